@@ -1,0 +1,33 @@
+import { PagehandError } from '../core/errors.ts';
+
+/** Chrome's message texts are matched here and nowhere else. */
+const CODES: [RegExp, string][] = [
+  [
+    /Cannot find (default execution )?context|context was destroyed|uniqueContextId not found|Inspected target navigated|Promise was collected|Could not find object with given id|Not attached to an active page/,
+    'document-gone',
+  ],
+  [/Session with given id not found|No target with given id|Target closed|No session with given id/, 'target-closed'],
+  [/Target crashed/, 'crashed'],
+  [/No node (found|with given id)|Could not find node|does not belong to the document|Frame with the given id/, 'node-gone'],
+  [/No dialog is showing/, 'no-dialog'],
+  [/Execution was terminated/, 'terminated'],
+  [/wasn't found|is only supported on the Browser target|can only be executed on top-level/, 'unsupported'],
+];
+
+export function protocolError(method: string, error: { message: string; data?: string }): PagehandError {
+  const code = CODES.find(([pattern]) => pattern.test(error.message))?.[1] ?? 'protocol';
+  return new PagehandError(code, `${method}: ${error.message}${error.data ? ` (${error.data})` : ''}`);
+}
+
+/** The codes of a call whose frame, document or node went away under it. */
+export const GONE = ['document-gone', 'target-closed', 'node-gone'];
+
+/** Whether V8 refused to compile a script only because it has a top-level `return`. */
+export function isTopLevelReturn(description: string): boolean {
+  return description.startsWith('SyntaxError: Illegal return statement');
+}
+
+/** Chrome ends a navigation this way when it became a download, had no content or was overtaken. */
+export const ABORTED = 'net::ERR_ABORTED';
+/** An HTTP error with an empty body: Chrome shows its own page, but the server did answer. */
+export const EMPTY_ERROR_RESPONSE = 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';

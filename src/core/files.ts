@@ -1,0 +1,44 @@
+import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf, PagehandError } from './errors.ts';
+
+/** Writes a file whole or not at all, making its folder if need be. */
+export function writeWhole(path: string, content: string | Uint8Array, mode = 0o666): void {
+  const partial = `${path}.${process.pid}.partial`;
+  let begun = false;
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    // A rename would replace a device or a named pipe instead of writing to it.
+    if (existing && !existing.isFile()) return writeFileSync(path, content);
+    mkdirSync(dirname(path), { recursive: true });
+    begun = true;
+    writeFileSync(partial, content, { mode });
+    renameSync(partial, path);
+  } catch (error) {
+    if (begun) rmSync(partial, { force: true });
+    throw new PagehandError('write-failed', `cannot write ${path}: ${messageOf(error)}`, 'choose another path');
+  }
+}
+
+/** Makes a folder that only its owner can enter, and returns it. */
+export function privateDir(path: string): string {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    const { uid, mode } = lstatSync(path);
+    if (uid !== (process.getuid?.() ?? uid)) throw new Error('it belongs to another user');
+    if (mode & 0o077) chmodSync(path, 0o700);
+    return path;
+  } catch (error) {
+    const cause = `cannot use the folder ${path}: ${messageOf(error)}`;
+    throw new PagehandError('home-unusable', cause, 'set PAGEHAND_HOME to a folder that you can write to');
+  }
+}
+
+/** The text of a file that the user named, without any byte order mark. */
+export async function readText(path: string): Promise<string> {
+  try {
+    return await Bun.file(path).text();
+  } catch (error) {
+    throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+  }
+}

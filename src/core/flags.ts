@@ -1,0 +1,56 @@
+/** The flags that every command takes. Each is also a `PAGEHAND_*` variable. */
+export interface FlagSpec {
+  kind: 'switch' | 'text' | 'path' | 'count' | 'duration' | 'seconds' | 'list';
+  summary: string;
+  /** How help shows the value. */
+  value?: string;
+  short?: string;
+  /** Chooses or shapes the browser, so it holds for the session's life. */
+  launch?: true;
+}
+
+export const FLAGS = {
+  session: { kind: 'text', value: 'NAME', summary: 'A separate browser with a daemon of its own' },
+  json: { kind: 'switch', summary: 'One line of JSON, never cut' },
+  quiet: { kind: 'switch', short: 'q', summary: 'Print nothing when an action succeeds' },
+  timeout: { kind: 'duration', value: 'D', summary: 'Deadline: by default 5s to find an element, 30s otherwise' },
+  until: { kind: 'text', value: 'TEXT|TARGET', summary: 'After an action, wait for this to show' },
+  wait: { kind: 'seconds', value: 'S', summary: 'Seconds to wait for the target to match' },
+  nth: { kind: 'count', value: 'N', summary: 'Pick one of several matches, from 0' },
+  tab: { kind: 'text', value: 'ID', summary: 'Aim at a tab without selecting it' },
+  frame: { kind: 'text', value: 'URL', summary: 'Aim at the frame whose URL contains this' },
+  maxOutput: { kind: 'count', value: 'N', summary: 'Characters per page of output (20000)' },
+  page: { kind: 'count', value: 'N', summary: 'Show that page of a long output, from 1' },
+  all: { kind: 'switch', summary: 'Do not cut the output' },
+  reveal: { kind: 'switch', summary: 'Show passwords, tokens and other secrets' },
+  help: { kind: 'switch', short: 'h', summary: 'Help for the command' },
+  version: { kind: 'switch', summary: 'The version of Pagehand' },
+  executablePath: { kind: 'path', value: 'P', launch: true, summary: 'The browser to start' },
+  headed: { kind: 'switch', launch: true, summary: 'Show the browser window' },
+  chromeArg: { kind: 'list', value: 'A', launch: true, summary: 'An extra browser argument; may be repeated' },
+  idleTimeout: { kind: 'duration', value: 'D', summary: 'End the session after this long unused (1h); 0 for never' },
+} as const satisfies Record<string, FlagSpec>;
+
+interface KindValues {
+  switch: boolean;
+  text: string;
+  path: string;
+  count: number;
+  duration: number;
+  seconds: number;
+  list: string[];
+}
+
+export type FlagName = keyof typeof FLAGS;
+/** Durations are in milliseconds. What was not given is absent. */
+export type Settings = { -readonly [Name in FlagName]?: KindValues[(typeof FLAGS)[Name]['kind']] };
+
+export const FLAG_SPECS = Object.entries(FLAGS) as [FlagName, FlagSpec][];
+
+export function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+export function camelCase(name: string): string {
+  return name.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
+}

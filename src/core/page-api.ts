@@ -1,0 +1,204 @@
+/** The contract between the daemon and the code that runs in each document's isolated world. */
+import type { Query } from './target.ts';
+
+/** The name of the world, and of its global that holds the API. */
+export const WORLD = 'pagehand';
+/** The function by which a document tells the daemon its news. */
+export const BINDING = 'pagehandNotify';
+/** The script name of our code in the page's own world, to be left out of stack traces. */
+export const HOOK_URL = 'pagehand://timers';
+
+/** A document knows its elements by local ids. In text it writes these marks, and the daemon puts refs in their place. */
+export const refMark = (id: number): string => `\u0001${id}\u0002`;
+
+/** An element by its local id, or by a search. */
+export type Locator = { by: 'id'; id: number } | (Query & { nth?: number });
+
+export interface Problem {
+  code: string;
+  cause: string;
+  next?: string;
+  /** The page may yet put it right by itself. */
+  passing?: boolean;
+}
+
+export interface PageReply<T> {
+  value?: T;
+  problem?: Problem;
+  /** Id, role and name of each element marked in this reply. */
+  marked: [number, string, string][];
+}
+
+export type News =
+  | { news: 'changed' }
+  | { news: 'input'; verdict: Verdict };
+
+/** What became of pointer input, as seen by the page when the real events arrived. */
+export type Verdict =
+  | { outcome: 'unseen' | 'pressed' | 'hit' }
+  /** Stopped before the page acted on it, so it is safe to aim again. */
+  | { outcome: 'missed'; cause: string }
+  /** The press arrived, and no click followed. */
+  | { outcome: 'broken'; cause: string };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+export interface ElementInfo {
+  ref: string;
+  role: string;
+  name: string;
+  /** The text of the row that it stands in. */
+  context?: string;
+}
+
+/** An element that an operation found, with the id to reach it again. */
+export interface Found {
+  id: number;
+  element: ElementInfo;
+}
+
+export type Gesture = 'click' | 'hover' | 'tap' | 'drag' | 'drop';
+
+export interface Aim extends Found {
+  point: Point;
+  /** Something was scrolled to get there. */
+  scrolled: boolean;
+  /** Set for an option of a native list, which is chosen and not clicked. */
+  chosen?: true;
+}
+
+export interface SnapshotOptions {
+  interactive?: boolean;
+  compact?: boolean;
+  viewport?: boolean;
+  urls?: boolean;
+  reveal?: boolean;
+}
+
+export interface Outline {
+  /** Indented lines. A frame's line ends with its ref, and its content is for the daemon to add. */
+  text: string;
+  /** Ids of custom elements whose role only the browser knows. */
+  unknown: number[];
+  /** Lines of text that `interactive` left out. */
+  omitted: number;
+}
+
+export interface Change {
+  sign: '+' | '-' | '~';
+  line: string;
+  /** It came and went again, as a toast does. */
+  gone?: true;
+}
+
+export interface Changes {
+  lines: Change[];
+  /** How many more there were. */
+  more: number;
+}
+
+export interface Settled {
+  /** What changed before the action began. */
+  earlier: Changes;
+  /** All that has changed since it began. */
+  changes: Changes;
+  /** Work that was still going on when time ran out. */
+  pending: string[];
+}
+
+export type FieldKind = 'text' | 'editor' | 'picker' | 'list' | 'toggle';
+
+export interface Field extends Found {
+  kind: FieldKind;
+  secret: boolean;
+  empty: boolean;
+}
+
+export interface FieldValue {
+  /** Absent when the field has left the page. */
+  value?: string;
+  secret: boolean;
+}
+
+export type Property = 'text' | 'html' | 'value' | 'visible' | 'enabled' | 'checked';
+
+export interface Scrolled {
+  moved: Point;
+  at: Point;
+  max: Point;
+  /** What scrolled, when it was not the page. */
+  within?: string;
+}
+
+export interface Viewport {
+  width: number;
+  height: number;
+  scrollX: number;
+  scrollY: number;
+  pageWidth: number;
+  pageHeight: number;
+  pixelRatio: number;
+}
+
+export interface PageApi {
+  // Finding
+  locate(locator: Locator): Found;
+  count(locator: Locator, visibleOnly?: boolean): number;
+  list(locator: Locator, most: number): { total: number; matches: (ElementInfo & { line: string })[] };
+  /** Controls like one that has gone. */
+  candidates(role: string, name: string): string[];
+  countShadowRoots(): number;
+  setRoles(roles: [id: number, role: string, name: string, states: string[]][]): void;
+
+  // Reading
+  snapshot(options: SnapshotOptions, within?: Locator): Outline;
+  read(locator: Locator, property: Property, reveal?: boolean): string | boolean;
+  attribute(locator: Locator, name: string, reveal?: boolean): string | null;
+  bounds(locator: Locator, scrollTo?: boolean): Found & { rect: Rect };
+  showsText(text: string): boolean;
+  pageInfo(): { url: string; title: string; readyState: string } & Viewport;
+
+  // Pointing
+  aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
+  /** Carries a point of a child frame into this document, checking that nothing here covers it. */
+  aimThrough(frame: number, point: Point, label: string, force?: boolean): { point: Point; scrolled: boolean };
+  /** Carries a rectangle of a child frame into this document. */
+  rectThrough(frame: number, rect: Rect): Rect;
+  verdict(): Verdict;
+  nextFrame(): void;
+
+  // Editing
+  focus(locator: Locator, caret: 'keep' | 'end' | 'all'): Found & { editable: boolean; secret: boolean };
+  /** Checks that the field can take `text`. Text fields are left focused with their content selected. */
+  beginFill(locator: Locator, text: string): Field;
+  setPicker(id: number, text: string): void;
+  fieldValue(id: number): FieldValue;
+  toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
+  listState(locator: Locator): Found & { native: boolean; open: boolean; editable: boolean };
+  chooseNative(id: number, wanted: string[]): string[];
+  findOption(list: number, wanted: string): Found & { selected: boolean };
+  showsChoice(list: number, option: number, label: string): boolean;
+  uploadState(locator: Locator): Found & { input?: { id: number; multiple: boolean } };
+  dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
+  scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
+
+  // Effects
+  /** Starts watching for what an action causes. */
+  arm(): void;
+  /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends. */
+  settle(budget: number): Settled;
+  /** The action has been reported: what changes from here on is news for a later reply. */
+  disarm(): void;
+  takeLateChanges(): Changes;
+}
+
+/** What the browser found that a script cannot, handed to the page as live nodes. */
+export type Discovery = 'shadow' | 'listener' | 'frame';

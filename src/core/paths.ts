@@ -1,0 +1,52 @@
+// Every command loads this file, so it keeps clear of node:path and node:os, which take time to load.
+import type { Environment } from './wire.ts';
+
+export const WINDOWS = process.platform === 'win32';
+/** Unix socket addresses hold about 104 bytes. */
+const LONGEST_SOCKET_PATH = 100;
+
+export function resolvePath(cwd: string, path: string): string {
+  return /^([a-z]:)?[/\\]/i.test(path) ? path : `${cwd}/${path}`;
+}
+
+/** Where stored data lives. */
+export function homeDir({ env, cwd }: { env: Environment; cwd: string }): string {
+  if (env.PAGEHAND_HOME) return resolvePath(cwd, env.PAGEHAND_HOME).replace(/[/\\]+$/, '');
+  return `${env.HOME ?? env.USERPROFILE ?? (require('node:os') as typeof import('node:os')).homedir()}/.pagehand`;
+}
+
+export interface SessionPaths {
+  home: string;
+  /** Holds the files below, for every session. */
+  runDir: string;
+  socket: string;
+  /** Locked by the daemon for as long as it lives. */
+  lock: string;
+  /** Describes the running session, and outlives one that did not end by `close`. */
+  record: string;
+  log: string;
+  /** The throwaway profile and other files that go with the session. */
+  scratch: string;
+}
+
+export function sessionPaths(home: string, session: string): SessionPaths {
+  // Hashed, so that no name can leave the folder or overflow the socket address.
+  const id = Bun.hash(`${home}\0${session}`).toString(36);
+  const runDir = `${home}/run`;
+  const base = `${runDir}/${id}`;
+  return {
+    home,
+    runDir,
+    socket: socketPath(`${base}.sock`, id),
+    lock: `${base}.lock`,
+    record: `${base}.json`,
+    log: `${base}.log`,
+    scratch: `${base}.tmp`,
+  };
+}
+
+function socketPath(preferred: string, id: string): string {
+  if (WINDOWS) return `\\\\.\\pipe\\pagehand-${id}`;
+  // Not TMPDIR: sandboxes change it between calls.
+  return Buffer.byteLength(preferred) <= LONGEST_SOCKET_PATH ? preferred : `/tmp/pagehand-${process.getuid?.()}/${id}.sock`;
+}

@@ -1,0 +1,33 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { writeWhole } from './files.ts';
+import { sessionPaths, type SessionPaths } from './paths.ts';
+
+/** A daemon writes this when it starts and removes it on `close`. One with no daemon tells of a lost session. */
+export interface SessionRecord {
+  session: string;
+  pid: number;
+  /** Why the daemon left, when it had the chance to say. */
+  ended?: string;
+}
+
+export function writeRecord(paths: SessionPaths, record: SessionRecord): void {
+  writeWhole(paths.record, JSON.stringify(record), 0o600);
+}
+
+export function readRecord(path: string): SessionRecord | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8')) as SessionRecord;
+  } catch {
+    return undefined;
+  }
+}
+
+export function listRecords(home: string): SessionRecord[] {
+  const { runDir } = sessionPaths(home, '');
+  try {
+    const files = readdirSync(runDir).filter((file) => file.endsWith('.json'));
+    return files.flatMap((file) => readRecord(`${runDir}/${file}`) ?? []);
+  } catch {
+    return [];
+  }
+}

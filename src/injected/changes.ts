@@ -1,0 +1,157 @@
+/** Sums up the model's differences as the `+`, `-` and `~` lines of a report. */
+import type { Change, Changes } from '../core/page-api.ts';
+import { plural } from '../core/text.ts';
+import { linesOf, type Line } from './lines.ts';
+import type { Box } from './outline.ts';
+import { printLine, type Style } from './print.ts';
+import { hasRef } from './refs.ts';
+
+const MOST_LINES = 40;
+const MOST_REMOVED = 6;
+const MOST_GONE = 5;
+const MOST_REORDERED = 8;
+const STYLE: Style = { longestValue: 120 };
+
+/** Lines by what they say, in the order in which they came. */
+class Bag {
+  readonly lines = new Map<Line, string>();
+  readonly #byKey = new Map<string, Line[]>();
+
+  add(line: Line, key: string): void {
+    this.lines.set(line, key);
+    const twins = this.#byKey.get(key);
+    if (twins) twins.push(line);
+    else this.#byKey.set(key, [line]);
+  }
+
+  take(key: string): Line | undefined {
+    const line = this.#byKey.get(key)?.pop();
+    if (line) this.lines.delete(line);
+    return line;
+  }
+
+  has(key: string): boolean {
+    return Boolean(this.#byKey.get(key)?.length);
+  }
+}
+
+export class ChangeLog {
+  readonly #added = new Bag();
+  readonly #removed = new Bag();
+  readonly #gone = new Map<string, Line>();
+  #reordered: Line[] = [];
+  #replacedControls = 0;
+  /** The element whose new value the reply states anyway. */
+  expected?: Element;
+
+  get isEmpty(): boolean {
+    return this.#added.lines.size + this.#removed.lines.size + this.#gone.size + this.#reordered.length === 0;
+  }
+
+  get added(): Line[] {
+    return [...this.#added.lines.keys()].filter((line) => line.owner.subject !== this.expected || !this.expected);
+  }
+
+  record(before: Line[], after: Line[]): void {
+    const [oldKeys, newKeys] = [before.map(keyOf), after.map(keyOf)];
+    const left = new Bag();
+    for (const [index, line] of before.entries()) if (line.form !== 'kept') left.add(line, oldKeys[index] as string);
+    const arrived: [Line, string][] = [];
+    for (const [index, line] of after.entries()) {
+      if (line.form === 'kept') continue;
+      const key = newKeys[index] as string;
+      const twin = left.take(key);
+      if (!twin) arrived.push([line, key]);
+      else if (this.#added.take(key)) this.#added.add(line, key);
+      else this.#countReplaced(twin, line);
+    }
+    if (arrived.length === 0 && left.lines.size === 0) return this.#checkOrder(before, after, oldKeys, newKeys);
+
+    for (const [line, key] of left.lines) {
+      const shortLived = this.#added.take(key);
+      if (!shortLived) this.#removed.add(line, key);
+      else if (line.form !== 'box' && this.#gone.size < MOST_LINES) this.#gone.set(key, shortLived);
+    }
+    for (const [line, key] of arrived) {
+      const twin = this.#removed.take(key);
+      if (twin) this.#countReplaced(twin, line);
+      else this.#added.add(line, key);
+    }
+  }
+
+  #countReplaced(old: Line, line: Line): void {
+    const now = controlsOn(line);
+    this.#replacedControls += controlsOn(old).filter((element, index) => element !== now[index] && hasRef(element)).length;
+  }
+
+  #checkOrder(before: Line[], after: Line[], oldKeys: string[], newKeys: string[]): void {
+    const moved = after.findIndex((line, index) => newKeys[index] !== oldKeys[index] || (line.form === 'kept' && line.owner !== before[index]?.owner));
+    if (moved < 0) return;
+    this.#reordered = after
+      .slice(moved, moved + MOST_REORDERED)
+      .flatMap((line) => (line.form === 'kept' ? linesOf([line.owner], line.owner, {}) : line))
+      .slice(0, MOST_REORDERED);
+  }
+
+  /** `keep` can veto a changed line, such as a clock's. */
+  report(keep: (element: Element) => boolean = () => true): Changes {
+    const removed = new Set(this.#removed.lines.keys());
+    const byOwner = Map.groupBy(removed, (line) => line.owner.element);
+    const byShape = Map.groupBy(removed, (line) => shapeOf(this.#removed.lines.get(line) as string));
+    const predecessor = (lines: Line[] | undefined): Line | undefined => {
+      for (let line = lines?.shift(); line; line = lines?.shift()) if (removed.delete(line)) return line;
+      return undefined;
+    };
+
+    const entries: { sign: Change['sign']; line: Line; gone?: true }[] = [];
+    for (const [line, key] of this.#added.lines) {
+      const old = predecessor(byOwner.get(line.owner.element)) ?? (line.form === 'row' ? undefined : predecessor(byShape.get(shapeOf(key))));
+      if (old && (!keep(line.owner.element) || this.#isExpected(old, line))) continue;
+      entries.push({ sign: old ? '~' : '+', line });
+    }
+    const owners = new Set(entries.map(({ line }) => line.owner.element));
+    const gone = [...this.#gone].filter(([key, line]) => !this.#added.has(key) && (line.form === 'alert' || !owners.has(line.owner.element)));
+    entries.unshift(...gone.slice(-MOST_GONE).map(([, line]) => ({ sign: '+' as const, line, gone: true as const })));
+
+    // What arrived matters more than what left, and alerts most.
+    const urgent = ({ line }: (typeof entries)[number]): number => Number(/alert|status|dialog/.test(line.owner.role));
+    const shown = entries.length > MOST_LINES ? entries.toSorted((a, b) => urgent(b) - urgent(a)).slice(0, MOST_LINES) : entries;
+    const lines: Change[] = [
+      ...[...removed].slice(0, MOST_REMOVED).map((line) => ({ sign: '-' as const, line: printLine(line, STYLE) })),
+      ...shown.map(({ sign, line, gone: isGone }) => ({ sign, line: printLine(line, isGone ? STYLE : liveStyle(sign)), gone: isGone })),
+    ];
+    const more = entries.length + removed.size - lines.length;
+    if (this.#reordered.length > 0) {
+      lines.push({ sign: '~', line: '(the order changed, from here on:)' });
+      lines.push(...this.#reordered.map((line) => ({ sign: '~' as const, line: printLine(line, liveStyle('+')) })));
+    }
+    if (this.#replacedControls > 0) lines.push({ sign: '~', line: `(${plural(this.#replacedControls, 'control')} redrawn: new refs)` });
+    return { lines, more };
+  }
+
+  #isExpected(old: Line, line: Line): boolean {
+    const subject = line.owner.subject;
+    return line.form === 'box' && subject === this.expected && old.owner.states?.join() === line.owner.states?.join();
+  }
+}
+
+/** A control that changed is shown without its row, so it carries the row's text. */
+function liveStyle(sign: Change['sign']): Style {
+  return { ...STYLE, refs: true, needsContext: (box) => sign === '~' && box.element.closest('tr,li,[role=row]') !== null };
+}
+
+function keyOf(line: Line): string {
+  if (line.form === 'kept') return '';
+  return `${printLine(line, { reveal: true })}${line.form === 'box' ? `\n${line.owner.rowKey ?? ''}` : ''}`;
+}
+
+/** The same line but for its numbers and states: `1 item left` and `2 items left`. */
+function shapeOf(key: string): string {
+  const [text = '', row = ''] = key.split('\n');
+  return `${text.replace(/ \[[a-z, -]+\]|: ".*|[\d.,]+|s\b/g, '')}\n${row}`;
+}
+
+function controlsOn({ form, owner, parts }: Line): Element[] {
+  const boxes = form === 'box' ? [owner] : parts.filter((part): part is Box => typeof part !== 'string');
+  return boxes.flatMap((box) => box.subject ?? []);
+}

@@ -1,0 +1,184 @@
+/** Lays boxes out as lines: a paragraph, a row or a control each. */
+import { DIALOG_ROLES } from './roles.ts';
+import { holdsControl, LINE_BREAK, type Box, type Piece } from './outline.ts';
+import { oneLine } from '../core/text.ts';
+
+export interface Line {
+  /** `kept` stands for a part of the page that is known not to have changed. */
+  form: 'text' | 'code' | 'heading' | 'row' | 'alert' | 'box' | 'kept';
+  depth: number;
+  owner: Box;
+  /** Text, and the controls and images that stand within it. */
+  parts: Piece[];
+  /** The control is there, but faded out or folded away. */
+  unseen?: boolean;
+}
+
+export interface Layout {
+  /** Leave out the lines that only give structure. */
+  compact?: boolean;
+  /** List the controls of faded and folded parts. */
+  unseen?: boolean;
+  skip?: Box;
+  kept?: ReadonlySet<Box>;
+}
+
+export const CELL_BREAK = '\u2028';
+const WORD = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
+
+export function linesOf(pieces: Piece[], owner: Box, layout: Layout): Line[] {
+  const writer = new Writer(layout);
+  writer.flow(pieces, owner, 0);
+  return withoutEchoes(writer.lines);
+}
+
+class Writer {
+  readonly lines: Line[] = [];
+
+  constructor(private readonly layout: Layout) {}
+
+  flow(pieces: Piece[], owner: Box, depth: number): void {
+    const run: Piece[] = [];
+    this.#gather(pieces, run, owner, depth);
+    this.#endRun(run, owner, depth);
+  }
+
+  #gather(pieces: Piece[], run: Piece[], owner: Box, depth: number): void {
+    for (const piece of pieces) {
+      if (typeof piece === 'string') {
+        if (!piece.includes(LINE_BREAK)) run.push(piece);
+        else {
+          for (const [index, text] of piece.split(LINE_BREAK).entries()) {
+            if (index > 0) this.#endRun(run, owner, depth);
+            run.push(text);
+          }
+        }
+      } else if (piece.kind === 'hidden' || piece === this.layout.skip) continue;
+      else if (!piece.block && piece.kind === 'block') {
+        run.push(' ');
+        this.#gather(piece.children, run, owner, depth);
+        run.push(' ');
+      } else if (!piece.block && isInline(piece)) run.push(piece);
+      else {
+        this.#endRun(run, owner, depth);
+        this.#box(piece, depth);
+      }
+    }
+  }
+
+  /** Links stay in their sentence. With no sentence around them, each has a line. */
+  #endRun(run: Piece[], owner: Box, depth: number): void {
+    if (run.length === 0) return;
+    const parts = run.splice(0);
+    const boxes = parts.filter((part) => typeof part !== 'string');
+    if (parts.some((part) => typeof part === 'string' && (boxes.length > 0 ? WORD.test(part) : part.trim()))) {
+      this.lines.push({ form: 'text', depth, owner, parts });
+    } else for (const box of boxes) this.#box(box, depth);
+  }
+
+  #box(box: Box, depth: number): void {
+    if (box.block && this.layout.kept?.has(box)) return void this.lines.push({ form: 'kept', depth, owner: box, parts: [] });
+    if (box.unseen) {
+      if (this.layout.unseen) this.#controlsIn(box, depth, true);
+      return;
+    }
+    switch (box.kind) {
+      case 'control':
+      case 'frame':
+        this.lines.push({ form: 'box', depth, owner: box, parts: [] });
+        return box.role === 'listbox' ? this.flow(box.children, box, depth + 1) : this.#controlsIn(box, depth + 1);
+      case 'image':
+        if (box.name || box.subject || box.role !== 'img') this.lines.push({ form: 'box', depth, owner: box, parts: [] });
+        return;
+      case 'pre':
+        return this.#code(box, depth);
+      case 'heading':
+      case 'row':
+      case 'alert':
+        return this.#single(box, box.kind, depth);
+      case 'group':
+        return this.#group(box, depth);
+      case 'item':
+        // A list within a list is indented, which is all that either needs.
+        return this.flow(box.children, box, depth + (isNestedItem(box) ? 1 : 0));
+      default:
+        return this.flow(box.children, box, depth);
+    }
+  }
+
+  #controlsIn(box: Box, depth: number, unseen?: boolean): void {
+    for (const child of box.children) {
+      if (typeof child === 'string') continue;
+      const listed = child.kind === 'control' || child.kind === 'frame';
+      if (listed) this.lines.push({ form: 'box', depth, owner: child, parts: [], unseen });
+      this.#controlsIn(child, depth + (listed ? 1 : 0), unseen);
+    }
+  }
+
+  #group(box: Box, depth: number): void {
+    if (this.layout.compact && !box.subject && !box.name && box.kind !== 'alert') return this.flow(box.children, box, depth);
+    const before = this.lines.push({ form: 'box', depth, owner: box, parts: [] });
+    this.flow(box.children, box, depth + 1);
+    if (this.lines.length === before && !box.subject) this.lines.pop();
+  }
+
+  #single(box: Box, form: 'heading' | 'row' | 'alert', depth: number): void {
+    const parts: Piece[] = [];
+    const fits = flatten(box, parts, form === 'row') && !(form === 'alert' && (holdsControl(box) || box.role === 'log'));
+    if (!fits) return form === 'alert' ? this.#group(box, depth) : this.flow(box.children, box, depth);
+    if (parts.some((part) => typeof part !== 'string' || part.trim())) this.lines.push({ form, depth, owner: box, parts });
+  }
+
+  #code(box: Box, depth: number): void {
+    const parts: Piece[] = [];
+    if (!flatten(box, parts, false, '\n') || parts.some((part) => typeof part !== 'string')) return this.flow(box.children, box, depth);
+    for (const text of (parts as string[]).join('').split(/[\n\u2029]/)) {
+      if (text.trim()) this.lines.push({ form: 'code', depth, owner: box, parts: [text] });
+    }
+  }
+}
+
+function isInline(box: Box): boolean {
+  return box.kind === 'control' ? box.role === 'link' && !holdsControl(box) : box.kind === 'image' && box.role === 'img';
+}
+
+function isNestedItem({ parent }: Box): boolean {
+  return parent?.parent?.kind === 'item' || parent?.parent?.parent?.kind === 'item';
+}
+
+/** Puts all of a box's content on one line. False when it holds something that needs lines of its own. */
+function flatten(box: Box, parts: Piece[], cells: boolean, gap = ' '): boolean {
+  for (const child of box.children) {
+    if (typeof child === 'string') {
+      parts.push(child);
+      continue;
+    }
+    if (child.kind === 'hidden' || child.unseen) continue;
+    if (child.kind === 'row' || child.kind === 'frame' || DIALOG_ROLES.has(child.role) || child.role === 'listbox') return false;
+    const isCell = cells && (child.kind === 'cell' || /cell$|header$/.test(child.role));
+    if (isCell) parts.push(CELL_BREAK);
+    if (child.kind === 'control' || child.kind === 'image') {
+      if (child.subject || child.name) parts.push(child);
+      if (child.role !== 'combobox' && holdsControl(child)) return false;
+      continue;
+    }
+    if (child.block) parts.push(gap);
+    if (child.subject) parts.push(child);
+    if (!flatten(child, parts, cells && !isCell, gap)) return false;
+    if (child.block) parts.push(gap);
+  }
+  return true;
+}
+
+/** Drops text that only repeats the name on the line beside it. */
+function withoutEchoes(lines: Line[]): Line[] {
+  const nameOn = (line: Line | undefined): string => (line?.form === 'box' && line.owner.role !== 'link' ? line.owner.name : '');
+  return lines.filter((line, index) => {
+    if (line.form !== 'text') return true;
+    const before = nameOn(lines[index - 1]);
+    const after = nameOn(lines[index + 1]);
+    if ((!before && !after) || line.parts.some((part) => typeof part !== 'string')) return true;
+    const text = oneLine((line.parts as string[]).join(''));
+    return text !== before && text !== after;
+  });
+}

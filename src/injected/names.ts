@@ -1,0 +1,171 @@
+/**
+ * Accessible names as Chrome computes them. The usual library does not enter shadow roots, and would copy a
+ * password into the name of a control whose label holds its field.
+ */
+import { oneLine, truncate } from '../core/text.ts';
+import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
+import { isSecret, valueOf } from './state.ts';
+import { eachChild, referenced } from './tree.ts';
+import { isRendered } from './visibility.ts';
+
+interface Traversal {
+  /** The element being named, which adds nothing to its own label. */
+  subject: Element;
+  /** A hidden element that is pointed to still names. */
+  includeHidden: boolean;
+  followedReference: boolean;
+}
+
+const NO_TEXT = /^(script|style|noscript|template|desc)$/;
+const DEFAULT_LABELS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
+const CAPTIONS: Record<string, string> = { fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' };
+
+export function nameOf(element: Element, role: string): string {
+  const traversal = { subject: element, includeHidden: false, followedReference: false };
+  return (
+    oneLine(authoredName(element, traversal)) ||
+    oneLine(labelText(element)) ||
+    oneLine(nativeName(element, traversal)) ||
+    (NAMED_BY_CONTENT.has(role) ? oneLine(contentOf(element, traversal)) : '') ||
+    oneLine(element.getAttribute('title') || element.getAttribute('placeholder') || element.getAttribute('aria-placeholder') || '') ||
+    oneLine(declared.get(element)?.name ?? '')
+  );
+}
+
+/** The element's own visible words, whatever it is named. */
+export function wordsOf(element: Element): string {
+  return oneLine(contentOf(element, { subject: element, includeHidden: false, followedReference: true }));
+}
+
+export function hasAuthoredName(element: Element): boolean {
+  return element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+}
+
+function authoredName(element: Element, traversal: Traversal): string {
+  if (!traversal.followedReference && element.hasAttribute('aria-labelledby')) {
+    const text = (element.ariaLabelledByElements ?? referenced(element, 'aria-labelledby'))
+      .map((label) => textOf(label, { ...traversal, includeHidden: !isRendered(label), followedReference: true }, true))
+      .join(' ');
+    if (text.trim()) return text;
+  }
+  return element.getAttribute('aria-label')?.trim() ?? '';
+}
+
+/** `element.labels` searches the whole document, which would make a long form quadratic. */
+let labelIndex: WeakMap<Node, Map<Element, HTMLLabelElement[]>> | undefined;
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!('labels' in element) && !element.localName.includes('-')) return [];
+  if (!labelIndex) {
+    labelIndex = new WeakMap();
+    queueMicrotask(() => (labelIndex = undefined));
+  }
+  const root = element.getRootNode() as Document;
+  let index = labelIndex.get(root);
+  if (!index) {
+    const labels = [...root.querySelectorAll('label')].filter((label) => label.control);
+    labelIndex.set(root, (index = Map.groupBy(labels, (label) => label.control as Element)));
+  }
+  return index.get(element) ?? [];
+}
+
+export function labelText(element: Element): string {
+  return labelsOf(element)
+    .filter(isRendered)
+    .map((label) => textOf(label, { subject: element, includeHidden: false, followedReference: false }, true))
+    .join(' ');
+}
+
+function nativeName(element: Element, traversal: Traversal): string {
+  const tag = element.localName;
+  if (tag === 'img' || tag === 'area') return element.getAttribute('alt') ?? '';
+  if (tag === 'option' || tag === 'optgroup') return (element as HTMLOptionElement).label;
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'file') return element.multiple ? 'Choose Files' : 'Choose File';
+    if (!/^(button|submit|reset|image)$/.test(element.type)) return '';
+    const own = element.type === 'image' ? element.alt || element.value || element.title : element.value;
+    return own || (DEFAULT_LABELS[element.type] ?? '');
+  }
+  const caption = Object.hasOwn(CAPTIONS, tag) && element.querySelector(`:scope > ${CAPTIONS[tag]}`);
+  return caption ? (tag === 'svg' ? caption.textContent : contentOf(caption, traversal)) : '';
+}
+
+function contentOf(element: Element, traversal: Traversal): string {
+  let text = generatedText(element, '::before');
+  const folded = element instanceof HTMLDetailsElement && !element.open;
+  eachChild(element, (child) => {
+    if (child instanceof Text) text += folded ? '' : child.data;
+    else if (child instanceof Element && (!folded || child.localName === 'summary')) text += textOf(child, traversal, false);
+  });
+  return text + generatedText(element, '::after');
+}
+
+function textOf(element: Element, traversal: Traversal, pointedTo: boolean): string {
+  const tag = element.localName;
+  if (NO_TEXT.test(tag) || (element === traversal.subject && !pointedTo)) return '';
+  if (tag === 'br') return ' ';
+  const { display, visibility } = getComputedStyle(element);
+  const hidden = display === 'none' || visibility !== 'visible' || (!pointedTo && element.getAttribute('aria-hidden') === 'true');
+  if (hidden && !traversal.includeHidden) return '';
+
+  const role = roleOf(element, tag);
+  if (element !== traversal.subject && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {
+    return isSecret(element) ? ' ' : ` ${valueOf(element) || element.getAttribute('aria-label') || ''} `;
+  }
+  const own = authoredName(element, traversal) || (tag === 'table' || tag === 'figure' || tag === 'fieldset' ? '' : nativeName(element, traversal));
+  if (own) return ` ${own} `;
+  // A branch of a tree or a menu is no part of the name of the item that holds it.
+  if (!pointedTo && /^(group|menu|tree|listbox|dialog)$/.test(role)) return ' ';
+  const text = contentOf(element, traversal);
+  const title = role && !text.trim() && element.getAttribute('title');
+  if (title) return ` ${title} `;
+  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+}
+
+function generatedText(element: Element, pseudo: '::before' | '::after'): string {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
+  // What follows a slash is the alternative text.
+  const parts = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const text = parts
+    .slice(parts.indexOf('/') + 1)
+    .filter((part) => part.startsWith('"'))
+    .map((part) => part.slice(1, -1).replace(/\\[\da-f]{1,6} ?|\\(.)/gi, (_, literal?: string) => literal ?? ' '))
+    .join('');
+  return style.display === 'inline' ? text : ` ${text} `;
+}
+
+/** Icon fonts draw with private-use characters, which say nothing. */
+export function withoutGlyphs(name: string): string {
+  return /[\ue000-\uf8ff]/.test(name) ? oneLine(name.replace(/[\ue000-\uf8ff]/g, '')) : name;
+}
+
+const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|icon|ico|glyphicon|lucide|feather|octicon|ti|ri|pi|ph|bx)[-_]+(?!solid|regular|light|brands|fw\b|lg\b|sm\b|\dx\b)([a-z][\w-]*)|([a-z][\w-]*)[-_]icon\b/i;
+
+/** A name for an icon-only control, from whatever it has. */
+export function iconName(element: Element): string {
+  const parts = [element, ...[...element.querySelectorAll('*')].slice(0, 8)];
+  const clues: ((part: Element) => string | null | undefined)[] = [
+    (part) => part.getAttribute('title') ?? part.getAttribute('aria-label') ?? part.getAttribute('alt'),
+    (part) => (part.localName === 'title' ? part.textContent : null),
+    (part) => part.getAttribute('data-icon') ?? (part.localName.endsWith('-icon') ? part.getAttribute('name') : null),
+    (part) => ICON_CLASS.exec(part.getAttribute('class') ?? '')?.slice(1).find(Boolean),
+    (part) => (part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href'))?.split('#')[1] : null),
+    (part) => part.getAttribute('data-testid'),
+    (part) => /^(?!data:).*?([\w-]+)\.\w+(?:\?|$)/.exec(part.getAttribute('src') ?? '')?.[1],
+  ];
+  for (const clue of clues) {
+    for (const part of parts) {
+      const name = oneLine(clue(part) ?? '');
+      if (name) return truncate(name, 60);
+    }
+  }
+  return '';
+}
+
+/** The last resort: what the page's own code calls the element. */
+export function codeName(element: Element): string {
+  const name = element.getAttribute('name') || element.getAttribute('id') || element.classList[0] || '';
+  return truncate(oneLine(name), 40);
+}

@@ -1,0 +1,293 @@
+/** The walk: turns rendered elements into a light tree of boxes, from which snapshots and changes are both written. */
+import { oneLine } from '../core/text.ts';
+import { clickables, controlName } from './identity.ts';
+import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
+import { rowAround } from './refs.ts';
+import * as roles from './roles.ts';
+import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
+import { eachChild, shadowOf } from './tree.ts';
+import { hasArea, intersect, isRendered, viewportRect } from './visibility.ts';
+
+export type Kind = 'hidden' | 'invisible' | 'block' | 'pre' | 'heading' | 'row' | 'cell' | 'item' | 'group' | 'alert' | 'image' | 'control' | 'frame';
+/** Inline elements with no meaning of their own leave only their text. */
+export type Piece = string | Box;
+
+export interface Box {
+  kind: Kind;
+  element: Element;
+  parent: Box | undefined;
+  children: Piece[];
+  /** Starts and ends a line. */
+  block: boolean;
+  role: string;
+  name: string;
+  /** The cursor is a pointer here, as it then is for the children. */
+  pointer: boolean;
+  /** What takes a ref: the element, or the hidden input that a label stands for. */
+  subject?: Element;
+  states?: string[];
+  value?: string;
+  secret?: boolean;
+  /** Tells a control from its namesakes in other rows. */
+  rowKey?: string;
+  /** In the accessibility tree, but faded out or folded to nothing. */
+  unseen?: boolean;
+}
+
+/** Hears of each thing that the walk meets. */
+export interface Witness {
+  box(box: Box): void;
+  shadowRoot(root: ShadowRoot): void;
+  /** A box from an earlier walk that still holds for this element. */
+  reusable(element: Element, parent: Box): Box | undefined;
+  /** A custom element that acts like a control and shows no role. */
+  unknown(element: Element): void;
+}
+
+/** Elements with a click listener, which only the browser can list. */
+export const listeners = new WeakSet<Element>();
+
+const SKIPPED = new Set(['script', 'style', 'head', 'template', 'noscript', 'meta', 'link', 'title', 'datalist', 'defs', 'desc', 'symbol']);
+/** Their children are fallback content, or their value. */
+const OPAQUE = new Set(['textarea', 'input', 'iframe', 'frame', 'img', 'video', 'audio', 'progress', 'meter']);
+const DEEPEST = 1000;
+const LONGEST_CLICKABLE_NAME = 120;
+/** A closed list longer than this is folded. */
+export const MOST_OPTIONS = 10;
+export const LINE_BREAK = '\u2029';
+
+export class Walk {
+  #depth = 0;
+  /** Inside a label, whose words already stand in its control's name. */
+  #muted = 0;
+
+  constructor(private readonly witness: Witness) {}
+
+  /** Adds what `element` shows to `parent.children`. */
+  element(element: Element, parent: Box): void {
+    const tag = element.localName;
+    if (SKIPPED.has(tag)) return;
+    if (tag === 'br') return addText(parent, LINE_BREAK);
+    const reused = this.witness.reusable(element, parent);
+    if (reused) {
+      reused.parent = parent;
+      return void parent.children.push(reused);
+    }
+    if (this.#depth >= DEEPEST) return addText(parent, ` (content nested over ${DEEPEST} deep is left out) `);
+
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none' && tag !== 'area') return void this.#add('hidden', element, parent, false);
+    const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
+    const visible = style.visibility === 'visible';
+    if (!visible && !element.firstElementChild) return void this.#add('hidden', element, parent, false);
+    if (isShutAway(element, style)) return void this.#add('hidden', element, parent, false);
+
+    this.#depth++;
+    if (visible) this.#visible(element, tag, style, parent, block, display);
+    else this.#children(element, this.#add('invisible', element, parent, true), false);
+    this.#depth--;
+  }
+
+  #visible(element: Element, tag: string, style: CSSStyleDeclaration, parent: Box, block: boolean, display: string): void {
+    const role = roles.roleOf(element, tag);
+    if (roles.CONTROL_ROLES.has(role)) return this.#control(this.#add('control', element, parent, block, role), element);
+    if (tag === 'label' && (element as HTMLLabelElement).control) return this.#label(element as HTMLLabelElement, parent, block);
+
+    const pointer = style.cursor === 'pointer';
+    const invitesClick = pointer && !parent.pointer;
+    const mayBeClickable = (invitesClick || listeners.has(element) || isOperable(element)) && tag !== 'body' && tag !== 'html';
+    if (tag.includes('-') && !roles.declared.has(element) && (mayBeClickable || element.matches(':enabled,:disabled'))) {
+      this.witness.unknown(element);
+    }
+    const kind = kindOf(role, tag);
+    if (kind === 'block' && !block && !mayBeClickable && pointer === parent.pointer && !roles.STRUCTURE_ROLES.has(role)) {
+      const spaced = display !== 'inline' && display !== 'contents';
+      if (!spaced) return this.#children(element, parent, true);
+    }
+
+    const box = this.#add(kind, element, parent, block, role);
+    box.pointer = pointer;
+    if (kind === 'frame' || kind === 'image') this.#embedded(box, tag);
+    else if (!block || style.contentVisibility !== 'hidden') this.#container(box, tag, style);
+    if (mayBeClickable && !box.subject) this.#clickable(box, invitesClick);
+  }
+
+  #container(box: Box, tag: string, style: CSSStyleDeclaration): void {
+    const { element, role } = box;
+    if (roles.STRUCTURE_ROLES.has(role) || roles.NAMED_ROLES.has(role) || roles.DIALOG_ROLES.has(role)) {
+      box.name = nameOf(element, role);
+      if (box.name || !roles.NAMED_ROLES.has(role)) box.kind = 'group';
+      if (roles.DIALOG_ROLES.has(role)) box.subject = element;
+    }
+    if (box.kind === 'row' || box.kind === 'cell') box.states = statesOf(element, 'a');
+    this.#children(element, box, true);
+    if (!box.block || box.children.length === 0) return;
+
+    const { overflowY } = style;
+    if (style.opacity === '0' && style.pointerEvents === 'none') box.unseen = true;
+    if (overflowY === 'visible' || tag === 'html' || tag === 'body') return;
+    const { clientHeight } = element;
+    if (clientHeight === 0 || element.clientWidth === 0) box.unseen = true;
+    else if (/auto|scroll/.test(overflowY) && element.scrollHeight > clientHeight + 20 && (box.kind === 'block' || box.kind === 'group')) {
+      if (box.kind === 'block') box.role = 'scrollable';
+      else box.states = ['scrollable'];
+      box.kind = 'group';
+      box.subject = element;
+    }
+  }
+
+  #embedded(box: Box, tag: string): void {
+    const { element, role } = box;
+    box.name = withoutGlyphs(nameOf(element, role));
+    box.value = valueOf(element);
+    if (box.kind === 'frame' || /^(canvas|video|audio)$/.test(role)) box.subject = element;
+    // A drawing may hold links and text, and a canvas its fallback controls.
+    if (tag === 'canvas' || (tag === 'svg' && element.querySelector('a,text,foreignObject,[role],[tabindex],[onclick]'))) {
+      box.kind = box.name || box.subject ? 'group' : 'block';
+      this.#children(element, box, true);
+    }
+  }
+
+  #control(box: Box, subject: Element): void {
+    const { element, role } = box;
+    const tag = subject.localName;
+    box.subject = subject;
+    box.pointer = true;
+    box.name = controlName(subject, role);
+    box.states = statesOf(subject, tag);
+    box.rowKey = rowAround(subject)?.key.join();
+    if (role !== 'link') {
+      box.value = valueOf(subject);
+      box.secret = isSecret(subject);
+    }
+    if (subject instanceof HTMLSelectElement) {
+      if (subject.length <= MOST_OPTIONS || role === 'listbox') this.options(box, subject);
+      return;
+    }
+    if (OPAQUE.has(tag) || roles.isEditorRoot(subject)) return;
+
+    if (role === 'listbox' || shadowOf(element) || (element.firstElementChild && element.querySelector(roles.MAYBE_CONTROL))) {
+      this.#children(element, box, true);
+    }
+    if (box.value === undefined && role !== 'listbox' && hasAuthoredName(element) && !holdsControl(box)) {
+      const words = withoutGlyphs(wordsOf(element));
+      if (words.length > 1 && !box.name.toLowerCase().includes(words.toLowerCase())) box.value = words;
+    }
+  }
+
+  options(box: Box, select: HTMLSelectElement): void {
+    for (const option of select.options) {
+      if (option.hidden) continue;
+      const child = this.#add('control', option, box, true, 'option');
+      Object.assign(child, { subject: option, name: oneLine(option.label), states: statesOf(option, 'option') });
+    }
+  }
+
+  #label(label: HTMLLabelElement, parent: Box, block: boolean): void {
+    const control = label.control as HTMLElement;
+    const rendered = isRendered(control);
+    if (!rendered && (isNativeToggle(control) || control.matches('input[type=file]'))) {
+      const box = this.#add('control', label, parent, block, roles.roleOf(control));
+      this.#control(box, control);
+      if (label.querySelector('a[href],button')) this.#children(label, box, true);
+      return;
+    }
+    const box = this.#add('block', label, parent, block);
+    box.pointer = true;
+    const mute = rendered && !hasAuthoredName(control) ? 1 : 0;
+    this.#muted += mute;
+    this.#children(label, box, true);
+    this.#muted -= mute;
+  }
+
+  /** A listener on something that holds controls is for their sake, unless the cursor says otherwise. */
+  #clickable(box: Box, invitesClick: boolean): void {
+    const { element } = box;
+    const holds = holdsControl(box);
+    if (holds && !invitesClick && box.kind !== 'row' && !element.hasAttribute('draggable')) return;
+    const short = !holds && element.textContent.trim().length <= LONGEST_CLICKABLE_NAME * 4 && wordsOf(element).length <= LONGEST_CLICKABLE_NAME;
+    if (!short && !invitesClick && !holds && !listeners.has(element)) return;
+    if (!hasArea(element.getBoundingClientRect())) return;
+    box.subject = element;
+    box.role ||= 'clickable';
+    clickables.add(element);
+    if (box.kind === 'row' || box.kind === 'heading') return;
+    if (!short) {
+      if (box.kind !== 'cell') box.kind = 'group';
+      return;
+    }
+    if (box.role === 'listitem' || box.role === 'paragraph') box.role = 'clickable';
+    box.kind = 'control';
+    box.name = controlName(element, 'clickable');
+    box.states = statesOf(element, 'a');
+    box.rowKey = rowAround(element)?.key.join();
+  }
+
+  #children(element: Element, box: Box, showText: boolean): void {
+    const root = shadowOf(element);
+    if (root) this.witness.shadowRoot(root);
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    eachChild(element, (child) => {
+      if (child.nodeType === Node.TEXT_NODE) {
+        if (showText && !folded && this.#muted === 0) addText(box, (child as Text).data);
+      } else if (child.nodeType === Node.ELEMENT_NODE && (!folded || (child as Element).localName === 'summary')) {
+        this.element(child as Element, box);
+      }
+    });
+  }
+
+  #add(kind: Kind, element: Element, parent: Box, block: boolean, role = ''): Box {
+    const box = newBox(kind, element, parent, block, role);
+    parent.children.push(box);
+    this.witness.box(box);
+    return box;
+  }
+}
+
+export function newBox(kind: Kind, element: Element, parent: Box | undefined, block: boolean, role = ''): Box {
+  return { kind, element, parent, children: [], block, role, name: '', pointer: parent?.pointer ?? false };
+}
+
+function addText({ children }: Box, text: string): void {
+  const last = children.length - 1;
+  if (last >= 0 && typeof children[last] === 'string') children[last] += text;
+  else children.push(text);
+}
+
+function kindOf(role: string, tag: string): Kind {
+  if (!role) return tag === 'pre' ? 'pre' : 'block';
+  if (role === 'heading' || role === 'row') return role;
+  if (role === 'listitem') return 'item';
+  if (role === 'iframe') return 'frame';
+  if (roles.CELL_ROLES.has(role)) return 'cell';
+  if (roles.ALERT_ROLES.has(role)) return 'alert';
+  return /^(img|canvas|video|audio|progressbar|meter)$/.test(role) ? 'image' : 'block';
+}
+
+function isOperable(element: Element): boolean {
+  if (!element.hasAttributes()) return false;
+  return element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0';
+}
+
+export function holdsControl(box: Box): boolean {
+  return box.children.some((child) => typeof child !== 'string' && (child.subject !== undefined || holdsControl(child)));
+}
+
+/**
+ * Pages mark with `aria-hidden` or `inert` both what nobody sees and the page behind a modal.
+ * Only the first kind is left out, along with ornaments.
+ */
+function isShutAway(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element.getAttribute('aria-hidden') !== 'true' && !element.hasAttribute('inert')) return false;
+  if (style.opacity === '0') return true;
+  if (style.display === 'contents') return false;
+  if (!element.querySelector(roles.MAYBE_CONTROL) && !roles.isControl(element)) {
+    const ornament = element.textContent.trim().length <= 2 || /icon|symbol/i.test(element.getAttribute('class') ?? '');
+    if (ornament && !shadowOf(element)) return true;
+  }
+  const rect = element.getBoundingClientRect();
+  if (style.overflow === 'visible' && rect.height === 0 && rect.width > 0) return false;
+  const band = style.position === 'fixed' ? viewportRect() : { ...viewportRect(), y: rect.y, height: rect.height };
+  return rect.width <= 1 || !hasArea(intersect(rect, band));
+}

@@ -1,0 +1,147 @@
+/** Local ids for elements. An id means one element showing one thing; when it shows another, it gets a new id. */
+import { refMark, type ElementInfo, type Found, type PageReply } from '../core/page-api.ts';
+import { truncate } from '../core/text.ts';
+import { identify, type Identity } from './identity.ts';
+import { fail } from './problem.ts';
+import { rowOf, rowText, showsKey, type Row } from './rows.ts';
+import { contains } from './tree.ts';
+
+/** An element as the agent last saw it. */
+interface Sighting extends Identity {
+  id: number;
+  element: WeakRef<Element>;
+  row?: Omit<Row, 'element'> & { element: WeakRef<Element> };
+  href?: string;
+}
+
+const sightings = new Map<number, Sighting>();
+const latest = new WeakMap<Element, Sighting>();
+let lastId = 0;
+let sweepAt = 20_000;
+let marked: PageReply<unknown>['marked'] = [];
+let actedOn: Element | undefined;
+
+export function noteActedOn(element: Element): void {
+  actedOn = element;
+}
+
+export function takeMarked(): PageReply<unknown>['marked'] {
+  const all = marked;
+  marked = [];
+  return all;
+}
+
+export function hasRef(element: Element): boolean {
+  return latest.has(element);
+}
+
+/** A link's address says what it is, so the costly look at its row is spared. */
+function addressOf(element: Element): string | undefined {
+  const href = element.localName === 'a' ? element.getAttribute('href') : null;
+  return href && !/^(#!?\/?$|javascript:)/.test(href) ? href : undefined;
+}
+
+export function rowAround(element: Element): Row | undefined {
+  return addressOf(element) ? undefined : rowOf(element);
+}
+
+const same = (a: string, b: string): boolean => a === b;
+const sameButForNumbers = (a: string, b: string): boolean => a.replace(/[\d.,]+/g, '') === b.replace(/[\d.,]+/g, '');
+
+/** Whether the element stands for what it did. `told` is true when the agent is about to be shown its new name. */
+function unchanged(seen: Sighting, element: Element, name: string, told: boolean): boolean {
+  const ownDoing = actedOn !== undefined && contains(element, actedOn);
+  if (seen.href && seen.href !== addressOf(element)) return name === seen.name && !element.closest('tr,li,article,[role=row]');
+  const rowElement = seen.row?.element.deref();
+  if (!seen.row || !rowElement || !contains(rowElement, element)) return told || ownDoing || sameButForNumbers(name, seen.name);
+
+  const now = rowOf(element);
+  if (now?.element === rowElement && now.id !== seen.row.id) return false;
+  const sameData = showsKey(rowElement, seen.row.key, same);
+  if (sameData && name === seen.name) return true;
+  if (sameData && !seen.row.bare && (told || ownDoing)) return true;
+  // A counter or a toggle changed in place, while a recycled row has other neighbours too.
+  const inPlace = now?.place === seen.row.place && (now.place !== '' || (actedOn !== undefined && contains(rowElement, actedOn)));
+  if (!inPlace) return false;
+  return showsKey(rowElement, seen.row.key, sameButForNumbers) && (ownDoing || sameButForNumbers(name, seen.name));
+}
+
+export function idOf(element: Element, { role, name }: Identity = identify(element)): number {
+  let seen = latest.get(element);
+  if (!seen || !unchanged(seen, element, name, true)) {
+    if (seen) sightings.delete(seen.id);
+    seen = { id: ++lastId, element: new WeakRef(element), role, name };
+    sightings.set(seen.id, seen);
+    latest.set(element, seen);
+    if (sightings.size > sweepAt) sweep();
+  }
+  seen.role = role;
+  seen.name = name;
+  seen.href = addressOf(element);
+  const row = seen.href ? undefined : rowOf(element);
+  seen.row = row && { ...row, element: new WeakRef(row.element) };
+  return seen.id;
+}
+
+function sweep(): void {
+  for (const [id, seen] of sightings) if (!seen.element.deref()) sightings.delete(id);
+  sweepAt = Math.max(sweepAt, sightings.size * 2);
+}
+
+/** The mark that the daemon turns into the element's ref. */
+export function mark(element: Element, identity: Identity = identify(element)): string {
+  const id = idOf(element, identity);
+  marked.push([id, identity.role, identity.name]);
+  return refMark(id);
+}
+
+/** The element, whatever has become of it. */
+export function peek(id: number): Element | undefined {
+  return sightings.get(id)?.element.deref();
+}
+
+/** The element, provided that it is still there and still shows what it did. */
+export function pinned(id: number): Element {
+  const seen = sightings.get(id);
+  const element = seen?.element.deref();
+  if (!seen) fail('stale', 'now shows other data');
+  if (!element?.isConnected) fail('stale', 'is no longer in the page');
+  const { name } = identify(element);
+  if (unchanged(seen, element, name, false) || !isNamedStably(seen)) return element;
+  sightings.delete(id);
+  latest.delete(element);
+  fail('stale', `now shows other data (${JSON.stringify(truncate(rowText(rowOf(element)) || name, 60))})`);
+}
+
+/** A container is named after its content, which is free to change. */
+function isNamedStably({ role, row }: Sighting): boolean {
+  return row !== undefined || !/[#.]|^(dialog|alertdialog|iframe|scrollable|div|span|p|paragraph|body|html|main|status|alert|canvas)$/.test(role);
+}
+
+export function quote(name: string): string {
+  return JSON.stringify(name);
+}
+
+export function infoOf(element: Element): ElementInfo {
+  const identity = identify(element);
+  const context = rowText(rowOf(element));
+  const adds = context && !identity.name.includes(context);
+  return { ref: mark(element, identity), role: identity.role, name: truncate(identity.name, 100), ...(adds ? { context } : {}) };
+}
+
+export function found(element: Element): Found {
+  const info = infoOf(element);
+  return { id: (latest.get(element) as Sighting).id, element: info };
+}
+
+/** `button "Save"` */
+export function label(element: Element): string {
+  const { role, name } = identify(element);
+  return name ? `${role} ${quote(truncate(name, 100))}` : role;
+}
+
+/** `button "Save" [ref=e3] in "Order 1002"` */
+export function labelWithRef(element: Element): string {
+  const { ref, context } = infoOf(element);
+  return `${label(element)} [ref=${ref}]${context ? ` in ${quote(context)}` : ''}`;
+}

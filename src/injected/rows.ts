@@ -1,0 +1,132 @@
+/** The row that a control stands in: what tells it from its namesakes, and whether it still shows the same data. */
+import { oneLine, truncate } from '../core/text.ts';
+import { parentOf, shadowOf } from './tree.ts';
+
+const ROW_TAG = /^(tr|li|article)$/;
+const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
+/** A control's own words say nothing about which row it is in. */
+const NOT_DATA = 'button,select,textarea,script,style,[role=button],[contenteditable]';
+const MOST_TEXTS = 6;
+const MOST_LEVELS = 7;
+const LETTER = /\p{L}/u;
+
+export interface Row {
+  element: Element;
+  /** Its first texts, up to the one that sets it apart from its neighbour. */
+  key: string[];
+  /** The page's own id for the row. */
+  id: string;
+  /** Its neighbours and position. While these stay, nothing was re-sorted or recycled. */
+  place: string;
+  /** It has no words but the control's. */
+  bare: boolean;
+}
+
+interface Memo {
+  texts: Map<Element, string[]>;
+  rows: Map<Element, Row>;
+  counts: Map<Element, number>;
+}
+let memo: Memo | undefined;
+
+/** The page cannot change while we run, so answers hold until we return to it. */
+function remembered(): Memo {
+  if (!memo) queueMicrotask(() => (memo = undefined));
+  return (memo ??= { texts: new Map(), rows: new Map(), counts: new Map() });
+}
+
+function textsOf(row: Element): string[] {
+  const { texts } = remembered();
+  let found = texts.get(row);
+  if (!found) texts.set(row, (found = collectTexts(row, [], { visits: 80 })));
+  return found;
+}
+
+function collectTexts(parent: ParentNode, found: string[], budget: { visits: number }): string[] {
+  const root = parent instanceof Element && shadowOf(parent);
+  if (root) collectTexts(root, found, budget);
+  for (let node = parent.firstChild; node && found.length < MOST_TEXTS && budget.visits-- > 0; node = node.nextSibling) {
+    if (node instanceof Text) {
+      const text = oneLine(node.data.slice(0, 300));
+      if (text) found.push(text);
+    } else if (node instanceof Element && !node.matches(NOT_DATA)) collectTexts(node, found, budget);
+  }
+  return found;
+}
+
+function twinOf(element: Element): Element | undefined {
+  const alike = (other: Element | null): other is Element =>
+    other?.localName === element.localName && other.classList[0] === element.classList[0];
+  return [element.previousElementSibling, element.nextElementSibling].find(alike);
+}
+
+function isRowLike(element: Element): boolean {
+  return ROW_TAG.test(element.localName) || ROW_ROLE.test(element.getAttribute('role') ?? '');
+}
+
+export function rowOf(control: Element): Row | undefined {
+  let bare = isRowLike(control) || twinOf(control) ? control : undefined;
+  const ownWords = control.matches(NOT_DATA) ? 0 : textsOf(control).length;
+  let element = parentOf(control);
+  for (let level = 0; element && element !== document.body && level < MOST_LEVELS; level++, element = parentOf(element)) {
+    const tag = element.localName;
+    if (tag === 'td' || tag === 'th' || element.getAttribute('role')?.endsWith('cell')) continue;
+    if (!isRowLike(element) && !repeats(element, control)) continue;
+    if (textsOf(element).length > ownWords) return describeRow(element, false);
+    bare = element;
+    if (isRowLike(element) && !element.parentElement?.closest('tr,[role=row]')) break;
+  }
+  return bare && describeRow(bare, true);
+}
+
+/** Plain wrappers look alike too, so the twin must hold a control of the same kind. */
+function repeats(element: Element, control: Element): boolean {
+  const twin = twinOf(element);
+  if (!twin) return false;
+  return shadowOf(twin) !== null || control.getRootNode() !== element.getRootNode() || twin.querySelector(CSS.escape(control.localName)) !== null;
+}
+
+function describeRow(element: Element, bare: boolean): Row {
+  const { rows, counts } = remembered();
+  let row = rows.get(element);
+  if (row?.bare === bare) return row;
+  const texts = bare ? [] : textsOf(element);
+  const twin = twinOf(element);
+  const others = twin && !bare ? textsOf(twin) : [];
+  const telling = texts.findIndex((text, index) => LETTER.test(text) && text !== others[index]);
+  const parent = element.parentElement ?? element;
+  if (!counts.has(parent)) counts.set(parent, parent.childElementCount);
+  const neighbours = [element.previousElementSibling, element.nextElementSibling].map((other) => other && textsOf(other).join());
+  row = {
+    element,
+    key: telling < 0 ? texts : texts.slice(0, telling + 1),
+    id: element.getAttribute('data-id') ?? element.getAttribute('data-key') ?? '',
+    place: twin ? `${counts.get(parent)}|${element.getAttribute('style')}|${neighbours.join('|')}` : '',
+    bare,
+  };
+  rows.set(element, row);
+  return row;
+}
+
+export function showsKey(row: Element, key: string[], compare: (a: string, b: string) => boolean): boolean {
+  const texts = textsOf(row);
+  return key.every((text, index) => compare(text, texts[index] ?? ''));
+}
+
+export function rowText(row: Row | undefined): string {
+  return row && !row.bare ? truncate(textsOf(row.element).slice(0, Math.max(3, row.key.length)).join(' '), 60) : '';
+}
+
+/** The words next to a field that the page never tied to it. */
+export function nearbyText(field: Element, side: 'before' | 'after'): string {
+  let from: Element | null = field;
+  for (let level = 0; from && level < 2; level++, from = from.parentElement) {
+    const step = (node: Node): Node | null => (side === 'before' ? node.previousSibling : node.nextSibling);
+    for (let node = step(from); node; node = step(node)) {
+      if (node instanceof Element && (node.matches(`input,${NOT_DATA}`) || node.querySelector('input,select,textarea'))) return '';
+      const text = node instanceof Element ? textsOf(node).join(' ') : node instanceof Text ? oneLine(node.data) : '';
+      if (text) return text.length <= 80 ? text : '';
+    }
+  }
+  return '';
+}

@@ -1,0 +1,78 @@
+/** The page as it is rendered: through shadow roots and slots. */
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function adoptShadowRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | null {
+  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+}
+
+export function eachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) return assigned.forEach(visit);
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  // `assignedSlot` is null under a closed root.
+  const slots = [...root.querySelectorAll('slot')];
+  return (node as Element).assignedSlot ?? slots.find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** The element itself or its nearest ancestor that passes `test`. */
+export function closest(start: Element | null, test: (element: Element) => unknown): Element | undefined {
+  for (let element = start; element; element = parentOf(element)) if (test(element)) return element;
+  return undefined;
+}
+
+export function contains(outer: Element, inner: Element | null): boolean {
+  return closest(inner, (element) => element === outer) !== undefined;
+}
+
+/** `scope` and every shadow root below it. */
+export function rootsIn(scope: ParentNode = document, found: ParentNode[] = []): ParentNode[] {
+  found.push(scope);
+  const own = scope instanceof Element && shadowOf(scope);
+  if (own) rootsIn(own, found);
+  const elements = scope.querySelectorAll('*');
+  for (let index = 0; index < elements.length; index++) {
+    const root = shadowOf(elements[index] as Element);
+    if (root) rootsIn(root, found);
+  }
+  return found;
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let element = document.elementFromPoint(x, y);
+  while (element) {
+    const inner = shadowOf(element)?.elementFromPoint(x, y);
+    if (!inner || inner === element || inner.getRootNode() !== shadowOf(element)) break;
+    element = inner;
+  }
+  return element;
+}
+
+export function focusedElement(): Element | null {
+  let element = document.activeElement;
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner;
+  return element;
+}
+
+/** The elements that an attribute such as `aria-labelledby` points to. */
+export function referenced(element: Element, attribute: string): Element[] {
+  const ids = element.getAttribute(attribute)?.trim().split(/\s+/) ?? [];
+  const root = element.getRootNode() as Document;
+  return ids.flatMap((id) => (element.isConnected && root.getElementById(id)) || []);
+}
+
+export function isFrame(element: Element): boolean {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}

@@ -1,0 +1,118 @@
+import type { Rect } from '../core/page-api.ts';
+import { eachChild, parentOf } from './tree.ts';
+
+/** Whether CSS lets the element be drawn. */
+export function isRendered(element: Element): boolean {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  // These have no box of their own and are drawn with their parent.
+  const parent = element.isConnected && parentOf(element);
+  if (!parent) return false;
+  const { display, visibility } = getComputedStyle(element);
+  const boxless = display === 'contents' || (display !== 'none' && /^(option|optgroup|area|map)$/.test(element.localName));
+  return boxless && visibility === 'visible' && isRendered(parent);
+}
+
+/** The boxes that the element fills: one per line when it wraps, its content's when it has none of its own. */
+export function boxesOf(element: Element, depth = 0): DOMRect[] {
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length > 0 || depth > 8 || getComputedStyle(element).overflow !== 'visible') return own;
+  eachChild(element, (child) => {
+    if (child instanceof Element) return void own.push(...boxesOf(child, depth + 1));
+    const range = new Range();
+    range.selectNode(child);
+    own.push(...[...range.getClientRects()].filter(hasArea));
+  });
+  return own;
+}
+
+export function hasArea({ width, height }: Rect): boolean {
+  return width > 0 && height > 0;
+}
+
+export function intersect(a: Rect, b: Rect): Rect {
+  const x = Math.max(a.x, b.x);
+  const y = Math.max(a.y, b.y);
+  return { x, y, width: Math.min(a.x + a.width, b.x + b.width) - x, height: Math.min(a.y + a.height, b.y + b.height) - y };
+}
+
+export function viewportRect(): Rect {
+  return { x: 0, y: 0, width: innerWidth, height: innerHeight };
+}
+
+/** The ancestors whose overflow applies to the element, nearest first. */
+export function* clippersOf(element: Element): Generator<[Element, CSSStyleDeclaration]> {
+  let { position } = getComputedStyle(element);
+  for (let parent = parentOf(element); parent && parent !== document.body; parent = parentOf(parent)) {
+    if (parent === document.documentElement) return;
+    const style = getComputedStyle(parent);
+    const escapes = position === 'fixed' || (position === 'absolute' && style.position === 'static');
+    if (escapes && style.transform === 'none') continue;
+    position = style.position;
+    if (style.overflow !== 'visible' && style.display !== 'contents' && style.display !== 'inline') yield [parent, style];
+  }
+}
+
+export interface Obstacle {
+  /** The element, or the ancestor, at fault. */
+  culprit: Element;
+  /** The CSS properties that could be the cause. */
+  properties: string[];
+  reason: string;
+}
+
+/** Why no scrolling would let a person see the element, if that is so. */
+export function hiddenBy(element: Element): Obstacle | undefined {
+  if (!isRendered(element)) return whyNotRendered(element);
+  const boxes = boxesOf(element);
+  if (boxes.length === 0) {
+    return element instanceof HTMLOptionElement ? undefined : { culprit: element, properties: ['width', 'height'], reason: 'has no size' };
+  }
+  let inScroller = false;
+  for (const [culprit, style] of clippersOf(element)) {
+    const clip = culprit.getBoundingClientRect();
+    inScroller ||= /auto|scroll/.test(style.overflow);
+    if (!hasArea(clip) || (!inScroller && !boxes.some((box) => hasArea(intersect(box, clip))))) {
+      return { culprit, properties: ['overflow', 'overflow-x', 'overflow-y', 'max-height', 'height'], reason: 'clips it away' };
+    }
+  }
+  for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
+    const { clip, clipPath, position } = getComputedStyle(culprit);
+    if (/^(inset\((50|100)%\)|circle\(0(px|%)?[ )])/.test(clipPath) || /^rect\((\dpx),? (\dpx),? \1,? \2\)/.test(clip)) {
+      return { culprit, properties: ['clip-path', 'clip'], reason: 'is clipped to nothing' };
+    }
+    const fixed = position === 'fixed';
+    const unreachable = (box: DOMRect): boolean =>
+      fixed ? !hasArea(intersect(box, viewportRect())) : box.bottom + scrollY <= 0 || (document.dir !== 'rtl' && box.right + scrollX <= 0);
+    if (!inScroller && (fixed || culprit === element) && boxes.every(unreachable)) {
+      return { culprit, properties: ['transform', 'translate', 'left', 'top', 'right', 'bottom'], reason: 'is placed off the page' };
+    }
+  }
+  return undefined;
+}
+
+function whyNotRendered(element: Element): Obstacle {
+  let invisible: Element | undefined;
+  for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
+    const { display, visibility, contentVisibility } = getComputedStyle(culprit);
+    if (display === 'none') return { culprit, properties: ['display'], reason: 'has display: none' };
+    if (visibility !== 'visible' && (culprit === element || invisible)) invisible = culprit;
+    if (culprit === element) continue;
+    if (contentVisibility === 'hidden') return { culprit, properties: ['content-visibility'], reason: 'has content-visibility: hidden' };
+    if (culprit instanceof HTMLDetailsElement && !culprit.open) return { culprit, properties: [], reason: 'is closed' };
+  }
+  return invisible
+    ? { culprit: invisible, properties: ['visibility'], reason: 'has visibility: hidden' }
+    : { culprit: element, properties: [], reason: 'is not rendered' };
+}
+
+/** A transparent element can be clicked, and custom checkboxes rely on that, but it cannot be seen. */
+export function transparentBy(element: Element): Obstacle | undefined {
+  for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
+    if (getComputedStyle(culprit).opacity === '0') return { culprit, properties: ['opacity'], reason: 'has opacity: 0' };
+  }
+  return undefined;
+}
+
+export function isVisible(element: Element): boolean {
+  return !hiddenBy(element) && !transparentBy(element);
+}

@@ -1,0 +1,167 @@
+/** Watches one action from its first input until the work that it started is done. */
+import type { Changes, Settled } from '../core/page-api.ts';
+import { ChangeLog } from './changes.ts';
+import { model } from './model.ts';
+import { notify } from './notify.ts';
+import { printLine } from './print.ts';
+import { label, noteActedOn } from './refs.ts';
+import { nextTask, runningAnimations, work } from './work.ts';
+
+/** Debounces are shorter than this. A longer timer is waited for only while the page seems to be waiting too. */
+const SHORT_TIMER = 600;
+const LONGEST_ANIMATION = 700;
+/** For so long after an action the model keeps up with the page, to catch what comes and goes. */
+const LINGER = 15_000;
+const BUSY = /(…|\.\.\.)"?$|^progressbar|\[[a-z, ]*(busy|disabled)|\b(loading|please wait)\b/i;
+
+let log = new ChangeLog();
+let earlier = new ChangeLog();
+let armed = false;
+let acted = false;
+let lingerUntil = 0;
+let announced = false;
+let updateTimer: number | undefined;
+let wake: (() => void) | undefined;
+let animationsBefore = new Set<Animation>();
+const mutated = new Set<Node>();
+const invalid = new Map<Element, string>();
+/** How often each element has changed with no action behind it. */
+const restlessness = new WeakMap<Element, number>();
+
+model.onChange = (before, after) => log.record(before, after);
+
+model.onMutation = (records) => {
+  if (armed) for (const { target, addedNodes } of records) for (const node of [target, ...addedNodes]) mutated.add(node);
+  if (!acted) return;
+  announce();
+  if (updateTimer !== undefined || (!armed && performance.now() > lingerUntil)) return;
+  updateTimer = window.setTimeout(
+    () => {
+      updateTimer = undefined;
+      model.update();
+      wake?.();
+    },
+    armed ? 10 : 100,
+  );
+};
+
+work.onProgress = () => {
+  announce();
+  wake?.();
+};
+
+function announce(): void {
+  if (!announced) notify({ news: 'changed' });
+  announced = true;
+}
+
+/** The browser's own bubble is no part of the DOM, and it is why a form did not submit. */
+function onInvalid({ target }: Event): void {
+  if (!armed || !(target instanceof Element)) return;
+  invalid.set(target, (target as HTMLInputElement).validationMessage);
+  model.touch(target);
+}
+
+/** `expected` says that the reply will state the element's new value itself. */
+export function arm(element?: Element, expected = false): void {
+  if (!armed) {
+    work.listen();
+    addEventListener('invalid', onInvalid, true);
+    model.update();
+    earlier = acted ? log : new ChangeLog();
+    log = new ChangeLog();
+    animationsBefore = new Set(document.getAnimations());
+    work.watch(true);
+    armed = acted = true;
+    announced = false;
+  }
+  if (element) noteActedOn(element);
+  log.expected = expected ? element : undefined;
+}
+
+export async function settle(budget: number): Promise<Settled> {
+  const deadline = performance.now() + budget;
+  let pending: string[];
+  for (;;) {
+    // Frameworks render a task or two after the event.
+    await nextTask();
+    await nextTask();
+    model.update();
+    pending = pendingWork();
+    const left = deadline - performance.now();
+    if (pending.length === 0 || left <= 0) break;
+    await new Promise<void>((resolve) => {
+      wake = resolve;
+      setTimeout(resolve, left);
+    });
+  }
+  const changes = log.report(isCalm);
+  for (const [field, message] of invalid) changes.lines.push({ sign: '~', line: `${label(field)} is invalid: ${message}` });
+  announced = false;
+  return { earlier: earlier.report(noteRestless), changes, pending };
+}
+
+function pendingWork(): string[] {
+  const delays = [...work.timers.values()];
+  const patient = delays.some((delay) => delay > SHORT_TIMER) && seemsToWait();
+  const pending = delays.filter((delay) => patient || delay <= SHORT_TIMER).map((delay) => `a ${delay} ms timer`);
+  if (work.frames > 0) pending.push('an animation frame');
+  if (mutated.size === 0) return pending;
+  for (const { animation, target } of runningAnimations('showing', [document, ...model.roots])) {
+    const short = Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION;
+    const matters = target.firstChild && (mutated.has(target) || mutated.has(target.parentNode as Node));
+    if (animationsBefore.has(animation) || !short || !matters) continue;
+    pending.push('an animation');
+    const finish = (): void => {
+      model.touch(target);
+      wake?.();
+    };
+    animation.finished.then(finish, finish);
+  }
+  return pending;
+}
+
+function seemsToWait(): boolean {
+  const { added } = log;
+  return added.length === 0 ? log.isEmpty || log.expected !== undefined : added.slice(0, 50).some((line) => BUSY.test(printLine(line, {})));
+}
+
+/** A clock or a ticker is reported twice and then no more. */
+function isCalm(element: Element): boolean {
+  return (restlessness.get(element) ?? 0) < 3 || !mutatesByItself(element);
+}
+
+function mutatesByItself(element: Element): boolean {
+  return [...earlier.added].some((line) => line.owner.element === element);
+}
+
+function noteRestless(element: Element): boolean {
+  const count = (restlessness.get(element) ?? 0) + 1;
+  restlessness.set(element, count);
+  return count < 3;
+}
+
+export function disarm(reported: boolean): void {
+  if (!armed) return;
+  armed = false;
+  work.watch(false);
+  if (reported) log = new ChangeLog();
+  earlier = new ChangeLog();
+  mutated.clear();
+  invalid.clear();
+  lingerUntil = performance.now() + LINGER;
+}
+
+export function takeLateChanges(): Changes {
+  if (armed || !acted) return { lines: [], more: 0 };
+  model.update();
+  const late = log.report(noteRestless);
+  log = new ChangeLog();
+  announced = false;
+  return late;
+}
+
+/** A whole snapshot starts the model afresh, so what it has not yet seen is recorded first. */
+export function catchUp(): void {
+  if (acted && model.isBuilt) model.update();
+}

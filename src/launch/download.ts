@@ -1,0 +1,47 @@
+import { Browser, detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } from '@puppeteer/browsers';
+import { messageOf, PagehandError } from '../core/errors.ts';
+import { privateDir } from '../core/files.ts';
+import type { Task } from '../core/task.ts';
+import { formatBytes } from '../core/text.ts';
+import type { Environment } from '../core/wire.ts';
+import { browsersDir } from './find-browser.ts';
+
+const BAR_WIDTH = 24;
+const DOWNLOAD_TIMEOUT = 15 * 60_000;
+
+export async function newestDownload(home: string): Promise<string | undefined> {
+  const browsers = await getInstalledBrowsers({ cacheDir: browsersDir(home) });
+  return browsers.toSorted((a, b) => a.buildId.localeCompare(b.buildId, 'en', { numeric: true })).at(-1)?.executablePath;
+}
+
+/** Fetches Chrome for Testing and returns its path. The task's clock stops meanwhile. */
+export async function downloadChrome(home: string, env: Environment, task: Task, withDeps = false): Promise<string> {
+  const remaining = task.remaining;
+  task.restart(DOWNLOAD_TIMEOUT);
+  task.waitingFor = 'Chrome for Testing to download';
+  try {
+    const platform = detectBrowserPlatform();
+    if (!platform) throw new Error('there is no build for this platform');
+    const buildId = env.PAGEHAND_CHROME_VERSION ?? (await task.race(resolveBuildId(Browser.CHROME, platform, 'stable')));
+    const installing = install({
+      browser: Browser.CHROME,
+      buildId,
+      cacheDir: browsersDir(privateDir(home)),
+      baseUrl: env.PAGEHAND_DOWNLOAD_URL,
+      installDeps: withDeps,
+      downloadProgressCallback: (done, total) => {
+        const bar = '#'.repeat(Math.round((done / total) * BAR_WIDTH) || 0).padEnd(BAR_WIDTH, '.');
+        task.progress(`Chrome for Testing ${buildId} [${bar}] ${formatBytes(done)} of ${formatBytes(total)}`);
+      },
+    });
+    return (await task.race(installing)).executablePath;
+  } catch (error) {
+    throw new PagehandError(
+      'no-browser',
+      `no browser to use: fetching Chrome for Testing failed (${messageOf(error).split('\n')[0]})`,
+      'install Chrome or Chromium (on Debian: apt-get install chromium), or name one with --executable-path',
+    );
+  } finally {
+    task.restart(remaining);
+  }
+}

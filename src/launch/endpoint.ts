@@ -1,0 +1,25 @@
+import type { Transport } from '../cdp/transport.ts';
+import type { PagehandError } from '../core/errors.ts';
+import type { Settings } from '../core/flags.ts';
+import type { SessionPaths } from '../core/paths.ts';
+import type { Task } from '../core/task.ts';
+import type { Environment } from '../core/wire.ts';
+
+/** A browser to talk to, and the way to let go of it. */
+export interface Endpoint {
+  transport: Transport;
+  /** For `status`: the program or the address, with no secret in it. */
+  description: string;
+  pid?: number;
+  /** Why the connection ended before the browser's first answer. */
+  explainFailure(): Promise<PagehandError>;
+  /** Resolves once nothing of ours is left. */
+  release(): Promise<void>;
+}
+
+export interface LaunchRequest {
+  settings: Settings;
+  env: Environment;
+  paths: SessionPaths;
+  task: Task;
+}
