@@ -20,7 +20,8 @@ export function pipeTransport(toBrowser: number, fromBrowser: number): Transport
   };
   const [writer, reader] = [toBrowser, fromBrowser].map((fd) => {
     const pipe = new FramedSocket('\0', relay);
-    Bun.connect({ fd, socket: pipe.handlers }).catch(relay.close);
+    // Bun takes a descriptor in place of a path, which its types do not yet say.
+    Bun.connect({ fd, socket: pipe.handlers } as unknown as Bun.UnixSocketOptions).catch(relay.close);
     return pipe;
   }) as [FramedSocket, FramedSocket];
   return {

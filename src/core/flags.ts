@@ -28,6 +28,7 @@ export const FLAGS = {
   executablePath: { kind: 'path', value: 'P', launch: true, summary: 'The browser to start' },
   headed: { kind: 'switch', launch: true, summary: 'Show the browser window' },
   chromeArg: { kind: 'list', value: 'A', launch: true, summary: 'An extra browser argument; may be repeated' },
+  keepNavigations: { kind: 'count', value: 'N', launch: true, summary: 'Earlier pages whose requests and messages are kept (3)' },
   idleTimeout: { kind: 'duration', value: 'D', summary: 'End the session after this long unused (1h); 0 for never' },
 } as const satisfies Record<string, FlagSpec>;
 

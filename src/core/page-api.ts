@@ -11,6 +11,9 @@ export const HOOK_URL = 'pagehand://timers';
 /** A document knows its elements by local ids. In text it writes these marks, and the daemon puts refs in their place. */
 export const refMark = (id: number): string => `\u0001${id}\u0002`;
 
+/** Stands in a document's text for the frame whose element has this id. */
+export const frameMark = (id: number): string => `\u0003${id}\u0003`;
+
 /** An element by its local id, or by a search. */
 export type Locator = { by: 'id'; id: number } | (Query & { nth?: number });
 
@@ -29,13 +32,11 @@ export interface PageReply<T> {
   marked: [number, string, string][];
 }
 
-export type News =
-  | { news: 'changed' }
-  | { news: 'input'; verdict: Verdict };
+export type News = { news: 'changed' } | { news: 'input'; verdict: Verdict };
 
 /** What became of pointer input, as seen by the page when the real events arrived. */
 export type Verdict =
-  | { outcome: 'unseen' | 'pressed' | 'hit' }
+  | { outcome: 'unseen' | 'hovered' | 'pressed' | 'hit' }
   /** Stopped before the page acted on it, so it is safe to aim again. */
   | { outcome: 'missed'; cause: string }
   /** The press arrived, and no click followed. */
@@ -71,8 +72,8 @@ export interface Aim extends Found {
   point: Point;
   /** Something was scrolled to get there. */
   scrolled: boolean;
-  /** Set for an option of a native list, which is chosen and not clicked. */
-  chosen?: true;
+  /** The page has done it without the pointer: chosen an option of a native list, or clicked by force. */
+  done?: 'chosen' | 'scripted';
 }
 
 export interface SnapshotOptions {
@@ -120,6 +121,8 @@ export interface Field extends Found {
   kind: FieldKind;
   secret: boolean;
   empty: boolean;
+  /** What a picker, which is set at once, made of the text. */
+  value?: string;
 }
 
 export interface FieldValue {
@@ -128,7 +131,7 @@ export interface FieldValue {
   secret: boolean;
 }
 
-export type Property = 'text' | 'html' | 'value' | 'visible' | 'enabled' | 'checked';
+export type Property = 'text' | 'html' | 'value' | 'visible' | 'enabled' | 'checked' | 'expanded';
 
 export interface Scrolled {
   moved: Point;
@@ -148,57 +151,81 @@ export interface Viewport {
   pixelRatio: number;
 }
 
-export interface PageApi {
-  // Finding
+export interface Match extends ElementInfo {
+  /** As a snapshot would show it. */
+  line: string;
+}
+
+export interface FindingApi {
   locate(locator: Locator): Found;
   count(locator: Locator, visibleOnly?: boolean): number;
-  list(locator: Locator, most: number): { total: number; matches: (ElementInfo & { line: string })[] };
+  list(locator: Locator, most: number): { total: number; matches: Match[] };
   /** Controls like one that has gone. */
   candidates(role: string, name: string): string[];
   countShadowRoots(): number;
   setRoles(roles: [id: number, role: string, name: string, states: string[]][]): void;
+}
 
-  // Reading
+export interface ReadingApi {
   snapshot(options: SnapshotOptions, within?: Locator): Outline;
   read(locator: Locator, property: Property, reveal?: boolean): string | boolean;
   attribute(locator: Locator, name: string, reveal?: boolean): string | null;
+  /** The visible text. Each frame in it stands as a `frameMark`. */
+  text(locator?: Locator): string;
   bounds(locator: Locator, scrollTo?: boolean): Found & { rect: Rect };
   showsText(text: string): boolean;
   pageInfo(): { url: string; title: string; readyState: string } & Viewport;
+  title(): string;
+}
 
-  // Pointing
+export interface PointingApi {
   aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
   /** Carries a point of a child frame into this document, checking that nothing here covers it. */
-  aimThrough(frame: number, point: Point, label: string, force?: boolean): { point: Point; scrolled: boolean };
+  aimThrough(frame: number, point: Point, label: string): { point: Point; scrolled: boolean };
   /** Carries a rectangle of a child frame into this document. */
   rectThrough(frame: number, rect: Rect): Rect;
-  verdict(): Verdict;
+  verdict(final: boolean): Verdict;
   nextFrame(): void;
+}
 
-  // Editing
+export interface EditingApi {
   focus(locator: Locator, caret: 'keep' | 'end' | 'all'): Found & { editable: boolean; secret: boolean };
   /** Checks that the field can take `text`. Text fields are left focused with their content selected. */
   beginFill(locator: Locator, text: string): Field;
-  setPicker(id: number, text: string): void;
   fieldValue(id: number): FieldValue;
+  dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
+  scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
+}
+
+export interface ChoosingApi {
   toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
   listState(locator: Locator): Found & { native: boolean; open: boolean; editable: boolean };
   chooseNative(id: number, wanted: string[]): string[];
   findOption(list: number, wanted: string): Found & { selected: boolean };
   showsChoice(list: number, option: number, label: string): boolean;
   uploadState(locator: Locator): Found & { input?: { id: number; multiple: boolean } };
-  dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
-  scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
+}
 
-  // Effects
+export interface WatchingApi {
+  /** Builds the outline ahead of the first action. */
+  prepare(): void;
   /** Starts watching for what an action causes. */
   arm(): void;
   /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends. */
   settle(budget: number): Settled;
-  /** The action has been reported: what changes from here on is news for a later reply. */
-  disarm(): void;
+  /** What changes from here on is news for a later reply, as is the action's own work if it was not `reported`. */
+  disarm(reported: boolean): void;
   takeLateChanges(): Changes;
 }
+
+export type PageApi = FindingApi & ReadingApi & PointingApi & EditingApi & ChoosingApi & WatchingApi;
+
+/** The page's side of a part of the contract. Any method may take its time. */
+export type Implementation<Api> = {
+  [Name in keyof Api]: Api[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Result | Promise<Result>
+    : never;
+};
 
 /** What the browser found that a script cannot, handed to the page as live nodes. */
 export type Discovery = 'shadow' | 'listener' | 'frame';

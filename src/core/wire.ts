@@ -26,7 +26,8 @@ export interface Reply {
 }
 
 export type DaemonMessage = { id: number } & (
-  | { reply: Reply }
+  /** With `last`, the daemon is leaving, and closes the socket as it does. */
+  | { reply: Reply; last?: true }
   | { progress: string }
   | { wantsStdin: true }
   /** The command needs no session: the client runs it itself. */

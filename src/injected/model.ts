@@ -195,6 +195,12 @@ class Model {
     if (box) this.#restyled.add(box);
   }
 
+  /** Has all of this element walked again, now that more is known of it. */
+  invalidate(element: Element): void {
+    const box = this.#boxAround(element);
+    if (box) this.#markStale(box, true);
+  }
+
   #isLive(start: Box): boolean {
     let box = start;
     for (; box.parent; box = box.parent) if (this.#boxes.get(box.element) !== box) return false;

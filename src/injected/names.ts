@@ -127,7 +127,7 @@ function generatedText(element: Element, pseudo: '::before' | '::after'): string
   const { content } = style;
   if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
   // What follows a slash is the alternative text.
-  const parts = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const parts: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const text = parts
     .slice(parts.indexOf('/') + 1)
     .filter((part) => part.startsWith('"'))

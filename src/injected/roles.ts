@@ -80,6 +80,16 @@ export const MAYBE_CONTROL = 'a[href],button,input,select,textarea,summary,ifram
 /** What custom elements declare through `ElementInternals`, which only the browser can read. */
 export const declared = new WeakMap<Element, { role: string; name: string; states: string[] }>();
 
+export const declaredTags = new Set<string>();
+
+/** A selector that finds every element that could have the role, and few others. */
+export function selectorFor(role: string): string {
+  if (role === 'clickable') return '*';
+  const tags = [...TAG_ROLES].filter(([, implied]) => implied === role).map(([tag]) => tag);
+  const special = role === 'link' ? 'a,area' : 'input,select,header,footer,[contenteditable]';
+  return ['[role]', special, ...tags, ...[...declaredTags].map((tag) => CSS.escape(tag))].join();
+}
+
 /** The role that Chrome gives the element, or `''` for one that means nothing. */
 export function roleOf(element: Element, tag = element.localName): string {
   const attribute = element.getAttribute('role');

@@ -53,8 +53,10 @@ export function rootsIn(scope: ParentNode = document, found: ParentNode[] = []):
 export function elementAt(x: number, y: number): Element | null {
   let element = document.elementFromPoint(x, y);
   while (element) {
-    const inner = shadowOf(element)?.elementFromPoint(x, y);
-    if (!inner || inner === element || inner.getRootNode() !== shadowOf(element)) break;
+    const root = shadowOf(element);
+    // Slotted text counts as the host's, so the topmost element may not be the root's own.
+    const inner = root?.elementsFromPoint(x, y).find((each) => each.getRootNode() === root);
+    if (!inner) break;
     element = inner;
   }
   return element;

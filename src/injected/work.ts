@@ -9,11 +9,14 @@ const MOST_REPEATS = { timer: 4, frame: 30 };
 const ROUTINE_FOR = 5000;
 const INPUT_EVENTS = ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'change'];
 
+/** In a sandbox without scripts no callback ever runs, not even ours. */
+const SCRIPTLESS = matchMedia('(scripting: none)').matches;
+
 class Work {
   /** Called when a piece of work begins or ends. */
   onProgress: () => void = () => {};
-  /** When the page last asked for an animation frame. */
-  lastFrameRequest = -Infinity;
+  /** When the page last scrolled or asked for an animation frame. */
+  lastMotion = -Infinity;
 
   /** Delays by the page's timer id. */
   readonly timers = new Map<number, number>();
@@ -27,6 +30,7 @@ class Work {
   /** `document.open()` drops listeners, so this is called again for each action. */
   listen(): void {
     addEventListener(TIMER_EVENT, this.#onTimer, true);
+    addEventListener('scroll', this.#onScroll, { capture: true, passive: true });
     for (const type of INPUT_EVENTS) addEventListener(type, this.#onInput, true);
   }
 
@@ -35,6 +39,10 @@ class Work {
     this.timers.clear();
     this.#repeats.clear();
   }
+
+  readonly #onScroll = (): void => {
+    this.lastMotion = performance.now();
+  };
 
   readonly #onInput = (): void => {
     if (!this.#watching || this.#inInput) return;
@@ -47,7 +55,7 @@ class Work {
     if (kind === 'clear') return this.#finish(Number(id));
     if (kind !== 'timer' && kind !== 'frame') return;
     const now = performance.now();
-    if (kind === 'frame') this.lastFrameRequest = now;
+    if (kind === 'frame') this.lastMotion = now;
     if (!this.#isCaused(`${kind} ${delay} ${size}`, MOST_REPEATS[kind], now) || Number(delay) > LONGEST_TIMER) return;
     if (kind === 'frame') {
       this.frames++;
@@ -86,6 +94,7 @@ export const work = new Work();
 
 /** Lets the tasks that are already queued run. */
 export function nextTask(): Promise<void> {
+  if (SCRIPTLESS) return Promise.resolve();
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.addEventListener('message', () => resolve(port1.close()));
@@ -96,6 +105,7 @@ export function nextTask(): Promise<void> {
 
 /** Frames that are out of sight are never drawn, so the wait has an end of its own. */
 export function nextFrame(): Promise<void> {
+  if (SCRIPTLESS) return Promise.resolve();
   return new Promise((resolve) => {
     requestAnimationFrame(() => resolve());
     setTimeout(resolve, 100);

@@ -11,6 +11,10 @@ export interface Endpoint {
   /** For `status`: the program or the address, with no secret in it. */
   description: string;
   pid?: number;
+  /** It was running before us and goes on after us, so nothing global may be changed. */
+  borrowed?: boolean;
+  /** It is on another machine, so it cannot see our files. */
+  remote?: boolean;
   /** Why the connection ended before the browser's first answer. */
   explainFailure(): Promise<PagehandError>;
   /** Resolves once nothing of ours is left. */

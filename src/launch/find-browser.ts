@@ -19,7 +19,7 @@ export async function findBrowser(env: Environment, home: string): Promise<strin
   return systemBrowser(env) ?? (existsSync(browsersDir(home)) ? (await import('./download.ts')).newestDownload(home) : undefined);
 }
 
-function systemBrowser(env: Environment): string | undefined {
+export function systemBrowser(env: Environment): string | undefined {
   if (process.platform === 'darwin') {
     const folders = ['/Applications', `${env.HOME}/Applications`];
     return MAC_APPS.flatMap((app) => folders.map((dir) => `${dir}/${app}.app/Contents/MacOS/${app}`)).find(existsSync);

@@ -3,9 +3,10 @@ import { basename, dirname } from 'node:path';
 import { pipeTransport } from '../cdp/transport.ts';
 import { messageOf, PagehandError } from '../core/errors.ts';
 import { privateDir } from '../core/files.ts';
+import { Task } from '../core/task.ts';
 import { chromeArgs } from './chrome-args.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
-import { findBrowser } from './find-browser.ts';
+import { findBrowser, systemBrowser } from './find-browser.ts';
 
 const OTHER_BROWSER = 'name another browser with --executable-path, or run: pagehand install --browser';
 const REMEDIES: [RegExp, string][] = [
@@ -41,7 +42,8 @@ export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
     description: executable,
     pid: child.pid,
     async explainFailure() {
-      await request.task.within(1000, child.exited);
+      using patience = new Task(2000);
+      await patience.within(1000, child.exited);
       const output = readFileSync(logPath, 'utf8').trim().split('\n').slice(-8).join('\n').slice(-1500);
       const status = child.signalCode ? `signal ${child.signalCode}` : `exit code ${child.exitCode}`;
       return new PagehandError(
@@ -58,6 +60,10 @@ export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
       removeProfile(profile);
     },
   };
+}
+
+export function hasBrowser({ settings, env }: LaunchRequest): boolean {
+  return Boolean(settings.executablePath ?? systemBrowser(env));
 }
 
 async function chooseExecutable({ settings, env, paths, task }: LaunchRequest): Promise<string> {

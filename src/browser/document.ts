@@ -1,0 +1,103 @@
+import type { CdpSession, Protocol } from '../cdp/session.ts';
+import { ignore, PagehandError } from '../core/errors.ts';
+import { WORLD, type Discovery, type PageApi, type PageReply, type Problem, type Verdict } from '../core/page-api.ts';
+import type { Task } from '../core/task.ts';
+import type { Frame } from './frame.ts';
+
+const CALL = `function (method, args) { return ${WORLD}.call(method, args) }`;
+const ADOPT = `function (kind, ...nodes) { return ${WORLD}.adopt(kind, nodes) }`;
+const PEEK = `function (id) { return ${WORLD}.peek(id) }`;
+/** `refMark`, as JSON writes it. */
+const MARK = /\\u0001(\d+)\\u0002/g;
+
+/** A problem that the page raised. */
+export class PageError extends PagehandError {
+  readonly passing: boolean;
+
+  constructor({ code, cause, next, passing = false }: Problem) {
+    super(code, cause, next);
+    this.passing = passing;
+  }
+}
+
+/** One document's isolated world, where the code of `src/injected` runs. */
+export class PageDocument {
+  /** Refs by the document's own ids. */
+  readonly refs = new Map<number, string>();
+  /** The id of each child frame's element, by frame id. */
+  readonly frameElements = new Map<string, number>();
+  /** The nodes that the page has been handed already, by backend id. */
+  readonly adopted = new Set<number>();
+  /** It has been in a snapshot or acted on, so its changes are of interest. */
+  seen = false;
+  /** It has changes that no reply has told of. */
+  dirty = false;
+  verdict?: Verdict;
+  gone = false;
+
+  #handle?: Promise<string | undefined>;
+
+  constructor(
+    readonly frame: Frame,
+    readonly cdp: CdpSession,
+    readonly context: Protocol.Runtime.ExecutionContextDescription,
+  ) {}
+
+  async call<M extends keyof PageApi>(method: M, args: Parameters<PageApi[M]>, task: Task): Promise<ReturnType<PageApi[M]>> {
+    const { value: json } = await this.#invoke(CALL, [{ value: method }, { value: JSON.stringify(args) }], true, task);
+    const { value, problem } = JSON.parse(this.#withRefs(json as string)) as PageReply<ReturnType<PageApi[M]>>;
+    if (problem) throw new PageError(problem);
+    return value as ReturnType<PageApi[M]>;
+  }
+
+  /** A call whose answer does not matter, and which gives out no refs. */
+  post<M extends 'arm' | 'disarm' | 'prepare'>(method: M, args: Parameters<PageApi[M]>): void {
+    this.cdp.post('Runtime.callFunctionOn', {
+      functionDeclaration: CALL,
+      arguments: [{ value: method }, { value: JSON.stringify(args) }],
+      uniqueContextId: this.context.uniqueId,
+    });
+  }
+
+  /** A handle on the `document` object, asked for once. */
+  handle(): Promise<string | undefined> {
+    return (this.#handle ??= this.cdp
+      .request('Runtime.evaluate', { expression: 'document', uniqueContextId: this.context.uniqueId })
+      .then(({ result }) => result.objectId, ignore));
+  }
+
+  /** A handle on an element, for protocol calls that take an `objectId`. */
+  async element(id: number, task: Task): Promise<{ objectId: string } & Disposable> {
+    const { objectId } = await this.#invoke(PEEK, [{ value: id }], false, task);
+    if (!objectId) throw new PagehandError('stale', 'the element is no longer in the page', 'pagehand snapshot -i');
+    return { objectId, [Symbol.dispose]: () => this.cdp.post('Runtime.releaseObject', { objectId }) };
+  }
+
+  /** Hands nodes that the browser found to the page. */
+  async adopt(kind: Discovery, objectIds: (string | undefined)[], task: Task): Promise<(number | null)[]> {
+    const args = [{ value: kind }, ...objectIds.map((objectId) => ({ objectId }))];
+    return (await this.#invoke(ADOPT, args, true, task)).value as (number | null)[];
+  }
+
+  async #invoke(
+    functionDeclaration: string,
+    args: Protocol.Runtime.CallArgument[],
+    returnByValue: boolean,
+    task: Task,
+  ): Promise<Protocol.Runtime.RemoteObject> {
+    const params = { functionDeclaration, arguments: args, returnByValue, awaitPromise: returnByValue, uniqueContextId: this.context.uniqueId };
+    const { result, exceptionDetails } = await this.frame.tab.send(this.cdp, 'Runtime.callFunctionOn', params, task);
+    if (!exceptionDetails) return result;
+    throw new PagehandError('internal', `our code failed in the page: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
+  }
+
+  /** Only marks that the page lists become refs, so that page text cannot forge one. */
+  #withRefs(json: string): string {
+    const listAt = json.lastIndexOf('"marked":');
+    const marked = JSON.parse(json.slice(listAt + '"marked":'.length, -1)) as PageReply<unknown>['marked'];
+    if (marked.length === 0) return json;
+    const { refs } = this.frame.tab.browser;
+    const assigned = new Map(marked.map(([id, role, name]) => [String(id), refs.assign(this, id, role, name)]));
+    return `${json.slice(0, listAt).replace(MARK, (_, id: string) => assigned.get(id) ?? '')}"marked":[]}`;
+  }
+}

@@ -1,0 +1,110 @@
+/** The user's JavaScript, run in the page's own world. */
+import { isTopLevelReturn } from '../cdp/errors.ts';
+import type { Protocol } from '../cdp/session.ts';
+import { hasCode, ignore, PagehandError } from '../core/errors.ts';
+import { HOOK_URL } from '../core/page-api.ts';
+import type { Target } from '../core/target.ts';
+import { Task } from '../core/task.ts';
+import { printable } from '../core/text.ts';
+import type { PageDocument } from './document.ts';
+import { bundleInjected } from './page-scripts.ts';
+import type { Page } from './page.ts';
+
+type Remote = Protocol.Runtime.RemoteObject;
+
+let lastGroup = 0;
+let serializer: Promise<string> | undefined;
+
+/** An expression, statements or a function, with top-level `await` or `return`. The first target is bound as `el`. */
+export async function evaluate(page: Page, source: string, targets: Target[] = []): Promise<unknown> {
+  const { tab, task } = page;
+  const elements = [];
+  for (const target of targets) {
+    elements.push(await page.onTarget(target, async (document, locator) => ({ document, id: (await document.call('locate', [locator], task)).id })));
+  }
+  const document = elements[0]?.document ?? (await page.inDocument(async (ready) => ready));
+  if (elements.some((element) => element.document !== document)) throw new PagehandError('wrong-frame', 'the elements are in different frames');
+  const script = new Script(page, document);
+  try {
+    const handles = await Promise.all(elements.map(({ id }) => script.handle(id)));
+    task.waitingFor = 'the script to finish';
+    return await script.run(source, handles);
+  } catch (error) {
+    if (hasCode(error, 'document-gone')) throw new PagehandError('navigated', 'the page was left before the script finished', 'pagehand get url');
+    if (!hasCode(error, 'timeout', 'cancelled')) throw error;
+    using rescue = new Task(3000);
+    if (!(await tab.endStuckScript(rescue).catch(ignore))) throw error;
+    throw new PagehandError(error.code, `${error.message}; it has been stopped`, error.next);
+  } finally {
+    script.release();
+  }
+}
+
+class Script {
+  readonly #objectGroup = `pagehand-eval-${++lastGroup}`;
+  #holdsObjects = false;
+
+  constructor(
+    private readonly page: Page,
+    private readonly document: PageDocument,
+  ) {}
+
+  /** The element, as the page's own world knows it. */
+  async handle(id: number): Promise<Remote> {
+    const { tab, task } = this.page;
+    const { cdp, frame } = this.document;
+    using element = await this.document.element(id, task);
+    const { node } = await tab.send(cdp, 'DOM.describeNode', { objectId: element.objectId }, task);
+    const params = { backendNodeId: node.backendNodeId, executionContextId: frame.context?.id, objectGroup: this.#objectGroup };
+    this.#holdsObjects = true;
+    return (await tab.send(cdp, 'DOM.resolveNode', params, task)).object;
+  }
+
+  async run(source: string, elements: Remote[]): Promise<unknown> {
+    const [first] = elements;
+    // Handed over through a property that the script's first statement takes away again.
+    if (first) await this.#call(first, 'function () { Object.defineProperty(globalThis, Symbol.for("pagehand.el"), { value: this, configurable: true }) }');
+    const bind = first ? 'const el = globalThis[Symbol.for("pagehand.el")]; delete globalThis[Symbol.for("pagehand.el")];' : '';
+    let result = await this.#evaluate(source, bind);
+    if (result.type === 'function' && /^\s*(async\b|function\b|\(|[\w$]+\s*=>)/.test(source)) {
+      result = await this.#call(result, 'function (...args) { return this(...args) }', elements);
+    }
+    if (!result.objectId) return result.unserializableValue ?? result.value;
+    serializer ??= bundleInjected('serialize.ts').then((code) => `async function () { let serialize; ${code}; return serialize(await this) }`);
+    const json = (await this.#call(result, await serializer)).value as string | undefined;
+    return json === undefined ? undefined : JSON.parse(json);
+  }
+
+  async #evaluate(source: string, bind: string): Promise<Remote> {
+    const { tab, task } = this.page;
+    const { cdp, frame } = this.document;
+    // As in a console, braces around everything are an object and a bare function is a value.
+    const isValue = /^\s*(\{\s*(["'\w$]+\s*[:,}]|\.\.\.|\})[^]*\}|(async\s+)?function\s*\([^]*\})\s*;?\s*$/.test(source);
+    const body = isValue ? `(${source.replace(/;\s*$/, '')}\n)` : source;
+    const attempt = (expression: string): Promise<Protocol.Runtime.EvaluateResponse> => {
+      const params = { expression, replMode: true, awaitPromise: true, userGesture: true, objectGroup: this.#objectGroup };
+      return tab.send(cdp, 'Runtime.evaluate', { ...params, uniqueContextId: frame.context?.uniqueId }, task);
+    };
+    let reply = await attempt(bind ? `{${bind}${body}\n}` : body);
+    if (isTopLevelReturn(reply.exceptionDetails?.exception?.description ?? '')) reply = await attempt(`await (async () => {${bind}${source}\n})()`);
+    return this.#resultOf(reply);
+  }
+
+  async #call({ objectId }: Remote, functionDeclaration: string, args: Remote[] = []): Promise<Remote> {
+    const params = { objectId, functionDeclaration, arguments: args.map((arg) => ({ objectId: arg.objectId })), awaitPromise: true, userGesture: true };
+    return this.#resultOf(await this.page.tab.send(this.document.cdp, 'Runtime.callFunctionOn', params, this.page.task));
+  }
+
+  #resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Remote {
+    this.#holdsObjects ||= result.objectId !== undefined;
+    if (!exceptionDetails) return result;
+    const { exception, text } = exceptionDetails;
+    const lines = (exception?.description ?? (exception ? `${text} ${JSON.stringify(exception.value)}` : text)).split('\n');
+    const told = lines.filter((line) => !/^\s+at .*<anonymous>/.test(line) && !line.includes(HOOK_URL));
+    throw new PagehandError('script-error', printable(told.slice(0, 8).join('\n')));
+  }
+
+  release(): void {
+    if (this.#holdsObjects) this.document.cdp.post('Runtime.releaseObjectGroup', { objectGroup: this.#objectGroup });
+  }
+}

@@ -1,0 +1,107 @@
+/** Putting text into fields, and reading it back. */
+import { GONE } from '../cdp/errors.ts';
+import { ignoring, PagehandError } from '../core/errors.ts';
+import type { ElementInfo, Field, Locator } from '../core/page-api.ts';
+import { parseSwitch } from '../core/settings.ts';
+import { FOCUSED, type Target } from '../core/target.ts';
+import { MASK, truncate } from '../core/text.ts';
+import { select, setChecked } from './choose.ts';
+import type { PageDocument } from './document.ts';
+import { elementText, pin } from './element.ts';
+import { onFocused } from './focus.ts';
+import type { Page, Pinned } from './page.ts';
+import { holds } from './read-back.ts';
+
+export interface Filled {
+  element: ElementInfo;
+  /** What the field holds, when that is not just the text. Secrets are masked. */
+  value?: string;
+  secret: boolean;
+}
+
+/** Longer text is not tried again key by key. */
+const LONGEST_RETYPED = 200;
+
+export interface FillOptions {
+  /** Nothing follows that may rightly change the value, so it is checked again once the page settles. */
+  final: boolean;
+  /** The text is a secret, whatever the field is. */
+  secret?: boolean;
+}
+
+export async function fill(page: Page, target: Target, given: string, options: FillOptions): Promise<Filled> {
+  const { tab, task } = page;
+  const text = given.replace(/\r\n?/g, '\n');
+  const begin = (at: Target | Pinned): Promise<[PageDocument, Field]> =>
+    page.actOn(at, async (document, locator) => [document, await document.call('beginFill', [locator, text], task)]);
+  const [document, field] = await begin(target);
+  const { element, kind } = field;
+  const secret = field.secret || options.secret === true;
+  const pinned = pin(document, field);
+  if (kind === 'list') return { element, secret, value: (await select(page, pinned, [text])).chosen.join(', ') };
+  if (kind === 'toggle') {
+    await setChecked(page, pinned, parseSwitch(text, `the value for ${elementText(element)}`));
+    return { element, secret };
+  }
+
+  const wanted = field.value ?? text;
+  const filled: Filled = { element, secret };
+  /** Whether the field has the text. One that has left the page took it with it. */
+  const readBack = async (): Promise<boolean> => {
+    if (document.frame.navigation.pending) return true;
+    const { value = wanted } = (await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE))) ?? {};
+    filled.value = value === wanted ? undefined : secret && !page.settings.reveal ? MASK : value;
+    return field.secret ? value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '') : holds(value, wanted);
+  };
+  const refused = (): PagehandError => {
+    const shown = filled.value === MASK ? 'something else' : JSON.stringify(truncate(filled.value ?? '', 200));
+    return new PagehandError('value-mismatch', `${elementText(element)} did not keep the text: it holds ${shown}`, `pagehand type ${element.ref} <text> sends it key by key`);
+  };
+
+  if (kind !== 'picker') await replaceSelection(page, field, text);
+  if (!(await readBack())) {
+    // Some masks and editors listen to keys alone.
+    if (kind === 'picker' || text.length > LONGEST_RETYPED || text.includes('\n')) throw refused();
+    await replaceSelection(page, (await begin(pinned))[1], '');
+    await tab.keyboard.type(text, task);
+    if (!(await readBack())) throw refused();
+  }
+  if (options.final) {
+    page.afterSettling.push(async () => {
+      if (!(await readBack())) throw refused();
+    });
+  }
+  return filled;
+}
+
+async function replaceSelection({ tab: { keyboard }, task }: Page, { kind, empty }: Field, text: string): Promise<void> {
+  // An editor keeps a selection of its own, and may have drawn only a part of its text.
+  if (kind === 'editor' && !empty) await keyboard.press(keyboard.chord('mod+a'), task);
+  if (!empty && (!text || kind === 'editor')) await keyboard.press(keyboard.chord('Backspace'), task);
+  if (text) await keyboard.insert(text, task);
+}
+
+/** Key by key, after what the field holds. */
+export async function type(page: Page, target: Target | undefined, text: string): Promise<Filled> {
+  const { tab, task } = page;
+  const focus = async (document: PageDocument, locator: Locator) => {
+    const field = await document.call('focus', [locator, 'end'], task);
+    return { document, field, before: (await document.call('fieldValue', [field.id], task)).value };
+  };
+  const { document, field, before } = await (target ? page.actOn(target, focus) : onFocused(page, focus));
+  const { element, secret, editable } = field;
+  if (!editable && /^(body|html)\b/.test(element.role)) {
+    throw new PagehandError('not-editable', `${target?.typed ?? FOCUSED.typed} is not a field`, 'name the field: pagehand type <target> <text>; for shortcuts use pagehand press');
+  }
+  await tab.keyboard.type(text, task);
+  if (!editable || /[\n\t]/.test(text) || document.frame.navigation.pending) return { element, secret };
+
+  const after = await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE));
+  if (after?.value === undefined) return { element, secret };
+  const value = secret && !page.settings.reveal ? MASK : after.value;
+  const stillFocused = async (): Promise<boolean> => (await document.call('locate', [{ by: 'focus' }], task)).id === field.id;
+  // The caret may have been anywhere, and a page may move on to the next field, as those for codes do.
+  const arrived = after.value !== before && (after.value.includes(text) || holds(after.value, `${before}${text}`));
+  if (arrived || !text || !(await stillFocused())) return { element, secret, value };
+  throw new PagehandError('value-mismatch', `${elementText(element)} did not take all of the text: it holds ${value === MASK ? 'something else' : JSON.stringify(truncate(value, 200))}`);
+}

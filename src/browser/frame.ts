@@ -1,0 +1,52 @@
+import type { CdpSession, Protocol } from '../cdp/session.ts';
+import { ignore, PagehandError } from '../core/errors.ts';
+import { WORLD } from '../core/page-api.ts';
+import type { Task } from '../core/task.ts';
+import type { PageDocument } from './document.ts';
+import { Navigation } from './navigation.ts';
+import type { Tab } from './tab.ts';
+
+export class Frame {
+  url = 'about:blank';
+  name = '';
+  readonly navigation = new Navigation(this);
+  document?: PageDocument;
+  /** The page's own world. */
+  context?: Protocol.Runtime.ExecutionContextDescription;
+  detached = false;
+
+  constructor(
+    readonly tab: Tab,
+    readonly id: string,
+    public parent: Frame | undefined,
+    /** The session of the process that now holds the frame. */
+    public cdp: CdpSession,
+  ) {}
+
+  get children(): Frame[] {
+    return this.tab.frames.all.filter((frame) => frame.parent === this);
+  }
+
+  /** The frame's current document, once it has one. */
+  async ready(task: Task): Promise<PageDocument> {
+    const { tab } = this;
+    tab.requireResponsive();
+    if (this.document) return this.document;
+    // Its answer comes after any context that was on its way. A document that never ran a script has no world yet.
+    await tab.send(this.cdp, 'Page.createIsolatedWorld', { frameId: this.id, worldName: WORLD }, task).catch(ignore);
+    const document = await tab.browser.activity.changed.until(() => {
+      tab.requireResponsive();
+      if (this.detached) throw new PagehandError('document-gone', 'the frame has left the page', 'pagehand frames');
+      return this.document;
+    }, task);
+    document.cdp.post('Runtime.evaluate', { expression: tab.browser.scripts.api, uniqueContextId: document.context.uniqueId });
+    return document;
+  }
+
+  dropDocument(): void {
+    if (!this.document) return;
+    this.document.gone = true;
+    this.tab.browser.refs.retire(this.document);
+    this.document = undefined;
+  }
+}

@@ -1,0 +1,15 @@
+import { GONE } from '../cdp/errors.ts';
+import type { Method, Params } from '../cdp/session.ts';
+import { ignoring } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import type { Tab } from './tab.ts';
+
+/**
+ * Sends input events together, since awaiting each one would wait for a frame each time.
+ * Input that opens a dialog or closes the tab gets no answer, and has been delivered all the same.
+ */
+export async function sendInput<M extends Method>(tab: Tab, method: M, events: Params<M>[], task: Task): Promise<void> {
+  tab.requireResponsive();
+  task.waitingFor = 'the page to finish with the input, which was sent and will not be sent again';
+  await Promise.all(events.map((event) => tab.send(tab.cdp, method, event, task))).catch(ignoring('dialog', ...GONE));
+}

@@ -1,0 +1,54 @@
+import type { Params } from '../cdp/session.ts';
+import type { Task } from '../core/task.ts';
+import { sendInput } from './input.ts';
+import { chordFor, editingCommands, keyNamed, MODIFIER_BITS, parseChord, type Chord, type Key } from './keys.ts';
+import type { Tab } from './tab.ts';
+
+type KeyEvent = Params<'Input.dispatchKeyEvent'>;
+
+export class Keyboard {
+  constructor(private readonly tab: Tab) {}
+
+  /** The browser's platform, which need not be ours. */
+  get mac(): boolean {
+    return this.tab.browser.version.userAgent.includes('Macintosh');
+  }
+
+  chord(typed: string): Chord {
+    return parseChord(typed, this.mac);
+  }
+
+  /** Every key goes down and comes up in one batch, so no failure can leave one held. */
+  async press(chord: Chord, task: Task): Promise<void> {
+    const downs: KeyEvent[] = [];
+    const ups: KeyEvent[] = [];
+    let modifiers = 0;
+    for (const modifier of chord.modifiers) {
+      const key = fieldsOf(keyNamed(modifier) as Key);
+      ups.unshift({ type: 'keyUp', modifiers, ...key });
+      modifiers |= MODIFIER_BITS[modifier];
+      downs.push({ type: 'rawKeyDown', modifiers, ...key });
+    }
+    const text = modifiers & ~MODIFIER_BITS.Shift ? '' : chord.key.text;
+    const key = { modifiers, ...fieldsOf(chord.key) };
+    downs.push({ type: text ? 'keyDown' : 'rawKeyDown', text, unmodifiedText: text, commands: editingCommands(chord, this.mac), ...key });
+    await sendInput(this.tab, 'Input.dispatchKeyEvent', [...downs, { type: 'keyUp', ...key }, ...ups], task);
+  }
+
+  /** Key by key. What has no key, such as CJK and emoji, is inserted. */
+  async type(text: string, task: Task): Promise<void> {
+    for (const { segment } of new Intl.Segmenter().segment(text.replace(/\r\n?/g, '\n'))) {
+      this.tab.requireResponsive();
+      const chord = chordFor(segment);
+      await (chord ? this.press(chord, task) : this.insert(segment, task));
+    }
+  }
+
+  async insert(text: string, task: Task): Promise<void> {
+    await sendInput(this.tab, 'Input.insertText', [{ text }], task);
+  }
+}
+
+function fieldsOf({ key, code, keyCode, location }: Key): Omit<KeyEvent, 'type'> {
+  return { key, code, windowsVirtualKeyCode: keyCode, location, isKeypad: location === 3 };
+}

@@ -1,0 +1,84 @@
+/** Taking a tab somewhere. */
+import { ABORTED, EMPTY_ERROR_RESPONSE } from '../cdp/errors.ts';
+import { hasCode, PagehandError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import { shortUrl, type Visit } from './navigation.ts';
+import type { Tab } from './tab.ts';
+
+const REMEDIES: [RegExp, string][] = [
+  [/CONNECTION_REFUSED/, 'check that the server is running, and its port'],
+  [/NAME_NOT_RESOLVED/, 'check the host name'],
+  [/ERR_CERT/, 'pagehand set ignore-https-errors on, if you trust the site'],
+  [/SSL_PROTOCOL/, 'try http:// in place of https://'],
+  [/INTERNET_DISCONNECTED/, 'pagehand set offline off'],
+  [/INVALID_AUTH/, 'pagehand credentials <user> <password>'],
+];
+
+/** Resolves once the new document has been parsed. False when the tab stayed, as it does for a download. */
+export async function navigate(tab: Tab, url: string, task: Task): Promise<boolean> {
+  return travel(tab, url, task, async () => {
+    const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, task);
+    if (isDownload) return false;
+    return errorText === EMPTY_ERROR_RESPONSE ? undefined : errorText || undefined;
+  });
+}
+
+export async function reload(tab: Tab, hard: boolean, task: Task): Promise<boolean> {
+  return travel(tab, tab.url, task, async () => void (await tab.cdp.send('Page.reload', { ignoreCache: hard }, task)));
+}
+
+export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<boolean> {
+  const { currentIndex, entries } = await tab.cdp.send('Page.getNavigationHistory', {}, task);
+  const entry = entries[currentIndex + step];
+  if (!entry || (currentIndex + step === 0 && entry.url === 'about:blank')) {
+    throw new PagehandError('no-history', `there is no page to go ${step < 0 ? 'back' : 'forward'} to`, 'pagehand open <url>');
+  }
+  return travel(tab, entry.url, task, async () => void (await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task)));
+}
+
+/** `start` may return false for a download, or the reason why nothing was loaded. */
+async function travel(tab: Tab, url: string, task: Task, start: () => Promise<string | false | undefined>): Promise<boolean> {
+  const { navigation } = tab.frames.main;
+  const { changed } = tab.browser.activity;
+  await tab.makeNavigable(task);
+  const { count, pending: earlier } = navigation;
+  let visit: Visit | undefined;
+  using _ = changed.on(() => (visit ??= navigation.pending === earlier ? undefined : navigation.pending));
+  try {
+    task.waitingFor = `a response from ${shortUrl(url)}`;
+    const outcome = await tab.dialogs.orOpened(start());
+    if (outcome === false) return false;
+    const refused = outcome === ABORTED;
+    await changed.until(() => {
+      tab.requireOpen();
+      return tab.dialogs.open || (!navigation.pending && (refused || navigation.count > count || visit?.state === 'abandoned'));
+    }, task);
+    if (tab.dialogs.open?.type === 'beforeunload') tab.requireResponsive();
+    if (navigation.count === count && !tab.dialogs.open) throw notLoaded(url, outcome ?? ABORTED, visit);
+    const error = navigation.current.error ?? (refused ? undefined : outcome);
+    if (error) {
+      navigation.current.told = true;
+      throw notLoaded(navigation.current.url, error, visit);
+    }
+  } catch (error) {
+    // Left pending, it would stall every later command.
+    if (hasCode(error, 'timeout')) tab.cdp.post('Page.stopLoading', {});
+    throw error;
+  }
+  await parsed(tab, task);
+  return true;
+}
+
+/** A script or a stylesheet that never arrives must not fail the command, so this gives up before the deadline. */
+export async function parsed(tab: Tab, task: Task): Promise<void> {
+  const { navigation } = tab.frames.main;
+  task.waitingFor = `${shortUrl(tab.url)} to load`;
+  const done = (): boolean => Boolean(tab.closed || tab.crashed || tab.dialogs.open) || navigation.current.state !== 'committed';
+  await tab.browser.activity.changed.until(done, task, Math.min(task.remaining / 2, 10_000));
+}
+
+function notLoaded(url: string, error: string, visit: Visit | undefined): PagehandError {
+  const status = visit?.statuses.at(-1);
+  const reason = error === ABORTED && status ? `it answered ${status} with no page, so the tab stayed where it was` : error;
+  return new PagehandError('navigation-failed', `cannot load ${shortUrl(url)}: ${reason}`, REMEDIES.find(([pattern]) => pattern.test(error))?.[1]);
+}

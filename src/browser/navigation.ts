@@ -1,0 +1,204 @@
+import { ABORTED, EMPTY_ERROR_RESPONSE } from '../cdp/errors.ts';
+import type { CdpSession, Protocol } from '../cdp/session.ts';
+import type { Effect } from '../core/effect.ts';
+import { ignore } from '../core/errors.ts';
+import { maskUrl } from '../core/secrets.ts';
+import { oneLine, truncate } from '../core/text.ts';
+import type { Telling } from './activity.ts';
+import type { FrameTree } from './frame-tree.ts';
+import type { Frame } from './frame.ts';
+
+/** A navigation that the page asked for and the browser has not begun by now was refused. */
+const START_WITHIN = 500;
+const TITLE_WITHIN = 1000;
+
+/** One document's way into a frame. */
+export interface Visit {
+  url: string;
+  loaderId?: string;
+  /** Of each redirect, and then of the response. */
+  statuses: number[];
+  /** Chrome's reason, when no response came. */
+  error?: string;
+  state: 'requested' | 'committed' | 'parsed' | 'loaded' | 'abandoned';
+  /** A command has said this itself. */
+  told?: boolean;
+}
+
+export interface Arrival {
+  url: string;
+  title: string;
+  status?: number;
+  redirects: number[];
+  error?: string;
+  loading: boolean;
+}
+
+/** Where one frame is and where it is going. */
+export class Navigation {
+  current: Visit = { url: 'about:blank', statuses: [], state: 'loaded' };
+  pending?: Visit;
+  /** Counts documents and changes of address. */
+  count = 0;
+
+  #endWork?: () => void;
+  #withinDocument?: Visit;
+
+  constructor(private readonly frame: Frame) {}
+
+  request(url: string, loaderId?: string): Visit {
+    if (this.pending?.loaderId && this.pending.loaderId !== loaderId) {
+      if (!loaderId) return this.pending;
+      this.pending.state = 'abandoned';
+      this.pending = undefined;
+    }
+    const visit = (this.pending ??= { url, statuses: [], state: 'requested' });
+    visit.url = url;
+    visit.loaderId = loaderId;
+    if (!loaderId) setTimeout(() => this.pending === visit && !visit.loaderId && this.abandon(), START_WITHIN);
+    const { tab } = this.frame;
+    this.#endWork?.();
+    this.#endWork = tab.browser.activity.begin(tab, () => `${visit.state === 'requested' ? 'navigation to' : 'loading of'} ${shortUrl(visit.url)}`);
+    return visit;
+  }
+
+  /** The pending navigation became a download, had no content or was cancelled. */
+  abandon(): void {
+    if (!this.pending) return;
+    this.pending.state = 'abandoned';
+    this.pending = undefined;
+    this.#finishWork();
+  }
+
+  commit({ loaderId }: Protocol.Page.Frame, restored: boolean): void {
+    const { frame, pending } = this;
+    const expected = pending && (pending.loaderId === loaderId || !pending.loaderId || restored);
+    const visit: Visit = expected ? pending : { url: '', loaderId, statuses: [], state: 'requested' };
+    if (expected) this.pending = undefined;
+    Object.assign(visit, { url: frame.url, state: 'committed' });
+    const worthTelling = frame.parent ? this.#watched : this.count > 0 || frame.url !== 'about:blank';
+    this.current.told = true;
+    this.current = visit;
+    this.#withinDocument = undefined;
+    if (frame.url !== 'about:blank' || !frame.tab.opener) this.count++;
+    if (worthTelling) this.#announce(visit);
+    if (restored) this.advance('loaded');
+    frame.tab.browser.activity.changed.emit();
+  }
+
+  /** A frame's moves matter once the agent has looked into it. */
+  get #watched(): boolean {
+    return this.frame.tab.seenFrames.has(this.frame);
+  }
+
+  moveWithinDocument(url: string): void {
+    const moved = url !== this.frame.url;
+    this.frame.url = this.current.url = url;
+    this.count++;
+    if (this.pending && !this.pending.loaderId) this.abandon();
+    this.frame.tab.browser.activity.changed.emit();
+    if (!moved || (this.frame.parent && !this.#watched)) return;
+    if (this.#withinDocument) this.#withinDocument.told = true;
+    // A visit that has yet to be told will give the new address.
+    if (this.current.told || this.current.statuses.length === 0) this.#announce((this.#withinDocument = { url, statuses: [], state: 'loaded' }));
+  }
+
+  advance(state: 'parsed' | 'loaded'): void {
+    if (this.current.state === 'loaded') return;
+    this.current.state = state;
+    const { tab, parent } = this.frame;
+    if (!parent) tab.browser.activity.log('lifecycle', tab, state === 'parsed' ? 'DOMContentLoaded' : 'load');
+    if (state === 'loaded' && !this.pending) this.#finishWork();
+  }
+
+  /** The frame is loading nothing any more. */
+  stop(): void {
+    if (this.pending?.loaderId || this.frame.detached) this.abandon();
+    this.advance('loaded');
+    if (!this.pending) this.#finishWork();
+  }
+
+  /** Says where the frame is, in place of the effects that would. */
+  async arrival({ task, reveal }: Pick<Telling, 'task' | 'reveal'>, visit = this.current): Promise<Arrival> {
+    visit.told = true;
+    if (this.#withinDocument) this.#withinDocument.told = true;
+    const { document } = this.frame;
+    const title = document && !visit.error && !this.pending && (await task.within(TITLE_WITHIN, document.call('title', [], task)).catch(ignore));
+    const redirects = visit.statuses.slice(0, visit.error ? undefined : -1);
+    return {
+      url: reveal ? visit.url : maskUrl(visit.url),
+      title: truncate(oneLine(title || ''), 120),
+      status: visit.statuses[redirects.length],
+      redirects,
+      error: visit.error,
+      loading: visit.state !== 'loaded',
+    };
+  }
+
+  #announce(visit: Visit): void {
+    const { tab, parent } = this.frame;
+    const subject = parent ? 'frame navigated' : 'navigated';
+    tab.browser.activity.log('navigation', tab, `${subject} ${shortUrl(visit.url)}`);
+    tab.browser.activity.report(tab, async (telling): Promise<Effect | undefined> => {
+      if (visit.told) return undefined;
+      const arrival = await this.arrival(telling, visit);
+      return { kind: 'navigation', text: `${subject} ${arrivalText({ ...arrival, loading: false })}`, ...arrival };
+    });
+  }
+
+  #finishWork(): void {
+    this.#endWork?.();
+    this.#endWork = undefined;
+    this.frame.tab.browser.activity.changed.emit();
+  }
+}
+
+export function shortUrl(url: string): string {
+  return truncate(maskUrl(url), 200);
+}
+
+/** `302 → 200 http://localhost:3000/login "Sign in"` */
+export function arrivalText({ url, title, status, redirects, error, loading }: Arrival): string {
+  const statuses = [...redirects, status ?? error].filter(Boolean).join(' → ');
+  const parts = [statuses, truncate(url, url.startsWith('data:') ? 40 : 500), title && JSON.stringify(title), loading && '(still loading)'];
+  return parts.filter(Boolean).join(' ');
+}
+
+/** Turns one session's events into the moves of its frames. */
+export function followNavigations(cdp: CdpSession, frames: FrameTree): void {
+  const of = (frameId: string | undefined): Navigation | undefined => frames.get(frameId)?.navigation;
+  const loading = (requestId: string): Navigation | undefined =>
+    frames.all.find((frame) => frame.navigation.pending?.loaderId === requestId)?.navigation;
+
+  cdp.on('Page.frameRequestedNavigation', ({ frameId, url, disposition }) => {
+    if (disposition === 'currentTab' && !/^(javascript|mailto|tel):/.test(url)) of(frameId)?.request(url);
+  });
+  cdp.on('Page.frameStartedNavigating', ({ frameId, url, loaderId, navigationType }) => {
+    if (!/sameDocument/i.test(navigationType)) of(frameId)?.request(url, loaderId);
+  });
+  cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => of(frameId)?.moveWithinDocument(url));
+  cdp.on('Page.frameStoppedLoading', ({ frameId }) => {
+    if (frames.get(frameId)?.cdp === cdp) of(frameId)?.stop();
+  });
+  if (cdp === frames.main.cdp) {
+    cdp.on('Page.domContentEventFired', () => frames.main.navigation.advance('parsed'));
+    cdp.on('Page.loadEventFired', () => frames.main.navigation.advance('loaded'));
+  }
+  cdp.on('Network.requestWillBeSent', ({ type, requestId, loaderId, frameId, request, redirectResponse }) => {
+    const navigation = type === 'Document' && requestId === loaderId && of(frameId);
+    if (!navigation || navigation.current.loaderId === loaderId) return;
+    const visit = navigation.pending?.loaderId === loaderId ? navigation.pending : navigation.request(request.url, loaderId);
+    visit.url = request.url;
+    if (redirectResponse) visit.statuses.push(redirectResponse.status);
+  });
+  cdp.on('Network.responseReceived', ({ type, requestId, frameId, response }) => {
+    const navigation = type === 'Document' ? of(frameId) : undefined;
+    const visit = [navigation?.pending, navigation?.current].find((each) => each?.loaderId === requestId);
+    if (/^https?:/.test(response.url)) visit?.statuses.push(response.status);
+  });
+  cdp.on('Network.loadingFailed', ({ type, requestId, errorText }) => {
+    const navigation = type === 'Document' ? loading(requestId) : undefined;
+    if (errorText === ABORTED) navigation?.abandon();
+    else if (navigation?.pending && errorText !== EMPTY_ERROR_RESPONSE) navigation.pending.error = errorText;
+  });
+}

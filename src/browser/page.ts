@@ -1,0 +1,195 @@
+import { GONE } from '../cdp/errors.ts';
+import { formatDuration } from '../core/duration.ts';
+import { hasCode, ignore, ignoring, PagehandError } from '../core/errors.ts';
+import type { Settings } from '../core/flags.ts';
+import type { Locator } from '../core/page-api.ts';
+import type { Target } from '../core/target.ts';
+import type { Task } from '../core/task.ts';
+import { discoverShadowRoots } from './discovery.ts';
+import { PageError, type PageDocument } from './document.ts';
+import type { Frame } from './frame.ts';
+import { shortUrl } from './navigation.ts';
+import type { RefEntry } from './refs.ts';
+import type { Tab } from './tab.ts';
+
+const FIND_WITHIN = 5000;
+/** Pauses between tries, the last one repeated. */
+const PAUSES = [0, 10, 20, 40, 70];
+/** Kept back from the deadline, so that the error can be the real reason and not a time-out. */
+const MARGIN = 150;
+/** One frame that does not answer must not hold up the others. */
+export const FRAME_WITHIN = 1500;
+
+/** An element that has been found already, in its document. */
+export interface Pinned {
+  by: 'pinned';
+  document: PageDocument;
+  id: number;
+  typed: string;
+}
+
+export type Operation<T> = (document: PageDocument, locator: Locator) => Promise<T>;
+
+/** One command's view of a tab: its deadline, and how it picks frames and elements. */
+export class Page {
+  constructor(
+    readonly tab: Tab,
+    readonly task: Task,
+    readonly settings: Pick<Settings, 'frame' | 'nth' | 'wait' | 'timeout' | 'reveal'> = {},
+    /** Checks that run once the action has settled, for what the page may undo a moment later. */
+    readonly afterSettling: (() => Promise<void>)[] = [],
+  ) {}
+
+  /** The same view with other settings. */
+  with(settings: Page['settings']): Page {
+    return new Page(this.tab, this.task, { ...this.settings, ...settings }, this.afterSettling);
+  }
+
+  /** How long to wait for an element. */
+  get patience(): number {
+    return Math.min(this.settings.wait ?? this.settings.timeout ?? FIND_WITHIN, this.longPatience);
+  }
+
+  /** How long a wait may take: all that is left. */
+  get longPatience(): number {
+    return Math.max(0, this.task.remaining - MARGIN);
+  }
+
+  /** The frame that `--frame` names, else the main one. */
+  get frame(): Frame {
+    const { frame: wanted } = this.settings;
+    const { main, all } = this.tab.frames;
+    if (wanted === undefined) return main;
+    const children = all.filter((frame) => frame !== main);
+    const exact = children.filter((frame) => frame.url === wanted || frame.name === wanted);
+    const matches = exact.length > 0 ? exact : children.filter((frame) => frame.url.includes(wanted));
+    if (matches.length === 1) return matches[0] as Frame;
+    if (matches.length === 0 && main.url.includes(wanted)) return main;
+    const listed = (matches.length > 0 ? matches : children).map((frame) => `\n  ${shortUrl(frame.url)}${frame.name && ` (${frame.name})`}`).join('');
+    if (matches.length > 1) throw new PagehandError('ambiguous', `${matches.length} frames match "${wanted}":${listed}`, 'give more of the URL');
+    throw new PageError({ code: 'no-frame', cause: `no frame's URL has "${wanted}"${listed && `; there are:${listed}`}`, passing: true });
+  }
+
+  /** Runs `operation` on the frame's document, again if a navigation takes that away. */
+  inDocument<T>(operation: (document: PageDocument) => Promise<T>): Promise<T> {
+    return this.retry(async () => operation(await this.#ready(this.frame)));
+  }
+
+  /** Runs `operation` on each frame that a search covers, and leaves out those that go or do not answer. */
+  async inEachDocument<T>(operation: (document: PageDocument) => Promise<T>): Promise<T[]> {
+    const first = this.inDocument(operation);
+    const others = this.#otherFrames.map((frame) => this.#inOtherFrame(frame, operation));
+    const results = await Promise.all([first, ...others]);
+    return results.filter((result, index) => index === 0 || result !== undefined) as T[];
+  }
+
+  /** Finds the target and runs `operation` on it, trying again while the page may yet put things right. */
+  onTarget<T>(target: Target | Pinned, operation: Operation<T>, patience = this.patience): Promise<T> {
+    return this.retry(() => this.#attempt(target, operation), patience);
+  }
+
+  /** As `onTarget`, for an operation that begins an action: the tab's documents watch for its effects. */
+  actOn<T>(target: Target | Pinned, operation: Operation<T>, patience?: number): Promise<T> {
+    const arming: Operation<T> = (document, locator) => {
+      this.tab.armOthers(document);
+      return operation(document, locator);
+    };
+    return this.onTarget(target, arming, patience);
+  }
+
+  /** Repeats `attempt` while it fails in a way that may pass, then fails as it last did. */
+  async retry<T>(attempt: () => Promise<T>, patience = this.patience): Promise<T> {
+    const deadline = performance.now() + patience;
+    for (let tries = 0; ; tries++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        this.tab.requireOpen();
+        // A document that is replaced under a call is no reason to fail, however short the patience.
+        const replaced = hasCode(error, ...GONE) && tries < PAUSES.length;
+        const passing = error instanceof PageError ? error.passing : hasCode(error, ...GONE);
+        if (!passing) throw error;
+        const left = deadline - performance.now();
+        if (left <= 0 && !replaced) throw patience > 0 ? afterWaiting(error as PagehandError, patience) : error;
+        await this.task.sleep(Math.min(Math.max(left, 0), PAUSES[tries] ?? (PAUSES.at(-1) as number)));
+      }
+    }
+  }
+
+  #ready(frame: Frame): Promise<PageDocument> {
+    const { pending } = frame.navigation;
+    this.task.waitingFor = pending ? `the navigation to ${shortUrl(pending.url)}` : 'the page to answer; a script may be keeping it busy';
+    return frame.ready(this.task);
+  }
+
+  get #otherFrames(): Frame[] {
+    return this.settings.frame === undefined ? this.tab.frames.all.filter((frame) => frame.parent && frame.document) : [];
+  }
+
+  #inOtherFrame<T>(frame: Frame, operation: (document: PageDocument) => Promise<T>): Promise<T | undefined> {
+    return this.task.within(FRAME_WITHIN, frame.ready(this.task).then(operation).catch(ignoring(...GONE)));
+  }
+
+  async #attempt<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
+    if (target.by === 'pinned') return this.#onKnown(target.typed, target, operation);
+    if (target.by === 'ref') return this.#onKnown(target.ref, this.#entryOf(target.ref), operation);
+
+    const { typed, ...query } = target;
+    const locator = { ...query, nth: this.settings.nth };
+    const first = await this.#ready(this.frame);
+    try {
+      return await operation(first, locator);
+    } catch (error) {
+      if (!hasCode(error, 'not-found')) throw named(typed, error);
+    }
+    const holders = async (document: PageDocument): Promise<PageDocument[]> => {
+      const unseen = await discoverShadowRoots(document, this.task);
+      return (unseen || document !== first) && (await document.call('count', [query], this.task)) > 0 ? [document] : [];
+    };
+    const others = query.by === 'point' ? [] : this.#otherFrames.map((frame) => this.#inOtherFrame(frame, holders));
+    const found = (await Promise.all([holders(first), ...others])).flatMap((each) => each ?? []);
+    if (found.length === 0) throw new PageError({ code: 'not-found', cause: `nothing matches ${typed}`, next: 'pagehand snapshot -i', passing: true });
+    if (found.length > 1 && found[0] !== first) {
+      const listed = found.map(({ frame }) => `\n  ${shortUrl(frame.url)}`).join('');
+      throw new PagehandError('ambiguous', `${typed} matches in ${found.length} frames:${listed}`, 'use a ref, or add --frame <url part>');
+    }
+    const document = found[0] as PageDocument;
+    this.tab.seenFrames.add(document.frame);
+    return operation(document, locator).catch((error: unknown) => Promise.reject(named(typed, error)));
+  }
+
+  #entryOf(ref: string): RefEntry {
+    const entry = this.tab.browser.refs.get(ref);
+    if (entry.tab === this.tab.id || !entry.document) return entry;
+    throw new PagehandError('wrong-tab', `${ref} belongs to tab ${entry.tab}, and this is ${this.tab.id}`, `add --tab ${entry.tab}`);
+  }
+
+  async #onKnown<T>(typed: string, entry: Pinned | RefEntry, operation: Operation<T>): Promise<T> {
+    const { document, id } = entry;
+    let cause = 'is from a page that has been left';
+    if (document && !document.gone) {
+      try {
+        await this.#ready(document.frame);
+        return await operation(document, { by: 'id', id });
+      } catch (error) {
+        if (!hasCode(error, 'stale')) throw error;
+        cause = error.message;
+      }
+    }
+    if (!('role' in entry)) throw new PagehandError('stale', `${typed} ${cause}`, 'pagehand snapshot -i');
+    const { role, name } = entry;
+    const current = document && !document.gone ? document : await this.tab.document(this.task);
+    const candidates = (await current.call('candidates', [role, name], this.task).catch(ignore)) ?? [];
+    const offer = candidates.length > 0 ? `; like it there ${candidates.length > 1 ? 'are' : 'is'} now:\n  ${candidates.join('\n  ')}` : '';
+    const next = candidates.length > 0 ? 'use one of these refs if it is the one you mean' : 'pagehand snapshot -i';
+    throw new PagehandError('stale', `${typed}, which was ${role}${name && ` ${JSON.stringify(name)}`}, ${cause}${offer}`, next);
+  }
+}
+
+function named(typed: string, error: unknown): unknown {
+  return hasCode(error, 'ambiguous') ? new PagehandError('ambiguous', `${typed}: ${error.message}`, error.next) : error;
+}
+
+function afterWaiting({ code, message, next }: PagehandError, waited: number): PagehandError {
+  return new PagehandError(code, message.replace(/$/m, ` (waited ${formatDuration(Math.round(waited / 100) * 100 || waited)})`), next);
+}

@@ -1,0 +1,83 @@
+/** Clicks, taps and hovers: aim, send, and hear from the page where the input really landed. */
+import { GONE } from '../cdp/errors.ts';
+import { ignoring, PagehandError } from '../core/errors.ts';
+import type { Aim, ElementInfo, Gesture, Locator, Point, Verdict } from '../core/page-api.ts';
+import type { Target } from '../core/target.ts';
+import { PageError, type PageDocument } from './document.ts';
+import { elementText, pointInTab } from './element.ts';
+import type { ClickOptions } from './mouse.ts';
+import type { Page, Pinned } from './page.ts';
+
+export interface Pointed {
+  element: ElementInfo;
+  /** How it was done, when not by the pointer. */
+  done?: Aim['done'];
+}
+
+export function click(page: Page, target: Target | Pinned, options: ClickOptions & { force?: boolean } = {}): Promise<Pointed> {
+  return point(page, target, 'click', options.force, (at) => page.tab.mouse.click(at, options, page.task));
+}
+
+export function tap(page: Page, target: Target): Promise<Pointed> {
+  return point(page, target, 'tap', false, (at) => page.tab.mouse.tap(at, page.task));
+}
+
+export function hover(page: Page, target: Target): Promise<Pointed> {
+  return point(page, target, 'hover', false, (at) => page.tab.mouse.move(at, page.task));
+}
+
+function point(page: Page, target: Target | Pinned, gesture: Gesture, force: boolean | undefined, send: (at: Point) => Promise<void>): Promise<Pointed> {
+  return page.actOn(target, async (document, locator) => {
+    const { element, done, point: at } = await aim(page, document, locator, gesture, force);
+    if (done) return { element, done };
+    // For a frame, the element is the whole of it, and the events go to another document.
+    const checked = element.role !== 'iframe';
+    if (checked && gesture === 'click' && page.tab.frames.spansProcesses) await confirmRoute(page, document, at, element);
+    await send(at);
+    if (checked) await confirm(page, document, element);
+    return { element };
+  });
+}
+
+/** The checked point, in the tab's viewport. */
+export async function aim(page: Page, document: PageDocument, locator: Locator, gesture: Gesture, force?: boolean): Promise<Aim> {
+  const { task } = page;
+  const aimed = await document.call('aim', [locator, gesture, force], task);
+  document.verdict = undefined;
+  return aimed.done ? aimed : { ...aimed, point: await pointInTab(document, aimed.point, elementText(aimed.element), task) };
+}
+
+/** The browser routes input between processes by the last frame that it drew, which a scroll makes stale. */
+async function confirmRoute(page: Page, document: PageDocument, at: Point, element: ElementInfo): Promise<void> {
+  await page.tab.mouse.move(at, page.task);
+  const { outcome } = await document.call('verdict', [false], page.task);
+  if (outcome !== 'hovered') throw missed(element, 'the pointer did not arrive there');
+}
+
+/** Fails unless the input reached the element. It is tried again only when the page is known not to have acted. */
+export async function confirm(page: Page, document: PageDocument, element: ElementInfo): Promise<void> {
+  const verdict = await verdictOf(page, document);
+  if (verdict.outcome === 'missed') throw missed(element, verdict.cause);
+  if (verdict.outcome === 'broken') {
+    const cause = `${elementText(element)} was pressed but got no click: ${verdict.cause}`;
+    throw new PagehandError('click-lost', cause, 'see above what the press did; pagehand dispatch <target> click sends the event alone');
+  }
+  if (verdict.outcome === 'unseen' || verdict.outcome === 'hovered') {
+    throw new PagehandError('not-delivered', `the page saw no input arrive at ${elementText(element)}`, 'pagehand snapshot');
+  }
+}
+
+async function verdictOf(page: Page, document: PageDocument): Promise<Verdict> {
+  const { tab, task } = page;
+  const leaving = (): boolean => document.gone || !tab.isResponsive || document.frame.navigation.pending !== undefined;
+  if (document.verdict?.outcome === 'hit') return document.verdict;
+  // A page that is being left may never answer.
+  const asked = leaving() ? undefined : document.call('verdict', [true], task).catch(ignoring('dialog', ...GONE));
+  using stop = new DisposableStack();
+  const left = new Promise<undefined>((resolve) => stop.use(tab.browser.activity.changed.on(() => leaving() && resolve(undefined))));
+  return (asked && (await Promise.race([asked, left]))) ?? (document.verdict?.outcome === 'missed' ? document.verdict : { outcome: 'hit' });
+}
+
+function missed(element: ElementInfo, cause: string): PageError {
+  return new PageError({ code: 'missed', cause: `the pointer keeps missing ${elementText(element)}: ${cause}`, next: `pagehand why ${element.ref}`, passing: true });
+}

@@ -1,0 +1,30 @@
+/** Whether a field holds what was put into it. A mask may dress the text up; it may not change what it says. */
+
+const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
+
+function essence(text: string): string {
+  return text.normalize('NFKC').replace(/[\s\p{P}\p{Sm}\p{Sc}\p{Sk}\p{Cf}]/gu, '').toLowerCase();
+}
+
+function symbols(text: string): string[] {
+  return [...text.replace(/[\s\p{L}\p{N}\p{Cf}]/gu, '')];
+}
+
+export function holds(value: string, wanted: string): boolean {
+  if (value === wanted) return true;
+  if (NUMBER.test(wanted.trim())) {
+    const asNumber = /^[^\d-]*(-?)[^\d.-]*((?:\d{1,3}(?:[, ']\d{3})+|\d*)\.?\d*)\D*$/.exec(value.trim());
+    const digits = asNumber?.[2]?.replace(/[, ']/g, '');
+    if (digits && !/^0\d/.test(wanted.trim())) return Number(`${asNumber?.[1]}${digits}`) === Number(wanted);
+    if (wanted.includes('.') && value.includes(',')) return Number(value.replace(/[^\d,-]/g, '').replace(',', '.')) === Number(wanted);
+  }
+  const [has, needs] = [essence(value), essence(wanted)];
+  // A telephone mask adds the country code.
+  const coded = value.trimStart().startsWith('+') && needs.length > 5 && has.endsWith(needs) && /^\d{1,3}$/.test(has.slice(0, -needs.length));
+  if (has !== needs && !coded) return false;
+  // Between digits, punctuation is only layout. In words, as in an address, it is part of what was meant.
+  if (/^\d+$/.test(needs)) return !/^-\d+$|^\d*\.\d+$/.test(wanted.trim());
+  const kept = symbols(value);
+  let from = 0;
+  return symbols(wanted).every((symbol) => (from = kept.indexOf(symbol, from) + 1) > 0);
+}

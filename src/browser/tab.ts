@@ -1,0 +1,159 @@
+import type { CdpSession, Method, Params, Protocol, Result } from '../cdp/session.ts';
+import { ignore, PagehandError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import type { Browser } from './browser.ts';
+import { Dialogs } from './dialogs.ts';
+import type { PageDocument } from './document.ts';
+import { FrameTree } from './frame-tree.ts';
+import type { Frame } from './frame.ts';
+import { Keyboard } from './keyboard.ts';
+import { Mouse } from './mouse.ts';
+
+/** On a page with more frames than this, an action watches only those that the agent has looked into. */
+const FEW_FRAMES = 6;
+const PING_WITHIN = 1000;
+
+export class Tab {
+  readonly targetId: string;
+  readonly contextId?: string;
+  readonly frames: FrameTree;
+  readonly dialogs: Dialogs;
+  readonly mouse = new Mouse(this);
+  readonly keyboard = new Keyboard(this);
+  /** The frames that have been in a snapshot or acted on. */
+  readonly seenFrames = new WeakSet<Frame>();
+  /** The documents that are watching the current action. */
+  readonly armed = new Set<PageDocument>();
+  /** When the action now running began, by `performance.now()`. */
+  actingSince?: number;
+  /** Its JavaScript has been stopped by `pause`. */
+  paused = false;
+  /** A command opened it, or closed it, and says so itself. */
+  requested = false;
+  dismissed = false;
+  crashed = false;
+  closed = false;
+
+  readonly #blocked = new Set<(error: PagehandError) => void>();
+  #unanswered = 0;
+
+  constructor(
+    readonly browser: Browser,
+    readonly id: string,
+    readonly cdp: CdpSession,
+    info: Protocol.Target.TargetInfo,
+    readonly opener?: Tab,
+  ) {
+    this.targetId = info.targetId;
+    this.contextId = info.browserContextId;
+    this.frames = new FrameTree(this);
+    this.dialogs = new Dialogs(this);
+    cdp.on('Inspector.targetCrashed', () => this.#crash());
+    cdp.on('Inspector.targetReloadedAfterCrash', () => (this.crashed = false));
+    cdp.post('Inspector.enable', {});
+    cdp.post('Emulation.setFocusEmulationEnabled', { enabled: true });
+    // Activating a prerendered page would swap the session under us.
+    cdp.post('Page.setPrerenderingAllowed', { isAllowed: false });
+  }
+
+  get url(): string {
+    return this.frames.main.url;
+  }
+
+  /** The main frame's document. */
+  document(task: Task): Promise<PageDocument> {
+    return this.frames.main.ready(task);
+  }
+
+  /** A call that needs the page to answer, so it fails at once when a dialog has stopped the page. */
+  async send<M extends Method>(cdp: CdpSession, method: M, params: Params<M>, task: Task): Promise<Result<M>> {
+    this.requireResponsive();
+    const { promise, resolve, reject } = Promise.withResolvers<Result<M>>();
+    this.#blocked.add(reject);
+    this.#unanswered++;
+    try {
+      task.signal.throwIfAborted();
+      void cdp.request(method, params).then(resolve, reject).finally(() => this.#unanswered--);
+      return await task.race(promise);
+    } finally {
+      this.#blocked.delete(reject);
+    }
+  }
+
+  /** Fails the calls that are waiting on a page that can no longer answer. */
+  interrupt(): void {
+    const error = this.#obstacle;
+    if (error) for (const reject of this.#blocked) reject(error);
+  }
+
+  requireOpen(): void {
+    if (this.closed) throw this.cdp.endReason ?? new PagehandError('target-closed', `${this.id} has closed`, 'pagehand tab list');
+  }
+
+  requireResponsive(): void {
+    this.requireOpen();
+    const error = this.#obstacle;
+    if (error) throw error;
+  }
+
+  get isResponsive(): boolean {
+    return !this.closed && !this.#obstacle;
+  }
+
+  get #obstacle(): PagehandError | undefined {
+    if (this.crashed) return new PagehandError('crashed', `the page in ${this.id} has crashed, and what it held is lost`, 'pagehand reload');
+    if (this.paused) return new PagehandError('paused', `the JavaScript of ${this.id} is paused`, 'pagehand resume');
+    // A popup and its opener of the same site share a thread.
+    const relatives = this.browser.tabs.filter((tab) => tab.dialogs.open && (tab.opener === this || this.opener === tab) && sameHost(tab, this));
+    return this.dialogs.error ?? relatives[0]?.dialogs.error;
+  }
+
+  /** A crashed page can be left, and so can one that is stuck in a script, once that has been ended. */
+  async makeNavigable(task: Task): Promise<void> {
+    if (!this.crashed) this.requireResponsive();
+    if (this.#unanswered > 0) await this.endStuckScript(task);
+  }
+
+  /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
+  async endStuckScript(task: Task): Promise<boolean> {
+    if (!this.isResponsive || this.frames.main.navigation.pending) return false;
+    if (await task.within(PING_WITHIN, this.cdp.request('Runtime.getIsolateId', {}).catch(() => true))) return false;
+    await task.within(PING_WITHIN, this.cdp.request('Runtime.terminateExecution', {}).catch(ignore));
+    return true;
+  }
+
+  /** Has the tab's documents watch for what the coming input causes. `but` is about to do so itself. */
+  armOthers(but?: PageDocument): void {
+    const { all, main } = this.frames;
+    for (const frame of all) {
+      const { document } = frame;
+      if (!document || this.armed.has(document) || !(frame === main || document.seen || all.length <= FEW_FRAMES)) continue;
+      if (document !== but) document.post('arm', []);
+      this.armed.add(document);
+    }
+    if (but) this.armed.add(but);
+  }
+
+  /** For input that has no target. Input may overtake a call, so this one is awaited. */
+  async arm(task: Task): Promise<void> {
+    const document = await this.document(task);
+    this.armOthers(document);
+    await document.call('arm', [], task);
+  }
+
+  #crash(): void {
+    this.crashed = true;
+    this.dialogs.open = undefined;
+    this.frames.main.dropDocument();
+    this.frames.main.navigation.stop();
+    const error = this.#obstacle as PagehandError;
+    this.cdp.failCalls(error);
+    this.browser.activity.log('tab', this, 'crashed');
+    this.browser.activity.report(undefined, { kind: 'tab', text: error.message, tab: this.id, event: 'crashed' });
+  }
+}
+
+function sameHost(a: Tab, b: Tab): boolean {
+  const [first, second] = [a, b].map((tab) => URL.parse(tab.url)?.hostname);
+  return !first || !second || first === second;
+}

@@ -1,0 +1,91 @@
+/** What a client does when no daemon answers for it: start one, or run the command itself. */
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { DaemonLink, type Handlers } from '../core/daemon-link.ts';
+import { PagehandError } from '../core/errors.ts';
+import { privateDir } from '../core/files.ts';
+import type { Settings } from '../core/flags.ts';
+import { homeDir, sessionPaths, type SessionPaths } from '../core/paths.ts';
+import { bunCommand } from '../core/runtime.ts';
+import { sessionName } from '../core/session-name.ts';
+import { readSettings } from '../core/settings.ts';
+import { Task } from '../core/task.ts';
+import { completeUrl } from '../core/url.ts';
+import type { Caller, Reply } from '../core/wire.ts';
+
+const START_WITHIN = 20_000;
+const POLL_EVERY = 4;
+/** A daemon that found the lock taken is started again after this, in case the holder was only leaving. */
+const RESPAWN_AFTER = 500;
+
+const pipeline = (): Promise<typeof import('../daemon/respond.ts')> => import('../daemon/respond.ts');
+
+export async function runLocally(argv: string[], caller: Caller, handlers: Handlers): Promise<Reply> {
+  const { understand, respond } = await pipeline();
+  const understood = understand(argv, caller);
+  return 'exitCode' in understood ? understood : respond(understood, { stdin: async () => '', ...handlers, caller });
+}
+
+export async function daemonLost(argv: string[], caller: Caller): Promise<Reply> {
+  const cause = 'the daemon ended before it replied, so the command may or may not have been done';
+  return (await pipeline()).refuse(new PagehandError('daemon-lost', cause, 'pagehand open <url>'), argv, caller);
+}
+
+/** A link to a new daemon, or the reply for a command that needs none. A typo never starts a browser. */
+export async function startDaemon(argv: string[], caller: Caller, handlers: Handlers): Promise<DaemonLink | Reply> {
+  const early = plainOpen(argv, caller);
+  if (!early) {
+    const understood = (await pipeline()).understand(argv, caller);
+    if ('exitCode' in understood) return understood;
+    if (/none|daemon/.test(understood.command.scope)) return runLocally(argv, caller, handlers);
+  }
+  try {
+    return await spawnAndConnect(sessionName(argv, caller), caller, early);
+  } catch (error) {
+    return (await pipeline()).refuse(error, argv, caller);
+  }
+}
+
+/** The settings of an `open <url>` that is plainly right, which need not wait for the catalog to load. */
+function plainOpen(argv: string[], caller: Caller): Settings | undefined {
+  try {
+    const { settings, rest } = readSettings(argv, caller);
+    const [name, url = '', ...more] = rest.filter((word) => word !== '-i');
+    const plain = name === 'open' && more.length === 0 && !url.startsWith('-') && !settings.help && !settings.version && settings.page === undefined;
+    return plain && completeUrl(url) ? settings : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function spawnAndConnect(session: string, caller: Caller, early: Settings | undefined): Promise<DaemonLink> {
+  const paths = sessionPaths(privateDir(homeDir(caller)), session);
+  privateDir(paths.runDir);
+  using task = new Task(START_WITHIN);
+  task.waitingFor = `the daemon to start; its log is ${paths.log}`;
+  for (;;) {
+    const daemon = spawnDaemon(paths, session, { ...caller.env, PAGEHAND_LAUNCH: early && JSON.stringify(early) });
+    let retryAt = Infinity;
+    while (performance.now() < retryAt) {
+      await task.sleep(POLL_EVERY);
+      const link = await DaemonLink.open(paths);
+      if (link) return link;
+      if (daemon.exitCode === 0) retryAt = Math.min(retryAt, performance.now() + RESPAWN_AFTER);
+      else if (daemon.exitCode !== null || daemon.signalCode) {
+        const log = readFileSync(paths.log, 'utf8').trim().split('\n').slice(-12).join('\n');
+        throw new PagehandError('daemon-failed', `the daemon stopped while starting:\n${log}`, 'pagehand doctor');
+      }
+    }
+  }
+}
+
+function spawnDaemon(paths: SessionPaths, session: string, env: Caller['env']): Bun.Subprocess {
+  const log = openSync(paths.log, 'a', 0o600);
+  try {
+    // It inherits no handle of ours, or a caller that reads our output would wait for the daemon too.
+    const daemon = Bun.spawn({ ...bunCommand('src/daemon/main.ts', [paths.home, session], env), stdio: ['ignore', log, log], detached: true });
+    daemon.unref();
+    return daemon;
+  } finally {
+    closeSync(log);
+  }
+}

@@ -1,0 +1,170 @@
+import { select, setChecked } from '../browser/choose.ts';
+import { elementText } from '../browser/element.ts';
+import { fill, type, type Filled } from '../browser/fill.ts';
+import { onFocused } from '../browser/focus.ts';
+import { MODIFIER_BITS, parseChord } from '../browser/keys.ts';
+import type { Page } from '../browser/page.ts';
+import { click, hover, tap, type Pointed } from '../browser/pointer.ts';
+import { usageError } from '../core/errors.ts';
+import type { ElementInfo } from '../core/page-api.ts';
+import { parseTarget, type Target } from '../core/target.ts';
+import { truncate } from '../core/text.ts';
+import { arg } from './args.ts';
+import { command, group } from './define.ts';
+
+/** An action on one element, told as `<done> button "Save"`. */
+export function elementCommand<Data extends { element: ElementInfo }>(
+  summary: string,
+  done: string | ((data: Data) => string),
+  run: (page: Page, target: Target) => Promise<Data>,
+  expectsEffect?: true,
+) {
+  return command({
+    summary,
+    scope: 'tab',
+    effect: 'act',
+    expectsEffect,
+    input: () => ({ target: arg.target() }),
+    positional: ['target'],
+    run: ({ target }, { page }) => run(page, target),
+    text: (data) => `${typeof done === 'string' ? done : done(data)} ${elementText(data.element)}`,
+  });
+}
+
+function toggleCommand(summary: string, done: string, checked: boolean) {
+  return elementCommand<{ element: ElementInfo; changed: boolean }>(summary, ({ changed }) => (changed ? done : `already ${done}:`), (page, target) => setChecked(page, target, checked));
+}
+
+function focus(page: Page, target: Target, caret: 'keep' | 'all'): Promise<{ element: ElementInfo }> {
+  return page.actOn(target, async (document, locator) => ({ element: (await document.call('focus', [locator, caret], page.task)).element }));
+}
+
+function clickedText({ element, done }: Pointed): string {
+  if (done === 'chosen') return `selected ${elementText(element)}`;
+  return `clicked ${elementText(element)}${done ? ' by script: the pointer cannot reach it' : ''}`;
+}
+
+function filledText(done: string, { element, value }: Filled): string {
+  return `${done} ${elementText(element)}${value === undefined ? '' : `; it holds ${JSON.stringify(truncate(value, 200))}`}`;
+}
+
+export const act = group({
+  title: 'Act',
+  commands: {
+    click: command({
+      summary: 'Click an element.',
+      details: 'It must be visible, enabled, still and under the pointer, and the page must see the click arrive.',
+      scope: 'tab',
+      effect: 'act',
+      expectsEffect: true,
+      input: () => ({
+        target: arg.target(),
+        button: arg.choice('left', 'right', 'middle').optional(),
+        clicks: arg.integer(1, 100).optional().describe('2 for a double click'),
+        newTab: arg.switch().describe('Open a link in a new tab'),
+        force: arg.switch().describe('Click by script where the pointer cannot reach'),
+      }),
+      positional: ['target'],
+      examples: ['e12', '"#save" --until Saved', 'role=link:Docs --new-tab'],
+      run({ target, newTab, ...options }, { page, tab }) {
+        const modifiers = newTab ? MODIFIER_BITS[tab.keyboard.mac ? 'Meta' : 'Control'] : 0;
+        return click(page, target, { ...options, modifiers });
+      },
+      text: clickedText,
+    }),
+    dblclick: elementCommand('Double-click an element.', 'double-clicked', (page, target) => click(page, target, { clicks: 2 }), true),
+    tap: elementCommand('Touch an element.', 'tapped', tap, true),
+    hover: elementCommand('Move the pointer onto an element.', 'hovering over', hover),
+    focus: elementCommand('Focus an element.', 'focused', (page, target) => focus(page, target, 'keep')),
+    fill: command({
+      summary: 'Replace the value of one or more fields, and read each back.',
+      details: 'Works on every input type, lists, checkboxes and rich editors. A mask may format the text; any other difference is a failure.',
+      scope: 'tab',
+      effect: 'act',
+      input: () => ({
+        target: arg.target(),
+        text: arg.secret(),
+        more: arg.secret().array().optional(),
+        submit: arg.switch().describe('Press Enter afterwards'),
+        fromEnv: arg.switch().describe('Each text is the name of a variable that holds it'),
+      }),
+      positional: ['target', 'text', 'more'],
+      usage: '<target> <text> [<target> <text>…]',
+      examples: ['e1 ada@example.com', 'label=Email ada@example.com label=Name Ada --submit', 'e2 SHOP_PASSWORD --from-env'],
+      check({ more = [] }) {
+        if (more.length % 2 === 1) throw usageError('fill takes pairs of a target and a text; quote text that has spaces', 'pagehand fill e1 "two words"');
+      },
+      async run({ target, text, more = [], submit, fromEnv }, { page, tab, task, caller }) {
+        const valueOf = (word: string): string => {
+          const value = fromEnv ? caller.env[word] : word;
+          if (value === undefined) throw usageError(`the variable ${word} is not set`);
+          return value;
+        };
+        const pairs: [Target, string][] = [[target, valueOf(text)]];
+        for (let index = 0; index < more.length; index += 2) pairs.push([parseTarget(more[index] as string), valueOf(more[index + 1] as string)]);
+        const fields: Filled[] = [];
+        for (const [field, value] of pairs) fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv }));
+        if (submit) await tab.keyboard.press(tab.keyboard.chord('Enter'), task);
+        return fields;
+      },
+      text: (fields, { submit }) => fields.map((field) => filledText('filled', field)).join('\n') + (submit ? ', then pressed Enter' : ''),
+    }),
+    type: command({
+      summary: 'Type key by key, after what the field holds. Without a target, into the focused element.',
+      scope: 'tab',
+      effect: 'act',
+      input: () => ({ target: arg.target().optional(), text: arg.secret() }),
+      positional: ['target', 'text'],
+      examples: ['e4 "new york"', 'hello'],
+      run: ({ target, text }, { page }) => type(page, target, text),
+      text: (field, { text }) => filledText('typed into', field.value === text ? { ...field, value: undefined } : field),
+    }),
+    press: command({
+      summary: 'Press keys, one after another.',
+      scope: 'tab',
+      effect: 'act',
+      expectsEffect: true,
+      input: () => ({ key: arg.text().array() }),
+      positional: ['key'],
+      examples: ['Enter', 'ctrl+a Backspace', 'Shift+Tab'],
+      check: ({ key }) => key.forEach((typed) => parseChord(typed, false)),
+      async run({ key }, { page, tab, task, settle }) {
+        const focused = (): Promise<ElementInfo> => onFocused(page, async (document, locator) => (await document.call('focus', [locator, 'keep'], task)).element);
+        const element = await focused();
+        for (const typed of key) await tab.keyboard.press(tab.keyboard.chord(typed), task);
+        if (!key.some((typed) => /tab$/i.test(typed))) return { element };
+        await settle();
+        return { element, focused: tab.isResponsive ? await focused() : undefined };
+      },
+      text: ({ focused }, { key }) => `pressed ${key.join(' ')}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
+    }),
+    select: command({
+      summary: 'Choose options of a native or ARIA list, by value or label.',
+      scope: 'tab',
+      effect: 'act',
+      input: () => ({ target: arg.target(), option: arg.text().array() }),
+      positional: ['target', 'option'],
+      examples: ['e6 France', 'label=Toppings Olives Basil'],
+      run: ({ target, option }, { page }) => select(page, target, option),
+      text: ({ element, chosen }) => `selected ${chosen.map((label) => JSON.stringify(label)).join(', ')} in ${elementText(element)}`,
+    }),
+    check: toggleCommand('Check a checkbox, radio button or switch.', 'checked', true),
+    uncheck: toggleCommand('Uncheck a checkbox or switch.', 'unchecked', false),
+    clear: elementCommand('Empty a field.', 'cleared', (page, target) => fill(page, target, '', { final: true })),
+    selectall: elementCommand("Select all of an element's text.", 'selected the text of', (page, target) => focus(page, target, 'all')),
+    dispatch: command({
+      summary: 'Send a DOM event to an element by script.',
+      scope: 'tab',
+      effect: 'act',
+      expectsEffect: true,
+      input: () => ({ target: arg.target(), event: arg.text().min(1, 'is empty') }),
+      positional: ['target', 'event'],
+      examples: ['e3 change'],
+      async run({ target, event }, { page, task }) {
+        const { element, cancelled } = await page.actOn(target, (document, locator) => document.call('dispatch', [locator, event], task));
+        return { element, cancelled };
+      },
+      text: ({ element, cancelled }, { event }) => `sent ${event} to ${elementText(element)}${cancelled ? ', which cancelled it' : ''}`,
+    }),
+  },
+});

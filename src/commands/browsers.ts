@@ -1,0 +1,3 @@
+import { group } from './define.ts';
+
+export const browsers = group({ title: 'Browsers', commands: {} });

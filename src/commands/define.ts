@@ -1,0 +1,138 @@
+/** One definition per command. The parser, help, the reference and the other ways in all derive from it. */
+import type { z } from 'zod';
+import type { Browser } from '../browser/browser.ts';
+import type { Page } from '../browser/page.ts';
+import type { Tab } from '../browser/tab.ts';
+import type { Effect } from '../core/effect.ts';
+import type { PagehandError } from '../core/errors.ts';
+import type { Settings } from '../core/flags.ts';
+import type { SessionPaths } from '../core/paths.ts';
+import type { Task } from '../core/task.ts';
+import type { Caller } from '../core/wire.ts';
+import type { Feature } from '../devtools/feature.ts';
+import type { SessionHost } from '../session/host.ts';
+import type { Session } from '../session/session.ts';
+
+export interface BaseContext {
+  task: Task;
+  settings: Settings;
+  caller: Caller;
+  paths: SessionPaths;
+  /** Every group, for the commands that describe others. */
+  catalog: Group[];
+  /** All of the caller's standard input. */
+  stdin: () => Promise<string>;
+  /** A remark beside the result, on stderr. */
+  note: (text: string) => void;
+  /** Adds to the reply's effects, for a command that runs an `Action` of its own. */
+  report: (told: { late: Effect[]; effects: Effect[] }) => void;
+  /** Runs another command through the whole pipeline. It waits its turn, so it cannot use a tab that this one holds. */
+  invoke: (argv: string[]) => Promise<Outcome>;
+}
+
+export interface Contexts {
+  /** Runs in the client. */
+  none: BaseContext;
+  /** Runs in the daemon if there is one, and starts none. */
+  daemon: BaseContext & { host?: SessionHost };
+  /** Starts the browser if need be. */
+  session: BaseContext & { host: SessionHost; session: Session; browser: Browser };
+  tab: Contexts['session'] & {
+    tab: Tab;
+    page: Page;
+    /** Waits for the action's work now, for a command that has more to say after it. */
+    settle: () => Promise<void>;
+  };
+}
+
+export type Scope = keyof Contexts;
+type Shape = Record<string, z.ZodType>;
+type InputOf<S extends Shape> = z.output<z.ZodObject<S>>;
+
+export interface Definition<S extends Shape, In extends Scope, Data> {
+  summary: string;
+  /** What help for this command adds. */
+  details?: string;
+  scope: In;
+  /** `act` changes something. In a tab, it then settles and reports its effects. */
+  effect: 'read' | 'act';
+  /** It does not wait its turn in the tab. */
+  immediate?: true;
+  /** It may start afresh where the session was lost or the selected tab has closed. */
+  revives?: true;
+  /** It runs in a new browser, in place of the one there is. */
+  restarts?: true;
+  /** Its output is a value that scripts capture, so nothing else goes to stdout. */
+  bare?: true;
+  /** It shows the page as it is now, so earlier changes that are still there need no telling. */
+  showsPage?: true;
+  /** Having no effect at all is worth saying. */
+  expectsEffect?: true;
+  /** In place of the usual 30 s. */
+  timeout?: number | ((input: InputOf<S>) => number | undefined);
+  /** A function, so that only the schemas in use are built. */
+  input?: () => S;
+  /** In order. Only the last may be a list. The rest of the input is flags. */
+  positional?: (keyof S & string)[];
+  /** Flags by their one-letter spelling. */
+  short?: Record<string, keyof S & string>;
+  /** Flags that only aliases use. */
+  unlisted?: (keyof S & string)[];
+  /** The arguments, where the positional list would not say it well. */
+  usage?: string;
+  examples?: string[];
+  /** Throws for arguments that do not fit together, before any browser is started. */
+  check?(input: InputOf<S>): void;
+  /** Returns data and never prints. */
+  run(input: InputOf<S>, context: Contexts[In]): Data | Promise<Data>;
+  /** By default a string is printed bare, and the rest as JSON. */
+  text?(data: Data, input: InputOf<S>): string;
+  /** The envelope's fields, where that is more than `data`. */
+  json?(data: Data): { data: unknown; [field: string]: unknown };
+  /** For a result that is printed and is a failure too, as a difference is. */
+  failure?(data: Data): PagehandError | undefined;
+}
+
+export type Command = Definition<Shape, Scope, unknown>;
+
+export function command<In extends Scope, Data, S extends Shape = Record<never, z.ZodType>>(definition: Definition<S, In, Data>): Definition<S, In, Data> {
+  return definition;
+}
+
+/** A command line, understood. */
+export interface Invocation {
+  name: string;
+  command: Command;
+  input: Record<string, unknown>;
+  /** The same arguments as they were typed, with paths made absolute. */
+  words: Record<string, string | string[] | boolean>;
+  settings: Settings;
+}
+
+/** What came of an invocation, before it is written as text or JSON. */
+export interface Outcome {
+  data?: unknown;
+  /** `data` as people read it. */
+  text?: string;
+  error?: PagehandError;
+  /** What happened before this command, and no reply has told. */
+  late: Effect[];
+  effects: Effect[];
+  notes: string[];
+}
+
+/** Wraps every command: a guard refuses it, a journal records it. `host` is absent where no daemon runs. */
+export type Around = (invocation: Invocation, context: Contexts['daemon'], next: () => Promise<Outcome>) => Promise<Outcome>;
+
+export interface Group<Commands = Record<string, Command>> {
+  title: string;
+  /** By name, which may be several words. */
+  commands: Commands;
+  /** Features that must see every target from its start. */
+  features?: Feature[];
+  around?: Around;
+}
+
+export function group<const Commands extends Record<string, { summary: string }>>(definition: Group<Commands>): Group<Commands> {
+  return definition;
+}

@@ -1,0 +1,50 @@
+import { dialogText } from '../browser/dialogs.ts';
+import { PagehandError } from '../core/errors.ts';
+import { arg } from './args.ts';
+import { command, group, type Contexts } from './define.ts';
+
+/** Without `--tab`, the only dialog there is, wherever it is: a popup's blocks its opener too. */
+function tabWithDialog({ tab, browser, settings }: Contexts['tab']): Contexts['tab']['tab'] {
+  const blocked = browser.tabs.filter(({ dialogs }) => dialogs.open);
+  return (!tab.dialogs.open && settings.tab === undefined && blocked.length === 1 && blocked[0]) || tab;
+}
+
+async function answer(context: Contexts['tab'], accept: boolean, text?: string) {
+  const { dialogs } = tabWithDialog(context);
+  const dialog = dialogs.open;
+  if (!dialog) throw new PagehandError('no-dialog', 'no dialog is open', 'pagehand snapshot, if you mean one that the page draws itself');
+  await dialogs.answer(accept, text, context.task);
+  return dialog;
+}
+
+export const dialog = group({
+  title: 'Act',
+  commands: {
+    'dialog accept': command({
+      summary: 'Accept the open dialog, with the text for a prompt.',
+      scope: 'tab',
+      effect: 'act',
+      immediate: true,
+      input: () => ({ text: arg.secret().optional() }),
+      positional: ['text'],
+      run: ({ text }, context) => answer(context, true, text),
+      text: (answered) => `accepted ${dialogText(answered)}`,
+    }),
+    'dialog dismiss': command({
+      summary: 'Dismiss the open dialog.',
+      scope: 'tab',
+      effect: 'act',
+      immediate: true,
+      run: (_, context) => answer(context, false),
+      text: (answered) => `dismissed ${dialogText(answered)}`,
+    }),
+    'dialog info': command({
+      summary: 'The open dialog, if there is one.',
+      scope: 'tab',
+      effect: 'read',
+      immediate: true,
+      run: (_, context) => tabWithDialog(context).dialogs.open ?? null,
+      text: (open) => (open ? `${dialogText(open)}${open.defaultValue ? `, offering ${JSON.stringify(open.defaultValue)}` : ''}` : 'no dialog is open'),
+    }),
+  },
+});

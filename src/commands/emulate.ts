@@ -1,0 +1,3 @@
+import { group } from './define.ts';
+
+export const emulate = group({ title: 'Emulate', commands: {} });

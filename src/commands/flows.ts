@@ -1,0 +1,3 @@
+import { group } from './define.ts';
+
+export const flows = group({ title: 'Flows', commands: {} });

@@ -1,0 +1,191 @@
+import { diffLines } from 'diff';
+import { rectInTab } from '../browser/element.ts';
+import { evaluate } from '../browser/evaluate.ts';
+import type { Page } from '../browser/page.ts';
+import { snapshot } from '../browser/snapshot.ts';
+import type { Tab } from '../browser/tab.ts';
+import { countMatches } from '../browser/wait.ts';
+import { ignoring, PagehandError, usageError } from '../core/errors.ts';
+import { readText } from '../core/files.ts';
+import type { Property } from '../core/page-api.ts';
+import { maskUrl } from '../core/secrets.ts';
+import { parseTarget, type Target } from '../core/target.ts';
+import { oneLine, plural } from '../core/text.ts';
+import { annotatedScreenshot } from '../devtools/pictures/annotate.ts';
+import { arg } from './args.ts';
+import { command, group } from './define.ts';
+
+const REF = /ref=(e\d+)\]|\(@(e\d+)[ )]/g;
+/** Past this many changed lines, a diff is slow to find and no shorter than the page. */
+const LONGEST_DIFF = 2000;
+
+/** The last snapshot of each tab, for each choice of flags. */
+const lastSnapshots = new WeakMap<Tab, Map<string, string>>();
+
+function changesSince(before: string | undefined, now: string): string {
+  const plain = (text: string): string => `${text.replaceAll('focused, ref=', 'ref=')}\n`;
+  const parts = before === undefined ? undefined : diffLines(plain(before), plain(now), { maxEditLength: LONGEST_DIFF });
+  if (!parts) return `(${before === undefined ? 'no earlier snapshot with these flags' : 'most has changed'}; this is all of it)\n${now}`;
+  const changed = parts.filter(({ added, removed }) => added || removed);
+  return changed.map(({ added, value }) => value.trimEnd().replace(/^ *(- )?/gm, added ? '+ ' : '- ')).join('\n') || 'no changes';
+}
+
+function read(page: Page, target: Target, property: Property): Promise<string | boolean> {
+  return page.onTarget(target, (document, locator) => document.call('read', [locator, property, page.settings.reveal], page.task));
+}
+
+function propertyCommand(summary: string, property: Property) {
+  return command({
+    summary,
+    scope: 'tab',
+    effect: 'read',
+    bare: true,
+    input: () => ({ target: arg.target() }),
+    positional: ['target'],
+    run: ({ target }, { page }) => read(page, target, property),
+  });
+}
+
+export const look = group({
+  title: 'Look',
+  commands: {
+    snapshot: command({
+      summary: "An outline of the page's text and controls, with refs.",
+      details: 'Frames and shadow roots appear in place, and an open modal comes first.',
+      scope: 'tab',
+      effect: 'read',
+      showsPage: true,
+      input: () => ({
+        interactive: arg.switch().describe('Only controls and alerts'),
+        compact: arg.switch().describe('Without the lines that only give structure'),
+        depth: arg.integer(0).optional().describe('Only lines indented at most this deep'),
+        selector: arg.target().optional().describe('Only this element and what it holds'),
+        viewport: arg.switch().describe('Only what is on screen'),
+        diff: arg.switch().describe('Only what has changed since the last snapshot with the same flags'),
+        urls: arg.switch().describe('With the address of each link'),
+        annotate: arg.switch().describe('Also save a screenshot with the refs drawn on it'),
+        cursor: arg.switch(),
+      }),
+      short: { i: 'interactive', c: 'compact', d: 'depth', s: 'selector', C: 'cursor' },
+      unlisted: ['cursor'],
+      examples: ['-i', '-s "#cart"', '--diff'],
+      async run({ interactive, compact, depth, selector, viewport, diff, urls, annotate }, context) {
+        const { tab, page, settings, note } = context;
+        const options = { interactive, compact, viewport, urls, reveal: settings.reveal };
+        const outline = await snapshot(page, options, selector);
+        let { text } = outline;
+        if (depth !== undefined) {
+          const lines = text.split('\n');
+          const kept = lines.filter((line) => !line.startsWith('  '.repeat(depth + 1)));
+          if (kept.length < lines.length) note(`${plural(lines.length - kept.length, 'deeper line')} left out`);
+          text = kept.join('\n');
+        }
+        if (outline.omitted > 0) note(`${plural(outline.omitted, 'line')} of text left out by -i`);
+        if (annotate) note(`annotated screenshot: ${await annotatedScreenshot(page, context.paths)}`);
+
+        const key = JSON.stringify([options, depth, selector?.typed, settings.frame]);
+        const earlier = lastSnapshots.get(tab) ?? new Map<string, string>();
+        const shown = diff ? changesSince(earlier.get(key), text) : text;
+        if (earlier.size > 8) earlier.clear();
+        lastSnapshots.set(tab, earlier.set(key, text));
+        return { text: shown, refs: () => refsIn(shown, tab) };
+      },
+      text: ({ text }, { interactive }) => text || (interactive ? '(no controls)' : '(nothing is shown)'),
+      json: ({ text, refs }) => ({ data: text, refs: refs() }),
+    }),
+    'get text': propertyCommand("An element's visible text.", 'text'),
+    'get html': propertyCommand("An element's inner HTML.", 'html'),
+    'get value': propertyCommand("A field's value.", 'value'),
+    'get attr': command({
+      summary: "An attribute's value.",
+      scope: 'tab',
+      effect: 'read',
+      bare: true,
+      input: () => ({ target: arg.target(), name: arg.text() }),
+      positional: ['target', 'name'],
+      examples: ['e5 href'],
+      async run({ target, name }, { page, task, settings }) {
+        const value = await page.onTarget(target, (document, locator) => document.call('attribute', [locator, name, settings.reveal], task));
+        if (value === null) throw new PagehandError('no-attribute', `${target.typed} has no attribute "${name}"`);
+        return settings.reveal || !/^(href|src|action)$/i.test(name) ? value : maskUrl(value);
+      },
+    }),
+    'get count': command({
+      summary: 'How many elements match, in all frames.',
+      scope: 'tab',
+      effect: 'read',
+      bare: true,
+      input: () => ({ selector: arg.target() }),
+      positional: ['selector'],
+      run: ({ selector }, { page }) => countMatches(page, selector, false),
+    }),
+    'get url': command({
+      summary: "The page's address.",
+      scope: 'tab',
+      effect: 'read',
+      bare: true,
+      immediate: true,
+      run: (_, { page, settings }) => (settings.reveal ? page.frame.url : maskUrl(page.frame.url)),
+    }),
+    'get title': command({
+      summary: "The page's title.",
+      scope: 'tab',
+      effect: 'read',
+      bare: true,
+      run: async (_, { page, task }) => oneLine(await page.inDocument((document) => document.call('title', [], task))),
+    }),
+    'is visible': command({
+      summary: 'Whether an element can be seen. One that is missing, transparent or clipped to nothing cannot.',
+      scope: 'tab',
+      effect: 'read',
+      bare: true,
+      input: () => ({ target: arg.target() }),
+      positional: ['target'],
+      async run({ target }, { page, settings, note }) {
+        const visible = await read(page.with({ wait: settings.wait ?? 0 }), target, 'visible').catch(ignoring('not-found'));
+        if (visible === undefined) note(`nothing matches ${target.typed}`);
+        return visible ?? false;
+      },
+    }),
+    'is enabled': propertyCommand('Whether a control is enabled.', 'enabled'),
+    'is checked': propertyCommand('Whether a checkbox, radio button or switch is checked.', 'checked'),
+    boundingbox: command({
+      summary: "An element's place and size in the viewport.",
+      scope: 'tab',
+      effect: 'read',
+      bare: true,
+      input: () => ({ target: arg.target() }),
+      positional: ['target'],
+      run: ({ target }, { page, task }) =>
+        page.onTarget(target, async (document, locator) => rectInTab(document, (await document.call('bounds', [locator], task)).rect, task)),
+    }),
+    eval: command({
+      summary: 'Run JavaScript in the page.',
+      details: 'An expression, statements or a function, with top-level await or return. The first target is bound as el, and a function gets them all as arguments.',
+      scope: 'tab',
+      effect: 'read',
+      bare: true,
+      input: () => ({ js: arg.text().optional(), targets: arg.text().array().optional(), file: arg.inputFile().optional().describe('Read the script from a file') }),
+      positional: ['js', 'targets'],
+      usage: '<js> [target]',
+      examples: ['document.title', '"el.dataset.id" e7', '--file check.js'],
+      check({ js, file }) {
+        if (js === undefined && !file) throw usageError('eval needs <js> or --file', 'pagehand eval document.title');
+      },
+      async run({ js, targets = [], file }, { page }) {
+        const typed = file && js !== undefined ? [js, ...targets] : targets;
+        return evaluate(page, file ? await readText(file) : (js as string), typed.map(parseTarget));
+      },
+      text: (value) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? 'undefined')),
+    }),
+  },
+});
+
+function refsIn(text: string, tab: Tab): Record<string, { role: string; name: string }> {
+  const entries = [...text.matchAll(REF)].map(([, tagged, inline]) => {
+    const ref = (tagged ?? inline) as string;
+    const { role, name } = tab.browser.refs.get(ref);
+    return [ref, { role, name }] as const;
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,76 @@
+import { navigate, reload, traverse } from '../browser/navigate.ts';
+import { arrivalText, type Arrival } from '../browser/navigation.ts';
+import { snapshot } from '../browser/snapshot.ts';
+import { usageError } from '../core/errors.ts';
+import { arg } from './args.ts';
+import { command, group, type Contexts } from './define.ts';
+
+interface Opened extends Arrival {
+  /** The address was a download, so the tab is where it was. */
+  stayed?: true;
+  snapshot?: string;
+}
+
+async function arrive(moved: boolean, { tab, task, settings, settle }: Contexts['tab']): Promise<Opened> {
+  await settle();
+  const arrival = await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false });
+  return moved ? arrival : { ...arrival, stayed: true };
+}
+
+function openedText(opened: Opened): string {
+  const line = opened.stayed ? `that is a download; the tab stays at ${opened.url}` : arrivalText(opened);
+  return opened.snapshot ? `${line}\n${opened.snapshot}` : line;
+}
+
+function historyCommand(summary: string, step: 1 | -1) {
+  return command({
+    summary,
+    scope: 'tab',
+    effect: 'act',
+    run: async (_, context) => arrive(await traverse(context.tab, step, context.task), context),
+    text: openedText,
+  });
+}
+
+export const navigation = group({
+  title: 'Navigate',
+  commands: {
+    open: command({
+      summary: 'Load a page, starting the browser if need be.',
+      details: 'Reports redirects, the status and the title. An HTTP error page is a success that shows its status; no response is a failure.',
+      scope: 'tab',
+      effect: 'act',
+      revives: true,
+      input: () => ({
+        url: arg.url().optional(),
+        interactive: arg.switch().describe('Also list the controls, as snapshot -i does'),
+        urlOptional: arg.switch(),
+      }),
+      positional: ['url'],
+      usage: '<url>',
+      short: { i: 'interactive' },
+      unlisted: ['urlOptional'],
+      examples: ['example.com', 'localhost:3000/orders -i'],
+      check({ url, urlOptional }) {
+        if (!url && !urlOptional) throw usageError('open needs <url>', 'pagehand open example.com');
+      },
+      async run({ url, interactive }, context): Promise<Opened> {
+        const { tab, page, task } = context;
+        const opened = await arrive(!url || (await navigate(tab, url, task)), context);
+        if (!interactive || !tab.isResponsive) return opened;
+        return { ...opened, snapshot: (await snapshot(page, { interactive, reveal: context.settings.reveal })).text };
+      },
+      text: openedText,
+    }),
+    back: historyCommand('Go back in the history.', -1),
+    forward: historyCommand('Go forward in the history.', 1),
+    reload: command({
+      summary: 'Load the page again.',
+      scope: 'tab',
+      effect: 'act',
+      input: () => ({ hard: arg.switch().describe('Ignore the cache') }),
+      run: async ({ hard = false }, context) => arrive(await reload(context.tab, hard, context.task), context),
+      text: openedText,
+    }),
+  },
+});

@@ -1,0 +1,137 @@
+/** From argv to an invocation. */
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { usageError, type PagehandError } from '../core/errors.ts';
+import { FLAG_SPECS, kebabCase, type Settings } from '../core/flags.ts';
+import { parseSwitch, readSettings, splitFlag } from '../core/settings.ts';
+import { suggest } from '../core/suggest.ts';
+import { truncate } from '../core/text.ts';
+import type { Caller } from '../core/wire.ts';
+import { ALIASES } from './aliases.ts';
+import { COMMANDS } from './catalog.ts';
+import type { Command, Invocation } from './define.ts';
+import { signatureOf, usageOf, type Signature } from './signature.ts';
+
+const LONGEST_NAME = 3;
+const SHORT_FLAGS = /^-([a-z]+)(\d*)$/i;
+
+export function parse(argv: string[], caller: Caller): Invocation {
+  const { settings, rest } = readSettings(argv, caller);
+  if (settings.version) return invocation('version', [], settings, caller);
+  const firstWord = rest.findIndex((word) => !word.startsWith('-'));
+  if (firstWord < 0) {
+    if (settings.help) return invocation('help', [], settings, caller);
+    throw rest[0] && rest[0] !== '--' ? unknownFlag(rest[0], undefined) : usageError('no command was given', 'pagehand help');
+  }
+  const words = rewrite(rest.slice(firstWord));
+  const name = commandAt(words);
+  if (settings.help) return invocation('help', name ? [name] : words.slice(0, 1), settings, caller);
+  if (!name) throw rest[0]?.startsWith('-') && !subcommands(words[0]).length ? unknownFlag(rest[0], undefined) : unknownCommand(words);
+  return invocation(name, [...rest.slice(0, firstWord), ...words.slice(name.split(' ').length)], settings, caller);
+}
+
+export function rewrite(words: string[]): string[] {
+  const [first = '', ...rest] = words;
+  const alias = Object.hasOwn(ALIASES, first) && !commandAt(words) ? ALIASES[first] : undefined;
+  if (!alias) return words;
+  return typeof alias === 'string' ? [...alias.split(' '), ...rest] : alias(rest);
+}
+
+export function commandAt(words: string[]): string | undefined {
+  for (let length = LONGEST_NAME; length > 0; length--) {
+    const name = words.slice(0, length).join(' ');
+    if (COMMANDS.has(name) && name.split(' ').length === length) return name;
+  }
+  return undefined;
+}
+
+export function subcommands(prefix: string | undefined): string[] {
+  return [...COMMANDS.keys()].filter((name) => name.startsWith(`${prefix} `));
+}
+
+export function unknownCommand([first = '', second]: string[]): PagehandError {
+  const family = subcommands(first);
+  if (family.length > 0) {
+    const [near] = second ? suggest(`${first} ${second}`, family) : [];
+    const known = [...new Set(family.map((name) => name.split(' ')[1]))].join(', ');
+    const cause = `${second ? `"${first} ${truncate(second, 40)}" is not a command; ` : ''}${first} takes one of: ${known}`;
+    return usageError(cause, near ? `did you mean: pagehand ${near}` : `pagehand help ${first}`);
+  }
+  const [near] = suggest(first, new Set([...[...COMMANDS.keys()].map((name) => name.split(' ')[0] as string), ...Object.keys(ALIASES)]));
+  return usageError(`"${truncate(first, 40)}" is not a command`, near ? `did you mean: pagehand ${near}` : 'pagehand help');
+}
+
+function unknownFlag(word: string, name: string | undefined): PagehandError {
+  const own = name ? [...signatureOf(COMMANDS.get(name) as Command).flags.keys()] : [];
+  const typed = word.split('=')[0] as string;
+  const [near] = suggest(typed.replace(/^-+/, ''), [...own, ...FLAG_SPECS.map(([flag]) => flag)].map(kebabCase));
+  const next = near && typed.length > 2 ? `did you mean --${near}?` : `pagehand help${name ? ` ${name}` : ''}`;
+  return usageError(`${truncate(typed, 40)} is not a flag${name ? ` of ${name}` : ''}`, `${next} (put -- before text that starts with a dash)`);
+}
+
+function invocation(name: string, args: string[], settings: Settings, caller: Caller): Invocation {
+  const command = COMMANDS.get(name) as Command;
+  const signature = signatureOf(command);
+  const misuse = (cause: string): PagehandError => usageError(cause, `pagehand ${usageOf(name, command)}`);
+  const { words, loose } = readFlags(name, command, args, misuse);
+  if (loose.length > 0 && signature.positional.length === 0 && subcommands(name).length > 0) throw unknownCommand([name, ...loose]);
+  Object.assign(words, assignPositional(signature, loose, misuse));
+  for (const [key, { kind }] of signature.all) {
+    const word = words[key];
+    if (!kind.endsWith('File') || !word || word === true) continue;
+    words[key] = Array.isArray(word) ? word.map((path) => resolve(caller.cwd, path)) : resolve(caller.cwd, word);
+  }
+
+  const result = signature.schema.safeParse(words);
+  if (!result.success) {
+    const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
+    const key = String(path[0]);
+    const label = signature.flags.has(key) ? `--${kebabCase(key)}` : `<${kebabCase(key)}>`;
+    if (words[key] === undefined) throw misuse(`${name} needs ${label}`);
+    const got = signature.all.get(key)?.kind === 'secret' ? '' : `; it was ${JSON.stringify(truncate(String(words[key]), 60))}`;
+    const cause = misuse(`${label} ${message}${got}`);
+    throw subcommands(name).length > 0 && /^[a-z]/.test(loose[0] ?? '') ? unknownCommand([name, ...loose]) : cause;
+  }
+  if (settings.page !== undefined && (settings.page < 1 || command.effect === 'act')) {
+    throw usageError(settings.page < 1 ? '--page counts from 1' : `--page would ${name} again`, 'use it with a command that only reads');
+  }
+  command.check?.(result.data);
+  return { name, command, input: result.data, words, settings };
+}
+
+function readFlags(name: string, command: Command, args: string[], misuse: (cause: string) => PagehandError): { words: Invocation['words']; loose: string[] } {
+  const { flags } = signatureOf(command);
+  const words: Invocation['words'] = {};
+  const loose: string[] = [];
+  const remaining = args.values();
+  const take = (key: string | undefined, typed: string, inline?: string): void => {
+    const shape = key === undefined ? undefined : flags.get(key);
+    if (key === undefined || !shape) throw unknownFlag(typed, name);
+    if (shape.kind === 'switch') return void (words[key] = inline === undefined || parseSwitch(inline, typed));
+    const value = inline ?? remaining.next().value;
+    if (value === undefined) throw misuse(`${typed} needs a value`);
+    words[key] = shape.list ? [...((words[key] as string[] | undefined) ?? []), value] : value;
+  };
+  for (const word of remaining) {
+    const long = splitFlag(word);
+    const [, letters, digits] = SHORT_FLAGS.exec(word) ?? [];
+    if (word === '--') loose.push(...remaining);
+    else if (long) take(long.name, word, long.inline);
+    else if (letters) for (const letter of letters) take(command.short?.[letter], word, (letters.endsWith(letter) && digits) || undefined);
+    else loose.push(word);
+  }
+  return { words, loose };
+}
+
+/** Optional arguments get words, from the left, only when the required ones have enough. */
+function assignPositional({ positional }: Signature, loose: string[], misuse: (cause: string) => PagehandError): Invocation['words'] {
+  const words: Invocation['words'] = {};
+  const rest = [...loose];
+  let spare = rest.length - positional.filter(([, { optional }]) => !optional).length;
+  for (const [key, { optional, list }] of positional) {
+    if (rest.length === 0 || (optional && spare-- <= 0)) continue;
+    words[key] = list ? rest.splice(0) : (rest.shift() as string);
+  }
+  if (rest.length > 0) throw misuse(`${rest.length} more argument${rest.length > 1 ? 's' : ''} than expected; quote text that has spaces`);
+  return words;
+}

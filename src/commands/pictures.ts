@@ -1,0 +1,3 @@
+import { group } from './define.ts';
+
+export const pictures = group({ title: 'Capture and measure', commands: {} });

@@ -1,0 +1,3 @@
+import { group } from './define.ts';
+
+export const signins = group({ title: 'Sign-ins', commands: {} });

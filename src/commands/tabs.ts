@@ -1,0 +1,125 @@
+import { Contexts as NamedContexts } from '../devtools/contexts.ts';
+import type { Browser } from '../browser/browser.ts';
+import { navigate } from '../browser/navigate.ts';
+import { arrivalText } from '../browser/navigation.ts';
+import { Page } from '../browser/page.ts';
+import type { Tab } from '../browser/tab.ts';
+import { ignore } from '../core/errors.ts';
+import { maskUrl } from '../core/secrets.ts';
+import type { Task } from '../core/task.ts';
+import { oneLine, truncate } from '../core/text.ts';
+import { Action } from '../session/action.ts';
+import { arg } from './args.ts';
+import { command, group, type Contexts } from './define.ts';
+
+interface TabInfo {
+  id: string;
+  url: string;
+  title: string;
+  selected: boolean;
+  context?: string;
+  state?: 'crashed' | 'dialog open';
+}
+
+/** Titles come from the browser, so a tab that does not answer is listed all the same. */
+async function describe(tabs: Tab[], { browser, session, task, settings }: Contexts['session']): Promise<TabInfo[]> {
+  const { targetInfos } = await browser.root.send('Target.getTargets', {}, task);
+  return tabs.map((tab) => {
+    const { title = '', url } = targetInfos.find(({ targetId }) => targetId === tab.targetId) ?? {};
+    // A page with no title gets its address for one.
+    const untitled = url?.includes(title.slice(0, 20)) && /[/:.]/.test(title);
+    return {
+      id: tab.id,
+      url: settings.reveal ? tab.url : maskUrl(tab.url),
+      title: untitled ? '' : truncate(oneLine(title), 120),
+      selected: tab === browser.selected,
+      context: session.use(NamedContexts).nameOf(tab.contextId),
+      state: tab.crashed ? 'crashed' : tab.dialogs.open && 'dialog open',
+    };
+  });
+}
+
+function tabText({ id, url, title, context, state }: TabInfo): string {
+  return [id, truncate(url, 200), title && JSON.stringify(title), context && `(context ${context})`, state && `(${state})`].filter(Boolean).join(' ');
+}
+
+async function choose(browser: Browser, tab: Tab, task: Task, raise: boolean): Promise<void> {
+  browser.selected = tab;
+  // Focus is emulated, so only a window that someone watches needs to change.
+  if (raise) await tab.cdp.send('Page.bringToFront', {}, task);
+}
+
+function openCommand(summary: string, window: boolean) {
+  return command({
+    summary,
+    scope: 'session',
+    effect: 'act',
+    revives: true,
+    input: () => ({ url: arg.url().optional(), context: arg.text().min(1, 'is empty').optional().describe('A named context, with cookies and storage of its own') }),
+    positional: ['url'],
+    async run({ url, context }, { browser, session, task, settings, report }) {
+      const contextId = context === undefined ? undefined : await session.use(NamedContexts).idOf(context, task);
+      const tab = await browser.newTab({ contextId, window }, task);
+      const action = new Action(new Page(tab, task, settings));
+      try {
+        if (url) await navigate(tab, url, task);
+        await action.settle();
+        browser.selected = tab;
+        return { id: tab.id, ...(await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false })) };
+      } catch (error) {
+        await browser.closeTab(tab, task).catch(ignore);
+        throw error;
+      } finally {
+        report(await action.finish());
+      }
+    },
+    text: (opened) => `${opened.id} is selected: ${arrivalText(opened)}`,
+  });
+}
+
+export const tabs = group({
+  title: 'Tabs',
+  commands: {
+    'tab list': command({
+      summary: 'The open tabs. A star marks the selected one.',
+      scope: 'session',
+      effect: 'read',
+      run: (_, context) => describe(context.browser.tabs, context),
+      text: (all) => all.map((tab) => `${tab.selected ? '*' : ' '} ${tabText(tab)}`).join('\n') || 'no tabs are open',
+    }),
+    'tab new': openCommand('Open a tab and select it.', false),
+    'tab switch': command({
+      summary: 'Select a tab, by id or by 0-based place in the list.',
+      scope: 'session',
+      effect: 'act',
+      input: () => ({ tab: arg.text() }),
+      positional: ['tab'],
+      examples: ['t2'],
+      async run({ tab: name }, context) {
+        const { browser, session, task } = context;
+        const tab = browser.tab(name);
+        await choose(browser, tab, task, session.settings.headed ?? false);
+        return (await describe([tab], context))[0] as TabInfo;
+      },
+      text: (tab) => `selected ${tabText(tab)}`,
+    }),
+    'tab close': command({
+      summary: 'Close a tab, by default the selected one.',
+      details: 'Closing the selected tab selects the one that opened it, or else the last one, and says which.',
+      scope: 'session',
+      effect: 'act',
+      input: () => ({ tab: arg.text().optional() }),
+      positional: ['tab'],
+      async run({ tab: name }, context) {
+        const { browser, settings, task } = context;
+        const tab = browser.tab(name ?? settings.tab);
+        await browser.closeTab(tab, task);
+        const successor = tab === browser.selected ? (tab.opener?.closed === false ? tab.opener : browser.tabs.at(-1)) : undefined;
+        if (successor) browser.selected = successor;
+        return { closed: tab.id, selected: successor && (await describe([successor], context))[0] };
+      },
+      text: ({ closed, selected }) => `closed ${closed}${selected ? `; selected ${tabText(selected)}` : ''}`,
+    }),
+    'window new': openCommand('Open a tab in a new window and select it.', true),
+  },
+});

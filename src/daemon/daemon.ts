@@ -1,0 +1,116 @@
+import { rmSync } from 'node:fs';
+import { CATALOG } from '../commands/catalog.ts';
+import type { Invocation } from '../commands/define.ts';
+import { formatDuration } from '../core/duration.ts';
+import { PagehandError } from '../core/errors.ts';
+import type { SessionPaths } from '../core/paths.ts';
+import { writeRecord } from '../core/session-record.ts';
+import { VERSION } from '../core/version.ts';
+import type { Reply, Request } from '../core/wire.ts';
+import { sweep } from '../launch/sweep.ts';
+import { SessionHost } from '../session/host.ts';
+import { Peer } from './peer.ts';
+import type { Runner } from './pipeline.ts';
+import { refuse, respond, understand } from './respond.ts';
+
+const IDLE_TIMEOUT = 3_600_000;
+/** With no browser there is nothing to keep, once those who started the daemon have had time to connect. */
+const EMPTY_TIMEOUT = 3000;
+
+/** Serves one session's socket until it is closed or idle. */
+export class Daemon {
+  readonly host = new SessionHost(CATALOG.flatMap(({ features }) => features ?? []));
+
+  #server?: Bun.UnixSocketListener<Peer>;
+  #running = 0;
+  #leaving = false;
+  #idleTimeout?: number;
+  #idleTimer?: Timer;
+
+  constructor(
+    private readonly session: string,
+    private readonly paths: SessionPaths,
+    private readonly unlock: () => void,
+  ) {
+    this.host.leaving.on(() => (this.#leaving = true));
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void this.#end(`its daemon got ${signal}`));
+    // One command's stray failure must not take the browser with it.
+    process.on('unhandledRejection', (error) => console.error(error));
+    process.on('uncaughtException', (error) => console.error(error));
+  }
+
+  listen(): void {
+    this.#server = Bun.listen<Peer>({
+      unix: this.paths.socket,
+      socket: {
+        open: (socket) => {
+          const peer = (socket.data = new Peer(this.host, (request, runner) => void this.#serve(request, runner, peer)));
+          peer.socket.handlers.open(socket);
+        },
+        data: (socket, chunk) => socket.data.socket.handlers.data(socket, chunk),
+        drain: (socket) => socket.data.socket.handlers.drain(),
+        close: (socket) => socket.data.socket.handlers.close(),
+      },
+    });
+    this.#rest();
+  }
+
+  async #serve({ id, argv, version }: Request, runner: Runner, peer: Peer): Promise<void> {
+    if (this.#leaving) return peer.finish({ id, closing: true });
+    const understood = understand(argv, runner.caller);
+    if ('exitCode' in understood) return peer.finish({ id, reply: understood });
+    if (understood.command.scope === 'none') return peer.finish({ id, local: true });
+
+    this.#running++;
+    clearTimeout(this.#idleTimer);
+    const reply = await this.#answer(understood, version, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
+    this.#running--;
+    if (this.#leaving && understood.name === 'close') {
+      await this.#cleanUp();
+      peer.finish({ id, reply, last: true });
+      process.exit(0);
+    }
+    peer.finish({ id, reply });
+    this.#rest();
+  }
+
+  async #answer(invocation: Invocation, version: string, runner: Runner): Promise<Reply> {
+    if (version !== VERSION && invocation.command.scope !== 'daemon') {
+      const cause = `this is Pagehand ${version}, and the session's daemon is still ${VERSION}`;
+      throw new PagehandError('version-mismatch', cause, 'pagehand close, then open the page again');
+    }
+    this.#idleTimeout = invocation.settings.idleTimeout ?? this.#idleTimeout;
+    return respond(invocation, runner);
+  }
+
+  #rest(): void {
+    clearTimeout(this.#idleTimer);
+    if (this.#running > 0 || this.#leaving) return;
+    const { current } = this.host;
+    const watched = current?.settings.headed === true || current?.browser.endpoint.borrowed === true;
+    const timeout = current ? (this.#idleTimeout ?? (watched ? 0 : IDLE_TIMEOUT)) : EMPTY_TIMEOUT;
+    if (timeout > 0) this.#idleTimer = setTimeout(() => void this.#end(current && `it was idle for ${formatDuration(timeout)}`), timeout);
+  }
+
+  /** Leaves a record of why, for the next command to tell. */
+  async #end(reason: string | undefined): Promise<void> {
+    if (this.#leaving) return;
+    this.#leaving = true;
+    const ended = this.host.lost ?? (this.host.current && reason);
+    try {
+      await this.host.stop();
+      if (ended) writeRecord(this.paths, { session: this.session, pid: process.pid, ended });
+      else rmSync(this.paths.record, { force: true });
+      await this.#cleanUp();
+    } finally {
+      process.exit(0);
+    }
+  }
+
+  async #cleanUp(): Promise<void> {
+    this.#server?.stop();
+    await sweep(this.paths);
+    for (const path of [this.paths.socket, this.paths.log]) rmSync(path, { force: true });
+    this.unlock();
+  }
+}

@@ -1,0 +1,161 @@
+/** The one way that a command runs: parse, guard, queue, run, settle, collect effects. */
+import { Page } from '../browser/page.ts';
+import type { Tab } from '../browser/tab.ts';
+import { waitUntil } from '../browser/wait.ts';
+import { CATALOG } from '../commands/catalog.ts';
+import type { BaseContext, Contexts, Invocation, Outcome } from '../commands/define.ts';
+import { parse } from '../commands/parse.ts';
+import { hasCode, PagehandError, toPagehandError } from '../core/errors.ts';
+import { homeDir, sessionPaths } from '../core/paths.ts';
+import { launchSettings } from '../core/settings.ts';
+import { Task } from '../core/task.ts';
+import type { Caller } from '../core/wire.ts';
+import { Action } from '../session/action.ts';
+import { inOrder, lateChanges, tell } from '../session/effects.ts';
+import type { SessionHost } from '../session/host.ts';
+import { takeTurn } from './queue.ts';
+
+const DEADLINE = 30_000;
+/** Added to a wait that the user gave, so that the wait ends first and can say why. */
+const LEEWAY = 200;
+const AROUND = CATALOG.flatMap(({ around }) => around ?? []);
+
+/** Who runs a command, and for whom. */
+export interface Runner {
+  caller: Caller;
+  /** Absent where no daemon runs. */
+  host?: SessionHost;
+  stdin: () => Promise<string>;
+  progress?: (text: string) => void;
+  /** Aborted when the caller has gone or cancelled. */
+  signal?: AbortSignal;
+}
+
+export function failed(error: unknown): Outcome {
+  return { error: toPagehandError(error), late: [], effects: [], notes: [] };
+}
+
+export async function execute(invocation: Invocation, runner: Runner): Promise<Outcome> {
+  const { settings } = invocation;
+  const { caller, host, signal } = runner;
+  using task = new Task(deadlineOf(invocation));
+  if (runner.progress) task.progress = runner.progress;
+  const cancel = (): void => task.abort(new PagehandError('cancelled', 'the command was cancelled'));
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel, { once: true });
+
+  const outcome: Outcome = { late: [], effects: [], notes: [] };
+  const context: Contexts['daemon'] = {
+    task,
+    settings,
+    caller,
+    host,
+    paths: sessionPaths(homeDir(caller), settings.session ?? 'default'),
+    catalog: CATALOG,
+    stdin: () => task.race(runner.stdin()),
+    note: (text) => void outcome.notes.push(text),
+    report({ late, effects }) {
+      outcome.late.push(...late);
+      outcome.effects.push(...effects);
+    },
+    async invoke(argv) {
+      try {
+        return await execute(parse(['--session', settings.session ?? 'default', ...argv], caller), { ...runner, signal: task.signal });
+      } catch (error) {
+        return failed(error);
+      }
+    },
+  };
+  const core = async (): Promise<Outcome> => {
+    try {
+      await runInScope(invocation, context, outcome);
+    } catch (error) {
+      outcome.error = toPagehandError(error);
+      if (outcome.error.code === 'internal') console.error(invocation.name, error);
+      // This reply has told of the loss.
+      if (host && outcome.error.code === 'browser-gone') host.lost = undefined;
+    }
+    return Object.assign(outcome, { late: inOrder(outcome.late), effects: inOrder(outcome.effects) });
+  };
+  try {
+    return await AROUND.reduce<() => Promise<Outcome>>((next, around) => () => around(invocation, context, next), core)();
+  } catch (error) {
+    return { ...outcome, error: toPagehandError(error) };
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+  }
+}
+
+function deadlineOf({ command, input, settings }: Invocation): number {
+  const own = typeof command.timeout === 'function' ? command.timeout(input) : command.timeout;
+  return settings.timeout ?? (own === undefined ? DEADLINE + (settings.wait ?? 0) : own + LEEWAY);
+}
+
+async function runInScope(invocation: Invocation, base: Contexts['daemon'], outcome: Outcome): Promise<void> {
+  const { command, input } = invocation;
+  const { host, task, caller, paths } = base;
+  let { settings } = base;
+  const run = async (context: BaseContext): Promise<void> => {
+    outcome.data = await command.run(input, context);
+  };
+  const finish = (): void => {
+    const { data } = outcome;
+    outcome.text = command.text?.(data, input) ?? (typeof data === 'string' ? data : JSON.stringify(data));
+    outcome.error = command.failure?.(data);
+  };
+  if (command.scope === 'none' || command.scope === 'daemon') return run(base).then(finish);
+  if (!host) throw new PagehandError('internal', `${invocation.name} needs a daemon`);
+
+  if (command.restarts) {
+    settings = { ...launchSettings(host.current?.settings ?? {}), ...settings };
+    await host.stop();
+  }
+  const session = await host.ensure({ settings, env: caller.env, paths, task }, command.revives ?? false, base.note);
+  const { browser } = session;
+  const context = { ...base, host, session, browser };
+  if (command.scope === 'session') {
+    const { selected } = browser;
+    await run(context).finally(() => tellLate(invocation, context, selected, outcome));
+    return finish();
+  }
+
+  if (command.revives && settings.tab === undefined && browser.selected?.closed !== false) browser.selected = await browser.newTab({}, task);
+  const tab = browser.tab(settings.tab);
+  using _ = command.immediate ? undefined : await takeTurn(tab, task);
+  const page = new Page(tab, task, settings);
+  if (command.effect === 'act') await runAction(invocation, { ...context, tab, page }, run, outcome);
+  else await run({ ...context, tab, page, settle: async () => {} } as Contexts['tab']).finally(() => tellLate(invocation, context, tab, outcome, page));
+  finish();
+}
+
+async function runAction({ command, settings }: Invocation, context: Omit<Contexts['tab'], 'settle'>, run: (context: Contexts['tab']) => Promise<void>, outcome: Outcome): Promise<void> {
+  const { page, task } = context;
+  const action = new Action(page);
+  try {
+    try {
+      await run({ ...context, settle: () => action.settle() });
+      if (settings.until !== undefined) await waitUntil(page, settings.until).catch(explainUntil);
+    } finally {
+      // A failed action may have done something too.
+      if ((!action.isSettled || settings.until !== undefined) && !task.signal.aborted) await action.settle();
+    }
+    for (const check of page.afterSettling) await check();
+  } finally {
+    context.report(await action.finish());
+  }
+  if (command.expectsEffect && outcome.effects.length === 0) outcome.effects.push({ kind: 'note', text: 'no effect seen' });
+}
+
+function explainUntil(error: unknown): never {
+  if (!hasCode(error, 'timeout')) throw error;
+  throw new PagehandError('timeout', `the action was done, but it ${error.message}`, error.next);
+}
+
+/** After the command, so that a wait tells what happened while it waited. */
+async function tellLate({ command, settings }: Invocation, { browser }: Contexts['session'], tab: Tab | undefined, outcome: Outcome, page?: Page): Promise<void> {
+  // What a running action causes is for its own reply.
+  if (tab?.actingSince !== undefined) return;
+  const changes = page ? await lateChanges(page) : [];
+  const told = await tell(browser.activity.take(tab), { reveal: settings.reveal ?? false, late: true });
+  outcome.late.push(...told, ...changes.filter(({ gone }) => gone || !command.showsPage));
+}

@@ -1,0 +1,28 @@
+/** What must hold before an element is given input that needs no pointer. */
+import { failForNow } from './problem.ts';
+import { coverOf, failHidden, failUnreachable, reach } from './reach.ts';
+import { label } from './refs.ts';
+import { DIALOG_ROLES, roleOf } from './roles.ts';
+import { isDisabled } from './state.ts';
+import { closest, contains, parentOf } from './tree.ts';
+import { hiddenBy, isRendered } from './visibility.ts';
+
+export function requireEnabled(element: Element): void {
+  if (isDisabled(element)) failForNow('disabled', `${label(element)} is disabled`, 'pagehand snapshot, to see what the page still needs');
+}
+
+/** Visible, enabled, and not behind a layer. A widget may draw its own label or placeholder over its field. */
+export function requireUsable(element: Element): void {
+  const widget = parentOf(parentOf(element) ?? element) ?? element;
+  const obstacle = hiddenBy(element);
+  // Editors and code inputs keep their real field tiny and draw their own.
+  if (obstacle && (!isRendered(element) || obstacle.reason !== 'has no size' || hiddenBy(widget))) failHidden(element);
+  requireEnabled(element);
+  if (obstacle) return;
+  const { point, cover } = reach(element, [element]);
+  if (point) return;
+  const layer = cover && coverOf(cover, element);
+  const isLayer = !layer || DIALOG_ROLES.has(roleOf(layer)) || getComputedStyle(layer).position === 'fixed';
+  const isLarge = layer && !contains(layer, element) && layer.clientHeight > element.clientHeight * 4 + 40;
+  if (isLayer || isLarge || closest(element, (each) => each.hasAttribute('inert'))) failUnreachable(element, cover);
+}

@@ -1,0 +1,159 @@
+/** Checkboxes, lists and file inputs. */
+import type { ChoosingApi, Implementation } from '../core/page-api.ts';
+import { oneLine, truncate } from '../core/text.ts';
+import { requireEnabled, requireUsable } from './checks.ts';
+import { announceChange, fieldOf } from './editing.ts';
+import { identify } from './identity.ts';
+import { wordsOf } from './names.ts';
+import { fail, failForNow } from './problem.ts';
+import { locate } from './query.ts';
+import { found, idOf, label, peek, pinned, quote } from './refs.ts';
+import { roleOf } from './roles.ts';
+import { checkedState, isReadOnly, isTextField, valueOf } from './state.ts';
+import { closest, parentOf, referenced, rootsIn } from './tree.ts';
+import { isRendered } from './visibility.ts';
+import { arm } from './watch.ts';
+
+const MOST_LISTED = 20;
+const TOGGLES = 'input:is([type=checkbox],[type=radio]),[aria-checked]';
+const OPTIONS = '[role=option],[role=menuitemradio],[role=menuitemcheckbox],[role=menuitem],[role=treeitem],[role=radio]';
+const LISTS = 'select,[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup]';
+
+/** The options that were showing before a list was opened belong to other lists. */
+let foreignOptions = new Set<Element>();
+
+export const choosing: Implementation<ChoosingApi> = {
+  toggleState(locator) {
+    const given = locate(locator);
+    const control = given instanceof HTMLLabelElement ? given.control : (given.closest('label')?.control ?? null);
+    const toggle = [given, control, onlyOne(given, TOGGLES), closest(given, (each) => each.matches('[aria-checked]'))].find(
+      (each) => each && checkedState(each) !== undefined,
+    );
+    if (!toggle) return fail('not-checkable', `${label(given)} is not a checkbox, a radio button or a switch`);
+    return { ...found(toggle), checked: checkedState(toggle) ?? false, radio: /radio/.test(roleOf(toggle)) };
+  },
+
+  listState(locator) {
+    const given = locate(locator);
+    const list = given.matches(LISTS) ? given : (onlyOne(given, LISTS) ?? fieldOf(given));
+    const native = list instanceof HTMLSelectElement;
+    const expanded = list.getAttribute('aria-expanded');
+    const open = expanded === 'true' || (expanded === null && optionsIn(list).length > 0);
+    if (!native && !open && !/^(combobox|button|textbox|searchbox|clickable)$/.test(identify(list).role)) {
+      fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
+    }
+    foreignOptions = new Set(native || open ? [] : optionsIn(document));
+    return { ...found(list), native, open, editable: isTextField(list) && !isReadOnly(list) };
+  },
+
+  chooseNative(id, wanted) {
+    const select = pinned(id) as HTMLSelectElement;
+    requireUsable(select);
+    if (wanted.length > 1 && !select.multiple) fail('invalid-value', `${label(select)} takes one option, not ${wanted.length}`);
+    const chosen = wanted.map((text) => pick(select, [...select.options], text, (option) => [option.value, option.label]));
+    choose(select, chosen);
+    return chosen.toSorted((a, b) => a.index - b.index).map((option) => option.label);
+  },
+
+  findOption(id, wanted) {
+    const list = peek(id) ?? fail('stale', 'is no longer in the page');
+    const popups = [list, ...referenced(list, 'aria-controls'), ...referenced(list, 'aria-owns'), ...(list.ariaControlsElements ?? [])];
+    const own = popups.flatMap(optionsIn);
+    const options = own.length > 0 ? own : optionsIn(document).filter((option) => !foreignOptions.has(option));
+    if (options.length === 0) failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
+    const option = pick(list, [...new Set(options)], wanted, (each) => [
+      each.getAttribute('data-value') ?? each.getAttribute('value'),
+      identify(each).name,
+      // A second line often describes the option.
+      (each as HTMLElement).innerText.trim().split('\n')[0],
+    ]);
+    const staysOpen = option.closest('[aria-multiselectable=true]') !== null || roleOf(list) !== 'combobox';
+    return { ...found(option), selected: staysOpen && isChosen(option) };
+  },
+
+  showsChoice(listId, optionId, text) {
+    const [list, option] = [peek(listId), peek(optionId)];
+    if (!list?.isConnected) return true;
+    if (option?.isConnected && isChosen(option) && (roleOf(list) !== 'combobox' || option.closest('[aria-multiselectable=true]'))) return true;
+    if (/^(listbox|radiogroup)$/.test(roleOf(list))) return false;
+    const wanted = oneLine(text).toLowerCase();
+    const shows = (shown: string): boolean => shown !== '' && (shown.includes(wanted) || wanted.startsWith(shown));
+    if (list.getAttribute('aria-expanded') !== 'true' && shows(oneLine(valueOf(list) ?? '').toLowerCase())) return true;
+    // Many widgets draw the choice beside an input that they empty.
+    let widget: Element | null = list;
+    for (let level = 0; widget && level < 4 && widget !== document.body; level++, widget = parentOf(widget)) {
+      if (optionsIn(widget).length > 0) break;
+      if (wordsOf(widget).toLowerCase().includes(wanted)) return true;
+    }
+    return false;
+  },
+
+  uploadState(locator) {
+    const given = locate(locator);
+    const input = [given, (given as HTMLLabelElement).control, onlyOne(given, 'input[type=file]')].find(
+      (each): each is HTMLInputElement => each instanceof HTMLInputElement && each.type === 'file',
+    );
+    if (!input) return found(given);
+    requireEnabled(input);
+    arm(input, true);
+    return { ...found(given), input: { id: idOf(input), multiple: input.multiple } };
+  },
+};
+
+/** A click on an option of a native list. */
+export function chooseOption(option: HTMLOptionElement): boolean {
+  const select = option.closest('select');
+  if (!select) return false;
+  requireUsable(select);
+  choose(select, [option]);
+  if (!option.selected) fail('not-selected', `the page put ${label(select)} back to ${quote(valueOf(select) ?? '')}`);
+  return true;
+}
+
+function choose(select: HTMLSelectElement, chosen: HTMLOptionElement[]): void {
+  chosen.forEach(requireEnabled);
+  arm(select, true);
+  select.focus({ preventScroll: true });
+  for (const option of select.options) option.selected = chosen.includes(option);
+  announceChange(select);
+}
+
+function isChosen(option: Element): boolean {
+  return option.getAttribute('aria-selected') === 'true' || option.getAttribute('aria-checked') === 'true';
+}
+
+function allIn(scope: ParentNode, selector: string): Element[] {
+  return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+function onlyOne(scope: Element, selector: string): Element | undefined {
+  const inner = allIn(scope, selector);
+  return inner.length === 1 ? inner[0] : undefined;
+}
+
+function optionsIn(scope: ParentNode): Element[] {
+  const slotted = scope instanceof Element ? [...scope.querySelectorAll('slot')].flatMap((slot) => slot.assignedElements()) : [];
+  const candidates = [...allIn(scope, OPTIONS), ...slotted.flatMap((each) => (each.matches(OPTIONS) ? each : allIn(each, OPTIONS)))];
+  return candidates.filter(isRendered);
+}
+
+/** The option with that value or label: as typed, else in any case. Never one that only resembles it. */
+function pick<Option extends Element>(
+  list: Element,
+  options: Option[],
+  wanted: string,
+  textsOf: (option: Option) => (string | null | undefined)[],
+): Option {
+  const texts = options.map(textsOf);
+  for (const tidy of [oneLine, (text: string) => oneLine(text).toLowerCase()]) {
+    for (const place of texts[0]?.keys() ?? []) {
+      const index = texts.findIndex((each) => typeof each[place] === 'string' && tidy(each[place]) === tidy(wanted));
+      if (index >= 0) return options[index] as Option;
+    }
+  }
+  const names = texts.map(([, name]) => truncate(oneLine(name ?? ''), 60));
+  const near = names.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
+  const listed = [...new Set([...near, ...names])].slice(0, MOST_LISTED).map(quote).join(', ');
+  const rest = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '';
+  return failForNow('no-option', `${label(list)} has no option ${quote(wanted)}; it has ${listed || 'none'}${rest}`);
+}

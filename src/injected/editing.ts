@@ -1,0 +1,162 @@
+/** Focus, fields and scrolling. */
+import type { EditingApi, FieldKind, Implementation } from '../core/page-api.ts';
+import { requireUsable } from './checks.ts';
+import { fail, failForNow } from './problem.ts';
+import { locate } from './query.ts';
+import { failHidden } from './reach.ts';
+import { found, label, mark, peek, quote } from './refs.ts';
+import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
+import { scroll } from './scrolling.ts';
+import { isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
+import { closest, contains, focusedElement, rootsIn } from './tree.ts';
+import { isRendered } from './visibility.ts';
+import { arm } from './watch.ts';
+
+const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
+const PICKER_FORMS: Record<string, string> = {
+  date: '2024-12-31',
+  time: '23:59',
+  'datetime-local': '2024-12-31T23:59',
+  month: '2024-12',
+  week: '2024-W52',
+  color: '#ff8800',
+};
+const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = [
+  [/^(pointer|click$)/, PointerEvent],
+  [/^(mouse|dblclick|contextmenu|auxclick)/, MouseEvent],
+  [/^key/, KeyboardEvent],
+  [/^(focus|blur)/, FocusEvent],
+  [/^(before)?input$/, InputEvent],
+  [/^(drag|drop$)/, DragEvent],
+  [/^touch/, TouchEvent],
+  [/^wheel$/, WheelEvent],
+  [/^submit$/, SubmitEvent],
+];
+
+export const editing: Implementation<EditingApi> = {
+  focus(locator, caret) {
+    const given = locate(locator);
+    const element = caret === 'keep' && given.localName !== 'label' ? given : fieldOf(given);
+    const kind = kindOf(element);
+    if (locator.by !== 'focus') requireUsable(element);
+    if (caret === 'end') requireWritable(element);
+    arm(element, caret === 'end');
+    const hadFocus = focusedElement() === element;
+    if (locator.by !== 'focus' && (caret !== 'all' || kind)) takeFocus(element);
+    if (caret === 'all' || (caret === 'end' && !hadFocus)) selectContent(element, caret);
+    return { ...found(element), editable: kind === 'text' || kind === 'editor', secret: isSecret(element) };
+  },
+
+  beginFill(locator, text) {
+    const element = fieldOf(locate(locator));
+    const kind = kindOf(element) ?? notAField(element);
+    const field = { ...found(element), kind, secret: isSecret(element), empty: !valueOf(element) };
+    if (kind === 'list' || kind === 'toggle') return field;
+    requireUsable(element);
+    requireWritable(element);
+    if (isTextField(element)) requireFit(element, text);
+    const value = kind === 'picker' ? pickerValue(element as HTMLInputElement, text) : undefined;
+    arm(element, true);
+    takeFocus(element);
+    if (value === undefined) selectContent(element, 'all');
+    else {
+      (element as HTMLInputElement).value = value;
+      announceChange(element);
+    }
+    return { ...field, value };
+  },
+
+  fieldValue(id) {
+    const element = peek(id);
+    return element?.isConnected ? { value: valueOf(element) ?? '', secret: isSecret(element) } : { secret: false };
+  },
+
+  dispatch(locator, type) {
+    const element = locate(locator);
+    const target = found(element);
+    const EventClass = EVENT_CLASSES.find(([pattern]) => pattern.test(type))?.[1] ?? CustomEvent;
+    arm(element);
+    return { ...target, cancelled: !element.dispatchEvent(new EventClass(type, { bubbles: true, cancelable: true, composed: true })) };
+  },
+
+  scroll,
+};
+
+export function announceChange(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** The field that the element stands for: a label's control, an editor's root, or the only field in a wrapper. */
+export function fieldOf(element: Element): Element {
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if ((element as HTMLElement).isContentEditable && !element.matches('input,textarea')) return closest(element, isEditorRoot) ?? element;
+  if (element.matches(FIELDS) || element === document.body) return element;
+  const inner = rootsIn(element).flatMap((root) => [...root.querySelectorAll(FIELDS)].filter(isRendered));
+  return inner.length === 1 ? (inner[0] as Element) : element;
+}
+
+function kindOf(element: Element): FieldKind | undefined {
+  if (isTextField(element)) return 'text';
+  if (isEditorRoot(element)) return 'editor';
+  if (element instanceof HTMLInputElement && PICKER_TYPE.test(element.type)) return 'picker';
+  const role = roleOf(element);
+  if (TOGGLE_ROLES.has(role)) return 'toggle';
+  return role === 'combobox' || role === 'listbox' ? 'list' : undefined;
+}
+
+function notAField(element: Element): never {
+  if (element.matches('input[type=file]')) fail('not-editable', `${label(element)} takes files`, `pagehand upload ${mark(element)} <file>`);
+  if (element.getAttribute('contenteditable') === 'false') failForNow('readonly', `${label(element)} is read-only`);
+  return fail('not-editable', `${label(element)} is not a field`, 'pagehand snapshot -i, to find the textbox');
+}
+
+function requireWritable(element: Element): void {
+  if (isReadOnly(element)) failForNow('readonly', `${label(element)} is read-only`, `pagehand click ${mark(element)}, if it opens a picker`);
+}
+
+/** Refuses what the field would mangle, before its old value is lost. */
+function requireFit(field: HTMLInputElement | HTMLTextAreaElement, text: string): void {
+  if (field.type === 'number') {
+    if (!/^(-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)?$/i.test(text.trim())) fail('invalid-value', `${label(field)} takes only a number`);
+  } else if (field.maxLength >= 0 && text.length > field.maxLength) {
+    const next = `shorten it, or use pagehand type ${mark(field)} <text> if the page moves on to the next field`;
+    fail('too-long', `${label(field)} takes at most ${field.maxLength} characters, and the text has ${text.length}`, next);
+  }
+  if (field instanceof HTMLInputElement && text.includes('\n')) {
+    fail('invalid-value', `${label(field)} holds one line, and the text has a line break`, 'use --submit to press Enter');
+  }
+}
+
+/** Tried on a copy, since a picker silently swaps a bad value for another. */
+function pickerValue(input: HTMLInputElement, text: string): string {
+  const trial = input.cloneNode() as HTMLInputElement;
+  const wanted = text.trim();
+  trial.value = wanted;
+  const { type, value } = trial;
+  if (type === 'range') {
+    if (wanted && Number(value) === Number(wanted)) return value;
+    const range = `${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
+    return fail('invalid-value', `${label(input)} goes from ${range}, so it cannot be ${quote(text)}`);
+  }
+  if (type === 'color' ? value !== '#000000' || /^(#0{3}|#0{6}|black)$/i.test(wanted) : value || !wanted) return value;
+  return fail('invalid-value', `${label(input)} cannot take ${quote(text)}`, `write it like ${PICKER_FORMS[type]}`);
+}
+
+function takeFocus(element: Element): void {
+  if (!isRendered(element)) failHidden(element);
+  (element as HTMLElement).focus({ preventScroll: true });
+  const focused = focusedElement();
+  if (contains(element, focused)) return;
+  if (!focused || focused === document.body) fail('not-focusable', `${label(element)} does not take focus`);
+  failForNow('not-focusable', `${label(element)} does not take focus, which is on ${label(focused)}`);
+}
+
+function selectContent(element: Element, caret: 'end' | 'all'): void {
+  const selection = getSelection();
+  if (isTextField(element)) element.select();
+  else if (caret === 'all' || isEditorRoot(element)) selection?.selectAllChildren(element);
+  else return;
+  // `setSelectionRange` throws on e-mail and number fields.
+  if (caret === 'end') selection?.modify('move', 'forward', 'documentboundary');
+}

@@ -1,0 +1,68 @@
+/** Finding elements, and taking in what the browser found for us. */
+import type { Discovery, FindingApi, Implementation, Match } from '../core/page-api.ts';
+import { identify } from './identity.ts';
+import { model } from './model.ts';
+import { listeners } from './outline.ts';
+import { printBox } from './print.ts';
+import { locate, locateAll } from './query.ts';
+import { found, idOf, infoOf, labelWithRef, peek, quote } from './refs.ts';
+import { controlAround, declared, declaredTags, isControl } from './roles.ts';
+import { walkPart } from './snapshot.ts';
+import { adoptShadowRoot, rootsIn, shadowOf } from './tree.ts';
+import { isRendered, isVisible } from './visibility.ts';
+
+const MOST_CANDIDATES = 5;
+
+export const finding: Implementation<FindingApi> = {
+  locate: (locator) => found(locate(locator)),
+
+  count: (locator, visibleOnly) => locateAll(locator).filter((element) => !visibleOnly || isVisible(element)).length,
+
+  list(locator, most) {
+    // The words of a button stand for the button.
+    const lift = (element: Element): Element => (locator.by === 'text' && controlAround(element)) || element;
+    const elements = [...new Set(locateAll(locator, true).map(lift))];
+    return { total: elements.length, matches: elements.slice(0, most).map(matchOf) };
+  },
+
+  candidates(role, name) {
+    if (!/^[a-z]+$/.test(role)) return [];
+    const alike = locateAll({ by: 'role', value: role, name }).filter(isRendered);
+    return alike.slice(0, MOST_CANDIDATES).map(labelWithRef);
+  },
+
+  countShadowRoots: () => rootsIn().filter((root) => root !== document && root.firstElementChild).length,
+
+  setRoles(roles) {
+    for (const [id, role, name, states] of roles) {
+      const element = peek(id);
+      if (!element) continue;
+      declared.set(element, { role, name, states });
+      if (role) declaredTags.add(element.localName);
+    }
+  },
+};
+
+function matchOf(element: Element): Match {
+  const [box] = isControl(element) ? walkPart(element).root.children : [];
+  const info = infoOf(element);
+  if (typeof box !== 'object' || box.kind !== 'control') {
+    return { ...info, line: labelWithRef(element) + (isRendered(element) ? '' : ' (hidden)') };
+  }
+  return { ...info, line: printBox(box, { refs: true, longestValue: 120 }) + (info.context ? ` in ${quote(info.context)}` : '') };
+}
+
+/** Returns the ids of frame elements. A search of one process also finds the nodes of its other documents. */
+export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | undefined)[] {
+  return nodes.map((node) => {
+    if (!(node instanceof Element) || node.ownerDocument !== document) return undefined;
+    if (kind === 'frame') return idOf(node, identify(node));
+    const root = node.getRootNode();
+    if (kind === 'listener') listeners.add(node);
+    else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
+      adoptShadowRoot(root);
+      model.invalidate(root.host);
+    }
+    return undefined;
+  });
+}

@@ -1,0 +1,102 @@
+/** Tests the target again as the real events arrive, and stops those that would land on something else. */
+import type { Gesture, Verdict } from '../core/page-api.ts';
+import { notify } from './notify.ts';
+import { receives } from './reach.ts';
+import { label, pinned } from './refs.ts';
+import { roleOf } from './roles.ts';
+import { elementAt, shadowOf } from './tree.ts';
+
+const CLICKS = ['click', 'auxclick', 'contextmenu'];
+const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', ...CLICKS];
+/** These act on `click`. Menus, tabs and options may rightly act on the press alone. */
+const NEEDS_CLICK = /^(button|link|checkbox|radio|switch)$/;
+
+interface Expectation {
+  id: number;
+  element: Element;
+  gesture: Gesture;
+  verdict: Verdict;
+  /** The press took focus from a field, whose message may have moved the target. */
+  blurred: boolean;
+}
+
+let expected: Expectation | undefined;
+
+/** Called as the document starts, so that these come before any listener of the page's. */
+export function listen(): void {
+  for (const type of EVENTS) addEventListener(type, onEvent, true);
+}
+
+export function expect(id: number, element: Element, gesture: Gesture): void {
+  listen();
+  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false };
+}
+
+export function release(): void {
+  expected = undefined;
+}
+
+export function verdict(final: boolean): Verdict {
+  if (!expected) return { outcome: 'unseen' };
+  const { element, gesture, blurred, verdict: seen } = expected;
+  if (!final) return seen;
+  release();
+  if (seen.outcome !== 'pressed') return seen;
+  const opensOnPress = element.hasAttribute('aria-haspopup') || element.hasAttribute('aria-expanded');
+  if (gesture === 'drag' || opensOnPress || !NEEDS_CLICK.test(roleOf(element))) return { outcome: 'hit' };
+  const cause = `it ${element.isConnected ? 'moved or was covered' : 'was replaced'} between the press and the release`;
+  return { outcome: blurred ? 'missed' : 'broken', cause };
+}
+
+function decide(state: Expectation, next: Verdict): void {
+  state.verdict = next;
+  // The document may be gone by the time the daemon could ask.
+  notify({ news: 'input', verdict: next });
+}
+
+function onEvent(event: Event): void {
+  const state = expected;
+  if (!state || !event.isTrusted || state.verdict.outcome === 'hit') return;
+  const { type } = event;
+  const { outcome } = state.verdict;
+  if (type === 'focusout') {
+    const field = event.composedPath()[0];
+    state.blurred ||= field instanceof HTMLElement && (field.matches('input,textarea,select') || field.isContentEditable);
+  } else if (type === 'pointermove') {
+    if (outcome === 'pressed' || outcome === 'missed') return;
+    const cause = whyMissed(state, event);
+    if (state.gesture === 'hover' || state.gesture === 'drop') decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
+    else state.verdict = { outcome: cause ? 'unseen' : 'hovered' };
+  } else if (outcome === 'missed') block(event);
+  else if (type === 'pointerdown' && outcome !== 'pressed') {
+    const cause = whyMissed(state, event);
+    decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'pressed' });
+    if (cause) block(event);
+  } else if (CLICKS.includes(type) && outcome === 'pressed' && state.gesture !== 'drag') {
+    if (receives(state.element, targetOf(event))) decide(state, { outcome: 'hit' });
+    else if (state.blurred && NEEDS_CLICK.test(roleOf(state.element))) block(event);
+  }
+}
+
+function targetOf(event: Event): Element | null {
+  const [first] = event.composedPath();
+  if (!(first instanceof Element)) return null;
+  // The path stops at a closed root.
+  return shadowOf(first) ? elementAt((event as MouseEvent).clientX, (event as MouseEvent).clientY) : first;
+}
+
+function whyMissed({ id, element }: Expectation, event: Event): string | undefined {
+  const target = targetOf(event);
+  if (!receives(element, target)) return `${target ? label(target) : 'something else'} came under the pointer`;
+  try {
+    pinned(id);
+    return undefined;
+  } catch {
+    return 'it changed under the pointer';
+  }
+}
+
+function block(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}

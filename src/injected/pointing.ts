@@ -1,0 +1,109 @@
+/** The checks before pointer input, and the point to send it to. */
+import type { Implementation, Point, PointingApi, Rect } from '../core/page-api.ts';
+import { chooseOption } from './choosing.ts';
+import * as guard from './guard.ts';
+import { PageProblem, failForNow } from './problem.ts';
+import { locate } from './query.ts';
+import { failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
+import { found, label, peek } from './refs.ts';
+import { requireEnabled } from './checks.ts';
+import { contains, elementAt, isFrame, parentOf } from './tree.ts';
+import { arm } from './watch.ts';
+import { nextFrame, runningAnimations, work } from './work.ts';
+
+/** What never comes to rest is aimed at as it moves; the guard still tests the hit. */
+const LONGEST_MOTION = 2000;
+const RECENT_MOTION = 40;
+
+export const pointing: Implementation<PointingApi> = {
+  async aim(locator, gesture, force) {
+    if (locator.by !== 'point') await stillness(locate(locator));
+    const element = locate(locator);
+    const target = found(element);
+    const nowhere = { ...target, point: { x: 0, y: 0 }, scrolled: false };
+    const presses = gesture !== 'hover' && gesture !== 'drop';
+    if (presses && (!force || element.matches(':disabled'))) requireEnabled(element);
+    if (presses && element instanceof HTMLOptionElement && chooseOption(element)) return { ...nowhere, done: 'chosen' };
+
+    let way: Reach;
+    try {
+      way = locator.by === 'point' ? { point: locator, scrolled: false } : reach(element, surfacesOf(element));
+      if (!way.point) failUnreachable(element, way.cover);
+    } catch (error) {
+      if (!force || !(error instanceof PageProblem)) throw error;
+      arm(element);
+      element.dispatchEvent(new PointerEvent('click', { bubbles: true, cancelable: true, composed: true }));
+      return { ...nowhere, done: 'scripted' };
+    }
+    arm(element);
+    if (isFrame(element)) guard.release();
+    else guard.expect(target.id, element, gesture);
+    return { ...target, point: { x: way.point.x, y: way.point.y }, scrolled: way.scrolled };
+  },
+
+  aimThrough(id, inner, name) {
+    const frame = frameElement(id);
+    let hit: Element | null = null;
+    for (const share of [undefined, 0.5, 0.85, 0.15]) {
+      if (share) {
+        frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+        const { x, y } = outerPoint(frame, inner);
+        scrollBy({ left: x < 0 || x >= innerWidth ? x - innerWidth / 2 : 0, top: y - innerHeight * share, behavior: 'instant' });
+      }
+      const point = outerPoint(frame, inner);
+      hit = elementAt(point.x, point.y);
+      if (hit === frame) return { point, scrolled: share !== undefined };
+    }
+    return failUnreachable(frame, hit ?? undefined, name);
+  },
+
+  rectThrough(id, { x, y, width, height }): Rect {
+    const frame = frameElement(id);
+    const corners = [x, x + width].flatMap((across) => [y, y + height].map((down) => outerPoint(frame, { x: across, y: down })));
+    const [xs, ys] = [corners.map((corner) => corner.x), corners.map((corner) => corner.y)];
+    const [left, top] = [Math.min(...xs), Math.min(...ys)];
+    return { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
+  },
+
+  verdict: guard.verdict,
+  nextFrame,
+};
+
+/** Waits for frames only when something is moving. */
+async function stillness(element: Element): Promise<void> {
+  const deadline = performance.now() + LONGEST_MOTION;
+  const place = (): string => JSON.stringify(element.getBoundingClientRect());
+  const roots = [...new Set([document, element.getRootNode()])] as Document[];
+  const animated = (): boolean => runningAnimations('moving', roots).some(({ target }) => contains(target, element));
+  let moving = animated() || performance.now() - work.lastMotion < RECENT_MOTION;
+  while (moving && performance.now() < deadline) {
+    const before = place();
+    await nextFrame();
+    moving = before !== place() || animated();
+  }
+  if (moving && animated()) failForNow('moving', `${label(element)} is still being animated`);
+}
+
+function frameElement(id: number): HTMLElement {
+  const frame = peek(id);
+  return frame?.isConnected ? (frame as HTMLElement) : failForNow('frame-gone', 'its frame has left the page');
+}
+
+/** A point of the frame's viewport in ours, through its border, padding, zoom and every transform above it. */
+function outerPoint(frame: HTMLElement, { x, y }: Point): Point {
+  let matrix = new DOMMatrix().scale(frame.currentCSSZoom);
+  for (let element: Element | null = frame; element; element = parentOf(element)) {
+    const { transform, scale, rotate } = getComputedStyle(element);
+    const own = [rotate !== 'none' && !rotate.includes(' ') && `rotate(${rotate})`, scale !== 'none' && `scale(${scale.split(' ', 2).join()})`];
+    matrix = new DOMMatrix([...own, transform !== 'none' && transform].filter(Boolean).join(' ')).multiply(matrix);
+  }
+  // Measured from the centre, which a transform keeps at the centre of the bounding box.
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const across = x + frame.clientLeft + parseFloat(paddingLeft) - frame.offsetWidth / 2;
+  const down = y + frame.clientTop + parseFloat(paddingTop) - frame.offsetHeight / 2;
+  const box = frame.getBoundingClientRect();
+  return {
+    x: box.x + box.width / 2 + matrix.a * across + matrix.c * down,
+    y: box.y + box.height / 2 + matrix.b * across + matrix.d * down,
+  };
+}

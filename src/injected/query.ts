@@ -1,0 +1,130 @@
+/** The one resolver from a locator to elements, shared by every command. */
+import type { Locator } from '../core/page-api.ts';
+import type { Query } from '../core/target.ts';
+import { oneLine } from '../core/text.ts';
+import { selectAll } from './css.ts';
+import { clickables, identify } from './identity.ts';
+import { model } from './model.ts';
+import { labelsOf } from './names.ts';
+import { fail, failForNow } from './problem.ts';
+import { labelWithRef, pinned } from './refs.ts';
+import { roleOf, selectorFor } from './roles.ts';
+import { elementAt, focusedElement, rootsIn } from './tree.ts';
+import { isRendered } from './visibility.ts';
+
+const MOST_LISTED = 10;
+const LABELLED = 'input:not([type=hidden]),select,textarea,[contenteditable],[aria-label],[aria-labelledby],[role=textbox]';
+const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
+const NO_TEXT = /^(script|style|noscript|template|head|title|textarea)$/;
+
+/** The one element that the locator means. */
+export function locate(locator: Locator): Element {
+  if (locator.by === 'id') return pinned(locator.id);
+  // The model knows the rendered shadow roots, which spares a look at every element.
+  if (model.isBuilt && locator.by !== 'focus') model.update();
+  const known = model.isBuilt ? bestMatches(locator, [document, ...model.roots].filter((root) => root.isConnected)) : [];
+  const matches = known.length > 0 ? known : bestMatches(locator, rootsIn());
+  if (matches.length === 0) failForNow('not-found', 'nothing matches');
+  if (locator.nth !== undefined) {
+    return matches[locator.nth] ?? failForNow('no-such-match', `--nth ${locator.nth} counts from 0, and there are ${matches.length} matches`);
+  }
+  if (matches.length === 1) return matches[0] as Element;
+  const listed = matches.slice(0, MOST_LISTED).map((match, index) => `\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);
+  const rest = matches.length > MOST_LISTED ? `\n  and ${matches.length - MOST_LISTED} more` : '';
+  return fail('ambiguous', `${matches.length} elements match:${listed.join('')}${rest}`, 'use one of these refs, or add --nth N');
+}
+
+/** All that the locator finds. Unlike a target, a search keeps the looser matches beside the exact ones. */
+export function locateAll(locator: Locator, loose = false): Element[] {
+  if (locator.by === 'id') return [pinned(locator.id)];
+  const matches = loose ? tiersOf(locator, rootsIn()).flat() : bestMatches(locator, rootsIn());
+  return locator.nth === undefined ? matches : matches.slice(locator.nth, locator.nth + 1);
+}
+
+function bestMatches(query: Query, roots: ParentNode[]): Element[] {
+  return tiersOf(query, roots).find((tier) => tier.length > 0) ?? [];
+}
+
+/** Matches, the closest kind first. */
+function tiersOf(query: Query, roots: ParentNode[]): Element[][] {
+  const all = (selector: string): Element[] => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  switch (query.by) {
+    case 'css':
+      return [selectAll(query.value, roots)];
+    case 'xpath':
+      return [byXPath(query.value)];
+    case 'testid':
+      return TEST_IDS.map((attribute) => all(`[${attribute}="${CSS.escape(query.value)}"]`));
+    case 'point':
+    case 'focus':
+      return [[query.by === 'point' ? elementAt(query.x, query.y) : focusedElement()].filter((element) => element !== null)];
+    case 'placeholder':
+      return ranked(all('[placeholder],[aria-placeholder]'), query.value, (field) => field.getAttribute('placeholder') ?? field.ariaPlaceholder ?? '');
+    case 'label':
+      return ranked(all(LABELLED), query.value, (field) => identify(field).name);
+    case 'text': {
+      const pattern = textPattern(query.value);
+      const holders = [...roots.flatMap((root) => smallestHolders(root, pattern)), ...all('input:is([type=button],[type=submit],[type=reset])')];
+      return ranked(holders, query.value, (holder) => (holder instanceof HTMLInputElement ? holder.value : textWithin(holder)));
+    }
+    case 'role': {
+      const role = query.value === 'image' ? 'img' : query.value;
+      const holders = all(selectorFor(role)).filter((each) => (roleOf(each) || (clickables.has(each) && 'clickable')) === role);
+      return ranked(holders, query.name ?? '', (holder) => (query.name ? identify(holder).name : ''));
+    }
+  }
+}
+
+/** Exact, then in any case, then as a part. What is hidden counts only when nothing shown matches. */
+function ranked(elements: Element[], wanted: string, textOf: (element: Element) => string): Element[][] {
+  const exact = oneLine(wanted);
+  const lower = exact.toLowerCase();
+  const tiers: Element[][] = [[], [], [], [], [], []];
+  for (const element of elements) {
+    const text = oneLine(textOf(element));
+    const bare = text.replace(/[\s*:]+$/, '');
+    const rank = [text === exact || bare === exact, bare.toLowerCase() === lower, text.toLowerCase().includes(lower)].indexOf(true);
+    if (rank >= 0) tiers[rank + (isShown(element) ? 0 : 3)]?.push(element);
+  }
+  const shown = tiers.slice(0, 3);
+  return shown.some((tier) => tier.length > 0) ? shown : tiers;
+}
+
+function isShown(element: Element): boolean {
+  return isRendered(element) || labelsOf(element).some(isRendered);
+}
+
+export function textPattern(text: string): RegExp {
+  const words = oneLine(text).split(' ');
+  return new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('\\s*'), 'i');
+}
+
+function textWithin(holder: Element): string {
+  return (holder instanceof HTMLElement && holder.innerText) || holder.textContent || (holder.shadowRoot?.textContent ?? '');
+}
+
+/** The innermost elements whose text has the pattern. */
+export function smallestHolders(parent: ParentNode, pattern: RegExp, found: Element[] = []): Element[] {
+  let inChild = false;
+  let inOwnText = false;
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    if (!pattern.test(node.textContent ?? '')) continue;
+    inOwnText ||= node instanceof Text;
+    if (!(node instanceof Element)) continue;
+    inChild = true;
+    if (!NO_TEXT.test(node.localName)) smallestHolders(node, pattern, found);
+  }
+  if (parent instanceof Element && (inOwnText || !inChild)) found.push(parent);
+  else if (parent instanceof ShadowRoot && inOwnText) found.push(parent.host);
+  return found;
+}
+
+function byXPath(path: string): Element[] {
+  try {
+    const result = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    const nodes = Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index));
+    return nodes.filter((node) => node instanceof Element);
+  } catch {
+    return fail('usage', `"${path}" is not an XPath to elements`);
+  }
+}

@@ -1,0 +1,128 @@
+/** Where on the screen an element can really be reached, and what is in the way when it cannot. */
+import type { Point, Rect } from '../core/page-api.ts';
+import { clickables } from './identity.ts';
+import { labelsOf } from './names.ts';
+import { failForNow } from './problem.ts';
+import { label, labelWithRef, mark } from './refs.ts';
+import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
+import { closest, contains, elementAt, parentOf } from './tree.ts';
+import { boxesOf, clippersOf, hasArea, hiddenBy, intersect, isRendered, viewportRect } from './visibility.ts';
+
+/** Fractions of a box, from its middle outwards. */
+const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
+/** A sticky bar that covers the element in one position leaves it clear in another. */
+const ALIGNMENTS = ['center', 'end', 'start'] as const;
+
+export interface Reach {
+  point?: Point;
+  scrolled: boolean;
+  /** What was under the pointer instead. */
+  cover?: Element;
+}
+
+/** What a person would point at: a styled checkbox hides its input and shows its label. */
+export function surfacesOf(element: Element): Element[] {
+  const surfaces = [element, ...labelsOf(element)].filter((each) => !hiddenBy(each));
+  const drawnByLabel = element.matches('input:is([type=checkbox],[type=radio],[type=file])');
+  if (surfaces[0] === element) return drawnByLabel ? surfaces : [element];
+  if (drawnByLabel && surfaces.length > 0) return surfaces;
+  return failHidden(element);
+}
+
+export function failHidden(element: Element): never {
+  const { culprit = element, reason = 'is not rendered' } = hiddenBy(element) ?? {};
+  const subject = culprit === element ? 'it' : `its ancestor ${label(culprit)}`;
+  return failForNow('hidden', `${label(element)} is not visible: ${subject} ${reason}`, `pagehand why ${mark(element)}`);
+}
+
+/** Whether input that lands on `hit` is input to `element`. */
+export function receives(element: Element, hit: Element | null): boolean {
+  if (contains(element, hit)) return true;
+  const control = controlAround(hit);
+  // An icon or a caption may let the pointer through to its button.
+  if (control && !isControl(element) && control === controlAround(element)) return true;
+  return !control && labelsOf(element).some((each) => contains(each, hit));
+}
+
+/** The middle of a clickable row may be its Delete button. */
+function hitsInnerControl(element: Element, hit: Element | null): boolean {
+  if (!isControl(element) && !clickables.has(element) && element.localName !== 'label') return false;
+  const inner = closest(hit, (each) => each === element || (isControl(each) && each.getRootNode() === element.getRootNode()));
+  return inner !== undefined && inner !== element && inner !== (element as HTMLLabelElement).control && contains(element, inner);
+}
+
+export function reach(element: Element, surfaces: Element[]): Reach {
+  const result: Reach = { scrolled: false };
+  const first = surfaces[0] as Element;
+  for (const block of [undefined, ...ALIGNMENTS]) {
+    if (block) {
+      first.scrollIntoView({ block, inline: block, behavior: 'instant' });
+      result.scrolled = true;
+    }
+    let second: Point | undefined;
+    for (const point of surfaces.values().flatMap((surface) => pointsOn(surface, block !== undefined))) {
+      const hit = elementAt(point.x, point.y);
+      if (!receives(element, hit)) result.cover ??= hit ?? undefined;
+      else if (hitsInnerControl(element, hit)) second ??= point;
+      else return { ...result, point };
+    }
+    if (second) return { ...result, point: second };
+    if (block === undefined && result.cover && isModal(coverOf(result.cover, element))) break;
+    if (block === undefined) result.cover = undefined;
+  }
+  return result;
+}
+
+/** Points on each line of the element. Until it has been scrolled to, a sliver at the edge does not count. */
+function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
+  let view: Rect = viewportRect();
+  for (const [clipper] of clippersOf(surface)) view = intersect(view, clipper.getBoundingClientRect());
+  const boxes = surface instanceof HTMLAreaElement ? areaBoxes(surface) : boxesOf(surface);
+  for (const whole of boxes.slice(0, 10)) {
+    const box = intersect(whole, view);
+    if (!hasArea(box) || (!slivers && box.height < Math.min(whole.height, 40) / 2)) continue;
+    for (const { x, y } of SPOTS) yield { x: Math.floor(box.x + box.width * x), y: Math.floor(box.y + box.height * y) };
+  }
+}
+
+function areaBoxes(area: HTMLAreaElement): Rect[] {
+  const image = document.querySelector(`img[usemap="#${CSS.escape(area.closest('map')?.name ?? '')}"]`);
+  if (!image) return [];
+  const { x, y } = image.getBoundingClientRect();
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const corners = area.shape === 'circle' ? numbers.slice(0, 2) : numbers;
+  const [xs = [], ys = []] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [{ x: x + left, y: y + top, width: Math.max(...xs) - left || 1, height: Math.max(...ys) - top || 1 }];
+}
+
+function isModal(element: Element): boolean {
+  return element.matches(':modal,[aria-modal=true]');
+}
+
+/** The dialog or the layer that the hit element is a part of. */
+export function coverOf(hit: Element, element: Element): Element {
+  const apart = (each: Element): boolean => !contains(each, element);
+  const dialog = closest(hit, (each) => DIALOG_ROLES.has(roleOf(each)) && apart(each));
+  if (dialog) return dialog;
+  const layer = closest(hit, (each) => /fixed|sticky/.test(getComputedStyle(each).position) && apart(each)) ?? hit;
+  // A backdrop says less than the dialog that it belongs to.
+  const dialogs = [...document.querySelectorAll('dialog[open],[role=dialog],[role=alertdialog]')];
+  const isBackdrop = !apart(layer) || layer.getBoundingClientRect().width >= innerWidth * 0.9;
+  const belongs = (each: Element): boolean => isModal(each) || contains(parentOf(layer) ?? layer, each);
+  return (isBackdrop && dialogs.findLast((each) => isRendered(each) && apart(each) && belongs(each))) || layer;
+}
+
+export function failUnreachable(element: Element, hit: Element | undefined, name = label(element)): never {
+  const why = `pagehand why ${mark(element)}`;
+  if (!hit) return failForNow('off-screen', `${name} cannot be scrolled into view`, why);
+  const cover = coverOf(hit, element);
+  if (!contains(cover, element)) {
+    const through = getComputedStyle(element).pointerEvents === 'none' ? ', and has pointer-events: none' : '';
+    return failForNow('covered', `${name} is covered by ${labelWithRef(cover)}${through}`, `pagehand snapshot -s ${mark(cover)}`);
+  }
+  const inert = closest(element, (each) => each.hasAttribute('inert'));
+  const ignoresPointer = getComputedStyle(element).pointerEvents === 'none';
+  const reason = inert ? 'is inert' : ignoresPointer ? 'has pointer-events: none' : 'is covered';
+  return failForNow('covered', `${name} ${reason}, so ${labelWithRef(cover)} would get the input`, why);
+}

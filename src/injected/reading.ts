@@ -1,0 +1,129 @@
+/** Values read from the page. */
+import { frameMark, type Implementation, type ReadingApi } from '../core/page-api.ts';
+import { MASK, printable } from '../core/text.ts';
+import { choosing } from './choosing.ts';
+import { fieldOf } from './editing.ts';
+import { fail } from './problem.ts';
+import { locate, smallestHolders, textPattern } from './query.ts';
+import { failHidden } from './reach.ts';
+import { found, idOf, label } from './refs.ts';
+import { snapshot } from './snapshot.ts';
+import { isDisabled, isSecret, valueOf } from './state.ts';
+import { eachChild, isFrame, parentOf, rootsIn } from './tree.ts';
+import { boxesOf, hasArea, isRendered, isVisible } from './visibility.ts';
+import { arm, catchUp } from './watch.ts';
+
+export const reading: Implementation<ReadingApi> = {
+  snapshot(options, within) {
+    const element = within && locate(within);
+    if (element && !isRendered(element)) failHidden(element);
+    if (!element) catchUp();
+    return snapshot(options, element);
+  },
+
+  async read(locator, property, reveal) {
+    const element = locate(locator);
+    switch (property) {
+      case 'text':
+        return visibleText(element, false);
+      case 'html':
+        return reveal ? element.innerHTML : htmlWithoutSecrets(element);
+      case 'value': {
+        const field = fieldOf(element);
+        const own = field instanceof HTMLSelectElement ? [...field.selectedOptions].map(({ value }) => value).join('\n') : valueOf(field);
+        const value = own ?? (field as HTMLInputElement).value ?? fail('no-value', `${label(element)} has no value`, 'pagehand get text <target>');
+        return value && !reveal && isSecret(field) ? MASK : String(value);
+      }
+      case 'visible':
+        return isVisible(element);
+      case 'enabled':
+        return !isDisabled(element);
+      case 'expanded':
+        return element.getAttribute('aria-expanded') === 'true';
+      case 'checked':
+        return (await choosing.toggleState(locator)).checked === true;
+    }
+  },
+
+  attribute(locator, name, reveal) {
+    const element = locate(locator);
+    const value = element.getAttribute(name);
+    return value && !reveal && name.toLowerCase() === 'value' && isSecret(element) ? MASK : value;
+  },
+
+  text: (locator) => visibleText(locator ? locate(locator) : (document.body ?? document.documentElement), true),
+
+  bounds(locator, scrollTo) {
+    const element = locate(locator);
+    if (!isRendered(element)) failHidden(element);
+    if (scrollTo) {
+      arm();
+      element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+    }
+    const own = element.getBoundingClientRect();
+    const { x, y, width, height } = hasArea(own) ? own : (boxesOf(element)[0] ?? own);
+    return { ...found(element), rect: { x, y, width, height } };
+  },
+
+  showsText(text) {
+    const pattern = textPattern(text);
+    // `textContent` finds the places quickly, but it includes what is hidden within them.
+    const shows = (holder: Element): boolean => isVisible(holder) && pattern.test(visibleText(holder, false));
+    return rootsIn().some((root) => smallestHolders(root, pattern).some(shows));
+  },
+
+  pageInfo() {
+    const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+    return {
+      url: location.href,
+      title: document.title,
+      readyState: document.readyState,
+      width: innerWidth,
+      height: innerHeight,
+      scrollX,
+      scrollY,
+      pageWidth: scrollWidth,
+      pageHeight: scrollHeight,
+      pixelRatio: devicePixelRatio,
+    };
+  },
+
+  title: () => document.title,
+};
+
+/** `innerText` where it will do. It does not enter shadow roots, slots or frames, so their ancestors are walked. */
+function visibleText(top: Element, markFrames: boolean): string {
+  const walked = new Set<Element>();
+  for (const root of rootsIn(top)) {
+    const special = [...root.querySelectorAll('slot,iframe,frame'), ...(root instanceof ShadowRoot ? [root.host] : [])];
+    for (let element of special as (Element | null)[]) {
+      for (; element && !walked.has(element); element = parentOf(element)) walked.add(element);
+    }
+  }
+  const textOf = (element: Element): string => {
+    if (isFrame(element)) return markFrames ? frameMark(idOf(element)) : '';
+    if (!walked.has(element)) return printable(element instanceof HTMLElement ? element.innerText : element.textContent);
+    let text = '';
+    eachChild(element, (child) => {
+      if (child instanceof Text) text += printable(child.data.replace(/\s+/g, ' '));
+      else if (child instanceof Element && isRendered(child)) {
+        const { display } = getComputedStyle(child);
+        const gap = display === 'table-cell' ? '\t' : /^(inline|contents)/.test(display) && !isFrame(child) ? '' : '\n';
+        text += child.localName === 'br' ? '\n' : gap + textOf(child) + gap;
+      }
+    });
+    return text.replace(/ *\n[\n ]*/g, '\n').replace(/\t\s*\t/g, '\t');
+  };
+  if (!isRendered(top)) failHidden(top);
+  return (top instanceof HTMLTextAreaElement ? printable(top.value) : textOf(top)).trim();
+}
+
+/** Frameworks mirror a field's value into its attribute. */
+function htmlWithoutSecrets(element: Element): string {
+  const secret = [...element.querySelectorAll('input')].map((input) => input.hasAttribute('value') && isSecret(input));
+  if (!secret.includes(true)) return element.innerHTML;
+  // An inert document loads nothing and runs nothing.
+  const copy = document.implementation.createHTMLDocument().importNode(element, true);
+  for (const [index, input] of copy.querySelectorAll('input').entries()) if (secret[index]) input.setAttribute('value', MASK);
+  return copy.innerHTML;
+}

@@ -1,0 +1,91 @@
+import type { PageDocument } from '../browser/document.ts';
+import type { Page } from '../browser/page.ts';
+import type { Effect } from '../core/effect.ts';
+import { ignore } from '../core/errors.ts';
+import type { Settled } from '../core/page-api.ts';
+import { changeEffects, tell } from './effects.ts';
+
+/** What is still going on after this long is named, and not waited for. */
+const SETTLE_WITHIN = 2000;
+/** How much longer than its budget a busy page may take to answer. */
+const GRACE = 500;
+const MOST_PENDING = 5;
+
+/** One action in one tab, from its first check until the work that it started is done. */
+export class Action {
+  readonly #since = performance.now();
+  readonly #earlier: Promise<Effect[]>;
+  readonly #settled = new Map<PageDocument, Settled>();
+  #unanswered = false;
+  #isSettled = false;
+
+  constructor(private readonly page: Page) {
+    const { tab, settings } = page;
+    const { activity } = tab.browser;
+    this.#earlier = tell(activity.take(tab), { reveal: settings.reveal ?? false, late: true });
+    tab.actingSince = activity.lastActionAt = this.#since;
+  }
+
+  get isSettled(): boolean {
+    return this.#isSettled;
+  }
+
+  /** Waits for the page's timers and frames, and for its requests and navigations, in turn until neither has any left. */
+  async settle(): Promise<void> {
+    const { tab, task } = this.page;
+    const { activity } = tab.browser;
+    const deadline = performance.now() + Math.min(SETTLE_WITHIN, this.page.longPatience - GRACE);
+    const left = (): number => Math.max(0, deadline - performance.now());
+    const idle = (): boolean => !tab.isResponsive || activity.pending(tab, this.#since).length === 0;
+    task.waitingFor = 'the page to settle after the action, which was done';
+    this.#isSettled = true;
+    for (let final = false; !final && tab.isResponsive; ) {
+      if (!idle()) await activity.changed.until(idle, task, left());
+      const { finished } = activity;
+      final = left() === 0;
+      this.#unanswered = false;
+      await Promise.all([...tab.armed].map((document) => this.#settleDocument(document, left())));
+      final ||= idle() && activity.finished === finished;
+    }
+  }
+
+  async #settleDocument(document: PageDocument, budget: number): Promise<void> {
+    const { tab, task } = this.page;
+    // A document that is being left answers nothing until the next one comes.
+    const leaving = (): boolean => document.gone || document.frame.navigation.pending !== undefined;
+    if (leaving()) return;
+    const { promise, resolve } = Promise.withResolvers<Settled | 'left'>();
+    using _ = tab.browser.activity.changed.on(() => leaving() && resolve('left'));
+    document.dirty = false;
+    document.call('settle', [budget], task).then(resolve, () => resolve('left'));
+    const settled = await task.within(budget + GRACE, promise);
+    if (typeof settled === 'object') this.#settled.set(document, settled);
+    this.#unanswered ||= settled === undefined;
+  }
+
+  /** Ends the action. `late` is what had happened before it began. */
+  async finish(): Promise<{ late: Effect[]; effects: Effect[] }> {
+    const { tab, settings } = this.page;
+    const { activity } = tab.browser;
+    const settled = [...this.#settled].filter(([document]) => !document.gone).map(([, each]) => each);
+    const waitingOn = tab.isResponsive && this.#isSettled ? activity.pending(tab, this.#since).map((work) => work.describe()) : [];
+    const pending = [...new Set([...waitingOn, ...settled.flatMap((each) => each.pending), ...(this.#unanswered ? ['a script that keeps the page busy'] : [])])];
+    tab.actingSince = undefined;
+    // The handler that opened a dialog goes on once that is answered, so the page keeps watching.
+    if (!tab.dialogs.open) {
+      for (const document of tab.armed) {
+        if (!document.gone) document.post('disarm', [this.#settled.has(document)]);
+        document.dirty ||= !this.#settled.has(document);
+      }
+      tab.armed.clear();
+    }
+    const effects = await tell(activity.take(tab), { reveal: settings.reveal ?? false, late: false });
+    effects.push(...settled.flatMap(({ changes }) => changeEffects(changes)));
+    if (pending.length > 0) {
+      const rest = pending.length > MOST_PENDING ? ` and ${pending.length - MOST_PENDING} more` : '';
+      effects.push({ kind: 'pending', text: `still pending: ${pending.slice(0, MOST_PENDING).join(', ')}${rest}`, pending });
+    }
+    const late = (await this.#earlier.catch(ignore)) ?? [];
+    return { late: [...late, ...settled.flatMap(({ earlier }) => changeEffects(earlier))], effects };
+  }
+}

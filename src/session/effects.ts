@@ -1,0 +1,44 @@
+/** Gathers what has happened in a tab into the effects of a reply. */
+import type { Report, Telling } from '../browser/activity.ts';
+import type { Page } from '../browser/page.ts';
+import { FRAME_WITHIN } from '../browser/page.ts';
+import { EFFECT_KINDS, type Effect } from '../core/effect.ts';
+import { ignore } from '../core/errors.ts';
+import type { Changes } from '../core/page-api.ts';
+import { Task } from '../core/task.ts';
+import { plural } from '../core/text.ts';
+
+/** Wording an effect may need the page or a source map. It has its own deadline, since the command's may have passed. */
+const TELL_WITHIN = 3000;
+
+export async function tell(reports: Report[], telling: Omit<Telling, 'task'>): Promise<Effect[]> {
+  if (reports.length === 0) return [];
+  using task = new Task(TELL_WITHIN);
+  const word = async (report: Report): Promise<Effect | undefined> => (typeof report === 'function' ? report({ ...telling, task }) : report);
+  const effects = await Promise.all(reports.map((report) => task.race(word(report)).catch(ignore)));
+  return effects.filter((effect) => effect !== undefined);
+}
+
+export function changeEffects({ lines, more }: Changes): Effect[] {
+  const effects = lines.map(({ sign, line, gone }): Effect => ({ kind: 'change', text: `${sign} ${line}${gone ? ' (gone again)' : ''}`, sign, gone }));
+  return more > 0 ? [...effects, { kind: 'change', text: `… and ${plural(more, 'more change')}; see: snapshot`, more }] : effects;
+}
+
+/** The page changes that came after the last action's reply. */
+export async function lateChanges({ tab, task }: Page): Promise<Effect[]> {
+  if (!tab.isResponsive || tab.actingSince !== undefined || task.signal.aborted) return [];
+  const documents = tab.frames.all.flatMap(({ document, navigation }) => (document?.dirty && !navigation.pending ? [document] : []));
+  const changes = await Promise.all(
+    documents.map((document) => {
+      document.dirty = false;
+      // An action that a dialog cut short is still being watched.
+      if (tab.armed.delete(document)) document.post('disarm', [false]);
+      return task.within(FRAME_WITHIN, document.call('takeLateChanges', [], task)).catch(ignore);
+    }),
+  );
+  return changes.flatMap((each) => (each ? changeEffects(each) : []));
+}
+
+export function inOrder(effects: Effect[]): Effect[] {
+  return effects.toSorted((a, b) => EFFECT_KINDS.indexOf(a.kind) - EFFECT_KINDS.indexOf(b.kind));
+}

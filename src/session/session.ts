@@ -1,0 +1,50 @@
+import { Browser } from '../browser/browser.ts';
+import { pageScripts } from '../browser/page-scripts.ts';
+import { hasCode } from '../core/errors.ts';
+import type { Settings } from '../core/flags.ts';
+import type { SessionPaths } from '../core/paths.ts';
+import type { Environment } from '../core/wire.ts';
+import type { Feature, FeatureHost } from '../devtools/feature.ts';
+import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
+
+/** One browser's life, with the features that hold its state. */
+export class Session implements FeatureHost {
+  readonly startedAt = Date.now();
+  readonly #features = new Map<Feature, object>();
+
+  private constructor(
+    readonly browser: Browser,
+    readonly settings: Settings,
+    readonly env: Environment,
+    readonly paths: SessionPaths,
+  ) {}
+
+  /** `features` are those that must see every target from its start. */
+  static async start(launching: Promise<Endpoint>, { settings, env, paths, task }: LaunchRequest, features: Feature[]): Promise<Session> {
+    const bundling = pageScripts();
+    const endpoint = await launching;
+    try {
+      const session = new Session(new Browser(endpoint, await bundling), settings, env, paths);
+      for (const feature of features) session.use(feature);
+      task.waitingFor = 'the browser to start';
+      await session.browser.start(task);
+      return session;
+    } catch (error) {
+      const explained = hasCode(error, 'browser-gone') ? await endpoint.explainFailure() : error;
+      await endpoint.release();
+      throw explained;
+    }
+  }
+
+  use<T extends object>(feature: Feature<T>): T {
+    let instance = this.#features.get(feature);
+    if (!instance) this.#features.set(feature, (instance = new feature(this)));
+    return instance as T;
+  }
+
+  async close(): Promise<void> {
+    const features = [...this.#features.values()] as Partial<AsyncDisposable>[];
+    await Promise.allSettled(features.map(async (feature) => feature[Symbol.asyncDispose]?.()));
+    await this.browser.endpoint.release();
+  }
+}
