@@ -74,6 +74,8 @@ export class Browser {
     const { targetId } = await this.root.send('Target.createTarget', params, task);
     const tab = await this.tabOpened.until(() => this.tabs.find((each) => each.targetId === targetId), task);
     tab.requested = true;
+    // A navigation that overtook the set-up would lose its events, or crash the renderer.
+    await task.race(tab.setUp);
     return tab;
   }
 
@@ -88,7 +90,11 @@ export class Browser {
     if (name === undefined) {
       if (this.selected && !this.selected.closed) return this.selected;
       const next = this.tabs.length > 0 ? `pagehand tab switch ${this.tabs.at(-1)?.id}` : 'pagehand open <url>';
-      throw new PagehandError('no-tab', `the selected tab${this.selected ? ` ${this.selected.id}` : ''} has closed`, next);
+      throw new PagehandError(
+        'no-tab',
+        `the selected tab${this.selected ? ` ${this.selected.id}` : ''} has closed`,
+        next,
+      );
     }
     const tab = /^\d+$/.test(name) ? this.tabs[Number(name)] : this.tabs.find(({ id }) => id === name.toLowerCase());
     if (tab) return tab;
@@ -100,17 +106,23 @@ export class Browser {
     parent.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
       const cdp = this.connection.session(sessionId);
       // A session that a feature opened on a target of ours is the feature's own.
-      const known = [...this.targets].some(({ info }) => info.targetId === targetInfo.targetId && info.type !== 'iframe');
+      const known = [...this.targets].some(
+        ({ info }) => info.targetId === targetInfo.targetId && info.type !== 'iframe',
+      );
       if (known && parent === this.root) return;
-      if (!known && KINDS.has(targetInfo.type) && !targetInfo.url.startsWith('devtools:')) return this.#setUp(cdp, targetInfo, tab);
-      cdp.request('Runtime.runIfWaitingForDebugger', {}).then(() => parent.post('Target.detachFromTarget', { sessionId }), ignore);
+      if (!known && KINDS.has(targetInfo.type) && !targetInfo.url.startsWith('devtools:'))
+        return this.#setUp(cdp, targetInfo, tab);
+      cdp
+        .request('Runtime.runIfWaitingForDebugger', {})
+        .then(() => parent.post('Target.detachFromTarget', { sessionId }), ignore);
     });
   }
 
   /** All in one batch: a target that is waiting answers nothing until it resumes. */
   #setUp(cdp: CdpSession, info: Protocol.Target.TargetInfo, parentTab: Tab | undefined): void {
     const kind = info.type as Attached['kind'];
-    const tab = kind === 'page' ? this.#addTab(cdp, info) : kind === 'iframe' || kind === 'worker' ? parentTab : undefined;
+    const tab =
+      kind === 'page' ? this.#addTab(cdp, info) : kind === 'iframe' || kind === 'worker' ? parentTab : undefined;
     const target = { cdp, kind, info, tab };
     this.targets.add(target);
     cdp.ended.on(() => this.targets.delete(target));
@@ -120,8 +132,10 @@ export class Browser {
     else cdp.post('Runtime.enable', {});
     // The browser's own session reports service workers.
     cdp.post('Target.setAutoAttach', { ...AUTO_ATTACH, filter: [{ type: 'service_worker', exclude: true }, {}] });
-    cdp.post('Runtime.runIfWaitingForDebugger', {});
-    if (kind === 'page' && tab) this.tabOpened.emit(tab);
+    const resumed = cdp.request('Runtime.runIfWaitingForDebugger', {}).catch(ignore);
+    if (kind !== 'page' || !tab) return;
+    tab.setUp = resumed;
+    this.tabOpened.emit(tab);
   }
 
   #addTab(cdp: CdpSession, info: Protocol.Target.TargetInfo): Tab {

@@ -11,23 +11,38 @@ import { click } from './pointer.ts';
 /** How long a list that has been opened may take to show the option before it is searched or scrolled for. */
 const OPTION_WITHIN = 300;
 
-export async function setChecked(page: Page, target: Target | Pinned, wanted: boolean): Promise<{ element: ElementInfo; changed: boolean }> {
+export async function setChecked(
+  page: Page,
+  target: Target | Pinned,
+  wanted: boolean,
+): Promise<{ element: ElementInfo; changed: boolean }> {
   const { task } = page;
-  const [document, toggle] = await page.onTarget(target, async (at, locator) => [at, await at.call('toggleState', [locator], task)] as const);
+  const [document, toggle] = await page.onTarget(
+    target,
+    async (at, locator) => [at, await at.call('toggleState', [locator], task)] as const,
+  );
   const { element, id } = toggle;
   if (toggle.checked === wanted) return { element, changed: false };
   if (toggle.radio && !wanted) {
-    throw new PagehandError('not-checkable', `${elementText(element)} cannot be unchecked`, 'check another button of its group');
+    throw new PagehandError(
+      'not-checkable',
+      `${elementText(element)} cannot be unchecked`,
+      'check another button of its group',
+    );
   }
   const state = async (): Promise<boolean | 'mixed'> => {
     if (document.frame.navigation.pending) return wanted;
-    const now = await document.call('toggleState', [{ by: 'id', id }], task).catch(ignoring('stale', 'dialog', ...GONE));
+    const now = await document
+      .call('toggleState', [{ by: 'id', id }], task)
+      .catch(ignoring('stale', 'dialog', ...GONE));
     return now?.checked ?? (await redrawnState()) ?? wanted;
   };
   /** A selector finds the checkbox again where the page has drawn it anew. */
   const redrawnState = async (): Promise<boolean | 'mixed' | undefined> => {
     if (target.by !== 'css' || document.gone || !page.tab.isResponsive) return undefined;
-    const now = await document.call('toggleState', [{ ...target, nth: page.settings.nth }], task).catch(ignoring('not-found', 'no-such-match', 'ambiguous', ...GONE));
+    const now = await document
+      .call('toggleState', [{ ...target, nth: page.settings.nth }], task)
+      .catch(ignoring('not-found', 'no-such-match', 'ambiguous', ...GONE));
     return now?.element.name === element.name && now.element.context === element.context ? now.checked : undefined;
   };
 
@@ -36,16 +51,28 @@ export async function setChecked(page: Page, target: Target | Pinned, wanted: bo
   if (toggle.checked === 'mixed' && (await state()) === !wanted) await click(page, pin(document, toggle));
   page.afterSettling.push(async () => {
     if ((await state()) === wanted) return;
-    throw new PagehandError('not-toggled', `${elementText(element)} was clicked, and is ${wanted ? 'not' : 'still'} checked`, 'pagehand snapshot');
+    throw new PagehandError(
+      'not-toggled',
+      `${elementText(element)} was clicked, and is ${wanted ? 'not' : 'still'} checked`,
+      'pagehand snapshot',
+    );
   });
   return { element, changed: true };
 }
 
-export async function select(page: Page, target: Target | Pinned, wanted: string[]): Promise<{ element: ElementInfo; chosen: string[] }> {
+export async function select(
+  page: Page,
+  target: Target | Pinned,
+  wanted: string[],
+): Promise<{ element: ElementInfo; chosen: string[] }> {
   const { task } = page;
   const { document, list, labels } = await page.actOn(target, async (at, locator) => {
     const state = await at.call('listState', [locator], task);
-    return { document: at, list: state, labels: state.native ? await at.call('chooseNative', [state.id, wanted], task) : undefined };
+    return {
+      document: at,
+      list: state,
+      labels: state.native ? await at.call('chooseNative', [state.id, wanted], task) : undefined,
+    };
   });
   const { element } = list;
   if (!labels) {
@@ -54,9 +81,14 @@ export async function select(page: Page, target: Target | Pinned, wanted: string
     return { element, chosen };
   }
   page.afterSettling.push(async () => {
-    const now = document.frame.navigation.pending ? undefined : await document.call('fieldValue', [list.id], task).catch(ignoring('dialog', ...GONE));
+    const now = document.frame.navigation.pending
+      ? undefined
+      : await document.call('fieldValue', [list.id], task).catch(ignoring('dialog', ...GONE));
     if (now?.value === undefined || now.value === labels.join(', ')) return;
-    throw new PagehandError('not-selected', `the page put ${elementText(element)} back to ${JSON.stringify(now.value)}`);
+    throw new PagehandError(
+      'not-selected',
+      `the page put ${elementText(element)} back to ${JSON.stringify(now.value)}`,
+    );
   });
   return { element, chosen: labels };
 }
@@ -74,7 +106,9 @@ async function chooseFromWidget(page: Page, document: PageDocument, list: Pinned
     const miss = await find(0).catch((error: unknown) => error);
     await document.call('focus', [{ by: 'id', id: list.id }, 'all'], task);
     await keyboard.insert(text, task);
-    option = await find().catch((error: unknown) => Promise.reject(hasCode(miss, 'no-option') && miss.message.includes('; it has') ? miss : error));
+    option = await find().catch((error: unknown) =>
+      Promise.reject(hasCode(miss, 'no-option') && miss.message.includes('; it has') ? miss : error),
+    );
   }
   option ??= await find();
   const { name } = option.element;
@@ -82,8 +116,15 @@ async function chooseFromWidget(page: Page, document: PageDocument, list: Pinned
   await click(page, pin(document, option));
   const optionId = option.id;
   page.afterSettling.push(async () => {
-    const shown = document.frame.navigation.pending ?? (await document.call('showsChoice', [list.id, optionId, name], task).catch(ignoring('dialog', ...GONE)));
-    if (shown === false) throw new PagehandError('not-selected', `${JSON.stringify(name)} was clicked, and ${list.typed} does not show it`, 'pagehand snapshot');
+    const shown =
+      document.frame.navigation.pending ??
+      (await document.call('showsChoice', [list.id, optionId, name], task).catch(ignoring('dialog', ...GONE)));
+    if (shown === false)
+      throw new PagehandError(
+        'not-selected',
+        `${JSON.stringify(name)} was clicked, and ${list.typed} does not show it`,
+        'pagehand snapshot',
+      );
   });
   return name;
 }
@@ -98,5 +139,6 @@ async function open(page: Page, document: PageDocument, list: Pinned, editable: 
     if (!(error instanceof PageError)) throw error;
   });
   await document.call('nextFrame', [], task);
-  if ((await document.call('read', [locator, 'expanded'], task)) === false) await tab.keyboard.press(tab.keyboard.chord('ArrowDown'), task);
+  if ((await document.call('read', [locator, 'expanded'], task)) === false)
+    await tab.keyboard.press(tab.keyboard.chord('ArrowDown'), task);
 }

@@ -31,7 +31,12 @@ export class Dialogs {
       activity.report(undefined, () => {
         if (this.open !== dialog) return undefined;
         const elsewhere = tab.browser.selected === tab ? '' : ` --tab ${tab.id}`;
-        return { kind: 'dialog', text: `${text}; answer with: dialog accept|dismiss${elsewhere}`, ...dialog, tab: tab.id };
+        return {
+          kind: 'dialog',
+          text: `${text}; answer with: dialog accept|dismiss${elsewhere}`,
+          ...dialog,
+          tab: tab.id,
+        };
       });
       activity.log('dialog', tab, text);
       this.opened.emit(dialog);
@@ -63,6 +68,8 @@ export class Dialogs {
   get error(): PagehandError | undefined {
     const elsewhere = this.tab.browser.selected === this.tab ? '' : ` --tab ${this.tab.id}`;
     const next = `pagehand dialog accept${elsewhere}, or pagehand dialog dismiss${elsewhere}`;
-    return this.open && new PagehandError('dialog', `${this.tab.id} is blocked by a dialog: ${dialogText(this.open)}`, next);
+    return (
+      this.open && new PagehandError('dialog', `${this.tab.id} is blocked by a dialog: ${dialogText(this.open)}`, next)
+    );
   }
 }

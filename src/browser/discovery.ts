@@ -12,37 +12,37 @@ const CLICK_EVENT = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/
 const MOST_NODES = 5000;
 const FIRST_IN_SHADOW = ':host > :first-child';
 const DECLARED_STATES = /^(checked|selected|pressed|expanded|disabled|required)$/;
-const GROUP = 'pagehand-discovery';
 
 type NodeId = { backendNodeId: number } | { nodeId: number };
 
-function ask<M extends Method>(document: PageDocument, method: M, params: Params<M>, task: Task): Promise<Result<M>> {
-  return document.frame.tab.send(document.cdp, method, params, task);
-}
-
 /** Brings the page up to date. The last step is left in flight: calls run in order, so the next one comes after it. */
 export async function discover(document: PageDocument, task: Task): Promise<void> {
-  const children = unplacedChildren(document);
-  const [listeners, shadows, frames] = await Promise.all([
-    findListeners(document, task).then((nodes) => resolveAll(document, nodes, task)),
-    findShadowRoots(document, task).then((nodes) => resolveAll(document, nodes, task)),
-    resolveOwners(document, children, task),
+  using search = new Search(document, task);
+  const children = document.frame.children.filter((child) => !document.frameElements.has(child.id));
+  const [listeners, shadows, owners] = await Promise.all([
+    search.listeners(),
+    search.shadowRoots(),
+    search.owners(children),
   ]);
-  Promise.all([hand(document, 'shadow', shadows, task), hand(document, 'listener', listeners, task), placeFrames(document, children, frames, task)]).catch(ignore);
-  document.cdp.post('Runtime.releaseObjectGroup', { objectGroup: GROUP });
+  Promise.all([
+    search.hand('shadow', shadows),
+    search.hand('listener', listeners),
+    search.place(children, owners),
+  ]).catch(ignore);
 }
 
-/** Returns whether there were roots that the page did not know. */
+/** Returns whether there may have been roots that the page did not know. */
 export async function discoverShadowRoots(document: PageDocument, task: Task): Promise<boolean> {
-  const nodes = await resolveAll(document, await findShadowRoots(document, task), task);
-  await hand(document, 'shadow', nodes, task);
-  document.cdp.post('Runtime.releaseObjectGroup', { objectGroup: GROUP });
-  return nodes.length > 0;
+  using search = new Search(document, task);
+  return (await search.hand('shadow', await search.shadowRoots())).length > 0;
 }
 
 /** The id, in `document`, of the element that holds its child frame. */
 export async function frameElement(document: PageDocument, child: Frame, task: Task): Promise<number> {
-  if (!document.frameElements.has(child.id)) await placeFrames(document, [child], await resolveOwners(document, [child], task), task);
+  if (!document.frameElements.has(child.id)) {
+    using search = new Search(document, task);
+    await search.place([child], await search.owners([child]));
+  }
   const id = document.frameElements.get(child.id);
   if (id === undefined) throw new PagehandError('document-gone', 'the frame has left the page', 'pagehand frames');
   return id;
@@ -53,9 +53,12 @@ export async function discoverRoles(document: PageDocument, ids: number[], task:
   const roles = await Promise.all(
     ids.map(async (id): Promise<[number, string, string, string[]]> => {
       using element = await document.element(id, task);
-      const { nodes } = await ask(document, 'Accessibility.getPartialAXTree', { objectId: element.objectId, fetchRelatives: false }, task);
+      const params = { objectId: element.objectId, fetchRelatives: false };
+      const { nodes } = await document.frame.tab.send(document.cdp, 'Accessibility.getPartialAXTree', params, task);
       const { role, name, properties = [], ignored } = nodes[0] ?? {};
-      const states = properties.filter((each) => DECLARED_STATES.test(each.name) && String(each.value.value) === 'true');
+      const states = properties.filter(
+        (each) => DECLARED_STATES.test(each.name) && String(each.value.value) === 'true',
+      );
       const declared = !ignored && role?.type === 'role' && role.value !== 'generic' ? String(role.value) : '';
       return [id, declared, declared && String(name?.value ?? ''), states.map((each) => each.name)];
     }),
@@ -64,62 +67,112 @@ export async function discoverRoles(document: PageDocument, ids: number[], task:
   return roles.some(([, role]) => role);
 }
 
-async function findListeners(document: PageDocument, task: Task): Promise<NodeId[]> {
-  const objectId = await task.race(document.handle());
-  if (!objectId) return [];
-  const { listeners } = await ask(document, 'DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true }, task);
-  const nodes: NodeId[] = [];
-  for (const { type, backendNodeId } of listeners) {
-    if (!backendNodeId || !CLICK_EVENT.test(type) || document.adopted.has(backendNodeId) || nodes.length >= MOST_NODES) continue;
-    document.adopted.add(backendNodeId);
-    nodes.push({ backendNodeId });
+/** Asking for the DOM again would void the node ids of a search that is under way in a neighbouring frame. */
+const domRequested = new WeakSet<PageDocument>();
+let lastSearch = 0;
+
+/** One look into one document. It holds handles on the nodes that it finds until it is disposed of. */
+class Search implements Disposable {
+  readonly #objectGroup = `pagehand-search-${++lastSearch}`;
+  #holdsObjects = false;
+
+  constructor(
+    private readonly document: PageDocument,
+    private readonly task: Task,
+  ) {}
+
+  async listeners(): Promise<string[]> {
+    const { adopted, frame } = this.document;
+    // Asked through an isolated world, Chrome wraps the nodes for the wrong one, and the renderer later crashes.
+    const objectId = await this.task.race(Promise.resolve(frame.documentHandle));
+    if (!objectId) return [];
+    const { listeners } = await this.#ask('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true });
+    const nodes: NodeId[] = [];
+    for (const { type, backendNodeId } of listeners) {
+      if (!backendNodeId || !CLICK_EVENT.test(type) || adopted.has(backendNodeId) || nodes.length >= MOST_NODES)
+        continue;
+      adopted.add(backendNodeId);
+      nodes.push({ backendNodeId });
+    }
+    return this.#resolveOwn(nodes);
   }
-  return nodes;
-}
 
-/** The browser's search enters every shadow root. When it finds no more than the page knows, none is closed. */
-async function findShadowRoots(document: PageDocument, task: Task): Promise<NodeId[]> {
-  const { cdp, frame } = document;
-  cdp.post('DOM.getDocument', { depth: 0 });
-  const { searchId, resultCount } = await ask(document, 'DOM.performSearch', { query: FIRST_IN_SHADOW }, task);
-  try {
-    if (resultCount === 0) return [];
-    const neighbours = frame.tab.frames.all.flatMap((each) => (each.cdp === cdp && each.document) || []);
-    const counts = await Promise.all(neighbours.map((each) => each.call('countShadowRoots', [], task).catch(ignoring(...GONE))));
-    if (counts.reduce((sum: number, count) => sum + (count ?? 0), 0) === resultCount) return [];
-    const { nodeIds } = await ask(document, 'DOM.getSearchResults', { searchId, fromIndex: 0, toIndex: Math.min(resultCount, MOST_NODES) }, task);
-    return nodeIds.map((nodeId) => ({ nodeId }));
-  } finally {
-    cdp.post('DOM.discardSearchResults', { searchId });
+  /** The browser's search enters every shadow root. When it finds no more than the pages know, none is closed. */
+  async shadowRoots(): Promise<string[]> {
+    const { cdp } = this.document;
+    const neighbours = this.#neighbours;
+    const top = neighbours[0] ?? this.document;
+    if (!domRequested.has(top)) cdp.post('DOM.getDocument', { depth: 0 });
+    domRequested.add(top);
+    const { searchId, resultCount } = await this.#ask('DOM.performSearch', { query: FIRST_IN_SHADOW });
+    try {
+      if (resultCount === 0) return [];
+      const counts = await Promise.all(
+        neighbours.map((each) => each.call('countShadowRoots', [], this.task).catch(ignoring(...GONE))),
+      );
+      if (counts.reduce((sum: number, count) => sum + (count ?? 0), 0) === resultCount) return [];
+      const { nodeIds } = await this.#ask('DOM.getSearchResults', {
+        searchId,
+        fromIndex: 0,
+        toIndex: Math.min(resultCount, MOST_NODES),
+      });
+      return await this.#resolveOwn(nodeIds.map((nodeId) => ({ nodeId })));
+    } finally {
+      cdp.post('DOM.discardSearchResults', { searchId });
+    }
   }
-}
 
-function unplacedChildren(document: PageDocument): Frame[] {
-  return document.frame.children.filter((child) => !document.frameElements.has(child.id));
-}
+  owners(children: Frame[]): Promise<(string | undefined)[]> {
+    const owners = children.map(async (child) => {
+      const owner = await this.#ask('DOM.getFrameOwner', { frameId: child.id }).catch(ignoring('protocol', ...GONE));
+      return owner && this.#resolve({ backendNodeId: owner.backendNodeId }, this.document.context.id);
+    });
+    return Promise.all(owners);
+  }
 
-function resolveOwners(document: PageDocument, children: Frame[], task: Task): Promise<(string | undefined)[]> {
-  const owners = children.map(async (child) => {
-    const owner = await ask(document, 'DOM.getFrameOwner', { frameId: child.id }, task).catch(ignoring('protocol', ...GONE));
-    return owner && resolve(document, { backendNodeId: owner.backendNodeId }, task);
-  });
-  return Promise.all(owners);
-}
+  async place(children: Frame[], owners: (string | undefined)[]): Promise<void> {
+    const ids = await this.hand('frame', owners);
+    for (const [index, child] of children.entries())
+      if (ids[index]) this.document.frameElements.set(child.id, ids[index]);
+  }
 
-async function placeFrames(document: PageDocument, children: Frame[], owners: (string | undefined)[], task: Task): Promise<void> {
-  const ids = await hand(document, 'frame', owners, task);
-  for (const [index, child] of children.entries()) if (ids[index]) document.frameElements.set(child.id, ids[index]);
-}
+  async hand(kind: Discovery, objectIds: (string | undefined)[]): Promise<(number | null)[]> {
+    return objectIds.length > 0 ? this.document.adopt(kind, objectIds, this.task) : [];
+  }
 
-function resolveAll(document: PageDocument, nodes: NodeId[], task: Task): Promise<(string | undefined)[]> {
-  return Promise.all(nodes.map((node) => resolve(document, node, task)));
-}
+  [Symbol.dispose](): void {
+    if (this.#holdsObjects) this.document.cdp.post('Runtime.releaseObjectGroup', { objectGroup: this.#objectGroup });
+  }
 
-async function resolve(document: PageDocument, node: NodeId, task: Task): Promise<string | undefined> {
-  const params = { ...node, executionContextId: document.context.id, objectGroup: GROUP };
-  return (await ask(document, 'DOM.resolveNode', params, task).catch(ignoring('protocol', 'node-gone')))?.object.objectId;
-}
+  /** The documents in this one's process, the outermost first. */
+  get #neighbours(): PageDocument[] {
+    const { cdp, frame } = this.document;
+    return frame.tab.frames.all.flatMap((each) => (each.cdp === cdp && each.document) || []);
+  }
 
-async function hand(document: PageDocument, kind: Discovery, objectIds: (string | undefined)[], task: Task): Promise<(number | null)[]> {
-  return objectIds.length > 0 ? document.adopt(kind, objectIds, task) : [];
+  /** Of nodes from anywhere in the process, the document's own. One wrapped for another document would get its classes. */
+  async #resolveOwn(nodes: NodeId[]): Promise<string[]> {
+    const alone = this.#neighbours.length === 1;
+    const resolving = nodes.map(
+      async (node) => (alone || (await this.#owns(node))) && this.#resolve(node, this.document.context.id),
+    );
+    return (await Promise.all(resolving)).filter((objectId) => typeof objectId === 'string');
+  }
+
+  /** The protocol refuses to pass an object to a function of another document. */
+  async #owns(node: NodeId): Promise<boolean> {
+    const [objectId, argument] = await Promise.all([this.document.frame.documentHandle, this.#resolve(node)]);
+    const params = { objectId, functionDeclaration: '() => {}', arguments: [{ objectId: argument }] };
+    return Boolean(argument && (await this.#ask('Runtime.callFunctionOn', params).catch(ignoring('protocol'))));
+  }
+
+  async #resolve(node: NodeId, executionContextId?: number): Promise<string | undefined> {
+    this.#holdsObjects = true;
+    const params = { ...node, executionContextId, objectGroup: this.#objectGroup };
+    return (await this.#ask('DOM.resolveNode', params).catch(ignoring('protocol', 'node-gone')))?.object.objectId;
+  }
+
+  #ask<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return this.document.frame.tab.send(this.document.cdp, method, params, this.task);
+  }
 }

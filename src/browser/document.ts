@@ -1,5 +1,5 @@
 import type { CdpSession, Protocol } from '../cdp/session.ts';
-import { ignore, PagehandError } from '../core/errors.ts';
+import { PagehandError } from '../core/errors.ts';
 import { WORLD, type Discovery, type PageApi, type PageReply, type Problem, type Verdict } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
 import type { Frame } from './frame.ts';
@@ -35,15 +35,17 @@ export class PageDocument {
   verdict?: Verdict;
   gone = false;
 
-  #handle?: Promise<string | undefined>;
-
   constructor(
     readonly frame: Frame,
     readonly cdp: CdpSession,
     readonly context: Protocol.Runtime.ExecutionContextDescription,
   ) {}
 
-  async call<M extends keyof PageApi>(method: M, args: Parameters<PageApi[M]>, task: Task): Promise<ReturnType<PageApi[M]>> {
+  async call<M extends keyof PageApi>(
+    method: M,
+    args: Parameters<PageApi[M]>,
+    task: Task,
+  ): Promise<ReturnType<PageApi[M]>> {
     const { value: json } = await this.#invoke(CALL, [{ value: method }, { value: JSON.stringify(args) }], true, task);
     const { value, problem } = JSON.parse(this.#withRefs(json as string)) as PageReply<ReturnType<PageApi[M]>>;
     if (problem) throw new PageError(problem);
@@ -57,13 +59,6 @@ export class PageDocument {
       arguments: [{ value: method }, { value: JSON.stringify(args) }],
       uniqueContextId: this.context.uniqueId,
     });
-  }
-
-  /** A handle on the `document` object, asked for once. */
-  handle(): Promise<string | undefined> {
-    return (this.#handle ??= this.cdp
-      .request('Runtime.evaluate', { expression: 'document', uniqueContextId: this.context.uniqueId })
-      .then(({ result }) => result.objectId, ignore));
   }
 
   /** A handle on an element, for protocol calls that take an `objectId`. */
@@ -85,10 +80,19 @@ export class PageDocument {
     returnByValue: boolean,
     task: Task,
   ): Promise<Protocol.Runtime.RemoteObject> {
-    const params = { functionDeclaration, arguments: args, returnByValue, awaitPromise: returnByValue, uniqueContextId: this.context.uniqueId };
+    const params = {
+      functionDeclaration,
+      arguments: args,
+      returnByValue,
+      awaitPromise: returnByValue,
+      uniqueContextId: this.context.uniqueId,
+    };
     const { result, exceptionDetails } = await this.frame.tab.send(this.cdp, 'Runtime.callFunctionOn', params, task);
     if (!exceptionDetails) return result;
-    throw new PagehandError('internal', `our code failed in the page: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
+    throw new PagehandError(
+      'internal',
+      `our code failed in the page: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`,
+    );
   }
 
   /** Only marks that the page lists become refs, so that page text cannot forge one. */

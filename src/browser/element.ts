@@ -24,7 +24,8 @@ async function* holders(document: PageDocument, task: Task): AsyncGenerator<[Pag
 /** A point of the document in the tab's viewport, scrolled to and checked for covers at every level. */
 export async function pointInTab(document: PageDocument, inner: Point, name: string, task: Task): Promise<Point> {
   let point = inner;
-  for await (const [outer, id] of holders(document, task)) ({ point } = await outer.call('aimThrough', [id, point, name], task));
+  for await (const [outer, id] of holders(document, task))
+    ({ point } = await outer.call('aimThrough', [id, point, name], task));
   return point;
 }
 

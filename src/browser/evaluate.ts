@@ -20,17 +20,24 @@ export async function evaluate(page: Page, source: string, targets: Target[] = [
   const { tab, task } = page;
   const elements = [];
   for (const target of targets) {
-    elements.push(await page.onTarget(target, async (document, locator) => ({ document, id: (await document.call('locate', [locator], task)).id })));
+    elements.push(
+      await page.onTarget(target, async (document, locator) => ({
+        document,
+        id: (await document.call('locate', [locator], task)).id,
+      })),
+    );
   }
   const document = elements[0]?.document ?? (await page.inDocument(async (ready) => ready));
-  if (elements.some((element) => element.document !== document)) throw new PagehandError('wrong-frame', 'the elements are in different frames');
+  if (elements.some((element) => element.document !== document))
+    throw new PagehandError('wrong-frame', 'the elements are in different frames');
   const script = new Script(page, document);
   try {
     const handles = await Promise.all(elements.map(({ id }) => script.handle(id)));
     task.waitingFor = 'the script to finish';
     return await script.run(source, handles);
   } catch (error) {
-    if (hasCode(error, 'document-gone')) throw new PagehandError('navigated', 'the page was left before the script finished', 'pagehand get url');
+    if (hasCode(error, 'document-gone'))
+      throw new PagehandError('navigated', 'the page was left before the script finished', 'pagehand get url');
     if (!hasCode(error, 'timeout', 'cancelled')) throw error;
     using rescue = new Task(3000);
     if (!(await tab.endStuckScript(rescue).catch(ignore))) throw error;
@@ -55,7 +62,11 @@ class Script {
     const { cdp, frame } = this.document;
     using element = await this.document.element(id, task);
     const { node } = await tab.send(cdp, 'DOM.describeNode', { objectId: element.objectId }, task);
-    const params = { backendNodeId: node.backendNodeId, executionContextId: frame.context?.id, objectGroup: this.#objectGroup };
+    const params = {
+      backendNodeId: node.backendNodeId,
+      executionContextId: frame.context?.id,
+      objectGroup: this.#objectGroup,
+    };
     this.#holdsObjects = true;
     return (await tab.send(cdp, 'DOM.resolveNode', params, task)).object;
   }
@@ -63,14 +74,22 @@ class Script {
   async run(source: string, elements: Remote[]): Promise<unknown> {
     const [first] = elements;
     // Handed over through a property that the script's first statement takes away again.
-    if (first) await this.#call(first, 'function () { Object.defineProperty(globalThis, Symbol.for("pagehand.el"), { value: this, configurable: true }) }');
-    const bind = first ? 'const el = globalThis[Symbol.for("pagehand.el")]; delete globalThis[Symbol.for("pagehand.el")];' : '';
+    if (first)
+      await this.#call(
+        first,
+        'function () { Object.defineProperty(globalThis, Symbol.for("pagehand.el"), { value: this, configurable: true }) }',
+      );
+    const bind = first
+      ? 'const el = globalThis[Symbol.for("pagehand.el")]; delete globalThis[Symbol.for("pagehand.el")];'
+      : '';
     let result = await this.#evaluate(source, bind);
     if (result.type === 'function' && /^\s*(async\b|function\b|\(|[\w$]+\s*=>)/.test(source)) {
       result = await this.#call(result, 'function (...args) { return this(...args) }', elements);
     }
     if (!result.objectId) return result.unserializableValue ?? result.value;
-    serializer ??= bundleInjected('serialize.ts').then((code) => `async function () { let serialize; ${code}; return serialize(await this) }`);
+    serializer ??= bundleInjected('serialize.ts').then(
+      (code) => `async function () { let serialize; ${code}; return serialize(await this) }`,
+    );
     const json = (await this.#call(result, await serializer)).value as string | undefined;
     return json === undefined ? undefined : JSON.parse(json);
   }
@@ -79,27 +98,46 @@ class Script {
     const { tab, task } = this.page;
     const { cdp, frame } = this.document;
     // As in a console, braces around everything are an object and a bare function is a value.
-    const isValue = /^\s*(\{\s*(["'\w$]+\s*[:,}]|\.\.\.|\})[^]*\}|(async\s+)?function\s*\([^]*\})\s*;?\s*$/.test(source);
+    const isValue = /^\s*(\{\s*(["'\w$]+\s*[:,}]|\.\.\.|\})[^]*\}|(async\s+)?function\s*\([^]*\})\s*;?\s*$/.test(
+      source,
+    );
     const body = isValue ? `(${source.replace(/;\s*$/, '')}\n)` : source;
     const attempt = (expression: string): Promise<Protocol.Runtime.EvaluateResponse> => {
-      const params = { expression, replMode: true, awaitPromise: true, userGesture: true, objectGroup: this.#objectGroup };
+      const params = {
+        expression,
+        replMode: true,
+        awaitPromise: true,
+        userGesture: true,
+        objectGroup: this.#objectGroup,
+      };
       return tab.send(cdp, 'Runtime.evaluate', { ...params, uniqueContextId: frame.context?.uniqueId }, task);
     };
     let reply = await attempt(bind ? `{${bind}${body}\n}` : body);
-    if (isTopLevelReturn(reply.exceptionDetails?.exception?.description ?? '')) reply = await attempt(`await (async () => {${bind}${source}\n})()`);
+    if (isTopLevelReturn(reply.exceptionDetails?.exception?.description ?? ''))
+      reply = await attempt(`await (async () => {${bind}${source}\n})()`);
     return this.#resultOf(reply);
   }
 
   async #call({ objectId }: Remote, functionDeclaration: string, args: Remote[] = []): Promise<Remote> {
-    const params = { objectId, functionDeclaration, arguments: args.map((arg) => ({ objectId: arg.objectId })), awaitPromise: true, userGesture: true };
-    return this.#resultOf(await this.page.tab.send(this.document.cdp, 'Runtime.callFunctionOn', params, this.page.task));
+    const params = {
+      objectId,
+      functionDeclaration,
+      arguments: args.map((arg) => ({ objectId: arg.objectId })),
+      awaitPromise: true,
+      userGesture: true,
+    };
+    return this.#resultOf(
+      await this.page.tab.send(this.document.cdp, 'Runtime.callFunctionOn', params, this.page.task),
+    );
   }
 
   #resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Remote {
     this.#holdsObjects ||= result.objectId !== undefined;
     if (!exceptionDetails) return result;
     const { exception, text } = exceptionDetails;
-    const lines = (exception?.description ?? (exception ? `${text} ${JSON.stringify(exception.value)}` : text)).split('\n');
+    const lines = (exception?.description ?? (exception ? `${text} ${JSON.stringify(exception.value)}` : text)).split(
+      '\n',
+    );
     const told = lines.filter((line) => !/^\s+at .*<anonymous>/.test(line) && !line.includes(HOOK_URL));
     throw new PagehandError('script-error', printable(told.slice(0, 8).join('\n')));
   }

@@ -49,13 +49,18 @@ export async function fill(page: Page, target: Target, given: string, options: F
   /** Whether the field has the text. One that has left the page took it with it. */
   const readBack = async (): Promise<boolean> => {
     if (document.frame.navigation.pending) return true;
-    const { value = wanted } = (await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE))) ?? {};
+    const { value = wanted } =
+      (await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE))) ?? {};
     filled.value = value === wanted ? undefined : secret && !page.settings.reveal ? MASK : value;
     return field.secret ? value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '') : holds(value, wanted);
   };
   const refused = (): PagehandError => {
     const shown = filled.value === MASK ? 'something else' : JSON.stringify(truncate(filled.value ?? '', 200));
-    return new PagehandError('value-mismatch', `${elementText(element)} did not keep the text: it holds ${shown}`, `pagehand type ${element.ref} <text> sends it key by key`);
+    return new PagehandError(
+      'value-mismatch',
+      `${elementText(element)} did not keep the text: it holds ${shown}`,
+      `pagehand type ${element.ref} <text> sends it key by key`,
+    );
   };
 
   if (kind !== 'picker') await replaceSelection(page, field, text);
@@ -74,7 +79,11 @@ export async function fill(page: Page, target: Target, given: string, options: F
   return filled;
 }
 
-async function replaceSelection({ tab: { keyboard }, task }: Page, { kind, empty }: Field, text: string): Promise<void> {
+async function replaceSelection(
+  { tab: { keyboard }, task }: Page,
+  { kind, empty }: Field,
+  text: string,
+): Promise<void> {
   // An editor keeps a selection of its own, and may have drawn only a part of its text.
   if (kind === 'editor' && !empty) await keyboard.press(keyboard.chord('mod+a'), task);
   if (!empty && (!text || kind === 'editor')) await keyboard.press(keyboard.chord('Backspace'), task);
@@ -91,7 +100,11 @@ export async function type(page: Page, target: Target | undefined, text: string)
   const { document, field, before } = await (target ? page.actOn(target, focus) : onFocused(page, focus));
   const { element, secret, editable } = field;
   if (!editable && /^(body|html)\b/.test(element.role)) {
-    throw new PagehandError('not-editable', `${target?.typed ?? FOCUSED.typed} is not a field`, 'name the field: pagehand type <target> <text>; for shortcuts use pagehand press');
+    throw new PagehandError(
+      'not-editable',
+      `${target?.typed ?? FOCUSED.typed} is not a field`,
+      'name the field: pagehand type <target> <text>; for shortcuts use pagehand press',
+    );
   }
   await tab.keyboard.type(text, task);
   if (!editable || /[\n\t]/.test(text) || document.frame.navigation.pending) return { element, secret };
@@ -99,9 +112,13 @@ export async function type(page: Page, target: Target | undefined, text: string)
   const after = await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE));
   if (after?.value === undefined) return { element, secret };
   const value = secret && !page.settings.reveal ? MASK : after.value;
-  const stillFocused = async (): Promise<boolean> => (await document.call('locate', [{ by: 'focus' }], task)).id === field.id;
+  const stillFocused = async (): Promise<boolean> =>
+    (await document.call('locate', [{ by: 'focus' }], task)).id === field.id;
   // The caret may have been anywhere, and a page may move on to the next field, as those for codes do.
   const arrived = after.value !== before && (after.value.includes(text) || holds(after.value, `${before}${text}`));
   if (arrived || !text || !(await stillFocused())) return { element, secret, value };
-  throw new PagehandError('value-mismatch', `${elementText(element)} did not take all of the text: it holds ${value === MASK ? 'something else' : JSON.stringify(truncate(value, 200))}`);
+  throw new PagehandError(
+    'value-mismatch',
+    `${elementText(element)} did not take all of the text: it holds ${value === MASK ? 'something else' : JSON.stringify(truncate(value, 200))}`,
+  );
 }

@@ -35,7 +35,9 @@ export class FrameTree {
     if (root.cdp !== cdp) this.#clear(root);
     root.cdp = cdp;
 
-    cdp.on('Page.frameAttached', ({ frameId, parentFrameId: parentId }) => this.#moveTo(this.#ensure(frameId, parentId, cdp), cdp));
+    cdp.on('Page.frameAttached', ({ frameId, parentFrameId: parentId }) =>
+      this.#moveTo(this.#ensure(frameId, parentId, cdp), cdp),
+    );
     cdp.on('Page.frameDetached', ({ frameId, reason }) => {
       const frame = this.get(frameId);
       // A swap keeps the id, and the new process may have announced the frame already.
@@ -52,14 +54,16 @@ export class FrameTree {
     cdp.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId: id }) => {
       for (const frame of this.#frames.values()) {
         if (frame.document?.context.uniqueId === id) frame.dropDocument();
-        if (frame.context?.uniqueId === id) frame.context = undefined;
+        if (frame.context?.uniqueId === id) frame.setContext(undefined);
       }
     });
     cdp.on('Runtime.executionContextsCleared', () => {
       for (const frame of this.#frames.values()) if (frame.cdp === cdp) this.#clear(frame);
     });
     cdp.on('Runtime.bindingCalled', ({ name, payload, executionContextId }) => {
-      const document = this.all.find((frame) => frame.cdp === cdp && frame.document?.context.id === executionContextId)?.document;
+      const document = this.all.find(
+        (frame) => frame.cdp === cdp && frame.document?.context.id === executionContextId,
+      )?.document;
       if (name !== BINDING || !document) return;
       const news = JSON.parse(payload) as News;
       if (news.news === 'input') document.verdict = news.verdict;
@@ -117,19 +121,17 @@ export class FrameTree {
     if (!frameId || (!isDefault && context.name !== WORLD)) return;
     const frame = this.#ensure(frameId, undefined, cdp);
     this.#moveTo(frame, cdp);
-    if (isDefault) frame.context = context;
+    if (isDefault) frame.setContext(context);
     else if (frame.document?.context.uniqueId !== context.uniqueId) {
       frame.dropDocument();
       frame.document = new PageDocument(frame, cdp, context);
-      // Asked for now, it costs the first snapshot no round trip.
-      void frame.document.handle();
     }
     this.tab.browser.activity.changed.emit();
   }
 
   #clear(frame: Frame): void {
     frame.dropDocument();
-    frame.context = undefined;
+    frame.setContext(undefined);
   }
 
   #remove(frame: Frame): void {

@@ -13,6 +13,8 @@ export class Frame {
   document?: PageDocument;
   /** The page's own world. */
   context?: Protocol.Runtime.ExecutionContextDescription;
+  /** A handle on `document` in that world, asked for early so that it costs a snapshot no round trip. */
+  documentHandle?: Promise<string | undefined>;
   detached = false;
 
   constructor(
@@ -39,8 +41,18 @@ export class Frame {
       if (this.detached) throw new PagehandError('document-gone', 'the frame has left the page', 'pagehand frames');
       return this.document;
     }, task);
-    document.cdp.post('Runtime.evaluate', { expression: tab.browser.scripts.api, uniqueContextId: document.context.uniqueId });
+    document.cdp.post('Runtime.evaluate', {
+      expression: tab.browser.scripts.api,
+      uniqueContextId: document.context.uniqueId,
+    });
     return document;
+  }
+
+  setContext(context: Protocol.Runtime.ExecutionContextDescription | undefined): void {
+    this.context = context;
+    const asked =
+      context && this.cdp.request('Runtime.evaluate', { expression: 'document', uniqueContextId: context.uniqueId });
+    this.documentHandle = asked?.then(({ result }) => result.objectId, ignore);
   }
 
   dropDocument(): void {

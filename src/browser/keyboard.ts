@@ -31,7 +31,13 @@ export class Keyboard {
     }
     const text = modifiers & ~MODIFIER_BITS.Shift ? '' : chord.key.text;
     const key = { modifiers, ...fieldsOf(chord.key) };
-    downs.push({ type: text ? 'keyDown' : 'rawKeyDown', text, unmodifiedText: text, commands: editingCommands(chord, this.mac), ...key });
+    downs.push({
+      type: text ? 'keyDown' : 'rawKeyDown',
+      text,
+      unmodifiedText: text,
+      commands: editingCommands(chord, this.mac),
+      ...key,
+    });
     await sendInput(this.tab, 'Input.dispatchKeyEvent', [...downs, { type: 'keyUp', ...key }, ...ups], task);
   }
 

@@ -45,7 +45,9 @@ const NAMES = new Map([
 ]);
 /** The table gives these characters the keypad's keys; people type them on the main block. */
 const MAIN_BLOCK: Record<string, string> = { '+': 'Equal', '*': 'Digit8', '-': 'Minus', '/': 'Slash' };
-const SHIFTED = new Set([...DEFINITIONS.values()].flatMap(({ shiftKey, location }) => (shiftKey && !location ? [shiftKey] : [])));
+const SHIFTED = new Set(
+  [...DEFINITIONS.values()].flatMap(({ shiftKey, location }) => (shiftKey && !location ? [shiftKey] : [])),
+);
 
 export function keyNamed(name: string, shift = false): Key | undefined {
   const definition = DEFINITIONS.get(MAIN_BLOCK[name] ?? name);
@@ -58,7 +60,8 @@ export function keyNamed(name: string, shift = false): Key | undefined {
 
 /** The keys that type one character, if a US keyboard has them. */
 export function chordFor(character: string): Chord | undefined {
-  const key = character === '\t' ? keyNamed('Tab') : character >= ' ' || character === '\n' ? keyNamed(character) : undefined;
+  const key =
+    character === '\t' ? keyNamed('Tab') : character >= ' ' || character === '\n' ? keyNamed(character) : undefined;
   return key && { key, modifiers: SHIFTED.has(character) ? ['Shift'] : [] };
 }
 
@@ -75,11 +78,17 @@ export function parseChord(typed: string, mac: boolean): Chord {
     throw usageError(`"${name}" in "${typed}" is not a modifier`, 'use Control, Shift, Alt or Meta, as in Control+a');
   });
   // `Control+A` means the same as `Control+a`.
-  const key = keyNamed(modifiers.length > 0 && last.length === 1 ? last.toLowerCase() : last, modifiers.includes('Shift'));
+  const key = keyNamed(
+    modifiers.length > 0 && last.length === 1 ? last.toLowerCase() : last,
+    modifiers.includes('Shift'),
+  );
   if (key) return { modifiers: modifiers.length === 0 && SHIFTED.has(last) ? ['Shift'] : [...new Set(modifiers)], key };
   if (/^\P{C}$/u.test(last)) return { modifiers, key: { key: last, code: '', keyCode: 0, location: 0, text: last } };
   const [near] = suggest(last, NAMES.values());
-  throw usageError(`"${last}" is not a key`, near ? `did you mean ${near}?` : 'to enter text, use: pagehand type <text>');
+  throw usageError(
+    `"${last}" is not a key`,
+    near ? `did you mean ${near}?` : 'to enter text, use: pagehand type <text>',
+  );
 }
 
 const MAC_COMMANDS: Record<string, string> = {
@@ -103,7 +112,9 @@ const MAC_COMMANDS: Record<string, string> = {
 
 /** macOS leaves editing shortcuts to its menus, so they must be named. Each also works with the other platform's key. */
 export function editingCommands({ modifiers, key }: Chord, mac: boolean): string[] {
-  const asOnMac = modifiers.map((modifier) => (mac && modifier === 'Control' && key.code.startsWith('Key') ? 'Meta' : modifier));
+  const asOnMac = modifiers.map((modifier) =>
+    mac && modifier === 'Control' && key.code.startsWith('Key') ? 'Meta' : modifier,
+  );
   const command = MAC_COMMANDS[[...asOnMac.toSorted(), key.code].join('+')];
   return command && (mac || asOnMac.includes('Meta')) ? [command] : [];
 }

@@ -42,7 +42,8 @@ export class Mouse {
 
   click(point: Point, { button = 'left', clicks = 1, modifiers = 0 }: ClickOptions, task: Task): Promise<void> {
     const events = [this.#moveTo(point)];
-    for (let count = 1; count <= clicks; count++) events.push(this.#button('mousePressed', button, count), this.#button('mouseReleased', button, count));
+    for (let count = 1; count <= clicks; count++)
+      events.push(this.#button('mousePressed', button, count), this.#button('mouseReleased', button, count));
     return this.#send(
       events.map((event) => ({ ...event, modifiers })),
       task,
@@ -73,7 +74,10 @@ export class Mouse {
   }
 
   get #state(): { buttons: number; force: number } {
-    return { buttons: [...this.held].reduce((mask, button) => mask | BUTTON_BITS[button], 0), force: this.held.size > 0 ? 0.5 : 0 };
+    return {
+      buttons: [...this.held].reduce((mask, button) => mask | BUTTON_BITS[button], 0),
+      force: this.held.size > 0 ? 0.5 : 0,
+    };
   }
 
   #send(events: MouseEvent[], task: Task): Promise<void> {

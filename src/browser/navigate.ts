@@ -31,13 +31,27 @@ export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<bool
   const { currentIndex, entries } = await tab.cdp.send('Page.getNavigationHistory', {}, task);
   const entry = entries[currentIndex + step];
   if (!entry || (currentIndex + step === 0 && entry.url === 'about:blank')) {
-    throw new PagehandError('no-history', `there is no page to go ${step < 0 ? 'back' : 'forward'} to`, 'pagehand open <url>');
+    throw new PagehandError(
+      'no-history',
+      `there is no page to go ${step < 0 ? 'back' : 'forward'} to`,
+      'pagehand open <url>',
+    );
   }
-  return travel(tab, entry.url, task, async () => void (await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task)));
+  return travel(
+    tab,
+    entry.url,
+    task,
+    async () => void (await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task)),
+  );
 }
 
 /** `start` may return false for a download, or the reason why nothing was loaded. */
-async function travel(tab: Tab, url: string, task: Task, start: () => Promise<string | false | undefined>): Promise<boolean> {
+async function travel(
+  tab: Tab,
+  url: string,
+  task: Task,
+  start: () => Promise<string | false | undefined>,
+): Promise<boolean> {
   const { navigation } = tab.frames.main;
   const { changed } = tab.browser.activity;
   await tab.makeNavigable(task);
@@ -51,7 +65,10 @@ async function travel(tab: Tab, url: string, task: Task, start: () => Promise<st
     const refused = outcome === ABORTED;
     await changed.until(() => {
       tab.requireOpen();
-      return tab.dialogs.open || (!navigation.pending && (refused || navigation.count > count || visit?.state === 'abandoned'));
+      return (
+        tab.dialogs.open ||
+        (!navigation.pending && (refused || navigation.count > count || visit?.state === 'abandoned'))
+      );
     }, task);
     if (tab.dialogs.open?.type === 'beforeunload') tab.requireResponsive();
     if (navigation.count === count && !tab.dialogs.open) throw notLoaded(url, outcome ?? ABORTED, visit);
@@ -73,12 +90,18 @@ async function travel(tab: Tab, url: string, task: Task, start: () => Promise<st
 export async function parsed(tab: Tab, task: Task): Promise<void> {
   const { navigation } = tab.frames.main;
   task.waitingFor = `${shortUrl(tab.url)} to load`;
-  const done = (): boolean => Boolean(tab.closed || tab.crashed || tab.dialogs.open) || navigation.current.state !== 'committed';
+  const done = (): boolean =>
+    Boolean(tab.closed || tab.crashed || tab.dialogs.open) || navigation.current.state !== 'committed';
   await tab.browser.activity.changed.until(done, task, Math.min(task.remaining / 2, 10_000));
 }
 
 function notLoaded(url: string, error: string, visit: Visit | undefined): PagehandError {
   const status = visit?.statuses.at(-1);
-  const reason = error === ABORTED && status ? `it answered ${status} with no page, so the tab stayed where it was` : error;
-  return new PagehandError('navigation-failed', `cannot load ${shortUrl(url)}: ${reason}`, REMEDIES.find(([pattern]) => pattern.test(error))?.[1]);
+  const reason =
+    error === ABORTED && status ? `it answered ${status} with no page, so the tab stayed where it was` : error;
+  return new PagehandError(
+    'navigation-failed',
+    `cannot load ${shortUrl(url)}: ${reason}`,
+    REMEDIES.find(([pattern]) => pattern.test(error))?.[1],
+  );
 }

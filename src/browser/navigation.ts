@@ -58,7 +58,10 @@ export class Navigation {
     if (!loaderId) setTimeout(() => this.pending === visit && !visit.loaderId && this.abandon(), START_WITHIN);
     const { tab } = this.frame;
     this.#endWork?.();
-    this.#endWork = tab.browser.activity.begin(tab, () => `${visit.state === 'requested' ? 'navigation to' : 'loading of'} ${shortUrl(visit.url)}`);
+    this.#endWork = tab.browser.activity.begin(
+      tab,
+      () => `${visit.state === 'requested' ? 'navigation to' : 'loading of'} ${shortUrl(visit.url)}`,
+    );
     return visit;
   }
 
@@ -100,7 +103,8 @@ export class Navigation {
     if (!moved || (this.frame.parent && !this.#watched)) return;
     if (this.#withinDocument) this.#withinDocument.told = true;
     // A visit that has yet to be told will give the new address.
-    if (this.current.told || this.current.statuses.length === 0) this.#announce((this.#withinDocument = { url, statuses: [], state: 'loaded' }));
+    if (this.current.told || this.current.statuses.length === 0)
+      this.#announce((this.#withinDocument = { url, statuses: [], state: 'loaded' }));
   }
 
   advance(state: 'parsed' | 'loaded'): void {
@@ -123,7 +127,11 @@ export class Navigation {
     visit.told = true;
     if (this.#withinDocument) this.#withinDocument.told = true;
     const { document } = this.frame;
-    const title = document && !visit.error && !this.pending && (await task.within(TITLE_WITHIN, document.call('title', [], task)).catch(ignore));
+    const title =
+      document &&
+      !visit.error &&
+      !this.pending &&
+      (await task.within(TITLE_WITHIN, document.call('title', [], task)).catch(ignore));
     const redirects = visit.statuses.slice(0, visit.error ? undefined : -1);
     return {
       url: reveal ? visit.url : maskUrl(visit.url),
@@ -160,7 +168,12 @@ export function shortUrl(url: string): string {
 /** `302 → 200 http://localhost:3000/login "Sign in"` */
 export function arrivalText({ url, title, status, redirects, error, loading }: Arrival): string {
   const statuses = [...redirects, status ?? error].filter(Boolean).join(' → ');
-  const parts = [statuses, truncate(url, url.startsWith('data:') ? 40 : 500), title && JSON.stringify(title), loading && '(still loading)'];
+  const parts = [
+    statuses,
+    truncate(url, url.startsWith('data:') ? 40 : 500),
+    title && JSON.stringify(title),
+    loading && '(still loading)',
+  ];
   return parts.filter(Boolean).join(' ');
 }
 
@@ -187,7 +200,8 @@ export function followNavigations(cdp: CdpSession, frames: FrameTree): void {
   cdp.on('Network.requestWillBeSent', ({ type, requestId, loaderId, frameId, request, redirectResponse }) => {
     const navigation = type === 'Document' && requestId === loaderId && of(frameId);
     if (!navigation || navigation.current.loaderId === loaderId) return;
-    const visit = navigation.pending?.loaderId === loaderId ? navigation.pending : navigation.request(request.url, loaderId);
+    const visit =
+      navigation.pending?.loaderId === loaderId ? navigation.pending : navigation.request(request.url, loaderId);
     visit.url = request.url;
     if (redirectResponse) visit.statuses.push(redirectResponse.status);
   });

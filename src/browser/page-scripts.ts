@@ -22,8 +22,10 @@ export async function bundleInjected(entry: string): Promise<string> {
 let bundling: Promise<PageScripts> | undefined;
 
 export function pageScripts(): Promise<PageScripts> {
-  return (bundling ??= Promise.all([bundleInjected('main.ts'), bundleInjected('timer-hook.ts')]).then(([api, hook]) => ({
-    api,
-    timerHook: `${hook}\n//# sourceURL=${HOOK_URL}`,
-  })));
+  return (bundling ??= Promise.all([bundleInjected('main.ts'), bundleInjected('timer-hook.ts')]).then(
+    ([api, hook]) => ({
+      api,
+      timerHook: `${hook}\n//# sourceURL=${HOOK_URL}`,
+    }),
+  ));
 }

@@ -65,9 +65,20 @@ export class Page {
     const matches = exact.length > 0 ? exact : children.filter((frame) => frame.url.includes(wanted));
     if (matches.length === 1) return matches[0] as Frame;
     if (matches.length === 0 && main.url.includes(wanted)) return main;
-    const listed = (matches.length > 0 ? matches : children).map((frame) => `\n  ${shortUrl(frame.url)}${frame.name && ` (${frame.name})`}`).join('');
-    if (matches.length > 1) throw new PagehandError('ambiguous', `${matches.length} frames match "${wanted}":${listed}`, 'give more of the URL');
-    throw new PageError({ code: 'no-frame', cause: `no frame's URL has "${wanted}"${listed && `; there are:${listed}`}`, passing: true });
+    const listed = (matches.length > 0 ? matches : children)
+      .map((frame) => `\n  ${shortUrl(frame.url)}${frame.name && ` (${frame.name})`}`)
+      .join('');
+    if (matches.length > 1)
+      throw new PagehandError(
+        'ambiguous',
+        `${matches.length} frames match "${wanted}":${listed}`,
+        'give more of the URL',
+      );
+    throw new PageError({
+      code: 'no-frame',
+      cause: `no frame's URL has "${wanted}"${listed && `; there are:${listed}`}`,
+      passing: true,
+    });
   }
 
   /** Runs `operation` on the frame's document, again if a navigation takes that away. */
@@ -118,16 +129,26 @@ export class Page {
 
   #ready(frame: Frame): Promise<PageDocument> {
     const { pending } = frame.navigation;
-    this.task.waitingFor = pending ? `the navigation to ${shortUrl(pending.url)}` : 'the page to answer; a script may be keeping it busy';
+    this.task.waitingFor = pending
+      ? `the navigation to ${shortUrl(pending.url)}`
+      : 'the page to answer; a script may be keeping it busy';
     return frame.ready(this.task);
   }
 
   get #otherFrames(): Frame[] {
-    return this.settings.frame === undefined ? this.tab.frames.all.filter((frame) => frame.parent && frame.document) : [];
+    return this.settings.frame === undefined
+      ? this.tab.frames.all.filter((frame) => frame.parent && frame.document)
+      : [];
   }
 
   #inOtherFrame<T>(frame: Frame, operation: (document: PageDocument) => Promise<T>): Promise<T | undefined> {
-    return this.task.within(FRAME_WITHIN, frame.ready(this.task).then(operation).catch(ignoring(...GONE)));
+    return this.task.within(
+      FRAME_WITHIN,
+      frame
+        .ready(this.task)
+        .then(operation)
+        .catch(ignoring(...GONE)),
+    );
   }
 
   async #attempt<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
@@ -148,10 +169,20 @@ export class Page {
     };
     const others = query.by === 'point' ? [] : this.#otherFrames.map((frame) => this.#inOtherFrame(frame, holders));
     const found = (await Promise.all([holders(first), ...others])).flatMap((each) => each ?? []);
-    if (found.length === 0) throw new PageError({ code: 'not-found', cause: `nothing matches ${typed}`, next: 'pagehand snapshot -i', passing: true });
+    if (found.length === 0)
+      throw new PageError({
+        code: 'not-found',
+        cause: `nothing matches ${typed}`,
+        next: 'pagehand snapshot -i',
+        passing: true,
+      });
     if (found.length > 1 && found[0] !== first) {
       const listed = found.map(({ frame }) => `\n  ${shortUrl(frame.url)}`).join('');
-      throw new PagehandError('ambiguous', `${typed} matches in ${found.length} frames:${listed}`, 'use a ref, or add --frame <url part>');
+      throw new PagehandError(
+        'ambiguous',
+        `${typed} matches in ${found.length} frames:${listed}`,
+        'use a ref, or add --frame <url part>',
+      );
     }
     const document = found[0] as PageDocument;
     this.tab.seenFrames.add(document.frame);
@@ -161,7 +192,11 @@ export class Page {
   #entryOf(ref: string): RefEntry {
     const entry = this.tab.browser.refs.get(ref);
     if (entry.tab === this.tab.id || !entry.document) return entry;
-    throw new PagehandError('wrong-tab', `${ref} belongs to tab ${entry.tab}, and this is ${this.tab.id}`, `add --tab ${entry.tab}`);
+    throw new PagehandError(
+      'wrong-tab',
+      `${ref} belongs to tab ${entry.tab}, and this is ${this.tab.id}`,
+      `add --tab ${entry.tab}`,
+    );
   }
 
   async #onKnown<T>(typed: string, entry: Pinned | RefEntry, operation: Operation<T>): Promise<T> {
@@ -180,9 +215,16 @@ export class Page {
     const { role, name } = entry;
     const current = document && !document.gone ? document : await this.tab.document(this.task);
     const candidates = (await current.call('candidates', [role, name], this.task).catch(ignore)) ?? [];
-    const offer = candidates.length > 0 ? `; like it there ${candidates.length > 1 ? 'are' : 'is'} now:\n  ${candidates.join('\n  ')}` : '';
+    const offer =
+      candidates.length > 0
+        ? `; like it there ${candidates.length > 1 ? 'are' : 'is'} now:\n  ${candidates.join('\n  ')}`
+        : '';
     const next = candidates.length > 0 ? 'use one of these refs if it is the one you mean' : 'pagehand snapshot -i';
-    throw new PagehandError('stale', `${typed}, which was ${role}${name && ` ${JSON.stringify(name)}`}, ${cause}${offer}`, next);
+    throw new PagehandError(
+      'stale',
+      `${typed}, which was ${role}${name && ` ${JSON.stringify(name)}`}, ${cause}${offer}`,
+      next,
+    );
   }
 }
 
@@ -191,5 +233,9 @@ function named(typed: string, error: unknown): unknown {
 }
 
 function afterWaiting({ code, message, next }: PagehandError, waited: number): PagehandError {
-  return new PagehandError(code, message.replace(/$/m, ` (waited ${formatDuration(Math.round(waited / 100) * 100 || waited)})`), next);
+  return new PagehandError(
+    code,
+    message.replace(/$/m, ` (waited ${formatDuration(Math.round(waited / 100) * 100 || waited)})`),
+    next,
+  );
 }

@@ -14,7 +14,11 @@ export interface Pointed {
   done?: Aim['done'];
 }
 
-export function click(page: Page, target: Target | Pinned, options: ClickOptions & { force?: boolean } = {}): Promise<Pointed> {
+export function click(
+  page: Page,
+  target: Target | Pinned,
+  options: ClickOptions & { force?: boolean } = {},
+): Promise<Pointed> {
   return point(page, target, 'click', options.force, (at) => page.tab.mouse.click(at, options, page.task));
 }
 
@@ -26,13 +30,20 @@ export function hover(page: Page, target: Target): Promise<Pointed> {
   return point(page, target, 'hover', false, (at) => page.tab.mouse.move(at, page.task));
 }
 
-function point(page: Page, target: Target | Pinned, gesture: Gesture, force: boolean | undefined, send: (at: Point) => Promise<void>): Promise<Pointed> {
+function point(
+  page: Page,
+  target: Target | Pinned,
+  gesture: Gesture,
+  force: boolean | undefined,
+  send: (at: Point) => Promise<void>,
+): Promise<Pointed> {
   return page.actOn(target, async (document, locator) => {
     const { element, done, point: at } = await aim(page, document, locator, gesture, force);
     if (done) return { element, done };
     // For a frame, the element is the whole of it, and the events go to another document.
     const checked = element.role !== 'iframe';
-    if (checked && gesture === 'click' && page.tab.frames.spansProcesses) await confirmRoute(page, document, at, element);
+    if (checked && gesture === 'click' && page.tab.frames.spansProcesses)
+      await confirmRoute(page, document, at, element);
     await send(at);
     if (checked) await confirm(page, document, element);
     return { element };
@@ -40,11 +51,19 @@ function point(page: Page, target: Target | Pinned, gesture: Gesture, force: boo
 }
 
 /** The checked point, in the tab's viewport. */
-export async function aim(page: Page, document: PageDocument, locator: Locator, gesture: Gesture, force?: boolean): Promise<Aim> {
+export async function aim(
+  page: Page,
+  document: PageDocument,
+  locator: Locator,
+  gesture: Gesture,
+  force?: boolean,
+): Promise<Aim> {
   const { task } = page;
   const aimed = await document.call('aim', [locator, gesture, force], task);
   document.verdict = undefined;
-  return aimed.done ? aimed : { ...aimed, point: await pointInTab(document, aimed.point, elementText(aimed.element), task) };
+  return aimed.done
+    ? aimed
+    : { ...aimed, point: await pointInTab(document, aimed.point, elementText(aimed.element), task) };
 }
 
 /** The browser routes input between processes by the last frame that it drew, which a scroll makes stale. */
@@ -60,10 +79,18 @@ export async function confirm(page: Page, document: PageDocument, element: Eleme
   if (verdict.outcome === 'missed') throw missed(element, verdict.cause);
   if (verdict.outcome === 'broken') {
     const cause = `${elementText(element)} was pressed but got no click: ${verdict.cause}`;
-    throw new PagehandError('click-lost', cause, 'see above what the press did; pagehand dispatch <target> click sends the event alone');
+    throw new PagehandError(
+      'click-lost',
+      cause,
+      'see above what the press did; pagehand dispatch <target> click sends the event alone',
+    );
   }
   if (verdict.outcome === 'unseen' || verdict.outcome === 'hovered') {
-    throw new PagehandError('not-delivered', `the page saw no input arrive at ${elementText(element)}`, 'pagehand snapshot');
+    throw new PagehandError(
+      'not-delivered',
+      `the page saw no input arrive at ${elementText(element)}`,
+      'pagehand snapshot',
+    );
   }
 }
 
@@ -74,10 +101,20 @@ async function verdictOf(page: Page, document: PageDocument): Promise<Verdict> {
   // A page that is being left may never answer.
   const asked = leaving() ? undefined : document.call('verdict', [true], task).catch(ignoring('dialog', ...GONE));
   using stop = new DisposableStack();
-  const left = new Promise<undefined>((resolve) => stop.use(tab.browser.activity.changed.on(() => leaving() && resolve(undefined))));
-  return (asked && (await Promise.race([asked, left]))) ?? (document.verdict?.outcome === 'missed' ? document.verdict : { outcome: 'hit' });
+  const left = new Promise<undefined>((resolve) =>
+    stop.use(tab.browser.activity.changed.on(() => leaving() && resolve(undefined))),
+  );
+  return (
+    (asked && (await Promise.race([asked, left]))) ??
+    (document.verdict?.outcome === 'missed' ? document.verdict : { outcome: 'hit' })
+  );
 }
 
 function missed(element: ElementInfo, cause: string): PageError {
-  return new PageError({ code: 'missed', cause: `the pointer keeps missing ${elementText(element)}: ${cause}`, next: `pagehand why ${element.ref}`, passing: true });
+  return new PageError({
+    code: 'missed',
+    cause: `the pointer keeps missing ${elementText(element)}: ${cause}`,
+    next: `pagehand why ${element.ref}`,
+    passing: true,
+  });
 }

@@ -30,7 +30,8 @@ export function announcePopups(browser: Browser): void {
     if (opener && announced.some(({ url }) => url && url !== 'about:blank')) {
       const end = activity.begin(opener, () => `the page in ${tab.id}`);
       const stop = activity.changed.on(() => {
-        if (!tab.closed && !tab.dialogs.open && (tab.url === 'about:blank' || navigation.current.state === 'committed')) return;
+        if (!tab.closed && !tab.dialogs.open && (tab.url === 'about:blank' || navigation.current.state === 'committed'))
+          return;
         stop();
         end();
       });

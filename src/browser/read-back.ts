@@ -3,7 +3,10 @@
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
 
 function essence(text: string): string {
-  return text.normalize('NFKC').replace(/[\s\p{P}\p{Sm}\p{Sc}\p{Sk}\p{Cf}]/gu, '').toLowerCase();
+  return text
+    .normalize('NFKC')
+    .replace(/[\s\p{P}\p{Sm}\p{Sc}\p{Sk}\p{Cf}]/gu, '')
+    .toLowerCase();
 }
 
 function symbols(text: string): string[] {
@@ -16,11 +19,16 @@ export function holds(value: string, wanted: string): boolean {
     const asNumber = /^[^\d-]*(-?)[^\d.-]*((?:\d{1,3}(?:[, ']\d{3})+|\d*)\.?\d*)\D*$/.exec(value.trim());
     const digits = asNumber?.[2]?.replace(/[, ']/g, '');
     if (digits && !/^0\d/.test(wanted.trim())) return Number(`${asNumber?.[1]}${digits}`) === Number(wanted);
-    if (wanted.includes('.') && value.includes(',')) return Number(value.replace(/[^\d,-]/g, '').replace(',', '.')) === Number(wanted);
+    if (wanted.includes('.') && value.includes(','))
+      return Number(value.replace(/[^\d,-]/g, '').replace(',', '.')) === Number(wanted);
   }
   const [has, needs] = [essence(value), essence(wanted)];
   // A telephone mask adds the country code.
-  const coded = value.trimStart().startsWith('+') && needs.length > 5 && has.endsWith(needs) && /^\d{1,3}$/.test(has.slice(0, -needs.length));
+  const coded =
+    value.trimStart().startsWith('+') &&
+    needs.length > 5 &&
+    has.endsWith(needs) &&
+    /^\d{1,3}$/.test(has.slice(0, -needs.length));
   if (has !== needs && !coded) return false;
   // Between digits, punctuation is only layout. In words, as in an address, it is part of what was meant.
   if (/^\d+$/.test(needs)) return !/^-\d+$|^\d*\.\d+$/.test(wanted.trim());

@@ -30,7 +30,8 @@ export class RefTable {
     const entry = this.#entries.get(ref);
     if (entry) return entry;
     const number = Number(ref.slice(1));
-    if (number >= 1 && number <= lastId('e')) throw new PagehandError('stale', `${ref} is from a page that has been left`, 'pagehand snapshot -i');
+    if (number >= 1 && number <= lastId('e'))
+      throw new PagehandError('stale', `${ref} is from a page that has been left`, 'pagehand snapshot -i');
     throw new PagehandError('unknown-ref', `no snapshot of this session has given out ${ref}`, 'pagehand snapshot -i');
   }
 

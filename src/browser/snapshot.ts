@@ -22,14 +22,23 @@ export async function snapshot(page: Page, options: SnapshotOptions, within?: Ta
   return page.inDocument((document) => outline(page, document, options));
 }
 
-async function outline(page: Page, document: PageDocument, options: SnapshotOptions, within?: Locator, prepared = false): Promise<Snapshot> {
+async function outline(
+  page: Page,
+  document: PageDocument,
+  options: SnapshotOptions,
+  within?: Locator,
+  prepared = false,
+): Promise<Snapshot> {
   const { task, tab } = page;
   const { children } = document.frame;
   // Frames get ready beside their parent. They are outlined after it, so that refs count up in reading order.
   const preparing = new Map(children.map((child) => [child, prepare(page, child)]));
   if (!prepared) await discover(document, task);
   let own = await document.call('snapshot', [options, within], task);
-  if (own.unknown.length > 0 && (await discoverRoles(document, own.unknown.slice(0, MOST_DECLARED), task).catch(ignoring('stale', 'protocol')))) {
+  if (
+    own.unknown.length > 0 &&
+    (await discoverRoles(document, own.unknown.slice(0, MOST_DECLARED), task).catch(ignoring('stale', 'protocol')))
+  ) {
     own = await document.call('snapshot', [options, within], task);
   }
   document.seen = true;
@@ -43,8 +52,11 @@ async function outline(page: Page, document: PageDocument, options: SnapshotOpti
     children.map(async (child) => {
       const ref = document.refs.get(document.frameElements.get(child.id) ?? 0);
       if (!shown.has(ref)) return;
-      const nested = preparing.get(child)?.then((ready) => ready && outline(page, ready, options, undefined, true).catch(ignoring(...GONE)));
-      const result = nested && (await task.within(FRAME_WITHIN * (1 + child.children.length) + children.length * 50, nested));
+      const nested = preparing
+        .get(child)
+        ?.then((ready) => ready && outline(page, ready, options, undefined, true).catch(ignoring(...GONE)));
+      const result =
+        nested && (await task.within(FRAME_WITHIN * (1 + child.children.length) + children.length * 50, nested));
       omitted += result?.omitted ?? 0;
       if (result) inner.set(ref, result.text);
     }),

@@ -24,6 +24,8 @@ export class Tab {
   readonly seenFrames = new WeakSet<Frame>();
   /** The documents that are watching the current action. */
   readonly armed = new Set<PageDocument>();
+  /** Resolves once the page has taken in all of our set-up. */
+  setUp: Promise<unknown> = Promise.resolve();
   /** When the action now running began, by `performance.now()`. */
   actingSince?: number;
   /** Its JavaScript has been stopped by `pause`. */
@@ -73,7 +75,10 @@ export class Tab {
     this.#unanswered++;
     try {
       task.signal.throwIfAborted();
-      void cdp.request(method, params).then(resolve, reject).finally(() => this.#unanswered--);
+      void cdp
+        .request(method, params)
+        .then(resolve, reject)
+        .finally(() => this.#unanswered--);
       return await task.race(promise);
     } finally {
       this.#blocked.delete(reject);
@@ -87,7 +92,8 @@ export class Tab {
   }
 
   requireOpen(): void {
-    if (this.closed) throw this.cdp.endReason ?? new PagehandError('target-closed', `${this.id} has closed`, 'pagehand tab list');
+    if (this.closed)
+      throw this.cdp.endReason ?? new PagehandError('target-closed', `${this.id} has closed`, 'pagehand tab list');
   }
 
   requireResponsive(): void {
@@ -101,10 +107,17 @@ export class Tab {
   }
 
   get #obstacle(): PagehandError | undefined {
-    if (this.crashed) return new PagehandError('crashed', `the page in ${this.id} has crashed, and what it held is lost`, 'pagehand reload');
+    if (this.crashed)
+      return new PagehandError(
+        'crashed',
+        `the page in ${this.id} has crashed, and what it held is lost`,
+        'pagehand reload',
+      );
     if (this.paused) return new PagehandError('paused', `the JavaScript of ${this.id} is paused`, 'pagehand resume');
     // A popup and its opener of the same site share a thread.
-    const relatives = this.browser.tabs.filter((tab) => tab.dialogs.open && (tab.opener === this || this.opener === tab) && sameHost(tab, this));
+    const relatives = this.browser.tabs.filter(
+      (tab) => tab.dialogs.open && (tab.opener === this || this.opener === tab) && sameHost(tab, this),
+    );
     return this.dialogs.error ?? relatives[0]?.dialogs.error;
   }
 
@@ -117,7 +130,13 @@ export class Tab {
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
   async endStuckScript(task: Task): Promise<boolean> {
     if (!this.isResponsive || this.frames.main.navigation.pending) return false;
-    if (await task.within(PING_WITHIN, this.cdp.request('Runtime.getIsolateId', {}).catch(() => true))) return false;
+    if (
+      await task.within(
+        PING_WITHIN,
+        this.cdp.request('Runtime.getIsolateId', {}).catch(() => true),
+      )
+    )
+      return false;
     await task.within(PING_WITHIN, this.cdp.request('Runtime.terminateExecution', {}).catch(ignore));
     return true;
   }
@@ -127,7 +146,8 @@ export class Tab {
     const { all, main } = this.frames;
     for (const frame of all) {
       const { document } = frame;
-      if (!document || this.armed.has(document) || !(frame === main || document.seen || all.length <= FEW_FRAMES)) continue;
+      if (!document || this.armed.has(document) || !(frame === main || document.seen || all.length <= FEW_FRAMES))
+        continue;
       if (document !== but) document.post('arm', []);
       this.armed.add(document);
     }

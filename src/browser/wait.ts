@@ -5,15 +5,26 @@ import { discoverShadowRoots } from './discovery.ts';
 import { PageError } from './document.ts';
 import type { Page } from './page.ts';
 
-const LOOKS_LIKE_TARGET = /^(@?e\d+$|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
+const LOOKS_LIKE_TARGET =
+  /^(@?e\d+$|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
 
 export type Presence = 'attached' | 'visible' | 'gone';
 
 /** Polls `check` for as long as the command may take. `what` completes "timed out waiting for …". */
-export async function waitFor(page: Page, what: string, check: () => Promise<unknown>, patience = page.longPatience): Promise<void> {
+export async function waitFor(
+  page: Page,
+  what: string,
+  check: () => Promise<unknown>,
+  patience = page.longPatience,
+): Promise<void> {
   await page.retry(async () => {
     if (await check()) return;
-    throw new PageError({ code: 'timeout', cause: `timed out waiting for ${what}`, next: 'pagehand snapshot', passing: true });
+    throw new PageError({
+      code: 'timeout',
+      cause: `timed out waiting for ${what}`,
+      next: 'pagehand snapshot',
+      passing: true,
+    });
   }, patience);
 }
 
@@ -30,11 +41,22 @@ export function waitForText(page: Page, text: string, patience?: number): Promis
 
 export function waitForElement(page: Page, target: Target, presence: Presence, patience?: number): Promise<void> {
   const what = `${target.typed} to ${{ attached: 'be in the page', visible: 'be visible', gone: 'go' }[presence]}`;
-  return waitFor(page, what, async () => ((await countMatches(page, target, presence !== 'attached', presence === 'gone')) > 0) !== (presence === 'gone'), patience);
+  return waitFor(
+    page,
+    what,
+    async () =>
+      (await countMatches(page, target, presence !== 'attached', presence === 'gone')) > 0 !== (presence === 'gone'),
+    patience,
+  );
 }
 
 /** In all frames. A stale ref is an error unless `staleIsNone`. */
-export async function countMatches(page: Page, target: Target, visibleOnly: boolean, staleIsNone = false): Promise<number> {
+export async function countMatches(
+  page: Page,
+  target: Target,
+  visibleOnly: boolean,
+  staleIsNone = false,
+): Promise<number> {
   const { task, settings } = page;
   if (target.by === 'ref') {
     return page
@@ -52,5 +74,7 @@ export async function countMatches(page: Page, target: Target, visibleOnly: bool
 /** `--until`, whose value is a target when it looks like one, and otherwise text. */
 export function waitUntil(page: Page, expected: string): Promise<void> {
   const own = page.with({ nth: undefined, frame: undefined });
-  return LOOKS_LIKE_TARGET.test(expected) ? waitForElement(own, parseTarget(expected), 'visible') : waitForText(own, expected);
+  return LOOKS_LIKE_TARGET.test(expected)
+    ? waitForElement(own, parseTarget(expected), 'visible')
+    : waitForText(own, expected);
 }

@@ -18,7 +18,11 @@ export class Connection {
         this.#inbox.push(text);
         if (!this.#yielding) this.#dispatch(0);
       },
-      close: () => this.#end(this.root, new PagehandError('browser-gone', 'the browser has closed or crashed', 'pagehand open <url>')),
+      close: () =>
+        this.#end(
+          this.root,
+          new PagehandError('browser-gone', 'the browser has closed or crashed', 'pagehand open <url>'),
+        ),
     });
   }
 
@@ -60,7 +64,8 @@ export class Connection {
       console.error(message.method, error);
     }
     const detached = message.method === 'Target.detachedFromTarget' && this.#sessions.get(childId);
-    if (detached) this.#end(detached, new PagehandError('target-closed', 'the tab or frame has closed', 'pagehand tab list'));
+    if (detached)
+      this.#end(detached, new PagehandError('target-closed', 'the tab or frame has closed', 'pagehand tab list'));
   }
 
   #end(session: CdpSession, reason: PagehandError): void {

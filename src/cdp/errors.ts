@@ -8,7 +8,10 @@ const CODES: [RegExp, string][] = [
   ],
   [/Session with given id not found|No target with given id|Target closed|No session with given id/, 'target-closed'],
   [/Target crashed/, 'crashed'],
-  [/No node (found|with given id)|Could not find node|does not belong to the document|Frame with the given id/, 'node-gone'],
+  [
+    /No node (found|with given id)|Could not find node|does not belong to the document|Frame with the given id/,
+    'node-gone',
+  ],
   [/No dialog is showing/, 'no-dialog'],
   [/Execution was terminated/, 'terminated'],
   [/wasn't found|is only supported on the Browser target|can only be executed on top-level/, 'unsupported'],

@@ -4,11 +4,11 @@ import type { Caller, Reply } from '../core/wire.ts';
 
 const CLEAR_LINE = '\r\u001b[K';
 
-export async function currentCaller(): Promise<Caller> {
+export function currentCaller(): Caller {
   // The launcher has left the caller's folder, so that Bun takes no settings from it.
   const { PAGEHAND_CWD: cwd = process.cwd(), ...env } = process.env;
-  const stats = await Bun.stdout.stat();
-  return { cwd, env, output: stats.isFile() ? 'file' : stats.isCharacterDevice() ? 'tty' : 'pipe' };
+  // Only a regular file has a size.
+  return { cwd, env, output: Number.isFinite(Bun.stdout.size) ? 'file' : 'stream' };
 }
 
 let showsProgress = false;
@@ -25,7 +25,20 @@ export const terminalHandlers: Handlers = {
 export async function print({ stdout, stderr }: Reply): Promise<void> {
   if (showsProgress) process.stderr.write(CLEAR_LINE);
   showsProgress = false;
-  // A reader such as `head` may have gone.
-  if (stdout) await Bun.write(Bun.stdout, stdout).catch(() => {});
-  if (stderr) await Bun.write(Bun.stderr, stderr).catch(() => {});
+  if (stdout) await write(Bun.stdout, stdout);
+  if (stderr) await write(Bun.stderr, stderr);
+}
+
+const sinks = new Map<Bun.BunFile, Bun.FileSink>();
+
+/** Not `Bun.write`, which writes a redirected file from its start. */
+export async function write(stream: Bun.BunFile, text: string): Promise<void> {
+  const sink = sinks.get(stream) ?? stream.writer();
+  sinks.set(stream, sink);
+  try {
+    await Promise.all([sink.write(text), sink.flush()]);
+  } catch (error) {
+    // A reader such as `head` may have gone.
+    if ((error as { code?: string }).code !== 'EPIPE') throw error;
+  }
 }

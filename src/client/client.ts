@@ -23,7 +23,10 @@ export class Client {
     // Only a request that was not begun is sent again.
     for (;;) {
       const kept = this.#links.get(session);
-      const link = kept?.closed === false ? kept : ((await DaemonLink.open(paths)) ?? (await (await this.cold()).startDaemon(argv, caller, handlers)));
+      const link =
+        kept?.closed === false
+          ? kept
+          : ((await DaemonLink.open(paths)) ?? (await (await this.cold()).startDaemon(argv, caller, handlers)));
       if (!(link instanceof DaemonLink)) return link;
       this.#links.set(session, link);
       const answer = await link.ask(argv, caller, handlers);

@@ -50,7 +50,13 @@ function plainOpen(argv: string[], caller: Caller): Settings | undefined {
   try {
     const { settings, rest } = readSettings(argv, caller);
     const [name, url = '', ...more] = rest.filter((word) => word !== '-i');
-    const plain = name === 'open' && more.length === 0 && !url.startsWith('-') && !settings.help && !settings.version && settings.page === undefined;
+    const plain =
+      name === 'open' &&
+      more.length === 0 &&
+      !url.startsWith('-') &&
+      !settings.help &&
+      !settings.version &&
+      settings.page === undefined;
     return plain && completeUrl(url) ? settings : undefined;
   } catch {
     return undefined;
@@ -82,7 +88,11 @@ function spawnDaemon(paths: SessionPaths, session: string, env: Caller['env']): 
   const log = openSync(paths.log, 'a', 0o600);
   try {
     // It inherits no handle of ours, or a caller that reads our output would wait for the daemon too.
-    const daemon = Bun.spawn({ ...bunCommand('src/daemon/main.ts', [paths.home, session], env), stdio: ['ignore', log, log], detached: true });
+    const daemon = Bun.spawn({
+      ...bunCommand('src/daemon/main.ts', [paths.home, session], env),
+      stdio: ['ignore', log, log],
+      detached: true,
+    });
     daemon.unref();
     return daemon;
   } finally {

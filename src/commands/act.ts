@@ -32,11 +32,17 @@ export function elementCommand<Data extends { element: ElementInfo }>(
 }
 
 function toggleCommand(summary: string, done: string, checked: boolean) {
-  return elementCommand<{ element: ElementInfo; changed: boolean }>(summary, ({ changed }) => (changed ? done : `already ${done}:`), (page, target) => setChecked(page, target, checked));
+  return elementCommand<{ element: ElementInfo; changed: boolean }>(
+    summary,
+    ({ changed }) => (changed ? done : `already ${done}:`),
+    (page, target) => setChecked(page, target, checked),
+  );
 }
 
 function focus(page: Page, target: Target, caret: 'keep' | 'all'): Promise<{ element: ElementInfo }> {
-  return page.actOn(target, async (document, locator) => ({ element: (await document.call('focus', [locator, caret], page.task)).element }));
+  return page.actOn(target, async (document, locator) => ({
+    element: (await document.call('focus', [locator, caret], page.task)).element,
+  }));
 }
 
 function clickedText({ element, done }: Pointed): string {
@@ -72,13 +78,19 @@ export const act = group({
       },
       text: clickedText,
     }),
-    dblclick: elementCommand('Double-click an element.', 'double-clicked', (page, target) => click(page, target, { clicks: 2 }), true),
+    dblclick: elementCommand(
+      'Double-click an element.',
+      'double-clicked',
+      (page, target) => click(page, target, { clicks: 2 }),
+      true,
+    ),
     tap: elementCommand('Touch an element.', 'tapped', tap, true),
     hover: elementCommand('Move the pointer onto an element.', 'hovering over', hover),
     focus: elementCommand('Focus an element.', 'focused', (page, target) => focus(page, target, 'keep')),
     fill: command({
       summary: 'Replace the value of one or more fields, and read each back.',
-      details: 'Works on every input type, lists, checkboxes and rich editors. A mask may format the text; any other difference is a failure.',
+      details:
+        'Works on every input type, lists, checkboxes and rich editors. A mask may format the text; any other difference is a failure.',
       scope: 'tab',
       effect: 'act',
       input: () => ({
@@ -90,9 +102,17 @@ export const act = group({
       }),
       positional: ['target', 'text', 'more'],
       usage: '<target> <text> [<target> <text>…]',
-      examples: ['e1 ada@example.com', 'label=Email ada@example.com label=Name Ada --submit', 'e2 SHOP_PASSWORD --from-env'],
+      examples: [
+        'e1 ada@example.com',
+        'label=Email ada@example.com label=Name Ada --submit',
+        'e2 SHOP_PASSWORD --from-env',
+      ],
       check({ more = [] }) {
-        if (more.length % 2 === 1) throw usageError('fill takes pairs of a target and a text; quote text that has spaces', 'pagehand fill e1 "two words"');
+        if (more.length % 2 === 1)
+          throw usageError(
+            'fill takes pairs of a target and a text; quote text that has spaces',
+            'pagehand fill e1 "two words"',
+          );
       },
       async run({ target, text, more = [], submit, fromEnv }, { page, tab, task, caller }) {
         const valueOf = (word: string): string => {
@@ -101,13 +121,16 @@ export const act = group({
           return value;
         };
         const pairs: [Target, string][] = [[target, valueOf(text)]];
-        for (let index = 0; index < more.length; index += 2) pairs.push([parseTarget(more[index] as string), valueOf(more[index + 1] as string)]);
+        for (let index = 0; index < more.length; index += 2)
+          pairs.push([parseTarget(more[index] as string), valueOf(more[index + 1] as string)]);
         const fields: Filled[] = [];
-        for (const [field, value] of pairs) fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv }));
+        for (const [field, value] of pairs)
+          fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv }));
         if (submit) await tab.keyboard.press(tab.keyboard.chord('Enter'), task);
         return fields;
       },
-      text: (fields, { submit }) => fields.map((field) => filledText('filled', field)).join('\n') + (submit ? ', then pressed Enter' : ''),
+      text: (fields, { submit }) =>
+        fields.map((field) => filledText('filled', field)).join('\n') + (submit ? ', then pressed Enter' : ''),
     }),
     type: command({
       summary: 'Type key by key, after what the field holds. Without a target, into the focused element.',
@@ -117,7 +140,8 @@ export const act = group({
       positional: ['target', 'text'],
       examples: ['e4 "new york"', 'hello'],
       run: ({ target, text }, { page }) => type(page, target, text),
-      text: (field, { text }) => filledText('typed into', field.value === text ? { ...field, value: undefined } : field),
+      text: (field, { text }) =>
+        filledText('typed into', field.value === text ? { ...field, value: undefined } : field),
     }),
     press: command({
       summary: 'Press keys, one after another.',
@@ -129,14 +153,16 @@ export const act = group({
       examples: ['Enter', 'ctrl+a Backspace', 'Shift+Tab'],
       check: ({ key }) => key.forEach((typed) => parseChord(typed, false)),
       async run({ key }, { page, tab, task, settle }) {
-        const focused = (): Promise<ElementInfo> => onFocused(page, async (document, locator) => (await document.call('focus', [locator, 'keep'], task)).element);
+        const focused = (): Promise<ElementInfo> =>
+          onFocused(page, async (document, locator) => (await document.call('focus', [locator, 'keep'], task)).element);
         const element = await focused();
         for (const typed of key) await tab.keyboard.press(tab.keyboard.chord(typed), task);
         if (!key.some((typed) => /tab$/i.test(typed))) return { element };
         await settle();
         return { element, focused: tab.isResponsive ? await focused() : undefined };
       },
-      text: ({ focused }, { key }) => `pressed ${key.join(' ')}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
+      text: ({ focused }, { key }) =>
+        `pressed ${key.join(' ')}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
     }),
     select: command({
       summary: 'Choose options of a native or ARIA list, by value or label.',
@@ -146,12 +172,15 @@ export const act = group({
       positional: ['target', 'option'],
       examples: ['e6 France', 'label=Toppings Olives Basil'],
       run: ({ target, option }, { page }) => select(page, target, option),
-      text: ({ element, chosen }) => `selected ${chosen.map((label) => JSON.stringify(label)).join(', ')} in ${elementText(element)}`,
+      text: ({ element, chosen }) =>
+        `selected ${chosen.map((label) => JSON.stringify(label)).join(', ')} in ${elementText(element)}`,
     }),
     check: toggleCommand('Check a checkbox, radio button or switch.', 'checked', true),
     uncheck: toggleCommand('Uncheck a checkbox or switch.', 'unchecked', false),
     clear: elementCommand('Empty a field.', 'cleared', (page, target) => fill(page, target, '', { final: true })),
-    selectall: elementCommand("Select all of an element's text.", 'selected the text of', (page, target) => focus(page, target, 'all')),
+    selectall: elementCommand("Select all of an element's text.", 'selected the text of', (page, target) =>
+      focus(page, target, 'all'),
+    ),
     dispatch: command({
       summary: 'Send a DOM event to an element by script.',
       scope: 'tab',
@@ -161,10 +190,13 @@ export const act = group({
       positional: ['target', 'event'],
       examples: ['e3 change'],
       async run({ target, event }, { page, task }) {
-        const { element, cancelled } = await page.actOn(target, (document, locator) => document.call('dispatch', [locator, event], task));
+        const { element, cancelled } = await page.actOn(target, (document, locator) =>
+          document.call('dispatch', [locator, event], task),
+        );
         return { element, cancelled };
       },
-      text: ({ element, cancelled }, { event }) => `sent ${event} to ${elementText(element)}${cancelled ? ', which cancelled it' : ''}`,
+      text: ({ element, cancelled }, { event }) =>
+        `sent ${event} to ${elementText(element)}${cancelled ? ', which cancelled it' : ''}`,
     }),
   },
 });

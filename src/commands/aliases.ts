@@ -30,4 +30,3 @@ export const ALIASES: Record<string, Rewrite> = {
   'cloud-stop': 'cloud stop',
   'cloud-profiles': 'cloud profiles',
 };
-

@@ -5,7 +5,19 @@ import { parseSwitch } from '../core/settings.ts';
 import { parseTarget } from '../core/target.ts';
 import { completeUrl } from '../core/url.ts';
 
-export type ArgKind = 'text' | 'secret' | 'target' | 'url' | 'number' | 'duration' | 'switch' | 'onOff' | 'json' | 'choice' | 'inputFile' | 'outputFile';
+export type ArgKind =
+  | 'text'
+  | 'secret'
+  | 'target'
+  | 'url'
+  | 'number'
+  | 'duration'
+  | 'switch'
+  | 'onOff'
+  | 'json'
+  | 'choice'
+  | 'inputFile'
+  | 'outputFile';
 
 const kinds = new WeakMap<object, ArgKind>();
 
@@ -15,7 +27,10 @@ function tagged<T extends z.ZodType>(kind: ArgKind, schema: T): T {
   return schema;
 }
 
-function parsed<T>(kind: ArgKind, parse: (word: string) => T): z.ZodPipe<z.ZodString, z.ZodTransform<Awaited<T>, string>> {
+function parsed<T>(
+  kind: ArgKind,
+  parse: (word: string) => T,
+): z.ZodPipe<z.ZodString, z.ZodTransform<Awaited<T>, string>> {
   return tagged(kind, z.string().transform(parse));
 }
 
@@ -28,9 +43,23 @@ export const arg = {
   target: () => parsed('target', parseTarget),
   url: () => parsed('url', completeUrl),
   number: (min = -Infinity, max = Infinity) =>
-    tagged('number', z.string().regex(DECIMAL, 'needs a number').transform(Number).pipe(z.number().min(min, `is at least ${min}`).max(max, `is at most ${max}`))),
+    tagged(
+      'number',
+      z
+        .string()
+        .regex(DECIMAL, 'needs a number')
+        .transform(Number)
+        .pipe(z.number().min(min, `is at least ${min}`).max(max, `is at most ${max}`)),
+    ),
   integer: (min = 0, max = Number.MAX_SAFE_INTEGER) =>
-    tagged('number', z.string().regex(/^[+-]?\d+$/, 'needs a whole number').transform(Number).pipe(z.number().min(min, `is at least ${min}`).max(max, `is at most ${max}`))),
+    tagged(
+      'number',
+      z
+        .string()
+        .regex(/^[+-]?\d+$/, 'needs a whole number')
+        .transform(Number)
+        .pipe(z.number().min(min, `is at least ${min}`).max(max, `is at most ${max}`)),
+    ),
   /** In milliseconds. A bare number is of `unit`. */
   duration: (unit: 'ms' | 's' = 'ms') => parsed('duration', (word) => parseDuration(word, unit)),
   /** A flag that takes no value. */
@@ -40,7 +69,13 @@ export const arg = {
   json: <T extends z.ZodType>(shape: T) => tagged('json', z.string().transform(readJson).pipe(shape)),
   /** One of these words, in any case. */
   choice: <const T extends readonly [string, ...string[]]>(...words: T) =>
-    tagged('choice', z.string().toLowerCase().pipe(z.enum(words, `is one of ${words.join(', ')}`))),
+    tagged(
+      'choice',
+      z
+        .string()
+        .toLowerCase()
+        .pipe(z.enum(words, `is one of ${words.join(', ')}`)),
+    ),
   /** Paths reach a command absolute. */
   inputFile: () => tagged('inputFile', z.string().min(1, 'is empty')),
   outputFile: () => tagged('outputFile', z.string().min(1, 'is empty')),
@@ -66,13 +101,17 @@ export interface ArgShape {
 
 export function shapeOf(outer: z.ZodType): ArgShape {
   const shape: ArgShape = { kind: 'text', optional: false, list: false };
-  for (let schema = outer; ; ) {
+  for (let schema = outer; ;) {
     shape.summary ??= schema.description;
     if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) shape.optional = true;
     else if (schema instanceof z.ZodArray) shape.list = true;
     else {
       const kind = kinds.get(schema.def) ?? 'text';
-      return { ...shape, kind, choices: kind === 'choice' ? ((schema as z.ZodPipe).out as z.ZodEnum).options.map(String) : undefined };
+      return {
+        ...shape,
+        kind,
+        choices: kind === 'choice' ? ((schema as z.ZodPipe).out as z.ZodEnum).options.map(String) : undefined,
+      };
     }
     schema = schema.unwrap() as z.ZodType;
   }

@@ -18,10 +18,40 @@ import { pictures } from './pictures.ts';
 import { signins } from './signins.ts';
 import { tabs } from './tabs.ts';
 import { wait } from './wait.ts';
+import { transfers } from './transfers.ts';
+import { intercept } from './intercept.ts';
+import { networkWaits } from './network-waits.ts';
+import { install } from './install.ts';
 import { ways } from './ways.ts';
 
 /** In the order of the help. A later group's `around` wraps an earlier one's. */
-const GROUPS = [navigation, lifecycle, look, inspect, act, gestures, dialog, wait, tabs, network, consoleGroup, flows, pictures, measure, emulate, signins, status, browsers, guards, ways, help] as const;
+const GROUPS = [
+  navigation,
+  lifecycle,
+  look,
+  inspect,
+  act,
+  gestures,
+  transfers,
+  dialog,
+  wait,
+  networkWaits,
+  tabs,
+  network,
+  intercept,
+  consoleGroup,
+  flows,
+  pictures,
+  measure,
+  emulate,
+  signins,
+  status,
+  browsers,
+  install,
+  guards,
+  ways,
+  help,
+] as const;
 
 /** Each group with the exact types of its commands. */
 export type Catalog = typeof GROUPS;

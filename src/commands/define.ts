@@ -95,7 +95,9 @@ export interface Definition<S extends Shape, In extends Scope, Data> {
 
 export type Command = Definition<Shape, Scope, unknown>;
 
-export function command<In extends Scope, Data, S extends Shape = Record<never, z.ZodType>>(definition: Definition<S, In, Data>): Definition<S, In, Data> {
+export function command<In extends Scope, Data, S extends Shape = Record<never, z.ZodType>>(
+  definition: Definition<S, In, Data>,
+): Definition<S, In, Data> {
   return definition;
 }
 
@@ -122,7 +124,11 @@ export interface Outcome {
 }
 
 /** Wraps every command: a guard refuses it, a journal records it. `host` is absent where no daemon runs. */
-export type Around = (invocation: Invocation, context: Contexts['daemon'], next: () => Promise<Outcome>) => Promise<Outcome>;
+export type Around = (
+  invocation: Invocation,
+  context: Contexts['daemon'],
+  next: () => Promise<Outcome>,
+) => Promise<Outcome>;
 
 export interface Group<Commands = Record<string, Command>> {
   title: string;
@@ -133,6 +139,8 @@ export interface Group<Commands = Record<string, Command>> {
   around?: Around;
 }
 
-export function group<const Commands extends Record<string, { summary: string }>>(definition: Group<Commands>): Group<Commands> {
+export function group<const Commands extends Record<string, { summary: string }>>(
+  definition: Group<Commands>,
+): Group<Commands> {
   return definition;
 }

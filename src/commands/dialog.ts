@@ -12,7 +12,12 @@ function tabWithDialog({ tab, browser, settings }: Contexts['tab']): Contexts['t
 async function answer(context: Contexts['tab'], accept: boolean, text?: string) {
   const { dialogs } = tabWithDialog(context);
   const dialog = dialogs.open;
-  if (!dialog) throw new PagehandError('no-dialog', 'no dialog is open', 'pagehand snapshot, if you mean one that the page draws itself');
+  if (!dialog)
+    throw new PagehandError(
+      'no-dialog',
+      'no dialog is open',
+      'pagehand snapshot, if you mean one that the page draws itself',
+    );
   await dialogs.answer(accept, text, context.task);
   return dialog;
 }
@@ -44,7 +49,10 @@ export const dialog = group({
       effect: 'read',
       immediate: true,
       run: (_, context) => tabWithDialog(context).dialogs.open ?? null,
-      text: (open) => (open ? `${dialogText(open)}${open.defaultValue ? `, offering ${JSON.stringify(open.defaultValue)}` : ''}` : 'no dialog is open'),
+      text: (open) =>
+        open
+          ? `${dialogText(open)}${open.defaultValue ? `, offering ${JSON.stringify(open.defaultValue)}` : ''}`
+          : 'no dialog is open',
     }),
   },
 });

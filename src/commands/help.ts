@@ -24,7 +24,10 @@ More: pagehand help <command>`;
 export function sections(catalog: Group[]): [title: string, commands: [string, Command][]][] {
   const byTitle = Map.groupBy(catalog, ({ title }) => title);
   return [...byTitle]
-    .map(([title, groups]): [string, [string, Command][]] => [title, groups.flatMap(({ commands }) => Object.entries(commands))])
+    .map(([title, groups]): [string, [string, Command][]] => [
+      title,
+      groups.flatMap(({ commands }) => Object.entries(commands)),
+    ])
     .filter(([, commands]) => commands.length > 0);
 }
 
@@ -46,7 +49,10 @@ function columns(rows: [string, string][]): string {
 }
 
 export function globalFlagRows(): [string, string][] {
-  return FLAG_SPECS.map(([name, { short, value, summary }]) => [`${short ? `-${short}, ` : ''}--${kebabCase(name)}${value ? ` ${value}` : ''}`, summary]);
+  return FLAG_SPECS.map(([name, { short, value, summary }]) => [
+    `${short ? `-${short}, ` : ''}--${kebabCase(name)}${value ? ` ${value}` : ''}`,
+    summary,
+  ]);
 }
 
 export function flagRows(definition: Command): [string, string][] {
@@ -60,19 +66,37 @@ function commandHelp(name: string, definition: Command): string {
   const flags = flagRows(definition);
   const examples = definition.examples?.map((example) => `  pagehand ${name} ${example}`.trimEnd()).join('\n');
   const about = [definition.summary, definition.details].filter(Boolean).join(' ');
-  return [`pagehand ${usageOf(name, definition)}`, about, flags.length > 0 && columns(flags), examples && `Examples:\n${examples}`].filter(Boolean).join('\n\n');
+  return [
+    `pagehand ${usageOf(name, definition)}`,
+    about,
+    flags.length > 0 && columns(flags),
+    examples && `Examples:\n${examples}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function topicHelp(typed: string, catalog: Group[]): string {
-  if (typed === 'flags') return `Every command takes these. Each is also a variable, as PAGEHAND_SESSION is.\n\n${columns(globalFlagRows())}`;
+  if (typed === 'flags')
+    return `Every command takes these. Each is also a variable, as PAGEHAND_SESSION is.\n\n${columns(globalFlagRows())}`;
   const all = sections(catalog).flatMap(([, commands]) => commands);
-  const about = (topic: string): [string, Command][] => all.filter(([name]) => name === topic || name.startsWith(`${topic} `));
+  const about = (topic: string): [string, Command][] =>
+    all.filter(([name]) => name === topic || name.startsWith(`${topic} `));
   const alias = Object.hasOwn(ALIASES, typed) && ALIASES[typed];
-  const found = about(typed).length > 0 || !alias ? about(typed) : about(typeof alias === 'string' ? (alias.split(' --')[0] as string) : alias([]).join(' '));
+  const found =
+    about(typed).length > 0 || !alias
+      ? about(typed)
+      : about(typeof alias === 'string' ? (alias.split(' --')[0] as string) : alias([]).join(' '));
   const [only] = found;
   if (only && found.length === 1) return commandHelp(...only);
-  if (only) return found.map(([name, definition]) => `pagehand ${usageOf(name, definition)}\n  ${definition.summary}`).join('\n');
-  const [near] = suggest(typed, all.map(([name]) => name));
+  if (only)
+    return found
+      .map(([name, definition]) => `pagehand ${usageOf(name, definition)}\n  ${definition.summary}`)
+      .join('\n');
+  const [near] = suggest(
+    typed,
+    all.map(([name]) => name),
+  );
   throw usageError(`there is no help for "${typed}"`, `pagehand help${near ? ` ${near}` : ''}`);
 }
 
@@ -88,6 +112,12 @@ export const help = group({
       examples: ['click', 'flags'],
       run: ({ command: words }, { catalog }) => (words ? topicHelp(words.join(' '), catalog) : overview(catalog)),
     }),
-    version: command({ summary: 'The version of Pagehand.', scope: 'none', effect: 'read', bare: true, run: () => VERSION }),
+    version: command({
+      summary: 'The version of Pagehand.',
+      scope: 'none',
+      effect: 'read',
+      bare: true,
+      run: () => VERSION,
+    }),
   },
 });

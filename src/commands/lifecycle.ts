@@ -14,7 +14,8 @@ export const lifecycle = group({
   commands: {
     close: command({
       summary: 'End the session, or with --all every session.',
-      details: 'Returns once the browser and the daemon are gone. A browser that Pagehand did not start is only let go of.',
+      details:
+        'Returns once the browser and the daemon are gone. A browser that Pagehand did not start is only let go of.',
       scope: 'daemon',
       effect: 'act',
       async run(_, { host, paths, settings, caller }) {
@@ -33,7 +34,8 @@ export const lifecycle = group({
         host?.leaving.emit();
         return { closed };
       },
-      text: ({ closed }) => (closed.length === 0 ? 'no session was running' : closed.length === 1 ? 'closed' : `closed ${closed.join(', ')}`),
+      text: ({ closed }) =>
+        closed.length === 0 ? 'no session was running' : closed.length === 1 ? 'closed' : `closed ${closed.join(', ')}`,
     }),
     restart: command({
       summary: 'Start a fresh browser, with any new launch flags.',
@@ -72,16 +74,34 @@ export const status = group({
           browserPid: browser.endpoint.pid,
           endpoint: browser.endpoint.description,
           selected: browser.selected?.id,
-          tabs: browser.tabs.map(({ id, url, crashed, dialogs }) => ({ id, url: shortUrl(url), crashed, dialog: dialogs.open })),
+          tabs: browser.tabs.map(({ id, url, crashed, dialogs }) => ({
+            id,
+            url: shortUrl(url),
+            crashed,
+            dialog: dialogs.open,
+          })),
         };
       },
       text(state) {
-        if (!state.running) return `session ${state.session} is ${state.starting ? 'starting' : 'not running'}${state.ended ? `: ${state.ended}` : ''}`;
+        if (!state.running)
+          return `session ${state.session} is ${state.starting ? 'starting' : 'not running'}${state.ended ? `: ${state.ended}` : ''}`;
         const tabs = state.tabs.map(({ id, url, crashed, dialog }) =>
-          [id === state.selected ? '*' : ' ', id, url, crashed && '(crashed)', dialog && `(blocked by ${dialogText(dialog)})`].filter(Boolean).join(' '),
+          [
+            id === state.selected ? '*' : ' ',
+            id,
+            url,
+            crashed && '(crashed)',
+            dialog && `(blocked by ${dialogText(dialog)})`,
+          ]
+            .filter(Boolean)
+            .join(' '),
         );
         const browser = `${state.browser} ${state.endpoint}${state.browserPid ? ` (pid ${state.browserPid})` : ''}`;
-        return [`session ${state.session} is running (daemon pid ${state.pid}) with ${plural(tabs.length, 'tab')}`, browser, ...tabs].join('\n');
+        return [
+          `session ${state.session} is running (daemon pid ${state.pid}) with ${plural(tabs.length, 'tab')}`,
+          browser,
+          ...tabs,
+        ].join('\n');
       },
     }),
   },

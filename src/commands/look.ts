@@ -24,14 +24,21 @@ const lastSnapshots = new WeakMap<Tab, Map<string, string>>();
 
 function changesSince(before: string | undefined, now: string): string {
   const plain = (text: string): string => `${text.replaceAll('focused, ref=', 'ref=')}\n`;
-  const parts = before === undefined ? undefined : diffLines(plain(before), plain(now), { maxEditLength: LONGEST_DIFF });
-  if (!parts) return `(${before === undefined ? 'no earlier snapshot with these flags' : 'most has changed'}; this is all of it)\n${now}`;
+  const parts =
+    before === undefined ? undefined : diffLines(plain(before), plain(now), { maxEditLength: LONGEST_DIFF });
+  if (!parts)
+    return `(${before === undefined ? 'no earlier snapshot with these flags' : 'most has changed'}; this is all of it)\n${now}`;
   const changed = parts.filter(({ added, removed }) => added || removed);
-  return changed.map(({ added, value }) => value.trimEnd().replace(/^ *(- )?/gm, added ? '+ ' : '- ')).join('\n') || 'no changes';
+  return (
+    changed.map(({ added, value }) => value.trimEnd().replace(/^ *(- )?/gm, added ? '+ ' : '- ')).join('\n') ||
+    'no changes'
+  );
 }
 
 function read(page: Page, target: Target, property: Property): Promise<string | boolean> {
-  return page.onTarget(target, (document, locator) => document.call('read', [locator, property, page.settings.reveal], page.task));
+  return page.onTarget(target, (document, locator) =>
+    document.call('read', [locator, property, page.settings.reveal], page.task),
+  );
 }
 
 function propertyCommand(summary: string, property: Property) {
@@ -105,7 +112,9 @@ export const look = group({
       positional: ['target', 'name'],
       examples: ['e5 href'],
       async run({ target, name }, { page, task, settings }) {
-        const value = await page.onTarget(target, (document, locator) => document.call('attribute', [locator, name, settings.reveal], task));
+        const value = await page.onTarget(target, (document, locator) =>
+          document.call('attribute', [locator, name, settings.reveal], task),
+        );
         if (value === null) throw new PagehandError('no-attribute', `${target.typed} has no attribute "${name}"`);
         return settings.reveal || !/^(href|src|action)$/i.test(name) ? value : maskUrl(value);
       },
@@ -142,7 +151,9 @@ export const look = group({
       input: () => ({ target: arg.target() }),
       positional: ['target'],
       async run({ target }, { page, settings, note }) {
-        const visible = await read(page.with({ wait: settings.wait ?? 0 }), target, 'visible').catch(ignoring('not-found'));
+        const visible = await read(page.with({ wait: settings.wait ?? 0 }), target, 'visible').catch(
+          ignoring('not-found'),
+        );
         if (visible === undefined) note(`nothing matches ${target.typed}`);
         return visible ?? false;
       },
@@ -157,15 +168,22 @@ export const look = group({
       input: () => ({ target: arg.target() }),
       positional: ['target'],
       run: ({ target }, { page, task }) =>
-        page.onTarget(target, async (document, locator) => rectInTab(document, (await document.call('bounds', [locator], task)).rect, task)),
+        page.onTarget(target, async (document, locator) =>
+          rectInTab(document, (await document.call('bounds', [locator], task)).rect, task),
+        ),
     }),
     eval: command({
       summary: 'Run JavaScript in the page.',
-      details: 'An expression, statements or a function, with top-level await or return. The first target is bound as el, and a function gets them all as arguments.',
+      details:
+        'An expression, statements or a function, with top-level await or return. The first target is bound as el, and a function gets them all as arguments.',
       scope: 'tab',
       effect: 'read',
       bare: true,
-      input: () => ({ js: arg.text().optional(), targets: arg.text().array().optional(), file: arg.inputFile().optional().describe('Read the script from a file') }),
+      input: () => ({
+        js: arg.text().optional(),
+        targets: arg.text().array().optional(),
+        file: arg.inputFile().optional().describe('Read the script from a file'),
+      }),
       positional: ['js', 'targets'],
       usage: '<js> [target]',
       examples: ['document.title', '"el.dataset.id" e7', '--file check.js'],

@@ -37,7 +37,8 @@ export const navigation = group({
   commands: {
     open: command({
       summary: 'Load a page, starting the browser if need be.',
-      details: 'Reports redirects, the status and the title. An HTTP error page is a success that shows its status; no response is a failure.',
+      details:
+        'Reports redirects, the status and the title. An HTTP error page is a success that shows its status; no response is a failure.',
       scope: 'tab',
       effect: 'act',
       revives: true,

@@ -21,12 +21,17 @@ export function parse(argv: string[], caller: Caller): Invocation {
   const firstWord = rest.findIndex((word) => !word.startsWith('-'));
   if (firstWord < 0) {
     if (settings.help) return invocation('help', [], settings, caller);
-    throw rest[0] && rest[0] !== '--' ? unknownFlag(rest[0], undefined) : usageError('no command was given', 'pagehand help');
+    throw rest[0] && rest[0] !== '--'
+      ? unknownFlag(rest[0], undefined)
+      : usageError('no command was given', 'pagehand help');
   }
   const words = rewrite(rest.slice(firstWord));
   const name = commandAt(words);
   if (settings.help) return invocation('help', name ? [name] : words.slice(0, 1), settings, caller);
-  if (!name) throw rest[0]?.startsWith('-') && !subcommands(words[0]).length ? unknownFlag(rest[0], undefined) : unknownCommand(words);
+  if (!name)
+    throw rest[0]?.startsWith('-') && !subcommands(words[0]).length
+      ? unknownFlag(rest[0], undefined)
+      : unknownCommand(words);
   return invocation(name, [...rest.slice(0, firstWord), ...words.slice(name.split(' ').length)], settings, caller);
 }
 
@@ -57,8 +62,14 @@ export function unknownCommand([first = '', second]: string[]): PagehandError {
     const cause = `${second ? `"${first} ${truncate(second, 40)}" is not a command; ` : ''}${first} takes one of: ${known}`;
     return usageError(cause, near ? `did you mean: pagehand ${near}` : `pagehand help ${first}`);
   }
-  const [near] = suggest(first, new Set([...[...COMMANDS.keys()].map((name) => name.split(' ')[0] as string), ...Object.keys(ALIASES)]));
-  return usageError(`"${truncate(first, 40)}" is not a command`, near ? `did you mean: pagehand ${near}` : 'pagehand help');
+  const [near] = suggest(
+    first,
+    new Set([...[...COMMANDS.keys()].map((name) => name.split(' ')[0] as string), ...Object.keys(ALIASES)]),
+  );
+  return usageError(
+    `"${truncate(first, 40)}" is not a command`,
+    near ? `did you mean: pagehand ${near}` : 'pagehand help',
+  );
 }
 
 function unknownFlag(word: string, name: string | undefined): PagehandError {
@@ -66,7 +77,10 @@ function unknownFlag(word: string, name: string | undefined): PagehandError {
   const typed = word.split('=')[0] as string;
   const [near] = suggest(typed.replace(/^-+/, ''), [...own, ...FLAG_SPECS.map(([flag]) => flag)].map(kebabCase));
   const next = near && typed.length > 2 ? `did you mean --${near}?` : `pagehand help${name ? ` ${name}` : ''}`;
-  return usageError(`${truncate(typed, 40)} is not a flag${name ? ` of ${name}` : ''}`, `${next} (put -- before text that starts with a dash)`);
+  return usageError(
+    `${truncate(typed, 40)} is not a flag${name ? ` of ${name}` : ''}`,
+    `${next} (put -- before text that starts with a dash)`,
+  );
 }
 
 function invocation(name: string, args: string[], settings: Settings, caller: Caller): Invocation {
@@ -74,7 +88,8 @@ function invocation(name: string, args: string[], settings: Settings, caller: Ca
   const signature = signatureOf(command);
   const misuse = (cause: string): PagehandError => usageError(cause, `pagehand ${usageOf(name, command)}`);
   const { words, loose } = readFlags(name, command, args, misuse);
-  if (loose.length > 0 && signature.positional.length === 0 && subcommands(name).length > 0) throw unknownCommand([name, ...loose]);
+  if (loose.length > 0 && signature.positional.length === 0 && subcommands(name).length > 0)
+    throw unknownCommand([name, ...loose]);
   Object.assign(words, assignPositional(signature, loose, misuse));
   for (const [key, { kind }] of signature.all) {
     const word = words[key];
@@ -88,18 +103,27 @@ function invocation(name: string, args: string[], settings: Settings, caller: Ca
     const key = String(path[0]);
     const label = signature.flags.has(key) ? `--${kebabCase(key)}` : `<${kebabCase(key)}>`;
     if (words[key] === undefined) throw misuse(`${name} needs ${label}`);
-    const got = signature.all.get(key)?.kind === 'secret' ? '' : `; it was ${JSON.stringify(truncate(String(words[key]), 60))}`;
+    const got =
+      signature.all.get(key)?.kind === 'secret' ? '' : `; it was ${JSON.stringify(truncate(String(words[key]), 60))}`;
     const cause = misuse(`${label} ${message}${got}`);
     throw subcommands(name).length > 0 && /^[a-z]/.test(loose[0] ?? '') ? unknownCommand([name, ...loose]) : cause;
   }
   if (settings.page !== undefined && (settings.page < 1 || command.effect === 'act')) {
-    throw usageError(settings.page < 1 ? '--page counts from 1' : `--page would ${name} again`, 'use it with a command that only reads');
+    throw usageError(
+      settings.page < 1 ? '--page counts from 1' : `--page would ${name} again`,
+      'use it with a command that only reads',
+    );
   }
   command.check?.(result.data);
   return { name, command, input: result.data, words, settings };
 }
 
-function readFlags(name: string, command: Command, args: string[], misuse: (cause: string) => PagehandError): { words: Invocation['words']; loose: string[] } {
+function readFlags(
+  name: string,
+  command: Command,
+  args: string[],
+  misuse: (cause: string) => PagehandError,
+): { words: Invocation['words']; loose: string[] } {
   const { flags } = signatureOf(command);
   const words: Invocation['words'] = {};
   const loose: string[] = [];
@@ -117,14 +141,20 @@ function readFlags(name: string, command: Command, args: string[], misuse: (caus
     const [, letters, digits] = SHORT_FLAGS.exec(word) ?? [];
     if (word === '--') loose.push(...remaining);
     else if (long) take(long.name, word, long.inline);
-    else if (letters) for (const letter of letters) take(command.short?.[letter], word, (letters.endsWith(letter) && digits) || undefined);
+    else if (letters)
+      for (const letter of letters)
+        take(command.short?.[letter], word, (letters.endsWith(letter) && digits) || undefined);
     else loose.push(word);
   }
   return { words, loose };
 }
 
 /** Optional arguments get words, from the left, only when the required ones have enough. */
-function assignPositional({ positional }: Signature, loose: string[], misuse: (cause: string) => PagehandError): Invocation['words'] {
+function assignPositional(
+  { positional }: Signature,
+  loose: string[],
+  misuse: (cause: string) => PagehandError,
+): Invocation['words'] {
   const words: Invocation['words'] = {};
   const rest = [...loose];
   let spare = rest.length - positional.filter(([, { optional }]) => !optional).length;
@@ -132,6 +162,7 @@ function assignPositional({ positional }: Signature, loose: string[], misuse: (c
     if (rest.length === 0 || (optional && spare-- <= 0)) continue;
     words[key] = list ? rest.splice(0) : (rest.shift() as string);
   }
-  if (rest.length > 0) throw misuse(`${rest.length} more argument${rest.length > 1 ? 's' : ''} than expected; quote text that has spaces`);
+  if (rest.length > 0)
+    throw misuse(`${rest.length} more argument${rest.length > 1 ? 's' : ''} than expected; quote text that has spaces`);
   return words;
 }

@@ -11,7 +11,14 @@ export interface Signature {
   flags: Map<string, ArgShape>;
 }
 
-const VALUE_NAMES: Partial<Record<ArgShape['kind'], string>> = { number: 'N', duration: 'D', inputFile: 'FILE', outputFile: 'FILE', target: 'TARGET', url: 'URL' };
+const VALUE_NAMES: Partial<Record<ArgShape['kind'], string>> = {
+  number: 'N',
+  duration: 'D',
+  inputFile: 'FILE',
+  outputFile: 'FILE',
+  target: 'TARGET',
+  url: 'URL',
+};
 const signatures = new WeakMap<Command, Signature>();
 
 export function signatureOf(command: Command): Signature {
@@ -46,6 +53,8 @@ export function usageOf(name: string, command: Command): string {
     const word = choices?.join('|') ?? kebabCase(key);
     return `${optional ? `[${word}]` : `<${word}>`}${list ? '…' : ''}`;
   });
-  const flags = listedFlags(command).map(([key, shape]) => (shape.optional ? `[${flagUsage(key, shape)}]` : flagUsage(key, shape)));
+  const flags = listedFlags(command).map(([key, shape]) =>
+    shape.optional ? `[${flagUsage(key, shape)}]` : flagUsage(key, shape),
+  );
   return [name, ...(command.usage ? [command.usage] : positional), ...flags].join(' ');
 }

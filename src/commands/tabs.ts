@@ -40,7 +40,15 @@ async function describe(tabs: Tab[], { browser, session, task, settings }: Conte
 }
 
 function tabText({ id, url, title, context, state }: TabInfo): string {
-  return [id, truncate(url, 200), title && JSON.stringify(title), context && `(context ${context})`, state && `(${state})`].filter(Boolean).join(' ');
+  return [
+    id,
+    truncate(url, 200),
+    title && JSON.stringify(title),
+    context && `(context ${context})`,
+    state && `(${state})`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 async function choose(browser: Browser, tab: Tab, task: Task, raise: boolean): Promise<void> {
@@ -55,7 +63,14 @@ function openCommand(summary: string, window: boolean) {
     scope: 'session',
     effect: 'act',
     revives: true,
-    input: () => ({ url: arg.url().optional(), context: arg.text().min(1, 'is empty').optional().describe('A named context, with cookies and storage of its own') }),
+    input: () => ({
+      url: arg.url().optional(),
+      context: arg
+        .text()
+        .min(1, 'is empty')
+        .optional()
+        .describe('A named context, with cookies and storage of its own'),
+    }),
     positional: ['url'],
     async run({ url, context }, { browser, session, task, settings, report }) {
       const contextId = context === undefined ? undefined : await session.use(NamedContexts).idOf(context, task);
@@ -65,7 +80,10 @@ function openCommand(summary: string, window: boolean) {
         if (url) await navigate(tab, url, task);
         await action.settle();
         browser.selected = tab;
-        return { id: tab.id, ...(await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false })) };
+        return {
+          id: tab.id,
+          ...(await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false })),
+        };
       } catch (error) {
         await browser.closeTab(tab, task).catch(ignore);
         throw error;
@@ -114,7 +132,8 @@ export const tabs = group({
         const { browser, settings, task } = context;
         const tab = browser.tab(name ?? settings.tab);
         await browser.closeTab(tab, task);
-        const successor = tab === browser.selected ? (tab.opener?.closed === false ? tab.opener : browser.tabs.at(-1)) : undefined;
+        const successor =
+          tab === browser.selected ? (tab.opener?.closed === false ? tab.opener : browser.tabs.at(-1)) : undefined;
         if (successor) browser.selected = successor;
         return { closed: tab.id, selected: successor && (await describe([successor], context))[0] };
       },

@@ -69,7 +69,8 @@ export class DaemonLink {
     const waiting = this.#waiting.get(id);
     if (!waiting) return;
     if ('progress' in message) waiting.progress?.(message.progress);
-    else if ('wantsStdin' in message) void (waiting.stdin?.() ?? Promise.resolve('')).then((stdin) => this.#send({ id, stdin }));
+    else if ('wantsStdin' in message)
+      void (waiting.stdin?.() ?? Promise.resolve('')).then((stdin) => this.#send({ id, stdin }));
     else if ('reply' in message && message.last) waiting.last = message.reply;
     else {
       this.#waiting.delete(id);

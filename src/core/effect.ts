@@ -6,5 +6,15 @@ export interface Effect {
 }
 
 /** In the order in which a reply lists them. */
-export const EFFECT_KINDS = ['note', 'navigation', 'request', 'error', 'change', 'dialog', 'tab', 'download', 'pending'] as const;
+export const EFFECT_KINDS = [
+  'note',
+  'navigation',
+  'request',
+  'error',
+  'change',
+  'dialog',
+  'tab',
+  'download',
+  'pending',
+] as const;
 export type EffectKind = (typeof EFFECT_KINDS)[number];

@@ -1,6 +1,6 @@
 /** The flags that every command takes. Each is also a `PAGEHAND_*` variable. */
 export interface FlagSpec {
-  kind: 'switch' | 'text' | 'path' | 'count' | 'duration' | 'seconds' | 'list';
+  kind: 'switch' | 'text' | 'path' | 'count' | 'duration' | 'seconds' | 'list' | 'paths';
   summary: string;
   /** How help shows the value. */
   value?: string;
@@ -28,7 +28,28 @@ export const FLAGS = {
   executablePath: { kind: 'path', value: 'P', launch: true, summary: 'The browser to start' },
   headed: { kind: 'switch', launch: true, summary: 'Show the browser window' },
   chromeArg: { kind: 'list', value: 'A', launch: true, summary: 'An extra browser argument; may be repeated' },
-  keepNavigations: { kind: 'count', value: 'N', launch: true, summary: 'Earlier pages whose requests and messages are kept (3)' },
+  headless: { kind: 'switch', summary: 'No window, which is the default' },
+  channel: { kind: 'text', value: 'C', launch: true, summary: "Chrome's stable, beta, dev or canary" },
+  profile: { kind: 'path', value: 'NAME|DIR', launch: true, summary: 'A profile that lasts' },
+  isolated: { kind: 'switch', summary: 'A throwaway profile, which is the default' },
+  extension: { kind: 'paths', value: 'DIR', launch: true, summary: 'An unpacked extension; may be repeated' },
+  proxy: { kind: 'text', value: 'URL', launch: true, summary: 'The proxy to go through' },
+  proxyBypass: { kind: 'text', value: 'LIST', launch: true, summary: 'Hosts that skip the proxy' },
+  port: { kind: 'count', value: 'N', launch: true, summary: 'Attach to the browser on this debugging port' },
+  cdp: { kind: 'text', value: 'URL', launch: true, summary: 'Attach to the browser at this http or ws address' },
+  cdpHeader: { kind: 'list', value: 'H', launch: true, summary: 'A header for --cdp; may be repeated' },
+  autoConnect: { kind: 'switch', launch: true, summary: 'Attach to your running Chrome' },
+  provider: { kind: 'text', value: 'NAME', launch: true, summary: 'Run on a cloud provider or a Selenium Grid' },
+  allowedDomains: { kind: 'text', value: 'LIST', summary: 'The only hosts that the browser may reach' },
+  contentBoundaries: { kind: 'switch', summary: 'Wrap what comes from pages in markers' },
+  workspace: { kind: 'paths', value: 'DIR', summary: 'Under MCP, a folder whose files may be used' },
+  allowUnrestrictedPaths: { kind: 'switch', summary: 'Under MCP, let any file be used' },
+  keepNavigations: {
+    kind: 'count',
+    value: 'N',
+    launch: true,
+    summary: 'Earlier pages whose requests and messages are kept (3)',
+  },
   idleTimeout: { kind: 'duration', value: 'D', summary: 'End the session after this long unused (1h); 0 for never' },
 } as const satisfies Record<string, FlagSpec>;
 
@@ -40,6 +61,7 @@ interface KindValues {
   duration: number;
   seconds: number;
   list: string[];
+  paths: string[];
 }
 
 export type FlagName = keyof typeof FLAGS;

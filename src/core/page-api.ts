@@ -1,4 +1,7 @@
 /** The contract between the daemon and the code that runs in each document's isolated world. */
+import type { InspectApi } from './inspect-api.ts';
+import type { PictureApi } from './picture-api.ts';
+import type { FlowApi } from './flow-api.ts';
 import type { Query } from './target.ts';
 
 /** The name of the world, and of its global that holds the API. */
@@ -218,7 +221,15 @@ export interface WatchingApi {
   takeLateChanges(): Changes;
 }
 
-export type PageApi = FindingApi & ReadingApi & PointingApi & EditingApi & ChoosingApi & WatchingApi;
+export type PageApi = FindingApi &
+  ReadingApi &
+  PointingApi &
+  EditingApi &
+  ChoosingApi &
+  WatchingApi &
+  FlowApi &
+  PictureApi &
+  InspectApi;
 
 /** The page's side of a part of the contract. Any method may take its time. */
 export type Implementation<Api> = {

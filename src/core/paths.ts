@@ -48,5 +48,7 @@ export function sessionPaths(home: string, session: string): SessionPaths {
 function socketPath(preferred: string, id: string): string {
   if (WINDOWS) return `\\\\.\\pipe\\pagehand-${id}`;
   // Not TMPDIR: sandboxes change it between calls.
-  return Buffer.byteLength(preferred) <= LONGEST_SOCKET_PATH ? preferred : `/tmp/pagehand-${process.getuid?.()}/${id}.sock`;
+  return Buffer.byteLength(preferred) <= LONGEST_SOCKET_PATH
+    ? preferred
+    : `/tmp/pagehand-${process.getuid?.()}/${id}.sock`;
 }

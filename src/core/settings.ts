@@ -37,10 +37,8 @@ export function readSettings(argv: string[], caller: Caller): { settings: Settin
     const label = `--${kebabCase(name)}`;
     const text = long?.inline ?? (spec.kind === 'switch' ? 'true' : words.next().value);
     if (text === undefined) throw usageError(`${label} needs a value`, `${label} ${spec.value}`);
-    flags[name] =
-      spec.kind === 'list'
-        ? [...((flags[name] as string[] | undefined) ?? []), text]
-        : parseValue(spec, text, label, caller.cwd);
+    const value = parseValue(spec, text, label, caller.cwd);
+    flags[name] = Array.isArray(value) ? [...((flags[name] as string[] | undefined) ?? []), ...value] : value;
   }
   return { settings: { ...fromVariables(caller), ...flags }, rest };
 }
@@ -76,6 +74,8 @@ function parseValue({ kind }: FlagSpec, text: string, label: string, cwd: string
       return /[/\\]/.test(text) ? resolve(cwd, text) : text;
     case 'list':
       return text.split(/\r?\n/).filter(Boolean);
+    case 'paths':
+      return text.split(/\r?\n/).flatMap((path) => (path ? resolve(cwd, path) : []));
     case 'text':
       if (!text) throw usageError(`${label} is empty`);
       return text;

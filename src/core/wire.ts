@@ -6,8 +6,8 @@ export type Environment = Record<string, string | undefined>;
 export interface Caller {
   cwd: string;
   env: Environment;
-  /** Output to a `file` is whole; progress is only for a `tty`. */
-  output: 'tty' | 'pipe' | 'file';
+  /** Output to a `file` is whole. */
+  output: 'stream' | 'file';
 }
 
 export interface Request extends Caller {
@@ -25,13 +25,14 @@ export interface Reply {
   stderr: string;
 }
 
-export type DaemonMessage = { id: number } & (
+export type DaemonMessage = { id: number } &
   /** With `last`, the daemon is leaving, and closes the socket as it does. */
-  | { reply: Reply; last?: true }
-  | { progress: string }
-  | { wantsStdin: true }
-  /** The command needs no session: the client runs it itself. */
-  | { local: true }
-  /** The daemon is going away and has not begun the request, so it is safe to send again. */
-  | { closing: true }
-);
+  (
+    | { reply: Reply; last?: true }
+    | { progress: string }
+    | { wantsStdin: true }
+    /** The command needs no session: the client runs it itself. */
+    | { local: true }
+    /** The daemon is going away and has not begun the request, so it is safe to send again. */
+    | { closing: true }
+  );

@@ -33,7 +33,8 @@ export class Daemon {
     private readonly unlock: () => void,
   ) {
     this.host.leaving.on(() => (this.#leaving = true));
-    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void this.#end(`its daemon got ${signal}`));
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
+      process.on(signal, () => void this.#end(`its daemon got ${signal}`));
     // One command's stray failure must not take the browser with it.
     process.on('unhandledRejection', (error) => console.error(error));
     process.on('uncaughtException', (error) => console.error(error));
@@ -44,7 +45,10 @@ export class Daemon {
       unix: this.paths.socket,
       socket: {
         open: (socket) => {
-          const peer = (socket.data = new Peer(this.host, (request, runner) => void this.#serve(request, runner, peer)));
+          const peer = (socket.data = new Peer(
+            this.host,
+            (request, runner) => void this.#serve(request, runner, peer),
+          ));
           peer.socket.handlers.open(socket);
         },
         data: (socket, chunk) => socket.data.socket.handlers.data(socket, chunk),
@@ -63,7 +67,9 @@ export class Daemon {
 
     this.#running++;
     clearTimeout(this.#idleTimer);
-    const reply = await this.#answer(understood, version, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
+    const reply = await this.#answer(understood, version, runner).catch((error: unknown) =>
+      refuse(error, argv, runner.caller),
+    );
     this.#running--;
     if (this.#leaving && understood.name === 'close') {
       await this.#cleanUp();
@@ -89,7 +95,11 @@ export class Daemon {
     const { current } = this.host;
     const watched = current?.settings.headed === true || current?.browser.endpoint.borrowed === true;
     const timeout = current ? (this.#idleTimeout ?? (watched ? 0 : IDLE_TIMEOUT)) : EMPTY_TIMEOUT;
-    if (timeout > 0) this.#idleTimer = setTimeout(() => void this.#end(current && `it was idle for ${formatDuration(timeout)}`), timeout);
+    if (timeout > 0)
+      this.#idleTimer = setTimeout(
+        () => void this.#end(current && `it was idle for ${formatDuration(timeout)}`),
+        timeout,
+      );
   }
 
   /** Leaves a record of why, for the next command to tell. */

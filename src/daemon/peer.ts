@@ -36,7 +36,9 @@ export class Peer {
     if ('stdin' in message) return this.#requests.get(id)?.giveStdin?.(message.stdin);
 
     const { cwd, env, output } = message;
-    const state: { controller: AbortController; giveStdin?: (text: string) => void } = { controller: new AbortController() };
+    const state: { controller: AbortController; giveStdin?: (text: string) => void } = {
+      controller: new AbortController(),
+    };
     this.#requests.set(id, state);
     this.serve(message, {
       caller: { cwd, env, output },
@@ -56,8 +58,14 @@ export function readMessage(text: string): ClientMessage | undefined {
   try {
     const message = JSON.parse(text) as Partial<Request & { stdin: string; cancel: true }>;
     const { id, argv, cwd, env, stdin, cancel } = message;
-    const isRequest = Array.isArray(argv) && argv.every((word) => typeof word === 'string') && typeof cwd === 'string' && env instanceof Object;
-    return typeof id === 'number' && (isRequest || typeof stdin === 'string' || cancel) ? (message as ClientMessage) : undefined;
+    const isRequest =
+      Array.isArray(argv) &&
+      argv.every((word) => typeof word === 'string') &&
+      typeof cwd === 'string' &&
+      env instanceof Object;
+    return typeof id === 'number' && (isRequest || typeof stdin === 'string' || cancel)
+      ? (message as ClientMessage)
+      : undefined;
   } catch {
     return undefined;
   }

@@ -60,7 +60,10 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
     },
     async invoke(argv) {
       try {
-        return await execute(parse(['--session', settings.session ?? 'default', ...argv], caller), { ...runner, signal: task.signal });
+        return await execute(parse(['--session', settings.session ?? 'default', ...argv], caller), {
+          ...runner,
+          signal: task.signal,
+        });
       } catch (error) {
         return failed(error);
       }
@@ -78,7 +81,10 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
     return Object.assign(outcome, { late: inOrder(outcome.late), effects: inOrder(outcome.effects) });
   };
   try {
-    return await AROUND.reduce<() => Promise<Outcome>>((next, around) => () => around(invocation, context, next), core)();
+    return await AROUND.reduce<() => Promise<Outcome>>(
+      (next, around) => () => around(invocation, context, next),
+      core,
+    )();
   } catch (error) {
     return { ...outcome, error: toPagehandError(error) };
   } finally {
@@ -119,16 +125,25 @@ async function runInScope(invocation: Invocation, base: Contexts['daemon'], outc
     return finish();
   }
 
-  if (command.revives && settings.tab === undefined && browser.selected?.closed !== false) browser.selected = await browser.newTab({}, task);
+  if (command.revives && settings.tab === undefined && browser.selected?.closed !== false)
+    browser.selected = await browser.newTab({}, task);
   const tab = browser.tab(settings.tab);
   using _ = command.immediate ? undefined : await takeTurn(tab, task);
   const page = new Page(tab, task, settings);
   if (command.effect === 'act') await runAction(invocation, { ...context, tab, page }, run, outcome);
-  else await run({ ...context, tab, page, settle: async () => {} } as Contexts['tab']).finally(() => tellLate(invocation, context, tab, outcome, page));
+  else
+    await run({ ...context, tab, page, settle: async () => {} } as Contexts['tab']).finally(() =>
+      tellLate(invocation, context, tab, outcome, page),
+    );
   finish();
 }
 
-async function runAction({ command, settings }: Invocation, context: Omit<Contexts['tab'], 'settle'>, run: (context: Contexts['tab']) => Promise<void>, outcome: Outcome): Promise<void> {
+async function runAction(
+  { command, settings }: Invocation,
+  context: Omit<Contexts['tab'], 'settle'>,
+  run: (context: Contexts['tab']) => Promise<void>,
+  outcome: Outcome,
+): Promise<void> {
   const { page, task } = context;
   const action = new Action(page);
   try {
@@ -143,7 +158,8 @@ async function runAction({ command, settings }: Invocation, context: Omit<Contex
   } finally {
     context.report(await action.finish());
   }
-  if (command.expectsEffect && outcome.effects.length === 0) outcome.effects.push({ kind: 'note', text: 'no effect seen' });
+  if (command.expectsEffect && outcome.effects.length === 0)
+    outcome.effects.push({ kind: 'note', text: 'no effect seen' });
 }
 
 function explainUntil(error: unknown): never {
@@ -152,7 +168,13 @@ function explainUntil(error: unknown): never {
 }
 
 /** After the command, so that a wait tells what happened while it waited. */
-async function tellLate({ command, settings }: Invocation, { browser }: Contexts['session'], tab: Tab | undefined, outcome: Outcome, page?: Page): Promise<void> {
+async function tellLate(
+  { command, settings }: Invocation,
+  { browser }: Contexts['session'],
+  tab: Tab | undefined,
+  outcome: Outcome,
+  page?: Page,
+): Promise<void> {
   // What a running action causes is for its own reply.
   if (tab?.actingSince !== undefined) return;
   const changes = page ? await lateChanges(page) : [];

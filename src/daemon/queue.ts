@@ -7,7 +7,10 @@ const lastInLine = new WeakMap<Tab, Promise<unknown>>();
 export async function takeTurn(tab: Tab, task: Task): Promise<Disposable> {
   const ahead = lastInLine.get(tab) ?? Promise.resolve();
   const { promise, resolve } = Promise.withResolvers<void>();
-  lastInLine.set(tab, ahead.then(() => promise));
+  lastInLine.set(
+    tab,
+    ahead.then(() => promise),
+  );
   task.waitingFor = `an earlier command in ${tab.id} to finish`;
   try {
     await task.race(ahead);

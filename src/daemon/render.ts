@@ -21,7 +21,8 @@ export function render(outcome: Outcome, command: Command | undefined, settings:
   const exitCode = error?.exitCode ?? 0;
   if (settings.json) return { exitCode, stdout: `${JSON.stringify(envelope(outcome, command))}\n`, stderr: '' };
 
-  const whole = settings.all === true || (output === 'file' && settings.maxOutput === undefined && settings.page === undefined);
+  const whole =
+    settings.all === true || (output === 'file' && settings.maxOutput === undefined && settings.page === undefined);
   const notes = [...outcome.notes];
   const late = effectLines(outcome.late, whole, notes).map((line) => `earlier: ${line}`);
   const silent = settings.quiet && !error && command?.effect === 'act';
@@ -31,16 +32,33 @@ export function render(outcome: Outcome, command: Command | undefined, settings:
     const pages = paginate(text, settings.maxOutput || MAX_OUTPUT);
     const number = settings.page ?? 1;
     if (number > pages.length) {
-      return render({ ...outcome, text: undefined, error: usageError(`there is no page ${number}; the output has ${plural(pages.length, 'page')}`) }, command, { ...settings, page: 1 }, { output } as Caller);
+      return render(
+        {
+          ...outcome,
+          text: undefined,
+          error: usageError(`there is no page ${number}; the output has ${plural(pages.length, 'page')}`),
+        },
+        command,
+        { ...settings, page: 1 },
+        { output } as Caller,
+      );
     }
     text = pages[number - 1] as string;
     const left = pages.slice(number).reduce((sum, page) => sum + page.length, 0);
-    const rest = command?.effect === 'act' ? 'snapshot shows the rest' : `get it with --page ${number + 1} or --all, or ask for less`;
-    if (left > 0) notes.push(`output cut: page ${number} of ${pages.length}, with ${plural(left, 'character')} left; ${rest}`);
+    const rest =
+      command?.effect === 'act'
+        ? 'snapshot shows the rest'
+        : `get it with --page ${number + 1} or --all, or ask for less`;
+    if (left > 0)
+      notes.push(`output cut: page ${number} of ${pages.length}, with ${plural(left, 'character')} left; ${rest}`);
   }
   const aside = command?.bare || silent;
   const stdout = [...(aside ? [] : late), ...(body.length > 0 ? [text] : [])];
-  const stderr = [...(aside && !silent ? late : []), ...(error ? [truncate(error.text, MAX_OUTPUT)] : []), ...notes.map((note) => `note: ${note}`)];
+  const stderr = [
+    ...(aside && !silent ? late : []),
+    ...(error ? [truncate(error.text, MAX_OUTPUT)] : []),
+    ...notes.map((note) => `note: ${note}`),
+  ];
   // A file gets a value exactly; anything else may be a terminal.
   return { exitCode, stdout: lines(stdout, output === 'file' && command?.bare), stderr: lines(stderr) };
 }
@@ -50,7 +68,10 @@ function lines(all: string[], exact = false): string {
   return exact ? text : printable(text);
 }
 
-export function envelope({ data, text, error, late, effects, notes }: Outcome, command: Command | undefined): Record<string, unknown> {
+export function envelope(
+  { data, text, error, late, effects, notes }: Outcome,
+  command: Command | undefined,
+): Record<string, unknown> {
   const result = text === undefined ? {} : (command?.json?.(data) ?? { data: data ?? null });
   return {
     success: !error,

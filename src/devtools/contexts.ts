@@ -18,7 +18,11 @@ export class Contexts {
   async idOf(name: string, task: Task): Promise<string> {
     const known = this.#ids.get(name);
     if (known) return known;
-    const { browserContextId } = await this.host.browser.root.send('Target.createBrowserContext', { disposeOnDetach: true }, task);
+    const { browserContextId } = await this.host.browser.root.send(
+      'Target.createBrowserContext',
+      { disposeOnDetach: true },
+      task,
+    );
     this.#ids.set(name, browserContextId);
     this.created.emit(browserContextId);
     return browserContextId;

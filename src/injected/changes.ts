@@ -81,11 +81,16 @@ export class ChangeLog {
 
   #countReplaced(old: Line, line: Line): void {
     const now = controlsOn(line);
-    this.#replacedControls += controlsOn(old).filter((element, index) => element !== now[index] && hasRef(element)).length;
+    this.#replacedControls += controlsOn(old).filter(
+      (element, index) => element !== now[index] && hasRef(element),
+    ).length;
   }
 
   #checkOrder(before: Line[], after: Line[], oldKeys: string[], newKeys: string[]): void {
-    const moved = after.findIndex((line, index) => newKeys[index] !== oldKeys[index] || (line.form === 'kept' && line.owner !== before[index]?.owner));
+    const moved = after.findIndex(
+      (line, index) =>
+        newKeys[index] !== oldKeys[index] || (line.form === 'kept' && line.owner !== before[index]?.owner),
+    );
     if (moved < 0) return;
     this.#reordered = after
       .slice(moved, moved + MOST_REORDERED)
@@ -105,27 +110,37 @@ export class ChangeLog {
 
     const entries: { sign: Change['sign']; line: Line; gone?: true }[] = [];
     for (const [line, key] of this.#added.lines) {
-      const old = predecessor(byOwner.get(line.owner.element)) ?? (line.form === 'row' ? undefined : predecessor(byShape.get(shapeOf(key))));
+      const old =
+        predecessor(byOwner.get(line.owner.element)) ??
+        (line.form === 'row' ? undefined : predecessor(byShape.get(shapeOf(key))));
       if (old && (!keep(line.owner.element) || this.#isExpected(old, line))) continue;
       entries.push({ sign: old ? '~' : '+', line });
     }
     const owners = new Set(entries.map(({ line }) => line.owner.element));
-    const gone = [...this.#gone].filter(([key, line]) => !this.#added.has(key) && (line.form === 'alert' || !owners.has(line.owner.element)));
+    const gone = [...this.#gone].filter(
+      ([key, line]) => !this.#added.has(key) && (line.form === 'alert' || !owners.has(line.owner.element)),
+    );
     entries.unshift(...gone.slice(-MOST_GONE).map(([, line]) => ({ sign: '+' as const, line, gone: true as const })));
 
     // What arrived matters more than what left, and alerts most.
     const urgent = ({ line }: (typeof entries)[number]): number => Number(/alert|status|dialog/.test(line.owner.role));
-    const shown = entries.length > MOST_LINES ? entries.toSorted((a, b) => urgent(b) - urgent(a)).slice(0, MOST_LINES) : entries;
+    const shown =
+      entries.length > MOST_LINES ? entries.toSorted((a, b) => urgent(b) - urgent(a)).slice(0, MOST_LINES) : entries;
     const lines: Change[] = [
       ...[...removed].slice(0, MOST_REMOVED).map((line) => ({ sign: '-' as const, line: printLine(line, STYLE) })),
-      ...shown.map(({ sign, line, gone: isGone }) => ({ sign, line: printLine(line, isGone ? STYLE : liveStyle(sign)), gone: isGone })),
+      ...shown.map(({ sign, line, gone: isGone }) => ({
+        sign,
+        line: printLine(line, isGone ? STYLE : liveStyle(sign)),
+        gone: isGone,
+      })),
     ];
     const more = entries.length + removed.size - lines.length;
     if (this.#reordered.length > 0) {
       lines.push({ sign: '~', line: '(the order changed, from here on:)' });
       lines.push(...this.#reordered.map((line) => ({ sign: '~' as const, line: printLine(line, liveStyle('+')) })));
     }
-    if (this.#replacedControls > 0) lines.push({ sign: '~', line: `(${plural(this.#replacedControls, 'control')} redrawn: new refs)` });
+    if (this.#replacedControls > 0)
+      lines.push({ sign: '~', line: `(${plural(this.#replacedControls, 'control')} redrawn: new refs)` });
     return { lines, more };
   }
 
@@ -137,7 +152,11 @@ export class ChangeLog {
 
 /** A control that changed is shown without its row, so it carries the row's text. */
 function liveStyle(sign: Change['sign']): Style {
-  return { ...STYLE, refs: true, needsContext: (box) => sign === '~' && box.element.closest('tr,li,[role=row]') !== null };
+  return {
+    ...STYLE,
+    refs: true,
+    needsContext: (box) => sign === '~' && box.element.closest('tr,li,[role=row]') !== null,
+  };
 }
 
 function keyOf(line: Line): string {

@@ -8,7 +8,8 @@ import { closest, contains, parentOf } from './tree.ts';
 import { hiddenBy, isRendered } from './visibility.ts';
 
 export function requireEnabled(element: Element): void {
-  if (isDisabled(element)) failForNow('disabled', `${label(element)} is disabled`, 'pagehand snapshot, to see what the page still needs');
+  if (isDisabled(element))
+    failForNow('disabled', `${label(element)} is disabled`, 'pagehand snapshot, to see what the page still needs');
 }
 
 /** Visible, enabled, and not behind a layer. A widget may draw its own label or placeholder over its field. */

@@ -16,7 +16,8 @@ import { arm } from './watch.ts';
 
 const MOST_LISTED = 20;
 const TOGGLES = 'input:is([type=checkbox],[type=radio]),[aria-checked]';
-const OPTIONS = '[role=option],[role=menuitemradio],[role=menuitemcheckbox],[role=menuitem],[role=treeitem],[role=radio]';
+const OPTIONS =
+  '[role=option],[role=menuitemradio],[role=menuitemcheckbox],[role=menuitem],[role=treeitem],[role=radio]';
 const LISTS = 'select,[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup]';
 
 /** The options that were showing before a list was opened belong to other lists. */
@@ -26,9 +27,12 @@ export const choosing: Implementation<ChoosingApi> = {
   toggleState(locator) {
     const given = locate(locator);
     const control = given instanceof HTMLLabelElement ? given.control : (given.closest('label')?.control ?? null);
-    const toggle = [given, control, onlyOne(given, TOGGLES), closest(given, (each) => each.matches('[aria-checked]'))].find(
-      (each) => each && checkedState(each) !== undefined,
-    );
+    const toggle = [
+      given,
+      control,
+      onlyOne(given, TOGGLES),
+      closest(given, (each) => each.matches('[aria-checked]')),
+    ].find((each) => each && checkedState(each) !== undefined);
     if (!toggle) return fail('not-checkable', `${label(given)} is not a checkbox, a radio button or a switch`);
     return { ...found(toggle), checked: checkedState(toggle) ?? false, radio: /radio/.test(roleOf(toggle)) };
   },
@@ -49,18 +53,27 @@ export const choosing: Implementation<ChoosingApi> = {
   chooseNative(id, wanted) {
     const select = pinned(id) as HTMLSelectElement;
     requireUsable(select);
-    if (wanted.length > 1 && !select.multiple) fail('invalid-value', `${label(select)} takes one option, not ${wanted.length}`);
-    const chosen = wanted.map((text) => pick(select, [...select.options], text, (option) => [option.value, option.label]));
+    if (wanted.length > 1 && !select.multiple)
+      fail('invalid-value', `${label(select)} takes one option, not ${wanted.length}`);
+    const chosen = wanted.map((text) =>
+      pick(select, [...select.options], text, (option) => [option.value, option.label]),
+    );
     choose(select, chosen);
     return chosen.toSorted((a, b) => a.index - b.index).map((option) => option.label);
   },
 
   findOption(id, wanted) {
     const list = peek(id) ?? fail('stale', 'is no longer in the page');
-    const popups = [list, ...referenced(list, 'aria-controls'), ...referenced(list, 'aria-owns'), ...(list.ariaControlsElements ?? [])];
+    const popups = [
+      list,
+      ...referenced(list, 'aria-controls'),
+      ...referenced(list, 'aria-owns'),
+      ...(list.ariaControlsElements ?? []),
+    ];
     const own = popups.flatMap(optionsIn);
     const options = own.length > 0 ? own : optionsIn(document).filter((option) => !foreignOptions.has(option));
-    if (options.length === 0) failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
+    if (options.length === 0)
+      failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
     const option = pick(list, [...new Set(options)], wanted, (each) => [
       each.getAttribute('data-value') ?? each.getAttribute('value'),
       identify(each).name,
@@ -74,7 +87,12 @@ export const choosing: Implementation<ChoosingApi> = {
   showsChoice(listId, optionId, text) {
     const [list, option] = [peek(listId), peek(optionId)];
     if (!list?.isConnected) return true;
-    if (option?.isConnected && isChosen(option) && (roleOf(list) !== 'combobox' || option.closest('[aria-multiselectable=true]'))) return true;
+    if (
+      option?.isConnected &&
+      isChosen(option) &&
+      (roleOf(list) !== 'combobox' || option.closest('[aria-multiselectable=true]'))
+    )
+      return true;
     if (/^(listbox|radiogroup)$/.test(roleOf(list))) return false;
     const wanted = oneLine(text).toLowerCase();
     const shows = (shown: string): boolean => shown !== '' && (shown.includes(wanted) || wanted.startsWith(shown));
@@ -132,8 +150,12 @@ function onlyOne(scope: Element, selector: string): Element | undefined {
 }
 
 function optionsIn(scope: ParentNode): Element[] {
-  const slotted = scope instanceof Element ? [...scope.querySelectorAll('slot')].flatMap((slot) => slot.assignedElements()) : [];
-  const candidates = [...allIn(scope, OPTIONS), ...slotted.flatMap((each) => (each.matches(OPTIONS) ? each : allIn(each, OPTIONS)))];
+  const slotted =
+    scope instanceof Element ? [...scope.querySelectorAll('slot')].flatMap((slot) => slot.assignedElements()) : [];
+  const candidates = [
+    ...allIn(scope, OPTIONS),
+    ...slotted.flatMap((each) => (each.matches(OPTIONS) ? each : allIn(each, OPTIONS))),
+  ];
   return candidates.filter(isRendered);
 }
 

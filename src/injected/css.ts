@@ -19,7 +19,11 @@ export function selectAll(selector: string, roots: ParentNode[]): Element[] {
     });
     return [...new Set(matches)];
   } catch {
-    return fail('usage', `"${selector}" is not a CSS selector`, 'use a ref, or text=…, label=…, role=button:Name or testid=…');
+    return fail(
+      'usage',
+      `"${selector}" is not a CSS selector`,
+      'use a ref, or text=…, label=…, role=button:Name or testid=…',
+    );
   }
 }
 

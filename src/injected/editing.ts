@@ -76,7 +76,10 @@ export const editing: Implementation<EditingApi> = {
     const target = found(element);
     const EventClass = EVENT_CLASSES.find(([pattern]) => pattern.test(type))?.[1] ?? CustomEvent;
     arm(element);
-    return { ...target, cancelled: !element.dispatchEvent(new EventClass(type, { bubbles: true, cancelable: true, composed: true })) };
+    return {
+      ...target,
+      cancelled: !element.dispatchEvent(new EventClass(type, { bubbles: true, cancelable: true, composed: true })),
+    };
   },
 
   scroll,
@@ -90,7 +93,8 @@ export function announceChange(field: Element): void {
 /** The field that the element stands for: a label's control, an editor's root, or the only field in a wrapper. */
 export function fieldOf(element: Element): Element {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
-  if ((element as HTMLElement).isContentEditable && !element.matches('input,textarea')) return closest(element, isEditorRoot) ?? element;
+  if ((element as HTMLElement).isContentEditable && !element.matches('input,textarea'))
+    return closest(element, isEditorRoot) ?? element;
   if (element.matches(FIELDS) || element === document.body) return element;
   const inner = rootsIn(element).flatMap((root) => [...root.querySelectorAll(FIELDS)].filter(isRendered));
   return inner.length === 1 ? (inner[0] as Element) : element;
@@ -106,25 +110,36 @@ function kindOf(element: Element): FieldKind | undefined {
 }
 
 function notAField(element: Element): never {
-  if (element.matches('input[type=file]')) fail('not-editable', `${label(element)} takes files`, `pagehand upload ${mark(element)} <file>`);
+  if (element.matches('input[type=file]'))
+    fail('not-editable', `${label(element)} takes files`, `pagehand upload ${mark(element)} <file>`);
   if (element.getAttribute('contenteditable') === 'false') failForNow('readonly', `${label(element)} is read-only`);
   return fail('not-editable', `${label(element)} is not a field`, 'pagehand snapshot -i, to find the textbox');
 }
 
 function requireWritable(element: Element): void {
-  if (isReadOnly(element)) failForNow('readonly', `${label(element)} is read-only`, `pagehand click ${mark(element)}, if it opens a picker`);
+  if (isReadOnly(element))
+    failForNow('readonly', `${label(element)} is read-only`, `pagehand click ${mark(element)}, if it opens a picker`);
 }
 
 /** Refuses what the field would mangle, before its old value is lost. */
 function requireFit(field: HTMLInputElement | HTMLTextAreaElement, text: string): void {
   if (field.type === 'number') {
-    if (!/^(-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)?$/i.test(text.trim())) fail('invalid-value', `${label(field)} takes only a number`);
+    if (!/^(-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)?$/i.test(text.trim()))
+      fail('invalid-value', `${label(field)} takes only a number`);
   } else if (field.maxLength >= 0 && text.length > field.maxLength) {
     const next = `shorten it, or use pagehand type ${mark(field)} <text> if the page moves on to the next field`;
-    fail('too-long', `${label(field)} takes at most ${field.maxLength} characters, and the text has ${text.length}`, next);
+    fail(
+      'too-long',
+      `${label(field)} takes at most ${field.maxLength} characters, and the text has ${text.length}`,
+      next,
+    );
   }
   if (field instanceof HTMLInputElement && text.includes('\n')) {
-    fail('invalid-value', `${label(field)} holds one line, and the text has a line break`, 'use --submit to press Enter');
+    fail(
+      'invalid-value',
+      `${label(field)} holds one line, and the text has a line break`,
+      'use --submit to press Enter',
+    );
   }
 }
 

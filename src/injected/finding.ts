@@ -49,13 +49,16 @@ function matchOf(element: Element): Match {
   if (typeof box !== 'object' || box.kind !== 'control') {
     return { ...info, line: labelWithRef(element) + (isRendered(element) ? '' : ' (hidden)') };
   }
-  return { ...info, line: printBox(box, { refs: true, longestValue: 120 }) + (info.context ? ` in ${quote(info.context)}` : '') };
+  return {
+    ...info,
+    line: printBox(box, { refs: true, longestValue: 120 }) + (info.context ? ` in ${quote(info.context)}` : ''),
+  };
 }
 
-/** Returns the ids of frame elements. A search of one process also finds the nodes of its other documents. */
+/** Returns the ids of frame elements. */
 export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | undefined)[] {
   return nodes.map((node) => {
-    if (!(node instanceof Element) || node.ownerDocument !== document) return undefined;
+    if (!(node instanceof Element)) return undefined;
     if (kind === 'frame') return idOf(node, identify(node));
     const root = node.getRootNode();
     if (kind === 'listener') listeners.add(node);

@@ -61,11 +61,13 @@ function onEvent(event: Event): void {
   const { outcome } = state.verdict;
   if (type === 'focusout') {
     const field = event.composedPath()[0];
-    state.blurred ||= field instanceof HTMLElement && (field.matches('input,textarea,select') || field.isContentEditable);
+    state.blurred ||=
+      field instanceof HTMLElement && (field.matches('input,textarea,select') || field.isContentEditable);
   } else if (type === 'pointermove') {
     if (outcome === 'pressed' || outcome === 'missed') return;
     const cause = whyMissed(state, event);
-    if (state.gesture === 'hover' || state.gesture === 'drop') decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
+    if (state.gesture === 'hover' || state.gesture === 'drop')
+      decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
     else state.verdict = { outcome: cause ? 'unseen' : 'hovered' };
   } else if (outcome === 'missed') block(event);
   else if (type === 'pointerdown' && outcome !== 'pressed') {

@@ -16,7 +16,9 @@ export function controlName(element: Element, role: string): string {
   const name = withoutGlyphs(nameOf(element, role));
   if (name) return name;
   if (role === 'button' || role === 'link' || role === 'clickable') return iconName(element) || codeName(element);
-  const nearby = TOGGLE_ROLES.has(role) ? nearbyText(element, 'after') || nearbyText(element, 'before') : nearbyText(element, 'before');
+  const nearby = TOGGLE_ROLES.has(role)
+    ? nearbyText(element, 'after') || nearbyText(element, 'before')
+    : nearbyText(element, 'before');
   return nearby || iconName(element) || codeName(element);
 }
 
@@ -28,5 +30,13 @@ export function identify(element: Element): Identity {
   const id = element.getAttribute('id');
   const heading = element.querySelector('h1,h2,h3,h4');
   const name = nameOf(element, '') || (heading ? wordsOf(heading) : large ? '' : wordsOf(element));
-  return { role: role || `${element.localName}${id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : ''}`.replace(/[^\w#.-]/g, '_'), name: truncate(name, 60) };
+  return {
+    role:
+      role ||
+      `${element.localName}${id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : ''}`.replace(
+        /[^\w#.-]/g,
+        '_',
+      ),
+    name: truncate(name, 60),
+  };
 }

@@ -77,7 +77,8 @@ class Writer {
   }
 
   #box(box: Box, depth: number): void {
-    if (box.block && this.layout.kept?.has(box)) return void this.lines.push({ form: 'kept', depth, owner: box, parts: [] });
+    if (box.block && this.layout.kept?.has(box))
+      return void this.lines.push({ form: 'kept', depth, owner: box, parts: [] });
     if (box.unseen) {
       if (this.layout.unseen) this.#controlsIn(box, depth, true);
       return;
@@ -88,7 +89,8 @@ class Writer {
         this.lines.push({ form: 'box', depth, owner: box, parts: [] });
         return box.role === 'listbox' ? this.flow(box.children, box, depth + 1) : this.#controlsIn(box, depth + 1);
       case 'image':
-        if (box.name || box.subject || box.role !== 'img') this.lines.push({ form: 'box', depth, owner: box, parts: [] });
+        if (box.name || box.subject || box.role !== 'img')
+          this.lines.push({ form: 'box', depth, owner: box, parts: [] });
         return;
       case 'pre':
         return this.#code(box, depth);
@@ -116,7 +118,8 @@ class Writer {
   }
 
   #group(box: Box, depth: number): void {
-    if (this.layout.compact && !box.subject && !box.name && box.kind !== 'alert') return this.flow(box.children, box, depth);
+    if (this.layout.compact && !box.subject && !box.name && box.kind !== 'alert')
+      return this.flow(box.children, box, depth);
     const before = this.lines.push({ form: 'box', depth, owner: box, parts: [] });
     this.flow(box.children, box, depth + 1);
     if (this.lines.length === before && !box.subject) this.lines.pop();
@@ -124,14 +127,17 @@ class Writer {
 
   #single(box: Box, form: 'heading' | 'row' | 'alert', depth: number): void {
     const parts: Piece[] = [];
-    const fits = flatten(box, parts, form === 'row') && !(form === 'alert' && (holdsControl(box) || box.role === 'log'));
+    const fits =
+      flatten(box, parts, form === 'row') && !(form === 'alert' && (holdsControl(box) || box.role === 'log'));
     if (!fits) return form === 'alert' ? this.#group(box, depth) : this.flow(box.children, box, depth);
-    if (parts.some((part) => typeof part !== 'string' || part.trim())) this.lines.push({ form, depth, owner: box, parts });
+    if (parts.some((part) => typeof part !== 'string' || part.trim()))
+      this.lines.push({ form, depth, owner: box, parts });
   }
 
   #code(box: Box, depth: number): void {
     const parts: Piece[] = [];
-    if (!flatten(box, parts, false, '\n') || parts.some((part) => typeof part !== 'string')) return this.flow(box.children, box, depth);
+    if (!flatten(box, parts, false, '\n') || parts.some((part) => typeof part !== 'string'))
+      return this.flow(box.children, box, depth);
     for (const text of (parts as string[]).join('').split(/[\n\u2029]/)) {
       if (text.trim()) this.lines.push({ form: 'code', depth, owner: box, parts: [text] });
     }
@@ -139,7 +145,9 @@ class Writer {
 }
 
 function isInline(box: Box): boolean {
-  return box.kind === 'control' ? box.role === 'link' && !holdsControl(box) : box.kind === 'image' && box.role === 'img';
+  return box.kind === 'control'
+    ? box.role === 'link' && !holdsControl(box)
+    : box.kind === 'image' && box.role === 'img';
 }
 
 function isNestedItem({ parent }: Box): boolean {
@@ -154,7 +162,8 @@ function flatten(box: Box, parts: Piece[], cells: boolean, gap = ' '): boolean {
       continue;
     }
     if (child.kind === 'hidden' || child.unseen) continue;
-    if (child.kind === 'row' || child.kind === 'frame' || DIALOG_ROLES.has(child.role) || child.role === 'listbox') return false;
+    if (child.kind === 'row' || child.kind === 'frame' || DIALOG_ROLES.has(child.role) || child.role === 'listbox')
+      return false;
     const isCell = cells && (child.kind === 'cell' || /cell$|header$/.test(child.role));
     if (isCell) parts.push(CELL_BREAK);
     if (child.kind === 'control' || child.kind === 'image') {
@@ -172,7 +181,8 @@ function flatten(box: Box, parts: Piece[], cells: boolean, gap = ' '): boolean {
 
 /** Drops text that only repeats the name on the line beside it. */
 function withoutEchoes(lines: Line[]): Line[] {
-  const nameOn = (line: Line | undefined): string => (line?.form === 'box' && line.owner.role !== 'link' ? line.owner.name : '');
+  const nameOn = (line: Line | undefined): string =>
+    line?.form === 'box' && line.owner.role !== 'link' ? line.owner.name : '';
   return lines.filter((line, index) => {
     if (line.form !== 'text') return true;
     const before = nameOn(lines[index - 1]);

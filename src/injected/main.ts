@@ -10,6 +10,9 @@ import { PageProblem } from './problem.ts';
 import { reading } from './reading.ts';
 import { peek, takeMarked } from './refs.ts';
 import { arm, disarm, settle, takeLateChanges } from './watch.ts';
+import { inspecting } from './inspecting.ts';
+import { picturing } from './picturing.ts';
+import { replaying } from './replaying.ts';
 import { work } from './work.ts';
 
 const watching: Implementation<WatchingApi> = {
@@ -23,7 +26,17 @@ const watching: Implementation<WatchingApi> = {
   takeLateChanges,
 };
 
-const api: Implementation<PageApi> = { ...finding, ...reading, ...pointing, ...editing, ...choosing, ...watching };
+const api: Implementation<PageApi> = {
+  ...finding,
+  ...reading,
+  ...pointing,
+  ...editing,
+  ...choosing,
+  ...watching,
+  ...replaying,
+  ...picturing,
+  ...inspecting,
+};
 
 /** Replies are JSON text, which crosses the protocol much faster than an object. */
 async function call(method: keyof PageApi, args: string): Promise<string> {

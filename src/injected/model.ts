@@ -62,12 +62,15 @@ class Model {
 
   /** Brings the outline up to date, reporting each difference to `onChange`. */
   update(): void {
-    if (!this.#top || (this.#top.children[0] as Box | undefined)?.element !== document.documentElement) return void this.rebuild();
+    if (!this.#top || (this.#top.children[0] as Box | undefined)?.element !== document.documentElement)
+      return void this.rebuild();
     this.#note(this.#observer.takeRecords());
     for (const box of this.#restyled) this.#checkStyles(box);
     this.#restyled.clear();
     this.#checkSilentChanges();
-    const outermostFirst = [...this.#stale.keys()].map((box) => ({ box, depth: depthOf(box) })).toSorted((a, b) => a.depth - b.depth);
+    const outermostFirst = [...this.#stale.keys()]
+      .map((box) => ({ box, depth: depthOf(box) }))
+      .toSorted((a, b) => a.depth - b.depth);
     for (const { box } of outermostFirst) if (this.#stale.has(box) && this.#isLive(box)) this.#refresh(box);
     this.#stale.clear();
   }
@@ -98,7 +101,10 @@ class Model {
     this.#boxes.set(element, box);
     if (box.kind === 'hidden' || box.kind === 'invisible') this.#veiled.set(element, isRendered(element));
     const field = box.kind === 'control' && (element instanceof HTMLLabelElement ? element.control : element);
-    if (field && (field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement)) {
+    if (
+      field &&
+      (field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement)
+    ) {
       this.#fields.set(field, { box, state: fieldState(field) });
     }
   }
@@ -149,7 +155,8 @@ class Model {
         if (changed.kind !== 'control') box = outer;
       } else if (outer.kind === 'control' && outer.role !== 'listbox' && changed.kind !== 'control') box = outer;
     }
-    const named = box.element instanceof HTMLLabelElement && box.element.control && this.#boxes.get(box.element.control);
+    const named =
+      box.element instanceof HTMLLabelElement && box.element.control && this.#boxes.get(box.element.control);
     if (named) this.#stale.set(named, true);
     this.#stale.set(box, deep || box !== changed || box.kind === 'control' || (this.#stale.get(box) ?? false));
   }
@@ -158,10 +165,15 @@ class Model {
   #checkStyles(box: Box): void {
     const queue = [box];
     for (let index = 0; index < queue.length && queue.length < MOST_SAMPLED; index++) {
-      for (const child of (queue[index] as Box).children) if (typeof child !== 'string' && queue.push(child) >= MOST_SAMPLED) break;
+      for (const child of (queue[index] as Box).children)
+        if (typeof child !== 'string' && queue.push(child) >= MOST_SAMPLED) break;
     }
     const small = queue.length < LARGE_PART;
-    const ownChange = box.kind !== 'block' || !isRendered(box.element) || !box.element.checkVisibility({ opacityProperty: true }) || box.unseen;
+    const ownChange =
+      box.kind !== 'block' ||
+      !isRendered(box.element) ||
+      !box.element.checkVisibility({ opacityProperty: true }) ||
+      box.unseen;
     if (small || ownChange) this.#markStale(box, small);
     const siblings: Box[] = [];
     for (let next = box.element.nextElementSibling; next && siblings.length < 5; next = next.nextElementSibling) {
@@ -170,7 +182,8 @@ class Model {
       siblings.push(sibling);
     }
     for (const each of small ? siblings : [...queue, ...siblings]) {
-      if (each.kind !== 'hidden' && each.kind !== 'invisible' && (each.unseen || !isRendered(each.element))) this.#markStale(each, true);
+      if (each.kind !== 'hidden' && each.kind !== 'invisible' && (each.unseen || !isRendered(each.element)))
+        this.#markStale(each, true);
     }
   }
 
@@ -230,9 +243,11 @@ class Model {
     if (this.#boxes.get(old.element) === old) this.#boxes.delete(old.element);
 
     const scope = lineHolder(old, fresh);
-    if (scope === parent) for (const child of parent.children) if (typeof child !== 'string' && child !== old) kept.add(child);
+    if (scope === parent)
+      for (const child of parent.children) if (typeof child !== 'string' && child !== old) kept.add(child);
     const layout = { kept: scope && scope.kind !== 'block' && scope.kind !== 'item' ? undefined : kept };
-    const lines = (pieces: Piece[]): Line[] => (isUnseen(parent) ? [] : linesOf(scope ? [scope] : pieces, parent, layout));
+    const lines = (pieces: Piece[]): Line[] =>
+      isUnseen(parent) ? [] : linesOf(scope ? [scope] : pieces, parent, layout);
     const before = lines([old]);
     parent.children.splice(parent.children.indexOf(old), 1, ...fresh);
     this.onChange(before, lines(fresh));
@@ -244,10 +259,16 @@ function lineHolder(old: Box, fresh: Piece[]): Box | undefined {
   const pieces = [old, ...fresh];
   if (pieces.every((piece) => typeof piece !== 'string' && piece.kind === 'control')) return undefined;
   for (let outer = old.parent, level = 0; outer && level < 8; outer = outer.parent, level++) {
-    if (outer.kind === 'row' || outer.kind === 'heading' || outer.kind === 'alert' || outer.kind === 'pre') return outer;
+    if (outer.kind === 'row' || outer.kind === 'heading' || outer.kind === 'alert' || outer.kind === 'pre')
+      return outer;
     if (outer.kind === 'group') break;
   }
-  if (pieces.every((piece) => typeof piece !== 'string' && (piece.block || piece.kind === 'hidden' || piece.kind === 'alert'))) return undefined;
+  if (
+    pieces.every(
+      (piece) => typeof piece !== 'string' && (piece.block || piece.kind === 'hidden' || piece.kind === 'alert'),
+    )
+  )
+    return undefined;
   let outer = old.parent;
   while (outer?.parent && !outer.block) outer = outer.parent;
   return outer;

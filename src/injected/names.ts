@@ -27,7 +27,12 @@ export function nameOf(element: Element, role: string): string {
     oneLine(labelText(element)) ||
     oneLine(nativeName(element, traversal)) ||
     (NAMED_BY_CONTENT.has(role) ? oneLine(contentOf(element, traversal)) : '') ||
-    oneLine(element.getAttribute('title') || element.getAttribute('placeholder') || element.getAttribute('aria-placeholder') || '') ||
+    oneLine(
+      element.getAttribute('title') ||
+        element.getAttribute('placeholder') ||
+        element.getAttribute('aria-placeholder') ||
+        '',
+    ) ||
     oneLine(declared.get(element)?.name ?? '')
   );
 }
@@ -95,7 +100,8 @@ function contentOf(element: Element, traversal: Traversal): string {
   const folded = element instanceof HTMLDetailsElement && !element.open;
   eachChild(element, (child) => {
     if (child instanceof Text) text += folded ? '' : child.data;
-    else if (child instanceof Element && (!folded || child.localName === 'summary')) text += textOf(child, traversal, false);
+    else if (child instanceof Element && (!folded || child.localName === 'summary'))
+      text += textOf(child, traversal, false);
   });
   return text + generatedText(element, '::after');
 }
@@ -105,14 +111,17 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
   if (NO_TEXT.test(tag) || (element === traversal.subject && !pointedTo)) return '';
   if (tag === 'br') return ' ';
   const { display, visibility } = getComputedStyle(element);
-  const hidden = display === 'none' || visibility !== 'visible' || (!pointedTo && element.getAttribute('aria-hidden') === 'true');
+  const hidden =
+    display === 'none' || visibility !== 'visible' || (!pointedTo && element.getAttribute('aria-hidden') === 'true');
   if (hidden && !traversal.includeHidden) return '';
 
   const role = roleOf(element, tag);
   if (element !== traversal.subject && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {
     return isSecret(element) ? ' ' : ` ${valueOf(element) || element.getAttribute('aria-label') || ''} `;
   }
-  const own = authoredName(element, traversal) || (tag === 'table' || tag === 'figure' || tag === 'fieldset' ? '' : nativeName(element, traversal));
+  const own =
+    authoredName(element, traversal) ||
+    (tag === 'table' || tag === 'figure' || tag === 'fieldset' ? '' : nativeName(element, traversal));
   if (own) return ` ${own} `;
   // A branch of a tree or a menu is no part of the name of the item that holds it.
   if (!pointedTo && /^(group|menu|tree|listbox|dialog)$/.test(role)) return ' ';
@@ -141,7 +150,8 @@ export function withoutGlyphs(name: string): string {
   return /[\ue000-\uf8ff]/.test(name) ? oneLine(name.replace(/[\ue000-\uf8ff]/g, '')) : name;
 }
 
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|icon|ico|glyphicon|lucide|feather|octicon|ti|ri|pi|ph|bx)[-_]+(?!solid|regular|light|brands|fw\b|lg\b|sm\b|\dx\b)([a-z][\w-]*)|([a-z][\w-]*)[-_]icon\b/i;
+const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|icon|ico|glyphicon|lucide|feather|octicon|ti|ri|pi|ph|bx)[-_]+(?!solid|regular|light|brands|fw\b|lg\b|sm\b|\dx\b)([a-z][\w-]*)|([a-z][\w-]*)[-_]icon\b/i;
 
 /** A name for an icon-only control, from whatever it has. */
 export function iconName(element: Element): string {
@@ -150,8 +160,12 @@ export function iconName(element: Element): string {
     (part) => part.getAttribute('title') ?? part.getAttribute('aria-label') ?? part.getAttribute('alt'),
     (part) => (part.localName === 'title' ? part.textContent : null),
     (part) => part.getAttribute('data-icon') ?? (part.localName.endsWith('-icon') ? part.getAttribute('name') : null),
-    (part) => ICON_CLASS.exec(part.getAttribute('class') ?? '')?.slice(1).find(Boolean),
-    (part) => (part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href'))?.split('#')[1] : null),
+    (part) =>
+      ICON_CLASS.exec(part.getAttribute('class') ?? '')
+        ?.slice(1)
+        .find(Boolean),
+    (part) =>
+      part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href'))?.split('#')[1] : null,
     (part) => part.getAttribute('data-testid'),
     (part) => /^(?!data:).*?([\w-]+)\.\w+(?:\?|$)/.exec(part.getAttribute('src') ?? '')?.[1],
   ];

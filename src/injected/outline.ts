@@ -8,7 +8,20 @@ import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { eachChild, shadowOf } from './tree.ts';
 import { hasArea, intersect, isRendered, viewportRect } from './visibility.ts';
 
-export type Kind = 'hidden' | 'invisible' | 'block' | 'pre' | 'heading' | 'row' | 'cell' | 'item' | 'group' | 'alert' | 'image' | 'control' | 'frame';
+export type Kind =
+  | 'hidden'
+  | 'invisible'
+  | 'block'
+  | 'pre'
+  | 'heading'
+  | 'row'
+  | 'cell'
+  | 'item'
+  | 'group'
+  | 'alert'
+  | 'image'
+  | 'control'
+  | 'frame';
 /** Inline elements with no meaning of their own leave only their text. */
 export type Piece = string | Box;
 
@@ -47,7 +60,20 @@ export interface Witness {
 /** Elements with a click listener, which only the browser can list. */
 export const listeners = new WeakSet<Element>();
 
-const SKIPPED = new Set(['script', 'style', 'head', 'template', 'noscript', 'meta', 'link', 'title', 'datalist', 'defs', 'desc', 'symbol']);
+const SKIPPED = new Set([
+  'script',
+  'style',
+  'head',
+  'template',
+  'noscript',
+  'meta',
+  'link',
+  'title',
+  'datalist',
+  'defs',
+  'desc',
+  'symbol',
+]);
 /** Their children are fallback content, or their value. */
 const OPAQUE = new Set(['textarea', 'input', 'iframe', 'frame', 'img', 'video', 'audio', 'progress', 'meter']);
 const DEEPEST = 1000;
@@ -89,19 +115,39 @@ export class Walk {
     this.#depth--;
   }
 
-  #visible(element: Element, tag: string, style: CSSStyleDeclaration, parent: Box, block: boolean, display: string): void {
+  #visible(
+    element: Element,
+    tag: string,
+    style: CSSStyleDeclaration,
+    parent: Box,
+    block: boolean,
+    display: string,
+  ): void {
     const role = roles.roleOf(element, tag);
-    if (roles.CONTROL_ROLES.has(role)) return this.#control(this.#add('control', element, parent, block, role), element);
-    if (tag === 'label' && (element as HTMLLabelElement).control) return this.#label(element as HTMLLabelElement, parent, block);
+    if (roles.CONTROL_ROLES.has(role))
+      return this.#control(this.#add('control', element, parent, block, role), element);
+    if (tag === 'label' && (element as HTMLLabelElement).control)
+      return this.#label(element as HTMLLabelElement, parent, block);
 
     const pointer = style.cursor === 'pointer';
     const invitesClick = pointer && !parent.pointer;
-    const mayBeClickable = (invitesClick || listeners.has(element) || isOperable(element)) && tag !== 'body' && tag !== 'html';
-    if (tag.includes('-') && !roles.declared.has(element) && (mayBeClickable || element.matches(':enabled,:disabled'))) {
+    const mayBeClickable =
+      (invitesClick || listeners.has(element) || isOperable(element)) && tag !== 'body' && tag !== 'html';
+    if (
+      tag.includes('-') &&
+      !roles.declared.has(element) &&
+      (mayBeClickable || element.matches(':enabled,:disabled'))
+    ) {
       this.witness.unknown(element);
     }
     const kind = kindOf(role, tag);
-    if (kind === 'block' && !block && !mayBeClickable && pointer === parent.pointer && !roles.STRUCTURE_ROLES.has(role)) {
+    if (
+      kind === 'block' &&
+      !block &&
+      !mayBeClickable &&
+      pointer === parent.pointer &&
+      !roles.STRUCTURE_ROLES.has(role)
+    ) {
       const spaced = display !== 'inline' && display !== 'contents';
       if (!spaced) return this.#children(element, parent, true);
     }
@@ -129,7 +175,11 @@ export class Walk {
     if (overflowY === 'visible' || tag === 'html' || tag === 'body') return;
     const { clientHeight } = element;
     if (clientHeight === 0 || element.clientWidth === 0) box.unseen = true;
-    else if (/auto|scroll/.test(overflowY) && element.scrollHeight > clientHeight + 20 && (box.kind === 'block' || box.kind === 'group')) {
+    else if (
+      /auto|scroll/.test(overflowY) &&
+      element.scrollHeight > clientHeight + 20 &&
+      (box.kind === 'block' || box.kind === 'group')
+    ) {
       if (box.kind === 'block') box.role = 'scrollable';
       else box.states = ['scrollable'];
       box.kind = 'group';
@@ -143,7 +193,10 @@ export class Walk {
     box.value = valueOf(element);
     if (box.kind === 'frame' || /^(canvas|video|audio)$/.test(role)) box.subject = element;
     // A drawing may hold links and text, and a canvas its fallback controls.
-    if (tag === 'canvas' || (tag === 'svg' && element.querySelector('a,text,foreignObject,[role],[tabindex],[onclick]'))) {
+    if (
+      tag === 'canvas' ||
+      (tag === 'svg' && element.querySelector('a,text,foreignObject,[role],[tabindex],[onclick]'))
+    ) {
       box.kind = box.name || box.subject ? 'group' : 'block';
       this.#children(element, box, true);
     }
@@ -167,7 +220,11 @@ export class Walk {
     }
     if (OPAQUE.has(tag) || roles.isEditorRoot(subject)) return;
 
-    if (role === 'listbox' || shadowOf(element) || (element.firstElementChild && element.querySelector(roles.MAYBE_CONTROL))) {
+    if (
+      role === 'listbox' ||
+      shadowOf(element) ||
+      (element.firstElementChild && element.querySelector(roles.MAYBE_CONTROL))
+    ) {
       this.#children(element, box, true);
     }
     if (box.value === undefined && role !== 'listbox' && hasAuthoredName(element) && !holdsControl(box)) {
@@ -206,7 +263,10 @@ export class Walk {
     const { element } = box;
     const holds = holdsControl(box);
     if (holds && !invitesClick && box.kind !== 'row' && !element.hasAttribute('draggable')) return;
-    const short = !holds && element.textContent.trim().length <= LONGEST_CLICKABLE_NAME * 4 && wordsOf(element).length <= LONGEST_CLICKABLE_NAME;
+    const short =
+      !holds &&
+      element.textContent.trim().length <= LONGEST_CLICKABLE_NAME * 4 &&
+      wordsOf(element).length <= LONGEST_CLICKABLE_NAME;
     if (!short && !invitesClick && !holds && !listeners.has(element)) return;
     if (!hasArea(element.getBoundingClientRect())) return;
     box.subject = element;
@@ -267,11 +327,17 @@ function kindOf(role: string, tag: string): Kind {
 
 function isOperable(element: Element): boolean {
   if (!element.hasAttributes()) return false;
-  return element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0';
+  return (
+    element.hasAttribute('onclick') ||
+    element.getAttribute('draggable') === 'true' ||
+    element.getAttribute('tabindex') === '0'
+  );
 }
 
 export function holdsControl(box: Box): boolean {
-  return box.children.some((child) => typeof child !== 'string' && (child.subject !== undefined || holdsControl(child)));
+  return box.children.some(
+    (child) => typeof child !== 'string' && (child.subject !== undefined || holdsControl(child)),
+  );
 }
 
 /**

@@ -48,7 +48,11 @@ export const pointing: Implementation<PointingApi> = {
       if (share) {
         frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
         const { x, y } = outerPoint(frame, inner);
-        scrollBy({ left: x < 0 || x >= innerWidth ? x - innerWidth / 2 : 0, top: y - innerHeight * share, behavior: 'instant' });
+        scrollBy({
+          left: x < 0 || x >= innerWidth ? x - innerWidth / 2 : 0,
+          top: y - innerHeight * share,
+          behavior: 'instant',
+        });
       }
       const point = outerPoint(frame, inner);
       hit = elementAt(point.x, point.y);
@@ -59,7 +63,9 @@ export const pointing: Implementation<PointingApi> = {
 
   rectThrough(id, { x, y, width, height }): Rect {
     const frame = frameElement(id);
-    const corners = [x, x + width].flatMap((across) => [y, y + height].map((down) => outerPoint(frame, { x: across, y: down })));
+    const corners = [x, x + width].flatMap((across) =>
+      [y, y + height].map((down) => outerPoint(frame, { x: across, y: down })),
+    );
     const [xs, ys] = [corners.map((corner) => corner.x), corners.map((corner) => corner.y)];
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
     return { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
@@ -94,7 +100,10 @@ function outerPoint(frame: HTMLElement, { x, y }: Point): Point {
   let matrix = new DOMMatrix().scale(frame.currentCSSZoom);
   for (let element: Element | null = frame; element; element = parentOf(element)) {
     const { transform, scale, rotate } = getComputedStyle(element);
-    const own = [rotate !== 'none' && !rotate.includes(' ') && `rotate(${rotate})`, scale !== 'none' && `scale(${scale.split(' ', 2).join()})`];
+    const own = [
+      rotate !== 'none' && !rotate.includes(' ') && `rotate(${rotate})`,
+      scale !== 'none' && `scale(${scale.split(' ', 2).join()})`,
+    ];
     matrix = new DOMMatrix([...own, transform !== 'none' && transform].filter(Boolean).join(' ')).multiply(matrix);
   }
   // Measured from the centre, which a transform keeps at the centre of the bounding box.

@@ -42,7 +42,9 @@ function bodyOf({ form, owner, parts, unseen }: Line, style: Style): string {
     case 'row':
       return `${parts.includes(CELL_BREAK) ? '' : '| '}${printParts(parts, style)}${printTag(owner, style)}`;
     case 'code':
-      return printable(parts[0] as string).trimEnd().replace(/^(\s*)([-|] )/, '$1\\$2');
+      return printable(parts[0] as string)
+        .trimEnd()
+        .replace(/^(\s*)([-|] )/, '$1\\$2');
     default: {
       const text = printParts(parts, style);
       return LOOKS_LIKE_SYNTAX.test(text) ? `\\${text}` : text;
@@ -69,8 +71,10 @@ function printInline(box: Box, style: Style): string {
 export function printBox(box: Box, style: Style, unseen?: boolean): string {
   const { role, name, value, subject } = box;
   let text = `${role}${name ? ` ${quote(name)}` : ''}${printTag(box, style, unseen)}`;
-  if (value) text += `: ${box.secret && !style.reveal ? MASK : quote(truncate(printable(value), style.longestValue ?? Infinity))}`;
-  if (subject instanceof HTMLSelectElement && box.children.length === 0) text += ` (${plural(subject.length, 'option')})`;
+  if (value)
+    text += `: ${box.secret && !style.reveal ? MASK : quote(truncate(printable(value), style.longestValue ?? Infinity))}`;
+  if (subject instanceof HTMLSelectElement && box.children.length === 0)
+    text += ` (${plural(subject.length, 'option')})`;
   return style.urls && role === 'link' ? `${text} ${addressOf(box, style)}` : text;
 }
 
@@ -98,7 +102,8 @@ export function namesakes(boxes: Box[]): (box: Box) => boolean {
     if (box.kind !== 'control' || box.element instanceof HTMLOptionElement) continue;
     const twin = first.get(keyOf(box));
     if (!twin) first.set(keyOf(box), box);
-    else if (box.rowKey !== twin.rowKey || box.element.getAttribute('href') !== twin.element.getAttribute('href')) repeated.add(keyOf(box));
+    else if (box.rowKey !== twin.rowKey || box.element.getAttribute('href') !== twin.element.getAttribute('href'))
+      repeated.add(keyOf(box));
   }
   return (box) => repeated.has(keyOf(box));
 }

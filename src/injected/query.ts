@@ -13,7 +13,8 @@ import { elementAt, focusedElement, rootsIn } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
 const MOST_LISTED = 10;
-const LABELLED = 'input:not([type=hidden]),select,textarea,[contenteditable],[aria-label],[aria-labelledby],[role=textbox]';
+const LABELLED =
+  'input:not([type=hidden]),select,textarea,[contenteditable],[aria-label],[aria-labelledby],[role=textbox]';
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 const NO_TEXT = /^(script|style|noscript|template|head|title|textarea)$/;
 
@@ -22,16 +23,30 @@ export function locate(locator: Locator): Element {
   if (locator.by === 'id') return pinned(locator.id);
   // The model knows the rendered shadow roots, which spares a look at every element.
   if (model.isBuilt && locator.by !== 'focus') model.update();
-  const known = model.isBuilt ? bestMatches(locator, [document, ...model.roots].filter((root) => root.isConnected)) : [];
+  const known = model.isBuilt
+    ? bestMatches(
+        locator,
+        [document, ...model.roots].filter((root) => root.isConnected),
+      )
+    : [];
   const matches = known.length > 0 ? known : bestMatches(locator, rootsIn());
   if (matches.length === 0) failForNow('not-found', 'nothing matches');
   if (locator.nth !== undefined) {
-    return matches[locator.nth] ?? failForNow('no-such-match', `--nth ${locator.nth} counts from 0, and there are ${matches.length} matches`);
+    return (
+      matches[locator.nth] ??
+      failForNow('no-such-match', `--nth ${locator.nth} counts from 0, and there are ${matches.length} matches`)
+    );
   }
   if (matches.length === 1) return matches[0] as Element;
-  const listed = matches.slice(0, MOST_LISTED).map((match, index) => `\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);
+  const listed = matches
+    .slice(0, MOST_LISTED)
+    .map((match, index) => `\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);
   const rest = matches.length > MOST_LISTED ? `\n  and ${matches.length - MOST_LISTED} more` : '';
-  return fail('ambiguous', `${matches.length} elements match:${listed.join('')}${rest}`, 'use one of these refs, or add --nth N');
+  return fail(
+    'ambiguous',
+    `${matches.length} elements match:${listed.join('')}${rest}`,
+    'use one of these refs, or add --nth N',
+  );
 }
 
 /** All that the locator finds. Unlike a target, a search keeps the looser matches beside the exact ones. */
@@ -57,19 +72,32 @@ function tiersOf(query: Query, roots: ParentNode[]): Element[][] {
       return TEST_IDS.map((attribute) => all(`[${attribute}="${CSS.escape(query.value)}"]`));
     case 'point':
     case 'focus':
-      return [[query.by === 'point' ? elementAt(query.x, query.y) : focusedElement()].filter((element) => element !== null)];
+      return [
+        [query.by === 'point' ? elementAt(query.x, query.y) : focusedElement()].filter((element) => element !== null),
+      ];
     case 'placeholder':
-      return ranked(all('[placeholder],[aria-placeholder]'), query.value, (field) => field.getAttribute('placeholder') ?? field.ariaPlaceholder ?? '');
+      return ranked(
+        all('[placeholder],[aria-placeholder]'),
+        query.value,
+        (field) => field.getAttribute('placeholder') ?? field.ariaPlaceholder ?? '',
+      );
     case 'label':
       return ranked(all(LABELLED), query.value, (field) => identify(field).name);
     case 'text': {
       const pattern = textPattern(query.value);
-      const holders = [...roots.flatMap((root) => smallestHolders(root, pattern)), ...all('input:is([type=button],[type=submit],[type=reset])')];
-      return ranked(holders, query.value, (holder) => (holder instanceof HTMLInputElement ? holder.value : textWithin(holder)));
+      const holders = [
+        ...roots.flatMap((root) => smallestHolders(root, pattern)),
+        ...all('input:is([type=button],[type=submit],[type=reset])'),
+      ];
+      return ranked(holders, query.value, (holder) =>
+        holder instanceof HTMLInputElement ? holder.value : textWithin(holder),
+      );
     }
     case 'role': {
       const role = query.value === 'image' ? 'img' : query.value;
-      const holders = all(selectorFor(role)).filter((each) => (roleOf(each) || (clickables.has(each) && 'clickable')) === role);
+      const holders = all(selectorFor(role)).filter(
+        (each) => (roleOf(each) || (clickables.has(each) && 'clickable')) === role,
+      );
       return ranked(holders, query.name ?? '', (holder) => (query.name ? identify(holder).name : ''));
     }
   }
@@ -83,7 +111,11 @@ function ranked(elements: Element[], wanted: string, textOf: (element: Element) 
   for (const element of elements) {
     const text = oneLine(textOf(element));
     const bare = text.replace(/[\s*:]+$/, '');
-    const rank = [text === exact || bare === exact, bare.toLowerCase() === lower, text.toLowerCase().includes(lower)].indexOf(true);
+    const rank = [
+      text === exact || bare === exact,
+      bare.toLowerCase() === lower,
+      text.toLowerCase().includes(lower),
+    ].indexOf(true);
     if (rank >= 0) tiers[rank + (isShown(element) ? 0 : 3)]?.push(element);
   }
   const shown = tiers.slice(0, 3);
@@ -100,7 +132,9 @@ export function textPattern(text: string): RegExp {
 }
 
 function textWithin(holder: Element): string {
-  return (holder instanceof HTMLElement && holder.innerText) || holder.textContent || (holder.shadowRoot?.textContent ?? '');
+  return (
+    (holder instanceof HTMLElement && holder.innerText) || holder.textContent || (holder.shadowRoot?.textContent ?? '')
+  );
 }
 
 /** The innermost elements whose text has the pattern. */

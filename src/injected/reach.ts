@@ -32,7 +32,11 @@ export function surfacesOf(element: Element): Element[] {
 export function failHidden(element: Element): never {
   const { culprit = element, reason = 'is not rendered' } = hiddenBy(element) ?? {};
   const subject = culprit === element ? 'it' : `its ancestor ${label(culprit)}`;
-  return failForNow('hidden', `${label(element)} is not visible: ${subject} ${reason}`, `pagehand why ${mark(element)}`);
+  return failForNow(
+    'hidden',
+    `${label(element)} is not visible: ${subject} ${reason}`,
+    `pagehand why ${mark(element)}`,
+  );
 }
 
 /** Whether input that lands on `hit` is input to `element`. */
@@ -47,8 +51,16 @@ export function receives(element: Element, hit: Element | null): boolean {
 /** The middle of a clickable row may be its Delete button. */
 function hitsInnerControl(element: Element, hit: Element | null): boolean {
   if (!isControl(element) && !clickables.has(element) && element.localName !== 'label') return false;
-  const inner = closest(hit, (each) => each === element || (isControl(each) && each.getRootNode() === element.getRootNode()));
-  return inner !== undefined && inner !== element && inner !== (element as HTMLLabelElement).control && contains(element, inner);
+  const inner = closest(
+    hit,
+    (each) => each === element || (isControl(each) && each.getRootNode() === element.getRootNode()),
+  );
+  return (
+    inner !== undefined &&
+    inner !== element &&
+    inner !== (element as HTMLLabelElement).control &&
+    contains(element, inner)
+  );
 }
 
 export function reach(element: Element, surfaces: Element[]): Reach {
@@ -119,7 +131,11 @@ export function failUnreachable(element: Element, hit: Element | undefined, name
   const cover = coverOf(hit, element);
   if (!contains(cover, element)) {
     const through = getComputedStyle(element).pointerEvents === 'none' ? ', and has pointer-events: none' : '';
-    return failForNow('covered', `${name} is covered by ${labelWithRef(cover)}${through}`, `pagehand snapshot -s ${mark(cover)}`);
+    return failForNow(
+      'covered',
+      `${name} is covered by ${labelWithRef(cover)}${through}`,
+      `pagehand snapshot -s ${mark(cover)}`,
+    );
   }
   const inert = closest(element, (each) => each.hasAttribute('inert'));
   const ignoresPointer = getComputedStyle(element).pointerEvents === 'none';

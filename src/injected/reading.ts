@@ -30,8 +30,14 @@ export const reading: Implementation<ReadingApi> = {
         return reveal ? element.innerHTML : htmlWithoutSecrets(element);
       case 'value': {
         const field = fieldOf(element);
-        const own = field instanceof HTMLSelectElement ? [...field.selectedOptions].map(({ value }) => value).join('\n') : valueOf(field);
-        const value = own ?? (field as HTMLInputElement).value ?? fail('no-value', `${label(element)} has no value`, 'pagehand get text <target>');
+        const own =
+          field instanceof HTMLSelectElement
+            ? [...field.selectedOptions].map(({ value }) => value).join('\n')
+            : valueOf(field);
+        const value =
+          own ??
+          (field as HTMLInputElement).value ??
+          fail('no-value', `${label(element)} has no value`, 'pagehand get text <target>');
         return value && !reveal && isSecret(field) ? MASK : String(value);
       }
       case 'visible':
@@ -102,7 +108,8 @@ function visibleText(top: Element, markFrames: boolean): string {
   }
   const textOf = (element: Element): string => {
     if (isFrame(element)) return markFrames ? frameMark(idOf(element)) : '';
-    if (!walked.has(element)) return printable(element instanceof HTMLElement ? element.innerText : element.textContent);
+    if (!walked.has(element))
+      return printable(element instanceof HTMLElement ? element.innerText : element.textContent);
     let text = '';
     eachChild(element, (child) => {
       if (child instanceof Text) text += printable(child.data.replace(/\s+/g, ' '));
@@ -124,6 +131,7 @@ function htmlWithoutSecrets(element: Element): string {
   if (!secret.includes(true)) return element.innerHTML;
   // An inert document loads nothing and runs nothing.
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
-  for (const [index, input] of copy.querySelectorAll('input').entries()) if (secret[index]) input.setAttribute('value', MASK);
+  for (const [index, input] of copy.querySelectorAll('input').entries())
+    if (secret[index]) input.setAttribute('value', MASK);
   return copy.innerHTML;
 }

@@ -51,9 +51,11 @@ const sameButForNumbers = (a: string, b: string): boolean => a.replace(/[\d.,]+/
 /** Whether the element stands for what it did. `told` is true when the agent is about to be shown its new name. */
 function unchanged(seen: Sighting, element: Element, name: string, told: boolean): boolean {
   const ownDoing = actedOn !== undefined && contains(element, actedOn);
-  if (seen.href && seen.href !== addressOf(element)) return name === seen.name && !element.closest('tr,li,article,[role=row]');
+  if (seen.href && seen.href !== addressOf(element))
+    return name === seen.name && !element.closest('tr,li,article,[role=row]');
   const rowElement = seen.row?.element.deref();
-  if (!seen.row || !rowElement || !contains(rowElement, element)) return told || ownDoing || sameButForNumbers(name, seen.name);
+  if (!seen.row || !rowElement || !contains(rowElement, element))
+    return told || ownDoing || sameButForNumbers(name, seen.name);
 
   const now = rowOf(element);
   if (now?.element === rowElement && now.id !== seen.row.id) return false;
@@ -61,7 +63,8 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
   if (sameData && name === seen.name) return true;
   if (sameData && !seen.row.bare && (told || ownDoing)) return true;
   // A counter or a toggle changed in place, while a recycled row has other neighbours too.
-  const inPlace = now?.place === seen.row.place && (now.place !== '' || (actedOn !== undefined && contains(rowElement, actedOn)));
+  const inPlace =
+    now?.place === seen.row.place && (now.place !== '' || (actedOn !== undefined && contains(rowElement, actedOn)));
   if (!inPlace) return false;
   return showsKey(rowElement, seen.row.key, sameButForNumbers) && (ownDoing || sameButForNumbers(name, seen.name));
 }
@@ -115,7 +118,10 @@ export function pinned(id: number): Element {
 
 /** A container is named after its content, which is free to change. */
 function isNamedStably({ role, row }: Sighting): boolean {
-  return row !== undefined || !/[#.]|^(dialog|alertdialog|iframe|scrollable|div|span|p|paragraph|body|html|main|status|alert|canvas)$/.test(role);
+  return (
+    row !== undefined ||
+    !/[#.]|^(dialog|alertdialog|iframe|scrollable|div|span|p|paragraph|body|html|main|status|alert|canvas)$/.test(role)
+  );
 }
 
 export function quote(name: string): string {
@@ -126,7 +132,12 @@ export function infoOf(element: Element): ElementInfo {
   const identity = identify(element);
   const context = rowText(rowOf(element));
   const adds = context && !identity.name.includes(context);
-  return { ref: mark(element, identity), role: identity.role, name: truncate(identity.name, 100), ...(adds ? { context } : {}) };
+  return {
+    ref: mark(element, identity),
+    role: identity.role,
+    name: truncate(identity.name, 100),
+    ...(adds ? { context } : {}),
+  };
 }
 
 export function found(element: Element): Found {

@@ -19,9 +19,15 @@ export const NAMED_BY_CONTENT = words(
   'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip clickable',
 );
 const OTHER_ROLES = words('img heading row progressbar meter listitem separator paragraph rowgroup none');
-const ARIA_ROLES = [CONTROL_ROLES, ALERT_ROLES, DIALOG_ROLES, CELL_ROLES, STRUCTURE_ROLES, NAMED_ROLES, OTHER_ROLES].reduce(
-  (all, some) => all.union(some),
-);
+const ARIA_ROLES = [
+  CONTROL_ROLES,
+  ALERT_ROLES,
+  DIALOG_ROLES,
+  CELL_ROLES,
+  STRUCTURE_ROLES,
+  NAMED_ROLES,
+  OTHER_ROLES,
+].reduce((all, some) => all.union(some));
 
 const TAG_ROLES = new Map(
   Object.entries({
@@ -119,7 +125,9 @@ function implicitRole(element: Element, tag: string): string {
       return list && /box|spin/.test(role) && role !== 'checkbox' ? 'combobox' : role;
     }
     case 'select':
-      return (element as HTMLSelectElement).multiple || (element as HTMLSelectElement).size > 1 ? 'listbox' : 'combobox';
+      return (element as HTMLSelectElement).multiple || (element as HTMLSelectElement).size > 1
+        ? 'listbox'
+        : 'combobox';
     case 'header':
     case 'footer':
       return element.closest('article,aside,main,nav,section') ? '' : tag === 'header' ? 'banner' : 'contentinfo';

@@ -45,7 +45,11 @@ function textsOf(row: Element): string[] {
 function collectTexts(parent: ParentNode, found: string[], budget: { visits: number }): string[] {
   const root = parent instanceof Element && shadowOf(parent);
   if (root) collectTexts(root, found, budget);
-  for (let node = parent.firstChild; node && found.length < MOST_TEXTS && budget.visits-- > 0; node = node.nextSibling) {
+  for (
+    let node = parent.firstChild;
+    node && found.length < MOST_TEXTS && budget.visits-- > 0;
+    node = node.nextSibling
+  ) {
     if (node instanceof Text) {
       const text = oneLine(node.data.slice(0, 300));
       if (text) found.push(text);
@@ -68,7 +72,11 @@ export function rowOf(control: Element): Row | undefined {
   let bare = isRowLike(control) || twinOf(control) ? control : undefined;
   const ownWords = control.matches(NOT_DATA) ? 0 : textsOf(control).length;
   let element = parentOf(control);
-  for (let level = 0; element && element !== document.body && level < MOST_LEVELS; level++, element = parentOf(element)) {
+  for (
+    let level = 0;
+    element && element !== document.body && level < MOST_LEVELS;
+    level++, element = parentOf(element)
+  ) {
     const tag = element.localName;
     if (tag === 'td' || tag === 'th' || element.getAttribute('role')?.endsWith('cell')) continue;
     if (!isRowLike(element) && !repeats(element, control)) continue;
@@ -83,7 +91,11 @@ export function rowOf(control: Element): Row | undefined {
 function repeats(element: Element, control: Element): boolean {
   const twin = twinOf(element);
   if (!twin) return false;
-  return shadowOf(twin) !== null || control.getRootNode() !== element.getRootNode() || twin.querySelector(CSS.escape(control.localName)) !== null;
+  return (
+    shadowOf(twin) !== null ||
+    control.getRootNode() !== element.getRootNode() ||
+    twin.querySelector(CSS.escape(control.localName)) !== null
+  );
 }
 
 function describeRow(element: Element, bare: boolean): Row {
@@ -96,7 +108,9 @@ function describeRow(element: Element, bare: boolean): Row {
   const telling = texts.findIndex((text, index) => LETTER.test(text) && text !== others[index]);
   const parent = element.parentElement ?? element;
   if (!counts.has(parent)) counts.set(parent, parent.childElementCount);
-  const neighbours = [element.previousElementSibling, element.nextElementSibling].map((other) => other && textsOf(other).join());
+  const neighbours = [element.previousElementSibling, element.nextElementSibling].map(
+    (other) => other && textsOf(other).join(),
+  );
   row = {
     element,
     key: telling < 0 ? texts : texts.slice(0, telling + 1),
@@ -114,7 +128,8 @@ export function showsKey(row: Element, key: string[], compare: (a: string, b: st
 }
 
 export function rowText(row: Row | undefined): string {
-  return row && !row.bare ? truncate(textsOf(row.element).slice(0, Math.max(3, row.key.length)).join(' '), 60) : '';
+  const text = row && !row.bare ? textsOf(row.element).slice(0, Math.max(3, row.key.length)).join(' ') : '';
+  return /[\p{L}\p{N}]/u.test(text) ? truncate(text, 60) : '';
 }
 
 /** The words next to a field that the page never tied to it. */
@@ -123,7 +138,8 @@ export function nearbyText(field: Element, side: 'before' | 'after'): string {
   for (let level = 0; from && level < 2; level++, from = from.parentElement) {
     const step = (node: Node): Node | null => (side === 'before' ? node.previousSibling : node.nextSibling);
     for (let node = step(from); node; node = step(node)) {
-      if (node instanceof Element && (node.matches(`input,${NOT_DATA}`) || node.querySelector('input,select,textarea'))) return '';
+      if (node instanceof Element && (node.matches(`input,${NOT_DATA}`) || node.querySelector('input,select,textarea')))
+        return '';
       const text = node instanceof Element ? textsOf(node).join(' ') : node instanceof Text ? oneLine(node.data) : '';
       if (text) return text.length <= 80 ? text : '';
     }

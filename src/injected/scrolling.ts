@@ -21,7 +21,10 @@ export async function scroll(locator: Locator | undefined, by: Point, unit: 'px'
     return /auto|scroll/.test(overflow) && !passedToPage;
   };
   const scroller = (locator ? closest(locate(locator), scrolls) : mainScroller(page, scrolls)) ?? page;
-  const size = unit === 'px' ? { x: 1, y: 1 } : { x: scroller.clientWidth * SCREEN_SHARE, y: scroller.clientHeight * SCREEN_SHARE };
+  const size =
+    unit === 'px'
+      ? { x: 1, y: 1 }
+      : { x: scroller.clientWidth * SCREEN_SHARE, y: scroller.clientHeight * SCREEN_SHARE };
   const before = { x: scroller.scrollLeft, y: scroller.scrollTop };
   arm();
   scroller.scrollBy({ left: by.x * size.x, top: by.y * size.y, behavior: 'instant' });

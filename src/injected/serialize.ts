@@ -14,7 +14,8 @@ function plain(value: unknown, ancestors: unknown[]): unknown {
   if (ancestors.includes(value)) return '[circular]';
   if (ancestors.length > DEEPEST) return `[nested over ${DEEPEST} deep]`;
   if (value === window) return '[window]';
-  if (value instanceof Element) return `<${value.localName}${value.id && ` id="${value.id}"`}${value.classList[0] ? ` class="${value.classList.value}"` : ''}>`;
+  if (value instanceof Element)
+    return `<${value.localName}${value.id && ` id="${value.id}"`}${value.classList[0] ? ` class="${value.classList.value}"` : ''}>`;
   if (value instanceof Node) return value.nodeValue ?? `[${value.nodeName}]`;
   if (value instanceof Error) return String(value);
 
@@ -25,7 +26,11 @@ function plain(value: unknown, ancestors: unknown[]): unknown {
   const entries: [unknown, unknown][] = value instanceof Map ? [...value] : [];
   // The fields of the browser's own objects are getters on their prototypes.
   if (!(value instanceof Map)) for (const key in value) entries.push([key, Reflect.get(value, key)]);
-  return Object.fromEntries(entries.filter(([key, each]) => typeof each !== 'function' || Object.hasOwn(value, String(key))).map(([key, each]) => [key, inner(each)]));
+  return Object.fromEntries(
+    entries
+      .filter(([key, each]) => typeof each !== 'function' || Object.hasOwn(value, String(key)))
+      .map(([key, each]) => [key, inner(each)]),
+  );
 }
 
 serialize = (value) => JSON.stringify(plain(value, []));

@@ -31,7 +31,9 @@ export function snapshot(options: SnapshotOptions, within?: Element): Outline {
     needsContext: namesakes(shown.flat().map((line) => line.owner)),
   };
   const text = shown
-    .map((lines) => lines.map((line) => `${'  '.repeat(line.depth)}${hasDash(line) ? '- ' : ''}${printLine(line, style)}`).join('\n'))
+    .map((lines) =>
+      lines.map((line) => `${'  '.repeat(line.depth)}${hasDash(line) ? '- ' : ''}${printLine(line, style)}`).join('\n'),
+    )
     .join(`\n${BLOCKED}\n`);
   return { text, omitted, unknown: unknown.map((element) => idOf(element)) };
 }
@@ -39,11 +41,17 @@ export function snapshot(options: SnapshotOptions, within?: Element): Outline {
 /** A walk of one subtree that leaves the model alone. */
 export function walkPart(element: Element): { root: Box; unknown: Element[]; dialogs: Box[] } {
   const unknown: Element[] = [];
-  const walk = new Walk({ box() {}, shadowRoot() {}, reusable: () => undefined, unknown: (each) => unknown.push(each) });
+  const walk = new Walk({
+    box() {},
+    shadowRoot() {},
+    reusable: () => undefined,
+    unknown: (each) => unknown.push(each),
+  });
   const root = newBox('block', element, undefined, true);
   walk.element(element, root);
   const [box] = root.children;
-  if (element instanceof HTMLSelectElement && typeof box === 'object' && box.children.length === 0) walk.options(box, element);
+  if (element instanceof HTMLSelectElement && typeof box === 'object' && box.children.length === 0)
+    walk.options(box, element);
   return { root, unknown, dialogs: [] };
 }
 
@@ -51,7 +59,9 @@ function topModal(dialogs: Box[]): Box | undefined {
   const pageIsLocked = document.body && getComputedStyle(document.body).pointerEvents === 'none';
   const modals = dialogs.filter(({ element, role, unseen }) => {
     const declared = role === 'alertdialog' || element.matches(':modal,[aria-modal=true]');
-    const onScreen = [element, ...element.children].some((part) => hasArea(intersect(part.getBoundingClientRect(), viewportRect())));
+    const onScreen = [element, ...element.children].some((part) =>
+      hasArea(intersect(part.getBoundingClientRect(), viewportRect())),
+    );
     return (declared || pageIsLocked) && !unseen && onScreen;
   });
   const onTop = ({ element }: Box): boolean => {
@@ -93,4 +103,3 @@ function controlsOnly(lines: Line[]): Line[] {
   }
   return kept;
 }
-

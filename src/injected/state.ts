@@ -40,23 +40,34 @@ export function valueOf(element: Element): string | undefined {
     return VALUELESS_TYPE.test(element.type) ? undefined : element.value;
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(', ');
-  if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(', ');
+  if (element instanceof HTMLProgressElement)
+    return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
   if (element instanceof HTMLMeterElement) return String(element.value);
   if (isEditorRoot(element)) return editorText(element as HTMLElement);
   const range = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
   if (range !== null) return range;
-  return /^(combobox|textbox|searchbox)$/.test(element.getAttribute('role') ?? '') ? (element as HTMLElement).innerText : undefined;
+  return /^(combobox|textbox|searchbox)$/.test(element.getAttribute('role') ?? '')
+    ? (element as HTMLElement).innerText
+    : undefined;
 }
 
 /** A line per block, where `innerText` would put a blank line between paragraphs. */
 function editorText(editor: HTMLElement): string {
-  const blocks = [...editor.childNodes].every((child) => child instanceof HTMLElement && getComputedStyle(child).display === 'block');
+  const blocks = [...editor.childNodes].every(
+    (child) => child instanceof HTMLElement && getComputedStyle(child).display === 'block',
+  );
   const lines = (blocks ? ([...editor.children] as HTMLElement[]) : [editor]).map((block) => {
-    const placeholder = block.querySelector<HTMLElement>('[contenteditable=false]:is([class*=placeholder],[data-slate-placeholder])');
+    const placeholder = block.querySelector<HTMLElement>(
+      '[contenteditable=false]:is([class*=placeholder],[data-slate-placeholder])',
+    );
     return block.innerText.replace(placeholder?.innerText ?? '', '').replace(/\n$/, '');
   });
-  return lines.join('\n').replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, '');
+  return lines
+    .join('\n')
+    .replaceAll('\u00a0', ' ')
+    .replace(/[\u200b\ufeff]/g, '');
 }
 
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
@@ -76,9 +87,19 @@ export function isReadOnly(element: Element): boolean {
 }
 
 const ARIA_STATES = new Map(
-  ['checked', 'selected', 'pressed', 'expanded', 'current', 'disabled', 'required', 'invalid', 'readonly', 'busy', 'sort'].map(
-    (state) => [`aria-${state}`, state],
-  ),
+  [
+    'checked',
+    'selected',
+    'pressed',
+    'expanded',
+    'current',
+    'disabled',
+    'required',
+    'invalid',
+    'readonly',
+    'busy',
+    'sort',
+  ].map((state) => [`aria-${state}`, state]),
 );
 
 /** The states that are true, focus aside. */
@@ -96,7 +117,11 @@ export function statesOf(element: Element, tag: string): string[] {
     states.delete('checked');
     if (element.indeterminate || element.checked) states.add(element.indeterminate ? 'mixed' : 'checked');
   }
-  if (element instanceof HTMLInputElement && (PICKER_TYPE.test(element.type) || element.type === 'file') && element.type !== 'range') {
+  if (
+    element instanceof HTMLInputElement &&
+    (PICKER_TYPE.test(element.type) || element.type === 'file') &&
+    element.type !== 'range'
+  ) {
     states.add(element.type);
   }
   if (element instanceof HTMLOptionElement && element.selected) states.add('selected');

@@ -6,7 +6,6 @@ import { TIMER_EVENT } from './timer-event.ts';
 
 const { apply } = Reflect;
 const Announcement = CustomEvent;
-// oxlint-disable-next-line typescript/unbound-method
 const [dispatch, source] = [EventTarget.prototype.dispatchEvent, Function.prototype.toString];
 
 function hook(name: keyof Window, describe: (args: unknown[], id: unknown) => string): void {

@@ -8,7 +8,8 @@ export function isRendered(element: Element): boolean {
   const parent = element.isConnected && parentOf(element);
   if (!parent) return false;
   const { display, visibility } = getComputedStyle(element);
-  const boxless = display === 'contents' || (display !== 'none' && /^(option|optgroup|area|map)$/.test(element.localName));
+  const boxless =
+    display === 'contents' || (display !== 'none' && /^(option|optgroup|area|map)$/.test(element.localName));
   return boxless && visibility === 'visible' && isRendered(parent);
 }
 
@@ -32,7 +33,12 @@ export function hasArea({ width, height }: Rect): boolean {
 export function intersect(a: Rect, b: Rect): Rect {
   const x = Math.max(a.x, b.x);
   const y = Math.max(a.y, b.y);
-  return { x, y, width: Math.min(a.x + a.width, b.x + b.width) - x, height: Math.min(a.y + a.height, b.y + b.height) - y };
+  return {
+    x,
+    y,
+    width: Math.min(a.x + a.width, b.x + b.width) - x,
+    height: Math.min(a.y + a.height, b.y + b.height) - y,
+  };
 }
 
 export function viewportRect(): Rect {
@@ -48,7 +54,8 @@ export function* clippersOf(element: Element): Generator<[Element, CSSStyleDecla
     const escapes = position === 'fixed' || (position === 'absolute' && style.position === 'static');
     if (escapes && style.transform === 'none') continue;
     position = style.position;
-    if (style.overflow !== 'visible' && style.display !== 'contents' && style.display !== 'inline') yield [parent, style];
+    if (style.overflow !== 'visible' && style.display !== 'contents' && style.display !== 'inline')
+      yield [parent, style];
   }
 }
 
@@ -65,26 +72,41 @@ export function hiddenBy(element: Element): Obstacle | undefined {
   if (!isRendered(element)) return whyNotRendered(element);
   const boxes = boxesOf(element);
   if (boxes.length === 0) {
-    return element instanceof HTMLOptionElement ? undefined : { culprit: element, properties: ['width', 'height'], reason: 'has no size' };
+    return element instanceof HTMLOptionElement
+      ? undefined
+      : { culprit: element, properties: ['width', 'height'], reason: 'has no size' };
   }
   let inScroller = false;
   for (const [culprit, style] of clippersOf(element)) {
     const clip = culprit.getBoundingClientRect();
     inScroller ||= /auto|scroll/.test(style.overflow);
     if (!hasArea(clip) || (!inScroller && !boxes.some((box) => hasArea(intersect(box, clip))))) {
-      return { culprit, properties: ['overflow', 'overflow-x', 'overflow-y', 'max-height', 'height'], reason: 'clips it away' };
+      return {
+        culprit,
+        properties: ['overflow', 'overflow-x', 'overflow-y', 'max-height', 'height'],
+        reason: 'clips it away',
+      };
     }
   }
   for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
     const { clip, clipPath, position } = getComputedStyle(culprit);
-    if (/^(inset\((50|100)%\)|circle\(0(px|%)?[ )])/.test(clipPath) || /^rect\((\dpx),? (\dpx),? \1,? \2\)/.test(clip)) {
+    if (
+      /^(inset\((50|100)%\)|circle\(0(px|%)?[ )])/.test(clipPath) ||
+      /^rect\((\dpx),? (\dpx),? \1,? \2\)/.test(clip)
+    ) {
       return { culprit, properties: ['clip-path', 'clip'], reason: 'is clipped to nothing' };
     }
     const fixed = position === 'fixed';
     const unreachable = (box: DOMRect): boolean =>
-      fixed ? !hasArea(intersect(box, viewportRect())) : box.bottom + scrollY <= 0 || (document.dir !== 'rtl' && box.right + scrollX <= 0);
+      fixed
+        ? !hasArea(intersect(box, viewportRect()))
+        : box.bottom + scrollY <= 0 || (document.dir !== 'rtl' && box.right + scrollX <= 0);
     if (!inScroller && (fixed || culprit === element) && boxes.every(unreachable)) {
-      return { culprit, properties: ['transform', 'translate', 'left', 'top', 'right', 'bottom'], reason: 'is placed off the page' };
+      return {
+        culprit,
+        properties: ['transform', 'translate', 'left', 'top', 'right', 'bottom'],
+        reason: 'is placed off the page',
+      };
     }
   }
   return undefined;
@@ -97,7 +119,8 @@ function whyNotRendered(element: Element): Obstacle {
     if (display === 'none') return { culprit, properties: ['display'], reason: 'has display: none' };
     if (visibility !== 'visible' && (culprit === element || invisible)) invisible = culprit;
     if (culprit === element) continue;
-    if (contentVisibility === 'hidden') return { culprit, properties: ['content-visibility'], reason: 'has content-visibility: hidden' };
+    if (contentVisibility === 'hidden')
+      return { culprit, properties: ['content-visibility'], reason: 'has content-visibility: hidden' };
     if (culprit instanceof HTMLDetailsElement && !culprit.open) return { culprit, properties: [], reason: 'is closed' };
   }
   return invisible
@@ -108,7 +131,8 @@ function whyNotRendered(element: Element): Obstacle {
 /** A transparent element can be clicked, and custom checkboxes rely on that, but it cannot be seen. */
 export function transparentBy(element: Element): Obstacle | undefined {
   for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
-    if (getComputedStyle(culprit).opacity === '0') return { culprit, properties: ['opacity'], reason: 'has opacity: 0' };
+    if (getComputedStyle(culprit).opacity === '0')
+      return { culprit, properties: ['opacity'], reason: 'has opacity: 0' };
   }
   return undefined;
 }

@@ -31,7 +31,8 @@ const restlessness = new WeakMap<Element, number>();
 model.onChange = (before, after) => log.record(before, after);
 
 model.onMutation = (records) => {
-  if (armed) for (const { target, addedNodes } of records) for (const node of [target, ...addedNodes]) mutated.add(node);
+  if (armed)
+    for (const { target, addedNodes } of records) for (const node of [target, ...addedNodes]) mutated.add(node);
   if (!acted) return;
   announce();
   if (updateTimer !== undefined || (!armed && performance.now() > lingerUntil)) return;
@@ -96,7 +97,8 @@ export async function settle(budget: number): Promise<Settled> {
     });
   }
   const changes = log.report(isCalm);
-  for (const [field, message] of invalid) changes.lines.push({ sign: '~', line: `${label(field)} is invalid: ${message}` });
+  for (const [field, message] of invalid)
+    changes.lines.push({ sign: '~', line: `${label(field)} is invalid: ${message}` });
   announced = false;
   return { earlier: earlier.report(noteRestless), changes, pending };
 }
@@ -123,7 +125,9 @@ function pendingWork(): string[] {
 
 function seemsToWait(): boolean {
   const { added } = log;
-  return added.length === 0 ? log.isEmpty || log.expected !== undefined : added.slice(0, 50).some((line) => BUSY.test(printLine(line, {})));
+  return added.length === 0
+    ? log.isEmpty || log.expected !== undefined
+    : added.slice(0, 50).some((line) => BUSY.test(printLine(line, {})));
 }
 
 /** A clock or a ticker is reported twice and then no more. */

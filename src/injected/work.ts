@@ -112,19 +112,31 @@ export function nextFrame(): Promise<void> {
   });
 }
 
-const MOVING = /^(transform|translate|scale|rotate|(max|min)?-?(width|height)|top|left|right|bottom|inset.*|margin.*|grid.*|flex.*)$/i;
+const MOVING =
+  /^(transform|translate|scale|rotate|(max|min)?-?(width|height)|top|left|right|bottom|inset.*|margin.*|grid.*|flex.*)$/i;
 const SHOWING = /^(opacity|visibility|display)$/;
 
 /** Animations that will end, of the kind that move things or also of the kind that show and hide them. */
-export function runningAnimations(kind: 'moving' | 'showing', scope: DocumentOrShadowRoot[]): { animation: Animation; target: Element }[] {
+export function runningAnimations(
+  kind: 'moving' | 'showing',
+  scope: DocumentOrShadowRoot[],
+): { animation: Animation; target: Element }[] {
   return scope
     .flatMap((root) => root.getAnimations())
     .flatMap((animation) => {
       const { effect } = animation;
-      if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return [];
+      if (
+        animation.playState !== 'running' ||
+        !(effect instanceof KeyframeEffect) ||
+        !effect.target ||
+        effect.pseudoElement
+      )
+        return [];
       if (animation.timeline !== document.timeline || effect.getComputedTiming().endTime === Infinity) return [];
       const properties = effect.getKeyframes().flatMap((frame) => Object.keys(frame));
-      const counts = properties.some((property) => MOVING.test(property) || (kind === 'showing' && SHOWING.test(property)));
+      const counts = properties.some(
+        (property) => MOVING.test(property) || (kind === 'showing' && SHOWING.test(property)),
+      );
       return counts ? [{ animation, target: effect.target }] : [];
     });
 }

@@ -11,7 +11,8 @@ const DOWNLOAD_TIMEOUT = 15 * 60_000;
 
 export async function newestDownload(home: string): Promise<string | undefined> {
   const browsers = await getInstalledBrowsers({ cacheDir: browsersDir(home) });
-  return browsers.toSorted((a, b) => a.buildId.localeCompare(b.buildId, 'en', { numeric: true })).at(-1)?.executablePath;
+  return browsers.toSorted((a, b) => a.buildId.localeCompare(b.buildId, 'en', { numeric: true })).at(-1)
+    ?.executablePath;
 }
 
 /** Fetches Chrome for Testing and returns its path. The task's clock stops meanwhile. */
@@ -22,7 +23,8 @@ export async function downloadChrome(home: string, env: Environment, task: Task,
   try {
     const platform = detectBrowserPlatform();
     if (!platform) throw new Error('there is no build for this platform');
-    const buildId = env.PAGEHAND_CHROME_VERSION ?? (await task.race(resolveBuildId(Browser.CHROME, platform, 'stable')));
+    const buildId =
+      env.PAGEHAND_CHROME_VERSION ?? (await task.race(resolveBuildId(Browser.CHROME, platform, 'stable')));
     const installing = install({
       browser: Browser.CHROME,
       buildId,

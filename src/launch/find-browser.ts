@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '../core/wire.ts';
 
-const ON_PATH = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge', 'brave-browser'];
+const ON_PATH = [
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium',
+  'chromium-browser',
+  'microsoft-edge',
+  'brave-browser',
+];
 const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge', 'Brave Browser'];
 const WINDOWS_PROGRAMS = [
   'Google\\Chrome\\Application\\chrome.exe',
@@ -16,7 +23,10 @@ export function browsersDir(home: string): string {
 
 /** A browser of the system's, else the newest one that Pagehand fetched. */
 export async function findBrowser(env: Environment, home: string): Promise<string | undefined> {
-  return systemBrowser(env) ?? (existsSync(browsersDir(home)) ? (await import('./download.ts')).newestDownload(home) : undefined);
+  return (
+    systemBrowser(env) ??
+    (existsSync(browsersDir(home)) ? (await import('./download.ts')).newestDownload(home) : undefined)
+  );
 }
 
 export function systemBrowser(env: Environment): string | undefined {

@@ -69,7 +69,9 @@ export function hasBrowser({ settings, env }: LaunchRequest): boolean {
 async function chooseExecutable({ settings, env, paths, task }: LaunchRequest): Promise<string> {
   const named = settings.executablePath;
   if (!named) {
-    return (await findBrowser(env, paths.home)) ?? (await import('./download.ts')).downloadChrome(paths.home, env, task);
+    return (
+      (await findBrowser(env, paths.home)) ?? (await import('./download.ts')).downloadChrome(paths.home, env, task)
+    );
   }
   const found = Bun.which(named, { PATH: env.PATH ?? '' });
   if (!found) throw new PagehandError('no-browser', `there is no program at ${named}`, OTHER_BROWSER);

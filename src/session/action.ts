@@ -39,7 +39,7 @@ export class Action {
     const idle = (): boolean => !tab.isResponsive || activity.pending(tab, this.#since).length === 0;
     task.waitingFor = 'the page to settle after the action, which was done';
     this.#isSettled = true;
-    for (let final = false; !final && tab.isResponsive; ) {
+    for (let final = false; !final && tab.isResponsive;) {
       if (!idle()) await activity.changed.until(idle, task, left());
       const { finished } = activity;
       final = left() === 0;
@@ -68,8 +68,15 @@ export class Action {
     const { tab, settings } = this.page;
     const { activity } = tab.browser;
     const settled = [...this.#settled].filter(([document]) => !document.gone).map(([, each]) => each);
-    const waitingOn = tab.isResponsive && this.#isSettled ? activity.pending(tab, this.#since).map((work) => work.describe()) : [];
-    const pending = [...new Set([...waitingOn, ...settled.flatMap((each) => each.pending), ...(this.#unanswered ? ['a script that keeps the page busy'] : [])])];
+    const waitingOn =
+      tab.isResponsive && this.#isSettled ? activity.pending(tab, this.#since).map((work) => work.describe()) : [];
+    const pending = [
+      ...new Set([
+        ...waitingOn,
+        ...settled.flatMap((each) => each.pending),
+        ...(this.#unanswered ? ['a script that keeps the page busy'] : []),
+      ]),
+    ];
     tab.actingSince = undefined;
     // The handler that opened a dialog goes on once that is answered, so the page keeps watching.
     if (!tab.dialogs.open) {
@@ -83,7 +90,11 @@ export class Action {
     effects.push(...settled.flatMap(({ changes }) => changeEffects(changes)));
     if (pending.length > 0) {
       const rest = pending.length > MOST_PENDING ? ` and ${pending.length - MOST_PENDING} more` : '';
-      effects.push({ kind: 'pending', text: `still pending: ${pending.slice(0, MOST_PENDING).join(', ')}${rest}`, pending });
+      effects.push({
+        kind: 'pending',
+        text: `still pending: ${pending.slice(0, MOST_PENDING).join(', ')}${rest}`,
+        pending,
+      });
     }
     const late = (await this.#earlier.catch(ignore)) ?? [];
     return { late: [...late, ...settled.flatMap(({ earlier }) => changeEffects(earlier))], effects };

@@ -14,20 +14,30 @@ const TELL_WITHIN = 3000;
 export async function tell(reports: Report[], telling: Omit<Telling, 'task'>): Promise<Effect[]> {
   if (reports.length === 0) return [];
   using task = new Task(TELL_WITHIN);
-  const word = async (report: Report): Promise<Effect | undefined> => (typeof report === 'function' ? report({ ...telling, task }) : report);
+  const word = async (report: Report): Promise<Effect | undefined> =>
+    typeof report === 'function' ? report({ ...telling, task }) : report;
   const effects = await Promise.all(reports.map((report) => task.race(word(report)).catch(ignore)));
   return effects.filter((effect) => effect !== undefined);
 }
 
 export function changeEffects({ lines, more }: Changes): Effect[] {
-  const effects = lines.map(({ sign, line, gone }): Effect => ({ kind: 'change', text: `${sign} ${line}${gone ? ' (gone again)' : ''}`, sign, gone }));
-  return more > 0 ? [...effects, { kind: 'change', text: `… and ${plural(more, 'more change')}; see: snapshot`, more }] : effects;
+  const effects = lines.map(({ sign, line, gone }): Effect => ({
+    kind: 'change',
+    text: `${sign} ${line}${gone ? ' (gone again)' : ''}`,
+    sign,
+    gone,
+  }));
+  return more > 0
+    ? [...effects, { kind: 'change', text: `… and ${plural(more, 'more change')}; see: snapshot`, more }]
+    : effects;
 }
 
 /** The page changes that came after the last action's reply. */
 export async function lateChanges({ tab, task }: Page): Promise<Effect[]> {
   if (!tab.isResponsive || tab.actingSince !== undefined || task.signal.aborted) return [];
-  const documents = tab.frames.all.flatMap(({ document, navigation }) => (document?.dirty && !navigation.pending ? [document] : []));
+  const documents = tab.frames.all.flatMap(({ document, navigation }) =>
+    document?.dirty && !navigation.pending ? [document] : [],
+  );
   const changes = await Promise.all(
     documents.map((document) => {
       document.dirty = false;

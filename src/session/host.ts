@@ -40,7 +40,11 @@ export class SessionHost {
       const running = session.settings[name as keyof Settings];
       if (Bun.deepEquals(value, running ?? false)) continue;
       const cause = `the browser is running ${running ? 'with another' : 'without'} --${kebabCase(name)}`;
-      throw new PagehandError('launch-conflict', cause, 'pagehand restart with the new flags, or use another --session');
+      throw new PagehandError(
+        'launch-conflict',
+        cause,
+        'pagehand restart with the new flags, or use another --session',
+      );
     }
     return session;
   }

@@ -20,7 +20,11 @@ export class Session implements FeatureHost {
   ) {}
 
   /** `features` are those that must see every target from its start. */
-  static async start(launching: Promise<Endpoint>, { settings, env, paths, task }: LaunchRequest, features: Feature[]): Promise<Session> {
+  static async start(
+    launching: Promise<Endpoint>,
+    { settings, env, paths, task }: LaunchRequest,
+    features: Feature[],
+  ): Promise<Session> {
     const bundling = pageScripts();
     const endpoint = await launching;
     try {

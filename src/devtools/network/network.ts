@@ -36,7 +36,15 @@ export class Network {
     cdp.post('Network.enable', {});
     cdp.on('Network.requestWillBeSent', ({ requestId, request: { method, url }, type = 'Other' }) => {
       if (this.inFlight.has(requestId) || url.startsWith('data:')) return;
-      const request: Request = { id: `r${nextId('r')}`, tab, method, url, type, startedAt: performance.now(), stream: false };
+      const request: Request = {
+        id: `r${nextId('r')}`,
+        tab,
+        method,
+        url,
+        type,
+        startedAt: performance.now(),
+        stream: false,
+      };
       if (tab && AWAITED_TYPE.test(type)) request.endWork = activity.begin(tab, () => requestLine(request, false));
       this.inFlight.set(requestId, request);
     });
@@ -58,7 +66,14 @@ export class Network {
     request.failure = failure;
     const { id, method, status, tab, type } = request;
     const { activity } = this.host.browser;
-    if (API_TYPE.test(type)) activity.report(tab, ({ reveal }) => ({ kind: 'request', text: requestLine(request, reveal), id, method, status }));
+    if (API_TYPE.test(type))
+      activity.report(tab, ({ reveal }) => ({
+        kind: 'request',
+        text: requestLine(request, reveal),
+        id,
+        method,
+        status,
+      }));
     request.endWork?.();
     activity.changed.emit();
   }

@@ -1,0 +1,25 @@
+/** Sets up, runs `bun test` with any arguments given, and ends with one plain line of totals. */
+import { availableParallelism } from 'node:os';
+import { ensureTestTools } from './setup.ts';
+
+const browser = await ensureTestTools();
+const given = process.argv.slice(2);
+const tests = Bun.spawn(
+  [process.execPath, 'test', `--parallel=${Math.min(4, availableParallelism() + 1)}`, '--timeout=60000', ...given],
+  {
+    env: { ...process.env, PAGEHAND_EXECUTABLE_PATH: browser },
+    stdout: 'inherit',
+    stderr: 'pipe',
+  },
+);
+
+let report = '';
+for await (const text of tests.stderr.pipeThrough(new TextDecoderStream())) {
+  process.stderr.write(text);
+  report = (report + text).slice(-2000);
+}
+const total = (word: string): string =>
+  new RegExp(`(\\d+) ${word}\\b(?![^]*\\d ${word}\\b)`).exec(Bun.stripANSI(report))?.[1] ?? '0';
+const exitCode = await tests.exited;
+console.log(`${total('pass')} passed, ${total('fail')} failed`);
+process.exit(exitCode);

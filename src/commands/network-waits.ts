@@ -1,0 +1,3 @@
+import { group } from './define.ts';
+
+export const networkWaits = group({ title: 'Wait', commands: {} });

@@ -1,0 +1,3 @@
+import { group } from './define.ts';
+
+export const transfers = group({ title: 'Act', commands: {} });

@@ -1,0 +1,1 @@
+export type FlowApi = Record<never, never>;

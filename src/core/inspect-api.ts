@@ -1,0 +1,1 @@
+export type InspectApi = Record<never, never>;

@@ -1,0 +1,1 @@
+export type PictureApi = Record<never, never>;
