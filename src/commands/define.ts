@@ -8,7 +8,7 @@ import type { PagehandError } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import type { Task } from '../core/task.ts';
-import type { Caller } from '../core/wire.ts';
+import type { Caller, InlineImage } from '../core/wire.ts';
 import type { Feature } from '../devtools/feature.ts';
 import type { SessionHost } from '../session/host.ts';
 import type { Session } from '../session/session.ts';
@@ -24,6 +24,8 @@ export interface BaseContext {
   stdin: () => Promise<string>;
   /** A remark beside the result, on stderr. */
   note: (text: string) => void;
+  /** Puts a picture into the reply. Present only where the caller can show one, as an MCP client can. */
+  showImage?: (bytes: Uint8Array, mimeType: string) => void;
   /** Adds to the reply's effects, for a command that runs an `Action` of its own. */
   report: (told: { late: Effect[]; effects: Effect[] }) => void;
   /** Runs another command through the whole pipeline. It waits its turn, so it cannot use a tab that this one holds. */
@@ -121,6 +123,7 @@ export interface Outcome {
   late: Effect[];
   effects: Effect[];
   notes: string[];
+  images?: InlineImage[];
 }
 
 /** Wraps every command: a guard refuses it, a journal records it. `host` is absent where no daemon runs. */

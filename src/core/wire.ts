@@ -8,6 +8,22 @@ export interface Caller {
   env: Environment;
   /** Output to a `file` is whole. */
   output: 'stream' | 'file';
+  /** Present when an MCP client asks. Only the server sets it, so no command line can change it. */
+  mcp?: McpAccess;
+}
+
+export interface McpAccess {
+  /** Absolute, with symlinks not yet resolved: `--workspace`, the client's roots, the working and the temp folder. */
+  folders: string[];
+  /** The server was started with `--allow-unrestricted-paths`. */
+  unrestricted: boolean;
+}
+
+/** A picture that goes into an MCP reply. */
+export interface InlineImage {
+  /** Base64. */
+  data: string;
+  mimeType: string;
 }
 
 export interface Request extends Caller {
@@ -23,6 +39,7 @@ export interface Reply {
   exitCode: number;
   stdout: string;
   stderr: string;
+  images?: InlineImage[];
 }
 
 export type DaemonMessage = { id: number } &

@@ -35,13 +35,13 @@ export class Peer {
     if ('cancel' in message) return this.#requests.get(id)?.controller.abort();
     if ('stdin' in message) return this.#requests.get(id)?.giveStdin?.(message.stdin);
 
-    const { cwd, env, output } = message;
+    const { cwd, env, output, mcp } = message;
     const state: { controller: AbortController; giveStdin?: (text: string) => void } = {
       controller: new AbortController(),
     };
     this.#requests.set(id, state);
     this.serve(message, {
-      caller: { cwd, env, output },
+      caller: { cwd, env, output, mcp },
       host: this.host,
       signal: state.controller.signal,
       progress: (progress) => this.#send({ id, progress }),

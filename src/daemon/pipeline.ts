@@ -54,6 +54,8 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
     catalog: CATALOG,
     stdin: () => task.race(runner.stdin()),
     note: (text) => void outcome.notes.push(text),
+    showImage:
+      caller.mcp && ((bytes, mimeType) => void (outcome.images ??= []).push({ data: bytes.toBase64(), mimeType })),
     report({ late, effects }) {
       outcome.late.push(...late);
       outcome.effects.push(...effects);

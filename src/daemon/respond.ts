@@ -21,5 +21,6 @@ export function refuse(error: unknown, argv: string[], caller: Caller): Reply {
 }
 
 export async function respond(invocation: Invocation, runner: Runner): Promise<Reply> {
-  return render(await execute(invocation, runner), invocation.command, invocation.settings, runner.caller);
+  const outcome = await execute(invocation, runner);
+  return { ...render(outcome, invocation.command, invocation.settings, runner.caller), images: outcome.images };
 }
