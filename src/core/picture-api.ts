@@ -1,1 +1,23 @@
-export type PictureApi = Record<never, never>;
+/** What pictures and measurements need from a document. */
+import type { Found, Locator, Rect } from './page-api.ts';
+
+/** A box to draw on a picture, in the picture's pixels. */
+export interface Tag extends Rect {
+  text: string;
+}
+
+export interface Posed extends Found {
+  rect: Rect;
+  /** The part that its scrolling ancestors let through. */
+  shown: Rect;
+}
+
+export interface PictureApi {
+  /** Scrolls the element into view if need be, until `unpose`. */
+  pose(locator: Locator): Posed;
+  unpose(): void;
+  /** The part of each element that can be seen; `null` for one that is hidden or covered. */
+  seenBoxes(ids: number[]): (Rect | null)[];
+  /** Draws on a copy of a picture, in a canvas that never joins the page. Both pictures are base64. */
+  drawTags(picture: string, tags: Tag[], scale: number, type: string, quality?: number): string;
+}

@@ -1,0 +1,118 @@
+/** Which part of the page a screenshot shows. */
+import { frameElement } from '../../browser/discovery.ts';
+import type { PageDocument } from '../../browser/document.ts';
+import { elementText, rectInTab } from '../../browser/element.ts';
+import type { Page } from '../../browser/page.ts';
+import { ignore, PagehandError } from '../../core/errors.ts';
+import type { Point, Rect } from '../../core/page-api.ts';
+import type { Target } from '../../core/target.ts';
+
+/** WebP holds no more, and a GPU repeats the top of the page past it. */
+const LONGEST_SIDE = 16_383;
+
+export interface Area {
+  /** In CSS pixels from the page's corner. */
+  rect: Rect;
+  /** Where the viewport's corner is in the page. */
+  scroll: Point;
+  /** The same area as the protocol wants it, with the browser's zoom. Absent for the viewport. */
+  clip?: Rect;
+  beyondViewport: boolean;
+  /** Pixels of the picture to one CSS pixel. */
+  density: number;
+  /** What was asked for and is not in it. */
+  cut?: string;
+}
+
+async function layoutOf({ tab, task }: Page) {
+  const [metrics, { pixelRatio, width, height }] = await Promise.all([
+    tab.send(tab.cdp, 'Page.getLayoutMetrics', {}, task),
+    tab.document(task).then((document) => document.call('pageInfo', [], task)),
+  ]);
+  const { cssLayoutViewport: layout, cssVisualViewport: visual, cssContentSize: content } = metrics;
+  const view = { x: visual.pageX, y: visual.pageY, width, height };
+  return { scroll: { x: layout.pageX, y: layout.pageY }, view, visual, content, pixelRatio };
+}
+
+export async function viewportArea(page: Page): Promise<Area> {
+  const { scroll, view, visual, pixelRatio } = await layoutOf(page);
+  return { rect: view, scroll, beyondViewport: false, density: pixelRatio * visual.scale };
+}
+
+export async function pageArea(page: Page): Promise<Area> {
+  const layout = await layoutOf(page);
+  return clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
+}
+
+/** Scrolls to the element. Disposing of the result scrolls back. */
+export async function elementArea(page: Page, target: Target): Promise<Area & AsyncDisposable> {
+  const { task } = page;
+  const posed: PageDocument[] = [];
+  const unpose = async (): Promise<void> => {
+    await Promise.all(posed.map((document) => document.call('unpose', [], task).catch(ignore)));
+  };
+  try {
+    return await page.onTarget(target, async (document, locator) => {
+      const { id } = await document.call('locate', [locator], task);
+      for (const [outer, holder] of await holdersOf(document, page)) {
+        posed.push(outer);
+        await outer.call('pose', [{ by: 'id', id: holder }], task);
+      }
+      posed.push(document);
+      const { rect, shown, element } = await document.call('pose', [{ by: 'id', id }], task);
+      if (document.frame.parent) {
+        // A frame of another process learns only with the next frames that it is on screen.
+        await document.call('nextFrame', [], task);
+        await document.call('nextFrame', [], task);
+      }
+      const name = elementText(element);
+      const [inTab, layout] = await Promise.all([rectInTab(document, shown, task), layoutOf(page)]);
+      const area = clipped({ ...inTab, x: inTab.x + layout.scroll.x, y: inTab.y + layout.scroll.y }, layout, name);
+      if (shown.width < rect.width - 1 || shown.height < rect.height - 1)
+        area.cut ??= `${name} is ${sizeText(rect)}, and only the ${sizeText(shown)} that its container shows is in the picture`;
+      return { ...area, [Symbol.asyncDispose]: unpose };
+    });
+  } catch (error) {
+    await unpose();
+    throw error;
+  }
+}
+
+/** The documents above this one, outermost first, each with the id of the element that holds the next. */
+export async function holdersOf({ frame }: PageDocument, page: Page): Promise<[PageDocument, number][]> {
+  if (!frame.parent) return [];
+  const outer = await frame.parent.ready(page.task);
+  return [...(await holdersOf(outer, page)), [outer, await frameElement(outer, frame, page.task)]];
+}
+
+function clipped(wanted: Rect, layout: Awaited<ReturnType<typeof layoutOf>>, name: string): Area {
+  const { scroll, visual, content, pixelRatio } = layout;
+  const [x, y] = [Math.max(0, Math.round(wanted.x)), Math.max(0, Math.round(wanted.y))];
+  const whole = {
+    width: Math.round(Math.min(wanted.x + wanted.width, content.width)) - x,
+    height: Math.round(Math.min(wanted.y + wanted.height, content.height)) - y,
+  };
+  if (whole.width < 1 || whole.height < 1) throw new PagehandError('hidden', `${name} has no pixels in the page`);
+  const longest = Math.floor(LONGEST_SIDE / pixelRatio);
+  const [width, height] = [Math.min(whole.width, longest), Math.min(whole.height, longest)];
+  const zoom = visual.zoom ?? 1;
+  const onScreen =
+    x >= visual.pageX - 1 &&
+    y >= visual.pageY - 1 &&
+    x + width <= visual.pageX + visual.clientWidth + 1 &&
+    y + height <= visual.pageY + visual.clientHeight + 1;
+  const area: Area = {
+    rect: { x, y, width, height },
+    scroll,
+    clip: { x: x * zoom, y: y * zoom, width: width * zoom, height: height * zoom },
+    beyondViewport: !onScreen,
+    density: pixelRatio,
+  };
+  if (width < whole.width || height < whole.height)
+    area.cut = `${name} is ${sizeText(whole)}, too large for one image, so all past ${sizeText(area.rect)} was cut; scroll there, or use -s`;
+  return area;
+}
+
+function sizeText({ width, height }: { width: number; height: number }): string {
+  return `${Math.round(width)}x${Math.round(height)} px`;
+}

@@ -1,0 +1,76 @@
+/** A tab's pixels, as bytes. */
+import type { Tab } from '../../browser/tab.ts';
+import { formatDuration } from '../../core/duration.ts';
+import { PagehandError } from '../../core/errors.ts';
+import type { Rect } from '../../core/page-api.ts';
+import type { Task } from '../../core/task.ts';
+
+export type Format = 'png' | 'jpeg' | 'webp';
+
+export interface Picture {
+  bytes: Buffer;
+  format: Format;
+  width: number;
+  height: number;
+}
+
+export interface CaptureOptions {
+  format?: Format;
+  /** From 0 to 100, for JPEG and WebP. */
+  quality?: number;
+  /** In the page's coordinates. Without it, the viewport. */
+  clip?: Rect;
+  /** The clip reaches outside the viewport. */
+  beyondViewport?: boolean;
+}
+
+/** A tab that is being drawn answers well within this. */
+const FRAME_WITHIN = 3000;
+const RETRY_WITHIN = 12_000;
+/** A model's API refuses a conversation that holds many images with a longer side. */
+const LONGEST_INLINE_SIDE = 2000;
+
+export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}): Promise<Picture> {
+  const { format = 'png', quality, clip, beyondViewport } = options;
+  const params = {
+    format,
+    quality: format === 'png' ? undefined : quality,
+    clip: clip && { ...clip, scale: 1 },
+    captureBeyondViewport: beyondViewport,
+    optimizeForSpeed: true,
+  };
+  task.waitingFor = `${tab.id} to draw a frame for Page.captureScreenshot`;
+  const ask = (): Promise<{ data: string }> => tab.send(tab.cdp, 'Page.captureScreenshot', params, task);
+  const first = ask();
+  // Drawing beyond the viewport takes as long as the page is large, and two such calls would undo each other's layout.
+  let answer = await task.within(FRAME_WITHIN, first);
+  if (!answer) {
+    await forceFrame(tab, task);
+    answer = beyondViewport ? await first : await task.within(RETRY_WITHIN, Promise.race([first, ask()]));
+  }
+  if (!answer) {
+    const cause = `Page.captureScreenshot got no frame from ${tab.id} in ${formatDuration(FRAME_WITHIN + RETRY_WITHIN)}`;
+    throw new PagehandError('no-frame-drawn', cause, 'the page may be stuck in a script: pagehand reload');
+  }
+  return pictureOf(Buffer.from(answer.data, 'base64'), format);
+}
+
+/** Chrome draws nothing for a tab at the back or in a minimised window. */
+async function forceFrame(tab: Tab, task: Task): Promise<void> {
+  await tab.cdp.send('Page.bringToFront', {}, task);
+}
+
+export async function pictureOf(bytes: Buffer, format: Format): Promise<Picture> {
+  const { width, height } = await new Bun.Image(bytes).metadata();
+  return { bytes, format, width, height };
+}
+
+/** A copy small enough to hand to a model. `scale` is below 1 where it was shrunk. */
+export async function inlinePicture(bytes: Buffer, format: Format): Promise<Picture & { scale: number }> {
+  const original = await pictureOf(bytes, format);
+  const scale = Math.min(1, LONGEST_INLINE_SIDE / Math.max(original.width, original.height));
+  if (scale === 1) return { ...original, scale };
+  const side = (length: number): number => Math.max(1, Math.round(length * scale));
+  const smaller = new Bun.Image(bytes).resize(side(original.width), side(original.height));
+  return { ...(await pictureOf(await smaller[format]().buffer(), format)), scale };
+}

@@ -1,0 +1,85 @@
+/** Draws refs on a picture. The drawing is done on a copy, so the page is never touched. */
+import type { PageDocument } from '../../browser/document.ts';
+import { rectInTab } from '../../browser/element.ts';
+import type { Page } from '../../browser/page.ts';
+import { snapshot } from '../../browser/snapshot.ts';
+import { GONE } from '../../cdp/errors.ts';
+import { ignoring } from '../../core/errors.ts';
+import type { Rect } from '../../core/page-api.ts';
+import type { Tag } from '../../core/picture-api.ts';
+import { holdersOf, type Area } from './area.ts';
+import { pictureOf, type Format, type Picture } from './capture.ts';
+
+export interface Labelled {
+  ref: string;
+  /** As a snapshot shows it, without the ref. */
+  line: string;
+  tag: Tag;
+}
+
+interface Control {
+  ref: string;
+  line: string;
+  id: number;
+  document: PageDocument;
+}
+
+/** The controls that can be seen in the area, in reading order. */
+export async function labelControls(page: Page, area: Area): Promise<Labelled[]> {
+  const controls = await controlsOf(page);
+  const boxes = new Map<Control, Rect | undefined>();
+  await Promise.all(
+    [...Map.groupBy(controls, ({ document }) => document)].map(async ([document, own]) => {
+      const found = await boxesInTab(page, document, own).catch(ignoring(...GONE));
+      own.forEach((control, index) => boxes.set(control, found?.[index]));
+    }),
+  );
+  const { rect, scroll, density } = area;
+  return controls.flatMap((control) => {
+    const { ref, line } = control;
+    const box = boxes.get(control);
+    if (!box) return [];
+    const [x, y] = [box.x + scroll.x - rect.x, box.y + scroll.y - rect.y];
+    if (x + box.width < 2 || y + box.height < 2 || x > rect.width - 2 || y > rect.height - 2) return [];
+    const place = { x: x * density, y: y * density, width: box.width * density, height: box.height * density };
+    return { ref, line, tag: { ...place, text: `[${ref.slice(1)}]` } };
+  });
+}
+
+async function controlsOf(page: Page): Promise<Control[]> {
+  const { text } = await snapshot(page, { interactive: true, reveal: page.settings.reveal });
+  return text.split('\n').flatMap((whole) => {
+    // A quoted name may hold anything, so the ref is looked for after it.
+    const [, head, states, ref, tail] =
+      /^ *- ([^"[]*(?:"(?:[^"\\]|\\.)*" )?)\[([^\]]*?)(?:, )?ref=(e\d+)\](.*)/.exec(whole) ?? [];
+    if (!ref) return [];
+    const { document, id, role } = page.tab.browser.refs.get(ref);
+    const line = `${head?.trimEnd()}${states && ` [${states}]`}${tail}`;
+    return document && role !== 'iframe' ? { ref, line, id, document } : [];
+  });
+}
+
+async function boxesInTab(page: Page, document: PageDocument, controls: Control[]): Promise<(Rect | undefined)[]> {
+  const { task } = page;
+  for (const [outer, holder] of await holdersOf(document, page))
+    if (!(await outer.call('seenBoxes', [[holder]], task))[0]) return [];
+  const boxes = await document.call('seenBoxes', [controls.map(({ id }) => id)], task);
+  return Promise.all(boxes.map(async (box) => (box ? rectInTab(document, box, task) : undefined)));
+}
+
+export async function drawLabels(
+  { tab, task }: Page,
+  picture: Picture,
+  labelled: Labelled[],
+  { pixelRatio, format, quality }: { pixelRatio: number; format: Format; quality?: number },
+): Promise<Picture> {
+  const document = await tab.document(task);
+  const tags = labelled.map(({ tag }) => tag);
+  const share = quality === undefined ? undefined : quality / 100;
+  const drawn = await document.call(
+    'drawTags',
+    [picture.bytes.toBase64(), tags, pixelRatio, `image/${format}`, share],
+    task,
+  );
+  return pictureOf(Buffer.from(drawn, 'base64'), format);
+}
