@@ -1,0 +1,22 @@
+import type { Attached } from '../browser/browser.ts';
+import { GONE } from '../cdp/errors.ts';
+import { ignore, ignoring } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+
+/** A target that is busy in a script takes the change when that ends, and must not hold up the rest. */
+const ANSWER_WITHIN = 3000;
+
+/** Sends a change to many targets at once, and waits for those that can answer. */
+export async function broadcast(
+  targets: Iterable<Attached>,
+  send: (target: Attached) => Promise<unknown>,
+  task: Task,
+): Promise<void> {
+  const answers = [...targets].flatMap((target) => {
+    const answer = send(target).catch(target.kind === 'page' ? ignoring(...GONE, 'crashed') : ignore);
+    if (target.tab?.isResponsive !== false) return answer;
+    answer.catch(ignore);
+    return [];
+  });
+  await task.within(ANSWER_WITHIN, Promise.all(answers));
+}

@@ -1,0 +1,92 @@
+import type { Attached } from '../../browser/browser.ts';
+import { bundleInjected } from '../../browser/page-scripts.ts';
+import { Allowlist } from '../../core/allowlist.ts';
+import { ignore } from '../../core/errors.ts';
+import type { Task } from '../../core/task.ts';
+import { broadcast } from '../broadcast.ts';
+import { Emulation } from '../emulation/emulation.ts';
+import type { FeatureHost } from '../feature.ts';
+import {
+  Interceptor,
+  type Needs,
+  type PausedRequest,
+  type Source,
+  type Stage,
+  type Verdict,
+} from '../intercept/interceptor.ts';
+import { Refusals } from './refusals.ts';
+
+const GUARDED_URLS = ['http://*', 'https://*', 'file://*'];
+
+/**
+ * Keeps the browser to the allowed hosts. Requests are paused and checked; sockets, which cannot be paused, are offline
+ * for all other hosts; and WebRTC and WebTransport, which heed neither, are taken away.
+ */
+export class DomainGuard implements Stage {
+  #list?: Allowlist;
+  #sealing?: Promise<void>;
+  readonly #refusals: Refusals;
+
+  constructor(private readonly host: FeatureHost) {
+    this.#refusals = new Refusals(host.browser);
+    const { allowedDomains } = host.settings;
+    if (allowedDomains === undefined) return;
+    // A profile's service workers and restored tabs may stir before the first command runs.
+    this.#adopt(Allowlist.parse(allowedDomains));
+    host.use(Interceptor).refreshBrowser().catch(ignore);
+  }
+
+  allows(url: string): boolean {
+    return this.#list?.allows(url) ?? true;
+  }
+
+  require(url: string): void {
+    this.#list?.require(url);
+  }
+
+  /** Resolves once every target is bound by `list`. The caller sees to it that this never widens the one before. */
+  async restrict(list: Allowlist, task: Task): Promise<void> {
+    if (this.#sealing && this.#list?.text === list.text) return task.race(this.#sealing);
+    this.#adopt(list);
+    await Promise.all([
+      this.host.use(Interceptor).refresh(task),
+      this.host.use(Emulation).resendConditions(task),
+      (this.#sealing ??= this.#seal(task)),
+    ]).catch((error: unknown) => {
+      this.#sealing = undefined;
+      throw error;
+    });
+  }
+
+  /** The browser's own session sees every request, but in a borrowed browser that would bind its owner's tabs too. */
+  needs({ cdp }: Source): Needs | undefined {
+    const { root, endpoint } = this.host.browser;
+    return (endpoint.borrowed ? cdp !== root : cdp === root) ? { urls: GUARDED_URLS } : undefined;
+  }
+
+  decide(paused: PausedRequest): Verdict | undefined {
+    const { url } = paused.request;
+    if (this.allows(url)) return undefined;
+    return this.#refusals.refuse(paused, `${URL.parse(url)?.host || 'file:'} is outside the allowed domains`);
+  }
+
+  #adopt(list: Allowlist): void {
+    if (!this.#list) this.host.use(Interceptor).add('guard', this);
+    this.#list = list;
+    this.host.use(Emulation).reachable = list;
+  }
+
+  async #seal(task: Task): Promise<void> {
+    const source = await bundleInjected('seal.ts');
+    const answers = new WeakMap<Attached, Promise<unknown>>();
+    this.host.browser.eachTarget((target) => {
+      const answer =
+        target.kind === 'page' || target.kind === 'iframe'
+          ? target.cdp.request('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true })
+          : target.cdp.request('Runtime.evaluate', { expression: source });
+      answer.catch(ignore);
+      answers.set(target, answer);
+    });
+    await broadcast(this.host.browser.targets, async (target) => answers.get(target), task);
+  }
+}

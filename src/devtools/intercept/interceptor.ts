@@ -1,0 +1,179 @@
+import type { CdpSession, Protocol } from '../../cdp/session.ts';
+import { ignore } from '../../core/errors.ts';
+import { subscription, type Subscription } from '../../core/signal.ts';
+import type { Task } from '../../core/task.ts';
+import { broadcast } from '../broadcast.ts';
+import { contextOf, type InContext } from '../contexts.ts';
+import type { FeatureHost } from '../feature.ts';
+
+/** A protocol session on which requests can be paused: a target's, or the browser's own, which sees them all. */
+export interface Source extends InContext {
+  cdp: CdpSession;
+}
+
+export type PausedRequest = Protocol.Fetch.RequestPausedEvent;
+export type Challenge = Protocol.Fetch.AuthRequiredEvent;
+
+export interface Answer {
+  status: number;
+  headers: Protocol.Fetch.HeaderEntry[];
+  body: Uint8Array;
+}
+
+export type Verdict =
+  | { answer: Answer }
+  | { fail: Protocol.Network.ErrorReason }
+  /** Sends the request on with these headers set. They do not follow a redirect. */
+  | { headers: Record<string, string> };
+
+export interface Needs {
+  /** In the wildcard syntax of the Fetch domain. */
+  urls: string[];
+  /** What comes from the memory cache is never paused. */
+  noCache?: boolean;
+  challenges?: boolean;
+}
+
+/** One party with a say in requests. */
+export interface Stage {
+  /** Nothing where it has no business, so that those requests are not held up. */
+  needs(source: Source): Needs | undefined;
+  /** Nothing leaves the request to the next stage. */
+  decide?(paused: PausedRequest, source: Source): Verdict | undefined | Promise<Verdict | undefined>;
+  signIn?(challenge: Challenge, source: Source): { username: string; password: string } | undefined;
+}
+
+/** The order in which stages are asked. */
+const RANKS = ['blank', 'guard', 'rule', 'header'] as const;
+type Rank = (typeof RANKS)[number];
+
+const BLANK: Answer = {
+  status: 200,
+  headers: [
+    { name: 'Content-Type', value: 'text/html' },
+    { name: 'Cache-Control', value: 'no-store' },
+  ],
+  body: new Uint8Array(),
+};
+
+/** The one owner of the Fetch domain, which has a single configuration per session. It is on only where a stage needs it. */
+export class Interceptor {
+  #stages: { rank: Rank; stage: Stage }[] = [];
+  readonly #configured = new WeakMap<CdpSession, { fetch?: Protocol.Fetch.EnableRequest; noCache: boolean }>();
+
+  constructor(private readonly host: FeatureHost) {
+    host.browser.eachTarget((target) => void this.#configure({ cdp: target.cdp, ...contextOf(target) }).catch(ignore));
+  }
+
+  /** The stage holds for new targets at once, and for the others after `refresh`. */
+  add(rank: Rank, stage: Stage): Subscription {
+    this.#stages = [...this.#stages, { rank, stage }].sort((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
+    return subscription(() => void (this.#stages = this.#stages.filter((each) => each.stage !== stage)));
+  }
+
+  /** Call it when a stage's needs have changed. */
+  async refresh(task: Task): Promise<void> {
+    await Promise.all([
+      task.race(this.refreshBrowser()),
+      broadcast(
+        this.host.browser.targets,
+        (target) => this.#configure({ cdp: target.cdp, ...contextOf(target) }),
+        task,
+      ),
+    ]);
+  }
+
+  /** All that needs refreshing before there is any target. */
+  refreshBrowser(): Promise<unknown> {
+    return this.#configure({ cdp: this.host.browser.root });
+  }
+
+  /** Answers every request of one page with an empty document, so that it can be on an origin whose server sees nothing. */
+  async serveBlank(cdp: CdpSession, task: Task): Promise<Subscription> {
+    const remove = this.add('blank', {
+      needs: (source) => (source.cdp === cdp ? { urls: ['*'] } : undefined),
+      decide: () => ({ answer: BLANK }),
+    });
+    const target = [...this.host.browser.targets].find((each) => each.cdp === cdp);
+    const source = { cdp, ...(target && contextOf(target)) };
+    if (!target) cdp.post('Network.enable', {});
+    cdp.post('Network.setBypassServiceWorker', { bypass: true });
+    await task.race(this.#configure(source));
+    return subscription(() => {
+      remove();
+      cdp.post('Network.setBypassServiceWorker', { bypass: false });
+      this.#configure(source).catch(ignore);
+    });
+  }
+
+  /** Sends only what has changed, and all of it before the first await. */
+  async #configure(source: Source): Promise<unknown> {
+    const { cdp } = source;
+    const needs = this.#stages.flatMap(({ stage }) => stage.needs(source) ?? []);
+    const before = this.#configured.get(cdp);
+    if (!before && needs.length === 0) return undefined;
+    if (!before) {
+      cdp.on('Fetch.requestPaused', (paused) => void this.#settle(paused, source));
+      cdp.on('Fetch.authRequired', (challenge) => this.#meet(challenge, source));
+    }
+    const patterns = [...new Set(needs.flatMap(({ urls }) => urls))].map((urlPattern) => ({ urlPattern }));
+    const handleAuthRequests = needs.some(({ challenges }) => challenges);
+    const fetch = needs.length > 0 ? { patterns, handleAuthRequests } : undefined;
+    const noCache = needs.some((each) => each.noCache);
+    this.#configured.set(cdp, { fetch, noCache });
+    return Promise.all([
+      noCache !== (before?.noCache ?? false) && cdp.request('Network.setCacheDisabled', { cacheDisabled: noCache }),
+      !Bun.deepEquals(fetch, before?.fetch) &&
+        (fetch ? cdp.request('Fetch.enable', fetch) : cdp.request('Fetch.disable', {})),
+    ]);
+  }
+
+  #stagesOf(source: Source): Stage[] {
+    return this.#stages.map(({ stage }) => stage).filter((stage) => stage.needs(source));
+  }
+
+  /** Every pause gets an answer. One that goes wrong fails the request, which must neither hang nor slip through. */
+  async #settle(paused: PausedRequest, source: Source): Promise<void> {
+    try {
+      let verdict: Verdict | undefined;
+      for (const stage of this.#stagesOf(source)) verdict ??= await stage.decide?.(paused, source);
+      await carryOut(verdict, paused, source.cdp);
+    } catch {
+      source.cdp.post('Fetch.failRequest', { requestId: paused.requestId, errorReason: 'Failed' });
+    }
+  }
+
+  #meet(challenge: Challenge, source: Source): void {
+    let credentials: ReturnType<NonNullable<Stage['signIn']>>;
+    for (const stage of this.#stagesOf(source)) credentials ??= stage.signIn?.(challenge, source);
+    source.cdp.post('Fetch.continueWithAuth', {
+      requestId: challenge.requestId,
+      authChallengeResponse: credentials
+        ? { response: 'ProvideCredentials', ...credentials }
+        : { response: 'CancelAuth' },
+    });
+  }
+}
+
+function carryOut(verdict: Verdict | undefined, { requestId, request }: PausedRequest, cdp: CdpSession) {
+  if (!verdict) return cdp.request('Fetch.continueRequest', { requestId });
+  if ('fail' in verdict) return cdp.request('Fetch.failRequest', { requestId, errorReason: verdict.fail });
+  if ('headers' in verdict)
+    return cdp.request('Fetch.continueRequest', { requestId, headers: withHeaders(request.headers, verdict.headers) });
+  const { status, headers, body } = verdict.answer;
+  return cdp.request('Fetch.fulfillRequest', {
+    requestId,
+    responseCode: status,
+    // Chrome refuses a status for which it knows no phrase.
+    responsePhrase: (require('node:http') as typeof import('node:http')).STATUS_CODES[status] ?? 'Unknown',
+    responseHeaders: headers,
+    body: body.toBase64(),
+  });
+}
+
+function withHeaders(own: Protocol.Network.Headers, added: Record<string, string>): Protocol.Fetch.HeaderEntry[] {
+  // A `Cookie` header that is sent back would take the place of the cookie store.
+  const dropped = new Set(['cookie', ...Object.keys(added).map((name) => name.toLowerCase())]);
+  const kept = Object.entries(own).filter(([name]) => !dropped.has(name.toLowerCase()));
+  return [...kept, ...Object.entries(added)].map(([name, value]) => ({ name, value }));
+}
