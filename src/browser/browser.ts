@@ -1,11 +1,12 @@
 import { Connection } from '../cdp/connection.ts';
 import type { CdpSession, Protocol } from '../cdp/session.ts';
-import { ignore, ignoring, PagehandError } from '../core/errors.ts';
+import { hasCode, ignore, ignoring, PagehandError } from '../core/errors.ts';
 import { nextId } from '../core/ids.ts';
 import { Signal } from '../core/signal.ts';
 import type { Task } from '../core/task.ts';
 import type { Endpoint } from '../launch/endpoint.ts';
 import { Activity } from './activity.ts';
+import type { BorrowedTabs, OtherTab } from './borrowed.ts';
 import type { PageScripts } from './page-scripts.ts';
 import { announcePopups } from './popups.ts';
 import { RefTable } from './refs.ts';
@@ -38,13 +39,17 @@ export class Browser {
   readonly targets = new Set<Attached>();
   readonly tabOpened = new Signal<Tab>();
   readonly tabClosed = new Signal<Tab>();
-  /** The open tabs, oldest first. */
+  /** The open tabs that we are attached to, oldest first. */
   tabs: Tab[] = [];
   /** It stays selected when it closes: the next command then says so, and does not act on another. */
   selected?: Tab;
   version = { product: '', userAgent: '' };
 
+  readonly expectsPopup: () => boolean;
+
   readonly #attached = new Signal<Attached>();
+  #borrowed?: BorrowedTabs;
+  #holdsNewTabs = false;
 
   constructor(
     readonly endpoint: Endpoint,
@@ -53,14 +58,49 @@ export class Browser {
     this.connection = new Connection(endpoint.transport);
     this.root = this.connection.root;
     this.#watchChildren(this.root);
-    announcePopups(this);
+    this.expectsPopup = announcePopups(this);
   }
 
   /** Call it once the features have their hooks in place. */
   async start(task: Task): Promise<void> {
-    const version = this.root.send('Browser.getVersion', {}, task);
-    this.root.post('Target.setAutoAttach', AUTO_ATTACH);
-    [this.version, this.selected] = await Promise.all([version, this.newTab({}, task)]);
+    [this.version, this.selected] = await Promise.all([
+      this.root.send('Browser.getVersion', {}, task),
+      this.#firstTab(task),
+    ]);
+  }
+
+  async #firstTab(task: Task): Promise<Tab> {
+    const { sharing, remote } = this.endpoint;
+    if (sharing) {
+      this.#borrowed = new (await import('./borrowed.ts')).BorrowedTabs(this, sharing);
+      const tab = await this.#borrowed.start(task);
+      if (this.#holdsNewTabs) this.#borrowed.hold();
+      return tab;
+    }
+    // A provider's browser comes with a tab, which its live view shows. One that we start has none to wait for.
+    if (remote) await this.root.send('Target.setAutoAttach', AUTO_ATTACH, task);
+    else this.root.post('Target.setAutoAttach', AUTO_ATTACH);
+    for (const tab of this.tabs) tab.requested = true;
+    const [given] = this.tabs;
+    await (given && task.race(given.setUp));
+    return given ?? this.newTab({}, task);
+  }
+
+  /** For a rule that must bind a popup from its first request. Only a borrowed browser does not do this anyway. */
+  holdNewTabs(): void {
+    this.#holdsNewTabs = true;
+    this.#borrowed?.hold();
+  }
+
+  /** Call it before letting go of the endpoint. */
+  async leave(task: Task): Promise<void> {
+    await this.#borrowed?.tidy(task);
+  }
+
+  /** Every tab in the order of `tab list`. In a borrowed browser that includes those that we have not attached to. */
+  get listed(): (Tab | OtherTab)[] {
+    const all = [...this.tabs, ...(this.#borrowed?.others ?? [])];
+    return all.toSorted((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1)));
   }
 
   /** Runs `hook` for each target there is, and for each new one before it resumes. It must send without awaiting. */
@@ -70,8 +110,11 @@ export class Browser {
   }
 
   async newTab({ contextId, window }: NewTab, task: Task): Promise<Tab> {
-    const params = { url: 'about:blank', browserContextId: contextId, newWindow: window };
-    const { targetId } = await this.root.send('Target.createTarget', params, task);
+    // The user of a borrowed browser keeps their place and the keyboard.
+    const background = this.endpoint.borrowed;
+    const params = { url: 'about:blank', browserContextId: contextId, newWindow: window, background };
+    const { targetId } = await this.root.send('Target.createTarget', params, task).catch(explainNoNewTabs);
+    if (this.#borrowed) return this.#borrowed.takeNew(targetId, task);
     const tab = await this.tabOpened.until(() => this.tabs.find((each) => each.targetId === targetId), task);
     tab.requested = true;
     // A navigation that overtook the set-up would lose its events, or crash the renderer.
@@ -96,22 +139,41 @@ export class Browser {
         next,
       );
     }
-    const tab = /^\d+$/.test(name) ? this.tabs[Number(name)] : this.tabs.find(({ id }) => id === name.toLowerCase());
+    const tab = this.#find(name);
+    if (tab instanceof Tab) return tab;
+    throw new PagehandError('no-tab', `this session has not used ${tab.id} yet`, `pagehand tab switch ${tab.id}`);
+  }
+
+  /** As `tab`, and attaches to a tab of a borrowed browser that was not in use. */
+  async reach(name: string | undefined, task: Task): Promise<Tab> {
+    if (name === undefined || !this.#borrowed) return this.tab(name);
+    const tab = this.#find(name);
+    return tab instanceof Tab ? tab : this.#borrowed.take(tab.targetId, task);
+  }
+
+  #find(name: string): Tab | OtherTab {
+    const { listed } = this;
+    const tab = /^\d+$/.test(name) ? listed[Number(name)] : listed.find(({ id }) => id === name.toLowerCase());
     if (tab) return tab;
-    const open = this.tabs.map(({ id }) => id).join(', ') || 'none';
+    const open = listed.map(({ id }) => id).join(', ') || 'none';
     throw new PagehandError('no-tab', `there is no tab ${name}; the open ones are ${open}`, 'pagehand tab list');
   }
 
   #watchChildren(parent: CdpSession, tab?: Tab): void {
-    parent.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+    parent.on('Target.attachedToTarget', (event) => {
+      const { sessionId, targetInfo } = event;
       const cdp = this.connection.session(sessionId);
       // A session that a feature opened on a target of ours is the feature's own.
       const known = [...this.targets].some(
         ({ info }) => info.targetId === targetInfo.targetId && info.type !== 'iframe',
       );
-      if (known && parent === this.root) return;
-      if (!known && KINDS.has(targetInfo.type) && !targetInfo.url.startsWith('devtools:'))
-        return this.#setUp(cdp, targetInfo, tab);
+      const fromRoot = parent === this.root;
+      const verdict = (fromRoot && this.#borrowed?.judge(event)) || 'ours';
+      if (fromRoot && (known || verdict === 'asked for')) return;
+      // An Electron app's webview is a page to us.
+      const info = fromRoot && targetInfo.type === 'webview' ? { ...targetInfo, type: 'page' } : targetInfo;
+      if (!known && verdict === 'ours' && KINDS.has(info.type) && !info.url.startsWith('devtools:'))
+        return this.#setUp(cdp, info, tab);
       cdp
         .request('Runtime.runIfWaitingForDebugger', {})
         .then(() => parent.post('Target.detachFromTarget', { sessionId }), ignore);
@@ -130,17 +192,23 @@ export class Browser {
     this.#attached.emit(target);
     if (kind === 'page' || kind === 'iframe') tab?.frames.follow(cdp, info);
     else cdp.post('Runtime.enable', {});
-    // The browser's own session reports service workers.
-    cdp.post('Target.setAutoAttach', { ...AUTO_ATTACH, filter: [{ type: 'service_worker', exclude: true }, {}] });
+    // The browser's own session reports service workers, where all of them are ours.
+    const filter = this.#borrowed ? undefined : [{ type: 'service_worker', exclude: true }, {}];
+    cdp.post('Target.setAutoAttach', { ...AUTO_ATTACH, filter });
     const resumed = cdp.request('Runtime.runIfWaitingForDebugger', {}).catch(ignore);
     if (kind !== 'page' || !tab) return;
-    tab.setUp = resumed;
+    tab.setUp = resumed.then(() => {
+      // A page that was there before us had no navigation for us to see.
+      tab.frames.main.navigation.current.url = tab.url;
+      this.activity.changed.emit();
+    });
     this.tabOpened.emit(tab);
   }
 
   #addTab(cdp: CdpSession, info: Protocol.Target.TargetInfo): Tab {
     const opener = this.tabs.find(({ targetId }) => targetId === info.openerId);
-    const tab = new Tab(this, `t${nextId('t')}`, cdp, info, opener);
+    const tab = new Tab(this, this.#borrowed?.adopt(info) ?? `t${nextId('t')}`, cdp, info, opener);
+    if (this.#borrowed && !opener && info.url) tab.frames.main.url = info.url;
     this.tabs = [...this.tabs, tab];
     tab.dialogs.opened.on(() => this.tabs.forEach((each) => each.interrupt()));
     cdp.ended.on(() => {
@@ -153,4 +221,10 @@ export class Browser {
     });
     return tab;
   }
+}
+
+function explainNoNewTabs(error: unknown): never {
+  if (!hasCode(error, 'unsupported')) throw error;
+  const cause = 'this browser cannot open tabs; an Electron app has only the windows that it makes itself';
+  throw new PagehandError('unsupported', cause, 'pagehand tab list, then pagehand tab switch <tab>');
 }

@@ -5,8 +5,11 @@ import type { Tab } from './tab.ts';
 /** A window that was asked for and has not come by now was refused. */
 const OPEN_WITHIN = 1000;
 
-/** Tells of the tabs that pages open and close, and has the action behind one wait for its page. */
-export function announcePopups(browser: Browser): void {
+/**
+ * Tells of the tabs that pages open and close, and has the action behind one wait for its page.
+ * Returns the way to ask whether a page has asked for a tab that has yet to come.
+ */
+export function announcePopups(browser: Browser): () => boolean {
   const { activity } = browser;
   const awaited: { opener: Tab; url: string; end: () => void }[] = [];
   const expect = (opener: Tab, url: string): void => {
@@ -51,4 +54,5 @@ export function announcePopups(browser: Browser): void {
     if (tab.dismissed || (tab.url === 'about:blank' && tab !== browser.selected)) return;
     activity.report(undefined, { kind: 'tab', text: `tab ${tab.id} closed`, event: 'closed', tab: tab.id });
   });
+  return () => awaited.length > 0;
 }

@@ -14,7 +14,10 @@ const CODES: [RegExp, string][] = [
   ],
   [/No dialog is showing/, 'no-dialog'],
   [/Execution was terminated/, 'terminated'],
-  [/wasn't found|is only supported on the Browser target|can only be executed on top-level/, 'unsupported'],
+  [
+    /wasn't found|is only supported on the Browser target|can only be executed on top-level|^Not supported|context management is not supported/,
+    'unsupported',
+  ],
 ];
 
 export function protocolError(method: string, error: { message: string; data?: string }): PagehandError {

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { hasCode } from './errors.ts';
 import { writeWhole } from './files.ts';
 import { sessionPaths, type SessionPaths } from './paths.ts';
 
@@ -29,5 +30,14 @@ export function listRecords(home: string): SessionRecord[] {
     return files.flatMap((file) => readRecord(`${runDir}/${file}`) ?? []);
   } catch {
     return [];
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    // A sandbox may forbid the question.
+    return hasCode(error, 'EPERM');
   }
 }

@@ -1,9 +1,18 @@
+import type { CdpSession } from '../cdp/session.ts';
 import type { Transport } from '../cdp/transport.ts';
 import type { PagehandError } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import type { Task } from '../core/task.ts';
 import type { Environment } from '../core/wire.ts';
+import type { Claims } from './claims.ts';
+
+/** What it takes to work beside a browser's user and other sessions. */
+export interface Sharing {
+  claims: Claims;
+  /** Target ids, the one used last first. Empty where the browser does not say. */
+  recentTargets(): Promise<string[]>;
+}
 
 /** A browser to talk to, and the way to let go of it. */
 export interface Endpoint {
@@ -13,8 +22,12 @@ export interface Endpoint {
   pid?: number;
   /** It was running before us and goes on after us, so nothing global may be changed. */
   borrowed?: boolean;
+  /** Present when it is borrowed. */
+  sharing?: Sharing;
   /** It is on another machine, so it cannot see our files. */
   remote?: boolean;
+  /** The part of the launch that needs the protocol. */
+  prepare?(root: CdpSession, task: Task): Promise<void>;
   /** Why the connection ended before the browser's first answer. */
   explainFailure(): Promise<PagehandError>;
   /** Resolves once nothing of ours is left. */

@@ -3,9 +3,12 @@ import { pageScripts } from '../browser/page-scripts.ts';
 import { hasCode } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
+import { Task } from '../core/task.ts';
 import type { Environment } from '../core/wire.ts';
 import type { Feature, FeatureHost } from '../devtools/feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
+
+const TIDY_WITHIN = 2000;
 
 /** One browser's life, with the features that hold its state. */
 export class Session implements FeatureHost {
@@ -32,6 +35,7 @@ export class Session implements FeatureHost {
       for (const feature of features) session.use(feature);
       task.waitingFor = 'the browser to start';
       await session.browser.start(task);
+      await endpoint.prepare?.(session.browser.root, task);
       return session;
     } catch (error) {
       const explained = hasCode(error, 'browser-gone') ? await endpoint.explainFailure() : error;
@@ -49,6 +53,8 @@ export class Session implements FeatureHost {
   async close(): Promise<void> {
     const features = [...this.#features.values()] as Partial<AsyncDisposable>[];
     await Promise.allSettled(features.map(async (feature) => feature[Symbol.asyncDispose]?.()));
+    using tidying = new Task(TIDY_WITHIN);
+    await this.browser.leave(tidying);
     await this.browser.endpoint.release();
   }
 }
