@@ -56,7 +56,8 @@ export async function serveShop(port = 0): Promise<Shop> {
     const order = orders.find(({ id }) => id === Number(request.params.id));
     if (!order) return Response.json({ error: 'not-found' }, { status: 404 });
     const { qty } = (await request.json()) as Pick<Order, 'qty'>;
-    if (!(qty >= 1 && qty <= MOST_IN_STOCK)) return Response.json({ error: 'validation', field: 'qty' }, { status: 422 });
+    if (!(qty >= 1 && qty <= MOST_IN_STOCK))
+      return Response.json({ error: 'validation', field: 'qty' }, { status: 422 });
     return Response.json(Object.assign(order, { qty }));
   }
 

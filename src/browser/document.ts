@@ -47,13 +47,14 @@ export class PageDocument {
     task: Task,
   ): Promise<ReturnType<PageApi[M]>> {
     const { value: json } = await this.#invoke(CALL, [{ value: method }, { value: JSON.stringify(args) }], true, task);
+    if (typeof json !== 'string') this.frame.tab.requireResponsive();
     const { value, problem } = JSON.parse(this.#withRefs(json as string)) as PageReply<ReturnType<PageApi[M]>>;
     if (problem) throw new PageError(problem);
     return value as ReturnType<PageApi[M]>;
   }
 
   /** A call whose answer does not matter, and which gives out no refs. */
-  post<M extends 'arm' | 'disarm' | 'prepare'>(method: M, args: Parameters<PageApi[M]>): void {
+  post<M extends 'arm' | 'disarm' | 'prepare' | 'releaseClipboard'>(method: M, args: Parameters<PageApi[M]>): void {
     this.cdp.post('Runtime.callFunctionOn', {
       functionDeclaration: CALL,
       arguments: [{ value: method }, { value: JSON.stringify(args) }],
@@ -84,7 +85,7 @@ export class PageDocument {
       functionDeclaration,
       arguments: args,
       returnByValue,
-      awaitPromise: returnByValue,
+      awaitPromise: returnByValue && !this.frame.tab.paused,
       uniqueContextId: this.context.uniqueId,
     };
     const { result, exceptionDetails } = await this.frame.tab.send(this.cdp, 'Runtime.callFunctionOn', params, task);

@@ -16,7 +16,28 @@ let lastGroup = 0;
 let serializer: Promise<string> | undefined;
 
 /** An expression, statements or a function, with top-level `await` or `return`. The first target is bound as `el`. */
-export async function evaluate(page: Page, source: string, targets: Target[] = []): Promise<unknown> {
+export function evaluate(page: Page, source: string, targets: Target[] = []): Promise<unknown> {
+  return withScript(page, targets, async (script, elements) => script.valueOf(await script.run(source, elements)));
+}
+
+/** For a condition, which may well throw until the page is ready. Bad syntax is still an error. */
+export async function evaluateTruth(page: Page, source: string): Promise<{ truthy: boolean; thrown?: string }> {
+  try {
+    const result = await withScript(page, [], (script) => script.run(source, []));
+    return {
+      truthy: Boolean(result.objectId ?? result.value ?? /^(?!NaN|-0|0n)./.test(result.unserializableValue ?? '')),
+    };
+  } catch (error) {
+    if (!hasCode(error, 'script-error', 'navigated') || error.message.startsWith('SyntaxError')) throw error;
+    return { truthy: false, thrown: error.code === 'navigated' ? undefined : error.message.split('\n')[0] };
+  }
+}
+
+async function withScript<T>(
+  page: Page,
+  targets: Target[],
+  use: (script: Script, elements: Remote[]) => Promise<T>,
+): Promise<T> {
   const { tab, task } = page;
   const elements = [];
   for (const target of targets) {
@@ -34,7 +55,7 @@ export async function evaluate(page: Page, source: string, targets: Target[] = [
   try {
     const handles = await Promise.all(elements.map(({ id }) => script.handle(id)));
     task.waitingFor = 'the script to finish';
-    return await script.run(source, handles);
+    return await use(script, handles);
   } catch (error) {
     if (hasCode(error, 'document-gone'))
       throw new PagehandError('navigated', 'the page was left before the script finished', 'pagehand get url');
@@ -71,7 +92,7 @@ class Script {
     return (await tab.send(cdp, 'DOM.resolveNode', params, task)).object;
   }
 
-  async run(source: string, elements: Remote[]): Promise<unknown> {
+  async run(source: string, elements: Remote[]): Promise<Remote> {
     const [first] = elements;
     // Handed over through a property that the script's first statement takes away again.
     if (first)
@@ -86,9 +107,15 @@ class Script {
     if (result.type === 'function' && /^\s*(async\b|function\b|\(|[\w$]+\s*=>)/.test(source)) {
       result = await this.#call(result, 'function (...args) { return this(...args) }', elements);
     }
+    if (result.subtype !== 'promise') return result;
+    if (this.page.tab.paused) this.page.tab.requireResponsive();
+    return this.#call(result, 'function () { return this }');
+  }
+
+  async valueOf(result: Remote): Promise<unknown> {
     if (!result.objectId) return result.unserializableValue ?? result.value;
     serializer ??= bundleInjected('serialize.ts').then(
-      (code) => `async function () { let serialize; ${code}; return serialize(await this) }`,
+      (code) => `function () { let serialize; ${code}; return serialize(this) }`,
     );
     const json = (await this.#call(result, await serializer)).value as string | undefined;
     return json === undefined ? undefined : JSON.parse(json);
@@ -105,8 +132,9 @@ class Script {
     const attempt = (expression: string): Promise<Protocol.Runtime.EvaluateResponse> => {
       const params = {
         expression,
-        replMode: true,
-        awaitPromise: true,
+        // No promise settles in a paused page.
+        replMode: !tab.paused,
+        awaitPromise: !tab.paused,
         userGesture: true,
         objectGroup: this.#objectGroup,
       };
@@ -123,7 +151,7 @@ class Script {
       objectId,
       functionDeclaration,
       arguments: args.map((arg) => ({ objectId: arg.objectId })),
-      awaitPromise: true,
+      awaitPromise: !this.page.tab.paused,
       userGesture: true,
     };
     return this.#resultOf(

@@ -11,13 +11,17 @@ export function onFocused<T>(page: Page, operation: Operation<T>): Promise<T> {
   });
 }
 
-async function focusedDocument(page: Page, document: PageDocument): Promise<PageDocument> {
-  const { task } = page;
-  const { children } = document.frame;
-  if (children.length === 0) return document;
-  const { id, element } = await document.call('locate', [{ by: 'focus' }], task);
-  for (const child of element.role === 'iframe' ? children : []) {
-    if ((await frameElement(document, child, task)) === id) return focusedDocument(page, await child.ready(task));
+export async function focusedDocument(page: Page, document: PageDocument): Promise<PageDocument> {
+  if (document.frame.children.length === 0) return document;
+  const { id, element } = await document.call('locate', [{ by: 'focus' }], page.task);
+  const inner = element.role === 'iframe' && (await documentIn(page, document, id));
+  return inner ? focusedDocument(page, inner) : document;
+}
+
+/** The document in the frame element with this id. */
+export async function documentIn({ task }: Page, outer: PageDocument, id: number): Promise<PageDocument | undefined> {
+  for (const child of outer.frame.children) {
+    if ((await frameElement(outer, child, task)) === id) return child.ready(task);
   }
-  return document;
+  return undefined;
 }

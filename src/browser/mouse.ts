@@ -1,4 +1,4 @@
-import type { Params } from '../cdp/session.ts';
+import type { Params, Protocol } from '../cdp/session.ts';
 import type { Point } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
 import { sendInput } from './input.ts';
@@ -21,23 +21,63 @@ export class Mouse {
   at: Point = { x: 0, y: 0 };
   readonly held = new Set<Button>();
 
+  /** The browser's own drag would take the mouse from us, so it is handed to us to play out. */
+  #drag?: { data: Protocol.Input.DragData; entered: boolean };
+  #stopIntercepting?: () => void;
+
   constructor(private readonly tab: Tab) {}
 
+  get isDragging(): boolean {
+    return this.#drag !== undefined;
+  }
+
   move(point: Point, task: Task): Promise<void> {
-    return this.#send([this.#moveTo(point)], task);
+    const event = this.#moveTo(point);
+    return this.#drag ? this.#sendDrag(['dragOver'], task) : this.#send([event], task);
   }
 
   down(button: Button, task: Task): Promise<void> {
+    if (button === 'left' && !this.held.has(button)) {
+      this.tab.cdp.post('Input.setInterceptDrags', { enabled: true });
+      this.#stopIntercepting = this.tab.cdp.on(
+        'Input.dragIntercepted',
+        ({ data }) => (this.#drag = { data, entered: false }),
+      );
+    }
     return this.#send([this.#button('mousePressed', button)], task);
   }
 
-  up(button: Button, task: Task): Promise<void> {
-    return this.#send([this.#button('mouseReleased', button)], task);
+  async up(button: Button, task: Task): Promise<void> {
+    const event = this.#button('mouseReleased', button);
+    try {
+      await (this.#drag && button === 'left' ? this.#sendDrag(['dragOver', 'drop'], task) : this.#send([event], task));
+    } finally {
+      if (button === 'left') this.#endDrag();
+    }
   }
 
-  /** Releases the button whatever has become of the command. */
-  release(button: Button): void {
-    if (this.held.has(button)) this.tab.cdp.post('Input.dispatchMouseEvent', this.#button('mouseReleased', button));
+  /** Gives up a drag that is under way, whatever has become of the command. */
+  abandon(): void {
+    if (!this.held.has('left')) return;
+    const release = this.#button('mouseReleased', 'left');
+    if (this.#drag) this.tab.cdp.post('Input.cancelDragging', {});
+    else this.tab.cdp.post('Input.dispatchMouseEvent', release);
+    this.#endDrag();
+  }
+
+  #endDrag(): void {
+    this.#drag = undefined;
+    this.#stopIntercepting?.();
+    this.tab.cdp.post('Input.setInterceptDrags', { enabled: false });
+  }
+
+  /** One at a time, since the page's answer to each says whether the next may drop. */
+  async #sendDrag(types: ('dragOver' | 'drop')[], task: Task): Promise<void> {
+    const drag = this.#drag;
+    if (!drag) return;
+    for (const type of drag.entered ? types : (['dragEnter', ...types] as const))
+      await sendInput(this.tab, 'Input.dispatchDragEvent', [{ type, ...this.at, data: drag.data }], task);
+    drag.entered = true;
   }
 
   click(point: Point, { button = 'left', clicks = 1, modifiers = 0 }: ClickOptions, task: Task): Promise<void> {
@@ -50,8 +90,10 @@ export class Mouse {
     );
   }
 
-  wheel(by: Point, task: Task): Promise<void> {
-    return this.#send([{ type: 'mouseWheel', ...this.at, deltaX: by.x, deltaY: by.y }], task);
+  async wheel(by: Point, task: Task): Promise<void> {
+    await this.#send([{ type: 'mouseWheel', ...this.at, deltaX: by.x, deltaY: by.y }], task);
+    // The compositor scrolls first, and the page hears of it with its next frames.
+    if (this.tab.isResponsive) await (await this.tab.document(task)).call('afterScrolling', [], task);
   }
 
   tap(point: Point, task: Task): Promise<void> {

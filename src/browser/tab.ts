@@ -69,7 +69,7 @@ export class Tab {
 
   /** A call that needs the page to answer, so it fails at once when a dialog has stopped the page. */
   async send<M extends Method>(cdp: CdpSession, method: M, params: Params<M>, task: Task): Promise<Result<M>> {
-    this.requireResponsive();
+    if (!this.paused || this.crashed) this.requireResponsive();
     const { promise, resolve, reject } = Promise.withResolvers<Result<M>>();
     this.#blocked.add(reject);
     this.#unanswered++;
@@ -143,6 +143,7 @@ export class Tab {
 
   /** Has the tab's documents watch for what the coming input causes. `but` is about to do so itself. */
   armOthers(but?: PageDocument): void {
+    this.requireResponsive();
     const { all, main } = this.frames;
     for (const frame of all) {
       const { document } = frame;
@@ -163,6 +164,7 @@ export class Tab {
 
   #crash(): void {
     this.crashed = true;
+    this.paused = false;
     this.dialogs.open = undefined;
     this.frames.main.dropDocument();
     this.frames.main.navigation.stop();

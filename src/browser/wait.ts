@@ -11,37 +11,38 @@ const LOOKS_LIKE_TARGET =
 export type Presence = 'attached' | 'visible' | 'gone';
 
 /** Polls `check` for as long as the command may take. `what` completes "timed out waiting for …". */
-export async function waitFor(
+export function waitFor<T>(
   page: Page,
-  what: string,
-  check: () => Promise<unknown>,
+  what: string | (() => string),
+  check: () => T | Promise<T>,
   patience = page.longPatience,
-): Promise<void> {
-  await page.retry(async () => {
-    if (await check()) return;
-    throw new PageError({
-      code: 'timeout',
-      cause: `timed out waiting for ${what}`,
-      next: 'pagehand snapshot',
-      passing: true,
-    });
+): Promise<NonNullable<T>> {
+  return page.retry(async () => {
+    const result = await check();
+    if (result) return result;
+    const cause = `timed out waiting for ${typeof what === 'string' ? what : what()}`;
+    throw new PageError({ code: 'timeout', cause, next: 'pagehand snapshot', passing: true });
   }, patience);
 }
 
-export function waitForText(page: Page, text: string, patience?: number): Promise<void> {
-  const shows = async (): Promise<boolean> => {
+/** Returns the one of `texts` that showed. */
+export function waitForText(page: Page, texts: string[], patience?: number): Promise<string> {
+  const shown = async (): Promise<string | undefined> => {
     const results = await page.inEachDocument(async (document) => {
-      const check = (): Promise<boolean> => document.call('showsText', [text], page.task);
-      return (await check()) || ((await discoverShadowRoots(document, page.task)) && check());
+      const check = async (): Promise<string | undefined> => {
+        const shows = await Promise.all(texts.map((text) => document.call('showsText', [text], page.task)));
+        return texts[shows.indexOf(true)];
+      };
+      return (await check()) ?? ((await discoverShadowRoots(document, page.task)) ? check() : undefined);
     });
-    return results.includes(true);
+    return results.find(Boolean);
   };
-  return waitFor(page, `the text ${JSON.stringify(text)}`, shows, patience);
+  return waitFor(page, `the text ${texts.map((text) => JSON.stringify(text)).join(' or ')}`, shown, patience);
 }
 
-export function waitForElement(page: Page, target: Target, presence: Presence, patience?: number): Promise<void> {
+export async function waitForElement(page: Page, target: Target, presence: Presence, patience?: number): Promise<void> {
   const what = `${target.typed} to ${{ attached: 'be in the page', visible: 'be visible', gone: 'go' }[presence]}`;
-  return waitFor(
+  await waitFor(
     page,
     what,
     async () =>
@@ -72,9 +73,8 @@ export async function countMatches(
 }
 
 /** `--until`, whose value is a target when it looks like one, and otherwise text. */
-export function waitUntil(page: Page, expected: string): Promise<void> {
+export async function waitUntil(page: Page, expected: string): Promise<void> {
   const own = page.with({ nth: undefined, frame: undefined });
-  return LOOKS_LIKE_TARGET.test(expected)
-    ? waitForElement(own, parseTarget(expected), 'visible')
-    : waitForText(own, expected);
+  if (LOOKS_LIKE_TARGET.test(expected)) await waitForElement(own, parseTarget(expected), 'visible');
+  else await waitForText(own, [expected]);
 }

@@ -142,6 +142,9 @@ export interface Scrolled {
   max: Point;
   /** What scrolled, when it was not the page. */
   within?: string;
+  /** Nothing was scrolled: it is for the frame with this id to do, or for the wheel. */
+  frame?: number;
+  wheel?: { at: Point; by: Point };
 }
 
 export interface Viewport {
@@ -197,7 +200,25 @@ export interface EditingApi {
   beginFill(locator: Locator, text: string): Field;
   fieldValue(id: number): FieldValue;
   dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
+  /** Returns the number of rules. */
+  addStyle(css: string): number;
+}
+
+export interface ScrollingApi {
   scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
+  scrollTo(locator: Locator): Found & { point: Point };
+  afterScrolling(): void;
+}
+
+export interface DragApi {
+  watchDrag(target: number): void;
+  dragOutcome(target: number): { dropped: boolean; rearranged: boolean };
+}
+
+export interface ClipboardApi {
+  trapClipboard(text?: string): void;
+  /** What was copied or pasted, if the event came. */
+  releaseClipboard(): string | undefined;
 }
 
 export interface ChoosingApi {
@@ -225,6 +246,9 @@ export type PageApi = FindingApi &
   ReadingApi &
   PointingApi &
   EditingApi &
+  ScrollingApi &
+  DragApi &
+  ClipboardApi &
   ChoosingApi &
   WatchingApi &
   FlowApi &

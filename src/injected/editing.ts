@@ -1,12 +1,12 @@
-/** Focus, fields and scrolling. */
+/** Focus, fields and events by script. */
 import type { EditingApi, FieldKind, Implementation } from '../core/page-api.ts';
 import { requireUsable } from './checks.ts';
+import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
 import { locate } from './query.ts';
 import { failHidden } from './reach.ts';
 import { found, label, mark, peek, quote } from './refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
-import { scroll } from './scrolling.ts';
 import { isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
 import { closest, contains, focusedElement, rootsIn } from './tree.ts';
 import { isRendered } from './visibility.ts';
@@ -82,7 +82,18 @@ export const editing: Implementation<EditingApi> = {
     };
   },
 
-  scroll,
+  addStyle(css) {
+    // A constructed sheet passes any content security policy.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+    const rules = [...sheet.cssRules].filter((rule) => !/\{\s*\}$/.test(rule.cssText));
+    if (rules.length === 0)
+      fail('invalid-css', 'that is no CSS rule that the browser knows', 'write it like "p { color: red }"');
+    arm();
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+    model.invalidate(document.documentElement);
+    return rules.length;
+  },
 };
 
 export function announceChange(field: Element): void {

@@ -66,8 +66,7 @@ function onEvent(event: Event): void {
   } else if (type === 'pointermove') {
     if (outcome === 'pressed' || outcome === 'missed') return;
     const cause = whyMissed(state, event);
-    if (state.gesture === 'hover' || state.gesture === 'drop')
-      decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
+    if (state.gesture === 'hover') decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
     else state.verdict = { outcome: cause ? 'unseen' : 'hovered' };
   } else if (outcome === 'missed') block(event);
   else if (type === 'pointerdown' && outcome !== 'pressed') {

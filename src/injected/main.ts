@@ -1,6 +1,8 @@
 /** The entry point in each document's isolated world. */
 import { WORLD, type Implementation, type PageApi, type PageReply, type WatchingApi } from '../core/page-api.ts';
 import { choosing } from './choosing.ts';
+import * as clipboard from './clipboard.ts';
+import { dragging } from './dragging.ts';
 import { editing } from './editing.ts';
 import { adopt, finding } from './finding.ts';
 import * as guard from './guard.ts';
@@ -9,6 +11,7 @@ import { pointing } from './pointing.ts';
 import { PageProblem } from './problem.ts';
 import { reading } from './reading.ts';
 import { peek, takeMarked } from './refs.ts';
+import { scrolling } from './scrolling.ts';
 import { arm, disarm, settle, takeLateChanges } from './watch.ts';
 import { inspecting } from './inspecting.ts';
 import { picturing } from './picturing.ts';
@@ -31,6 +34,9 @@ const api: Implementation<PageApi> = {
   ...reading,
   ...pointing,
   ...editing,
+  ...scrolling,
+  ...dragging,
+  ...clipboard.clipboard,
   ...choosing,
   ...watching,
   ...replaying,
@@ -39,20 +45,30 @@ const api: Implementation<PageApi> = {
 };
 
 /** Replies are JSON text, which crosses the protocol much faster than an object. */
-async function call(method: keyof PageApi, args: string): Promise<string> {
-  let outcome: Omit<PageReply<unknown>, 'marked'>;
+const reply = (outcome: Omit<PageReply<unknown>, 'marked'>): string =>
+  JSON.stringify({ ...outcome, marked: takeMarked() });
+
+function refusal(error: unknown): string {
+  if (!(error instanceof PageProblem)) throw error;
+  return reply({ problem: error.problem });
+}
+
+/** A promise only where the method needs one, since none settles in a paused page. */
+function call(method: keyof PageApi, args: string): string | Promise<string> {
   try {
     const given = (JSON.parse(args) as unknown[]).map((arg) => arg ?? undefined);
-    outcome = { value: await (api[method] as (...args: unknown[]) => unknown)(...given) };
+    const value = (api[method] as (...args: unknown[]) => unknown)(...given);
+    return value instanceof Promise
+      ? value.then((later: unknown) => reply({ value: later }), refusal)
+      : reply({ value });
   } catch (error) {
-    if (!(error instanceof PageProblem)) throw error;
-    outcome = { problem: error.problem };
+    return refusal(error);
   }
-  return JSON.stringify({ ...outcome, marked: takeMarked() });
 }
 
 if (!Object.hasOwn(globalThis, WORLD)) {
   Object.defineProperty(globalThis, WORLD, { value: { call, adopt, peek } });
+  clipboard.listen();
   guard.listen();
   work.listen();
 }

@@ -17,7 +17,7 @@ const RECENT_MOTION = 40;
 
 export const pointing: Implementation<PointingApi> = {
   async aim(locator, gesture, force) {
-    if (locator.by !== 'point') await stillness(locate(locator));
+    if (locator.by !== 'point' && gesture !== 'drop') await stillness(locate(locator));
     const element = locate(locator);
     const target = found(element);
     const nowhere = { ...target, point: { x: 0, y: 0 }, scrolled: false };
@@ -28,6 +28,8 @@ export const pointing: Implementation<PointingApi> = {
     let way: Reach;
     try {
       way = locator.by === 'point' ? { point: locator, scrolled: false } : reach(element, surfacesOf(element));
+      // What is being dragged covers the place where it is to go.
+      if (gesture === 'drop' && way.cover) way.point ??= middleOf(element);
       if (!way.point) failUnreachable(element, way.cover);
     } catch (error) {
       if (!force || !(error instanceof PageProblem)) throw error;
@@ -36,7 +38,7 @@ export const pointing: Implementation<PointingApi> = {
       return { ...nowhere, done: 'scripted' };
     }
     arm(element);
-    if (isFrame(element)) guard.release();
+    if (isFrame(element) || gesture === 'drop') guard.release();
     else guard.expect(target.id, element, gesture);
     return { ...target, point: { x: way.point.x, y: way.point.y }, scrolled: way.scrolled };
   },
@@ -74,6 +76,11 @@ export const pointing: Implementation<PointingApi> = {
   verdict: guard.verdict,
   nextFrame,
 };
+
+function middleOf(element: Element): Point {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
 
 /** Waits for frames only when something is moving. */
 async function stillness(element: Element): Promise<void> {

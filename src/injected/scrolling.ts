@@ -1,15 +1,43 @@
-import type { Locator, Point, Scrolled } from '../core/page-api.ts';
+import type { Implementation, Locator, Point, Scrolled, ScrollingApi } from '../core/page-api.ts';
 import { locate } from './query.ts';
-import { labelWithRef } from './refs.ts';
-import { closest, elementAt, rootsIn } from './tree.ts';
-import { hasArea, intersect, viewportRect } from './visibility.ts';
+import { failHidden, failUnreachable } from './reach.ts';
+import { found, idOf, labelWithRef } from './refs.ts';
+import { closest, elementAt, isFrame, rootsIn } from './tree.ts';
+import { boxesOf, hasArea, intersect, isRendered, viewportRect } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextFrame } from './work.ts';
 
 /** A screen's worth keeps a little of the last one in sight. */
 const SCREEN_SHARE = 0.9;
 
-export async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Promise<Scrolled> {
+export const scrolling: Implementation<ScrollingApi> = {
+  scroll,
+  afterScrolling,
+
+  async scrollTo(locator) {
+    const element = locate(locator);
+    if (!isRendered(element)) failHidden(element);
+    const target = found(element);
+    arm();
+    element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+    const point = middleInSight(element) ?? failUnreachable(element, undefined);
+    await afterScrolling();
+    return { ...target, point };
+  },
+};
+
+function middleInSight(element: Element): Point | undefined {
+  const { x, y, width, height } = intersect(boxesOf(element)[0] ?? element.getBoundingClientRect(), viewportRect());
+  return width < 0 || height < 0 ? undefined : { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Scroll listeners run with the next frame, and intersection observers after it. */
+async function afterScrolling(): Promise<void> {
+  await nextFrame();
+  await nextFrame();
+}
+
+async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Promise<Scrolled> {
   const page = document.scrollingElement ?? document.documentElement;
   const vertical = Math.abs(by.y) >= Math.abs(by.x);
   const scrolls = (element: Element): boolean => {
@@ -20,17 +48,27 @@ export async function scroll(locator: Locator | undefined, by: Point, unit: 'px'
     const passedToPage = element === document.body && getComputedStyle(document.documentElement).overflow === 'visible';
     return /auto|scroll/.test(overflow) && !passedToPage;
   };
-  const scroller = (locator ? closest(locate(locator), scrolls) : mainScroller(page, scrolls)) ?? page;
+  const given = locator && locate(locator);
+  const pane = given ? closest(given, (each) => isFrame(each) || scrolls(each)) : mainScroller(page, scrolls);
+  const scroller = pane ?? page;
   const size =
     unit === 'px'
       ? { x: 1, y: 1 }
       : { x: scroller.clientWidth * SCREEN_SHARE, y: scroller.clientHeight * SCREEN_SHARE };
   const before = { x: scroller.scrollLeft, y: scroller.scrollTop };
   arm();
-  scroller.scrollBy({ left: by.x * size.x, top: by.y * size.y, behavior: 'instant' });
-  // Scroll listeners run with the next frame, and intersection observers after it.
-  await nextFrame();
-  await nextFrame();
+  const distance = { x: by.x * size.x, y: by.y * size.y };
+  const unmoved = { moved: { x: 0, y: 0 }, at: before, max: before };
+  if (isFrame(scroller)) return { ...unmoved, frame: idOf(scroller) };
+  if (!pane) {
+    const middle = (given && middleInSight(given)) ?? { x: innerWidth / 2, y: innerHeight / 2 };
+    return {
+      ...unmoved,
+      wheel: { at: locator?.by === 'point' ? { x: locator.x, y: locator.y } : middle, by: distance },
+    };
+  }
+  scroller.scrollBy({ left: distance.x, top: distance.y, behavior: 'instant' });
+  await afterScrolling();
   const at = { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
   return {
     moved: { x: Math.round(at.x - before.x), y: Math.round(at.y - before.y) },
@@ -50,6 +88,8 @@ function mainScroller(page: Element, scrolls: (element: Element) => boolean): El
     const seen = intersect(element.getBoundingClientRect(), viewportRect());
     return hasArea(seen) ? seen.width * seen.height : 0;
   };
-  const panes = rootsIn().flatMap((root) => [...root.querySelectorAll('*')].filter(scrolls));
+  const panes = rootsIn().flatMap((root) =>
+    [...root.querySelectorAll('*')].filter((each) => isFrame(each) || scrolls(each)),
+  );
   return panes.filter(area).toSorted((a, b) => area(b) - area(a))[0];
 }

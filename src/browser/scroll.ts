@@ -1,0 +1,23 @@
+import type { Locator, Point, Scrolled } from '../core/page-api.ts';
+import type { Target } from '../core/target.ts';
+import type { PageDocument } from './document.ts';
+import { pointInTab } from './element.ts';
+import { documentIn } from './focus.ts';
+import type { Page } from './page.ts';
+
+/** Scrolls the pane at `at`, or the one that a person would take for the page. */
+export function scroll(page: Page, at: Target | undefined, by: Point, unit: 'px' | 'screens'): Promise<Scrolled> {
+  const { tab, task } = page;
+  async function scrollIn(document: PageDocument, locator?: Locator): Promise<Scrolled> {
+    tab.armOthers(document);
+    const scrolled = await document.call('scroll', [locator, by, unit], task);
+    const inner = scrolled.frame && (await documentIn(page, document, scrolled.frame));
+    if (inner) return scrollIn(inner);
+    if (!scrolled.wheel) return scrolled;
+    // Maps, canvases and scrollers made of transforms listen for the wheel.
+    await tab.mouse.move(await pointInTab(document, scrolled.wheel.at, 'the pane', task), task);
+    await tab.mouse.wheel(scrolled.wheel.by, task);
+    return scrolled;
+  }
+  return at ? page.onTarget(at, scrollIn) : page.inDocument(scrollIn);
+}

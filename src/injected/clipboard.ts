@@ -1,0 +1,48 @@
+/** Takes over one copy or paste, so that the clipboard needs no permission and the page sees nothing of it. */
+import type { ClipboardApi, Implementation } from '../core/page-api.ts';
+import { focusedElement } from './tree.ts';
+
+interface Trap {
+  /** What to copy. Without it, the text is pasted. */
+  text?: string;
+  result?: string;
+  restore?: () => void;
+}
+
+let trap: Trap | undefined;
+
+/** Called as the document starts, so that these come before any listener of the page's. */
+export function listen(): void {
+  for (const type of ['keydown', 'keyup', 'beforecopy', 'beforepaste', 'copy', 'paste'])
+    addEventListener(type, onEvent, true);
+}
+
+function onEvent(event: Event): void {
+  if (!trap || !event.isTrusted) return;
+  event.stopImmediatePropagation();
+  if (!/^(copy|paste)$/.test(event.type)) return;
+  event.preventDefault();
+  const data = (event as ClipboardEvent).clipboardData;
+  if (trap.text !== undefined) data?.setData('text/plain', trap.text);
+  trap.result = trap.text ?? data?.getData('text/plain');
+}
+
+export const clipboard: Implementation<ClipboardApi> = {
+  trapClipboard(text) {
+    listen();
+    trap = { text };
+    const field = focusedElement();
+    if (!(field instanceof HTMLInputElement) || field.type !== 'password') return;
+    // The browser sends no copy event while the caret is in a password.
+    const { selectionStart, selectionEnd } = field;
+    getSelection()?.removeAllRanges();
+    trap.restore = () => field.setSelectionRange(selectionStart, selectionEnd);
+  },
+
+  releaseClipboard() {
+    const { result, restore } = trap ?? {};
+    trap = undefined;
+    restore?.();
+    return result;
+  },
+};
