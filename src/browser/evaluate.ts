@@ -117,8 +117,7 @@ class Script {
     serializer ??= bundleInjected('serialize.ts').then(
       (code) => `function () { let serialize; ${code}; return serialize(this) }`,
     );
-    const json = (await this.#call(result, await serializer)).value as string | undefined;
-    return json === undefined ? undefined : JSON.parse(json);
+    return (await this.#call(result, await serializer, [], true)).value;
   }
 
   async #evaluate(source: string, bind: string): Promise<Remote> {
@@ -146,10 +145,11 @@ class Script {
     return this.#resultOf(reply);
   }
 
-  async #call({ objectId }: Remote, functionDeclaration: string, args: Remote[] = []): Promise<Remote> {
+  async #call({ objectId }: Remote, functionDeclaration: string, args: Remote[] = [], returnByValue = false): Promise<Remote> {
     const params = {
       objectId,
       functionDeclaration,
+      returnByValue,
       arguments: args.map((arg) => ({ objectId: arg.objectId })),
       awaitPromise: !this.page.tab.paused,
       userGesture: true,

@@ -32,7 +32,7 @@ export class Frame {
   /** The frame's current document, once it has one. */
   async ready(task: Task): Promise<PageDocument> {
     const { tab } = this;
-    tab.requireResponsive();
+    tab.requireReadable();
     if (this.document) return this.document;
     // Its answer comes after any context that was on its way. A document that never ran a script has no world yet.
     await tab.send(this.cdp, 'Page.createIsolatedWorld', { frameId: this.id, worldName: WORLD }, task).catch(ignore);

@@ -69,7 +69,7 @@ export class Tab {
 
   /** A call that needs the page to answer, so it fails at once when a dialog has stopped the page. */
   async send<M extends Method>(cdp: CdpSession, method: M, params: Params<M>, task: Task): Promise<Result<M>> {
-    if (!this.paused || this.crashed) this.requireResponsive();
+    this.requireReadable();
     const { promise, resolve, reject } = Promise.withResolvers<Result<M>>();
     this.#blocked.add(reject);
     this.#unanswered++;
@@ -100,6 +100,11 @@ export class Tab {
     this.requireOpen();
     const error = this.#obstacle;
     if (error) throw error;
+  }
+
+  /** A paused page still answers what needs no event loop. */
+  requireReadable(): void {
+    if (!this.paused || this.closed) this.requireResponsive();
   }
 
   get isResponsive(): boolean {

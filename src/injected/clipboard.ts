@@ -6,7 +6,6 @@ interface Trap {
   /** What to copy. Without it, the text is pasted. */
   text?: string;
   result?: string;
-  restore?: () => void;
 }
 
 let trap: Trap | undefined;
@@ -20,6 +19,7 @@ export function listen(): void {
 function onEvent(event: Event): void {
   if (!trap || !event.isTrusted) return;
   event.stopImmediatePropagation();
+  if (event.type === 'keydown' && trap.text !== undefined) return copy(event);
   if (!/^(copy|paste)$/.test(event.type)) return;
   event.preventDefault();
   const data = (event as ClipboardEvent).clipboardData;
@@ -27,22 +27,26 @@ function onEvent(event: Event): void {
   trap.result = trap.text ?? data?.getData('text/plain');
 }
 
+/** The browser sends no copy event while the caret is in a password, so the caret steps out for it. */
+function copy(key: Event): void {
+  const field = focusedElement();
+  if (!(field instanceof HTMLInputElement) || field.type !== 'password') return;
+  const { selectionStart, selectionEnd } = field;
+  key.preventDefault();
+  getSelection()?.removeAllRanges();
+  document.execCommand('copy');
+  field.setSelectionRange(selectionStart, selectionEnd);
+}
+
 export const clipboard: Implementation<ClipboardApi> = {
   trapClipboard(text) {
     listen();
     trap = { text };
-    const field = focusedElement();
-    if (!(field instanceof HTMLInputElement) || field.type !== 'password') return;
-    // The browser sends no copy event while the caret is in a password.
-    const { selectionStart, selectionEnd } = field;
-    getSelection()?.removeAllRanges();
-    trap.restore = () => field.setSelectionRange(selectionStart, selectionEnd);
   },
 
   releaseClipboard() {
-    const { result, restore } = trap ?? {};
+    const result = trap?.result;
     trap = undefined;
-    restore?.();
     return result;
   },
 };

@@ -1,12 +1,11 @@
 /** Where on the screen an element can really be reached, and what is in the way when it cannot. */
 import type { Point, Rect } from '../core/page-api.ts';
-import { clickables } from './identity.ts';
 import { labelsOf } from './names.ts';
 import { failForNow } from './problem.ts';
 import { label, labelWithRef, mark } from './refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
 import { closest, contains, elementAt, parentOf } from './tree.ts';
-import { boxesOf, clippersOf, hasArea, hiddenBy, intersect, isRendered, viewportRect } from './visibility.ts';
+import { boxesOf, clippersOf, hasArea, hiddenBy, imageOf, intersect, isRendered, viewportRect } from './visibility.ts';
 
 /** Fractions of a box, from its middle outwards. */
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
@@ -50,7 +49,6 @@ export function receives(element: Element, hit: Element | null): boolean {
 
 /** The middle of a clickable row may be its Delete button. */
 function hitsInnerControl(element: Element, hit: Element | null): boolean {
-  if (!isControl(element) && !clickables.has(element) && element.localName !== 'label') return false;
   const inner = closest(
     hit,
     (each) => each === element || (isControl(each) && each.getRootNode() === element.getRootNode()),
@@ -65,7 +63,7 @@ function hitsInnerControl(element: Element, hit: Element | null): boolean {
 
 export function reach(element: Element, surfaces: Element[]): Reach {
   const result: Reach = { scrolled: false };
-  const first = surfaces[0] as Element;
+  const first = imageOf(element) ?? (surfaces[0] as Element);
   for (const block of [undefined, ...ALIGNMENTS]) {
     if (block) {
       first.scrollIntoView({ block, inline: block, behavior: 'instant' });
@@ -89,23 +87,11 @@ export function reach(element: Element, surfaces: Element[]): Reach {
 function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
   let view: Rect = viewportRect();
   for (const [clipper] of clippersOf(surface)) view = intersect(view, clipper.getBoundingClientRect());
-  const boxes = surface instanceof HTMLAreaElement ? areaBoxes(surface) : boxesOf(surface);
-  for (const whole of boxes.slice(0, 10)) {
+  for (const whole of boxesOf(surface).slice(0, 10)) {
     const box = intersect(whole, view);
     if (!hasArea(box) || (!slivers && box.height < Math.min(whole.height, 40) / 2)) continue;
     for (const { x, y } of SPOTS) yield { x: Math.floor(box.x + box.width * x), y: Math.floor(box.y + box.height * y) };
   }
-}
-
-function areaBoxes(area: HTMLAreaElement): Rect[] {
-  const image = document.querySelector(`img[usemap="#${CSS.escape(area.closest('map')?.name ?? '')}"]`);
-  if (!image) return [];
-  const { x, y } = image.getBoundingClientRect();
-  const numbers = area.coords.split(/[\s,]+/).map(Number);
-  const corners = area.shape === 'circle' ? numbers.slice(0, 2) : numbers;
-  const [xs = [], ys = []] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return [{ x: x + left, y: y + top, width: Math.max(...xs) - left || 1, height: Math.max(...ys) - top || 1 }];
 }
 
 function isModal(element: Element): boolean {

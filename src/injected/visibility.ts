@@ -4,17 +4,20 @@ import { eachChild, parentOf } from './tree.ts';
 /** Whether CSS lets the element be drawn. */
 export function isRendered(element: Element): boolean {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const image = imageOf(element);
+  if (image) return isRendered(image);
   // These have no box of their own and are drawn with their parent.
   const parent = element.isConnected && parentOf(element);
   if (!parent) return false;
   const { display, visibility } = getComputedStyle(element);
   const boxless =
-    display === 'contents' || (display !== 'none' && /^(option|optgroup|area|map)$/.test(element.localName));
+    display === 'contents' || (display !== 'none' && /^(option|optgroup)$/.test(element.localName));
   return boxless && visibility === 'visible' && isRendered(parent);
 }
 
 /** The boxes that the element fills: one per line when it wraps, its content's when it has none of its own. */
 export function boxesOf(element: Element, depth = 0): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return areaBoxes(element);
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length > 0 || depth > 8 || getComputedStyle(element).overflow !== 'visible') return own;
   eachChild(element, (child) => {
@@ -24,6 +27,22 @@ export function boxesOf(element: Element, depth = 0): DOMRect[] {
     own.push(...[...range.getClientRects()].filter(hasArea));
   });
   return own;
+}
+
+/** The image that an area of a map lies on. */
+export function imageOf(area: Element): Element | null {
+  const map = area.localName === 'area' && area.closest('map');
+  return map ? document.querySelector(`img[usemap="#${CSS.escape(map.name || map.id)}"]`) : null;
+}
+
+function areaBoxes(area: HTMLAreaElement): DOMRect[] {
+  const whole = imageOf(area)?.getBoundingClientRect();
+  if (!whole || area.shape === 'default') return whole ? [whole] : [];
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const corners = area.shape === 'circle' ? numbers.slice(0, 2) : numbers;
+  const [xs = [], ys = []] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(whole.x + left, whole.y + top, Math.max(...xs) - left || 1, Math.max(...ys) - top || 1)];
 }
 
 export function hasArea({ width, height }: Rect): boolean {
