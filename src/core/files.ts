@@ -1,21 +1,21 @@
-import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, PagehandError } from './errors.ts';
 
-/** Writes a file whole or not at all, making its folder if need be. */
-export function writeWhole(path: string, content: string | Uint8Array, mode = 0o666): void {
-  const partial = `${path}.${process.pid}.partial`;
-  let begun = false;
+/** Writes a file whole or not at all, making its folder if need be. Without `mode`, one that is replaced keeps its own. */
+export function writeWhole(path: string, content: string | Uint8Array, mode?: number): void {
+  let partial: string | undefined;
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
-    // A rename would replace a device or a named pipe instead of writing to it.
+    // A rename would replace a device, a named pipe or a link instead of writing to it.
     if (existing && !existing.isFile()) return writeFileSync(path, content);
-    mkdirSync(dirname(path), { recursive: true });
-    begun = true;
-    writeFileSync(partial, content, { mode });
-    renameSync(partial, path);
+    const target = existing ? realpathSync(path) : path;
+    mkdirSync(dirname(target), { recursive: true });
+    partial = `${dirname(target)}/.${crypto.randomUUID()}.partial`;
+    writeFileSync(partial, content, { mode: mode ?? (existing?.mode ?? 0o666) & 0o777, flag: 'wx' });
+    renameSync(partial, target);
   } catch (error) {
-    if (begun) rmSync(partial, { force: true });
+    if (partial) rmSync(partial, { force: true });
     throw new PagehandError('write-failed', `cannot write ${path}: ${messageOf(error)}`, 'choose another path');
   }
 }

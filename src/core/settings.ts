@@ -1,16 +1,23 @@
-import { resolve } from 'node:path';
-import { parseDuration } from './duration.ts';
+/** The settings of one command: flags over variables over the project's file over the user's. */
+import { readConfigs } from './config.ts';
 import { usageError } from './errors.ts';
-import { camelCase, FLAG_SPECS, kebabCase, type FlagSpec, type Settings } from './flags.ts';
+import { assign, parseSwitch } from './flag-values.ts';
+import { camelCase, FLAG_SPECS, kebabCase, RIVALS, type FlagName, type Settings } from './flags.ts';
+import { FOREIGN_VARIABLES, negatedBy, specOf, SPELLINGS, type Spelling } from './spellings.ts';
 import type { Caller } from './wire.ts';
 
-type Value = Settings[keyof Settings];
+export { parseSwitch };
 
-const BY_NAME = new Map<string, [string, FlagSpec]>(FLAG_SPECS.map((entry) => [entry[0], entry]));
-const BY_SHORT = new Map(FLAG_SPECS.map((entry) => [`-${entry[1].short}`, entry]));
-const VARIABLES = FLAG_SPECS.filter(([name]) => name !== 'help' && name !== 'version').map(
-  ([name, spec]) => [name, spec, `PAGEHAND_${kebabCase(name).replaceAll('-', '_').toUpperCase()}`] as const,
-);
+const BY_SHORT = new Map(FLAG_SPECS.flatMap(([name, { short }]) => (short ? [[`-${short}`, { name }] as const] : [])));
+const VARIABLES = [...SPELLINGS.keys()]
+  .filter((word) => word !== 'help' && word !== 'version')
+  .map((word): [string, string] => [variableOf(word), word]);
+/** These answer whatever a config file's keys say. */
+const ALWAYS_ANSWERING = new Set(['close', 'stop', 'status']);
+
+function variableOf(word: string): string {
+  return `PAGEHAND_${kebabCase(word).replaceAll('-', '_').toUpperCase()}`;
+}
 
 /** Splits `--name=value` or `--name`; anything else is not a long flag. */
 export function splitFlag(word: string): { name: string; inline?: string } | undefined {
@@ -18,9 +25,22 @@ export function splitFlag(word: string): { name: string; inline?: string } | und
   return name ? { name: camelCase(name), inline } : undefined;
 }
 
-/** Takes the global flags out of `argv` and lays them over the caller's variables. */
+/** Takes the global flags out of `argv` and lays them over the caller's variables and config files. */
 export function readSettings(argv: string[], caller: Caller): { settings: Settings; rest: string[] } {
-  const flags: Record<string, Value> = {};
+  const { flags, rest } = readFlags(argv, caller.cwd);
+  const [command = ''] = rest;
+  const onlyDescribes = flags.help || flags.version || command === 'help';
+  const configs = onlyDescribes ? [] : readConfigs(caller, ALWAYS_ANSWERING.has(command));
+  const variables = [FOREIGN_VARIABLES, VARIABLES].map((table) => readVariables(table, caller));
+  const standing = [...configs, ...variables].reduce(overlay, {});
+  // A standing wish for whole output must not end every session.
+  if (command === 'close' || command === 'stop') delete standing.all;
+  return { settings: overlay(standing, flags), rest };
+}
+
+/** The global flags in `argv`, under any spelling, and the words that are left. */
+export function readFlags(argv: string[], cwd: string): { flags: Settings; rest: string[] } {
+  const flags: Settings = {};
   const rest: string[] = [];
   const words = argv.values();
   for (const word of words) {
@@ -29,60 +49,55 @@ export function readSettings(argv: string[], caller: Caller): { settings: Settin
       break;
     }
     const long = splitFlag(word);
-    const [name, spec] = (long ? BY_NAME.get(long.name) : BY_SHORT.get(word)) ?? [];
-    if (!name || !spec) {
+    const negated = long && long.inline === undefined ? negatedBy(long.name) : undefined;
+    const spelling = negated ?? (long ? SPELLINGS.get(long.name) : BY_SHORT.get(word));
+    if (!spelling) {
       rest.push(word);
       continue;
     }
-    const label = `--${kebabCase(name)}`;
-    const text = long?.inline ?? (spec.kind === 'switch' ? 'true' : words.next().value);
-    if (text === undefined) throw usageError(`${label} needs a value`, `${label} ${spec.value}`);
-    const value = parseValue(spec, text, label, caller.cwd);
-    flags[name] = Array.isArray(value) ? [...((flags[name] as string[] | undefined) ?? []), ...value] : value;
+    const { kind, value } = specOf(spelling);
+    const label = word.split('=')[0] as string;
+    const text = long?.inline ?? (kind === 'switch' ? String(!negated) : words.next().value);
+    if (text === undefined) throw usageError(`${label} needs a value`, `${label} ${value}`);
+    assign(flags, spelling, text, { label, base: cwd });
   }
-  return { settings: { ...fromVariables(caller), ...flags }, rest };
+  return { flags, rest };
 }
 
-function fromVariables({ env, cwd }: Caller): Settings {
-  const settings: Record<string, Value> = {};
-  for (const [name, spec, variable] of VARIABLES) {
+function readVariables(table: [variable: string, spelling: string][], { env, cwd }: Caller): Settings {
+  const settings: Settings = {};
+  for (const [variable, word] of table) {
     const text = env[variable];
-    if (text) settings[name] = parseValue(spec, text, variable, cwd);
+    // An empty variable is one that is not set, but an empty allowlist must never mean that all is allowed.
+    if (text === undefined || (text === '' && word !== 'allowedDomains')) continue;
+    const spelling = SPELLINGS.get(word) as Spelling;
+    if (!spelling.name || !(spelling.name in settings)) assign(settings, spelling, text, { label: variable, base: cwd });
   }
   return settings;
 }
 
-export function parseSwitch(text: string, label: string): boolean {
-  if (/^(true|1|on|yes)$/i.test(text)) return true;
-  if (/^(false|0|off|no)$/i.test(text)) return false;
-  throw usageError(`${label} is true or false, not "${text}"`);
+function overlay(lower: Settings, higher: Settings): Settings {
+  const kept = { ...lower };
+  const given = higher.headless === undefined ? higher : { headed: !higher.headless, ...higher };
+  for (const rivals of RIVALS) if (rivals.some((name) => given[name])) for (const name of rivals) delete kept[name];
+  // Headers that were meant for one endpoint must not reach another.
+  if (lower.cdp && lower.cdp !== (given.cdp ?? kept.cdp)) delete kept.cdpHeader;
+  return { ...kept, ...given };
 }
 
-function parseValue({ kind }: FlagSpec, text: string, label: string, cwd: string): Value {
-  switch (kind) {
-    case 'switch':
-      return parseSwitch(text, label);
-    case 'count':
-      if (!/^\d{1,15}$/.test(text)) throw usageError(`${label} needs a whole number, not "${text}"`);
-      return Number(text);
-    case 'duration':
-      return parseDuration(text);
-    case 'seconds':
-      return parseDuration(text, 's');
-    case 'path':
-      // A bare name is looked up on PATH.
-      return /[/\\]/.test(text) ? resolve(cwd, text) : text;
-    case 'list':
-      return text.split(/\r?\n/).filter(Boolean);
-    case 'paths':
-      return text.split(/\r?\n/).flatMap((path) => (path ? resolve(cwd, path) : []));
-    case 'text':
-      if (!text) throw usageError(`${label} is empty`);
-      return text;
+/** The variables that would give a command these settings. */
+export function variablesOf({ help: _help, version: _version, ...settings }: Settings): Record<string, string> {
+  const variables: Record<string, string> = {};
+  for (const [name, { kind }] of FLAG_SPECS) {
+    const value = (settings as Settings)[name];
+    if (value === undefined) continue;
+    const unit = kind === 'duration' || kind === 'seconds' ? 'ms' : '';
+    variables[variableOf(name)] = Array.isArray(value) ? value.join('\n') : `${value}${unit}`;
   }
+  return variables;
 }
 
 /** The settings that hold for a browser's life. */
 export function launchSettings(settings: Settings): Settings {
-  return Object.fromEntries(Object.entries(settings).filter(([name]) => BY_NAME.get(name)?.[1].launch));
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => specOf({ name: name as FlagName }).launch));
 }

@@ -1,0 +1,79 @@
+/** Reading the JSON files that people keep: states, flows, cookies and config. */
+import { readFileSync, statSync } from 'node:fs';
+import type { z } from 'zod';
+import { messageOf, PagehandError } from './errors.ts';
+import { formatBytes, truncate } from './text.ts';
+
+export interface Format {
+  /** Such as `state`. */
+  what: string;
+  /** The newest that this Pagehand reads. A file with no `version` is read as that one. */
+  version: number;
+}
+
+const LARGEST_FILE = 200e6;
+const DEEPEST = 500;
+
+export function damaged(path: string, what: string, cause: string): PagehandError {
+  return new PagehandError('bad-file', `${path} is not a usable ${what} file: ${cause}`, 'mend it or remove it');
+}
+
+/** A file's text without any byte order mark. One of over `largest` bytes is refused unread. */
+export function readBounded(path: string, what: string, largest = LARGEST_FILE): string {
+  try {
+    const { size } = statSync(path);
+    if (size <= largest) return new TextDecoder().decode(readFileSync(path));
+    throw damaged(path, what, `it has ${formatBytes(size)}, and the limit is ${formatBytes(largest)}`);
+  } catch (error) {
+    if (error instanceof PagehandError) throw error;
+    throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+  }
+}
+
+/** Comments and trailing commas are allowed. An error never quotes the text, which may be a secret. */
+export function parseJson(text: string, path: string, what: string): unknown {
+  let value: unknown;
+  try {
+    value = Bun.JSON5.parse(text);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw damaged(path, what, syntaxFault(text));
+  }
+  if (value === undefined || isTooDeep(value)) throw damaged(path, what, `it is nested over ${DEEPEST} levels deep`);
+  return value;
+}
+
+function syntaxFault(text: string): string {
+  if (!text.trim()) return 'it is empty';
+  if (text.includes('\0')) return 'it is not UTF-8 text';
+  return 'it is not JSON';
+}
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth >= DEEPEST || Object.values(value).some((child) => isTooDeep(child, depth + 1));
+}
+
+export function checkVersion(value: unknown, path: string, { what, version }: Format): void {
+  const found = (value as { version?: unknown } | null)?.version ?? version;
+  if (typeof found !== 'number' || !Number.isInteger(found) || found < 1)
+    throw damaged(path, what, 'version: expected a whole number from 1');
+  if (found <= version) return;
+  const cause = `${path} is a ${what} file of version ${found}, and this Pagehand reads up to version ${version}`;
+  throw new PagehandError('newer-file', cause, 'upgrade Pagehand');
+}
+
+/** `value` as `schema` makes it. An error names the place, such as `cookies[2].name`. */
+export function checkShape<T>(value: unknown, schema: z.ZodType<T>, path: string, what: string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues as [z.core.$ZodIssue];
+  const place = issue.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
+  const cause = issue.message.replace(/^Invalid (input|option): /, '');
+  throw damaged(path, what, truncate(place ? `${place.replace(/^\./, '')}: ${cause}` : cause, 300));
+}
+
+export function readVersioned<T>(path: string, format: Format & { schema: z.ZodType<T> }): T {
+  const value = parseJson(readBounded(path, format.what), path, format.what);
+  checkVersion(value, path, format);
+  return checkShape(value, format.schema, path, format.what);
+}

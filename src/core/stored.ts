@@ -1,0 +1,59 @@
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { hasCode, PagehandError, usageError } from './errors.ts';
+import { privateDir, writeWhole } from './files.ts';
+import { listNames, namedPath, namesFile } from './stored-names.ts';
+
+export { checkName } from './stored-names.ts';
+
+/** A folder under the home folder that keeps JSON files by name, for their owner's eyes only. */
+export class Shelf {
+  readonly folder: string;
+
+  /** `what` is the kind of thing kept, such as `state`. */
+  constructor(
+    private readonly home: string,
+    folder: string,
+    private readonly what: string,
+  ) {
+    this.folder = `${home}/${folder}`;
+  }
+
+  get names(): string[] {
+    return listNames(this.folder);
+  }
+
+  pathOf(name: string): string {
+    return namedPath(this.folder, name, this.what);
+  }
+
+  /** The path for a `<name|file>`. */
+  locate(word: string, cwd: string): string {
+    if (namesFile(word)) return resolve(cwd, word);
+    try {
+      return this.pathOf(word);
+    } catch (error) {
+      throw hasCode(error, 'usage') ? usageError(error.message, `${error.next}; a file's name ends in .json`) : error;
+    }
+  }
+
+  /** Returns `path`, which must exist. A miss on the shelf lists what is there. */
+  require(path: string): string {
+    if (existsSync(path)) return path;
+    const { what, folder } = this;
+    if (dirname(path) !== folder) throw new PagehandError('not-found', `there is no file ${path}`, 'check the path');
+    const name = path.slice(folder.length + 1, -'.json'.length);
+    const saved = this.names.slice(0, 20).join(', ');
+    throw new PagehandError('not-found', `there is no ${what} named ${name}; ${saved ? `there are: ${saved}` : 'none is saved'}`);
+  }
+
+  /** Writes `value` whole, and privately even where `path` is the user's own file. */
+  write(path: string, value: unknown): void {
+    if (dirname(path) === this.folder) [this.home, this.folder].forEach(privateDir);
+    writeWhole(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);
+  }
+
+  delete(name: string): void {
+    rmSync(this.require(this.pathOf(name)));
+  }
+}
