@@ -26,7 +26,11 @@ export function readConfigs(caller: Caller, lenient: boolean): [user: Settings, 
     const limit = projectLimit(name, given, user);
     if (!limit) return;
     const next = `remove it there; if you trust it, give it as --${kebabCase(name)} or in ${userPath}`;
-    throw new PagehandError('config-refused', `${projectPath} sets ${name}, and a project's file may not ${limit}`, next);
+    throw new PagehandError(
+      'config-refused',
+      `${projectPath} sets ${name}, and a project's file may not ${limit}`,
+      next,
+    );
   });
   return [user, project];
 }
@@ -35,7 +39,8 @@ export function readConfigs(caller: Caller, lenient: boolean): [user: Settings, 
 function projectLimit(name: FlagName, given: Settings, user: Settings): string | undefined {
   const { trusted, launch }: FlagSpec = FLAGS[name];
   const { allowedDomains: wanted } = given;
-  if (trusted && given[name] !== false) return launch ? 'choose the browser or what it is started with' : 'loosen a guard';
+  if (trusted && given[name] !== false)
+    return launch ? 'choose the browser or what it is started with' : 'loosen a guard';
   if (given.contentBoundaries === false && user.contentBoundaries) return 'loosen a guard';
   if (given.isolated === false && user.isolated) return 'loosen a guard';
   if (wanted && user.allowedDomains && !Allowlist.parse(user.allowedDomains).covers(Allowlist.parse(wanted)))

@@ -8,7 +8,9 @@ import type { Caller } from './wire.ts';
 
 export { parseSwitch };
 
-const BY_SHORT = new Map(FLAG_SPECS.flatMap(([name, { short }]) => (short ? [[`-${short}`, { name }] as const] : [])));
+const BY_SHORT = new Map<string, Spelling>(
+  FLAG_SPECS.flatMap(([name, { short }]) => (short ? [[`-${short}`, { name }]] : [])),
+);
 const VARIABLES = [...SPELLINGS.keys()]
   .filter((word) => word !== 'help' && word !== 'version')
   .map((word): [string, string] => [variableOf(word), word]);
@@ -71,7 +73,8 @@ function readVariables(table: [variable: string, spelling: string][], { env, cwd
     // An empty variable is one that is not set, but an empty allowlist must never mean that all is allowed.
     if (text === undefined || (text === '' && word !== 'allowedDomains')) continue;
     const spelling = SPELLINGS.get(word) as Spelling;
-    if (!spelling.name || !(spelling.name in settings)) assign(settings, spelling, text, { label: variable, base: cwd });
+    if (!spelling.name || !(spelling.name in settings))
+      assign(settings, spelling, text, { label: variable, base: cwd });
   }
   return settings;
 }

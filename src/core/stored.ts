@@ -44,7 +44,10 @@ export class Shelf {
     if (dirname(path) !== folder) throw new PagehandError('not-found', `there is no file ${path}`, 'check the path');
     const name = path.slice(folder.length + 1, -'.json'.length);
     const saved = this.names.slice(0, 20).join(', ');
-    throw new PagehandError('not-found', `there is no ${what} named ${name}; ${saved ? `there are: ${saved}` : 'none is saved'}`);
+    throw new PagehandError(
+      'not-found',
+      `there is no ${what} named ${name}; ${saved ? `there are: ${saved}` : 'none is saved'}`,
+    );
   }
 
   /** Writes `value` whole, and privately even where `path` is the user's own file. */
