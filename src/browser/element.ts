@@ -1,8 +1,10 @@
+import type { Described } from '../core/flow-api.ts';
 import type { ElementInfo, Found, Point, Rect } from '../core/page-api.ts';
+import type { Target } from '../core/target.ts';
 import type { Task } from '../core/task.ts';
 import { frameElement } from './discovery.ts';
 import type { PageDocument } from './document.ts';
-import type { Pinned } from './page.ts';
+import type { Operation, Pinned } from './page.ts';
 
 /** `button "Save" in "Order 1002"` */
 export function elementText({ role, name, context }: ElementInfo): string {
@@ -11,6 +13,27 @@ export function elementText({ role, name, context }: ElementInfo): string {
 
 export function pin(document: PageDocument, { id, element }: Found): Pinned {
   return { by: 'pinned', document, id, typed: elementText(element) };
+}
+
+export type DescribedIn = Described & { document: PageDocument };
+
+const describedFor = new WeakMap<Task, Map<string, DescribedIn>>();
+
+/** Has the page describe each target that the task finds. The map fills as it does, by the targets as typed. */
+export function describeTargets(task: Task): Map<string, DescribedIn> {
+  const described = new Map<string, DescribedIn>();
+  describedFor.set(task, described);
+  return described;
+}
+
+/** The operation, asking for a description of its target if the task wants one. It costs no call of its own. */
+export function describing<T>(operation: Operation<T>, target: Target | Pinned, task: Task): Operation<T> {
+  if (target.by === 'pinned' || target.by === 'point' || !describedFor.has(task)) return operation;
+  return (document, locator) => operation(document, { ...locator, describe: target.typed });
+}
+
+export function noteDescribed(described: Described, document: PageDocument, task: Task): void {
+  describedFor.get(task)?.set(described.typed, { ...described, document });
 }
 
 /** Each document above this one, with the id of the element that holds the one below. */

@@ -1,9 +1,11 @@
 import { usageError } from './errors.ts';
+import { descriptionText, type Description } from './flow-api.ts';
 
 /** A way to look for elements inside one document. */
 export type Query =
   | { by: 'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid'; value: string }
   | { by: 'role'; value: string; name?: string }
+  | { by: 'description'; description: Description }
   | { by: 'point'; x: number; y: number }
   | { by: 'focus' };
 
@@ -12,9 +14,18 @@ export type Target = ({ by: 'ref'; ref: string } | Query) & { typed: string };
 
 export const FOCUSED: Target = { by: 'focus', typed: 'the focused element' };
 
+const DESCRIBED = 'described=';
+
+/** The word by which a flow hands a recorded element to a command. */
+export function describedTarget(description: Description): string {
+  return DESCRIBED + JSON.stringify(description);
+}
+
 export function parseTarget(typed: string): Target {
   const text = typed.trim();
   if (!text) throw usageError('the target is empty', 'give a ref such as e3 (PowerShell drops @e3), or a selector');
+
+  if (text.startsWith(DESCRIBED)) return parseDescribed(text.slice(DESCRIBED.length));
 
   const ref = /^(?:@|\[?ref=)?(e\d+)\]?$/i.exec(text)?.[1];
   if (ref) return { by: 'ref', ref: ref.toLowerCase(), typed };
@@ -32,6 +43,19 @@ export function parseTarget(typed: string): Target {
   if (!role.trim()) throw usageError(`"${typed}" names no role`, 'write it like role=button:Save');
   const name = afterColon ?? inBrackets;
   return { by, value: role.trim().toLowerCase(), ...(name ? { name: unquote(name) } : {}), typed };
+}
+
+function parseDescribed(json: string): Target {
+  try {
+    const description = JSON.parse(json) as Description;
+    const { role, tag, name, selector, row, within } = description;
+    const texts = [role, tag, name, selector, within?.role, within?.name, ...(row ? row.texts : [])];
+    if ((role || tag || name) && texts.every((text) => text === undefined || typeof text === 'string'))
+      return { by: 'description', description, typed: descriptionText(description) };
+  } catch {
+    // Refused below, like any other shape.
+  }
+  throw usageError(`${DESCRIBED} takes an element as a flow file writes it`, 'use a ref, or role=button:Name');
 }
 
 function unquote(text: string): string {

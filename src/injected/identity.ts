@@ -12,7 +12,27 @@ export interface Identity {
 /** Elements with no role that the outline found to be clickable. */
 export const clickables = new WeakSet<Element>();
 
+/** The name that each control last went by. The outline names them all, so a namesake is found without naming any again. */
+const lastNames = new Map<Element, string>();
+let sweepAt = 2000;
+
+/** Includes elements that have since been hidden or renamed. */
+export function lastNamed(name: string): Element[] {
+  const found: Element[] = [];
+  lastNames.forEach((last, element) => last === name && found.push(element));
+  return found;
+}
+
 export function controlName(element: Element, role: string): string {
+  const name = visibleOrInferredName(element, role);
+  if (lastNames.set(element, name).size > sweepAt) {
+    for (const known of lastNames.keys()) if (!known.isConnected) lastNames.delete(known);
+    sweepAt = Math.max(2000, lastNames.size * 4);
+  }
+  return name;
+}
+
+function visibleOrInferredName(element: Element, role: string): string {
   const name = withoutGlyphs(nameOf(element, role));
   if (name) return name;
   if (role === 'button' || role === 'link' || role === 'clickable') return iconName(element) || codeName(element);
@@ -22,10 +42,15 @@ export function controlName(element: Element, role: string): string {
   return nearby || iconName(element) || codeName(element);
 }
 
+/** Too large to be named after its words. */
+export function isLarge(element: Element): boolean {
+  return element.getElementsByTagName('*').length > 200;
+}
+
 export function identify(element: Element): Identity {
   const role = roleOf(element) || (clickables.has(element) ? 'clickable' : '');
   if (CONTROL_ROLES.has(role)) return { role, name: controlName(element, role) };
-  const large = element.getElementsByTagName('*').length > 200;
+  const large = isLarge(element);
   if (role === 'clickable' && !large) return { role, name: controlName(element, role) };
   const id = element.getAttribute('id');
   const heading = element.querySelector('h1,h2,h3,h4');

@@ -3,24 +3,28 @@ import type { Locator } from '../core/page-api.ts';
 import type { Query } from '../core/target.ts';
 import { oneLine } from '../core/text.ts';
 import { selectAll } from './css.ts';
+import { findDescribed, isShown, TEST_IDS } from './described.ts';
+import { describe } from './describing.ts';
 import { clickables, identify } from './identity.ts';
 import { model } from './model.ts';
-import { labelsOf } from './names.ts';
 import { fail, failForNow } from './problem.ts';
 import { labelWithRef, pinned } from './refs.ts';
 import { roleOf, selectorFor } from './roles.ts';
 import { elementAt, focusedElement, rootsIn } from './tree.ts';
-import { isRendered } from './visibility.ts';
 
 const MOST_LISTED = 10;
 const LABELLED =
   'input:not([type=hidden]),select,textarea,[contenteditable],[aria-label],[aria-labelledby],[role=textbox]';
-const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 const NO_TEXT = /^(script|style|noscript|template|head|title|textarea)$/;
 
 /** The one element that the locator means. */
 export function locate(locator: Locator): Element {
-  if (locator.by === 'id') return pinned(locator.id);
+  const element = locator.by === 'id' ? pinned(locator.id) : onlyMatch(locator);
+  if (locator.describe !== undefined) describe(element, locator, locator.describe);
+  return element;
+}
+
+function onlyMatch(locator: Query & { nth?: number }): Element {
   // The model knows the rendered shadow roots, which spares a look at every element.
   if (model.isBuilt && locator.by !== 'focus') model.update();
   const known = model.isBuilt
@@ -66,6 +70,8 @@ function tiersOf(query: Query, roots: ParentNode[]): Element[][] {
   switch (query.by) {
     case 'css':
       return [selectAll(query.value, roots)];
+    case 'description':
+      return [findDescribed(query.description, roots)];
     case 'xpath':
       return [byXPath(query.value)];
     case 'testid':
@@ -120,10 +126,6 @@ function ranked(elements: Element[], wanted: string, textOf: (element: Element) 
   }
   const shown = tiers.slice(0, 3);
   return shown.some((tier) => tier.length > 0) ? shown : tiers;
-}
-
-function isShown(element: Element): boolean {
-  return isRendered(element) || labelsOf(element).some(isRendered);
 }
 
 export function textPattern(text: string): RegExp {

@@ -1,0 +1,41 @@
+/** CSS for an element, from what the page's own code calls it. */
+import { maskUrl } from '../core/secrets.ts';
+import { TEST_IDS } from './described.ts';
+
+/** Frameworks count or hash these, so the next run or build has others. */
+const GENERATED = /\d{3}|[:«»]|^_r_|^(ember|mui-|ext-|radix-|css-|sc-)|[_-](?=[a-z]*\d)[\da-z]{5,}$/i;
+
+/** Selectors that the element matches by itself, the most lasting first. */
+export function ownSelectors(element: Element): string[] {
+  const tag = CSS.escape(element.localName);
+  const withAttribute = (name: string, prefix = ''): string[] => {
+    const value = element.getAttribute(name);
+    const usable = value && value.length < 200 && maskUrl(value) === value;
+    return usable ? [`${prefix}[${name}="${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\a ')}"]`] : [];
+  };
+  const id = element.getAttribute('id');
+  const classes = [...element.classList].filter((name) => !GENERATED.test(name)).slice(0, 2);
+  return [
+    ...TEST_IDS.flatMap((name) => withAttribute(name)),
+    ...(id && !GENERATED.test(id) ? [`#${CSS.escape(id)}`] : []),
+    ...withAttribute('name', tag),
+    ...withAttribute('href', tag),
+    ...classes.map((name) => `${tag}.${CSS.escape(name)}`),
+  ];
+}
+
+/** Finds it alone within `scope`, by default its document. */
+export function uniqueSelector(element: Element, scope?: Element): string {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const inScope = scope?.getRootNode() === root;
+  const host =
+    root instanceof ShadowRoot && !inScope && root.host !== scope ? `${uniqueSelector(root.host, scope)} ` : '';
+  const own = ownSelectors(element).find((each) => (inScope ? scope : root).querySelectorAll(each).length === 1);
+  if (own) return host + own;
+  const parent = element.parentElement;
+  const place = [...(element.parentNode?.children ?? [])].indexOf(element) + 1;
+  const step = `${CSS.escape(element.localName)}:nth-child(${place})`;
+  if (element === document.body) return 'body';
+  if (!parent) return host + step;
+  return `${parent === scope ? ':scope' : uniqueSelector(parent, scope)} > ${step}`;
+}
