@@ -2,6 +2,7 @@ import type { CdpSession, Protocol } from '../cdp/session.ts';
 import { PagehandError } from '../core/errors.ts';
 import { WORLD, type Discovery, type PageApi, type PageReply, type Problem, type Verdict } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
+import { noteDescribed } from './element.ts';
 import type { Frame } from './frame.ts';
 
 const CALL = `function (method, args) { return ${WORLD}.call(method, args) }`;
@@ -48,7 +49,10 @@ export class PageDocument {
   ): Promise<ReturnType<PageApi[M]>> {
     const { value: json } = await this.#invoke(CALL, [{ value: method }, { value: JSON.stringify(args) }], true, task);
     if (typeof json !== 'string') this.frame.tab.requireResponsive();
-    const { value, problem } = JSON.parse(this.#withRefs(json as string)) as PageReply<ReturnType<PageApi[M]>>;
+    const { value, problem, described } = JSON.parse(this.#withRefs(json as string)) as PageReply<
+      ReturnType<PageApi[M]>
+    >;
+    if (described) noteDescribed(described, this, task);
     if (problem) throw new PageError(problem);
     return value as ReturnType<PageApi[M]>;
   }

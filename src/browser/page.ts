@@ -7,6 +7,7 @@ import type { Target } from '../core/target.ts';
 import type { Task } from '../core/task.ts';
 import { discoverShadowRoots } from './discovery.ts';
 import { PageError, type PageDocument } from './document.ts';
+import { describing } from './element.ts';
 import type { Frame } from './frame.ts';
 import { shortUrl } from './navigation.ts';
 import type { RefEntry } from './refs.ts';
@@ -96,7 +97,7 @@ export class Page {
 
   /** Finds the target and runs `operation` on it, trying again while the page may yet put things right. */
   onTarget<T>(target: Target | Pinned, operation: Operation<T>, patience = this.patience): Promise<T> {
-    return this.retry(() => this.#attempt(target, operation), patience);
+    return this.retry(() => this.#attempt(target, describing(operation, target, this.task)), patience);
   }
 
   /** As `onTarget`, for an operation that begins an action: the tab's documents watch for its effects. */

@@ -1,7 +1,7 @@
 /** The contract between the daemon and the code that runs in each document's isolated world. */
 import type { InspectApi } from './inspect-api.ts';
 import type { PictureApi } from './picture-api.ts';
-import type { FlowApi } from './flow-api.ts';
+import type { Described, FlowApi } from './flow-api.ts';
 import type { Query } from './target.ts';
 
 /** The name of the world, and of its global that holds the API. */
@@ -17,8 +17,8 @@ export const refMark = (id: number): string => `\u0001${id}\u0002`;
 /** Stands in a document's text for the frame whose element has this id. */
 export const frameMark = (id: number): string => `\u0003${id}\u0003`;
 
-/** An element by its local id, or by a search. */
-export type Locator = { by: 'id'; id: number } | (Query & { nth?: number });
+/** An element by its local id, or by a search. With `describe`, the target as typed, the reply describes it too. */
+export type Locator = ({ by: 'id'; id: number } | (Query & { nth?: number })) & { describe?: string };
 
 export interface Problem {
   code: string;
@@ -31,6 +31,7 @@ export interface Problem {
 export interface PageReply<T> {
   value?: T;
   problem?: Problem;
+  described?: Described;
   /** Id, role and name of each element marked in this reply. */
   marked: [number, string, string][];
 }

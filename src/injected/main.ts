@@ -3,6 +3,7 @@ import { WORLD, type Implementation, type PageApi, type PageReply, type Watching
 import { choosing } from './choosing.ts';
 import * as clipboard from './clipboard.ts';
 import { dragging } from './dragging.ts';
+import { takeDescribed } from './describing.ts';
 import { editing } from './editing.ts';
 import { adopt, finding } from './finding.ts';
 import * as guard from './guard.ts';
@@ -46,7 +47,7 @@ const api: Implementation<PageApi> = {
 
 /** Replies are JSON text, which crosses the protocol much faster than an object. */
 const reply = (outcome: Omit<PageReply<unknown>, 'marked'>): string =>
-  JSON.stringify({ ...outcome, marked: takeMarked() });
+  JSON.stringify({ ...outcome, described: takeDescribed(), marked: takeMarked() });
 
 function refusal(error: unknown): string {
   if (!(error instanceof PageProblem)) throw error;

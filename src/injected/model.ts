@@ -41,6 +41,11 @@ class Model {
     return this.#top !== undefined;
   }
 
+  /** No mutation has come since the last update. */
+  get isCurrent(): boolean {
+    return this.isBuilt && this.#stale.size + this.#restyled.size === 0;
+  }
+
   rebuild(): { root: Box; unknown: Element[]; dialogs: Box[] } {
     this.#forget();
     const root = newBox('block', document.documentElement, undefined, true);

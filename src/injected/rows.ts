@@ -35,7 +35,7 @@ function remembered(): Memo {
   return (memo ??= { texts: new Map(), rows: new Map(), counts: new Map() });
 }
 
-function textsOf(row: Element): string[] {
+export function textsOf(row: Element): string[] {
   const { texts } = remembered();
   let found = texts.get(row);
   if (!found) texts.set(row, (found = collectTexts(row, [], { visits: 80 })));
