@@ -1,19 +1,12 @@
 /** Under MCP, the files that may be read and written. */
 import { readlinkSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hasCode, messageOf, PagehandError } from './errors.ts';
-import type { Settings } from './flags.ts';
 import { homeDir } from './paths.ts';
 import type { Caller } from './wire.ts';
 
 const NEXT = 'use a path inside one of them, or start the MCP server with --workspace DIR';
-
-export interface Asker {
-  caller: Caller & { mcp?: { roots: string[] } };
-  settings: Settings;
-}
 
 export class FolderGuard {
   private constructor(
@@ -23,12 +16,9 @@ export class FolderGuard {
   ) {}
 
   /** The guard on a request, if it has one. */
-  static of({ caller, settings }: Asker): FolderGuard | undefined {
-    if (!caller.mcp || settings.allowUnrestrictedPaths) return undefined;
-    // Some clients start their servers in the root folder, which is nobody's choice of a workspace.
-    const working = dirname(caller.cwd) === caller.cwd ? [] : [caller.cwd];
-    const folders = [...(settings.workspace ?? []), ...caller.mcp.roots, ...working, caller.env.TMPDIR || tmpdir()];
-    return new FolderGuard([...new Set(folders)], homeDir(caller));
+  static of(caller: Caller): FolderGuard | undefined {
+    const { mcp } = caller;
+    return mcp && !mcp.unrestricted ? new FolderGuard(mcp.folders, homeDir(caller)) : undefined;
   }
 
   requirePath(path: string): void {
@@ -58,8 +48,8 @@ export class FolderGuard {
 }
 
 /** For a path that is not an argument of a file kind. Those are checked for every command. */
-export function requireAllowedPath(path: string, asker: Asker): void {
-  FolderGuard.of(asker)?.requirePath(resolve(asker.caller.cwd, path));
+export function requireAllowedPath(path: string, { caller }: { caller: Caller }): void {
+  FolderGuard.of(caller)?.requirePath(resolve(caller.cwd, path));
 }
 
 /** The `file:` URL that opening `address` would read, if any. */

@@ -8,7 +8,7 @@ import { contextOf, Contexts, PerScope, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 import { conditions, OVERRIDES, PER_PROCESS, type Override, type Wanted } from './overrides.ts';
 import { sendPermissions } from './permissions.ts';
-import { changed, type EmulationState } from './state.ts';
+import { changed, without, type EmulationState } from './state.ts';
 
 /** Emulation as state. Chrome keeps each override per target, so the state is replayed on every new one before it runs. */
 export class Emulation {
@@ -16,6 +16,8 @@ export class Emulation {
   reachable?: Allowlist;
 
   readonly #states: PerScope<EmulationState>;
+  /** What was set for one tab alone, laid over the rest. */
+  readonly #ofTabs = new WeakMap<InContext, EmulationState>();
 
   constructor(private readonly host: FeatureHost) {
     const { browser } = host;
@@ -31,22 +33,28 @@ export class Emulation {
     });
   }
 
+  /** For a tab, with what was set for it alone. */
   stateOf(place: InContext = {}): Readonly<EmulationState> {
-    return this.#states.get(place);
+    return changed(this.#states.get(place), this.#ofTabs.get(place) ?? {});
   }
 
-  /** An `undefined` turns its setting off. Changes that the browser refuses are taken back. */
-  async change(place: InContext, changes: EmulationState, task: Task): Promise<void> {
-    const before = this.stateOf(place);
+  /**
+   * Changes settings for the session, or for `tab` alone, or for all of its context if that is isolated.
+   * An `undefined` turns its setting off.
+   */
+  async change(changes: EmulationState, tab: Tab | undefined, task: Task): Promise<void> {
+    const place = tab ?? {};
     const keys = Object.keys(changes);
-    this.#states.set(place, changed(before, changes));
-    try {
-      await this.#spread(place, keys, task);
-    } catch (error) {
-      this.#states.set(place, before);
-      this.#spread(place, keys, task).catch(ignore);
-      throw error;
+    if (tab && this.#states.shared(tab, {})) {
+      // Chrome keeps permissions per context.
+      const { permissions, ...own } = changes;
+      if ('permissions' in changes) this.#states.set(tab, changed(this.#states.get(tab), { permissions }));
+      this.#ofTabs.set(tab, { ...without(this.#ofTabs.get(tab) ?? {}, keys), ...own });
+    } else {
+      this.#states.set(place, changed(this.#states.get(place), changes));
+      for (const each of this.#tabsWith(place)) this.#ofTabs.set(each, without(this.#ofTabs.get(each) ?? {}, keys));
     }
+    await this.#spread(place, keys, task);
   }
 
   /** For after another client of the protocol, such as Lighthouse, has changed a tab's emulation. */
@@ -73,12 +81,18 @@ export class Emulation {
     const affected = [...targets].filter((target) => this.#states.shared(place, contextOf(target)));
     const contextIds =
       keys.includes('permissions') || keys.includes('geolocation') ? [undefined, ...this.host.use(Contexts).ids] : [];
+    const located = this.#tabsWith(place).find((tab) => this.stateOf(tab).geolocation);
+    const permitting = this.stateOf(located ?? place);
     await Promise.all([
       broadcast(affected, (target) => this.#send(target, overrides), task),
       ...contextIds
         .filter((contextId) => this.#states.shared(place, { contextId }))
-        .map((contextId) => task.race(sendPermissions(root, contextId, this.stateOf(place)))),
+        .map((contextId) => task.race(sendPermissions(root, contextId, permitting))),
     ]);
+  }
+
+  #tabsWith(place: InContext): Tab[] {
+    return this.host.browser.tabs.filter((tab) => this.#states.shared(place, tab));
   }
 
   #replay(target: Attached, overrides: Override[]): void {
@@ -96,6 +110,6 @@ export class Emulation {
   }
 
   #wanted(target: Attached): Wanted {
-    return { ...this.stateOf(contextOf(target)), reachable: this.reachable };
+    return { ...this.stateOf(target.tab ?? contextOf(target)), reachable: this.reachable };
   }
 }

@@ -46,8 +46,12 @@ export interface EmulationState {
 
 /** `changes` laid over `state`. An `undefined` turns its setting off. */
 export function changed(state: EmulationState, changes: EmulationState): EmulationState {
-  const kept = Object.entries(state).filter(([key]) => !(key in changes));
-  return Object.fromEntries([...kept, ...Object.entries(changes).filter(([, value]) => value !== undefined)]);
+  const turnedOn = Object.entries(changes).filter(([, value]) => value !== undefined);
+  return { ...without(state, Object.keys(changes)), ...Object.fromEntries(turnedOn) };
+}
+
+export function without(state: EmulationState, keys: string[]): EmulationState {
+  return Object.fromEntries(Object.entries(state).filter(([key]) => !keys.includes(key)));
 }
 
 /** A viewport set after a device changes only what it names. */

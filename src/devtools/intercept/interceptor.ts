@@ -14,6 +14,11 @@ export interface Source extends InContext {
 export type PausedRequest = Protocol.Fetch.RequestPausedEvent;
 export type Challenge = Protocol.Fetch.AuthRequiredEvent;
 
+export interface Credentials {
+  username: string;
+  password: string;
+}
+
 export interface Answer {
   status: number;
   headers: Protocol.Fetch.HeaderEntry[];
@@ -40,13 +45,14 @@ export interface Stage {
   needs(source: Source): Needs | undefined;
   /** Nothing leaves the request to the next stage. */
   decide?(paused: PausedRequest, source: Source): Verdict | undefined | Promise<Verdict | undefined>;
-  signIn?(challenge: Challenge, source: Source): { username: string; password: string } | undefined;
+  signIn?(challenge: Challenge, source: Source): Credentials | undefined;
 }
 
 /** The order in which stages are asked. */
 const RANKS = ['blank', 'guard', 'rule', 'header'] as const;
 type Rank = (typeof RANKS)[number];
 
+const MOST_ATTEMPTS = 1000;
 const BLANK: Answer = {
   status: 200,
   headers: [
@@ -59,6 +65,8 @@ const BLANK: Answer = {
 /** The one owner of the Fetch domain, which has a single configuration per session. It is on only where a stage needs it. */
 export class Interceptor {
   #stages: { rank: Rank; stage: Stage }[] = [];
+  /** The challenges that have had an answer, oldest first. */
+  readonly #attempts = new Set<string>();
   readonly #configured = new WeakMap<CdpSession, { fetch?: Protocol.Fetch.EnableRequest; noCache: boolean }>();
 
   constructor(private readonly host: FeatureHost) {
@@ -144,8 +152,13 @@ export class Interceptor {
   }
 
   #meet(challenge: Challenge, source: Source): void {
-    let credentials: ReturnType<NonNullable<Stage['signIn']>>;
-    for (const stage of this.#stagesOf(source)) credentials ??= stage.signIn?.(challenge, source);
+    const attempt = `${challenge.requestId} ${challenge.authChallenge.source}`;
+    let credentials: Credentials | undefined;
+    // A rejected password brings the same challenge back, for ever.
+    if (!this.#attempts.delete(attempt))
+      for (const stage of this.#stagesOf(source)) credentials ??= stage.signIn?.(challenge, source);
+    if (credentials) this.#attempts.add(attempt);
+    if (this.#attempts.size > MOST_ATTEMPTS) this.#attempts.delete(this.#attempts.values().next().value as string);
     source.cdp.post('Fetch.continueWithAuth', {
       requestId: challenge.requestId,
       authChallengeResponse: credentials
@@ -173,7 +186,7 @@ function carryOut(verdict: Verdict | undefined, { requestId, request }: PausedRe
 
 function withHeaders(own: Protocol.Network.Headers, added: Record<string, string>): Protocol.Fetch.HeaderEntry[] {
   // A `Cookie` header that is sent back would take the place of the cookie store.
-  const dropped = new Set(['cookie', ...Object.keys(added).map((name) => name.toLowerCase())]);
-  const kept = Object.entries(own).filter(([name]) => !dropped.has(name.toLowerCase()));
-  return [...kept, ...Object.entries(added)].map(([name, value]) => ({ name, value }));
+  const kept = Object.entries(own).filter(([name]) => name.toLowerCase() !== 'cookie');
+  const all = [...kept, ...Object.entries(added)].map(([name, value]) => ({ name, value }));
+  return [...new Map(all.map((header) => [header.name.toLowerCase(), header])).values()];
 }

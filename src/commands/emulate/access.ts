@@ -1,0 +1,121 @@
+/** The settings that are sent to servers, and so are kept to one origin. */
+import { z } from 'zod';
+import { usageError } from '../../core/errors.ts';
+import { MASK, truncate } from '../../core/text.ts';
+import { maskHeaders } from '../../core/secrets.ts';
+import { completeUrl } from '../../core/url.ts';
+import { EVERY_ORIGIN, NEXT_ORIGIN, SiteAccess, type Access } from '../../devtools/emulation/site-access.ts';
+import { requireHeader } from '../../devtools/intercept/header-syntax.ts';
+import { arg } from '../args.ts';
+import { command, type Contexts } from '../define.ts';
+import { aimedTab, placeOf } from './aim.ts';
+
+/** Chrome fails a request on which one of these has been set. */
+const RESERVED = /^(host|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|cookie2|set-cookie|proxy-.*)$/i;
+const SCOPING =
+  "They go to one origin: the one given, else the current page's, else the next one opened. off removes them for --origin, or for all.";
+
+export interface AccessInfo {
+  headers: Record<string, Record<string, string>>;
+  credentials: Record<string, { username: string }>;
+}
+
+export function accessInfo(context: Contexts['session']): AccessInfo {
+  const { headers, credentials } = context.session.use(SiteAccess).of(placeOf(context));
+  const shown = (all: Record<string, string>) => (context.settings.reveal ? all : maskHeaders(all));
+  return {
+    headers: Object.fromEntries([...headers].map(([origin, all]) => [origin, shown(all)])),
+    credentials: Object.fromEntries([...credentials].map(([origin, { username }]) => [origin, { username }])),
+  };
+}
+
+export function accessLines({ headers = {}, credentials = {} }: Partial<AccessInfo>): string[] {
+  const where = (origin: string): string => (origin === EVERY_ORIGIN ? 'every origin' : origin);
+  return [
+    ...Object.entries(headers).map(([origin, all]) => `headers for ${where(origin)}: ${JSON.stringify(all)}`),
+    ...Object.entries(credentials).map(([origin, { username }]) => `credentials for ${where(origin)}: ${username} ${MASK}`),
+  ];
+}
+
+function parseOrigin(typed: string): string {
+  if (typed === EVERY_ORIGIN) return typed;
+  const { origin, protocol } = new URL(completeUrl(typed));
+  if (/^https?:$/.test(protocol) && !/\*|%2a/i.test(origin)) return origin;
+  throw usageError(`"${truncate(typed, 80)}" is not an origin`, "write it like https://api.example.com, or '*' for all");
+}
+
+/** Nothing for `off` and `{}`. The text holds secrets, so no error quotes it. */
+function parseHeaders(text: string): Record<string, string> | undefined {
+  if (/^(off)?$/i.test(text.trim())) return undefined;
+  const shape = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+  const { data: headers } = arg.json(shape).safeParse(text);
+  if (!headers) throw usageError('the headers are not a JSON object of texts', `pagehand set headers '{"X-Team":"qa"}'`);
+  for (const [name, value] of Object.entries(headers)) {
+    requireHeader(name, value);
+    if (RESERVED.test(name)) throw usageError(`the browser lets nobody set ${name}`);
+  }
+  return Object.keys(headers).length > 0 ? headers : undefined;
+}
+
+function currentOrigin(context: Contexts['session']): string {
+  const tab = aimedTab(context) ?? context.browser.selected;
+  return tab && !tab.closed && /^https?:/.test(tab.url) ? new URL(tab.url).origin : NEXT_ORIGIN;
+}
+
+/** Sets an origin's value, or with none removes it. Returns all of that kind that are then in force. */
+async function assign<K extends keyof Access>(
+  kind: K,
+  value: Parameters<Access[K]['set']>[1] | undefined,
+  typedOrigin: string | undefined,
+  context: Contexts['session'],
+): Promise<Pick<AccessInfo, K>> {
+  const origin = typedOrigin === undefined ? undefined : parseOrigin(typedOrigin);
+  const edit = (access: Access): void => {
+    const byOrigin: Map<string, unknown> = access[kind];
+    if (value) byOrigin.set(origin ?? currentOrigin(context), value);
+    else if (origin) byOrigin.delete(origin);
+    else byOrigin.clear();
+  };
+  await context.session.use(SiteAccess).change(placeOf(context), edit, context.task);
+  return { [kind]: accessInfo(context)[kind] } as Pick<AccessInfo, K>;
+}
+
+const originFlag = () => arg.text().optional().describe("The origin that gets them, or '*' for all");
+
+export const accessCommands = {
+  'set headers': command({
+    summary: 'Extra request headers for one origin.',
+    details: SCOPING,
+    scope: 'session',
+    effect: 'act',
+    revives: true,
+    input: () => ({ headers: arg.secret(), origin: originFlag() }),
+    positional: ['headers'],
+    usage: '<json>|off',
+    examples: [`'{"X-Team":"qa"}' --origin localhost:3000`],
+    check({ headers, origin }) {
+      parseHeaders(headers);
+      if (origin !== undefined) parseOrigin(origin);
+    },
+    run: ({ headers, origin }, context) => assign('headers', parseHeaders(headers), origin, context),
+    text: (info) => accessLines(info).join('\n') || 'headers off',
+  }),
+  credentials: command({
+    summary: 'A user and password for HTTP authentication on one origin.',
+    details: SCOPING,
+    scope: 'session',
+    effect: 'act',
+    revives: true,
+    input: () => ({ user: arg.text(), password: arg.secret().optional(), origin: originFlag() }),
+    positional: ['user', 'password'],
+    usage: '<user> <password>|off',
+    check({ user, password, origin }) {
+      if (password === undefined && user.toLowerCase() !== 'off')
+        throw usageError('credentials needs <password>', 'pagehand credentials <user> <password>');
+      if (origin !== undefined) parseOrigin(origin);
+    },
+    run: ({ user, password, origin }, context) =>
+      assign('credentials', password === undefined ? undefined : { username: user, password }, origin, context),
+    text: (info) => accessLines(info).join('\n') || 'credentials off',
+  }),
+};

@@ -1,0 +1,90 @@
+import type { Task } from '../../core/task.ts';
+import { PerScope, type InContext } from '../contexts.ts';
+import type { FeatureHost } from '../feature.ts';
+import { headerValue } from '../intercept/header-syntax.ts';
+import { Interceptor, type Challenge, type Credentials, type Needs, type PausedRequest, type Source, type Stage, type Verdict } from '../intercept/interceptor.ts';
+
+export const EVERY_ORIGIN = '*';
+/** Stands for an origin until a tab first goes to one. */
+export const NEXT_ORIGIN = 'the next origin opened';
+
+/** Each by origin. */
+export interface Access {
+  headers: Map<string, Record<string, string>>;
+  credentials: Map<string, Credentials>;
+}
+
+/** Extra headers and HTTP credentials. Each request, and each hop of a redirect, gets only those of its own origin. */
+export class SiteAccess implements Stage {
+  readonly #access: PerScope<Access>;
+  /** Chrome goes on sending Basic credentials that once worked, and cannot be told to forget them. */
+  readonly #remembered: PerScope<Map<string, Credentials>>;
+
+  constructor(private readonly host: FeatureHost) {
+    this.#access = new PerScope(host, () => ({ headers: new Map(), credentials: new Map() }));
+    this.#remembered = new PerScope(host, () => new Map());
+    host.use(Interceptor).add('header', this);
+  }
+
+  of(place: InContext): Readonly<Access> {
+    return this.#access.get(place);
+  }
+
+  async change(place: InContext, edit: (access: Access) => void, task: Task): Promise<void> {
+    edit(this.of(place));
+    await this.host.use(Interceptor).refresh(task);
+  }
+
+  needs(source: Source): Needs | undefined {
+    if (source.cdp === this.host.browser.root) return undefined;
+    const { headers, credentials } = this.of(source);
+    const origins = [...headers.keys(), ...credentials.keys(), ...this.#remembered.get(source).keys()];
+    const urls = origins.map((origin) => (origin === EVERY_ORIGIN || origin === NEXT_ORIGIN ? 'http*' : `${origin}/*`));
+    return urls.length > 0 ? { urls, challenges: credentials.size > 0 } : undefined;
+  }
+
+  decide(paused: PausedRequest, source: Source): Verdict | undefined {
+    const { origin, protocol } = new URL(paused.request.url);
+    if (!protocol.startsWith('http')) return undefined;
+    if (paused.resourceType === 'Document') this.#bindNext(origin, paused.frameId, source);
+    const { headers } = this.of(source);
+    const added = {
+      ...(headerValue(paused.request.headers, 'authorization') === undefined && this.#overruling(origin, source)),
+      ...headers.get(EVERY_ORIGIN),
+      ...headers.get(origin),
+    };
+    return Object.keys(added).length > 0 ? { headers: added } : undefined;
+  }
+
+  signIn({ authChallenge, request }: Challenge, source: Source): Credentials | undefined {
+    if (authChallenge.source === 'Proxy') return undefined;
+    const { origin } = new URL(request.url);
+    const credentials = this.#credentialsFor(origin, source);
+    if (credentials && authChallenge.scheme === 'basic') this.#remembered.get(source).set(origin, credentials);
+    return credentials;
+  }
+
+  #credentialsFor(origin: string, place: InContext): Credentials | undefined {
+    const { credentials } = this.of(place);
+    return credentials.get(origin) ?? credentials.get(EVERY_ORIGIN);
+  }
+
+  /** The header that takes the place of remembered credentials which have since been changed or turned off. */
+  #overruling(origin: string, place: InContext): Record<string, string> | undefined {
+    const remembered = this.#remembered.get(place).get(origin);
+    const wanted = this.#credentialsFor(origin, place);
+    if (!remembered || remembered === wanted) return undefined;
+    return { Authorization: wanted ? `Basic ${Buffer.from(`${wanted.username}:${wanted.password}`).toBase64()}` : '' };
+  }
+
+  #bindNext(origin: string, frameId: string, source: Source): void {
+    const { tabs, activity } = this.host.browser;
+    const tab = tabs.find(({ targetId }) => targetId === frameId);
+    if (!tab) return;
+    for (const [name, byOrigin] of Object.entries(this.of(source)) as [string, Map<string, unknown>][]) {
+      if (!byOrigin.has(NEXT_ORIGIN)) continue;
+      byOrigin.set(origin, byOrigin.get(NEXT_ORIGIN)).delete(NEXT_ORIGIN);
+      activity.report(tab, { kind: 'note', text: `the ${name} go to ${origin} only` });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import type { Protocol } from '../../cdp/session.ts';
+import { messageOf, usageError } from '../../core/errors.ts';
+import type { Answer } from './interceptor.ts';
+
+const JSON_TYPE = /^[^;]*[/+]json\s*(;|$)/i;
+const BODILESS = new Set([204, 205, 304]);
+
+export interface Mock {
+  status: number;
+  headers: Protocol.Fetch.HeaderEntry[];
+  body: Uint8Array;
+  /** The type that a file's name gives. */
+  fileType?: string;
+}
+
+/** The answer for a mock, with a type if it was given none. Throws when the body does not fit the type or the status. */
+export function mockAnswer({ status, headers, body, fileType }: Mock): Answer {
+  if (BODILESS.has(status) && body.length > 0) throw usageError(`a ${status} response has no body`, "give '' as the body");
+  const text = new TextDecoder().decode(body);
+  const given = (name: string) => headers.find((header) => header.name.toLowerCase() === name)?.value;
+  const type = given('content-type') ?? fileType ?? typeOf(text);
+  if (JSON_TYPE.test(type) && body.length > 0) {
+    const problem = jsonProblem(text);
+    if (problem)
+      throw usageError(
+        `the mock's body is not valid JSON: ${problem}`,
+        'mend it, or send it as it is with --header "Content-Type: text/plain"',
+      );
+  }
+  const defaults = [
+    { name: 'Content-Type', value: type },
+    { name: 'Cache-Control', value: 'no-store' },
+  ];
+  return { status, body, headers: [...headers, ...defaults.filter(({ name }) => given(name.toLowerCase()) === undefined)] };
+}
+
+function typeOf(text: string): string {
+  if (/^\s*[{[]/.test(text) || !jsonProblem(text)) return 'application/json';
+  if (/^\s*<svg/i.test(text)) return 'image/svg+xml';
+  if (/^\s*<\?xml/i.test(text)) return 'application/xml';
+  return `${/^\s*</.test(text) ? 'text/html' : 'text/plain'}; charset=utf-8`;
+}
+
+function jsonProblem(text: string): string | undefined {
+  try {
+    JSON.parse(text);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}

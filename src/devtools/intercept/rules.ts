@@ -1,0 +1,83 @@
+import type { Protocol } from '../../cdp/session.ts';
+import type { Task } from '../../core/task.ts';
+import { matchesPattern } from '../../core/url.ts';
+import { PerScope, type InContext } from '../contexts.ts';
+import type { FeatureHost } from '../feature.ts';
+import { preflightAnswer, preflightMethod, readableBy } from './cors.ts';
+import { Interceptor, type Answer, type Needs, type PausedRequest, type Source, type Stage, type Verdict } from './interceptor.ts';
+import type { Recording } from './recording.ts';
+
+export type Rule = {
+  /** For a HAR, its path. */
+  pattern: string;
+  method?: string;
+  /** It rests after this many hits. */
+  times?: number;
+  hits: number;
+  /** Milliseconds. */
+  delay?: number;
+} & (
+  | { kind: 'mock'; answer: Answer }
+  | { kind: 'fail' }
+  | { kind: 'delay' }
+  | { kind: 'har'; recording: Recording; strict: boolean }
+);
+
+/** The user's rules. The newest that matches a request answers it, and the newest delay that matches holds it first. */
+export class Rules implements Stage {
+  readonly #rules: PerScope<Rule[]>;
+
+  constructor(private readonly host: FeatureHost) {
+    this.#rules = new PerScope(host, () => []);
+    host.use(Interceptor).add('rule', this);
+  }
+
+  /** Oldest first. */
+  list(place: InContext): Rule[] {
+    return this.#rules.get(place);
+  }
+
+  /** A rule without a limit takes the place of its like, which could never match again. */
+  async add(place: InContext, rule: Rule, task: Task): Promise<void> {
+    const isShadowed = ({ kind, pattern, method }: Rule): boolean =>
+      rule.times === undefined && kind === rule.kind && pattern === rule.pattern && method === rule.method;
+    this.#rules.set(place, [...this.list(place).filter((each) => !isShadowed(each)), rule]);
+    await this.host.use(Interceptor).refresh(task);
+  }
+
+  async remove(place: InContext, rules: Rule[], task: Task): Promise<void> {
+    this.#rules.set(place, this.list(place).filter((rule) => !rules.includes(rule)));
+    await this.host.use(Interceptor).refresh(task);
+  }
+
+  needs(source: Source): Needs | undefined {
+    if (source.cdp === this.host.browser.root || this.list(source).length === 0) return undefined;
+    return { urls: ['http*', 'file:*'], noCache: true };
+  }
+
+  async decide({ request }: PausedRequest, source: Source): Promise<Verdict | undefined> {
+    const asksAbout = preflightMethod(request);
+    const matching = this.list(source).filter((rule) => matches(rule, asksAbout ?? request.method, request.url));
+    const answering = matching.findLast(({ kind }) => kind !== 'delay');
+    // The request itself is the hit, and the one to hold or fail.
+    if (asksAbout) return answering && { answer: preflightAnswer(request) };
+
+    const used = [matching.findLast(({ kind }) => kind === 'delay'), answering].filter((rule) => rule !== undefined);
+    for (const rule of used) rule.hits++;
+    const verdict = answering && verdictOf(answering, request);
+    const delay = used.reduce((sum, rule) => sum + (rule.delay ?? 0), 0);
+    if (delay > 0) await Bun.sleep(delay);
+    return verdict;
+  }
+}
+
+function matches(rule: Rule, method: string, url: string): boolean {
+  if (rule.kind === 'har') return rule.strict || rule.recording.has(method, url);
+  if (rule.hits >= (rule.times ?? Infinity)) return false;
+  return (rule.method ?? method.toUpperCase()) === method.toUpperCase() && matchesPattern(rule.pattern, url);
+}
+
+function verdictOf(rule: Rule, request: Protocol.Network.Request): Verdict {
+  const answer = rule.kind === 'mock' ? rule.answer : rule.kind === 'har' ? rule.recording.answer(request) : undefined;
+  return answer ? { answer: readableBy(request, answer) } : { fail: 'Failed' };
+}
