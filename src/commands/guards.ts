@@ -1,3 +1,56 @@
-import { group } from './define.ts';
+/** The checks that stand before every command. */
+import type { Allowlist } from '../core/allowlist.ts';
+import { PagehandError } from '../core/errors.ts';
+import { FolderGuard, localFileUrl } from '../core/folder-guard.ts';
+import { DomainGuard } from '../devtools/guards/domain-guard.ts';
+import { FileGuard } from '../devtools/guards/file-guard.ts';
+import type { Session } from '../session/session.ts';
+import { group, type Around, type Invocation } from './define.ts';
+import { pathsOf, refusedMethod, urlsOf } from './guards/reach.ts';
+import { forgetAllLists, forgetList, listInForce } from './guards/standing-list.ts';
 
-export const guards = group({ title: 'Browsers', commands: {} });
+/** Those that have had a local page under MCP. No web page can load a file, so the rest need no watching. */
+const withLocalPages = new WeakSet<Session>();
+
+function checkFolders(invocation: Invocation, folders: FolderGuard): void {
+  for (const path of pathsOf(invocation)) folders.requirePath(path);
+  for (const url of urlsOf(invocation)) folders.requireUrl(url);
+  const method = refusedMethod(invocation, 'folders');
+  if (method)
+    throw new PagehandError('blocked-path', `${method} could reach files outside the allowed folders`, 'pagehand help');
+}
+
+function checkDomains(invocation: Invocation, list: Allowlist): void {
+  for (const url of urlsOf(invocation)) list.require(url);
+  const method = refusedMethod(invocation, 'domains');
+  if (method) throw new PagehandError('blocked-domain', `${method} could get round the allowed domains (${list.text})`);
+}
+
+const guard: Around = async (invocation, { host, caller, paths, settings, task, note }, next) => {
+  const { name, command } = invocation;
+  const folders = FolderGuard.of(caller);
+  if (folders) checkFolders(invocation, folders);
+  if (name === 'close') return next().finally(() => (settings.all ? forgetAllLists : forgetList)(paths));
+  if (!host || command.scope === 'none' || command.scope === 'daemon') return next();
+
+  const list = listInForce(host, paths, settings);
+  if (list) {
+    // A browser that this command starts is bound from its launch.
+    settings.allowedDomains = list.text;
+    checkDomains(invocation, list);
+  }
+  const { current } = host;
+  const urls = folders ? [...urlsOf(invocation), ...(current?.browser.tabs.map(({ url }) => url) ?? [])] : [];
+  const watchesFiles = urls.some(localFileUrl) || (current && withLocalPages.has(current));
+  if (command.restarts || !(list || watchesFiles)) return next();
+
+  const session = await host.ensure({ settings, env: caller.env, paths, task }, command.revives ?? false, note);
+  if (list) await session.use(DomainGuard).restrict(list, task);
+  if (watchesFiles) {
+    withLocalPages.add(session);
+    await session.use(FileGuard).confine(folders, task);
+  }
+  return next();
+};
+
+export const guards = group({ title: 'Browsers', commands: {}, features: [DomainGuard], around: guard });

@@ -60,16 +60,24 @@ async function readBytes(path: string, most: number, context: Contexts['session'
   requireAllowedPath(path, context);
   const file = Bun.file(path);
   // One byte more than the limit tells that a file is past it, be it a pipe with no size.
-  const bytes = await file.slice(0, most + 1).bytes().catch((error: unknown) => {
-    throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
-  });
+  const bytes = await file
+    .slice(0, most + 1)
+    .bytes()
+    .catch((error: unknown) => {
+      throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+    });
   if (bytes.length > most) throw new PagehandError('too-large', `${path} is past the limit of ${formatBytes(most)}`);
   return bytes;
 }
 
 const matching = () => ({
   pattern: arg.text().min(1, 'is empty'),
-  method: arg.text().regex(/^[a-z-]+$/i, 'is not an HTTP method').toUpperCase().optional().describe('Only requests with this method'),
+  method: arg
+    .text()
+    .regex(/^[a-z-]+$/i, 'is not an HTTP method')
+    .toUpperCase()
+    .optional()
+    .describe('Only requests with this method'),
   times: arg.integer(1).optional().describe('Only the next N requests'),
 });
 

@@ -39,7 +39,7 @@ export class Allowlist {
   require(url: string): void {
     if (this.allows(url)) return;
     const cause = `${truncate(maskUrl(url), 200)} is outside the allowed domains (${this.text})`;
-    throw new PagehandError('blocked-domain', cause, 'stay on those hosts; the list holds until the session ends');
+    throw new PagehandError('blocked-domain', cause, 'stay on those hosts; the list holds until the session is closed');
   }
 
   /** Whether it allows everything that `other` does. */

@@ -11,7 +11,8 @@ import { command, type Contexts } from '../define.ts';
 import { aimedTab, placeOf } from './aim.ts';
 
 /** Chrome fails a request on which one of these has been set. */
-const RESERVED = /^(host|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|cookie2|set-cookie|proxy-.*)$/i;
+const RESERVED =
+  /^(host|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|cookie2|set-cookie|proxy-.*)$/i;
 const SCOPING =
   "They go to one origin: the one given, else the current page's, else the next one opened. off removes them for --origin, or for all.";
 
@@ -33,7 +34,9 @@ export function accessLines({ headers = {}, credentials = {} }: Partial<AccessIn
   const where = (origin: string): string => (origin === EVERY_ORIGIN ? 'every origin' : origin);
   return [
     ...Object.entries(headers).map(([origin, all]) => `headers for ${where(origin)}: ${JSON.stringify(all)}`),
-    ...Object.entries(credentials).map(([origin, { username }]) => `credentials for ${where(origin)}: ${username} ${MASK}`),
+    ...Object.entries(credentials).map(
+      ([origin, { username }]) => `credentials for ${where(origin)}: ${username} ${MASK}`,
+    ),
   ];
 }
 
@@ -41,7 +44,10 @@ function parseOrigin(typed: string): string {
   if (typed === EVERY_ORIGIN) return typed;
   const { origin, protocol } = new URL(completeUrl(typed));
   if (/^https?:$/.test(protocol) && !/\*|%2a/i.test(origin)) return origin;
-  throw usageError(`"${truncate(typed, 80)}" is not an origin`, "write it like https://api.example.com, or '*' for all");
+  throw usageError(
+    `"${truncate(typed, 80)}" is not an origin`,
+    "write it like https://api.example.com, or '*' for all",
+  );
 }
 
 /** Nothing for `off` and `{}`. The text holds secrets, so no error quotes it. */
@@ -49,7 +55,8 @@ function parseHeaders(text: string): Record<string, string> | undefined {
   if (/^(off)?$/i.test(text.trim())) return undefined;
   const shape = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
   const { data: headers } = arg.json(shape).safeParse(text);
-  if (!headers) throw usageError('the headers are not a JSON object of texts', `pagehand set headers '{"X-Team":"qa"}'`);
+  if (!headers)
+    throw usageError('the headers are not a JSON object of texts', `pagehand set headers '{"X-Team":"qa"}'`);
   for (const [name, value] of Object.entries(headers)) {
     requireHeader(name, value);
     if (RESERVED.test(name)) throw usageError(`the browser lets nobody set ${name}`);

@@ -3,7 +3,9 @@ import { viewportOf, type EmulationState } from '../../devtools/emulation/state.
 import { viewportText } from '../../devtools/emulation/viewport.ts';
 
 type Key = keyof EmulationState;
-type Wording = { [K in Key]-?: [name: string, word?: (value: NonNullable<EmulationState[K]>, state: EmulationState) => string] };
+type Wording = {
+  [K in Key]-?: [name: string, word?: (value: NonNullable<EmulationState[K]>, state: EmulationState) => string];
+};
 
 const on = (): string => 'on';
 
@@ -21,7 +23,13 @@ const WORDING: Wording = {
   locale: ['locale'],
   userAgent: ['useragent'],
   geolocation: ['geolocation', ({ latitude, longitude }) => `${latitude} ${longitude}`],
-  permissions: ['permissions', (all) => Object.entries(all).map((pair) => pair.join(' ')).join(', ')],
+  permissions: [
+    'permissions',
+    (all) =>
+      Object.entries(all)
+        .map((pair) => pair.join(' '))
+        .join(', '),
+  ],
   ignoreHttpsErrors: ['ignore-https-errors', on],
 };
 

@@ -43,6 +43,7 @@ export class Emulation {
    * An `undefined` turns its setting off.
    */
   async change(changes: EmulationState, tab: Tab | undefined, task: Task): Promise<void> {
+    this.host.browser.holdNewTabs();
     const place = tab ?? {};
     const keys = Object.keys(changes);
     if (tab && this.#states.shared(tab, {})) {

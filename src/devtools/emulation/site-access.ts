@@ -2,7 +2,16 @@ import type { Task } from '../../core/task.ts';
 import { PerScope, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 import { headerValue } from '../intercept/header-syntax.ts';
-import { Interceptor, type Challenge, type Credentials, type Needs, type PausedRequest, type Source, type Stage, type Verdict } from '../intercept/interceptor.ts';
+import {
+  Interceptor,
+  type Challenge,
+  type Credentials,
+  type Needs,
+  type PausedRequest,
+  type Source,
+  type Stage,
+  type Verdict,
+} from '../intercept/interceptor.ts';
 
 export const EVERY_ORIGIN = '*';
 /** Stands for an origin until a tab first goes to one. */

@@ -10,7 +10,10 @@ const LARGEST_SCALE = 10;
 
 /** From `1280 720`, `1280 720 2` or `390x844x3,mobile,touch,landscape`. */
 export function parseViewport(text: string): Viewport {
-  const [size = '', ...traits] = text.toLowerCase().split(',').map((part) => part.trim());
+  const [size = '', ...traits] = text
+    .toLowerCase()
+    .split(',')
+    .map((part) => part.trim());
   const [, width, height, scale] = SIZE.exec(size) ?? [];
   const refuse = (problem: string) =>
     usageError(

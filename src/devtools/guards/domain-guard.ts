@@ -14,7 +14,7 @@ import {
   type Stage,
   type Verdict,
 } from '../intercept/interceptor.ts';
-import { Refusals } from './refusals.ts';
+import { Refusals, seesAll } from './refusals.ts';
 
 const GUARDED_URLS = ['http://*', 'https://*', 'file://*'];
 
@@ -34,6 +34,10 @@ export class DomainGuard implements Stage {
     // A profile's service workers and restored tabs may stir before the first command runs.
     this.#adopt(Allowlist.parse(allowedDomains));
     host.use(Interceptor).refreshBrowser().catch(ignore);
+  }
+
+  get isActive(): boolean {
+    return this.#list !== undefined;
   }
 
   allows(url: string): boolean {
@@ -58,10 +62,8 @@ export class DomainGuard implements Stage {
     });
   }
 
-  /** The browser's own session sees every request, but in a borrowed browser that would bind its owner's tabs too. */
-  needs({ cdp }: Source): Needs | undefined {
-    const { root, endpoint } = this.host.browser;
-    return (endpoint.borrowed ? cdp !== root : cdp === root) ? { urls: GUARDED_URLS } : undefined;
+  needs(source: Source): Needs | undefined {
+    return seesAll(source, this.host.browser) ? { urls: GUARDED_URLS } : undefined;
   }
 
   decide(paused: PausedRequest): Verdict | undefined {

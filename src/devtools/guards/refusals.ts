@@ -1,5 +1,10 @@
 import type { Browser } from '../../browser/browser.ts';
-import type { PausedRequest, Verdict } from '../intercept/interceptor.ts';
+import type { PausedRequest, Source, Verdict } from '../intercept/interceptor.ts';
+
+/** Where a guard listens. The browser's own session sees every request, but in a borrowed one its owner's too. */
+export function seesAll({ cdp }: Source, { root, endpoint }: Browser): boolean {
+  return endpoint.borrowed ? cdp !== root : cdp === root;
+}
 
 /** Fails the requests that a guard refuses, and has the next reply say so, once for each reason. */
 export class Refusals {

@@ -13,7 +13,10 @@ export function preflightMethod({ method, headers }: Request): string | undefine
 export function preflightAnswer(request: Request): Answer {
   const headers = [
     { name: 'Access-Control-Allow-Methods', value: preflightMethod(request) ?? '' },
-    { name: 'Access-Control-Allow-Headers', value: headerValue(request.headers, 'access-control-request-headers') ?? '' },
+    {
+      name: 'Access-Control-Allow-Headers',
+      value: headerValue(request.headers, 'access-control-request-headers') ?? '',
+    },
     // Remembered, it would go on permitting the real request once the mock is gone.
     { name: 'Access-Control-Max-Age', value: '0' },
   ];

@@ -81,6 +81,7 @@ export class Interceptor {
 
   /** Call it when a stage's needs have changed. */
   async refresh(task: Task): Promise<void> {
+    this.host.browser.holdNewTabs();
     await Promise.all([
       task.race(this.refreshBrowser()),
       broadcast(

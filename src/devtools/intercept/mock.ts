@@ -15,7 +15,8 @@ export interface Mock {
 
 /** The answer for a mock, with a type if it was given none. Throws when the body does not fit the type or the status. */
 export function mockAnswer({ status, headers, body, fileType }: Mock): Answer {
-  if (BODILESS.has(status) && body.length > 0) throw usageError(`a ${status} response has no body`, "give '' as the body");
+  if (BODILESS.has(status) && body.length > 0)
+    throw usageError(`a ${status} response has no body`, "give '' as the body");
   const text = new TextDecoder().decode(body);
   const given = (name: string) => headers.find((header) => header.name.toLowerCase() === name)?.value;
   const type = given('content-type') ?? fileType ?? typeOf(text);
@@ -31,7 +32,11 @@ export function mockAnswer({ status, headers, body, fileType }: Mock): Answer {
     { name: 'Content-Type', value: type },
     { name: 'Cache-Control', value: 'no-store' },
   ];
-  return { status, body, headers: [...headers, ...defaults.filter(({ name }) => given(name.toLowerCase()) === undefined)] };
+  return {
+    status,
+    body,
+    headers: [...headers, ...defaults.filter(({ name }) => given(name.toLowerCase()) === undefined)],
+  };
 }
 
 function typeOf(text: string): string {

@@ -82,7 +82,9 @@ async function answerOf({ status, headers, content: body }: Entry['response'], b
   const type = kept.find(isType)?.value ?? body.mimeType;
   const isText = !body._file && body.encoding !== 'base64';
   // Text in a HAR has been decoded, and is served as UTF-8 whatever it once was.
-  const typed = type ? [{ name: 'Content-Type', value: isText ? type.replace(/charset=[^;]+/i, 'charset=utf-8') : type }] : [];
+  const typed = type
+    ? [{ name: 'Content-Type', value: isText ? type.replace(/charset=[^;]+/i, 'charset=utf-8') : type }]
+    : [];
   return {
     status: status === 304 ? 200 : status,
     headers: [...kept.filter((header) => !isType(header)), ...typed],

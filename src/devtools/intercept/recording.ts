@@ -27,7 +27,8 @@ export class Recording {
   /** Those with the same body are preferred. Repeats are answered in the recorded order, and the last answer stays. */
   answer({ method, url, postData, headers }: Protocol.Network.Request): Answer | undefined {
     const candidates = this.#candidates(method, url);
-    const bodies = postData === undefined ? [] : [postData, maskBody(postData, headerValue(headers, 'content-type') ?? '')];
+    const bodies =
+      postData === undefined ? [] : [postData, maskBody(postData, headerValue(headers, 'content-type') ?? '')];
     const sameBody = candidates.filter(({ requestBody }) => requestBody !== undefined && bodies.includes(requestBody));
     const fitting = sameBody.length > 0 ? sameBody : candidates;
     const exchange = fitting.find((each) => !this.#served.has(each)) ?? fitting.at(-1);

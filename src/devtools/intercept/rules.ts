@@ -4,7 +4,15 @@ import { matchesPattern } from '../../core/url.ts';
 import { PerScope, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 import { preflightAnswer, preflightMethod, readableBy } from './cors.ts';
-import { Interceptor, type Answer, type Needs, type PausedRequest, type Source, type Stage, type Verdict } from './interceptor.ts';
+import {
+  Interceptor,
+  type Answer,
+  type Needs,
+  type PausedRequest,
+  type Source,
+  type Stage,
+  type Verdict,
+} from './interceptor.ts';
 import type { Recording } from './recording.ts';
 
 export type Rule = {
@@ -46,7 +54,10 @@ export class Rules implements Stage {
   }
 
   async remove(place: InContext, rules: Rule[], task: Task): Promise<void> {
-    this.#rules.set(place, this.list(place).filter((rule) => !rules.includes(rule)));
+    this.#rules.set(
+      place,
+      this.list(place).filter((rule) => !rules.includes(rule)),
+    );
     await this.host.use(Interceptor).refresh(task);
   }
 

@@ -1,0 +1,49 @@
+/** What a command line would reach, as far as can be told before it runs. */
+import type { ArgKind } from '../args.ts';
+import type { Invocation } from '../define.ts';
+import { signatureOf } from '../signature.ts';
+
+/** Protocol calls that could switch off, or get round, what holds requests to the allowlist. */
+const ROUND_THE_LIST = [
+  /^(Fetch|Extensions|PWA|Tethering|Cast)\./,
+  /^Target\.(?!get|activateTarget$|closeTarget$)/,
+  /^Network\.(disable|emulateNetworkConditions|loadNetworkResource|setRequestInterception|continueIntercepted)/,
+  /^Page\.(disable|removeScriptToEvaluate|setPrerenderingAllowed)/,
+  /^Browser\.executeBrowserCommand$/,
+];
+
+/** Protocol calls that take paths, or that give a way to send others unseen. */
+const ROUND_THE_FOLDERS = [
+  /^(Fetch|Extensions|PWA)\./,
+  /^Target\.(?!get|activateTarget$|closeTarget$|createTarget$)/,
+  /^(DOM\.setFileInputFiles|Input\.dispatchDragEvent|Network\.loadNetworkResource)$/,
+  /^(Browser|Page)\.setDownloadBehavior$/,
+];
+
+const NAVIGATES = /^(Page\.navigate|Target\.createTarget)$/;
+
+export function pathsOf(invocation: Invocation): string[] {
+  return valuesOf(invocation, 'inputFile', 'outputFile');
+}
+
+export function urlsOf(invocation: Invocation): string[] {
+  const { url } = (invocation.input.params ?? {}) as { url?: unknown };
+  const opens = NAVIGATES.test(cdpMethod(invocation) ?? '') && typeof url === 'string';
+  return opens ? [url] : valuesOf(invocation, 'url');
+}
+
+/** The method of a `cdp` command that the guard on domains, or on folders, cannot let through. */
+export function refusedMethod(invocation: Invocation, guard: 'domains' | 'folders'): string | undefined {
+  const method = cdpMethod(invocation);
+  const patterns = guard === 'domains' ? ROUND_THE_LIST : ROUND_THE_FOLDERS;
+  return method && patterns.some((pattern) => pattern.test(method)) ? method : undefined;
+}
+
+function cdpMethod({ name, input }: Invocation): string | undefined {
+  return name === 'cdp' ? String(input.method) : undefined;
+}
+
+function valuesOf({ command, input }: Invocation, ...kinds: ArgKind[]): string[] {
+  const keys = [...signatureOf(command).all].filter(([, { kind }]) => kinds.includes(kind));
+  return keys.flatMap(([key]) => input[key]).filter((value) => typeof value === 'string');
+}
