@@ -1,0 +1,139 @@
+import { isUtf8 } from 'node:buffer';
+import { ignore } from '../../core/errors.ts';
+import type { Task } from '../../core/task.ts';
+import type { CapturedRequest, StreamMessage } from './request.ts';
+import { LARGEST_BODY, tooLarge, type BodyStore, type Missing, type Stored } from './store.ts';
+
+export type Side = 'request' | 'response';
+
+export interface Content {
+  bytes: Buffer;
+  /** Absent when the bytes are not text. */
+  text?: string;
+  mimeType: string;
+}
+
+export type Body = Content | Missing;
+
+/** These are most of a page's bytes and are seldom asked for, so they wait in the browser's own buffer. */
+const ASSET = /^(Image|Font|Media|Script|Stylesheet)$/;
+/** Each answer holds a whole body in memory. */
+const COPIES_AT_ONCE = 8;
+const MOST_MESSAGES = 1000;
+const EMPTY = Buffer.alloc(0);
+
+/** Copies bodies from the browser to the store, and reads them back. */
+export class Bodies {
+  readonly #copying = { request: new Map<CapturedRequest, Promise<void>>(), response: new Map<CapturedRequest, Promise<void>>() };
+  readonly #queue = new Set<CapturedRequest>();
+
+  constructor(private readonly store: BodyStore) {}
+
+  /** The browser forgets a request's body at the next navigation, so it is saved at once. */
+  keepRequestBody(request: CapturedRequest, bytes: Buffer | undefined): void {
+    request.hasRequestBody = true;
+    if (bytes) request.requestBody = this.store.put(bytes);
+    else void this.#copy(request, 'request');
+  }
+
+  keepResponseBody(request: CapturedRequest): void {
+    if (ASSET.test(request.type) || request.responseBody || this.#known(request)) return;
+    this.#queue.add(request);
+    this.#pump();
+  }
+
+  keepMessage(request: CapturedRequest, message: Omit<StreamMessage, 'data' | 'time'>, bytes: Buffer): void {
+    const messages = (request.messages ??= []);
+    if (messages.push({ ...message, time: Date.now(), data: this.store.put(bytes) }) <= MOST_MESSAGES) return;
+    messages.shift();
+    request.droppedMessages++;
+  }
+
+  /** What can be had without asking the browser. */
+  peek(request: CapturedRequest, side: Side): Body | undefined {
+    const stored = request[`${side}Body`];
+    const mimeType = side === 'request' ? (request.requestHeaders['content-type'] ?? '') : request.mimeType;
+    if (stored) return this.#content(stored, mimeType);
+    const known = side === 'response' ? this.#known(request) : request.hasRequestBody ? undefined : EMPTY;
+    return known && contentOf(known, mimeType);
+  }
+
+  async read(request: CapturedRequest, side: Side, task: Task): Promise<Body> {
+    const body = this.peek(request, side);
+    if (body) return body;
+    await task.race(this.#copy(request, side));
+    return this.peek(request, side) ?? { missing: 'it is still arriving' };
+  }
+
+  message({ data, binary }: StreamMessage): Body {
+    return this.#content(data, binary ? 'application/octet-stream' : '');
+  }
+
+  #content(stored: Stored, mimeType: string): Body {
+    return contentOf(this.store.get(stored), mimeType);
+  }
+
+  /** What a response's body is, where the browser need not be asked. */
+  #known({ status, method, type, failure, size, redirectedTo, isStream }: CapturedRequest): Buffer | Missing | undefined {
+    if (status === undefined) return { missing: failure ? 'no response came' : 'no response has come yet' };
+    if (redirectedTo || isStream || type === 'Preflight' || method === 'HEAD' || status === 204) return EMPTY;
+    return size > LARGEST_BODY ? tooLarge(size) : undefined;
+  }
+
+  #pump(): void {
+    for (const request of this.#queue) {
+      if (this.#copying.response.size >= COPIES_AT_ONCE) return;
+      void this.#copy(request, 'response');
+    }
+  }
+
+  #copy(request: CapturedRequest, side: Side): Promise<void> {
+    if (side === 'response') this.#queue.delete(request);
+    return this.#copying[side].getOrInsertComputed(request, async () => {
+      const whole = side === 'request' || request.endedAt !== undefined;
+      const bytes = await download(request, side).catch(ignore);
+      if (whole) request[`${side}Body`] = bytes ? this.store.put(bytes) : { missing: whyGone(request, side) };
+      this.#copying[side].delete(request);
+      if (!whole && request.endedAt !== undefined) this.keepResponseBody(request);
+      this.#pump();
+    });
+  }
+}
+
+async function download({ cdp, requestId }: CapturedRequest, side: Side): Promise<Buffer> {
+  if (side === 'request') {
+    const { postData, base64Encoded } = await cdp.request('Network.getRequestPostData', { requestId });
+    return Buffer.from(postData, base64Encoded ? 'base64' : 'utf8');
+  }
+  const { body, base64Encoded } = await cdp.request('Network.getResponseBody', { requestId });
+  return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
+}
+
+function whyGone({ cdp, failure }: CapturedRequest, side: Side): string {
+  if (cdp.endReason) return 'its tab, frame or worker closed before it was copied';
+  if (side === 'request') return 'the browser does not hand over files and streams that a page sends';
+  return failure ? `the request failed (${failure})` : 'the browser has evicted it, or never kept it';
+}
+
+function contentOf(bytes: Buffer | Missing, mimeType: string): Body {
+  if ('missing' in bytes) return bytes;
+  const isText = isUtf8(bytes) && !bytes.includes(0);
+  return { bytes, mimeType, text: isText ? bytes.toString() : undefined };
+}
+
+export function textOf(body: Body): string | undefined {
+  return 'missing' in body ? undefined : body.text;
+}
+
+/** The value of a body that is JSON, whatever type it claims. */
+export function jsonOf(body: Body): unknown {
+  return parseJson(textOf(body));
+}
+
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return text ? JSON.parse(text.trim()) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,32 @@
+import type { PageDocument } from '../../browser/document.ts';
+import type { Protocol } from '../../cdp/session.ts';
+import type { PageFetch } from '../../core/page-fetch.ts';
+import type { Task } from '../../core/task.ts';
+import { injectedFunction } from '../injected-function.ts';
+import { OWN_SCHEME } from '../source-maps/position.ts';
+
+/** A `source` is a source map or a file that one names, and is left out of the capture. */
+export type Purpose = 'source' | 'resend';
+
+/** Has the page make a request, which every guard and rule therefore binds. A failure gives nothing. */
+export async function fetchInPage(
+  { cdp, context, frame }: PageDocument,
+  purpose: Purpose,
+  request: PageFetch,
+  task: Task,
+): Promise<string | undefined> {
+  const params = {
+    functionDeclaration: await injectedFunction('fetch-again.ts', purpose),
+    uniqueContextId: context.uniqueId,
+    arguments: [{ value: request }],
+    awaitPromise: true,
+    returnByValue: true,
+  };
+  const { result, exceptionDetails } = await frame.tab.send(cdp, 'Runtime.callFunctionOn', params, task);
+  return exceptionDetails ? undefined : (result.value as string | undefined);
+}
+
+export function purposeOf(stack: Protocol.Runtime.StackTrace | undefined): Purpose | undefined {
+  const url = stack?.callFrames[0]?.url;
+  return (['source', 'resend'] as const).find((purpose) => url === `${OWN_SCHEME}//${purpose}`);
+}

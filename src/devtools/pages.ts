@@ -1,0 +1,66 @@
+import type { Tab } from '../browser/tab.ts';
+import { Signal } from '../core/signal.ts';
+import type { FeatureHost } from './feature.ts';
+
+const KEPT_BY_DEFAULT = 3;
+
+/** One document's stay in a tab. Requests and console messages belong to one. */
+export interface PageLoad {
+  tab: Tab;
+  /** Counts up within the tab. */
+  number: number;
+  url: string;
+  loaderId?: string;
+  /** By `performance.now()`. */
+  startedAt: number;
+}
+
+export interface Scope {
+  /** Earlier pages too, and the popups that have closed. */
+  preserved?: boolean;
+}
+
+/** Without a page, it comes from a worker that serves many tabs. */
+export interface OnPage {
+  page?: PageLoad;
+  /** By `performance.now()`. */
+  at: number;
+}
+
+/** Which page each tab is on, and so what is current and what is too old to keep. */
+export class Pages {
+  readonly committed = new Signal<PageLoad>();
+  readonly #current = new WeakMap<Tab, PageLoad>();
+  readonly #kept: number;
+
+  constructor({ browser, settings }: FeatureHost) {
+    this.#kept = settings.keepNavigations ?? KEPT_BY_DEFAULT;
+    browser.eachTarget(({ cdp, kind, tab }) => {
+      if (kind !== 'page' || !tab) return;
+      cdp.on('Page.frameNavigated', ({ frame: { parentId, url, unreachableUrl, loaderId } }) => {
+        if (parentId) return;
+        const number = this.of(tab).number + 1;
+        const page = { tab, number, url: unreachableUrl ?? url, loaderId, startedAt: performance.now() };
+        this.#current.set(tab, page);
+        this.committed.emit(page);
+      });
+    });
+  }
+
+  of(tab: Tab): PageLoad {
+    let page = this.#current.get(tab);
+    if (!page) this.#current.set(tab, (page = { tab, number: 0, url: tab.url, startedAt: 0 }));
+    return page;
+  }
+
+  isExpired({ page }: OnPage): boolean {
+    return page !== undefined && page.number < this.of(page.tab).number - this.#kept;
+  }
+
+  /** The test for what a list of this tab shows. */
+  within(tab: Tab, { preserved }: Scope = {}): (entry: OnPage) => boolean {
+    const current = this.of(tab);
+    if (!preserved) return ({ page, at }) => (page ? page === current : at >= current.startedAt);
+    return ({ page }) => !page || page.tab === tab || (page.tab.closed && page.tab.opener === tab);
+  }
+}

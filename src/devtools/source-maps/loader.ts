@@ -1,0 +1,95 @@
+import type { CdpSession, Protocol } from '../../cdp/session.ts';
+import { ignore } from '../../core/errors.ts';
+import type { Task } from '../../core/task.ts';
+import type { FeatureHost } from '../feature.ts';
+import { DomainGuard } from '../guards/domain-guard.ts';
+import { Network } from '../network/network.ts';
+import { fetchInPage } from '../network/page-fetch.ts';
+import type { PageLoad } from '../pages.ts';
+
+const LARGEST_MAP = 64e6;
+const MAP_COMMENT = /\/[/*][#@] ?sourceMappingURL=([^\s'"`*]+)\s*(\*\/)?\s*(\/\/[#@] .*\s*)*$/;
+
+export interface Script {
+  text: string;
+  /** Absolute. */
+  mapUrl?: string;
+}
+
+/** Gets the text of scripts, stylesheets, maps and sources. */
+export class SourceLoader {
+  constructor(private readonly host: FeatureHost) {}
+
+  /** As the page got it. The server is not asked again, since it may have other code by now. */
+  async script(url: string, page: PageLoad, task: Task): Promise<Script | undefined> {
+    const network = this.host.use(Network);
+    const candidates = network.all.filter((each) => each.url === url && each.status !== undefined);
+    const request = candidates.findLast((each) => each.page === page) ?? candidates.at(-1);
+    const body = request && (await network.bodies.read(request, 'response', task));
+    const text = body && 'text' in body ? body.text : undefined;
+    if (!request || text === undefined) return this.#parsed(url, page, task);
+    if (request.type === 'Document') return { text };
+    const { sourcemap, 'x-sourcemap': older } = request.responseHeaders;
+    const tail = text.slice(Math.max(0, text.lastIndexOf('sourceMappingURL=') - 4));
+    return { text, mapUrl: absolute(sourcemap ?? older ?? MAP_COMMENT.exec(tail)?.[1], url) };
+  }
+
+  /** Code that was evaluated, or loaded before we came, is known to the debugger only. */
+  async #parsed(url: string, { tab }: PageLoad, task: Task): Promise<Script | undefined> {
+    if (!tab.isResponsive) return undefined;
+    const { root, connection } = this.host.browser;
+    // The debugger slows a page down and `pause` has its own use for it, so it gets a short session to itself.
+    const { sessionId } = await root.send('Target.attachToTarget', { targetId: tab.targetId, flatten: true }, task);
+    try {
+      const cdp = connection.session(sessionId);
+      let found: Protocol.Debugger.ScriptParsedEvent | undefined;
+      cdp.on('Debugger.scriptParsed', (script) => script.url === url && (found = script));
+      const enabled = cdp.send('Debugger.enable', {}, task);
+      cdp.post('Debugger.setSkipAllPauses', { skip: true });
+      await enabled;
+      if (!found) return undefined;
+      const { scriptId, sourceMapURL, startLine } = found;
+      const { scriptSource } = await cdp.send('Debugger.getScriptSource', { scriptId }, task);
+      return startLine > 0 ? undefined : { text: scriptSource, mapUrl: absolute(sourceMapURL, url) };
+    } finally {
+      root.post('Target.detachFromTarget', { sessionId });
+    }
+  }
+
+  /** A map or a source that `referrer` names. */
+  async fetch(url: string, referrer: string, { tab }: PageLoad, task: Task): Promise<string | undefined> {
+    if (url.startsWith('data:')) return (await fetch(url)).text();
+    if (url.startsWith('file:')) {
+      const isBeside = url.startsWith(new URL('.', referrer).href) && url.endsWith('.map');
+      const file = Bun.file(new URL(url));
+      return isBeside && file.size <= LARGEST_MAP ? file.text() : undefined;
+    }
+    if (!/^https?:/.test(url) || !this.host.use(DomainGuard).allows(url)) return undefined;
+    // The browser's own loader follows redirects unchecked, so under an allowlist only the page may ask.
+    if (this.host.settings.allowedDomains === undefined) {
+      const params = { frameId: tab.targetId, url, options: { disableCache: true, includeCredentials: true } };
+      const { resource } = (await tab.cdp.send('Network.loadNetworkResource', params, task).catch(ignore)) ?? {};
+      if (resource?.stream) return readStream(tab.cdp, resource.stream, task);
+      if (resource?.httpStatusCode === 404) return undefined;
+    }
+    return fetchInPage(await tab.document(task), 'source', { url, init: { cache: 'no-cache' }, read: LARGEST_MAP }, task);
+  }
+}
+
+function absolute(url: string | undefined, base: string): string | undefined {
+  return url?.startsWith('data:') ? url : url && URL.parse(url, base)?.href;
+}
+
+async function readStream(cdp: CdpSession, handle: string, task: Task): Promise<string | undefined> {
+  const chunks: Buffer[] = [];
+  try {
+    for (let size = 0; size <= LARGEST_MAP; size += chunks.at(-1)?.length ?? 0) {
+      const { data, base64Encoded, eof } = await cdp.send('IO.read', { handle }, task);
+      chunks.push(Buffer.from(data, base64Encoded ? 'base64' : 'utf8'));
+      if (eof) return new TextDecoder().decode(Buffer.concat(chunks));
+    }
+    return undefined;
+  } finally {
+    cdp.post('IO.close', { handle });
+  }
+}

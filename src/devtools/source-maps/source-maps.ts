@@ -1,0 +1,133 @@
+import type { Tab } from '../../browser/tab.ts';
+import { ignore } from '../../core/errors.ts';
+import { Task } from '../../core/task.ts';
+import { oneLine } from '../../core/text.ts';
+import type { FeatureHost } from '../feature.ts';
+import { Pages, type PageLoad } from '../pages.ts';
+import type { Mapping, Original } from './mapping.ts';
+import { fileName, type RawPosition, type SourcePosition, type Stack } from './position.ts';
+import { SourceLoader } from './loader.ts';
+
+/** A map that takes longer goes on loading, for the next reply. */
+const PATIENCE = 1500;
+const LOAD_WITHIN = 15_000;
+const MOST_FILES = 40;
+const LONGEST_CODE = 140;
+const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js/;
+
+/** Where a position was seen. A URL may hold other code after a reload, so an earlier page is named. */
+export interface Whence {
+  tab?: Tab;
+  page?: PageLoad;
+}
+
+interface SourceFile {
+  lines: string[];
+  mapping?: Mapping;
+  /** The lines of its sources, by URL. */
+  sources: Map<string, Promise<string[]>>;
+}
+
+/** Turns the browser's positions into the author's. A missing or broken map leaves the browser's. */
+export class SourceMaps {
+  readonly #files = new Map<string, { text: Promise<SourceFile>; mapped: Promise<unknown> }>();
+  readonly #loader: SourceLoader;
+
+  constructor(private readonly host: FeatureHost) {
+    this.#loader = new SourceLoader(host);
+  }
+
+  async resolve(position: RawPosition, whence: Whence, task: Task): Promise<SourcePosition> {
+    const { url, lineNumber, columnNumber, functionName } = position;
+    const tab = whence.page?.tab ?? whence.tab ?? this.host.browser.selected;
+    const page = whence.page ?? (tab && this.host.use(Pages).of(tab));
+    const raw: SourcePosition = {
+      file: fileName(url, page?.url, false),
+      line: lineNumber + 1,
+      column: columnNumber + 1,
+      functionName: functionName || undefined,
+      mapped: false,
+      thirdParty: LIBRARY.test(url),
+    };
+    if (!url || !page || lineNumber < 0) return raw;
+    const { text, mapped } = this.#file(url, page);
+    let best = raw;
+    const refine = async (): Promise<void> => {
+      const file = await text;
+      best = { ...raw, code: excerpt(file.lines[lineNumber], columnNumber) };
+      await mapped;
+      const original = file.mapping?.original(position);
+      if (!original) return;
+      const { source, line, column, ignored } = original;
+      const thirdParty = ignored || LIBRARY.test(source);
+      best = { ...raw, file: fileName(source, page.url, true), line, column, mapped: true, thirdParty };
+      const lines = await this.#sourceLines(file, original, page);
+      const lineAt = (at: Original): string => (at.source === source && lines[at.line - 1]) || '';
+      best.code = excerpt(lines[line - 1], column - 1);
+      best.functionName =
+        file.mapping?.functionName(position, file.lines[lineNumber] ?? '', lineAt) ?? raw.functionName;
+    };
+    await task.within(Math.min(PATIENCE, task.remaining / 2), refine().catch(ignore));
+    return best;
+  }
+
+  /** The innermost frame that is the page's own code, or else the innermost. */
+  async origin(stack: Stack, whence: Whence, task: Task): Promise<SourcePosition | undefined> {
+    const frames = stack.filter(({ url }) => url !== '');
+    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task));
+    if ((await positions[0])?.thirdParty) positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task)));
+    const resolved = await Promise.all(positions);
+    return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
+  }
+
+  #file(url: string, page: PageLoad) {
+    const key = `${page.tab.id} ${page.number} ${url}`;
+    const file = this.#files.get(key) ?? this.#load(url, page);
+    this.#files.delete(key);
+    this.#files.set(key, file);
+    if (this.#files.size > MOST_FILES) this.#files.delete(this.#files.keys().next().value as string);
+    return file;
+  }
+
+  #load(url: string, page: PageLoad) {
+    const script = patiently((task) => this.#loader.script(url, page, task));
+    const text = script.then((found): SourceFile => ({ lines: linesOf(found?.text), sources: new Map() }));
+    const mapped = patiently(async (task) => {
+      const mapUrl = (await script)?.mapUrl;
+      if (!mapUrl) return;
+      const [json, { Mapping }] = await Promise.all([
+        this.#loader.fetch(mapUrl, url, page, task),
+        import('./mapping.ts'),
+      ]);
+      if (json) (await text).mapping = new Mapping(json, mapUrl.startsWith('data:') ? url : mapUrl);
+    });
+    return { text, mapped };
+  }
+
+  #sourceLines(file: SourceFile, { url, content }: Original, page: PageLoad): Promise<string[]> {
+    return file.sources.getOrInsertComputed(url, async () => {
+      if (content !== undefined || !/^https?:/.test(url)) return linesOf(content);
+      const text = await patiently((task) => this.#loader.fetch(url, page.url, page, task));
+      // Many servers answer an unknown path with their front page.
+      return /^\s*<!doctype/i.test(text ?? '') ? [] : linesOf(text);
+    });
+  }
+}
+
+/** With a deadline of its own, since the result outlives the command that first asked. */
+async function patiently<T>(load: (task: Task) => Promise<T>): Promise<T | undefined> {
+  using task = new Task(LOAD_WITHIN);
+  return await task.race(load(task)).catch(ignore);
+}
+
+function linesOf(text: string | undefined): string[] {
+  return text?.split(/\r\n?|\n/) ?? [];
+}
+
+function excerpt(line: string | undefined, column: number): string | undefined {
+  if (!line?.trim()) return undefined;
+  if (line.trim().length <= LONGEST_CODE) return oneLine(line);
+  const start = Math.max(0, column - LONGEST_CODE / 2);
+  const end = start + LONGEST_CODE;
+  return `${start > 0 ? '…' : ''}${oneLine(line.slice(start, end)).toWellFormed()}${end < line.length ? '…' : ''}`;
+}
