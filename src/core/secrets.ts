@@ -27,7 +27,7 @@ export function isSecretName(name: string): boolean {
 }
 
 /** One long word with digits and small letters in it, unlike prose or a constant such as `ERROR_404`. */
-export function looksLikeToken(value: string, shortest = 16): boolean {
+function looksLikeToken(value: string, shortest = 16): boolean {
   return value.length >= shortest && /^[\w.~+/=%:|-]+$/.test(value) && /\d/.test(value) && /[a-z]/.test(value);
 }
 
@@ -83,7 +83,7 @@ function maskNested(value: string): string {
 }
 
 /** `password: "…"` and `token = '…'`, as in GraphQL, scripts and printed objects. */
-export function maskQuotedFields(text: string, isSecret = isSecretField): string {
+function maskQuotedFields(text: string, isSecret = isSecretField): string {
   return text.replace(
     /(?<![\w-])([\w-]{1,64})(["']?\s{0,4}[:=]\s{0,4})(["'])((?:\\.|(?!\3)[^\\\n]){1,8192})\3/g,
     (whole, name: string, between: string, quote: string, value: string) =>
@@ -182,7 +182,7 @@ export function maskText(text: string): string {
     const start = match.index + lead.length + scheme.length;
     const isProse =
       between === ' '
-        ? !looksLikeToken(value, 8)
+        ? !/^\w(?=.{5})(?=.*([\d_]|-.+-))/.test(value)
         : /^(true|false|null|undefined|Bearer|Basic)$/.test(value) ||
           (between.includes(':') && nextWord && /^[a-z]+$/i.test(value));
     if (start < copied || isProse || !isSecretField(name, value)) continue;
@@ -204,8 +204,8 @@ function maskMultipart(body: string): string {
 }
 
 /** In code, `credentials: "include"` is no secret, and hiding it would break a page that is played back. */
-function maskCode(code: string): string {
-  return maskQuotedFields(code, (name, value) => looksLikeToken(value, 8) && isSecretField(name, value));
+export function maskCode(code: string): string {
+  return maskQuotedFields(code, (name, value) => looksLikeToken(value, 7) && isSecretField(name, value));
 }
 
 function maskMarkup(markup: string): string {

@@ -19,6 +19,8 @@ export type Body = Content | Missing;
 const ASSET = /^(Image|Font|Media|Script|Stylesheet)$/;
 /** Each answer holds a whole body in memory. */
 const COPIES_AT_ONCE = 8;
+/** The browser does not take in much more than this for a page that is not reading. */
+const LARGEST_UNREAD = 2e6;
 const MOST_MESSAGES = 1000;
 const EMPTY = Buffer.alloc(0);
 
@@ -37,9 +39,19 @@ export class Bodies {
   }
 
   keepResponseBody(request: CapturedRequest): void {
-    if (ASSET.test(request.type) || request.responseBody || this.#known(request)) return;
+    const { type, responseBody } = request;
+    if (ASSET.test(type) || (responseBody && 'offset' in responseBody) || this.#known(request)) return;
     this.#queue.add(request);
     this.#pump();
+  }
+
+  /** Whether the response is all there and has all reached the page, though the browser has not said so. */
+  async keepIfWhole(request: CapturedRequest): Promise<boolean> {
+    if (request.size > LARGEST_UNREAD) return false;
+    const bytes = await download(request, 'response').catch(ignore);
+    if (!bytes || bytes.length > request.size) return false;
+    request.responseBody ??= this.store.put(bytes);
+    return true;
   }
 
   keepMessage(request: CapturedRequest, message: Omit<StreamMessage, 'data' | 'time'>, bytes: Buffer): void {
@@ -74,8 +86,8 @@ export class Bodies {
   }
 
   /** What a response's body is, where the browser need not be asked. */
-  #known({ status, method, type, failure, size, redirectedTo, isStream }: CapturedRequest): Buffer | Missing | undefined {
-    if (status === undefined) return { missing: failure ? 'no response came' : 'no response has come yet' };
+  #known({ status, method, type, endedAt, size, redirectedTo, isStream }: CapturedRequest): Buffer | Missing | undefined {
+    if (status === undefined) return { missing: endedAt ? 'no response came' : 'no response has come yet' };
     if (redirectedTo || isStream || type === 'Preflight' || method === 'HEAD' || status === 204) return EMPTY;
     return size > LARGEST_BODY ? tooLarge(size) : undefined;
   }
@@ -109,9 +121,10 @@ async function download({ cdp, requestId }: CapturedRequest, side: Side): Promis
   return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
 }
 
-function whyGone({ cdp, failure }: CapturedRequest, side: Side): string {
+function whyGone({ cdp, failure, abandoned }: CapturedRequest, side: Side): string {
   if (cdp.endReason) return 'its tab, frame or worker closed before it was copied';
   if (side === 'request') return 'the browser does not hand over files and streams that a page sends';
+  if (abandoned) return `${abandoned} before all of it came`;
   return failure ? `the request failed (${failure})` : 'the browser has evicted it, or never kept it';
 }
 

@@ -1,86 +1,87 @@
 import type { Attached } from '../../browser/browser.ts';
 import type { Tab } from '../../browser/tab.ts';
-import { maskUrl } from '../../core/secrets.ts';
-import { truncate } from '../../core/text.ts';
-import { nextId } from '../../core/ids.ts';
+import { PagehandError } from '../../core/errors.ts';
+import { Signal } from '../../core/signal.ts';
 import type { FeatureHost } from '../feature.ts';
+import { History } from '../history.ts';
+import { Pages, type PageLoad, type Scope } from '../pages.ts';
+import { Bodies } from './bodies.ts';
+import { Capture } from './capture.ts';
+import type { CapturedRequest } from './request.ts';
+import { BodyStore, LARGEST_BODY } from './store.ts';
+import { followStreams } from './streams.ts';
 
-export interface Request {
-  id: string;
-  tab?: Tab;
-  method: string;
-  url: string;
-  type: string;
-  /** By `performance.now()`. */
-  startedAt: number;
-  status?: number;
-  failure?: string;
-  /** It stays open by design, so nothing waits for it. */
-  stream: boolean;
-  endWork?: () => void;
-}
+const BOUNDS = { count: 12_000, bytes: 32e6 };
+/** The browser's own buffer, for each target. Unlike the renderer's, it outlives a navigation. */
+const DURABLE = { maxTotalBufferSize: 100e6, maxResourceBufferSize: LARGEST_BODY };
+/** Longer request bodies are left out of the event, and fetched. */
+const LONGEST_INLINE_BODY = 256_000;
 
-const AWAITED_TYPE = /^(XHR|Fetch|Script|Stylesheet)$/;
-const API_TYPE = /^(XHR|Fetch)$/;
+/** Every request of a session, from every tab, frame and worker. */
+export class Network implements AsyncDisposable {
+  readonly started = new Signal<CapturedRequest>();
+  /** Once for each request, when its status or its failure is known. */
+  readonly responded = new Signal<CapturedRequest>();
+  /** Once for each request. A socket or a stream ends when it closes. */
+  readonly finished = new Signal<CapturedRequest>();
+  readonly inFlight = new Set<CapturedRequest>();
+  readonly history: History<CapturedRequest>;
+  readonly bodies: Bodies;
 
-/** Follows requests, so that actions can wait for them and report them. */
-export class Network {
-  readonly inFlight = new Map<string, Request>();
+  readonly #store: BodyStore;
+  readonly #capture: Capture;
 
-  constructor(private readonly host: FeatureHost) {
+  constructor(host: FeatureHost) {
+    const pages = host.use(Pages);
+    this.#store = new BodyStore(host.paths.runDir);
+    this.bodies = new Bodies(this.#store);
+    this.#capture = new Capture(this, pages);
+    // Before the history's own listener, which drops what belongs to old pages.
+    pages.committed.on((page) => this.#turnPage(page));
+    this.history = new History(pages, BOUNDS, ({ weight }) => weight);
     host.browser.eachTarget((target) => this.#follow(target));
   }
 
-  #follow({ cdp, tab }: Attached): void {
-    const { activity } = this.host.browser;
-    cdp.post('Network.enable', {});
-    cdp.on('Network.requestWillBeSent', ({ requestId, request: { method, url }, type = 'Other' }) => {
-      if (this.inFlight.has(requestId) || url.startsWith('data:')) return;
-      const request: Request = {
-        id: `r${nextId('r')}`,
-        tab,
-        method,
-        url,
-        type,
-        startedAt: performance.now(),
-        stream: false,
-      };
-      if (tab && AWAITED_TYPE.test(type)) request.endWork = activity.begin(tab, () => requestLine(request, false));
-      this.inFlight.set(requestId, request);
-    });
-    cdp.on('Network.responseReceived', ({ requestId, response }) => {
-      const request = this.inFlight.get(requestId);
-      if (!request) return;
-      request.status = response.status;
-      request.stream = response.mimeType === 'text/event-stream';
-      if (request.stream) request.endWork?.();
-    });
-    cdp.on('Network.loadingFinished', ({ requestId }) => this.#finish(requestId));
-    cdp.on('Network.loadingFailed', ({ requestId, errorText }) => this.#finish(requestId, errorText));
+  get all(): CapturedRequest[] {
+    return this.history.all;
   }
 
-  #finish(requestId: string, failure?: string): void {
-    const request = this.inFlight.get(requestId);
-    if (!request) return;
-    this.inFlight.delete(requestId);
-    request.failure = failure;
-    const { id, method, status, tab, type } = request;
-    const { activity } = this.host.browser;
-    if (API_TYPE.test(type))
-      activity.report(tab, ({ reveal }) => ({
-        kind: 'request',
-        text: requestLine(request, reveal),
-        id,
-        method,
-        status,
-      }));
-    request.endWork?.();
-    activity.changed.emit();
+  list(tab: Tab, scope?: Scope): CapturedRequest[] {
+    return this.history.list(tab, scope);
   }
-}
 
-function requestLine({ id, method, url, status, failure, tab }: Request, reveal: boolean): string {
-  const origin = URL.parse(tab?.url ?? '')?.origin;
-  const address = url.startsWith(`${origin}/`) ? url.slice(origin?.length) : url;
-  return [id, method, truncate(reveal ? address : maskUrl(address), 200), status ?? failure].filter(Boolean).join(' ');
+  /** By `r12` or `12`. */
+  get(id: string): CapturedRequest {
+    const request = this.history.get(id.toLowerCase().replace(/^r?/, 'r'));
+    if (request) return request;
+    const cause = `there is no request ${id}: it was never made, or has been cleared or dropped`;
+    throw new PagehandError('no-request', cause, 'pagehand network list --preserved');
+  }
+
+  #follow(target: Attached): void {
+    const { cdp } = target;
+    cdp.post('Network.enable', { maxPostDataSize: LONGEST_INLINE_BODY, maxResourceBufferSize: LARGEST_BODY });
+    cdp.post('Network.configureDurableMessages', DURABLE);
+    this.#capture.follow(target);
+    followStreams(target, this.#capture, this);
+    cdp.ended.on(() => this.#abandon((request) => request.cdp === cdp, `its ${target.kind.replace('_', ' ')} closed`));
+  }
+
+  #turnPage(page: PageLoad): void {
+    for (const hop of this.#capture.exchange(page.loaderId)?.hops ?? []) hop.page = page;
+    this.#abandon((request) => request.tab === page.tab && request.page !== page, 'the page was left');
+  }
+
+  /** The browser may never say how these end. */
+  #abandon(test: (request: CapturedRequest) => boolean, reason: string): void {
+    for (const request of this.inFlight) {
+      if (!test(request)) continue;
+      request.abandoned = reason;
+      this.#capture.end(request);
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#store[Symbol.dispose]();
+  }
 }

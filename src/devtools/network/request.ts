@@ -72,10 +72,14 @@ export class CapturedRequest {
   servedBy?: 'cache' | 'service worker';
   /** Why no whole response came. */
   failure?: string;
+  /** Why the page, or we, stopped waiting for it. The server may have acted on it all the same. */
+  abandoned?: string;
   /** Bytes of the decoded body, and of all that crossed the wire. */
   size = 0;
   transferred = 0;
+  /** The id of the hop before. */
   redirectedFrom?: string;
+  /** The URL of the next. */
   redirectedTo?: string;
 
   /** The page makes it again and again by itself, so no action started it. */

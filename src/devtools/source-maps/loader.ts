@@ -64,9 +64,10 @@ export class SourceLoader {
       const file = Bun.file(new URL(url));
       return isBeside && file.size <= LARGEST_MAP ? file.text() : undefined;
     }
-    if (!/^https?:/.test(url) || !this.host.use(DomainGuard).allows(url)) return undefined;
+    const guard = this.host.use(DomainGuard);
+    if (!/^https?:/.test(url) || !guard.allows(url)) return undefined;
     // The browser's own loader follows redirects unchecked, so under an allowlist only the page may ask.
-    if (this.host.settings.allowedDomains === undefined) {
+    if (!guard.isActive) {
       const params = { frameId: tab.targetId, url, options: { disableCache: true, includeCredentials: true } };
       const { resource } = (await tab.cdp.send('Network.loadNetworkResource', params, task).catch(ignore)) ?? {};
       if (resource?.stream) return readStream(tab.cdp, resource.stream, task);

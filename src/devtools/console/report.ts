@@ -1,0 +1,45 @@
+import type { Telling } from '../../browser/activity.ts';
+import type { Effect } from '../../core/effect.ts';
+import { mayDetail } from '../detail.ts';
+import type { FeatureHost } from '../feature.ts';
+import { positionText } from '../source-maps/position.ts';
+import { SourceMaps } from '../source-maps/source-maps.ts';
+import { Console } from './console.ts';
+import { frameLine, messageLine, messageSummary } from './lines.ts';
+import type { ConsoleMessage } from './message.ts';
+
+const READING_WITHIN = 300;
+
+/** Has replies tell of errors. */
+export class ErrorReports {
+  /** For each error that is waiting to be told, its count before that. */
+  readonly #untold = new WeakMap<ConsoleMessage, number>();
+
+  constructor(private readonly host: FeatureHost) {
+    host.use(Console).logged.on((message) => {
+      if (!isNews(message) || this.#untold.has(message)) return;
+      this.#untold.set(message, message.count - 1);
+      host.browser.activity.report(message.tab, (telling) => this.#effect(message, telling));
+    });
+  }
+
+  async #effect(message: ConsoleMessage, { task, reveal }: Telling): Promise<Effect> {
+    const { id, uncaught, stack, reading } = message;
+    const count = message.count - (this.#untold.get(message) ?? 0);
+    this.#untold.delete(message);
+    const [origin] = await Promise.all([
+      mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
+      reading && task.within(READING_WITHIN, reading),
+    ]);
+    const text = messageLine(message, reveal, count) + (origin ? `\n  ${frameLine(origin, reveal)}` : '');
+    const source = origin && positionText(origin);
+    return { kind: 'error', text, id, message: messageSummary(message, reveal), uncaught, failed: uncaught, source };
+  }
+}
+
+function isNews({ level, type, tab, count, stack }: ConsoleMessage): boolean {
+  // A failed request has a line of its own.
+  if (level !== 'error' || type === 'network' || (type === 'javascript' && stack.length === 0)) return false;
+  if (count === 1) return true;
+  return tab?.actingSince !== undefined && !stack.some(({ async }) => async === 'setInterval');
+}
