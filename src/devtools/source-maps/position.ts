@@ -8,6 +8,8 @@ export interface RawPosition {
   lineNumber: number;
   columnNumber: number;
   functionName?: string;
+  /** The map's absolute address, for text that `url` does not identify, as that of a `<style>` made by a script. */
+  mapUrl?: string;
 }
 
 /** A place as its author knows it, counted from 1. */

@@ -49,8 +49,8 @@ export class SourceMaps {
       mapped: false,
       thirdParty: LIBRARY.test(url),
     };
-    if (!url || !page || lineNumber < 0) return raw;
-    const { text, mapped } = this.#file(url, page);
+    if (!(url || position.mapUrl) || !page || lineNumber < 0) return raw;
+    const { text, mapped } = this.#file(position, page);
     let best = raw;
     const refine = async (): Promise<void> => {
       const file = await text;
@@ -80,17 +80,19 @@ export class SourceMaps {
     return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
   }
 
-  #file(url: string, page: PageLoad) {
-    const key = `${page.tab.id} ${page.number} ${url}`;
-    const file = this.#files.get(key) ?? this.#load(url, page);
+  #file({ url, mapUrl }: RawPosition, page: PageLoad) {
+    const key = `${page.tab.id} ${page.number} ${url} ${mapUrl && Bun.hash(mapUrl)}`;
+    const file = this.#files.get(key) ?? this.#load(url || page.url, mapUrl, page);
     this.#files.delete(key);
     this.#files.set(key, file);
     if (this.#files.size > MOST_FILES) this.#files.delete(this.#files.keys().next().value as string);
     return file;
   }
 
-  #load(url: string, page: PageLoad) {
-    const script = patiently((task) => this.#loader.script(url, page, task));
+  #load(url: string, knownMap: string | undefined, page: PageLoad) {
+    const script = patiently(async (task) =>
+      knownMap ? { text: '', mapUrl: knownMap } : this.#loader.script(url, page, task),
+    );
     const text = script.then((found): SourceFile => ({ lines: linesOf(found?.text), sources: new Map() }));
     const mapped = patiently(async (task) => {
       const mapUrl = (await script)?.mapUrl;
