@@ -168,7 +168,8 @@ export function maskHeaders(headers: Record<string, string>): Record<string, str
 }
 
 const URL_IN_TEXT = /(?<![\w/])(?:[a-z]{2,10}:\/)?\/[^\s"'<>`)]+/gi;
-const FIELD_IN_TEXT = /(?<![\w-])([a-z_][\w-]{0,63})( ?[:=] ?| )(?=((?:Bearer |Basic )?)([^\s"'`,;&<>(){}[\]]+)( [a-z])?)/gi;
+const FIELD_IN_TEXT =
+  /(?<![\w-])([a-z_][\w-]{0,63})( ?[:=] ?| )(?=((?:Bearer |Basic )?)([^\s"'`,;&<>(){}[\]]+)( [a-z])?)/gi;
 
 /** Free text such as a console line, in which fields are written as `name=value`, `name: value`, JSON or URLs. */
 export function maskText(text: string): string {

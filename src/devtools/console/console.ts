@@ -104,7 +104,11 @@ export class Console {
     const deeper = reader.read(values);
     const key = `${tab?.id} ${page?.number} ${written.type} ${words.text.slice(0, 200)}`;
     // Previews that match may hide a difference. Errors fold wherever they recur, and other lines only in a row.
-    const earlier = values.some(isAbridged) ? undefined : written.level === 'error' ? this.#errors.get(key) : this.#last;
+    const earlier = values.some(isAbridged)
+      ? undefined
+      : written.level === 'error'
+        ? this.#errors.get(key)
+        : this.#last;
     if (earlier && this.history.get(earlier.id) && isRepeat(earlier, { ...written, ...words, page })) {
       earlier.count++;
       earlier.at = performance.now();

@@ -28,7 +28,8 @@ export function errorStack({ subtype, description = '' }: Value): Stack {
 
 export function valueText({ type, subtype, value, unserializableValue, description, preview }: Value): string {
   if (subtype === 'error') return headline(description ?? '');
-  if (type === 'function') return `[function ${/^(?:async )?(?:function\*?|class) ?([\w$]*)/.exec(description ?? '')?.[1] ?? ''}]`;
+  if (type === 'function')
+    return `[function ${/^(?:async )?(?:function\*?|class) ?([\w$]*)/.exec(description ?? '')?.[1] ?? ''}]`;
   if (preview && !/^(node|date|regexp)$/.test(subtype ?? '')) return previewText(preview);
   return unserializableValue ?? description ?? String(value);
 }
@@ -39,7 +40,9 @@ function previewText({ type, subtype, description = '', properties, entries, ove
   const isList = subtype === 'array' || subtype === 'typedarray';
   const parts =
     entries?.map(({ key, value }) => `${key ? `${previewText(key)} => ` : ''}${previewText(value)}`) ??
-    properties.map((property) => `${isList && /^\d+$/.test(property.name) ? '' : `${property.name}: `}${propertyText(property)}`);
+    properties.map(
+      (property) => `${isList && /^\d+$/.test(property.name) ? '' : `${property.name}: `}${propertyText(property)}`,
+    );
   const inside = [...parts, ...(overflow ? ['…'] : [])].join(', ');
   return isList ? `[${inside}]` : `${description === 'Object' ? '' : `${description} `}{${inside}}`;
 }
@@ -56,7 +59,11 @@ export function isAbridged({ subtype, preview }: Value): boolean {
   if (!preview || (subtype && !/^(array|map|set)$/.test(subtype))) return false;
   const cut = ({ type, subtype: inner, value = '' }: Protocol.Runtime.PropertyPreview): boolean =>
     (type === 'object' && inner !== 'null') || value.includes('…');
-  return preview.overflow || preview.properties.some(cut) || Boolean(preview.entries?.some(({ value }) => value.type === 'object'));
+  return (
+    preview.overflow ||
+    preview.properties.some(cut) ||
+    Boolean(preview.entries?.some(({ value }) => value.type === 'object'))
+  );
 }
 
 /** The line that the console would show, with `%s` and the like filled in. */

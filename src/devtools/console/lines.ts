@@ -37,5 +37,7 @@ export function messageLine(message: ConsoleMessage, reveal = false, count = mes
 export function frameLine(position: SourcePosition, reveal = false): string {
   const { functionName, code } = position;
   const source = code && `│ ${reveal ? code : maskCode(code)}`;
-  return [positionText(position), functionName && truncate(oneLine(functionName), 80), source].filter(Boolean).join(' ');
+  return [positionText(position), functionName && truncate(oneLine(functionName), 80), source]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -26,7 +26,10 @@ const EMPTY = Buffer.alloc(0);
 
 /** Copies bodies from the browser to the store, and reads them back. */
 export class Bodies {
-  readonly #copying = { request: new Map<CapturedRequest, Promise<void>>(), response: new Map<CapturedRequest, Promise<void>>() };
+  readonly #copying = {
+    request: new Map<CapturedRequest, Promise<void>>(),
+    response: new Map<CapturedRequest, Promise<void>>(),
+  };
   readonly #queue = new Set<CapturedRequest>();
 
   constructor(private readonly store: BodyStore) {}
@@ -86,7 +89,15 @@ export class Bodies {
   }
 
   /** What a response's body is, where the browser need not be asked. */
-  #known({ status, method, type, endedAt, size, redirectedTo, isStream }: CapturedRequest): Buffer | Missing | undefined {
+  #known({
+    status,
+    method,
+    type,
+    endedAt,
+    size,
+    redirectedTo,
+    isStream,
+  }: CapturedRequest): Buffer | Missing | undefined {
     if (status === undefined) return { missing: endedAt ? 'no response came' : 'no response has come yet' };
     if (redirectedTo || isStream || type === 'Preflight' || method === 'HEAD' || status === 204) return EMPTY;
     return size > LARGEST_BODY ? tooLarge(size) : undefined;

@@ -39,7 +39,9 @@ export class Capture {
   follow(target: Attached): void {
     const { cdp } = target;
     cdp.on('Network.requestWillBeSent', (event) => this.#send(target, event));
-    cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) => this.#open(requestId).wireRequest(headers));
+    cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) =>
+      this.#open(requestId).wireRequest(headers),
+    );
     cdp.on('Network.responseReceivedExtraInfo', (event) => this.#open(event.requestId).wireResponse(event));
     cdp.on('Network.requestServedFromCache', ({ requestId }) => {
       const request = this.current(requestId);

@@ -156,7 +156,9 @@ export class CapturedRequest {
 }
 
 function packed(headers: HeaderMap): string {
-  return JSON.stringify(Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])));
+  return JSON.stringify(
+    Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+  );
 }
 
 /** A pair for each value, repeated headers included. */

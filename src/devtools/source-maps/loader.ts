@@ -1,6 +1,7 @@
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
+import { Emulation } from '../emulation/emulation.ts';
 import type { FeatureHost } from '../feature.ts';
 import { DomainGuard } from '../guards/domain-guard.ts';
 import { Network } from '../network/network.ts';
@@ -67,13 +68,18 @@ export class SourceLoader {
     const guard = this.host.use(DomainGuard);
     if (!/^https?:/.test(url) || !guard.allows(url)) return undefined;
     // The browser's own loader follows redirects unchecked, so under an allowlist only the page may ask.
-    if (!guard.isActive) {
+    if (!this.host.use(Emulation).reachable) {
       const params = { frameId: tab.targetId, url, options: { disableCache: true, includeCredentials: true } };
       const { resource } = (await tab.cdp.send('Network.loadNetworkResource', params, task).catch(ignore)) ?? {};
       if (resource?.stream) return readStream(tab.cdp, resource.stream, task);
       if (resource?.httpStatusCode === 404) return undefined;
     }
-    return fetchInPage(await tab.document(task), 'source', { url, init: { cache: 'no-cache' }, read: LARGEST_MAP }, task);
+    return fetchInPage(
+      await tab.document(task),
+      'source',
+      { url, init: { cache: 'no-cache' }, read: LARGEST_MAP },
+      task,
+    );
   }
 }
 

@@ -75,7 +75,8 @@ export class SourceMaps {
   async origin(stack: Stack, whence: Whence, task: Task): Promise<SourcePosition | undefined> {
     const frames = stack.filter(({ url }) => url !== '');
     const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task));
-    if ((await positions[0])?.thirdParty) positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task)));
+    if ((await positions[0])?.thirdParty)
+      positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task)));
     const resolved = await Promise.all(positions);
     return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
   }
