@@ -17,6 +17,8 @@ function held(path) {
 
 describe('an action waits for what it started, and tells of', () => {
   slow('/slow', 700, 'Result');
+  site.route('/ws', (request, _hit, server) => void server.upgrade(request));
+  site.route('/echo.js', () => new Response('onmessage = () => postMessage(1)', { headers: { 'content-type': 'text/javascript' } }));
   const show = `out.textContent = 'Result'`;
   const load = `fetch('/slow').then((r) => r.text()).then((t) => (out.textContent = t))`;
 
@@ -28,12 +30,12 @@ describe('an action waits for what it started, and tells of', () => {
     ['animation frames', `requestAnimationFrame(() => requestAnimationFrame(() => ${show}))`],
     ['a transition', `document.startViewTransition(() => ${show})`],
     ['an interval that ends', `let n = 0, id = setInterval(() => ++n > 2 && (clearInterval(id), ${show}), 50)`],
-    ['a worker', `let w = new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))); w.onmessage = () => ${show}`],
+    ['a worker', `worker.onmessage = () => ${show}; worker.postMessage(1)`],
     ['a database', `indexedDB.open('db' + Math.random()).onsuccess = () => ${show}`],
-    ['a socket', `let s = new WebSocket('ws://' + location.host + '/ws'); s.onopen = () => s.send(1); s.onmessage = () => ${show}`],
+    ['a socket', `socket.onmessage = () => ${show}; socket.send(1)`],
   ])('%s', async (_, script) => {
-    site.route('/ws', (request, _hit, server) => void server.upgrade(request));
-    await open(button(script));
+    await open(`${button(script)}<script>worker = new Worker('/echo.js'); socket = new WebSocket('/ws')</script>`);
+    await ok('wait', 'js', 'socket.readyState');
     expect(await ok('click', '#go')).toContain('+ Result');
   });
 
@@ -93,7 +95,7 @@ test('a huge change is cut to about 40 lines, and a huge snapshot to pages', asy
   await open(button(`out.innerHTML = '<table>' + Array.from({ length: 5000 }, (_, i) => '<tr><td>Row ' + i + '<td>value').join('')`));
   const reply = await ok('click', '#go');
   expect(reply.split('\n').length).toBeLessThan(46);
-  expect(reply).toMatch(/49\d\d more/);
+  expect(reply).toMatch(/4,?9\d\d more/);
   const first = await run('snapshot');
   expect(first.stdout.length).toBeLessThanOrEqual(20_001);
   expect(first.stderr).toContain('--page 2');

@@ -18,8 +18,7 @@ const REMEDIES: [RegExp, string][] = [
 export async function navigate(tab: Tab, url: string, task: Task): Promise<boolean> {
   return travel(tab, url, task, async () => {
     const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, task);
-    if (isDownload) return false;
-    return errorText === EMPTY_ERROR_RESPONSE ? undefined : errorText || undefined;
+    return { isDownload, error: errorText === EMPTY_ERROR_RESPONSE ? undefined : errorText || undefined };
   });
 }
 
@@ -45,24 +44,29 @@ export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<bool
   );
 }
 
-/** `start` may return false for a download, or the reason why nothing was loaded. */
-async function travel(
-  tab: Tab,
-  url: string,
-  task: Task,
-  start: () => Promise<string | false | undefined>,
-): Promise<boolean> {
+interface Started {
+  isDownload?: boolean;
+  /** Why nothing was loaded. */
+  error?: string;
+}
+
+async function travel(tab: Tab, url: string, task: Task, start: () => Promise<Started | undefined>): Promise<boolean> {
   const { navigation } = tab.frames.main;
   const { changed } = tab.browser.activity;
   await tab.makeNavigable(task);
-  const { count, pending: earlier } = navigation;
+  const { pending: earlier } = navigation;
+  let { count } = navigation;
   let visit: Visit | undefined;
-  using _ = changed.on(() => (visit ??= navigation.pending === earlier ? undefined : navigation.pending));
+  using _ = changed.on(() => {
+    visit ??= navigation.pending === earlier ? undefined : navigation.pending;
+    // One that was under way may yet arrive, and is not the one asked for.
+    if (navigation.current === earlier) ({ count } = navigation);
+  });
   try {
     task.waitingFor = `a response from ${shortUrl(url)}`;
-    const outcome = await tab.dialogs.orOpened(start());
-    if (outcome === false) return false;
-    const refused = outcome === ABORTED;
+    const started = await tab.dialogs.orOpened(start());
+    if (started?.isDownload) return false;
+    const refused = started?.error === ABORTED;
     await changed.until(() => {
       tab.requireOpen();
       return (
@@ -71,8 +75,8 @@ async function travel(
       );
     }, task);
     if (tab.dialogs.open?.type === 'beforeunload') tab.requireResponsive();
-    if (navigation.count === count && !tab.dialogs.open) throw notLoaded(url, outcome ?? ABORTED, visit);
-    const error = navigation.current.error ?? (refused ? undefined : outcome);
+    if (navigation.count === count && !tab.dialogs.open) throw notLoaded(url, started?.error ?? ABORTED, visit);
+    const error = navigation.current.error ?? (refused ? undefined : started?.error);
     if (error) {
       navigation.current.told = true;
       throw notLoaded(navigation.current.url, error, visit);

@@ -1,4 +1,5 @@
 import { dialogText } from '../browser/dialogs.ts';
+import { parsed } from '../browser/navigate.ts';
 import { PagehandError } from '../core/errors.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
@@ -10,7 +11,8 @@ function tabWithDialog({ tab, browser, settings }: Contexts['tab']): Contexts['t
 }
 
 async function answer(context: Contexts['tab'], accept: boolean, text?: string) {
-  const { dialogs } = tabWithDialog(context);
+  const tab = tabWithDialog(context);
+  const { dialogs } = tab;
   const dialog = dialogs.open;
   if (!dialog)
     throw new PagehandError(
@@ -18,7 +20,12 @@ async function answer(context: Contexts['tab'], accept: boolean, text?: string) 
       'no dialog is open',
       'pagehand snapshot, if you mean one that the page draws itself',
     );
-  await dialogs.answer(accept, text, context.task);
+  const { task } = context;
+  await dialogs.answer(accept, text, task);
+  // The navigation that the dialog held up is no new work, so the action would not wait for it.
+  const { navigation } = tab.frames.main;
+  await tab.browser.activity.changed.until(() => !navigation.pending || !tab.isResponsive, task, task.remaining / 2);
+  await parsed(tab, task);
   return dialog;
 }
 

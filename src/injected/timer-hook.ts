@@ -4,26 +4,57 @@
  */
 import { TIMER_EVENT } from './timer-event.ts';
 
+/** A message may have no answer, so the wait for one is announced as a timer of this length. */
+const ANSWER_WITHIN = 400;
+/** A quick interval counts as a timer of this many rounds, which clearing it ends. */
+const ROUNDS = 10;
+const QUICK_INTERVAL = 60;
+
 const { apply } = Reflect;
 const Announcement = CustomEvent;
-const [dispatch, source] = [EventTarget.prototype.dispatchEvent, Function.prototype.toString];
+const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype;
+const source = Function.prototype.toString;
+let lastAnswer = 0;
 
-function hook(name: keyof Window, describe: (args: unknown[], id: unknown) => string): void {
-  const native = window[name] as (...args: unknown[]) => unknown;
-  const announcing = new Proxy(native, {
+function announce(detail: string): void {
+  apply(dispatch, window, [new Announcement(TIMER_EVENT, { detail })]);
+}
+
+function hook<T extends object>(
+  owner: T,
+  name: keyof T,
+  after: (args: unknown[], result: unknown, self: unknown) => void,
+): void {
+  const announcing = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
     apply(target, self, args: unknown[]) {
-      const id: unknown = apply(target, self, args);
-      apply(dispatch, window, [new Announcement(TIMER_EVENT, { detail: describe(args, id) })]);
-      return id;
+      const result: unknown = apply(target, self, args);
+      after(args, result, self);
+      return result;
     },
   });
-  Reflect.set(window, name, announcing);
+  Reflect.set(owner, name, announcing);
+}
+
+function awaitAnswer(from: unknown, ...events: string[]): void {
+  const id = --lastAnswer;
+  announce(`timer ${id} ${ANSWER_WITHIN} ${events[0]}`);
+  const answered = (): void => announce(`clear ${id}`);
+  const options = { once: true, signal: AbortSignal.timeout(ANSWER_WITHIN) };
+  for (const type of events) apply(listen, from, [type, answered, options]);
 }
 
 /** Tells one callback from another well enough to know a loop. */
 const sizeOf = (callback: unknown): number => (typeof callback === 'function' ? apply(source, callback, []).length : 0);
 const numeric = (value: unknown): number => (typeof value === 'number' || typeof value === 'string' ? +value || 0 : 0);
 
-hook('setTimeout', (args, id) => `timer ${numeric(id)} ${numeric(args[1])} ${sizeOf(args[0])}`);
-hook('clearTimeout', (args) => `clear ${numeric(args[0])}`);
-hook('requestAnimationFrame', (args) => `frame 0 0 ${sizeOf(args[0])}`);
+hook(window, 'setTimeout', (args, id) => announce(`timer ${numeric(id)} ${numeric(args[1])} ${sizeOf(args[0])}`));
+hook(window, 'setInterval', (args, id) => {
+  const delay = numeric(args[1]);
+  if (delay <= QUICK_INTERVAL) announce(`timer ${numeric(id)} ${delay * ROUNDS} ${sizeOf(args[0])}`);
+});
+for (const name of ['clearTimeout', 'clearInterval'] as const) hook(window, name, (args) => announce(`clear ${numeric(args[0])}`));
+hook(window, 'requestAnimationFrame', (args) => announce(`frame 0 0 ${sizeOf(args[0])}`));
+hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));
+hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));
+hook(IDBFactory.prototype, 'open', (_args, request) => awaitAnswer(request, 'success', 'error'));
+hook(IDBDatabase.prototype, 'transaction', (_args, transaction) => awaitAnswer(transaction, 'complete', 'abort'));
