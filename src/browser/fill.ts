@@ -10,12 +10,14 @@ import type { PageDocument } from './document.ts';
 import { elementText, pin } from './element.ts';
 import { onFocused } from './focus.ts';
 import type { Page, Pinned } from './page.ts';
-import { holds } from './read-back.ts';
+import { holds, isDrawnEnd } from './read-back.ts';
 
 export interface Filled {
   element: ElementInfo;
   /** What the field holds, when that is not just the text. Secrets are masked. */
   value?: string;
+  /** The editor draws only the lines in sight, so only those could be read back. */
+  partlyRead?: boolean;
   secret: boolean;
 }
 
@@ -51,6 +53,7 @@ export async function fill(page: Page, target: Target, given: string, options: F
     if (document.frame.navigation.pending) return true;
     const { value = wanted } =
       (await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE))) ?? {};
+    if (kind === 'editor' && isDrawnEnd(value, wanted)) return (filled.partlyRead = true);
     filled.value = value === wanted ? undefined : secret && !page.settings.reveal ? MASK : value;
     return field.secret ? value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '') : holds(value, wanted);
   };

@@ -86,7 +86,9 @@ export class FrameTree {
 
   #readTree(cdp: CdpSession): void {
     const read = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
-      this.#describe(frame, cdp);
+      const { navigation, url } = this.#describe(frame, cdp);
+      // It may have arrived before we were there to hear of it.
+      navigation.current.url = url;
       childFrames.forEach(read);
     };
     cdp.request('Page.getFrameTree', {}).then(({ frameTree }) => read(frameTree), ignore);

@@ -10,6 +10,7 @@ import type { Frame } from './frame.ts';
 
 /** A navigation that the page asked for and the browser has not begun by now was refused. */
 const START_WITHIN = 500;
+const RESTORE_WITHIN = 2000;
 const TITLE_WITHIN = 1000;
 
 /** One document's way into a frame. */
@@ -21,6 +22,8 @@ export interface Visit {
   /** Chrome's reason, when no response came. */
   error?: string;
   state: 'requested' | 'committed' | 'parsed' | 'loaded' | 'abandoned';
+  /** It goes back or forward, perhaps to a page in the cache. */
+  traverses?: boolean;
   /** A command has said this itself. */
   told?: boolean;
 }
@@ -117,7 +120,10 @@ export class Navigation {
 
   /** The frame is loading nothing any more. */
   stop(): void {
-    if (this.pending?.loaderId || this.frame.detached) this.abandon();
+    const { pending } = this;
+    // A page from the cache is announced only after the loading has stopped.
+    if (pending?.traverses && !this.frame.detached) setTimeout(() => this.pending === pending && this.abandon(), RESTORE_WITHIN);
+    else if (pending?.loaderId || this.frame.detached) this.abandon();
     this.advance('loaded');
     if (!this.pending) this.#finishWork();
   }
@@ -187,7 +193,8 @@ export function followNavigations(cdp: CdpSession, frames: FrameTree): void {
     if (disposition === 'currentTab' && !/^(javascript|mailto|tel):/.test(url)) of(frameId)?.request(url);
   });
   cdp.on('Page.frameStartedNavigating', ({ frameId, url, loaderId, navigationType }) => {
-    if (!/sameDocument/i.test(navigationType)) of(frameId)?.request(url, loaderId);
+    const visit = /sameDocument/i.test(navigationType) ? undefined : of(frameId)?.request(url, loaderId);
+    if (visit) visit.traverses = navigationType.startsWith('history');
   });
   cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => of(frameId)?.moveWithinDocument(url));
   cdp.on('Page.frameStoppedLoading', ({ frameId }) => {

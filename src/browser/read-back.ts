@@ -1,5 +1,6 @@
 /** Whether a field holds what was put into it. A mask may dress the text up; it may not change what it says. */
 
+const FEWEST_DRAWN_LINES = 20;
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
 
 function essence(text: string): string {
@@ -35,4 +36,10 @@ export function holds(value: string, wanted: string): boolean {
   const kept = symbols(value);
   let from = 0;
   return symbols(wanted).every((symbol) => (from = kept.indexOf(symbol, from) + 1) > 0);
+}
+
+/** A code editor draws the lines around its caret, which is at the end, and never fewer than a screen of them. */
+export function isDrawnEnd(value: string, wanted: string): boolean {
+  const drawn = value.trim();
+  return drawn.split('\n').length >= FEWEST_DRAWN_LINES && wanted.trimEnd().endsWith(drawn) && drawn !== wanted.trim();
 }

@@ -50,7 +50,8 @@ function clickedText({ element, done }: Pointed): string {
   return `clicked ${elementText(element)}${done ? ' by script: the pointer cannot reach it' : ''}`;
 }
 
-function filledText(done: string, { element, value }: Filled): string {
+function filledText(done: string, { element, value, partlyRead }: Filled): string {
+  if (partlyRead) return `${done} ${elementText(element)}; it draws only the last lines, which match`;
   return `${done} ${elementText(element)}${value === undefined ? '' : `; it holds ${JSON.stringify(truncate(value, 200))}`}`;
 }
 

@@ -72,4 +72,6 @@ if (!Object.hasOwn(globalThis, WORLD)) {
   clipboard.listen();
   guard.listen();
   work.listen();
+  // The page may come back from the cache long after the action that left it.
+  addEventListener('pagehide', () => watching.disarm(true));
 }

@@ -140,6 +140,7 @@ export function nearbyText(field: Element, side: 'before' | 'after'): string {
     for (let node = step(from); node; node = step(node)) {
       if (node instanceof Element && (node.matches(`input,${NOT_DATA}`) || node.querySelector('input,select,textarea')))
         return '';
+      if (node instanceof Element && (node.ariaHidden === 'true' || !node.checkVisibility())) continue;
       const text = node instanceof Element ? textsOf(node).join(' ') : node instanceof Text ? oneLine(node.data) : '';
       if (text) return text.length <= 80 ? text : '';
     }
