@@ -26,12 +26,15 @@ test('a device sets size, pixel ratio, touch and user agent, and off undoes them
   expect(await seen(facts)).toEqual([500, 3, true, true, false]);
   await ok('set', 'viewport', 'off');
   await ok('set', 'device', 'off');
+  await ok('reload');
   expect(await seen(facts)).toEqual(before);
   expect(await fails('usage', 'set', 'device', 'iPhnoe 14')).toContain('iPhone 14');
 });
 
 test('a viewport takes a ratio and traits in one word', async () => {
   await ok('open', blank);
+  await ok('set', 'viewport', '800', '600');
+  expect(await media('hover: hover')).toBe(true);
   await ok('set', 'viewport', '844x390x2,mobile,touch,landscape');
   expect(await seen('[innerWidth, innerHeight, devicePixelRatio, screen.orientation.type]')).toEqual([
     844,

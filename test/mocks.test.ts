@@ -54,12 +54,17 @@ test('the newest rule answers until its times are spent, and a method narrows a 
 });
 
 test('a delay holds the real request, and adds to that of a mock', async () => {
-  const timed = () =>
-    seen(`const start = performance.now(); [await (await fetch('/api/user')).text(), performance.now() - start]`);
+  async function expectAfter(ms: number, body: string): Promise<void> {
+    const [text, took] = await seen(
+      `const start = performance.now(); [await (await fetch('/api/user')).text(), performance.now() - start]`,
+    );
+    expect(text).toBe(body);
+    expect(took).toBeGreaterThan(ms - 5);
+  }
   await ok('intercept', 'delay', '/api/user', '200');
-  expect(await timed()).toEqual(['real', expect.toBeWithin(195, Infinity)]);
+  await expectAfter(200, 'real');
   await ok('intercept', 'mock', '/api/user', 'late', '--delay', '0.1s');
-  expect(await timed()).toEqual(['late', expect.toBeWithin(295, Infinity)]);
+  await expectAfter(300, 'late');
 });
 
 test('rules hold for new tabs, popups, frames of other sites, and workers old and new', async () => {

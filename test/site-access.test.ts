@@ -96,7 +96,7 @@ test('secrets are not shown, and bad headers are refused without being quoted', 
 test("credentials answer their own origin's challenge only, and can be changed and turned off", async () => {
   const greeting = async (server: typeof site) => {
     await run('open', `${server.origin}/private`);
-    return ok('text');
+    return seen('document.body.innerText');
   };
   await ok('credentials', 'ada', 'wrong', '--origin', site.origin);
   expect(await greeting(site)).toBe('who?');
@@ -117,7 +117,12 @@ test('an untrusted certificate is refused until errors are ignored, and again af
   const [key, cert] = [join(cwd, 'key.pem'), join(cwd, 'cert.pem')];
   await Bun.$`openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout ${key} -out ${cert}`.quiet();
   const tls = { key: Bun.file(key), cert: Bun.file(cert) };
-  await using server = Bun.serve({ hostname: '127.0.0.1', port: 0, tls, fetch: () => html('<title>Inside</title>') });
+  await using server = Bun.serve({
+    hostname: '127.0.0.1',
+    port: 0,
+    tls,
+    fetch: () => html('<title>Inside</title>', { headers: { connection: 'close' } }),
+  });
   const url = `https://localhost:${server.port}/`;
   expect(await fails('navigation-failed', 'open', url)).toContain('ERR_CERT');
   await ok('set', 'ignore-https-errors');

@@ -43,14 +43,18 @@ const metrics: Override = {
   },
 };
 
+/** Turning touch off, even where it never was on, leaves a headless page with no pointer at all until it is reloaded. */
+const touched = new WeakSet<CdpSession>();
+
 const touch: Override = {
   keys: ['viewport', 'device'],
   kinds: FRAMES,
-  send: (cdp, wanted) =>
-    cdp.request('Emulation.setTouchEmulationEnabled', {
-      enabled: viewportOf(wanted)?.touch ?? false,
-      maxTouchPoints: 5,
-    }),
+  async send(cdp, wanted) {
+    const enabled = viewportOf(wanted)?.touch ?? false;
+    if (enabled) touched.add(cdp);
+    else if (!touched.delete(cdp)) return;
+    await cdp.request('Emulation.setTouchEmulationEnabled', { enabled, maxTouchPoints: 5 });
+  },
 };
 
 const media: Override = {
