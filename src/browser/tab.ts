@@ -28,6 +28,8 @@ export class Tab {
   setUp: Promise<unknown> = Promise.resolve();
   /** When the action now running began, by `performance.now()`. */
   actingSince?: number;
+  /** When its last action began. */
+  actedAt = 0;
   /** Its JavaScript has been stopped by `pause`. */
   paused = false;
   /** A command opened it, or closed it, and says so itself. */
@@ -60,6 +62,12 @@ export class Tab {
 
   get url(): string {
     return this.frames.main.url;
+  }
+
+  /** When the last action in its context began. Waits count from here, whatever other contexts are doing. */
+  get lastActionAt(): number {
+    const neighbours = this.browser.tabs.filter(({ contextId }) => contextId === this.contextId);
+    return Math.max(this.actedAt, ...neighbours.map(({ actedAt }) => actedAt));
   }
 
   /** The main frame's document. */
