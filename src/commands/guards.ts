@@ -1,9 +1,12 @@
 /** The checks that stand before every command. */
 import type { Allowlist } from '../core/allowlist.ts';
 import { PagehandError } from '../core/errors.ts';
+import type { Settings } from '../core/flags.ts';
 import { FolderGuard, localFileUrl } from '../core/folder-guard.ts';
+import type { SessionPaths } from '../core/paths.ts';
 import { DomainGuard } from '../devtools/guards/domain-guard.ts';
 import { FileGuard } from '../devtools/guards/file-guard.ts';
+import type { SessionHost } from '../session/host.ts';
 import type { Session } from '../session/session.ts';
 import { group, type Around, type Invocation } from './define.ts';
 import { pathsOf, refusedMethod, urlsOf } from './guards/reach.ts';
@@ -26,6 +29,22 @@ function checkDomains(invocation: Invocation, list: Allowlist): void {
   if (method) throw new PagehandError('blocked-domain', `${method} could get round the allowed domains (${list.text})`);
 }
 
+/** For a first `open` the daemon launches ahead of every check. That browser is kept only if it has the right flags. */
+async function settleList(host: SessionHost, paths: SessionPaths, settings: Settings): Promise<Allowlist | undefined> {
+  let fits = false;
+  try {
+    const list = listInForce(host, paths, settings);
+    fits = !list || host.early?.settings.allowedDomains !== undefined;
+    return list;
+  } finally {
+    if (host.early && !fits) {
+      const { lost } = host;
+      await host.stop();
+      host.lost = lost;
+    }
+  }
+}
+
 const guard: Around = async (invocation, { host, caller, paths, settings, task, note }, next) => {
   const { name, command } = invocation;
   const folders = FolderGuard.of(caller);
@@ -33,7 +52,7 @@ const guard: Around = async (invocation, { host, caller, paths, settings, task, 
   if (name === 'close') return next().finally(() => (settings.all ? forgetAllLists : forgetList)(paths));
   if (!host || command.scope === 'none' || command.scope === 'daemon') return next();
 
-  const list = listInForce(host, paths, settings);
+  const list = await settleList(host, paths, settings);
   if (list) {
     // A browser that this command starts is bound from its launch.
     settings.allowedDomains = list.text;

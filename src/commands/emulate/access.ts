@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { usageError } from '../../core/errors.ts';
 import { MASK, truncate } from '../../core/text.ts';
-import { isSecretName } from '../../core/secrets.ts';
+import { maskHeaders } from '../../core/secrets.ts';
 import { completeUrl } from '../../core/url.ts';
 import { EVERY_ORIGIN, NEXT_ORIGIN, SiteAccess, type Access } from '../../devtools/emulation/site-access.ts';
 import { requireHeader } from '../../devtools/intercept/header-syntax.ts';
@@ -23,10 +23,7 @@ export interface AccessInfo {
 
 export function accessInfo(context: Contexts['session']): AccessInfo {
   const { headers, credentials } = context.session.use(SiteAccess).of(placeOf(context));
-  const shown = (all: Record<string, string>) =>
-    context.settings.reveal
-      ? all
-      : Object.fromEntries(Object.entries(all).map(([name, value]) => [name, isSecretName(name) ? MASK : value]));
+  const shown = (all: Record<string, string>) => (context.settings.reveal ? all : maskHeaders(all));
   return {
     headers: Object.fromEntries([...headers].map(([origin, all]) => [origin, shown(all)])),
     credentials: Object.fromEntries([...credentials].map(([origin, { username }]) => [origin, { username }])),

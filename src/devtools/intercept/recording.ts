@@ -1,5 +1,6 @@
 import type { Protocol } from '../../cdp/session.ts';
-import { maskUrl } from '../../core/secrets.ts';
+import { maskBody, maskUrl } from '../../core/secrets.ts';
+import { headerValue } from './header-syntax.ts';
 import type { Answer } from './interceptor.ts';
 
 export interface Exchange {
@@ -12,11 +13,11 @@ export interface Exchange {
 
 /** Recorded exchanges, looked up by request. */
 export class Recording {
-  readonly #exact: Map<string, Exchange[]>;
+  readonly #byRequest: Map<string, Exchange[]>;
   readonly #served = new Set<Exchange>();
 
   constructor(readonly exchanges: Exchange[]) {
-    this.#exact = Map.groupBy(exchanges, ({ method, url }) => keyOf(method, url));
+    this.#byRequest = Map.groupBy(exchanges, ({ method, url }) => keyOf(method, url));
   }
 
   has(method: string, url: string): boolean {
@@ -24,9 +25,10 @@ export class Recording {
   }
 
   /** Those with the same body are preferred. Repeats are answered in the recorded order, and the last answer stays. */
-  answer({ method, url, postData }: Protocol.Network.Request): Answer | undefined {
+  answer({ method, url, postData, headers }: Protocol.Network.Request): Answer | undefined {
     const candidates = this.#candidates(method, url);
-    const bodies = postData === undefined ? [] : [postData];
+    const bodies =
+      postData === undefined ? [] : [postData, maskBody(postData, headerValue(headers, 'content-type') ?? '')];
     const sameBody = candidates.filter(({ requestBody }) => requestBody !== undefined && bodies.includes(requestBody));
     const fitting = sameBody.length > 0 ? sameBody : candidates;
     const exchange = fitting.find((each) => !this.#served.has(each)) ?? fitting.at(-1);
@@ -36,7 +38,7 @@ export class Recording {
 
   /** Our own HARs hide the secrets in a URL, so a request also matches its masked self. */
   #candidates(method: string, url: string): Exchange[] {
-    return this.#exact.get(keyOf(method, url)) ?? this.#exact.get(keyOf(method, maskUrl(url))) ?? [];
+    return this.#byRequest.get(keyOf(method, url)) ?? this.#byRequest.get(keyOf(method, maskUrl(url))) ?? [];
   }
 }
 
