@@ -163,17 +163,18 @@ export class Browser {
     parent.on('Target.attachedToTarget', (event) => {
       const { sessionId, targetInfo } = event;
       const cdp = this.connection.session(sessionId);
-      // A session that a feature opened on a target of ours is the feature's own.
+      // A session that a feature opened on a target of ours, or on a hidden one, is the feature's own.
       const known = [...this.targets].some(
         ({ info }) => info.targetId === targetInfo.targetId && info.type !== 'iframe',
       );
       const fromRoot = parent === this.root;
       const verdict = (fromRoot && this.#borrowed?.judge(event)) || 'ours';
-      if (fromRoot && (known || verdict === 'asked for')) return;
+      const hidden = targetInfo.type === 'other' && !event.waitingForDebugger;
+      if (fromRoot && (known || hidden || verdict === 'asked for')) return;
       // An Electron app's webview is a page to us.
       const info = fromRoot && targetInfo.type === 'webview' ? { ...targetInfo, type: 'page' } : targetInfo;
       if (!known && verdict === 'ours' && KINDS.has(info.type) && !info.url.startsWith('devtools:'))
-        return this.#setUp(cdp, info, tab);
+        return this.#setUp(cdp, info, tab, event.waitingForDebugger);
       cdp
         .request('Runtime.runIfWaitingForDebugger', {})
         .then(() => parent.post('Target.detachFromTarget', { sessionId }), ignore);
@@ -181,7 +182,7 @@ export class Browser {
   }
 
   /** All in one batch: a target that is waiting answers nothing until it resumes. */
-  #setUp(cdp: CdpSession, info: Protocol.Target.TargetInfo, parentTab: Tab | undefined): void {
+  #setUp(cdp: CdpSession, info: Protocol.Target.TargetInfo, parentTab: Tab | undefined, waiting: boolean): void {
     const kind = info.type as Attached['kind'];
     const tab =
       kind === 'page' ? this.#addTab(cdp, info) : kind === 'iframe' || kind === 'worker' ? parentTab : undefined;
@@ -195,13 +196,10 @@ export class Browser {
     // The browser's own session reports service workers, where all of them are ours.
     const filter = this.#borrowed ? undefined : [{ type: 'service_worker', exclude: true }, {}];
     cdp.post('Target.setAutoAttach', { ...AUTO_ATTACH, filter });
+    const caughtUp = kind === 'page' && tab && !waiting && this.endpoint.pid === undefined && catchUp(tab);
     const resumed = cdp.request('Runtime.runIfWaitingForDebugger', {}).catch(ignore);
     if (kind !== 'page' || !tab) return;
-    tab.setUp = resumed.then(() => {
-      // A page that was there before us had no navigation for us to see.
-      tab.frames.main.navigation.current.url = tab.url;
-      this.activity.changed.emit();
-    });
+    tab.setUp = caughtUp ? Promise.all([resumed, caughtUp]) : resumed;
     this.tabOpened.emit(tab);
   }
 
@@ -221,6 +219,15 @@ export class Browser {
     });
     return tab;
   }
+}
+
+/** A page that did not wait for us may have arrived somewhere before its events were on. */
+async function catchUp(tab: Tab): Promise<void> {
+  const { navigation } = tab.frames.main;
+  const frame = (await tab.cdp.request('Page.getFrameTree', {}).catch(ignore))?.frameTree.frame;
+  if (frame && frame.loaderId === navigation.pending?.loaderId) navigation.commit(frame, false);
+  navigation.current.url = tab.url;
+  tab.browser.activity.changed.emit();
 }
 
 function explainNoNewTabs(error: unknown): never {

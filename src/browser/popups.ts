@@ -33,7 +33,11 @@ export function announcePopups(browser: Browser): () => boolean {
     if (opener && announced.some(({ url }) => url && url !== 'about:blank')) {
       const end = activity.begin(opener, () => `the page in ${tab.id}`);
       const stop = activity.changed.on(() => {
-        if (!tab.closed && !tab.dialogs.open && (tab.url === 'about:blank' || navigation.current.state === 'committed'))
+        if (
+          !tab.closed &&
+          !tab.dialogs.open &&
+          (navigation.current.url === 'about:blank' || navigation.current.state === 'committed')
+        )
           return;
         stop();
         end();

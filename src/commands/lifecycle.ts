@@ -1,13 +1,42 @@
-import { rmSync } from 'node:fs';
-import { shortUrl } from '../browser/navigation.ts';
-import { dialogText } from '../browser/dialogs.ts';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { askDaemon } from '../core/daemon-link.ts';
-import { listRecords, readRecord } from '../core/session-record.ts';
-import { sessionPaths } from '../core/paths.ts';
-import { plural } from '../core/text.ts';
-import { VERSION } from '../core/version.ts';
+import { PagehandError } from '../core/errors.ts';
+import { sessionPaths, type SessionPaths } from '../core/paths.ts';
+import { FLAGS_SUFFIX, flagsFile, isAlive, listRecords, readRecord } from '../core/session-record.ts';
+import type { Caller } from '../core/wire.ts';
 import { sweep } from '../launch/sweep.ts';
 import { command, group } from './define.ts';
+
+export { status } from './status.ts';
+
+interface Closing {
+  session: string;
+  wasRunning: boolean;
+  /** Why a cloud browser may be running still. */
+  problem?: { error: string; next?: string };
+}
+
+function forget(paths: SessionPaths): void {
+  for (const path of [paths.record, flagsFile(paths)]) rmSync(path, { force: true });
+}
+
+/** What a daemon that was killed left behind. */
+async function clearAway(paths: SessionPaths): Promise<void> {
+  const record = readRecord(paths.record);
+  // One that lives and does not answer is only just starting.
+  if (!record || (!record.ended && isAlive(record.pid))) return;
+  await sweep(paths);
+  for (const path of [paths.socket, paths.log, paths.lock]) rmSync(path, { force: true });
+}
+
+async function closeOther(home: string, session: string, caller: Caller): Promise<Closing> {
+  const paths = sessionPaths(home, session);
+  const reply = await askDaemon(paths, ['close', '--all=false', '--json', `--session=${session}`], caller);
+  if (!reply) await clearAway(paths);
+  forget(paths);
+  const problem = reply?.exitCode ? (JSON.parse(reply.stdout) as Closing['problem']) : undefined;
+  return { session, wasRunning: reply !== undefined, problem };
+}
 
 export const lifecycle = group({
   title: 'Navigate',
@@ -21,88 +50,41 @@ export const lifecycle = group({
       async run(_, { host, paths, settings, caller }) {
         const own = settings.session ?? 'default';
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
-        const closing = others.map(async ({ session }) => {
-          const theirs = sessionPaths(paths.home, session);
-          if (await askDaemon(theirs, ['close', '--all=false', '--session', session], caller)) return [session];
-          await sweep(theirs);
-          rmSync(theirs.record, { force: true });
-          return [];
-        });
-        const closed = [...(host ? [own] : []), ...(await Promise.all(closing)).flat()];
-        await (host ? host.stop() : readRecord(paths.record) && sweep(paths));
-        rmSync(paths.record, { force: true });
+        const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
+        const unreleased = await host?.stop();
+        if (!host) await clearAway(paths);
+        forget(paths);
+        // A session that was lost has only its flags left.
+        if (settings.all && existsSync(paths.runDir))
+          for (const file of readdirSync(paths.runDir))
+            if (file.endsWith(FLAGS_SUFFIX)) rmSync(`${paths.runDir}/${file}`, { force: true });
         host?.leaving.emit();
-        return { closed };
+
+        const problem = unreleased && { error: unreleased.message, next: unreleased.next };
+        closings.unshift({ session: own, wasRunning: host !== undefined, problem });
+        const problems = closings.flatMap((each) => each.problem ?? []);
+        if (problems[0])
+          throw new PagehandError('not-released', problems.map(({ error }) => error).join('; '), problems[0].next);
+        return { closed: closings.filter(({ wasRunning }) => wasRunning).map(({ session }) => session) };
       },
       text: ({ closed }) =>
         closed.length === 0 ? 'no session was running' : closed.length === 1 ? 'closed' : `closed ${closed.join(', ')}`,
     }),
     restart: command({
       summary: 'Start a fresh browser, with any new launch flags.',
-      details: 'Launch flags that are not given again stay as they were.',
+      details:
+        'Launch flags that are not given again stay as they were. --isolated goes back to a throwaway local browser.',
       scope: 'session',
       effect: 'act',
       restarts: true,
       revives: true,
-      run: (_, { browser }) => ({ browser: browser.version.product, tab: browser.tab().id }),
-      text: ({ browser, tab }) => `started ${browser} with the empty tab ${tab}`,
-    }),
-  },
-});
-
-export const status = group({
-  title: 'Browsers',
-  commands: {
-    status: command({
-      summary: 'Whether the session is running, and with what. It starts nothing.',
-      scope: 'daemon',
-      effect: 'read',
-      run(_, { host, paths, settings }) {
-        const session = settings.session ?? 'default';
-        const browser = host?.current?.browser;
-        if (!browser) {
-          const record = host ? undefined : readRecord(paths.record);
-          const ended = host?.lost ?? (record && (record.ended ?? 'its daemon was killed'));
-          return { session, running: false as const, starting: host?.isStarting ?? false, ended };
-        }
-        return {
-          session,
-          running: true as const,
-          version: VERSION,
-          pid: process.pid,
-          browser: browser.version.product,
-          browserPid: browser.endpoint.pid,
-          endpoint: browser.endpoint.description,
-          selected: browser.selected?.id,
-          tabs: browser.tabs.map(({ id, url, crashed, dialogs }) => ({
-            id,
-            url: shortUrl(url),
-            crashed,
-            dialog: dialogs.open,
-          })),
-        };
-      },
-      text(state) {
-        if (!state.running)
-          return `session ${state.session} is ${state.starting ? 'starting' : 'not running'}${state.ended ? `: ${state.ended}` : ''}`;
-        const tabs = state.tabs.map(({ id, url, crashed, dialog }) =>
-          [
-            id === state.selected ? '*' : ' ',
-            id,
-            url,
-            crashed && '(crashed)',
-            dialog && `(blocked by ${dialogText(dialog)})`,
-          ]
-            .filter(Boolean)
-            .join(' '),
-        );
-        const browser = `${state.browser} ${state.endpoint}${state.browserPid ? ` (pid ${state.browserPid})` : ''}`;
-        return [
-          `session ${state.session} is running (daemon pid ${state.pid}) with ${plural(tabs.length, 'tab')}`,
-          browser,
-          ...tabs,
-        ].join('\n');
-      },
+      run: (_, { browser }) => ({
+        browser: browser.version.product,
+        tab: browser.tab().id,
+        attached: browser.endpoint.borrowed ?? false,
+      }),
+      text: ({ browser, tab, attached }) =>
+        attached ? `attached to ${browser} afresh, in ${tab}` : `started ${browser} with the empty tab ${tab}`,
     }),
   },
 });

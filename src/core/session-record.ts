@@ -11,6 +11,13 @@ export interface SessionRecord {
   ended?: string;
 }
 
+export const FLAGS_SUFFIX = '.flags';
+
+/** The session's launch flags. They outlive the record, and go with `close`. */
+export function flagsFile({ record }: SessionPaths): string {
+  return record.replace(/\.json$/, FLAGS_SUFFIX);
+}
+
 export function writeRecord(paths: SessionPaths, record: SessionRecord): void {
   writeWhole(paths.record, JSON.stringify(record), 0o600);
 }

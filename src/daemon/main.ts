@@ -1,11 +1,11 @@
 /** The daemon's entry. It starts the browser first, and loads the rest of the code while that comes up. */
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ignore } from '../core/errors.ts';
 import { privateDir } from '../core/files.ts';
 import type { Settings } from '../core/flags.ts';
 import { sessionPaths, WINDOWS } from '../core/paths.ts';
-import { readRecord, writeRecord } from '../core/session-record.ts';
+import { flagsFile, readRecord, writeRecord } from '../core/session-record.ts';
 import { Task } from '../core/task.ts';
 import { launchEarly } from '../launch/launch.ts';
 import { sweep } from '../launch/sweep.ts';
@@ -21,7 +21,9 @@ if (!unlock) process.exit(0);
 const previous = readRecord(paths.record);
 if (previous) await sweep(paths);
 const settings = wanted ? (JSON.parse(wanted) as Settings) : undefined;
-const endpoint = settings && launchEarly({ settings, env, paths, task: new Task(30_000) });
+// A session that was lost may have flags to inherit, which the host sees to.
+const endpoint =
+  settings && !existsSync(flagsFile(paths)) ? launchEarly({ settings, env, paths, task: new Task(30_000) }) : undefined;
 endpoint?.catch(ignore);
 
 writeRecord(paths, { session, pid: process.pid });

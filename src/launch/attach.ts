@@ -1,23 +1,30 @@
-import { ignore, usageError } from '../core/errors.ts';
+import { ignore, PagehandError, usageError } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import { Claims } from './claims.ts';
 import { askJson, connect, hostOf, hungUp, isLoopback, type Address } from './connect.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
+import { parseHeaders } from './headers.ts';
 
 const REMEDY =
   'start the browser with --remote-debugging-port=N and a --user-data-dir of its own, or turn on chrome://inspect/#remote-debugging and use --auto-connect';
 const LIST_WITHIN = 1000;
+/** Time for a person to notice Chrome's dialog and answer it. */
+const APPROVE_WITHIN = 60_000;
+/** `--cdp cloud:ID` names a browser of `cloud start`, whose real address is a secret. */
+const CLOUD = 'cloud:';
 
 /** Connects to a browser that is running already. Letting go of it only closes the socket. */
 export async function attach(request: LaunchRequest): Promise<Endpoint> {
   const address = await addressOf(request);
-  const transport = await connect(address, request.task, REMEDY);
+  const { settings, task } = request;
+  if (settings.autoConnect && settings.timeout === undefined) task.restart(APPROVE_WITHIN + task.remaining);
+  const transport = await connect(address, task, REMEDY);
   const claims = new Claims(request.paths);
   return {
     transport,
     description: hostOf(address.url),
     borrowed: true,
-    remote: !isLoopback(address.url),
+    remote: !isLoopback(address.url) || settings.cdp?.startsWith(CLOUD),
     sharing: { claims, recentTargets: () => recentTargets(address) },
     explainFailure: async () => hungUp(address.url),
     async release() {
@@ -27,8 +34,16 @@ export async function attach(request: LaunchRequest): Promise<Endpoint> {
   };
 }
 
-export async function addressOf({ settings }: LaunchRequest): Promise<Address> {
-  return { url: endpointUrl(settings), headers: parseHeaders(settings.cdpHeader ?? []) };
+export async function addressOf({ settings, env, paths }: LaunchRequest): Promise<Address> {
+  if (settings.autoConnect) return { url: await (await import('./auto-connect.ts')).runningBrowser(settings, env) };
+  if (!settings.cdp?.startsWith(CLOUD))
+    return { url: endpointUrl(settings), headers: parseHeaders(settings.cdpHeader ?? [], '--cdp-header') };
+  const [{ Cloud }, { keptLease }] = await Promise.all([import('./cloud/cloud.ts'), import('./cloud/leases.ts')]);
+  const id = settings.cdp.slice(CLOUD.length);
+  const lease = keptLease(paths.home, id);
+  if (!lease)
+    throw new PagehandError('attach-failed', `no cloud browser ${id} was started here`, 'pagehand cloud start');
+  return new Cloud(lease.provider, env).address(lease);
 }
 
 /** `--cdp` takes a URL, `host:port` or a port. */
@@ -39,18 +54,6 @@ export function endpointUrl({ cdp, port }: Settings): URL {
   );
   if (url && /^(http|ws)s?:$/.test(url.protocol) && url.port !== '0') return Object.assign(url, { hash: '' });
   throw usageError(cdp === undefined ? '--port is from 1 to 65535' : '--cdp needs an http, https, ws or wss address');
-}
-
-/** Each is `Name: value`, or a JSON object of several. */
-export function parseHeaders(given: string[], label = '--cdp-header'): Record<string, string> {
-  try {
-    const pairs = given.flatMap((text) =>
-      text.trimStart().startsWith('{') ? Object.entries(JSON.parse(text) as object) : [text.split(/:(.*)/s, 2)],
-    );
-    return Object.fromEntries(new Headers(pairs as [string, string][]));
-  } catch {
-    throw usageError(`${label} needs "Name: value" or a JSON object of headers`);
-  }
 }
 
 /** The protocol does not say which tab was used last, but this list is in that order. Not every endpoint has it. */

@@ -1,4 +1,13 @@
+import { Allowlist } from '../core/allowlist.ts';
 import type { Settings } from '../core/flags.ts';
+import type { Environment } from '../core/wire.ts';
+import { parseProxy } from './proxy.ts';
+
+export interface Profile {
+  folder: string;
+  /** A browser of the user's encrypted its cookies. Started without the system's keychain, Chrome would delete them. */
+  usesKeychain?: boolean;
+}
 
 const DISABLED_FEATURES = [
   // The browser's own web UI costs a renderer and much of the start-up.
@@ -29,8 +38,6 @@ const ARGS = [
   '--disable-component-update',
   '--disable-sync',
   '--disable-breakpad',
-  '--password-store=basic',
-  '--use-mock-keychain',
   // Tabs that are not in front keep running.
   '--disable-background-timer-throttling',
   '--disable-renderer-backgrounding',
@@ -52,19 +59,47 @@ const HEADLESS_ARGS = [
   '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
 ];
 
-export function chromeArgs(settings: Settings, profileDir: string): string[] {
+export function chromeArgs(
+  settings: Settings,
+  env: Environment,
+  profile: Profile,
+  isRoot = process.getuid?.() === 0,
+): string[] {
   return mergeFeatureLists([
     ...ARGS,
     `--disable-features=${DISABLED_FEATURES.join(',')}`,
     // One process fewer to start and to hold in memory.
     '--enable-features=NetworkServiceInProcess2',
-    `--user-data-dir=${profileDir}`,
+    `--user-data-dir=${profile.folder}`,
+    ...(profile.usesKeychain ? [] : ['--password-store=basic', '--use-mock-keychain']),
+    ...proxyArgs(settings),
+    ...resolverArgs(settings, env),
+    // Chrome before 149 loads extensions over the protocol only with this.
+    ...(settings.extension?.length ? ['--enable-unsafe-extension-debugging'] : []),
     ...(settings.headed ? [] : HEADLESS_ARGS),
     ...(process.platform === 'linux' ? ['--disable-dev-shm-usage'] : []),
     // Chrome will not start as root with its sandbox on.
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(isRoot ? ['--no-sandbox'] : []),
     ...(settings.chromeArg ?? []),
   ]);
+}
+
+function proxyArgs({ proxy, proxyBypass = '' }: Settings): string[] {
+  if (!proxy) return [];
+  // Left to itself, Chrome goes around a proxy for localhost, and for WebRTC.
+  const bypass = ['<-loopback>', ...proxyBypass.split(/[\s,;]+/).filter(Boolean)];
+  return [
+    `--proxy-server=${parseProxy(proxy).server}`,
+    `--proxy-bypass-list=${bypass.join(';')}`,
+    '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  ];
+}
+
+/** The protocol cannot stop a preconnect or a DNS prefetch, but this can. It would cut off a proxy too. */
+function resolverArgs({ allowedDomains, proxy, chromeArg = [] }: Settings, env: Environment): string[] {
+  if (allowedDomains === undefined || proxy || chromeArg.some((arg) => arg.startsWith('--proxy-'))) return [];
+  if (Object.entries(env).some(([name, value]) => value && /^(https?|all|auto)_proxy$/i.test(name))) return [];
+  return [`--host-resolver-rules=${Allowlist.parse(allowedDomains).resolverRules}`];
 }
 
 /** Chrome reads only the last of a repeated flag, so the user's lists join ours. */

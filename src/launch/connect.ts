@@ -17,6 +17,11 @@ export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
+/** For `fetch`: a proxy named by the environment cannot reach this machine's own ports. */
+export function proxyFor(url: URL): false | undefined {
+  return isLoopback(url) ? false : undefined;
+}
+
 /** For messages. Such an address gives control of a browser, by a token that may be in any part but the host. */
 export function hostOf({ protocol, host }: URL): string {
   return `${protocol}//${host}`;
@@ -33,7 +38,7 @@ export function askJson({ url, headers }: Address, page: string, signal: AbortSi
   const target = new URL(url);
   target.protocol = url.protocol.replace('ws', 'http');
   target.pathname = `${url.pathname.replace(/\/(json\/version\/?|devtools\/browser.*)?$/, '')}/json/${page}`;
-  return fetch(target, { headers, signal, redirect: 'manual', proxy: isLoopback(url) ? false : undefined });
+  return fetch(target, { headers, signal, redirect: 'manual', proxy: proxyFor(url) });
 }
 
 /** A server that does not know its own name gives a local one. The host that reached it is used in its place. */
@@ -76,13 +81,14 @@ export async function connect(address: Address, task: Task, remedy: string): Pro
   } catch (error) {
     task.signal.throwIfAborted();
     const status = error instanceof HandshakeError ? error.status : undefined;
+    const reason = /ECONNREFUSED|Failed to connect/.test(messageOf(error)) ? 'nothing answers there' : messageOf(error);
     const next =
       status === 403 && local
         ? 'run the command again, and choose Allow when Chrome asks'
         : status === 401 || status === 403
           ? 'check the token in the address, or send one with --cdp-header'
           : remedy;
-    throw new PagehandError('attach-failed', `cannot attach to ${where}: ${messageOf(error)}`, next);
+    throw new PagehandError('attach-failed', `cannot attach to ${where}: ${reason}`, next);
   }
 }
 

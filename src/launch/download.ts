@@ -1,19 +1,14 @@
-import { Browser, detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } from '@puppeteer/browsers';
+import { relative } from 'node:path';
+import { Browser, detectBrowserPlatform, install, resolveBuildId } from '@puppeteer/browsers';
 import { messageOf, PagehandError } from '../core/errors.ts';
-import { privateDir } from '../core/files.ts';
+import { privateDir, writeWhole } from '../core/files.ts';
 import type { Task } from '../core/task.ts';
 import { formatBytes } from '../core/text.ts';
 import type { Environment } from '../core/wire.ts';
-import { browsersDir } from './find-browser.ts';
+import { browsersDir, fetchedPointer } from './find-browser.ts';
 
 const BAR_WIDTH = 24;
 const DOWNLOAD_TIMEOUT = 15 * 60_000;
-
-export async function newestDownload(home: string): Promise<string | undefined> {
-  const browsers = await getInstalledBrowsers({ cacheDir: browsersDir(home) });
-  return browsers.toSorted((a, b) => a.buildId.localeCompare(b.buildId, 'en', { numeric: true })).at(-1)
-    ?.executablePath;
-}
 
 /** Fetches Chrome for Testing and returns its path. The task's clock stops meanwhile. */
 export async function downloadChrome(home: string, env: Environment, task: Task, withDeps = false): Promise<string> {
@@ -36,7 +31,9 @@ export async function downloadChrome(home: string, env: Environment, task: Task,
         task.progress(`Chrome for Testing ${buildId} [${bar}] ${formatBytes(done)} of ${formatBytes(total)}`);
       },
     });
-    return (await task.race(installing)).executablePath;
+    const { executablePath } = await task.race(installing);
+    writeWhole(fetchedPointer(home), relative(browsersDir(home), executablePath));
+    return executablePath;
   } catch (error) {
     throw new PagehandError(
       'no-browser',

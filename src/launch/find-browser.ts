@@ -1,46 +1,61 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { PagehandError } from '../core/errors.ts';
+import type { Settings } from '../core/flags.ts';
 import type { Environment } from '../core/wire.ts';
+import { KNOWN_BROWSERS, knownBrowser, programPaths, type KnownBrowser } from './known-browsers.ts';
 
-const ON_PATH = [
-  'google-chrome',
-  'google-chrome-stable',
-  'chromium',
-  'chromium-browser',
-  'microsoft-edge',
-  'brave-browser',
-];
-const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge', 'Brave Browser'];
-const WINDOWS_PROGRAMS = [
-  'Google\\Chrome\\Application\\chrome.exe',
-  'Chromium\\Application\\chrome.exe',
-  'Microsoft\\Edge\\Application\\msedge.exe',
-  'BraveSoftware\\Brave-Browser\\Application\\brave.exe',
-];
+export const OTHER_BROWSER = 'name another browser with --executable-path, or run: pagehand install --browser';
 
 export function browsersDir(home: string): string {
   return `${home}/browsers`;
 }
 
-/** A browser of the system's, else the newest one that Pagehand fetched. */
+/** Holds the path of the browser that was fetched last, below `browsersDir`. */
+export function fetchedPointer(home: string): string {
+  return `${browsersDir(home)}/current`;
+}
+
+/** The program that the settings name, or else the best one there is. */
+export function chooseBrowser(
+  { executablePath, channel }: Settings,
+  env: Environment,
+  home: string,
+): string | undefined {
+  if (executablePath) {
+    const found = locate(executablePath, env);
+    if (found) return found;
+    throw new PagehandError('no-browser', `there is no program at ${executablePath}`, OTHER_BROWSER);
+  }
+  if (!channel) return fetchedBrowser(home) ?? systemBrowser(env);
+  const browser = knownBrowser(channel);
+  const found = installed(browser, env);
+  if (found) return found;
+  const cause = `${browser.name} is not installed; looked for ${programPaths(browser, env).join(', ')}`;
+  throw new PagehandError('no-browser', cause, 'install it, or leave out --channel');
+}
+
+/** One that Pagehand fetched comes first: it was fetched because the system's was missing or would not do. */
 export async function findBrowser(env: Environment, home: string): Promise<string | undefined> {
-  return (
-    systemBrowser(env) ??
-    (existsSync(browsersDir(home)) ? (await import('./download.ts')).newestDownload(home) : undefined)
-  );
+  return chooseBrowser({}, env, home);
 }
 
 export function systemBrowser(env: Environment): string | undefined {
-  if (process.platform === 'darwin') {
-    const folders = ['/Applications', `${env.HOME}/Applications`];
-    return MAC_APPS.flatMap((app) => folders.map((dir) => `${dir}/${app}.app/Contents/MacOS/${app}`)).find(existsSync);
-  }
-  if (process.platform === 'win32') {
-    const folders = [env.ProgramFiles, env['ProgramFiles(x86)'], env.LOCALAPPDATA].filter(Boolean);
-    return WINDOWS_PROGRAMS.flatMap((program) => folders.map((dir) => `${dir}\\${program}`)).find(existsSync);
-  }
-  for (const name of ON_PATH) {
-    const path = Bun.which(name, { PATH: env.PATH ?? '' });
-    if (path) return path;
-  }
-  return ['/opt/google/chrome/chrome'].find(existsSync);
+  return KNOWN_BROWSERS.values()
+    .map((browser) => installed(browser, env))
+    .find(Boolean);
+}
+
+export function installed(browser: KnownBrowser, env: Environment): string | undefined {
+  return programPaths(browser, env)
+    .map((path) => locate(path, env))
+    .find(Boolean);
+}
+
+function fetchedBrowser(home: string): string | undefined {
+  if (!existsSync(fetchedPointer(home))) return undefined;
+  return [`${browsersDir(home)}/${readFileSync(fetchedPointer(home), 'utf8')}`].find(existsSync);
+}
+
+function locate(program: string, env: Environment): string | undefined {
+  return Bun.which(program, { PATH: env.PATH ?? env.Path ?? '' }) ?? undefined;
 }

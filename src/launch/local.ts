@@ -1,32 +1,67 @@
 import { closeSync, lstatSync, openSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import type { CdpSession } from '../cdp/session.ts';
 import { pipeTransport } from '../cdp/transport.ts';
-import { messageOf, PagehandError } from '../core/errors.ts';
+import { hasCode, messageOf, PagehandError } from '../core/errors.ts';
 import { privateDir } from '../core/files.ts';
 import { Task } from '../core/task.ts';
-import { chromeArgs } from './chrome-args.ts';
+import { chromeArgs, type Profile } from './chrome-args.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
-import { findBrowser, systemBrowser } from './find-browser.ts';
+import { chooseBrowser, OTHER_BROWSER } from './find-browser.ts';
 
-const OTHER_BROWSER = 'name another browser with --executable-path, or run: pagehand install --browser';
 const REMEDIES: [RegExp, string][] = [
   [/error while loading shared libraries/, 'pagehand install --with-deps'],
   [/Missing X server|cannot open display/i, 'leave out --headed, or run under a display such as xvfb-run'],
-  [/No usable sandbox|apparmor/i, "use the system's Chrome or Chromium package, whose sandbox the system allows"],
+  [
+    /No usable sandbox|apparmor/i,
+    "use the system's Chrome or Chromium package, whose sandbox the system allows: --channel stable or --channel chromium",
+  ],
+  [
+    /non-default data directory/,
+    'Chrome cannot be driven on its everyday profile: use --auto-connect, or --profile NAME',
+  ],
+  [
+    /existing browser session|profile appears to be in use/i,
+    'quit the browser that has the profile, or use another --profile',
+  ],
+  [/\bsnap\b/, 'a snap cannot use our folders: pagehand install --browser'],
 ];
+/** For a browser to write a lasting profile's cookies and storage to disk. */
+const SAVE_WITHIN = 10_000;
 
-/** Starts a browser on a pipe. It exits when the pipe closes, so it cannot outlive the daemon. */
+/** Starts a browser on the profile that the settings name, or on a throwaway one. */
 export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
-  const executable = await chooseExecutable(request);
-  const scratch = privateDir(request.paths.scratch);
-  const profile = `${scratch}/profile`;
-  const logPath = `${scratch}/browser.log`;
+  const { settings, env, paths, task } = request;
+  const executable =
+    chooseBrowser(settings, env, paths.home) ??
+    (await (await import('./download.ts')).downloadChrome(paths.home, env, task));
+  const lasting = settings.profile ? (await import('./profile.ts')).holdProfile(settings.profile, paths) : undefined;
+  const profile = lasting ?? { folder: `${paths.scratch}/profile` };
+  const letGo = (): void => (lasting ? lasting.letGo() : removeProfile(profile.folder));
+  try {
+    const endpoint = spawnBrowser(executable, profile, request, lasting !== undefined);
+    return { ...endpoint, release: () => endpoint.release().finally(letGo) };
+  } catch (error) {
+    letGo();
+    throw error;
+  }
+}
+
+/** Starts a browser on a pipe. It exits when the pipe closes, so it cannot outlive this process. */
+export function spawnBrowser(
+  executable: string,
+  profile: Profile,
+  { settings, env, paths }: LaunchRequest,
+  saves = false,
+): Endpoint {
+  const args = chromeArgs(settings, env, profile);
+  const logPath = `${privateDir(paths.scratch)}/browser.log`;
   const log = openSync(logPath, 'w');
   let child: Bun.Subprocess;
   try {
-    child = Bun.spawn([executable, ...chromeArgs(request.settings, profile)], {
-      stdio: ['ignore', 'ignore', log, 'socket-fd', 'socket-fd'],
-      env: request.env,
+    child = Bun.spawn([executable, ...args], {
+      stdio: ['ignore', log, log, 'socket-fd', 'socket-fd'],
+      env,
       // A process group of its own, to be ended whole.
       detached: true,
     });
@@ -36,14 +71,20 @@ export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
     closeSync(log);
   }
   const transport = pipeTransport(child.stdio[3] as number, child.stdio[4] as number);
+  const exitWithin = async (ms: number): Promise<void> => {
+    using patience = new Task(2 * ms);
+    await patience.within(ms, child.exited);
+  };
 
   return {
     transport,
     description: executable,
     pid: child.pid,
+    async prepare(root, task) {
+      for (const path of settings.extension ?? []) await loadExtension(root, path, task);
+    },
     async explainFailure() {
-      using patience = new Task(2000);
-      await patience.within(1000, child.exited);
+      await exitWithin(1000);
       const output = readFileSync(logPath, 'utf8').trim().split('\n').slice(-8).join('\n').slice(-1500);
       const status = child.signalCode ? `signal ${child.signalCode}` : `exit code ${child.exitCode}`;
       return new PagehandError(
@@ -53,29 +94,26 @@ export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
       );
     },
     async release() {
-      // The profile is thrown away, so there is nothing to shut down gently for.
+      if (saves) {
+        transport.send(JSON.stringify({ id: 0, method: 'Browser.close' }));
+        await exitWithin(SAVE_WITHIN);
+      }
       killGroup(child);
       await child.exited;
       transport.close();
-      removeProfile(profile);
     },
   };
 }
 
-export function hasBrowser({ settings, env }: LaunchRequest): boolean {
-  return Boolean(settings.executablePath ?? systemBrowser(env));
-}
-
-async function chooseExecutable({ settings, env, paths, task }: LaunchRequest): Promise<string> {
-  const named = settings.executablePath;
-  if (!named) {
-    return (
-      (await findBrowser(env, paths.home)) ?? (await import('./download.ts')).downloadChrome(paths.home, env, task)
-    );
+/** Over the protocol, since Google's builds no longer heed `--load-extension`. */
+async function loadExtension(root: CdpSession, path: string, task: Task): Promise<void> {
+  try {
+    await root.send('Extensions.loadUnpacked', { path }, task);
+  } catch (error) {
+    if (!hasCode(error, 'protocol', 'unsupported')) throw error;
+    const cause = `cannot load the extension in ${path}: ${error.message.replace(/^\S+ /, '')}`;
+    throw new PagehandError('bad-extension', cause, 'name the folder that holds its manifest.json');
   }
-  const found = Bun.which(named, { PATH: env.PATH ?? '' });
-  if (!found) throw new PagehandError('no-browser', `there is no program at ${named}`, OTHER_BROWSER);
-  return found;
 }
 
 function killGroup(child: Bun.Subprocess): void {

@@ -1,11 +1,14 @@
-import { ignore, PagehandError } from '../core/errors.ts';
+import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { kebabCase, type Settings } from '../core/flags.ts';
-import { launchSettings } from '../core/settings.ts';
 import { Signal } from '../core/signal.ts';
+import type { Task } from '../core/task.ts';
 import type { Feature } from '../devtools/feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
-import { launch } from '../launch/launch.ts';
+import { launch, sourceOf } from '../launch/launch.ts';
+import { flagsToKeep, inherit, loadFlags, refuseConflict, saveFlags, type KeptFlags } from './launch-flags.ts';
 import { Session } from './session.ts';
+
+type Note = (text: string) => void;
 
 /** A daemon's session: started on demand, lost, or closed. */
 export class SessionHost {
@@ -17,8 +20,11 @@ export class SessionHost {
   /** The daemon's request to start the browser, made before any code was loaded. */
   early?: { settings: Settings; endpoint: Promise<Endpoint> };
 
-  #starting?: Promise<Session>;
+  #starting?: { session: Promise<Session>; task: Task };
   #stopping: Promise<unknown> = Promise.resolve();
+  #kept?: KeptFlags;
+  /** Why the last browser could not be let go of, until a command has said so. */
+  #unreleased?: PagehandError;
 
   constructor(private readonly features: Feature[]) {}
 
@@ -27,57 +33,89 @@ export class SessionHost {
   }
 
   /** The running session, or a new one. Only a command that `revives` may go on after one was lost. */
-  async ensure(request: LaunchRequest, revives: boolean, note: (text: string) => void): Promise<Session> {
-    const { lost } = this;
-    this.lost = undefined;
-    if (lost) {
-      const cause = `the session had ended: ${lost}; its tabs, cookies and refs are gone`;
-      if (!revives) throw new PagehandError('session-lost', cause, 'pagehand open <url>');
-      note(cause);
-    }
-    const session = await request.task.race((this.#starting ??= this.#start(request)));
-    for (const [name, value] of Object.entries(launchSettings(request.settings))) {
-      const running = session.settings[name as keyof Settings];
-      if (Bun.deepEquals(value, running ?? false)) continue;
-      const cause = `the browser is running ${running ? 'with another' : 'without'} --${kebabCase(name)}`;
-      throw new PagehandError(
-        'launch-conflict',
-        cause,
-        'pagehand restart with the new flags, or use another --session',
-      );
-    }
+  async ensure(request: LaunchRequest, revives: boolean, note: Note): Promise<Session> {
+    if (this.lost) this.#tellLoss(request, revives, note);
+    this.#starting ??= { session: this.#start(request, note), task: request.task };
+    const { session: starting } = this.#starting;
+    const session = await request.task.race(starting);
+    // Naming the program that was found anyway is no conflict.
+    const { pid, description } = session.browser.endpoint;
+    refuseConflict({ ...(pid && { executablePath: description }), ...session.settings }, request.settings);
     return session;
   }
 
-  async stop(): Promise<void> {
+  /** Resolves once nothing of the session is left. Its result is the reason why a cloud browser may be. */
+  async stop(): Promise<PagehandError | undefined> {
     const starting = this.#starting;
     const { early } = this;
+    if (this.isStarting)
+      starting?.task.abort(new PagehandError('cancelled', 'the session was closed while it started'));
     this.#starting = this.current = this.early = this.lost = undefined;
     const release = async (): Promise<void> => {
       await (await early?.endpoint.catch(ignore))?.release();
-      await (await starting?.catch(ignore))?.close();
+      await (await starting?.session.catch(ignore))?.close();
     };
-    await (this.#stopping = Promise.all([this.#stopping, release()]));
+    const released = release().catch((error: unknown) => (this.#unreleased = toPagehandError(error)));
+    await (this.#stopping = Promise.all([this.#stopping, released]));
+    return this.#unreleased;
   }
 
-  async #start(request: LaunchRequest): Promise<Session> {
+  #tellLoss({ paths }: LaunchRequest, revives: boolean, note: Note): void {
+    const { flags } = (this.#kept ??= loadFlags(paths));
+    const source = sourceOf(flags);
+    const attached = source !== undefined && source !== 'provider';
+    const gone = attached ? 'refs and logs' : flags.profile ? 'tabs and refs' : 'tabs, cookies and refs';
+    const cause = `the session had ended: ${this.lost}; its ${gone} are gone`;
+    this.lost = undefined;
+    if (!revives) throw new PagehandError('session-lost', cause, 'pagehand open <url>');
+    note(cause);
+  }
+
+  async #start(request: LaunchRequest, note: Note): Promise<Session> {
+    const { paths, task } = request;
     const { early } = this;
     this.early = undefined;
+    let inherited: Settings = {};
     try {
       await this.#stopping;
-      const settings = { ...request.settings, ...early?.settings };
-      const session = await Session.start(early?.endpoint ?? launch(request), { ...request, settings }, this.features);
+      if (this.#unreleased) note(`${this.#unreleased.message}; to stop it: ${this.#unreleased.next}`);
+      this.#unreleased = undefined;
+      inherited = inherit((this.#kept ??= loadFlags(paths)), request.settings);
+      const wanted = { ...request, settings: { ...inherited, ...request.settings, ...early?.settings } };
+      const session = await Session.start(early?.endpoint ?? launch(wanted), wanted, this.features);
+      this.#keep(request, wanted.settings);
+      const names = Object.keys(inherited).map((name) => `--${kebabCase(name)}`);
+      if (names.length > 0) note(`still in force until close: ${names.join(', ')}`);
       session.browser.root.ended.on(() => this.#lose(session));
-      return (this.current = session);
+      if (this.#starting?.task === task) this.current = session;
+      return session;
     } catch (error) {
-      this.#starting = undefined;
-      throw error;
+      if (this.#starting?.task === task) this.#starting = undefined;
+      if (!hasCode(error, 'attach-failed') || !sourceOf(inherited)) throw error;
+      // Kept, the address of a browser that is gone would fail every later command.
+      this.#keep(request, { allowedDomains: inherited.allowedDomains });
+      throw new PagehandError(
+        error.code,
+        error.message,
+        'give its flag again once it runs; without one, open starts a new browser',
+      );
+    }
+  }
+
+  #keep({ paths }: LaunchRequest, settings: Settings): void {
+    this.#kept = flagsToKeep(settings);
+    try {
+      saveFlags(paths, this.#kept);
+    } catch (error) {
+      // A full disk must not cost a browser that is running.
+      console.error(error);
     }
   }
 
   #lose(session: Session): void {
     if (this.current !== session) return;
-    this.stop().catch(console.error);
-    this.lost = 'the browser closed or crashed';
+    void this.stop();
+    const { pid, description } = session.browser.endpoint;
+    this.lost = pid ? 'the browser closed or crashed' : `the connection to the browser (${description}) dropped`;
   }
 }

@@ -1,0 +1,113 @@
+import { dialogText } from '../browser/dialogs.ts';
+import { shortUrl } from '../browser/navigation.ts';
+import { askDaemon } from '../core/daemon-link.ts';
+import { kebabCase } from '../core/flags.ts';
+import { sessionPaths, type SessionPaths } from '../core/paths.ts';
+import { listRecords, readRecord } from '../core/session-record.ts';
+import { plural } from '../core/text.ts';
+import { VERSION } from '../core/version.ts';
+import type { SessionHost } from '../session/host.ts';
+import { flagsToKeep } from '../session/launch-flags.ts';
+import { command, group } from './define.ts';
+
+/** A daemon that takes longer than this is listed as not answering. */
+const ANSWER_WITHIN = 5000;
+
+type State = ReturnType<typeof stateOf>;
+
+function stateOf(session: string, paths: SessionPaths, host: SessionHost | undefined) {
+  if (!host?.current) {
+    const record = host ? undefined : readRecord(paths.record);
+    const ended = host?.lost ?? (record && (record.ended ?? 'its daemon was killed'));
+    return { session, running: false as const, starting: host?.isStarting ?? false, ended };
+  }
+  const { browser, settings } = host.current;
+  return {
+    session,
+    running: true as const,
+    version: VERSION,
+    pid: process.pid,
+    browser: browser.version.product,
+    browserPid: browser.endpoint.pid,
+    endpoint: browser.endpoint.description,
+    profile: settings.profile,
+    /** Names only: their values may be secrets. */
+    flags: Object.keys(flagsToKeep(settings).flags).map((name) => `--${kebabCase(name)}`),
+    selected: browser.selected?.id,
+    tabs: browser.tabs.map(({ id, url, crashed, dialogs }) => ({
+      id,
+      url: shortUrl(url),
+      crashed,
+      dialog: dialogs.open,
+    })),
+  };
+}
+
+function idleText({ starting, ended }: State & { running: false }): string {
+  return `${starting ? 'starting' : 'not running'}${ended ? `: ${ended}` : ''}`;
+}
+
+function stateText(state: State): string {
+  if (!state.running) return `session ${state.session} is ${idleText(state)}`;
+  const { session, pid, browser, endpoint, browserPid, profile, flags, selected, tabs } = state;
+  const shown = flags.map((flag) => (flag === '--profile' ? `${flag} ${profile}` : flag));
+  return [
+    [`session ${session} is running (daemon pid ${pid}) with ${plural(tabs.length, 'tab')}`],
+    [browser, endpoint, browserPid && `(pid ${browserPid})`, shown.length > 0 && `with ${shown.join(', ')}`],
+    ...tabs.map(({ id, url, crashed, dialog }) => [
+      id === selected ? '*' : ' ',
+      id,
+      url,
+      crashed && '(crashed)',
+      dialog && `(blocked by ${dialogText(dialog)})`,
+    ]),
+  ]
+    .map((words) => words.filter(Boolean).join(' '))
+    .join('\n');
+}
+
+function summaryText(state: State): string {
+  if (!state.running) return `${state.session} ${idleText(state)}`;
+  const { session, browser, endpoint, browserPid, profile, selected, tabs } = state;
+  const url = tabs.find(({ id }) => id === selected)?.url;
+  const parts = [
+    session,
+    browser,
+    !browserPid && endpoint,
+    profile && `(profile ${profile})`,
+    plural(tabs.length, 'tab'),
+    url,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+export const status = group({
+  title: 'Browsers',
+  commands: {
+    status: command({
+      summary: 'Whether the session is running, and with what. It starts nothing.',
+      scope: 'daemon',
+      effect: 'read',
+      run: (_, { host, paths, settings }) => stateOf(settings.session ?? 'default', paths, host),
+      text: stateText,
+    }),
+    'session list': command({
+      summary: 'Every session, with its browser and its page. It starts nothing.',
+      scope: 'daemon',
+      effect: 'read',
+      run(_, { paths, caller, task }) {
+        const names = listRecords(paths.home).map(({ session }) => session);
+        const states = names.toSorted().map(async (session): Promise<State> => {
+          const theirs = sessionPaths(paths.home, session);
+          const asking = askDaemon(theirs, ['status', '--json', `--session=${session}`], caller).then((reply) =>
+            reply ? (JSON.parse(reply.stdout) as { data?: State }).data : stateOf(session, theirs, undefined),
+          );
+          const state = await task.within(ANSWER_WITHIN, asking);
+          return state ?? { session, running: false, starting: false, ended: 'its daemon does not answer' };
+        });
+        return Promise.all(states);
+      },
+      text: (states) => states.map(summaryText).join('\n') || 'no session is running',
+    }),
+  },
+});

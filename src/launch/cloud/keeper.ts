@@ -1,0 +1,46 @@
+/**
+ * A process that starts one cloud browser, and stops it when its parent says so or is gone. So a paid browser is
+ * released even if the parent is killed, or gives up while the service is still starting it.
+ */
+import { toPagehandError } from '../../core/errors.ts';
+import { Cloud, type Lease, type Order } from './cloud.ts';
+import { keepLease } from './leases.ts';
+
+export interface KeeperJob {
+  home: string;
+  provider: string;
+  order: Order;
+}
+
+/** With `keep`, the browser is left running. */
+export type Verdict = 'release' | 'keep';
+
+export type KeeperNews = { lease: Lease } | { done: true } | { error: [code: string, cause: string, next?: string] };
+
+const job = Promise.withResolvers<KeeperJob>();
+const over = Promise.withResolvers<unknown>();
+process.on('message', (message: KeeperJob | Verdict) =>
+  typeof message === 'string' ? over.resolve(message) : job.resolve(message),
+);
+for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(event, over.resolve);
+
+function tell(news: KeeperNews): void {
+  if (process.connected) process.send?.(news);
+}
+
+try {
+  const { home, provider, order } = await job.promise;
+  const cloud = new Cloud(provider, process.env);
+  const lease = await cloud.create(order);
+  tell({ lease });
+  if ((await over.promise) !== 'keep')
+    await cloud.release(lease).catch((error: unknown) => {
+      keepLease(home, lease);
+      throw error;
+    });
+  tell({ done: true });
+} catch (error) {
+  const { code, message, next } = toPagehandError(error);
+  tell({ error: [code, message, next] });
+}
+if (process.connected) process.disconnect?.();

@@ -1,0 +1,60 @@
+/** A profile that lasts. */
+import { existsSync, mkdirSync, readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { isAbsolute } from 'node:path';
+import { messageOf, PagehandError } from '../core/errors.ts';
+import { privateDir } from '../core/files.ts';
+import type { SessionPaths } from '../core/paths.ts';
+import { isAlive } from '../core/session-record.ts';
+import { checkName } from '../core/stored-names.ts';
+import type { Profile } from './chrome-args.ts';
+import { Claims } from './claims.ts';
+
+/** Marks a folder that we filled first, whose cookies need no key from the system's keychain. */
+const OURS = '.pagehand';
+
+/** Takes the profile of this name or folder for the session, making it if need be. */
+export function holdProfile(nameOrFolder: string, paths: SessionPaths): Profile & { letGo(): void } {
+  const folder = isAbsolute(nameOrFolder) ? usersFolder(nameOrFolder) : namedFolder(nameOrFolder, paths.home);
+  const claims = new Claims(paths);
+  const session = claims.take(folder);
+  const instead = 'or use another --profile';
+  if (session !== undefined) {
+    const cause = `the profile ${nameOrFolder} is in use by the session ${session}`;
+    throw new PagehandError('profile-in-use', cause, `pagehand close --session ${session}, ${instead}`);
+  }
+  const pid = browserHolding(folder);
+  if (pid !== undefined) {
+    claims.dropAll();
+    const cause = `the profile ${nameOrFolder} is in use by a browser with pid ${pid}`;
+    throw new PagehandError('profile-in-use', cause, `quit that browser, attach to it with --auto-connect, ${instead}`);
+  }
+  if (readdirSync(folder).length === 0) writeFileSync(`${folder}/${OURS}`, '');
+  return { folder, usesKeychain: !existsSync(`${folder}/${OURS}`), letGo: () => claims.dropAll() };
+}
+
+function namedFolder(name: string, home: string): string {
+  checkName(name, 'profile');
+  return realpathSync(privateDir(`${privateDir(`${home}/profiles`)}/${name}`));
+}
+
+function usersFolder(path: string): string {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return realpathSync(path);
+  } catch (error) {
+    throw new PagehandError('no-profile', `cannot use ${path} as a profile: ${messageOf(error)}`, 'name a folder');
+  }
+}
+
+/** On Linux and macOS, Chrome's lock is a link to `host-pid`. */
+function browserHolding(folder: string): number | undefined {
+  try {
+    const [, host, pid] = /^(.*)-(\d+)$/.exec(readlinkSync(`${folder}/SingletonLock`)) ?? [];
+    // Its socket goes with a reboot, after which the pid may be another program's.
+    const held = host === hostname() && isAlive(Number(pid)) && existsSync(`${folder}/SingletonSocket`);
+    return held ? Number(pid) : undefined;
+  } catch {
+    return undefined;
+  }
+}
