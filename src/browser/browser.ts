@@ -112,7 +112,7 @@ export class Browser {
   async newTab({ contextId, window }: NewTab, task: Task): Promise<Tab> {
     // The user of a borrowed browser keeps their place and the keyboard.
     const background = this.endpoint.borrowed;
-    const params = { url: 'about:blank', browserContextId: contextId, newWindow: window, background };
+    const params = { url: 'about:blank', browserContextId: contextId, newWindow: window || undefined, background };
     const { targetId } = await this.root.send('Target.createTarget', params, task).catch(explainNoNewTabs);
     if (this.#borrowed) return this.#borrowed.takeNew(targetId, task);
     const tab = await this.tabOpened.until(() => this.tabs.find((each) => each.targetId === targetId), task);
