@@ -1,1 +1,70 @@
-export type InspectApi = Record<never, never>;
+/** The part of the page's contract that serves `read`, `styles`, `why` and file transfers. */
+import type { Found, Locator, Point } from './page-api.ts';
+
+/** What a document shows, with only the elements that mean something to a reader. */
+export type Content = string | ContentNode;
+
+export interface ContentNode {
+  /** An HTML tag name. A role or a style stands as the tag that means the same, and any other block as `p`. */
+  tag: string;
+  children: Content[];
+  /** A link's address, a code block's language, a list's first number, a cell's span or a frame's element id. */
+  detail?: string;
+}
+
+/** One reason why an element cannot be seen or clicked. */
+export interface Hindrance {
+  prevents: 'seeing' | 'clicking';
+  /** A clause that names the culprit. */
+  cause: string;
+  /** The id of the element at fault, and those of its CSS properties that could be the cause. */
+  culprit: number;
+  properties: string[];
+}
+
+export interface Diagnosis extends Found {
+  hindrances: Hindrance[];
+  /** Where the pointer reaches it, in this document's viewport. */
+  point?: Point;
+  /** It is out of view until scrolled to. */
+  scrolled: boolean;
+}
+
+export interface FileInput {
+  multiple: boolean;
+  accept: string;
+  /** It takes a folder. */
+  directory: boolean;
+}
+
+export interface FileInfo {
+  name: string;
+  size: number;
+}
+
+export interface InspectApi extends TransferApi {
+  /** The main content, or the `whole` body. */
+  content(whole: boolean): { title: string; content: Content[] };
+  computedStyle(locator: Locator, property: string): string;
+  /** With `inner`, the element is a frame and that is the point in it to be reached. */
+  diagnose(locator: Locator, inner?: Point): Diagnosis;
+}
+
+export interface TransferApi {
+  fileInput(id: number): FileInput;
+  /** Starts listening for the files that the input is about to get. */
+  expectFiles(id: number): void;
+  /** What the input held when the page was told, and whether it still holds anything. */
+  receivedFiles(id: number): { files?: FileInfo[]; kept: boolean };
+  /** For a browser that cannot see our disk: adds base64 bytes to the file at `index`. */
+  addBytes(id: number, index: number, base64: string): void;
+  /** Gives the input the files whose bytes were added. */
+  giveFiles(id: number, files: { name: string; type: string; lastModified: number }[]): void;
+
+  /** A file input that the page cannot see. Given a path, it reads the browser's disk until it is closed. */
+  spareInput(): number;
+  /** In base64. */
+  readFile(input: number, offset: number, length: number): string;
+  /** Returns the file's size. */
+  closeFile(input: number): number | undefined;
+}

@@ -1,15 +1,16 @@
 /** Values read from the page. */
-import { frameMark, type Implementation, type ReadingApi } from '../core/page-api.ts';
-import { MASK, printable } from '../core/text.ts';
+import type { Implementation, ReadingApi } from '../core/page-api.ts';
+import { MASK } from '../core/text.ts';
 import { choosing } from './choosing.ts';
 import { fieldOf } from './editing.ts';
 import { fail } from './problem.ts';
 import { locate, smallestHolders, textPattern } from './query.ts';
 import { failHidden } from './reach.ts';
-import { found, idOf, label } from './refs.ts';
+import { found, label } from './refs.ts';
 import { snapshot } from './snapshot.ts';
 import { isDisabled, isSecret, valueOf } from './state.ts';
-import { eachChild, isFrame, parentOf, rootsIn } from './tree.ts';
+import { visibleText } from './text.ts';
+import { rootsIn } from './tree.ts';
 import { boxesOf, hasArea, isRendered, isVisible } from './visibility.ts';
 import { arm, catchUp } from './watch.ts';
 
@@ -25,7 +26,7 @@ export const reading: Implementation<ReadingApi> = {
     const element = locate(locator);
     switch (property) {
       case 'text':
-        return visibleText(element, false);
+        return shownText(element, false);
       case 'html':
         return reveal ? element.innerHTML : htmlWithoutSecrets(element);
       case 'value': {
@@ -57,7 +58,7 @@ export const reading: Implementation<ReadingApi> = {
     return value && !reveal && name.toLowerCase() === 'value' && isSecret(element) ? MASK : value;
   },
 
-  text: (locator) => visibleText(locator ? locate(locator) : (document.body ?? document.documentElement), true),
+  text: (locator) => shownText(locator ? locate(locator) : (document.body ?? document.documentElement), true),
 
   bounds(locator, scrollTo) {
     const element = locate(locator);
@@ -74,7 +75,7 @@ export const reading: Implementation<ReadingApi> = {
   showsText(text) {
     const pattern = textPattern(text);
     // `textContent` finds the places quickly, but it includes what is hidden within them.
-    const shows = (holder: Element): boolean => isVisible(holder) && pattern.test(visibleText(holder, false));
+    const shows = (holder: Element): boolean => isVisible(holder) && pattern.test(visibleText(holder));
     return rootsIn().some((root) => smallestHolders(root, pattern).some(shows));
   },
 
@@ -97,32 +98,9 @@ export const reading: Implementation<ReadingApi> = {
   title: () => document.title,
 };
 
-/** `innerText` where it will do. It does not enter shadow roots, slots or frames, so their ancestors are walked. */
-function visibleText(top: Element, markFrames: boolean): string {
-  const walked = new Set<Element>();
-  for (const root of rootsIn(top)) {
-    const special = [...root.querySelectorAll('slot,iframe,frame'), ...(root instanceof ShadowRoot ? [root.host] : [])];
-    for (let element of special as (Element | null)[]) {
-      for (; element && !walked.has(element); element = parentOf(element)) walked.add(element);
-    }
-  }
-  const textOf = (element: Element): string => {
-    if (isFrame(element)) return markFrames ? frameMark(idOf(element)) : '';
-    if (!walked.has(element))
-      return printable(element instanceof HTMLElement ? element.innerText : element.textContent);
-    let text = '';
-    eachChild(element, (child) => {
-      if (child instanceof Text) text += printable(child.data.replace(/\s+/g, ' '));
-      else if (child instanceof Element && isRendered(child)) {
-        const { display } = getComputedStyle(child);
-        const gap = display === 'table-cell' ? '\t' : /^(inline|contents)/.test(display) && !isFrame(child) ? '' : '\n';
-        text += child.localName === 'br' ? '\n' : gap + textOf(child) + gap;
-      }
-    });
-    return text.replace(/ *\n[\n ]*/g, '\n').replace(/\t\s*\t/g, '\t');
-  };
-  if (!isRendered(top)) failHidden(top);
-  return (top instanceof HTMLTextAreaElement ? printable(top.value) : textOf(top)).trim();
+function shownText(element: Element, markFrames: boolean): string {
+  if (!isRendered(element)) failHidden(element);
+  return visibleText(element, markFrames).trim();
 }
 
 /** Frameworks mirror a field's value into its attribute. */

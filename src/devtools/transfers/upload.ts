@@ -1,0 +1,158 @@
+/** Giving files to an input, or to whatever opens a chooser. */
+import { accessSync, constants, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { PageDocument } from '../../browser/document.ts';
+import { elementText, pin } from '../../browser/element.ts';
+import type { Page, Pinned } from '../../browser/page.ts';
+import { click } from '../../browser/pointer.ts';
+import { GONE } from '../../cdp/errors.ts';
+import { hasCode, ignoring, messageOf, PagehandError } from '../../core/errors.ts';
+import type { FileInfo, FileInput } from '../../core/inspect-api.ts';
+import type { ElementInfo } from '../../core/page-api.ts';
+import type { Target } from '../../core/target.ts';
+import type { Task } from '../../core/task.ts';
+import { formatBytes, plural } from '../../core/text.ts';
+import { accepts, typeOf } from './accept.ts';
+import { browserSees } from './browser-files.ts';
+import { inputOf, type Chooser, type Choosers } from './choosers.ts';
+
+const CHUNK = 3 * 1024 * 1024;
+/** Bytes that are sent stay in the browser's memory. */
+const MOST_SENT = 500e6;
+
+export interface LocalFile extends FileInfo {
+  path: string;
+  lastModified: number;
+  directory: boolean;
+}
+
+export interface Uploaded {
+  element: ElementInfo;
+  files: FileInfo[];
+  /** The page emptied the input, as one does that keeps its own list, or that refuses the files. */
+  emptied?: true;
+}
+
+interface Input {
+  document: PageDocument;
+  id: number;
+}
+
+/** Chrome would turn a path that it cannot read into an empty file. */
+export function localFile(path: string): LocalFile {
+  try {
+    accessSync(path, constants.R_OK);
+    const stats = statSync(path);
+    if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is not a regular file');
+    return { path, name: basename(path), size: stats.size, lastModified: stats.mtimeMs, directory: stats.isDirectory() };
+  } catch (error) {
+    const cause = hasCode(error, 'ENOENT') ? `there is no file ${path}` : `cannot read ${path}: ${messageOf(error)}`;
+    throw new PagehandError('read-failed', cause, 'check the path');
+  }
+}
+
+export async function upload(
+  page: Page,
+  choosers: Choosers,
+  target: Target,
+  files: LocalFile[],
+  force = false,
+): Promise<Uploaded> {
+  const { task } = page;
+  const { document, ...found } = await page.actOn(target, async (holder, locator) => ({
+    document: holder,
+    ...(await holder.call('uploadState', [locator], task)),
+  }));
+  const input = found.input ? { document, id: found.input.id } : await openChooser(page, choosers, pin(document, found));
+  const wanted = await input.document.call('fileInput', [input.id], task);
+  requireFit(elementText(found.element), force ? { ...wanted, accept: '' } : wanted, files);
+  return { element: found.element, ...(await deliver(input, files, task)) };
+}
+
+async function openChooser(page: Page, choosers: Choosers, button: Pinned): Promise<Input> {
+  const { tab, task } = page;
+  let opened: Chooser | undefined;
+  using _ = choosers.opened.on((chooser) => {
+    if (chooser.tab === tab && !opened) opened = Object.assign(chooser, { answered: true });
+  });
+  await click(page, button);
+  const arrived = (): Chooser | undefined => {
+    tab.requireResponsive();
+    return opened;
+  };
+  const chooser = await tab.browser.activity.changed.until(arrived, task, page.patience);
+  if (chooser) return { document: chooser.document, id: await inputOf(chooser, task) };
+  throw new PagehandError(
+    'no-chooser',
+    `${button.typed} is not a file input; it was clicked, and no file chooser opened`,
+    'aim at the input itself, hidden or not: pagehand upload "input[type=file]" <file>',
+  );
+}
+
+function requireFit(subject: string, { multiple, accept, directory }: FileInput, files: LocalFile[]): void {
+  const misfit = (cause: string, next?: string): PagehandError => new PagehandError('wrong-files', cause, next);
+  const odd = files.find((file) => file.directory !== directory);
+  if (odd) throw misfit(`${subject} takes ${directory ? 'a folder' : 'files'}, and ${odd.path} is not one`);
+  if (files.length > 1 && (!multiple || directory))
+    throw misfit(`${subject} takes one ${directory ? 'folder' : 'file'}, and ${files.length} were given`);
+  const refused = directory ? undefined : files.find(({ name }) => !accepts(accept, name));
+  if (refused) throw misfit(`${subject} accepts ${accept}, and not ${refused.name}`, 'add --force to give it anyway');
+}
+
+async function deliver(input: Input, files: LocalFile[], task: Task): Promise<Omit<Uploaded, 'element'>> {
+  const { document, id } = input;
+  const given = files.map(({ name, size }) => ({ name, size }));
+  const byPath = await canSee(document, files, task);
+  if (!byPath) requireSendable(files);
+  await document.call('expectFiles', [id], task);
+  const give = byPath ? await preparePaths(input, files, task) : await prepareBytes(input, files, task);
+  // A page that answers with a dialog or by leaving has had its event.
+  const received = await give()
+    .then(() => document.call('receivedFiles', [id], task))
+    .catch(ignoring('dialog', ...GONE));
+  if (!received) return { files: given };
+
+  const got = received.files ?? [];
+  if (files[0]?.directory ? got.length === 0 : !Bun.deepEquals(got.map(sizeOf), given.map(sizeOf))) {
+    const instead = got.map(({ name, size }) => `${name} (${formatBytes(size)})`).join(', ') || 'no file';
+    throw new PagehandError('not-uploaded', `the page got ${instead} in place of ${plural(files.length, 'file')}`);
+  }
+  return { files: got, emptied: received.kept ? undefined : true };
+}
+
+const sizeOf = ({ size }: FileInfo): number => size;
+
+/** A browser on a local port may be in a container, and a confined one may be kept out of some folders. */
+async function canSee(document: PageDocument, files: LocalFile[], task: Task): Promise<boolean> {
+  const { remote, borrowed } = document.frame.tab.browser.endpoint;
+  if (remote || !borrowed) return !remote;
+  const seen = files.map(async ({ path, size, directory }) => directory || browserSees(document, path, size, task));
+  return (await Promise.all(seen)).every(Boolean);
+}
+
+function requireSendable(files: LocalFile[]): void {
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  const excess = files[0]?.directory ? 'a folder' : total > MOST_SENT && `more than ${formatBytes(MOST_SENT)}`;
+  if (excess) throw new PagehandError('unsupported', `the browser is on another machine, and cannot be sent ${excess}`);
+}
+
+async function preparePaths({ document, id }: Input, files: LocalFile[], task: Task): Promise<() => Promise<unknown>> {
+  const handle = await document.element(id, task);
+  return async () => {
+    using input = handle;
+    const params = { objectId: input.objectId, files: files.map(({ path }) => path) };
+    await document.frame.tab.send(document.cdp, 'DOM.setFileInputFiles', params, task);
+  };
+}
+
+async function prepareBytes({ document, id }: Input, files: LocalFile[], task: Task): Promise<() => Promise<unknown>> {
+  for (const [index, { path, name, size }] of files.entries()) {
+    task.waitingFor = `${name} to reach the browser`;
+    for (let start = 0; start < size; start += CHUNK) {
+      const chunk = Bun.file(path).slice(start, start + CHUNK);
+      await document.call('addBytes', [id, index, (await chunk.bytes()).toBase64()], task);
+    }
+  }
+  const described = files.map(({ name, lastModified }) => ({ name, lastModified, type: typeOf(name) }));
+  return () => document.call('giveFiles', [id, described], task);
+}

@@ -1,0 +1,94 @@
+/** What a reader sees of the document, as a light tree. The daemon writes it as Markdown. */
+import type { Content, InspectApi } from '../core/inspect-api.ts';
+import { idOf } from './refs.ts';
+import { roleOf } from './roles.ts';
+import { isNativeToggle, valueOf } from './state.ts';
+import { visibleText } from './text.ts';
+import { contains, eachChild, isFrame, shadowOf } from './tree.ts';
+import { isRendered } from './visibility.ts';
+
+const UNREAD = /^(script|style|noscript|template|svg|video|audio|canvas|object|datalist)$/;
+const MEANINGFUL = /^(h[1-6]|[uod]l|li|d[td]|table|t[rdh]|blockquote|hr|br|strong|b|em|del|s|sup|summary)$/;
+const SURROUNDING_TAG = /^(nav|header|footer|aside|search)$/;
+const SURROUNDING_ROLE = /^(navigation|banner|contentinfo|complementary|search)$/;
+const ROLE_TAGS = new Map(
+  Object.entries({ list: 'ul', listitem: 'li', table: 'table', grid: 'table', treegrid: 'table', row: 'tr' }),
+);
+const DEEPEST = 500;
+
+export function content(whole: boolean): ReturnType<InspectApi['content']> {
+  const shown = (selector: string): Element[] => [...document.querySelectorAll(selector)].filter(isRendered);
+  const mains = whole ? [] : shown('main,[role=main]');
+  const body = document.body ?? document.documentElement;
+  const tops = mains.length > 0 ? [...shown(':modal,[aria-modal=true]'), ...mains] : [body];
+  // Within the main content, an aside is a note and a header is the title.
+  const skipped = whole ? undefined : mains.length > 0 ? /^navigation$/ : SURROUNDING_ROLE;
+
+  const add = (element: Element, into: Content[], depth: number): void => {
+    const name = element.localName;
+    if (UNREAD.test(name)) return;
+    const { display, visibility, whiteSpaceCollapse, opacity } = getComputedStyle(element);
+    if (display === 'none' || (opacity === '0' && element.ariaHidden === 'true')) return;
+    const role = element.role !== null || SURROUNDING_TAG.test(name) ? roleOf(element, name) : '';
+    if (role && skipped?.test(role) && !element.querySelector('h1') && !element.closest('article')) return;
+    const visible = visibility === 'visible';
+    const leaf = visible && leafOf(element, name, depth);
+    if (leaf) return void into.push(leaf);
+
+    const inline = /^(inline|contents|ruby|math)/.test(display);
+    const tag = tagOf(element, name, role) ?? (inline ? undefined : 'p');
+    const children = tag ? [] : into;
+    const spaced = inline ? display.startsWith('inline-') : tag === 'a' || tag === 'b' || tag === 'strong';
+    if (spaced) into.push(' ');
+    if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
+    const keepsBreaks = whiteSpaceCollapse !== 'collapse';
+    eachChild(element, (child) => {
+      if (child.nodeType === Node.ELEMENT_NODE) add(child as Element, children, depth + 1);
+      else if (child.nodeType === Node.TEXT_NODE && visible) addText(children, (child as Text).data, keepsBreaks);
+    });
+    if (spaced) into.push(' ');
+  };
+
+  const found: Content[] = [];
+  for (const top of new Set(tops)) if (!tops.some((other) => other !== top && contains(other, top))) add(top, found, 0);
+  return { title: document.title, content: found };
+}
+
+/** An element whose content needs no walk. A field's text is left to snapshots, so no secret can be here. */
+function leafOf(element: Element, tag: string, depth: number): Content | undefined {
+  if (isFrame(element)) return { tag: 'iframe', children: [], detail: String(idOf(element)) };
+  if (tag === 'pre') {
+    const classes = [element, element.firstElementChild].map((each) => each?.getAttribute('class')).join(' ');
+    return { tag, children: [visibleText(element)], detail: /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] };
+  }
+  if (/^(code|kbd|samp)$/.test(tag) && !shadowOf(element) && !element.querySelector('a,slot,br,div'))
+    return { tag: 'code', children: [(element as HTMLElement).innerText] };
+  if (tag === 'img') return { tag, children: [element.getAttribute('alt') ?? ''] };
+  if (tag === 'select' || tag === 'textarea') return ` ${valueOf(element)} `;
+  if (isNativeToggle(element)) return element.checked ? '[x] ' : '[ ] ';
+  return depth < DEEPEST ? undefined : { tag: 'p', children: [(element as HTMLElement).innerText ?? ''] };
+}
+
+function tagOf(element: Element, name: string, role: string): string | undefined {
+  if (role === 'heading' && !/^h\d$/.test(name)) return `h${Math.min(Number(element.ariaLevel) || 2, 6)}`;
+  if (/cell$|header$/.test(role)) return role === 'columnheader' ? 'th' : 'td';
+  if (name === 'a') return element.hasAttribute('href') ? name : undefined;
+  return ROLE_TAGS.get(role) ?? (MEANINGFUL.test(name) ? name : undefined);
+}
+
+function detailOf(element: Element, tag: string): string | undefined {
+  if (tag === 'a') return element.getAttribute('href')?.startsWith('#') ? '' : (element as HTMLAnchorElement).href;
+  if (tag === 'ol') return String((element as HTMLOListElement).start);
+  const { colSpan = 1, rowSpan = 1 } = element as HTMLTableCellElement;
+  return colSpan > 1 || rowSpan > 1 ? `${colSpan}x${rowSpan}` : undefined;
+}
+
+function addText(into: Content[], text: string, keepsBreaks: boolean): void {
+  if (keepsBreaks && text.includes('\n')) {
+    for (const [index, line] of text.split('\n').entries()) {
+      if (index > 0) into.push({ tag: 'br', children: [] });
+      into.push(line);
+    }
+  } else if (typeof into.at(-1) === 'string') into[into.length - 1] += text;
+  else into.push(text);
+}

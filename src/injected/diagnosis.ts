@@ -1,0 +1,107 @@
+/** Why an element cannot be seen or clicked, by the same checks that a click makes. */
+import type { Diagnosis, Hindrance } from '../core/inspect-api.ts';
+import type { Locator, Point, Rect } from '../core/page-api.ts';
+import { pointing } from './pointing.ts';
+import { PageProblem } from './problem.ts';
+import { locate } from './query.ts';
+import { coverOf, reach, type Reach } from './reach.ts';
+import { found, idOf, label, mark } from './refs.ts';
+import { isDisabled } from './state.ts';
+import { closest, contains, elementAt, parentOf } from './tree.ts';
+import { clippersOf, hiddenBy, transparentBy, type Obstacle } from './visibility.ts';
+
+const named = (element: Element): string => `${label(element)} [ref=${mark(element)}]`;
+
+export function diagnose(locator: Locator, inner?: Point): Diagnosis {
+  const element = locate(locator);
+  const target = found(element);
+  const subject = (culprit: Element): string => {
+    if (inner && culprit === element) return `its frame ${named(culprit)}`;
+    return culprit === element ? 'it' : `its ancestor ${named(culprit)}`;
+  };
+  const hindrances: Hindrance[] = [];
+  const blame = (prevents: Hindrance['prevents'], obstacle: Obstacle | undefined): void => {
+    if (!obstacle) return;
+    const { culprit, properties, reason } = obstacle;
+    hindrances.push({ prevents, cause: `${subject(culprit)} ${reason}`, culprit: idOf(culprit), properties });
+  };
+
+  const hidden = hiddenBy(element);
+  blame('seeing', hidden);
+  blame('seeing', transparentBy(element));
+  blame('clicking', disabledBy(element));
+  if (hidden) return { ...target, hindrances, scrolled: false };
+
+  const { point, cover, scrolled } = unscrolled(element, () =>
+    inner ? reachThrough(target.id, inner) : reach(element, [element]),
+  );
+  const deaf = point ? undefined : deafBy(element);
+  blame('clicking', deaf);
+  if (!point && !deaf) {
+    if (cover) hindrances.push(coveredBy(cover, element));
+    else blame('seeing', outOfView(element));
+  }
+  return { ...target, hindrances, point, scrolled };
+}
+
+/** Asking why should leave the page where it was. */
+function unscrolled(element: Element, look: () => Reach): Reach {
+  const places: [Element, ScrollToOptions][] = [];
+  for (let each = parentOf(element); each; each = parentOf(each))
+    places.push([each, { left: each.scrollLeft, top: each.scrollTop, behavior: 'instant' }]);
+  const result = look();
+  if (result.scrolled) for (const [each, place] of places) each.scrollTo(place);
+  return result;
+}
+
+function reachThrough(frame: number, inner: Point): Reach {
+  try {
+    return pointing.aimThrough(frame, inner, '') as Reach;
+  } catch (error) {
+    if (!(error instanceof PageProblem)) throw error;
+    const { x, y } = pointing.rectThrough(frame, { ...inner, width: 0, height: 0 }) as Rect;
+    return { scrolled: true, cover: elementAt(x, y) ?? undefined };
+  }
+}
+
+function disabledBy(element: Element): Obstacle | undefined {
+  if (!isDisabled(element)) return undefined;
+  const culprit = closest(element, (each) => each.matches('[disabled],[aria-disabled=true]')) ?? element;
+  return { culprit, properties: [], reason: culprit.ariaDisabled === 'true' ? 'has aria-disabled' : 'is disabled' };
+}
+
+/** What lets the pointer pass through the element. */
+function deafBy(element: Element): Obstacle | undefined {
+  const inert = closest(element, (each) => each.hasAttribute('inert'));
+  if (inert) return { culprit: inert, properties: [], reason: 'is inert' };
+  const ignores = (each: Element | null): boolean => each !== null && getComputedStyle(each).pointerEvents === 'none';
+  const culprit = ignores(element) && closest(element, (each) => !ignores(parentOf(each)));
+  return culprit ? { culprit, properties: ['pointer-events'], reason: 'has pointer-events: none' } : undefined;
+}
+
+function coveredBy(hit: Element, element: Element): Hindrance {
+  const cover = coverOf(hit, element);
+  const prevents = 'clicking';
+  if (cover.matches(':modal'))
+    return { prevents, cause: `it is behind the modal ${named(cover)}`, culprit: idOf(cover), properties: [] };
+  const isPlaced = (each: Element): boolean => getComputedStyle(each).position !== 'static';
+  if (contains(hit, element)) {
+    // Only something sunk below its ancestor, or that ancestor's ::before or ::after, leaves it on top.
+    const sunk = closest(element, (each) => !contains(each, hit) && Number(getComputedStyle(each).zIndex) < 0);
+    const cause = `it is covered by its ancestor ${named(hit)}${sunk ? '' : ', or by its ::before or ::after'}`;
+    return { prevents, cause, culprit: idOf(sunk ?? hit), properties: ['position', 'z-index'] };
+  }
+  const apart: Element[] = [];
+  for (let each: Element | null = hit; each && !contains(each, element); each = parentOf(each)) apart.push(each);
+  const layer = apart.findLast(isPlaced) ?? apart.at(-1) ?? hit;
+  const owner = cover === layer || cover === hit || contains(cover, element) ? '' : `, of ${named(cover)}`;
+  const properties = isPlaced(layer) ? ['position', 'z-index'] : ['transform', 'margin-top', 'margin-left'];
+  return { prevents, cause: `it is covered by ${named(layer)}${owner}`, culprit: idOf(layer), properties };
+}
+
+function outOfView(element: Element): Obstacle {
+  const [clipper] = clippersOf(element).next().value ?? [];
+  return clipper
+    ? { culprit: clipper, properties: ['overflow'], reason: 'cannot be scrolled to show it' }
+    : { culprit: element, properties: ['position', 'transform', 'left', 'top'], reason: 'cannot be scrolled into view' };
+}
