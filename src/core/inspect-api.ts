@@ -12,6 +12,14 @@ export interface ContentNode {
   detail?: string;
 }
 
+/** What the cascade needs to know of an element besides its rules. */
+export interface StyleContext {
+  writingMode: string;
+  direction: string;
+  /** Its ancestors, nearest first, each like `div#main`. */
+  ancestors: string[];
+}
+
 /** One reason why an element cannot be seen or clicked. */
 export interface Hindrance {
   prevents: 'seeing' | 'clicking';
@@ -44,10 +52,11 @@ export interface FileInfo {
 
 export interface InspectApi extends TransferApi {
   /** The main content, or the `whole` body. */
-  content(whole: boolean): { title: string; content: Content[] };
+  content(whole: boolean): Content[];
   computedStyle(locator: Locator, property: string): string;
-  /** With `inner`, the element is a frame and that is the point in it to be reached. */
-  diagnose(locator: Locator, inner?: Point): Diagnosis;
+  styleContext(locator: Locator): Found & StyleContext;
+  /** With `inner`, the element is the frame of the one asked about, which the pointer would reach at `point`. */
+  diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis;
 }
 
 export interface TransferApi {

@@ -1,5 +1,5 @@
 /** What a reader sees of the document, as a light tree. The daemon writes it as Markdown. */
-import type { Content, InspectApi } from '../core/inspect-api.ts';
+import type { Content } from '../core/inspect-api.ts';
 import { idOf } from './refs.ts';
 import { roleOf } from './roles.ts';
 import { isNativeToggle, valueOf } from './state.ts';
@@ -16,7 +16,7 @@ const ROLE_TAGS = new Map(
 );
 const DEEPEST = 500;
 
-export function content(whole: boolean): ReturnType<InspectApi['content']> {
+export function content(whole: boolean): Content[] {
   const shown = (selector: string): Element[] => [...document.querySelectorAll(selector)].filter(isRendered);
   const mains = whole ? [] : shown('main,[role=main]');
   const body = document.body ?? document.documentElement;
@@ -51,7 +51,7 @@ export function content(whole: boolean): ReturnType<InspectApi['content']> {
 
   const found: Content[] = [];
   for (const top of new Set(tops)) if (!tops.some((other) => other !== top && contains(other, top))) add(top, found, 0);
-  return { title: document.title, content: found };
+  return found;
 }
 
 /** An element whose content needs no walk. A field's text is left to snapshots, so no secret can be here. */

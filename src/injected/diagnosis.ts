@@ -12,7 +12,7 @@ import { clippersOf, hiddenBy, transparentBy, type Obstacle } from './visibility
 
 const named = (element: Element): string => `${label(element)} [ref=${mark(element)}]`;
 
-export function diagnose(locator: Locator, inner?: Point): Diagnosis {
+export function diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis {
   const element = locate(locator);
   const target = found(element);
   const subject = (culprit: Element): string => {
@@ -30,10 +30,10 @@ export function diagnose(locator: Locator, inner?: Point): Diagnosis {
   blame('seeing', hidden);
   blame('seeing', transparentBy(element));
   blame('clicking', disabledBy(element));
-  if (hidden) return { ...target, hindrances, scrolled: false };
+  if (hidden || (inner && !inner.point)) return { ...target, hindrances, scrolled: false };
 
   const { point, cover, scrolled } = unscrolled(element, () =>
-    inner ? reachThrough(target.id, inner) : reach(element, [element]),
+    inner?.point ? reachThrough(target.id, inner.point) : reach(element, [element]),
   );
   const deaf = point ? undefined : deafBy(element);
   blame('clicking', deaf);

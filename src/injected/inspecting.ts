@@ -4,7 +4,9 @@ import { content } from './content.ts';
 import { diagnose } from './diagnosis.ts';
 import { fail } from './problem.ts';
 import { locate } from './query.ts';
+import { found } from './refs.ts';
 import { transferring } from './transferring.ts';
+import { parentOf } from './tree.ts';
 
 export const inspecting: Implementation<InspectApi> = {
   content,
@@ -14,5 +16,16 @@ export const inspecting: Implementation<InspectApi> = {
   computedStyle(locator, property) {
     if (!CSS.supports(property, 'inherit')) fail('usage', `"${property}" is not a CSS property`);
     return getComputedStyle(locate(locator)).getPropertyValue(property);
+  },
+
+  styleContext(locator) {
+    const element = locate(locator);
+    const { writingMode, direction } = getComputedStyle(element);
+    const ancestors: string[] = [];
+    for (let each = parentOf(element); each; each = parentOf(each)) {
+      const [id, className] = [each.getAttribute('id'), each.classList[0]];
+      ancestors.push(each.localName + (id ? `#${id}` : className ? `.${className}` : ''));
+    }
+    return { ...found(element), writingMode, direction, ancestors };
   },
 };

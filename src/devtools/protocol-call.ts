@@ -1,0 +1,48 @@
+/** `cdp`: a call that the user wrote. */
+import type { Page } from '../browser/page.ts';
+import type { Method } from '../cdp/session.ts';
+import { hasCode } from '../core/errors.ts';
+import { isSecretName, maskHeaders, maskJson } from '../core/secrets.ts';
+import { MASK } from '../core/text.ts';
+
+/** A page has these domains too, and refuses most of them. */
+const FOR_THE_BROWSER = /^(Target\.(?!getTargetInfo$)|SystemInfo\.|Storage\.(get|set|clear)Cookies$)/;
+/** A stopped page still answers the calls that would free it, and those that its browser handles. */
+const STOPPED_PAGE_WITHIN = 1000;
+
+export async function callProtocol(page: Page, name: string, params: object): Promise<unknown> {
+  const { tab, task } = page;
+  const [method, given] = [name as Method, params as never];
+  const onBrowser = (): Promise<unknown> => tab.browser.root.send(method, given, task);
+  const onPage = async (): Promise<unknown> => {
+    const { cdp } = page.frame;
+    const early = !tab.isResponsive && (await task.within(STOPPED_PAGE_WITHIN, cdp.send(method, given, task)));
+    if (early === false) return tab.send(cdp, method, given, task);
+    if (early === undefined) tab.requireResponsive();
+    return early;
+  };
+  task.waitingFor = `the answer to ${name}`;
+  if (FOR_THE_BROWSER.test(name)) return onBrowser();
+  return onPage().catch((error: unknown) => (hasCode(error, 'unsupported') ? onBrowser() : Promise.reject(error)));
+}
+
+/** Besides fields with a secret's name, the protocol has cookies, headers and the attributes of password inputs. */
+export function maskResult(value: unknown, key = ''): unknown {
+  if (typeof value !== 'object' || value === null) {
+    // The protocol's own `sessionId` is no credential.
+    return key === 'sessionId' ? value : (maskJson({ [key]: value }) as Record<string, unknown>)[key];
+  }
+  if (Array.isArray(value)) return key === 'attributes' ? maskAttributes(value) : value.map((item) => maskResult(item, key));
+  if (/headers$/i.test(key)) return maskHeaders(value as Record<string, string>);
+  const fields = Object.fromEntries(Object.entries(value).map(([name, field]) => [name, maskResult(field, name)]));
+  const secret = fields.httpOnly === true || (typeof fields.name === 'string' && isSecretName(fields.name));
+  return secret && typeof fields.value === 'string' ? { ...fields, value: MASK } : fields;
+}
+
+/** Names and values, in turn. */
+function maskAttributes(attributes: unknown[]): unknown[] {
+  const valueOf = (name: string): string =>
+    String(attributes.find((_, index) => index % 2 === 1 && attributes[index - 1] === name) ?? '');
+  if (valueOf('type').toLowerCase() !== 'password' && !isSecretName(valueOf('name'))) return attributes;
+  return attributes.map((each, index) => (index % 2 === 1 && attributes[index - 1] === 'value' ? MASK : each));
+}

@@ -1,0 +1,34 @@
+/** `find`: every match, in every frame. */
+import { shortUrl } from '../../browser/navigation.ts';
+import { PageError, type PageDocument } from '../../browser/document.ts';
+import type { Page } from '../../browser/page.ts';
+import type { Match } from '../../core/page-api.ts';
+import type { Query } from '../../core/target.ts';
+import { withShadowRoots } from './text.ts';
+
+export interface Matches {
+  total: number;
+  matches: (Match & { frame?: string })[];
+}
+
+/** Waits for a match only when `--wait` asks for that. `typed` is the query as the error names it. */
+export function findAll(page: Page, query: Query, typed: string, most: number): Promise<Matches> {
+  const { task, settings } = page;
+  const listIn = async (document: PageDocument): Promise<Matches> => {
+    const { frame } = document;
+    const limit = most + (settings.nth ?? 0);
+    const { total, matches } = await withShadowRoots(document, () => document.call('list', [query, limit], task), task);
+    if (total > 0) page.tab.seenFrames.add(frame);
+    return { total, matches: frame.parent ? matches.map((match) => ({ ...match, frame: shortUrl(frame.url) })) : matches };
+  };
+  return page.retry(async () => {
+    const lists = await page.inEachDocument(listIn);
+    const all = lists.flatMap(({ matches }) => matches);
+    const total = lists.reduce((sum, list) => sum + list.total, 0);
+    const { nth } = settings;
+    const matches = nth === undefined ? all.slice(0, most) : all.slice(nth, nth + 1);
+    if (matches.length > 0) return { total: nth === undefined ? total : 1, matches };
+    const cause = total > 0 ? `--nth ${nth} counts from 0, and there are ${total} matches` : `nothing matches ${typed}`;
+    throw new PageError({ code: 'not-found', cause, next: 'pagehand snapshot', passing: true });
+  }, Math.min(settings.wait ?? 0, page.longPatience));
+}
