@@ -264,4 +264,4 @@ export type Implementation<Api> = {
 };
 
 /** What the browser found that a script cannot, handed to the page as live nodes. */
-export type Discovery = 'shadow' | 'listener' | 'frame';
+export type Discovery = 'shadow' | 'listener' | 'frame' | 'chooser';

@@ -55,11 +55,11 @@ function matchOf(element: Element): Match {
   };
 }
 
-/** Returns the ids of frame elements. */
+/** Returns the ids of frame elements and of the inputs of choosers. */
 export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | undefined)[] {
   return nodes.map((node) => {
     if (!(node instanceof Element)) return undefined;
-    if (kind === 'frame') return idOf(node, identify(node));
+    if (kind === 'frame' || kind === 'chooser') return idOf(node, identify(node));
     const root = node.getRootNode();
     if (kind === 'listener') listeners.add(node);
     else if (root instanceof ShadowRoot && !shadowOf(root.host)) {

@@ -130,7 +130,7 @@ async function placeIn(
   if (!range) return inFile ? `${shortUrl(url)}, changed by script` : scripted;
   // A map counts from the start of its own sheet, and a page's lines from the start of the page.
   const [down, across] = sourceMapURL || hasSourceURL ? [0, 0] : [startLine, range.startLine === 0 ? startColumn : 0];
-  const mapUrl = (sourceMapURL && URL.parse(sourceMapURL, URL.parse(url, frame.url) ?? undefined)?.href) || undefined;
+  const mapUrl = (sourceMapURL && URL.parse(sourceMapURL, URL.parse(url, frame.url)?.href)?.href) || undefined;
   const position = { url, lineNumber: range.startLine + down, columnNumber: range.startColumn + across, mapUrl };
   const { file, line, column, mapped } = await maps.resolve(position, { tab: frame.tab }, task);
   if (!mapped && !inFile) return `${scripted}, line ${range.startLine + 1}`;
