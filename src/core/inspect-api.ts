@@ -28,6 +28,8 @@ export interface Hindrance {
   /** The id of the element at fault, and those of its CSS properties that could be the cause. */
   culprit: number;
   properties: string[];
+  /** It is this pseudo-element of the culprit that is at fault. */
+  pseudo?: 'before' | 'after';
 }
 
 export interface Diagnosis extends Found {

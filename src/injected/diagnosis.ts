@@ -8,8 +8,11 @@ import { coverOf, reach, type Reach } from './reach.ts';
 import { found, idOf, label, mark } from './refs.ts';
 import { isDisabled } from './state.ts';
 import { closest, contains, elementAt, parentOf } from './tree.ts';
-import { clippersOf, hiddenBy, transparentBy, type Obstacle } from './visibility.ts';
+import { clippersOf, hasArea, hiddenBy, intersect, transparentBy, type Obstacle } from './visibility.ts';
 
+const STACKING = ['position', 'z-index'];
+
+const isPlaced = (element: Element): boolean => getComputedStyle(element).position !== 'static';
 const named = (element: Element): string => `${label(element)} [ref=${mark(element)}]`;
 
 export function diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis {
@@ -84,19 +87,32 @@ function coveredBy(hit: Element, element: Element): Hindrance {
   const prevents = 'clicking';
   if (cover.matches(':modal'))
     return { prevents, cause: `it is behind the modal ${named(cover)}`, culprit: idOf(cover), properties: [] };
-  const isPlaced = (each: Element): boolean => getComputedStyle(each).position !== 'static';
+  const pseudo = coveringPseudo(hit, element);
+  if (pseudo) {
+    const cause = `it is covered by the ::${pseudo} of ${named(hit)}`;
+    return { prevents, cause, culprit: idOf(hit), properties: STACKING, pseudo };
+  }
   if (contains(hit, element)) {
-    // Only something sunk below its ancestor, or that ancestor's ::before or ::after, leaves it on top.
     const sunk = closest(element, (each) => !contains(each, hit) && Number(getComputedStyle(each).zIndex) < 0);
-    const cause = `it is covered by its ancestor ${named(hit)}${sunk ? '' : ', or by its ::before or ::after'}`;
-    return { prevents, cause, culprit: idOf(sunk ?? hit), properties: ['position', 'z-index'] };
+    const cause = `it lies under its ancestor ${named(hit)}`;
+    return { prevents, cause, culprit: idOf(sunk ?? element), properties: [...STACKING, 'clip-path'] };
   }
   const apart: Element[] = [];
   for (let each: Element | null = hit; each && !contains(each, element); each = parentOf(each)) apart.push(each);
   const layer = apart.findLast(isPlaced) ?? apart.at(-1) ?? hit;
   const owner = cover === layer || cover === hit || contains(cover, element) ? '' : `, of ${named(cover)}`;
-  const properties = isPlaced(layer) ? ['position', 'z-index'] : ['transform', 'margin-top', 'margin-left'];
+  const properties = isPlaced(layer) ? STACKING : ['transform', 'margin-top', 'margin-left'];
   return { prevents, cause: `it is covered by ${named(layer)}${owner}`, culprit: idOf(layer), properties };
+}
+
+/** A hit on an ancestor, or on something that is elsewhere, is a hit on a layer that it draws. */
+function coveringPseudo(hit: Element, element: Element): Hindrance['pseudo'] {
+  const overlaps = hasArea(intersect(hit.getBoundingClientRect(), element.getBoundingClientRect()));
+  if (overlaps && !contains(hit, element)) return undefined;
+  return (['after', 'before'] as const).find((pseudo) => {
+    const { content, position } = getComputedStyle(hit, `::${pseudo}`);
+    return content !== 'none' && /absolute|fixed/.test(position);
+  });
 }
 
 function outOfView(element: Element): Obstacle {

@@ -41,10 +41,11 @@ export class Styles {
     private readonly sourceOf: (applied: Applied, range?: Protocol.CSS.SourceRange) => Promise<string | undefined>,
   ) {}
 
-  static async of(document: PageDocument, locator: Locator, maps: SourceMaps, task: Task): Promise<Styles> {
+  static async of(document: PageDocument, locator: Locator, maps: SourceMaps, task: Task, pseudo?: string): Promise<Styles> {
     const { id, element, ancestors, ...flow } = await document.call('styleContext', [locator], task);
     const { matched, sheets } = await matchedStyles(document, id, task);
-    return new Styles(element, cascade(matched, flow), ancestors, async (applied, range) => {
+    const ofPseudo = matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches;
+    return new Styles(element, cascade(pseudo ? { matchedCSSRules: ofPseudo } : matched, flow), ancestors, async (applied, range) => {
       if (!applied.rule) return undefined;
       if (isDefault(applied)) return 'browser default';
       const sheet = sheets.get(applied.rule.styleSheetId ?? '');
