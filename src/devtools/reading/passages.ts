@@ -111,7 +111,7 @@ function withContext(pieces: Block[], index: number): number[] {
   const beside = (at: number): boolean => pieces[at]?.under.at(-1) === under.at(-1) && pieces[at]?.kind !== 'heading';
   const indexes = [index];
   if (kind !== 'text') return indexes;
-  const isLabel = text.length < LABEL && !group && !text.endsWith('.');
+  const isLabel = text.length < LABEL && !group && !/[.。]$/.test(text);
   if (isLabel || /[:?]$/.test(text)) {
     const list = pieces[index + 1]?.group;
     for (let next = index + 1; pieces[next] && beside(next) && indexes.length <= 8; next++) {
