@@ -39,7 +39,7 @@ test.each([
   ['a link with a download attribute', `<a id=go href=/report download>Get</a>`],
   [
     'a blob',
-    `<button id=go onclick="Object.assign(document.createElement('a'), { download: 'report.csv', href: URL.createObjectURL(new Blob(['a,b\\n1,2\\n'])) }).click()">Get</button>`,
+    `<button id=go onclick="Object.assign(document.createElement('a'), { download: 'report.csv', href: window.URL.createObjectURL(new Blob(['a,b\\n1,2\\n'])) }).click()">Get</button>`,
   ],
 ])('the click on %s reports the file', async (_, body) => {
   await ok('open', site.page(body));

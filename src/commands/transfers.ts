@@ -75,12 +75,13 @@ export const transfers = group({
       input: () => ({ ms: arg.duration().optional() }),
       positional: ['ms'],
       timeout: ({ ms }) => ms,
-      async run(_, { session, browser: { activity }, task, settings }) {
+      async run(_, { session, browser, task, settings }) {
         const { all, changed } = session.use(Downloads);
-        const since = activity.lastActionAt;
-        const running = (): Download[] => all.filter(({ endedAt }) => endedAt === undefined);
+        const { lastActionAt: since, contextId } = browser.tab(settings.tab);
+        const ours = (): Download[] => all.filter(({ tab }) => tab.contextId === contextId);
+        const running = (): Download[] => ours().filter(({ endedAt }) => endedAt === undefined);
         const next = (): Download | undefined => {
-          const ended = all.filter(({ endedAt = -1 }) => endedAt >= since);
+          const ended = ours().filter(({ endedAt = -1 }) => endedAt >= since);
           return ended.find(({ awaited }) => !awaited) ?? (running().length === 0 ? ended.at(-1) : undefined);
         };
         const patience = Math.max(0, task.remaining - MARGIN);

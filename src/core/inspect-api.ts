@@ -1,5 +1,8 @@
 /** The part of the page's contract that serves `read`, `styles`, `why` and file transfers. */
-import type { Found, Locator, Point } from './page-api.ts';
+import type { ElementInfo, Found, Locator, Point } from './page-api.ts';
+
+/** The function by which a document says that it has asked for a download, which no protocol event does. */
+export const DOWNLOAD_BINDING = 'pagehandDownload';
 
 /** What a document shows, with only the elements that mean something to a reader. */
 export type Content = string | ContentNode;
@@ -10,6 +13,12 @@ export interface ContentNode {
   children: Content[];
   /** A link's address, a code block's language, a list's first number, a cell's span or a frame's element id. */
   detail?: string;
+}
+
+export interface Match extends ElementInfo {
+  /** As a snapshot would show it. */
+  line: string;
+  hidden?: true;
 }
 
 /** What the cascade needs to know of an element besides its rules. */
@@ -53,10 +62,13 @@ export interface FileInfo {
 }
 
 export interface InspectApi extends TransferApi {
+  list(locator: Locator, most: number, reveal?: boolean): { total: number; matches: Match[] };
   /** The main content, or the `whole` body. */
   content(whole: boolean): Content[];
   computedStyle(locator: Locator, property: string): string;
   styleContext(locator: Locator): Found & StyleContext;
+  /** The longhands that each property sets. */
+  longhands(properties: string[]): Record<string, string[]>;
   /** With `inner`, the element is the frame of the one asked about, which the pointer would reach at `point`. */
   diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis;
 }

@@ -158,15 +158,9 @@ export interface Viewport {
   pixelRatio: number;
 }
 
-export interface Match extends ElementInfo {
-  /** As a snapshot would show it. */
-  line: string;
-}
-
 export interface FindingApi {
   locate(locator: Locator): Found;
   count(locator: Locator, visibleOnly?: boolean): number;
-  list(locator: Locator, most: number): { total: number; matches: Match[] };
   /** Controls like one that has gone. */
   candidates(role: string, name: string): string[];
   countShadowRoots(): number;

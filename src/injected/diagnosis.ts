@@ -29,7 +29,7 @@ export function diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis
     hindrances.push({ prevents, cause: `${subject(culprit)} ${reason}`, culprit: idOf(culprit), properties });
   };
 
-  const hidden = hiddenBy(element);
+  const hidden = rootCause(hiddenBy(element));
   blame('seeing', hidden);
   blame('seeing', transparentBy(element));
   blame('clicking', disabledBy(element));
@@ -45,6 +45,27 @@ export function diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis
     else blame('seeing', outOfView(element));
   }
   return { ...target, hindrances, point, scrolled };
+}
+
+/** An element has no size, or is off the page, because of whichever ancestor was shrunk or moved. */
+function rootCause(obstacle: Obstacle | undefined): Obstacle | undefined {
+  if (!obstacle) return undefined;
+  const { culprit, properties, reason } = obstacle;
+  const isShrunk = (each: Element): boolean => {
+    const { transform, scale } = getComputedStyle(each);
+    const { a, b, c, d } = new DOMMatrix(transform);
+    return a * d === b * c || scale.split(' ').includes('0');
+  };
+  const shrunk = properties.includes('width') || properties.includes('overflow') ? closest(culprit, isShrunk) : undefined;
+  if (shrunk) return { culprit: shrunk, properties: ['transform', 'scale'], reason: 'is scaled to nothing' };
+  if (!properties.includes('left')) return obstacle;
+  const isMoved = (each: Element): boolean => {
+    const { left, top, transform, translate, marginLeft, marginTop } = getComputedStyle(each);
+    const offsets = [left, top, marginLeft, marginTop].some((length) => parseFloat(length) < 0);
+    return offsets || transform !== 'none' || translate !== 'none';
+  };
+  const moved = closest(culprit, (each) => isMoved(each) || getComputedStyle(each).position === 'fixed');
+  return { culprit: moved ?? culprit, properties: [...properties, 'position', 'margin-left', 'margin-top'], reason };
 }
 
 /** Asking why should leave the page where it was. */

@@ -1,13 +1,11 @@
 /** Finding elements, and taking in what the browser found for us. */
-import type { Discovery, FindingApi, Implementation, Match } from '../core/page-api.ts';
+import type { Discovery, FindingApi, Implementation } from '../core/page-api.ts';
 import { identify } from './identity.ts';
 import { model } from './model.ts';
 import { listeners } from './outline.ts';
-import { printBox } from './print.ts';
 import { locate, locateAll } from './query.ts';
-import { found, idOf, infoOf, labelWithRef, peek, quote } from './refs.ts';
-import { controlAround, declared, declaredTags, isControl } from './roles.ts';
-import { walkPart } from './snapshot.ts';
+import { found, idOf, labelWithRef, peek } from './refs.ts';
+import { declared, declaredTags } from './roles.ts';
 import { adoptShadowRoot, rootsIn, shadowOf } from './tree.ts';
 import { isRendered, isVisible } from './visibility.ts';
 
@@ -17,13 +15,6 @@ export const finding: Implementation<FindingApi> = {
   locate: (locator) => found(locate(locator)),
 
   count: (locator, visibleOnly) => locateAll(locator).filter((element) => !visibleOnly || isVisible(element)).length,
-
-  list(locator, most) {
-    // The words of a button stand for the button.
-    const lift = (element: Element): Element => (locator.by === 'text' && controlAround(element)) || element;
-    const elements = [...new Set(locateAll(locator, true).map(lift))];
-    return { total: elements.length, matches: elements.slice(0, most).map(matchOf) };
-  },
 
   candidates(role, name) {
     if (!/^[a-z]+$/.test(role)) return [];
@@ -42,18 +33,6 @@ export const finding: Implementation<FindingApi> = {
     }
   },
 };
-
-function matchOf(element: Element): Match {
-  const [box] = isControl(element) ? walkPart(element).root.children : [];
-  const info = infoOf(element);
-  if (typeof box !== 'object' || box.kind !== 'control') {
-    return { ...info, line: labelWithRef(element) + (isRendered(element) ? '' : ' (hidden)') };
-  }
-  return {
-    ...info,
-    line: printBox(box, { refs: true, longestValue: 120 }) + (info.context ? ` in ${quote(info.context)}` : ''),
-  };
-}
 
 /** Returns the ids of frame elements and of the inputs of choosers. */
 export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | undefined)[] {

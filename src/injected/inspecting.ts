@@ -2,6 +2,7 @@ import type { InspectApi } from '../core/inspect-api.ts';
 import type { Implementation } from '../core/page-api.ts';
 import { content } from './content.ts';
 import { diagnose } from './diagnosis.ts';
+import { list } from './listing.ts';
 import { fail } from './problem.ts';
 import { locate } from './query.ts';
 import { found } from './refs.ts';
@@ -9,6 +10,7 @@ import { transferring } from './transferring.ts';
 import { parentOf } from './tree.ts';
 
 export const inspecting: Implementation<InspectApi> = {
+  list,
   content,
   diagnose,
   ...transferring,
@@ -16,6 +18,16 @@ export const inspecting: Implementation<InspectApi> = {
   computedStyle(locator, property) {
     if (!CSS.supports(property, 'inherit')) fail('usage', `"${property}" is not a CSS property`);
     return getComputedStyle(locate(locator)).getPropertyValue(property);
+  },
+
+  longhands(properties) {
+    const { style } = new Image();
+    const expand = (property: string): [string, string[]] => {
+      style.cssText = '';
+      style.setProperty(property, 'initial');
+      return [property, [...style]];
+    };
+    return Object.fromEntries(properties.map(expand));
   },
 
   styleContext(locator) {

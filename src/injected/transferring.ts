@@ -1,5 +1,5 @@
-/** File inputs: what they ask for, and what they really got. */
-import type { FileInfo, TransferApi } from '../core/inspect-api.ts';
+/** The page's side of uploads and downloads. */
+import { DOWNLOAD_BINDING, type FileInfo, type TransferApi } from '../core/inspect-api.ts';
 import type { Implementation } from '../core/page-api.ts';
 import { fail } from './problem.ts';
 import { idOf, peek } from './refs.ts';
@@ -24,6 +24,11 @@ function inputOf(id: number): HTMLInputElement {
 }
 
 const deliveryTo = (id: number): Delivery => deliveries.get(id) as Delivery;
+
+// A link's `download` attribute starts no navigation that the browser would report.
+globalThis.navigation?.addEventListener('navigate', ({ downloadRequest }) => {
+  if (downloadRequest !== null) (Reflect.get(globalThis, DOWNLOAD_BINDING) as ((news: string) => void) | undefined)?.('');
+});
 
 export const transferring: Implementation<TransferApi> = {
   fileInput(id) {

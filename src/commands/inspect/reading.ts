@@ -34,6 +34,7 @@ export const reading = {
     effect: 'read',
     // The `open` that it may run takes the tab's turn.
     immediate: true,
+    bare: true,
     showsPage: true,
     input: () => ({
       url: arg.url().optional(),

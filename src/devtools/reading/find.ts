@@ -1,14 +1,24 @@
 /** `find`: every match, in every frame. */
-import { shortUrl } from '../../browser/navigation.ts';
+import { frameElement } from '../../browser/discovery.ts';
 import { PageError, type PageDocument } from '../../browser/document.ts';
+import type { Frame } from '../../browser/frame.ts';
+import { shortUrl } from '../../browser/navigation.ts';
 import type { Page } from '../../browser/page.ts';
-import type { Match } from '../../core/page-api.ts';
+import type { Match } from '../../core/inspect-api.ts';
 import type { Query } from '../../core/target.ts';
+import type { Task } from '../../core/task.ts';
 import { withShadowRoots } from './text.ts';
 
 export interface Matches {
   total: number;
   matches: (Match & { frame?: string })[];
+}
+
+async function isShown(frame: Frame, task: Task): Promise<boolean> {
+  if (!frame.parent) return true;
+  const outer = await frame.parent.ready(task);
+  const id = await frameElement(outer, frame, task);
+  return (await outer.call('count', [{ by: 'id', id }, true], task)) > 0 && isShown(frame.parent, task);
 }
 
 /** Waits for a match only when `--wait` asks for that. `typed` is the query as the error names it. */
@@ -17,13 +27,15 @@ export function findAll(page: Page, query: Query, typed: string, most: number): 
   const listIn = async (document: PageDocument): Promise<Matches> => {
     const { frame } = document;
     const limit = most + (settings.nth ?? 0);
-    const { total, matches } = await withShadowRoots(document, () => document.call('list', [query, limit], task), task);
-    if (total > 0) page.tab.seenFrames.add(frame);
-    return { total, matches: frame.parent ? matches.map((match) => ({ ...match, frame: shortUrl(frame.url) })) : matches };
+    const { total, matches } = await withShadowRoots(document, () => document.call('list', [query, limit, settings.reveal], task), task);
+    if (total === 0 || !frame.parent) return { total, matches };
+    page.tab.seenFrames.add(frame);
+    const place = { frame: shortUrl(frame.url), ...((await isShown(frame, task)) ? {} : { hidden: true as const }) };
+    return { total, matches: matches.map((match) => ({ ...match, ...place })) };
   };
   return page.retry(async () => {
     const lists = await page.inEachDocument(listIn);
-    const all = lists.flatMap(({ matches }) => matches);
+    const all = lists.flatMap(({ matches }) => matches).toSorted((a, b) => Number(!b.hidden) - Number(!a.hidden));
     const total = lists.reduce((sum, list) => sum + list.total, 0);
     const { nth } = settings;
     const matches = nth === undefined ? all.slice(0, most) : all.slice(nth, nth + 1);

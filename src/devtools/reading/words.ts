@@ -32,7 +32,7 @@ export function stem(word: string): string {
     .replace(/ies$|ied$/, 'y')
     .replace(/(?<![su])s$/, '')
     .replace(/(?<=.{3})(ing|ed|e)$/, '')
-    .replace(/(?<=..)([^\dlsz])\1$/, '$1');
+    .replace(/(?<=..)([^\ds])\1$/, '$1');
 }
 
 /** The stems to look for. Filler counts only when there is nothing else. */

@@ -1,6 +1,6 @@
 /** Which declarations win. The browser lists the rules that match in cascade order, and leaves the rest to us. */
 import type { Protocol } from '../../cdp/session.ts';
-import { isInherited, physical, type Flow } from './properties.ts';
+import { isInherited } from './properties.ts';
 
 export interface Declared {
   name: string;
@@ -24,11 +24,28 @@ export interface Applied {
 
 type Level = Pick<Protocol.CSS.GetMatchedStylesForNodeResponse, 'inlineStyle' | 'attributesStyle' | 'matchedCSSRules'>;
 
+type Matched = Protocol.CSS.GetMatchedStylesForNodeResponse;
+/** The physical longhands that a property sets. */
+type Longhands = (property: string) => string[];
+
+const levelsOf = (matched: Matched): Level[] => [matched, ...(matched.inherited ?? [])];
+
+/** Every property that the rules name, custom ones aside. */
+export function propertiesIn(matched: Matched): string[] {
+  const styles = levelsOf(matched).flatMap(({ inlineStyle, attributesStyle, matchedCSSRules = [] }) => [
+    inlineStyle,
+    attributesStyle,
+    ...matchedCSSRules.map(({ rule }) => rule.style),
+  ]);
+  const names = styles.flatMap((style) => style?.cssProperties.map(({ name }) => name) ?? []);
+  return [...new Set(names)].filter((name) => !name.startsWith('--'));
+}
+
 /** The rules that reach the element, strongest first. */
-export function cascade(matched: Protocol.CSS.GetMatchedStylesForNodeResponse, flow: Flow): Applied[] {
+export function cascade(matched: Matched, sets: Longhands): Applied[] {
   const decided = new Set<string>();
-  return [matched, ...(matched.inherited ?? [])].flatMap((level: Level, distance) => {
-    const rules = rulesOf(level, distance, flow);
+  return levelsOf(matched).flatMap((level, distance) => {
+    const rules = rulesOf(level, distance, sets);
     const deferring = new Set<string>();
     for (const declared of byStrength(rules)) {
       declared.wins = declared.sets.filter((longhand) => !decided.has(longhand));
@@ -43,39 +60,40 @@ export function cascade(matched: Protocol.CSS.GetMatchedStylesForNodeResponse, f
   });
 }
 
-function rulesOf({ inlineStyle, attributesStyle, matchedCSSRules = [] }: Level, distance: number, flow: Flow): Applied[] {
+function rulesOf({ inlineStyle, attributesStyle, matchedCSSRules = [] }: Level, distance: number, sets: Longhands): Applied[] {
   const applied = (selector: string, style?: Protocol.CSS.CSSStyle, rule?: Protocol.CSS.CSSRule): Applied => ({
     rule,
     selector,
     distance,
-    declarations: (style ? declarationsOf(style, flow) : []).filter(({ sets }) => distance === 0 || sets.some(isInherited)),
+    declarations: (style ? declarationsOf(style, sets) : [])
+      .map((each) => (distance === 0 ? each : { ...each, sets: each.sets.filter(isInherited) }))
+      .filter((each) => each.sets.length > 0),
   });
   const rules = matchedCSSRules.toReversed().map(({ rule, matchingSelectors }) => {
     const selectors = matchingSelectors.flatMap((index) => rule.selectorList.selectors[index]?.text ?? []);
     return applied(selectors.join(', ') || '&', rule.style, rule);
   });
+  const defaults = rules.filter(isDefault).toReversed();
   return [
     applied('style attribute', inlineStyle),
     ...rules.filter((each) => !isDefault(each)),
     applied('HTML attributes', attributesStyle),
-    ...rules.filter(isDefault),
+    { ...applied('browser default', undefined, defaults[0]?.rule), declarations: defaults.flatMap((each) => each.declarations) },
   ];
 }
 
 export const isDefault = ({ rule }: Applied): boolean => rule?.origin === 'user-agent';
 
 /** As the author wrote them, where there is a source. After those the browser lists the longhands that it made of them. */
-function declarationsOf({ cssProperties }: Protocol.CSS.CSSStyle, flow: Flow): Declared[] {
+function declarationsOf({ cssProperties }: Protocol.CSS.CSSStyle, sets: Longhands): Declared[] {
   const written = cssProperties.filter(({ range }) => range);
   return (written.length > 0 ? written : cssProperties)
     .filter(({ disabled, parsedOk }) => !disabled && parsedOk !== false)
-    .map(({ name, value, important = false, longhandProperties, range }) => ({
+    .map(({ name, value, important = false, range }) => ({
       name,
       value: value.replace(/\s*!\s*important\s*$/i, ''),
       important,
-      sets: (longhandProperties?.length ? longhandProperties : [{ name }]).map((each) =>
-        physical(each.name.startsWith('--') ? each.name : each.name.toLowerCase(), flow),
-      ),
+      sets: sets(name),
       wins: [],
       range,
     }));
@@ -85,7 +103,7 @@ function declarationsOf({ cssProperties }: Protocol.CSS.CSSStyle, flow: Flow): D
 function byStrength(rules: Applied[]): Declared[] {
   const tiers = (list: Applied[], key: (each: Applied) => unknown): Applied[][] =>
     [...Map.groupBy(list, key).values()].toReversed();
-  const layerOf = ({ rule }: Applied): string => (rule?.layers ?? []).map(({ text }) => text).join('.');
+  const layerOf = ({ rule }: Applied): string => (rule?.layers ?? []).map(({ text, styleSheetId, range }) => text || JSON.stringify([styleSheetId, range])).join('.');
   const ownTree = rules.find(({ rule }) => rule?.originTreeScopeNodeId && !/^(:host|::slotted)/.test(rule.selectorList.text));
   const treeOf = (each: Applied): unknown =>
     isDefault(each) || (each.rule ?? ownTree?.rule)?.originTreeScopeNodeId;

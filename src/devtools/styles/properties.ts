@@ -10,9 +10,17 @@ export function isInherited(property: string): boolean {
 
 export type Flow = Pick<StyleContext, 'writingMode' | 'direction'>;
 
+/** What each property sets, given the browser's expansions. `all` competes with every other. */
+export function longhandsFrom(expansions: Record<string, string[]>, flow: Flow): (property: string) => string[] {
+  const every = [...new Set(Object.values(expansions).flat())].filter((each) => !/^(direction|unicode-bidi)$/.test(each));
+  return (property) => {
+    if (property.startsWith('--')) return [property];
+    return [...new Set((property === 'all' ? every : (expansions[property] ?? [])).map((each) => physical(each, flow)))];
+  };
+}
+
 /** The physical longhand that a logical one competes with: `margin-block-start` is `margin-top` in most pages. */
 export function physical(longhand: string, { writingMode, direction }: Flow): string {
-  if (longhand.startsWith('--')) return longhand;
   const vertical = !writingMode.startsWith('horizontal');
   const across = writingMode.endsWith('-rl') ? ['right', 'left'] : ['left', 'right'];
   const along = vertical ? ['top', 'bottom'] : ['left', 'right'];

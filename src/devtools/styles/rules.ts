@@ -6,11 +6,12 @@ import type { ElementInfo, Locator } from '../../core/page-api.ts';
 import type { Task } from '../../core/task.ts';
 import { oneLine } from '../../core/text.ts';
 import type { SourceMaps } from '../source-maps/source-maps.ts';
-import { cascade, isDefault, type Applied, type Declared } from './cascade.ts';
+import { cascade, isDefault, propertiesIn, type Applied, type Declared } from './cascade.ts';
+import { longhandsFrom } from './properties.ts';
 
 export interface StyleRule {
   selector: string;
-  /** `src/app.scss:12`, or what stands in for a file. Absent for attributes. */
+  /** `src/app.scss:12`, or what stands in for a file. Absent for attributes and the browser's defaults. */
   source?: string;
   /** The at-rules and the rules that it is nested in, outermost first. */
   within: string[];
@@ -45,9 +46,10 @@ export class Styles {
     const { id, element, ancestors, ...flow } = await document.call('styleContext', [locator], task);
     const { matched, sheets } = await matchedStyles(document, id, task);
     const ofPseudo = matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches;
-    return new Styles(element, cascade(pseudo ? { matchedCSSRules: ofPseudo } : matched, flow), ancestors, async (applied, range) => {
-      if (!applied.rule) return undefined;
-      if (isDefault(applied)) return 'browser default';
+    const rules = pseudo ? { matchedCSSRules: ofPseudo } : matched;
+    const expansions = await document.call('longhands', [propertiesIn(rules)], task);
+    return new Styles(element, cascade(rules, longhandsFrom(expansions, flow)), ancestors, async (applied, range) => {
+      if (!applied.rule || isDefault(applied)) return undefined;
       const sheet = sheets.get(applied.rule.styleSheetId ?? '');
       return sheet ? placeIn(sheet, range, document, maps, task) : 'a stylesheet of an extension';
     });
@@ -81,7 +83,7 @@ export class Styles {
     return {
       selector: oneLine(applied.selector),
       source: await this.sourceOf(applied, range),
-      within: applied.rule ? wrappersOf(applied.rule).map(oneLine) : [],
+      within: applied.rule && !isDefault(applied) ? wrappersOf(applied.rule).map(oneLine) : [],
       inheritedFrom: this.ancestors[applied.distance - 1],
       declarations: shown.map(({ name, value, important, sets, wins }) => ({
         name,

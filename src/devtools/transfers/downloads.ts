@@ -9,6 +9,7 @@ import { Signal } from '../../core/signal.ts';
 import { formatBytes, oneLine, truncate } from '../../core/text.ts';
 import { Contexts } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
+import { awaitComingDownloads, ownerOf } from './coming.ts';
 
 const MOST_KEPT = 200;
 
@@ -63,6 +64,7 @@ export class Downloads {
     const { root, endpoint } = host.browser;
     root.on('Browser.downloadWillBegin', (event) => this.#begin(event));
     root.on('Browser.downloadProgress', (event) => void this.#progress(event));
+    awaitComingDownloads(host.browser, this.changed);
     (endpoint.borrowed ? this.#watchOnly() : this.#direct()).catch(ignore);
     host.use(Contexts).created.on((id) => void this.#direct(id).catch(ignore));
   }
@@ -97,7 +99,7 @@ export class Downloads {
     // A tab that was opened for a download may have closed already.
     const source = tabs.find(({ frames }) => frames.get(frameId)) ?? (endpoint.borrowed ? undefined : selected);
     if (!source) return;
-    const tab = (source.url === 'about:blank' && !source.requested && (source.opener ?? selected)) || source;
+    const tab = ownerOf(source);
     const startedAt = performance.now();
     const download: Download = { guid, tab, url, name, state: 'inProgress', bytes: 0, totalBytes: 0, startedAt };
     if (this.all.push(download) > MOST_KEPT) this.all.shift();
