@@ -54,7 +54,10 @@ test('no file is overwritten, and a name cannot leave the folder', async () => {
   expect(await ok('open', report)).toContain(join(folder, 'report (1).csv'));
   expect(readFileSync(join(folder, 'report.csv'), 'utf8')).toBe('mine');
 
-  await ok('open', site.route('/sly', () => attachment('../../.profile', 'sly')));
+  await ok(
+    'open',
+    site.route('/sly', () => attachment('../../.profile', 'sly')),
+  );
   const { path } = (await json('wait', 'download')).data;
   expect(path).toMatch(new RegExp(`^${folder}/[^./][^/]*$`));
   expect(readFileSync(path, 'utf8')).toBe('sly');

@@ -40,14 +40,18 @@ test('text cannot pose as a heading, and code cannot leave its fence', () => {
   fc.assert(
     fc.property(text, (given) => {
       expect(Bun.markdown.html(markdownOf(blocks(node('p', given))))).not.toMatch(/<h\d|<pre/);
-      expect(Bun.markdown.html(markdownOf(blocks(node('pre', `x${given}`))))).toMatch(/^<pre><code>[^<]*<\/code><\/pre>\n$/);
+      expect(Bun.markdown.html(markdownOf(blocks(node('pre', `x${given}`))))).toMatch(
+        /^<pre><code>[^<]*<\/code><\/pre>\n$/,
+      );
     }),
     SEEDED,
   );
 });
 
 test('a word is found in a block of any length, within the budget', () => {
-  const filler = fc.tuple(fc.constantFrom('lorem ', 'Ipsum. ', 'x\n', '😀 '), fc.nat(1500)).map(([unit, count]) => unit.repeat(count));
+  const filler = fc
+    .tuple(fc.constantFrom('lorem ', 'Ipsum. ', 'x\n', '😀 '), fc.nat(1500))
+    .map(([unit, count]) => unit.repeat(count));
   fc.assert(
     fc.property(filler, filler, fc.constantFrom('p', 'pre', 'h2'), (before, after, tag) => {
       const { markdown } = findPassages(blocks(node('h1', 'Title'), node(tag, `${before}needle ${after}`)), 'needle');

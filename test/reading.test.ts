@@ -46,15 +46,23 @@ describe('through frames and shadow roots', () => {
   });
 
   test('frames lists the tree, and --frame narrows the others', async () => {
-    expect(await ok('frames')).toMatch(/^- http:\/\/localhost.*\n {2}- http:\/\/127.* "far" \(cross-site\)\n {4}- http:\/\/localhost/);
+    expect(await ok('frames')).toMatch(
+      /^- http:\/\/localhost.*\n {2}- http:\/\/127.* "far" \(cross-site\)\n {4}- http:\/\/localhost/,
+    );
     expect((await ok('text', '--frame', 'far')).match(/\w+(?= words)/g)).toEqual(['Far', 'Deep']);
   });
 
   test('frames that come and go, and a frameset, do not break a reading', async () => {
     const churn = `setInterval(() => { spot.innerHTML = '<iframe src="${site.other(site.page('Brief'))}"></iframe>' }, 20)`;
     await ok('open', site.page(`<p>Steady</p><div id=spot></div><script>${churn}</script>`));
-    for (const command of [['text'], ['read'], ['find', 'text', 'Steady']]) expect(await ok(...command)).toContain('Steady');
-    await ok('open', site.page(`<frameset cols="*,*"><frame src="${site.page('Left')}"><frame src="${site.page('Right')}"></frameset>`));
+    for (const command of [['text'], ['read'], ['find', 'text', 'Steady']])
+      expect(await ok(...command)).toContain('Steady');
+    await ok(
+      'open',
+      site.page(
+        `<frameset cols="*,*"><frame src="${site.page('Left')}"><frame src="${site.page('Right')}"></frameset>`,
+      ),
+    );
     for (const command of ['text', 'read']) expect(await ok(command)).toMatch(/Left\s+Right/);
   });
 });
@@ -150,10 +158,17 @@ describe('read', () => {
   });
 
   test('says what the server answered, and does not read the old page for a download', async () => {
-    const { stdout, stderr } = await run('read', site.route('/busy', () => html('<p>Slow down</p>', { status: 429 })));
+    const { stdout, stderr } = await run(
+      'read',
+      site.route('/busy', () => html('<p>Slow down</p>', { status: 429 })),
+    );
     expect([stdout, stderr]).toEqual(['Slow down\n', expect.stringContaining('429')]);
     const headers = { 'content-disposition': 'attachment' };
-    await fails('not-a-page', 'read', site.route('/file', () => new Response('x', { headers })));
+    await fails(
+      'not-a-page',
+      'read',
+      site.route('/file', () => new Response('x', { headers })),
+    );
   });
 
   test('a long page is cut, and its pages make the whole', async () => {
@@ -181,10 +196,19 @@ describe('read', () => {
 
 describe('the state of the page', () => {
   test('page-info agrees with the page, and shows a dialog in its place', async () => {
-    const url = site.page('<title>Tall</title><body style="margin:0;height:3000px"><button onclick="confirm(\'Sure?\')">Ask</button>');
+    const url = site.page(
+      '<title>Tall</title><body style="margin:0;height:3000px"><button onclick="confirm(\'Sure?\')">Ask</button>',
+    );
     await ok('open', url);
     const [width, height] = await seen('scrollTo(0, 5); [innerWidth, innerHeight]');
-    expect((await json('page-info')).data).toMatchObject({ url, title: 'Tall', width, height, scrollY: 5, pageHeight: 3000 });
+    expect((await json('page-info')).data).toMatchObject({
+      url,
+      title: 'Tall',
+      width,
+      height,
+      scrollY: 5,
+      pageHeight: 3000,
+    });
     await ok('click', 'button');
     expect(await ok('page-info')).toContain('confirm "Sure?"');
   });

@@ -26,8 +26,10 @@ describe('styles', () => {
   });
 
   test('rules come strongest first, with file and line, and winners marked', async () => {
-    const css = ':root { --pad: 3px; --idle: 0 }\nmain { font-size: 20px; width: 50% }\n\np { color: red; margin: var(--pad); colr: x }';
-    const url = site.page(`${sheet('/site.css', css)}\n<style>\n@media (min-width: 1px) {\n  .lead, h1 { color: blue; margin-top: 0 }\n}</style>
+    const css =
+      ':root { --pad: 3px; --idle: 0 }\nmain { font-size: 20px; width: 50% }\n\np { color: red; margin: var(--pad); colr: x }';
+    const url =
+      site.page(`${sheet('/site.css', css)}\n<style>\n@media (min-width: 1px) {\n  .lead, h1 { color: blue; margin-top: 0 }\n}</style>
       <main><p class=lead style="opacity: .5">Text</p></main>`);
     await ok('open', url);
     expect((await ok('styles', 'p')).split('\n').slice(1)).toEqual([
@@ -66,7 +68,9 @@ describe('styles', () => {
     for (const [css, attributes = '', content = ''] of cases) {
       await ok('open', site.page(`<style>${css}</style><div id=x ${attributes}>${content}Text</div>`));
       const { rules } = (await json('styles', '#x')).data as { rules: Rule[] };
-      const winners = rules.flatMap(({ declarations }) => declarations).filter(({ name, wins }) => wins && name === 'order');
+      const winners = rules
+        .flatMap(({ declarations }) => declarations)
+        .filter(({ name, wins }) => wins && name === 'order');
       expect([css, ...winners.map(({ value }) => value)]).toEqual([css, await seen('getComputedStyle(x).order')]);
     }
   });
@@ -87,7 +91,9 @@ describe('styles', () => {
   });
 
   test('it reaches into a closed root in a frame of another site', async () => {
-    const inner = site.page('<div><template shadowrootmode=closed><style>\nb { color: teal }</style><b>Text</b></template></div>');
+    const inner = site.page(
+      '<div><template shadowrootmode=closed><style>\nb { color: teal }</style><b>Text</b></template></div>',
+    );
     await ok('open', site.page(`<iframe src="${site.other(inner)}"></iframe>`));
     expect(await ok('styles', 'b')).toContain(`${new URL(inner).pathname}:2\n  ✓ color: teal`);
   });
@@ -103,12 +109,27 @@ describe('why', () => {
     ['.panel { display: none }', inPanel, /seen: its ancestor div.panel.* display: none/, 'display: none'],
     ['.panel { visibility: hidden }', inPanel, /seen: its ancestor div.panel/, 'visibility: hidden'],
     ['.panel { opacity: 0 }', inPanel, /seen: its ancestor div.panel/, 'opacity: 0'],
-    ['.panel { max-height: 0; overflow: hidden }', inPanel, /div.panel.* clips it away/, 'max-height: 0; overflow: hidden'],
+    [
+      '.panel { max-height: 0; overflow: hidden }',
+      inPanel,
+      /div.panel.* clips it away/,
+      'max-height: 0; overflow: hidden',
+    ],
     ['.panel { position: fixed; left: -900px }', inPanel, /div.panel.* off the page/, 'position: fixed; left: -900px'],
     ['.panel { transform: scale(0) }', inPanel, /div.panel.* scaled to nothing/, 'transform: scale(0)'],
     ['.panel { pointer-events: none }', inPanel, /clicked: its ancestor div.panel/, 'pointer-events: none'],
-    [`.veil { ${FULL} }`, `${BUTTON}<div class=veil><p style="margin:0;height:99px"></div>`, /covered by div.veil/, 'position: fixed; z-index: 9'],
-    [`.panel::after { content: ""; ${FULL} }`, inPanel, /covered by the ::after of .*div.panel/, 'position: fixed; z-index: 9'],
+    [
+      `.veil { ${FULL} }`,
+      `${BUTTON}<div class=veil><p style="margin:0;height:99px"></div>`,
+      /covered by div.veil/,
+      'position: fixed; z-index: 9',
+    ],
+    [
+      `.panel::after { content: ""; ${FULL} }`,
+      inPanel,
+      /covered by the ::after of .*div.panel/,
+      'position: fixed; z-index: 9',
+    ],
   ])('%s is named with its file and line', async (rule, body, cause, declarations) => {
     const path = `/why${++sheets}.css`;
     await ok('open', site.page(sheet(path, `div { display: block }\n\n${rule}`) + body));
@@ -121,14 +142,20 @@ describe('why', () => {
     [`<fieldset disabled><legend>Billing</legend>${BUTTON}</fieldset>`, /its ancestor group "Billing".* is disabled/],
     [`<div inert>${BUTTON}</div>`, /is inert/],
     [`<details><summary>More</summary>${BUTTON}</details>`, /is closed/],
-    [`${BUTTON}<dialog id=d aria-label=Terms></dialog><script>d.showModal()</script>`, /behind the modal dialog "Terms"/],
+    [
+      `${BUTTON}<dialog id=d aria-label=Terms></dialog><script>d.showModal()</script>`,
+      /behind the modal dialog "Terms"/,
+    ],
   ])('%s needs no rule', async (body, cause) => {
     await ok('open', site.page(body));
     expect(await ok('why', '#b')).toMatch(cause);
   });
 
   test("the cover's ref works, and with nothing in the way the page is left where it was", async () => {
-    await ok('open', site.page(`<p style="height:3000px"></p>${BUTTON}<div style="${FULL}" onclick="this.remove()">Cookies</div>`));
+    await ok(
+      'open',
+      site.page(`<p style="height:3000px"></p>${BUTTON}<div style="${FULL}" onclick="this.remove()">Cookies</div>`),
+    );
     await ok('click', refOf(await ok('why', '#b'), 'covered by'));
     expect(await ok('why', '#b')).toEndWith('can be clicked, once scrolled to');
     expect(await seen('scrollY')).toBe(0);
@@ -139,6 +166,8 @@ describe('why', () => {
     await ok('open', site.page(`<style>.veil { ${FULL} }</style>${frame}<div class=veil></div>`));
     expect(await ok('why', '#b')).toMatch(/covered by div.veil.*\n {2}\.veil \{ position: fixed/);
     await ok('open', site.page(`<style>.tab { display: none }</style><div class=tab>${frame}</div>`));
-    expect(await ok('why', '#b')).toMatch(/^button .* cannot be seen: its ancestor div.tab.*\n {2}\.tab \{ display: none \}.*$/);
+    expect(await ok('why', '#b')).toMatch(
+      /^button .* cannot be seen: its ancestor div.tab.*\n {2}\.tab \{ display: none \}.*$/,
+    );
   });
 });

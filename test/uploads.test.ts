@@ -102,7 +102,9 @@ test("a path is relative to the caller's folder", async () => {
 });
 
 test('a button that opens no chooser, or one that takes no files, is a failure', async () => {
-  await open('<button id=idle>Idle</button><button id=picker onclick="showOpenFilePicker().catch(() => {})">Pick</button>');
+  await open(
+    '<button id=idle>Idle</button><button id=picker onclick="showOpenFilePicker().catch(() => {})">Pick</button>',
+  );
   await fails('no-chooser', 'upload', '#idle', 'a.txt', '--wait', '0.2');
   await fails('unsupported', 'upload', '#picker', 'a.txt');
 });

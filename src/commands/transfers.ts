@@ -107,6 +107,10 @@ function writableFolder(path: string): string {
     accessSync(path, constants.W_OK);
     return path;
   } catch (error) {
-    throw new PagehandError('write-failed', `cannot save files in ${path}: ${messageOf(error)}`, 'choose another folder');
+    throw new PagehandError(
+      'write-failed',
+      `cannot save files in ${path}: ${messageOf(error)}`,
+      'choose another folder',
+    );
   }
 }

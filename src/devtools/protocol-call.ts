@@ -33,7 +33,8 @@ export function maskResult(value: unknown, key = ''): unknown {
     // The protocol's own `sessionId` is no credential.
     return key === 'sessionId' ? value : (maskJson({ [key]: value }) as Record<string, unknown>)[key];
   }
-  if (Array.isArray(value)) return key === 'attributes' ? maskAttributes(value) : value.map((item) => maskResult(item, key));
+  if (Array.isArray(value))
+    return key === 'attributes' ? maskAttributes(value) : value.map((item) => maskResult(item, key));
   // The browser's own shadow root holds what was typed.
   if ('shadowRoots' in value && 'attributes' in value && isSecretInput(value.attributes as unknown[]))
     return maskResult(Object.fromEntries(Object.entries(value).filter(([name]) => name !== 'shadowRoots')));
@@ -45,7 +46,8 @@ export function maskResult(value: unknown, key = ''): unknown {
 
 /** Attributes come as names and values in turn. */
 function isSecretInput(attributes: unknown[]): boolean {
-  const tells = (index: number): boolean => index % 2 === 1 && /^(type|name|autocomplete)$/.test(String(attributes[index - 1]));
+  const tells = (index: number): boolean =>
+    index % 2 === 1 && /^(type|name|autocomplete)$/.test(String(attributes[index - 1]));
   return attributes.some((each, index) => tells(index) && isSecretName(String(each)));
 }
 

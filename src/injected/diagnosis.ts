@@ -56,7 +56,8 @@ function rootCause(obstacle: Obstacle | undefined): Obstacle | undefined {
     const { a, b, c, d } = new DOMMatrix(transform);
     return a * d === b * c || scale.split(' ').includes('0');
   };
-  const shrunk = properties.includes('width') || properties.includes('overflow') ? closest(culprit, isShrunk) : undefined;
+  const shrunk =
+    properties.includes('width') || properties.includes('overflow') ? closest(culprit, isShrunk) : undefined;
   if (shrunk) return { culprit: shrunk, properties: ['transform', 'scale'], reason: 'is scaled to nothing' };
   if (!properties.includes('left')) return obstacle;
   const isMoved = (each: Element): boolean => {
@@ -140,5 +141,9 @@ function outOfView(element: Element): Obstacle {
   const [clipper] = clippersOf(element).next().value ?? [];
   return clipper
     ? { culprit: clipper, properties: ['overflow'], reason: 'cannot be scrolled to show it' }
-    : { culprit: element, properties: ['position', 'transform', 'left', 'top'], reason: 'cannot be scrolled into view' };
+    : {
+        culprit: element,
+        properties: ['position', 'transform', 'left', 'top'],
+        reason: 'cannot be scrolled into view',
+      };
 }

@@ -30,7 +30,8 @@ export function visibleText(top: Element, markFrames = false): string {
       gap = around;
     };
     eachChild(element, (child) => {
-      if (child instanceof Text && !folded) add(printable(collapses ? child.data.replace(/\s+/g, ' ') : child.data), '');
+      if (child instanceof Text && !folded)
+        add(printable(collapses ? child.data.replace(/\s+/g, ' ') : child.data), '');
       else if (child instanceof Element && isRendered(child)) {
         const { display } = getComputedStyle(child);
         const inline = /^(inline|contents)/.test(display) && !isFrame(child) && child.localName !== 'br';

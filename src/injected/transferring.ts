@@ -27,7 +27,8 @@ const deliveryTo = (id: number): Delivery => deliveries.get(id) as Delivery;
 
 // A link's `download` attribute starts no navigation that the browser would report.
 globalThis.navigation?.addEventListener('navigate', ({ downloadRequest }) => {
-  if (downloadRequest !== null) (Reflect.get(globalThis, DOWNLOAD_BINDING) as ((news: string) => void) | undefined)?.('');
+  if (downloadRequest !== null)
+    (Reflect.get(globalThis, DOWNLOAD_BINDING) as ((news: string) => void) | undefined)?.('');
 });
 
 export const transferring: Implementation<TransferApi> = {

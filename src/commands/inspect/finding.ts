@@ -19,7 +19,9 @@ async function find(query: Query, typed: string, { page, settings, caller, note 
 }
 
 function matchesText(matches: Awaited<ReturnType<typeof find>>): string {
-  return matches.map(({ line, hidden, frame }) => `- ${line}${hidden ? ' (hidden)' : ''}${frame ? ` (frame ${frame})` : ''}`).join('\n');
+  return matches
+    .map(({ line, hidden, frame }) => `- ${line}${hidden ? ' (hidden)' : ''}${frame ? ` (frame ${frame})` : ''}`)
+    .join('\n');
 }
 
 function findCommand(by: 'text' | 'label' | 'placeholder' | 'testid', summary: string, example: string) {

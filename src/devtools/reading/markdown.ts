@@ -171,7 +171,9 @@ class Writer {
 
   #table(table: ContentNode): void {
     const parts = partsOf(table.children, ['tr']);
-    const rows = parts.filter(hasTag('tr')).map((row) => partsOf(row.children, ['td', 'th']).filter(hasTag('td', 'th')));
+    const rows = parts
+      .filter(hasTag('tr'))
+      .map((row) => partsOf(row.children, ['td', 'th']).filter(hasTag('td', 'th')));
     // A table that lays a page out holds headings or other tables, or has one column.
     if (rows.every((cells) => cells.length < 2) || rows.flat().some(({ children }) => holds(children, /^(h\d|table)$/)))
       return this.flow(table.children);
@@ -223,7 +225,9 @@ function partsOf(content: Content[], tags: string[]): Content[] {
 }
 
 function unmarked(content: Content[]): Content[] {
-  return content.flatMap((piece) => (hasTag('em', 'strong', 'b')(piece) ? unmarked(piece.children) : (piece as Content)));
+  return content.flatMap((piece) =>
+    hasTag('em', 'strong', 'b')(piece) ? unmarked(piece.children) : (piece as Content),
+  );
 }
 
 /** A link around a whole card goes to its first words. */

@@ -54,7 +54,10 @@ function split(block: Block): Block[] {
   return texts.map((text) => ({ ...block, text: fences[0] + text.trimEnd() + fences[1] }));
 }
 
-const UNITS = new RegExp(`.{0,${LONGEST_PIECE / 2}}?(?:\\n|[.!?] |。|$)|.{1,${LONGEST_PIECE / 2}} |.{1,${LONGEST_PIECE / 2}}`, 'gsu');
+const UNITS = new RegExp(
+  `.{0,${LONGEST_PIECE / 2}}?(?:\\n|[.!?] |。|$)|.{1,${LONGEST_PIECE / 2}} |.{1,${LONGEST_PIECE / 2}}`,
+  'gsu',
+);
 
 const isTitle = ({ kind }: Block): boolean => kind === 'heading' || kind === 'term';
 
@@ -86,7 +89,8 @@ function rank(pieces: Block[], question: string): { ranked: number[]; missing: s
   }
 
   const phrase = ` ${wordsIn(question).join(' ')} `;
-  const hasPhrase = ({ text }: Block): boolean => ` ${tokens.getOrInsertComputed(text, wordsIn).join(' ')} `.includes(phrase);
+  const hasPhrase = ({ text }: Block): boolean =>
+    ` ${tokens.getOrInsertComputed(text, wordsIn).join(' ')} `.includes(phrase);
   const results = index.search(terms.join(' '), {
     tokenize: () => terms,
     processTerm: (term) => term,

@@ -39,7 +39,11 @@ export async function searchPage(page: Page, question: string, note: (text: stri
   }
   const { markdown, more, missing } = found;
   if (!markdown)
-    throw new PagehandError('not-found', `nothing on the page matches "${question}"`, 'try other words, or: pagehand read');
+    throw new PagehandError(
+      'not-found',
+      `nothing on the page matches "${question}"`,
+      'try other words, or: pagehand read',
+    );
   if (missing.length > 0) note(`not on the page: ${missing.join(', ')}`);
   if (more > 0) note(`${plural(more, 'more block')} matched; add words to narrow it`);
   return markdown;

@@ -15,9 +15,16 @@ const FILLER = new Set(
 export function wordsIn(markdown: string): string[] {
   const text = markdown.replace(LINK_ADDRESS, ']').toLowerCase();
   if (!NOT_ASCII.test(text)) return text.match(/[a-z\d]+/g) ?? [];
-  const words = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').normalize().match(WORDS) ?? [];
+  const words =
+    text
+      .normalize('NFKD')
+      .replace(/[\u0300-\u036f]/g, '')
+      .normalize()
+      .match(WORDS) ?? [];
   if (!UNSPACED.test(text)) return words;
-  return words.flatMap((word) => word.split(UNSPACED).flatMap((part, index) => (index % 2 ? pairsOf(part) : part || [])));
+  return words.flatMap((word) =>
+    word.split(UNSPACED).flatMap((part, index) => (index % 2 ? pairsOf(part) : part || [])),
+  );
 }
 
 function pairsOf(run: string): string[] {

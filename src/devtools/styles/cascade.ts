@@ -60,7 +60,11 @@ export function cascade(matched: Matched, sets: Longhands): Applied[] {
   });
 }
 
-function rulesOf({ inlineStyle, attributesStyle, matchedCSSRules = [] }: Level, distance: number, sets: Longhands): Applied[] {
+function rulesOf(
+  { inlineStyle, attributesStyle, matchedCSSRules = [] }: Level,
+  distance: number,
+  sets: Longhands,
+): Applied[] {
   const applied = (selector: string, style?: Protocol.CSS.CSSStyle, rule?: Protocol.CSS.CSSRule): Applied => ({
     rule,
     selector,
@@ -78,7 +82,10 @@ function rulesOf({ inlineStyle, attributesStyle, matchedCSSRules = [] }: Level, 
     applied('style attribute', inlineStyle),
     ...rules.filter((each) => !isDefault(each)),
     applied('HTML attributes', attributesStyle),
-    { ...applied('browser default', undefined, defaults[0]?.rule), declarations: defaults.flatMap((each) => each.declarations) },
+    {
+      ...applied('browser default', undefined, defaults[0]?.rule),
+      declarations: defaults.flatMap((each) => each.declarations),
+    },
   ];
 }
 
@@ -103,13 +110,20 @@ function declarationsOf({ cssProperties }: Protocol.CSS.CSSStyle, sets: Longhand
 function byStrength(rules: Applied[]): Declared[] {
   const tiers = (list: Applied[], key: (each: Applied) => unknown): Applied[][] =>
     [...Map.groupBy(list, key).values()].toReversed();
-  const layerOf = ({ rule }: Applied): string => (rule?.layers ?? []).map(({ text, styleSheetId, range }) => text || JSON.stringify([styleSheetId, range])).join('.');
-  const ownTree = rules.find(({ rule }) => rule?.originTreeScopeNodeId && !/^(:host|::slotted)/.test(rule.selectorList.text));
-  const treeOf = (each: Applied): unknown =>
-    isDefault(each) || (each.rule ?? ownTree?.rule)?.originTreeScopeNodeId;
+  const layerOf = ({ rule }: Applied): string =>
+    (rule?.layers ?? [])
+      .map(({ text, styleSheetId, range }) => text || JSON.stringify([styleSheetId, range]))
+      .join('.');
+  const ownTree = rules.find(
+    ({ rule }) => rule?.originTreeScopeNodeId && !/^(:host|::slotted)/.test(rule.selectorList.text),
+  );
+  const treeOf = (each: Applied): unknown => isDefault(each) || (each.rule ?? ownTree?.rule)?.originTreeScopeNodeId;
   const important = tiers(rules, treeOf).flatMap((tree) => [
     ...tree.filter(({ rule }) => !rule),
-    ...tiers(tree.filter(({ rule }) => rule), layerOf).flat(),
+    ...tiers(
+      tree.filter(({ rule }) => rule),
+      layerOf,
+    ).flat(),
   ]);
   const pick = (list: Applied[], wanted: boolean): Declared[] =>
     list.flatMap(({ declarations }) => declarations.filter((each) => each.important === wanted).toReversed());

@@ -12,10 +12,14 @@ export type Flow = Pick<StyleContext, 'writingMode' | 'direction'>;
 
 /** What each property sets, given the browser's expansions. `all` competes with every other. */
 export function longhandsFrom(expansions: Record<string, string[]>, flow: Flow): (property: string) => string[] {
-  const every = [...new Set(Object.values(expansions).flat())].filter((each) => !/^(direction|unicode-bidi)$/.test(each));
+  const every = [...new Set(Object.values(expansions).flat())].filter(
+    (each) => !/^(direction|unicode-bidi)$/.test(each),
+  );
   return (property) => {
     if (property.startsWith('--')) return [property];
-    return [...new Set((property === 'all' ? every : (expansions[property] ?? [])).map((each) => physical(each, flow)))];
+    return [
+      ...new Set((property === 'all' ? every : (expansions[property] ?? [])).map((each) => physical(each, flow))),
+    ];
   };
 }
 
@@ -24,7 +28,10 @@ export function physical(longhand: string, { writingMode, direction }: Flow): st
   const vertical = !writingMode.startsWith('horizontal');
   const across = writingMode.endsWith('-rl') ? ['right', 'left'] : ['left', 'right'];
   const along = vertical ? ['top', 'bottom'] : ['left', 'right'];
-  const sides = { block: vertical ? across : ['top', 'bottom'], inline: direction === 'rtl' ? along.toReversed() : along };
+  const sides = {
+    block: vertical ? across : ['top', 'bottom'],
+    inline: direction === 'rtl' ? along.toReversed() : along,
+  };
   return longhand
     .replace(/(?:inset-)?(block|inline)-(start|end)/, (_, axis: 'block' | 'inline', end: string) =>
       String(sides[axis][end === 'start' ? 0 : 1]),

@@ -8,7 +8,11 @@ function declarationText({ name, value, important }: Declaration): string {
 }
 
 function originText({ source, within, inheritedFrom }: StyleRule): string {
-  const parts = [source, within.length > 0 && `in ${within.join(' ')}`, inheritedFrom && `inherited from ${inheritedFrom}`];
+  const parts = [
+    source,
+    within.length > 0 && `in ${within.join(' ')}`,
+    inheritedFrom && `inherited from ${inheritedFrom}`,
+  ];
   const origin = parts.filter(Boolean).join(', ');
   return origin && `  ${origin}`;
 }

@@ -42,7 +42,13 @@ export class Styles {
     private readonly sourceOf: (applied: Applied, range?: Protocol.CSS.SourceRange) => Promise<string | undefined>,
   ) {}
 
-  static async of(document: PageDocument, locator: Locator, maps: SourceMaps, task: Task, pseudo?: string): Promise<Styles> {
+  static async of(
+    document: PageDocument,
+    locator: Locator,
+    maps: SourceMaps,
+    task: Task,
+    pseudo?: string,
+  ): Promise<Styles> {
     const { id, element, ancestors, ...flow } = await document.call('styleContext', [locator], task);
     const { matched, sheets } = await matchedStyles(document, id, task);
     const ofPseudo = matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches;
@@ -61,7 +67,8 @@ export class Styles {
     const rules = this.applied.flatMap((applied) => {
       const matters = ({ name, wins }: Declared): boolean =>
         wins.length > 0 && (!name.startsWith('--') || used.has(name));
-      const shown = applied.distance > 0 || isDefault(applied) ? applied.declarations.filter(matters) : applied.declarations;
+      const shown =
+        applied.distance > 0 || isDefault(applied) ? applied.declarations.filter(matters) : applied.declarations;
       const range = applied.rule?.selectorList.selectors[0]?.range ?? applied.rule?.style.range;
       return shown.length > 0 ? this.#describe(applied, shown, range) : [];
     });
@@ -160,6 +167,7 @@ function variablesUsed(applied: Applied[]): Set<string> {
   const readBy = (readers: Declared[]): string[] =>
     readers.flatMap(({ value }) => value.match(/(?<=var\(\s*)--[^\s,)]+/g) ?? []);
   const used = new Set(readBy(winners.filter(({ name }) => !name.startsWith('--'))));
-  for (const variable of used) for (const next of readBy(winners.filter(({ name }) => name === variable))) used.add(next);
+  for (const variable of used)
+    for (const next of readBy(winners.filter(({ name }) => name === variable))) used.add(next);
   return used;
 }

@@ -25,7 +25,8 @@ export function explain(page: Page, target: Target, maps: SourceMaps): Promise<E
     const reasons: Reason[] = [];
     // In turn, since a look at the styles has the CSS domain to itself.
     for (const { prevents, cause, culprit, properties, pseudo } of hindrances) {
-      const styles = properties.length > 0 && (await Styles.of(document, { by: 'id', id: culprit }, maps, task, pseudo));
+      const styles =
+        properties.length > 0 && (await Styles.of(document, { by: 'id', id: culprit }, maps, task, pseudo));
       reasons.push({ prevents, cause, rules: styles ? await styles.deciding(properties) : [] });
     }
     return reasons;

@@ -19,7 +19,12 @@ export async function browserSees(document: PageDocument, path: string, size: nu
 async function openFile(document: PageDocument, path: string, task: Task): Promise<number> {
   const id = await document.call('spareInput', [], task);
   using input = await document.element(id, task);
-  await document.frame.tab.send(document.cdp, 'DOM.setFileInputFiles', { objectId: input.objectId, files: [path] }, task);
+  await document.frame.tab.send(
+    document.cdp,
+    'DOM.setFileInputFiles',
+    { objectId: input.objectId, files: [path] },
+    task,
+  );
   return id;
 }
 

@@ -44,7 +44,13 @@ export function localFile(path: string): LocalFile {
     accessSync(path, constants.R_OK);
     const stats = statSync(path);
     if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is not a regular file');
-    return { path, name: basename(path), size: stats.size, lastModified: stats.mtimeMs, directory: stats.isDirectory() };
+    return {
+      path,
+      name: basename(path),
+      size: stats.size,
+      lastModified: stats.mtimeMs,
+      directory: stats.isDirectory(),
+    };
   } catch (error) {
     const cause = hasCode(error, 'ENOENT') ? `there is no file ${path}` : `cannot read ${path}: ${messageOf(error)}`;
     throw new PagehandError('read-failed', cause, 'check the path');
@@ -63,7 +69,9 @@ export async function upload(
     document: holder,
     ...(await holder.call('uploadState', [locator], task)),
   }));
-  const input = found.input ? { document, id: found.input.id } : await openChooser(page, choosers, pin(document, found));
+  const input = found.input
+    ? { document, id: found.input.id }
+    : await openChooser(page, choosers, pin(document, found));
   const wanted = await input.document.call('fileInput', [input.id], task);
   requireFit(elementText(found.element), force ? { ...wanted, accept: '' } : wanted, files);
   return { element: found.element, ...(await deliver(input, files, task)) };
