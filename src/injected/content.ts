@@ -79,7 +79,7 @@ function tagOf(element: Element, name: string, role: string): string | undefined
 function detailOf(element: Element, tag: string): string | undefined {
   if (tag === 'a') return element.getAttribute('href')?.startsWith('#') ? '' : (element as HTMLAnchorElement).href;
   if (tag === 'ol') return String((element as HTMLOListElement).start);
-  const { colSpan = 1, rowSpan = 1 } = element as HTMLTableCellElement;
+  const { colSpan = 1, rowSpan = 1 } = element as Partial<HTMLTableCellElement>;
   return colSpan > 1 || rowSpan > 1 ? `${colSpan}x${rowSpan}` : undefined;
 }
 
@@ -89,6 +89,6 @@ function addText(into: Content[], text: string, keepsBreaks: boolean): void {
       if (index > 0) into.push({ tag: 'br', children: [] });
       into.push(line);
     }
-  } else if (typeof into.at(-1) === 'string') into[into.length - 1] += text;
+  } else if (typeof into.at(-1) === 'string') into.push((into.pop() as string) + text);
   else into.push(text);
 }
