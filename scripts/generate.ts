@@ -1,30 +1,17 @@
 /** Writes the files that derive from the catalog. A test fails when one is stale. */
-import { CATALOG } from '../src/commands/catalog.ts';
-import { flagRows, globalFlagRows, sections } from '../src/commands/help.ts';
-import { usageOf } from '../src/commands/signature.ts';
 import { writeWhole } from '../src/core/files.ts';
 import { PACKAGE_ROOT } from '../src/core/runtime.ts';
-
-const bullets = (rows: [string, string][]): string =>
-  rows.map(([flag, summary]) => `- \`${flag}\`${summary && `: ${summary}`}`).join('\n');
-
-function reference(): string {
-  const parts = sections(CATALOG).flatMap(([title, commands]) => [
-    `## ${title}`,
-    ...commands.flatMap(([name, command]) => [
-      `### \`${usageOf(name, command)}\``,
-      [command.summary, command.details].filter(Boolean).join(' '),
-      bullets(flagRows(command).filter(([, summary]) => summary)),
-    ]),
-  ]);
-  const intro =
-    'Generated from the catalog by `npm run generate`. `pagehand help <command>` says the same, with examples.';
-  return `${['# Commands', intro, ...parts, '## Flags of every command', bullets(globalFlagRows())].filter(Boolean).join('\n\n')}\n`;
-}
+import { libraryCode, libraryTypes } from './generate/library.ts';
+import { reference, skillReference } from './generate/reference.ts';
 
 /** Each file's content, by its path in the package. */
 export async function generated(): Promise<Record<string, string>> {
-  return { 'docs/commands.md': reference() };
+  return {
+    'docs/commands.md': reference(),
+    'skills/pagehand/references/commands.md': skillReference(),
+    'library/index.js': await libraryCode(),
+    'library/index.d.ts': await libraryTypes(),
+  };
 }
 
 if (import.meta.main)

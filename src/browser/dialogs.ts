@@ -21,11 +21,15 @@ export class Dialogs {
   open?: Dialog;
   readonly opened = new Signal<Dialog>();
   readonly closed = new Signal();
+  /** Set by a command that was told how to answer the dialogs that it opens. Those never block the page. */
+  answerer?: (dialog: Dialog) => { accept: boolean; text?: string } | undefined;
 
   constructor(private readonly tab: Tab) {
     const { activity } = tab.browser;
     tab.cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
-      const dialog = (this.open = { type, message, defaultValue: defaultPrompt || undefined });
+      const dialog = { type, message, defaultValue: defaultPrompt || undefined };
+      if (this.#answerAtOnce(dialog)) return;
+      this.open = dialog;
       const text = `dialog ${dialogText(dialog)} is open`;
       // Any reply tells of it, since a popup's dialog blocks its opener too.
       activity.report(undefined, () => {
@@ -48,6 +52,18 @@ export class Dialogs {
       activity.log('dialog', tab, `dialog ${result ? 'accepted' : 'dismissed'}`);
       this.closed.emit();
     });
+  }
+
+  #answerAtOnce(dialog: Dialog): boolean {
+    const { tab } = this;
+    const answer = this.answerer?.(dialog);
+    if (!answer) return false;
+    const { accept, text: promptText = dialog.defaultValue } = answer;
+    tab.cdp.post('Page.handleJavaScriptDialog', { accept, promptText });
+    if (dialog.type === 'beforeunload' && !accept) tab.frames.main.navigation.abandon();
+    const text = `${accept ? 'accepted' : 'dismissed'} ${dialogText(dialog)}`;
+    tab.browser.activity.report(tab, { kind: 'dialog', text, ...dialog, tab: tab.id });
+    return true;
   }
 
   async answer(accept: boolean, text: string | undefined, task: Task): Promise<void> {

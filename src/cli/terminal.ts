@@ -8,7 +8,13 @@ export function currentCaller(): Caller {
   // The launcher has left the caller's folder, so that Bun takes no settings from it.
   const { PAGEHAND_CWD: cwd = process.cwd(), ...env } = process.env;
   // Only a regular file has a size.
-  return { cwd, env, output: Number.isFinite(Bun.stdout.size) ? 'file' : 'stream' };
+  const output = Number.isFinite(Bun.stdout.size) ? 'file' : 'stream';
+  const coloured = !env.NO_COLOR && env.TERM !== 'dumb' && Bun.enableANSIColors;
+  return { cwd, env, output, colour: coloured ? { stdout: isTerminal(1), stderr: isTerminal(2) } : undefined };
+}
+
+function isTerminal(descriptor: number): boolean {
+  return (require('node:tty') as typeof import('node:tty')).isatty(descriptor);
 }
 
 let showsProgress = false;
@@ -16,13 +22,13 @@ let showsProgress = false;
 export const terminalHandlers: Handlers = {
   stdin: () => Bun.stdin.text(),
   progress(text) {
-    if (!process.stderr.isTTY) return;
+    if (!isTerminal(2)) return;
     showsProgress = true;
     process.stderr.write(CLEAR_LINE + text);
   },
 };
 
-export async function print({ stdout, stderr }: Reply): Promise<void> {
+export async function print({ stdout, stderr }: Pick<Reply, 'stdout' | 'stderr'>): Promise<void> {
   if (showsProgress) process.stderr.write(CLEAR_LINE);
   showsProgress = false;
   if (stdout) await write(Bun.stdout, stdout);

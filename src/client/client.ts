@@ -2,7 +2,7 @@
 import { DaemonLink, type Handlers } from '../core/daemon-link.ts';
 import { homeDir, sessionPaths } from '../core/paths.ts';
 import { sessionName } from '../core/session-name.ts';
-import type { Caller, Reply } from '../core/wire.ts';
+import type { Caller, Reply, StreamedEvent } from '../core/wire.ts';
 import type * as Cold from './cold.ts';
 
 export type ColdPath = Pick<typeof Cold, 'runLocally' | 'startDaemon' | 'daemonLost'>;
@@ -14,31 +14,43 @@ export class Client {
   constructor(
     private readonly caller: Caller,
     private readonly cold: () => Promise<ColdPath>,
+    private readonly onEvent?: (event: StreamedEvent) => void,
   ) {}
 
-  async run(argv: string[], handlers: Handlers = {}): Promise<Reply> {
-    const { caller } = this;
-    const session = sessionName(argv, caller);
-    const paths = sessionPaths(homeDir(caller), session);
+  async run(argv: string[], handlers: Handlers = {}, caller = this.caller): Promise<Reply> {
+    let session = sessionName(argv, caller);
     // Only a request that was not begun is sent again.
     for (;;) {
-      const kept = this.#links.get(session);
-      const link =
-        kept?.closed === false
-          ? kept
-          : ((await DaemonLink.open(paths)) ?? (await (await this.cold()).startDaemon(argv, caller, handlers)));
-      if (!(link instanceof DaemonLink)) return link;
-      this.#links.set(session, link);
-      const answer = await link.ask(argv, caller, handlers);
-      if (typeof answer === 'object') return answer;
+      const link = await this.#reach(session, argv, caller, handlers);
+      const answer = link instanceof DaemonLink ? await link.ask(argv, caller, handlers) : link;
       if (answer === 'local') return (await this.cold()).runLocally(argv, caller, handlers);
       if (answer === 'lost') return (await this.cold()).daemonLost(argv, caller);
-      this.#links.delete(session);
-      await link.whenClosed;
+      if (answer === 'closing') await (link as DaemonLink).whenClosed;
+      else if ('elsewhere' in answer) session = answer.elsewhere;
+      else return answer;
     }
   }
 
   close(): void {
     for (const link of this.#links.values()) link.close();
+  }
+
+  async #reach(session: string, argv: string[], caller: Caller, handlers: Handlers): Promise<Cold.Started> {
+    const opened =
+      this.#kept(session) ??
+      (await DaemonLink.open(sessionPaths(homeDir(caller), session))) ??
+      (await (await this.cold()).startDaemon(session, argv, caller, handlers));
+    if (!(opened instanceof DaemonLink)) return opened;
+    // A command that overlaps this one may have connected meanwhile.
+    const link = this.#kept(session) ?? opened;
+    if (link !== opened) opened.close();
+    link.onEvent = this.onEvent;
+    this.#links.set(session, link);
+    return link;
+  }
+
+  #kept(session: string): DaemonLink | undefined {
+    const link = this.#links.get(session);
+    return link?.closed ? undefined : link;
   }
 }

@@ -6,16 +6,20 @@ import { privateDir } from '../core/files.ts';
 import type { Settings } from '../core/flags.ts';
 import { homeDir, sessionPaths, type SessionPaths } from '../core/paths.ts';
 import { bunCommand } from '../core/runtime.ts';
-import { sessionName } from '../core/session-name.ts';
 import { readSettings } from '../core/settings.ts';
 import { Task } from '../core/task.ts';
 import { completeUrl } from '../core/url.ts';
-import type { Caller, Reply } from '../core/wire.ts';
+import type { Caller, Elsewhere, Reply } from '../core/wire.ts';
+import { refuse } from '../daemon/render.ts';
 
 const START_WITHIN = 20_000;
 const POLL_EVERY = 4;
 /** A daemon that found the lock taken is started again after this, in case the holder was only leaving. */
 const RESPAWN_AFTER = 500;
+
+/** Over the words, one a line. The longer forms are those that MCP and the library send. */
+const PLAIN_OPEN =
+  /^(?:open(?:\n-i|\n--interactive|\n--on-beforeunload=accept)*|tab\nnew)(?:\n--(?=\n.*$))?\n([^-\n].*)(?:\n-i)?$/;
 
 const pipeline = (): Promise<typeof import('../daemon/respond.ts')> => import('../daemon/respond.ts');
 
@@ -27,21 +31,29 @@ export async function runLocally(argv: string[], caller: Caller, handlers: Handl
 
 export async function daemonLost(argv: string[], caller: Caller): Promise<Reply> {
   const cause = 'the daemon ended before it replied, so the command may or may not have been done';
-  return (await pipeline()).refuse(new PagehandError('daemon-lost', cause, 'pagehand open <url>'), argv, caller);
+  return refuse(new PagehandError('daemon-lost', cause, 'pagehand open <url>'), argv, caller);
 }
 
+export type Started = DaemonLink | Reply | Elsewhere;
+
 /** A link to a new daemon, or the reply for a command that needs none. A typo never starts a browser. */
-export async function startDaemon(argv: string[], caller: Caller, handlers: Handlers): Promise<DaemonLink | Reply> {
+export async function startDaemon(
+  session: string,
+  argv: string[],
+  caller: Caller,
+  handlers: Handlers,
+): Promise<Started> {
   const early = plainOpen(argv, caller);
-  if (!early) {
-    const understood = (await pipeline()).understand(argv, caller);
-    if ('exitCode' in understood) return understood;
-    if (/none|daemon/.test(understood.command.scope)) return runLocally(argv, caller, handlers);
-  }
+  const understood = early ? { settings: early } : (await pipeline()).understand(argv, caller);
+  if ('exitCode' in understood) return understood;
+  const wanted = understood.settings.session ?? 'default';
+  if (wanted !== session) return { elsewhere: wanted };
+  if ('command' in understood && /none|daemon/.test(understood.command.scope))
+    return runLocally(argv, caller, handlers);
   try {
-    return await spawnAndConnect(sessionName(argv, caller), caller, early);
+    return await spawnAndConnect(session, caller, early);
   } catch (error) {
-    return (await pipeline()).refuse(error, argv, caller);
+    return refuse(error, argv, caller);
   }
 }
 
@@ -49,14 +61,8 @@ export async function startDaemon(argv: string[], caller: Caller, handlers: Hand
 function plainOpen(argv: string[], caller: Caller): Settings | undefined {
   try {
     const { settings, rest } = readSettings(argv, caller);
-    const [name, url = '', ...more] = rest.filter((word) => word !== '-i');
-    const plain =
-      name === 'open' &&
-      more.length === 0 &&
-      !url.startsWith('-') &&
-      !settings.help &&
-      !settings.version &&
-      settings.page === undefined;
+    const [, url] = PLAIN_OPEN.exec(rest.join('\n')) ?? [];
+    const plain = url && !settings.help && !settings.version && settings.page === undefined;
     return plain && completeUrl(url) ? settings : undefined;
   } catch {
     return undefined;

@@ -51,7 +51,7 @@ export type Scope = keyof Contexts;
 type Shape = Record<string, z.ZodType>;
 type InputOf<S extends Shape> = z.output<z.ZodObject<S>>;
 
-export interface Definition<S extends Shape, In extends Scope, Data> {
+export interface Definition<S extends Shape, In extends Scope, Data, Json = { data: Data }> {
   summary: string;
   /** What help for this command adds. */
   details?: string;
@@ -66,6 +66,8 @@ export interface Definition<S extends Shape, In extends Scope, Data> {
   restarts?: true;
   /** Its output is a value that scripts capture, so nothing else goes to stdout. */
   bare?: true;
+  /** Its output is useless in part, so it is never cut. */
+  whole?: true;
   /** It shows the page as it is now, so earlier changes that are still there need no telling. */
   showsPage?: true;
   /** Having no effect at all is worth saying. */
@@ -90,16 +92,19 @@ export interface Definition<S extends Shape, In extends Scope, Data> {
   /** By default a string is printed bare, and the rest as JSON. */
   text?(data: Data, input: InputOf<S>): string;
   /** The envelope's fields, where that is more than `data`. */
-  json?(data: Data): { data: unknown; [field: string]: unknown };
+  json?(data: Data): Json;
   /** For a result that is printed and is a failure too, as a difference is. */
   failure?(data: Data): PagehandError | undefined;
 }
 
 export type Command = Definition<Shape, Scope, unknown>;
 
-export function command<In extends Scope, Data, S extends Shape = Record<never, z.ZodType>>(
-  definition: Definition<S, In, Data>,
-): Definition<S, In, Data> {
+export function command<
+  In extends Scope,
+  Data,
+  S extends Shape = Record<never, z.ZodType>,
+  Json extends { data: unknown } = { data: Data },
+>(definition: Definition<S, In, Data, Json>): Definition<S, In, Data, Json> {
   return definition;
 }
 
@@ -124,6 +129,14 @@ export interface Outcome {
   effects: Effect[];
   notes: string[];
   images?: InlineImage[];
+  debug?: ActionDebug;
+}
+
+/** What `--debug` adds to an action's envelope. */
+export interface ActionDebug {
+  /** `status` is absent while there is no response. */
+  new_requests: { id: string; url: string; method: string; status?: number }[];
+  url_changed: boolean;
 }
 
 /** Wraps every command: a guard refuses it, a journal records it. `host` is absent where no daemon runs. */

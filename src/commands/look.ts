@@ -12,6 +12,7 @@ import { maskUrl } from '../core/secrets.ts';
 import { parseTarget, type Target } from '../core/target.ts';
 import { oneLine, plural } from '../core/text.ts';
 import { annotatedScreenshot } from '../devtools/pictures/annotate.ts';
+import { Action } from '../session/action.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
 
@@ -39,6 +40,12 @@ function read(page: Page, target: Target, property: Property): Promise<string | 
   return page.onTarget(target, (document, locator) =>
     document.call('read', [locator, property, page.settings.reveal], page.task),
   );
+}
+
+function answerDialogs({ dialogs }: Tab, answer: string): Disposable {
+  const text = /^(accept|dismiss)$/.test(answer) ? undefined : answer;
+  dialogs.answerer = () => ({ accept: answer !== 'dismiss', text });
+  return { [Symbol.dispose]: () => (dialogs.answerer = undefined) };
 }
 
 function propertyCommand(summary: string, property: Property) {
@@ -183,6 +190,8 @@ export const look = group({
         js: arg.text().optional(),
         targets: arg.text().array().optional(),
         file: arg.inputFile().optional().describe('Read the script from a file'),
+        settle: arg.switch().describe('Wait for what the script starts, and report it as an action does'),
+        onDialog: arg.secret().optional().describe("Answer the script's dialogs: accept, dismiss, or a prompt's text"),
       }),
       positional: ['js', 'targets'],
       usage: '<js> [target]',
@@ -190,9 +199,19 @@ export const look = group({
       check({ js, file }) {
         if (js === undefined && !file) throw usageError('eval needs <js> or --file', 'pagehand eval document.title');
       },
-      async run({ js, targets = [], file }, { page }) {
+      async run({ js, targets = [], file, settle, onDialog }, { page, tab, task, report }) {
         const typed = file && js !== undefined ? [js, ...targets] : targets;
-        return evaluate(page, file ? await readText(file) : (js as string), typed.map(parseTarget));
+        const source = file ? await readText(file) : (js as string);
+        using _ = onDialog === undefined ? undefined : answerDialogs(tab, onDialog);
+        const action = settle && new Action(page);
+        try {
+          if (action) await tab.arm(task);
+          const value = await evaluate(page, source, typed.map(parseTarget));
+          if (action) await action.settle();
+          return value;
+        } finally {
+          if (action) report(await action.finish());
+        }
       },
       text: (value) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? 'undefined')),
     }),

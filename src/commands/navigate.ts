@@ -22,12 +22,41 @@ function openedText(opened: Opened): string {
   return opened.snapshot ? `${line}\n${opened.snapshot}` : line;
 }
 
+/** For MCP's navigate_page. */
+const departure = () => ({
+  initScript: arg.text().optional(),
+  onBeforeunload: arg.choice('accept', 'dismiss').optional(),
+});
+const DEPARTURE = ['initScript', 'onBeforeunload'] as const;
+
+/** Goes somewhere, with a script and an answer that hold for this navigation only. */
+async function travel(
+  { initScript, onBeforeunload }: { initScript?: string; onBeforeunload?: 'accept' | 'dismiss' },
+  context: Contexts['tab'],
+  go: () => Promise<boolean>,
+): Promise<Opened> {
+  const { tab, task } = context;
+  using undo = new DisposableStack();
+  if (onBeforeunload) {
+    tab.dialogs.answerer = ({ type }) =>
+      type === 'beforeunload' ? { accept: onBeforeunload === 'accept' } : undefined;
+    undo.defer(() => (tab.dialogs.answerer = undefined));
+  }
+  if (initScript) {
+    const added = await tab.send(tab.cdp, 'Page.addScriptToEvaluateOnNewDocument', { source: initScript }, task);
+    undo.defer(() => tab.cdp.post('Page.removeScriptToEvaluateOnNewDocument', added));
+  }
+  return await arrive(await go(), context);
+}
+
 function historyCommand(summary: string, step: 1 | -1) {
   return command({
     summary,
     scope: 'tab',
     effect: 'act',
-    run: async (_, context) => arrive(await traverse(context.tab, step, context.task), context),
+    input: departure,
+    unlisted: [...DEPARTURE],
+    run: (input, context) => travel(input, context, () => traverse(context.tab, step, context.task)),
     text: openedText,
   });
 }
@@ -46,18 +75,19 @@ export const navigation = group({
         url: arg.url().optional(),
         interactive: arg.switch().describe('Also list the controls, as snapshot -i does'),
         urlOptional: arg.switch(),
+        ...departure(),
       }),
       positional: ['url'],
       usage: '<url>',
       short: { i: 'interactive' },
-      unlisted: ['urlOptional'],
+      unlisted: ['urlOptional', ...DEPARTURE],
       examples: ['example.com', 'localhost:3000/orders -i'],
       check({ url, urlOptional }) {
         if (!url && !urlOptional) throw usageError('open needs <url>', 'pagehand open example.com');
       },
-      async run({ url, interactive }, context): Promise<Opened> {
+      async run({ url, interactive, ...input }, context): Promise<Opened> {
         const { tab, page, task } = context;
-        const opened = await arrive(!url || (await navigate(tab, url, task)), context);
+        const opened = await travel(input, context, async () => !url || navigate(tab, url, task));
         if (!interactive || !tab.isResponsive) return opened;
         return { ...opened, snapshot: (await snapshot(page, { interactive, reveal: context.settings.reveal })).text };
       },
@@ -69,8 +99,10 @@ export const navigation = group({
       summary: 'Load the page again.',
       scope: 'tab',
       effect: 'act',
-      input: () => ({ hard: arg.switch().describe('Ignore the cache') }),
-      run: async ({ hard = false }, context) => arrive(await reload(context.tab, hard, context.task), context),
+      input: () => ({ hard: arg.switch().describe('Ignore the cache'), ...departure() }),
+      unlisted: [...DEPARTURE],
+      run: ({ hard = false, ...input }, context) =>
+        travel(input, context, () => reload(context.tab, hard, context.task)),
       text: openedText,
     }),
   },

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { usageError, type PagehandError } from '../core/errors.ts';
 import { FLAG_SPECS, kebabCase, type Settings } from '../core/flags.ts';
-import { parseSwitch, readSettings, splitFlag } from '../core/settings.ts';
+import { parseSwitch, splitFlag } from '../core/settings.ts';
 import { suggest } from '../core/suggest.ts';
 import { truncate } from '../core/text.ts';
 import type { Caller } from '../core/wire.ts';
@@ -11,14 +11,15 @@ import { ALIASES } from './aliases.ts';
 import { COMMANDS } from './catalog.ts';
 import type { Command, Invocation } from './define.ts';
 import { signatureOf, usageOf, type Signature } from './signature.ts';
+import { isFlag, readCommandLine } from './way-words.ts';
 
 const LONGEST_NAME = 3;
 const SHORT_FLAGS = /^-([a-z]+)(\d*)$/i;
 
 export function parse(argv: string[], caller: Caller): Invocation {
-  const { settings, rest } = readSettings(argv, caller);
+  const { settings, rest } = readCommandLine(argv, caller);
   if (settings.version) return invocation('version', [], settings, caller);
-  const firstWord = rest.findIndex((word) => !word.startsWith('-'));
+  const firstWord = rest.findIndex((word) => word !== '--' && !isFlag(word));
   if (firstWord < 0) {
     if (settings.help) return invocation('help', [], settings, caller);
     throw rest[0] && rest[0] !== '--'
@@ -39,7 +40,10 @@ export function rewrite(words: string[]): string[] {
   const [first = '', ...rest] = words;
   const alias = Object.hasOwn(ALIASES, first) && !commandAt(words) ? ALIASES[first] : undefined;
   if (!alias) return words;
-  return typeof alias === 'string' ? [...alias.split(' '), ...rest] : alias(rest);
+  if (typeof alias !== 'string') return alias(rest);
+  // A word that the default subcommand has no use for is a misspelt subcommand.
+  const misspelt = alias.startsWith(`${first} `) && /^[a-z]/i.test(rest[0] ?? '') && !COMMANDS.get(alias)?.positional;
+  return misspelt ? words : [...alias.split(' '), ...rest];
 }
 
 export function commandAt(words: string[]): string | undefined {

@@ -1,8 +1,11 @@
 /** What a command's definition says about its arguments. */
+import { quote } from 'shlex';
 import { z } from 'zod';
 import { kebabCase } from '../core/flags.ts';
+import { maskText, maskUrl } from '../core/secrets.ts';
+import { MASK, oneLine, truncate } from '../core/text.ts';
 import { shapeOf, type ArgShape } from './args.ts';
-import type { Command } from './define.ts';
+import type { Command, Invocation } from './define.ts';
 
 export interface Signature {
   schema: z.ZodObject;
@@ -57,4 +60,18 @@ export function usageOf(name: string, command: Command): string {
     shape.optional ? `[${flagUsage(key, shape)}]` : flagUsage(key, shape),
   );
   return [name, ...(command.usage ? [command.usage] : positional), ...flags].join(' ');
+}
+
+/** A command line to name the command by, short and without its secrets. */
+export function maskedLine({ name, command, words }: Invocation): string {
+  const { positional, flags } = signatureOf(command);
+  const shown = ([key, { kind }]: [string, ArgShape]): string[] =>
+    [words[key] ?? []].flat().map((word) => {
+      if (kind === 'secret') return MASK;
+      return quote(truncate(oneLine((kind === 'url' ? maskUrl : maskText)(String(word))), 80));
+    });
+  const flagWords = [...flags].flatMap(([key, shape]) =>
+    shown([key, shape]).map((word) => `--${kebabCase(key)}${words[key] === true ? '' : ` ${word}`}`),
+  );
+  return truncate([name, ...positional.flatMap(shown), ...flagWords].join(' '), 200);
 }

@@ -1,9 +1,10 @@
 import { Contexts as NamedContexts } from '../devtools/contexts.ts';
+import type { OtherTab } from '../browser/borrowed.ts';
 import type { Browser } from '../browser/browser.ts';
 import { navigate } from '../browser/navigate.ts';
 import { arrivalText } from '../browser/navigation.ts';
 import { Page } from '../browser/page.ts';
-import type { Tab } from '../browser/tab.ts';
+import { Tab } from '../browser/tab.ts';
 import { ignore } from '../core/errors.ts';
 import { maskUrl } from '../core/secrets.ts';
 import type { Task } from '../core/task.ts';
@@ -18,11 +19,15 @@ interface TabInfo {
   title: string;
   selected: boolean;
   context?: string;
-  state?: 'crashed' | 'dialog open';
+  /** `crashed`, `dialog open`, or the session that is using it. */
+  state?: string;
 }
 
 /** Titles come from the browser, so a tab that does not answer is listed all the same. */
-async function describe(tabs: Tab[], { browser, session, task, settings }: Contexts['session']): Promise<TabInfo[]> {
+async function describe(
+  tabs: (Tab | OtherTab)[],
+  { browser, session, task, settings }: Contexts['session'],
+): Promise<TabInfo[]> {
   const { targetInfos } = await browser.root.send('Target.getTargets', {}, task);
   return tabs.map((tab) => {
     const { title = '', url } = targetInfos.find(({ targetId }) => targetId === tab.targetId) ?? {};
@@ -33,10 +38,15 @@ async function describe(tabs: Tab[], { browser, session, task, settings }: Conte
       url: settings.reveal ? tab.url : maskUrl(tab.url),
       title: untitled ? '' : truncate(oneLine(title), 120),
       selected: tab === browser.selected,
-      context: session.use(NamedContexts).nameOf(tab.contextId),
-      state: tab.crashed ? 'crashed' : tab.dialogs.open && 'dialog open',
+      context: tab instanceof Tab ? session.use(NamedContexts).nameOf(tab.contextId) : undefined,
+      state: stateOf(tab),
     };
   });
+}
+
+function stateOf(tab: Tab | OtherTab): string | undefined {
+  if (!(tab instanceof Tab)) return tab.heldBy && `in use by session ${tab.heldBy}`;
+  return tab.crashed ? 'crashed' : tab.dialogs.open && 'dialog open';
 }
 
 function tabText({ id, url, title, context, state }: TabInfo): string {
@@ -70,16 +80,17 @@ function openCommand(summary: string, window: boolean) {
         .min(1, 'is empty')
         .optional()
         .describe('A named context, with cookies and storage of its own'),
+      background: arg.switch().describe('Leave the selected tab selected'),
     }),
     positional: ['url'],
-    async run({ url, context }, { browser, session, task, settings, report }) {
+    async run({ url, context, background }, { browser, session, task, settings, report }) {
       const contextId = context === undefined ? undefined : await session.use(NamedContexts).idOf(context, task);
-      const tab = await browser.newTab({ contextId, window }, task);
+      const tab = await browser.newTab({ contextId, window: window || undefined }, task);
       const action = new Action(new Page(tab, task, settings));
       try {
         if (url) await navigate(tab, url, task);
         await action.settle();
-        browser.selected = tab;
+        if (!background) browser.selected = tab;
         return {
           id: tab.id,
           ...(await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false })),
@@ -91,7 +102,8 @@ function openCommand(summary: string, window: boolean) {
         report(await action.finish());
       }
     },
-    text: (opened) => `${opened.id} is selected: ${arrivalText(opened)}`,
+    text: (opened, { background }) =>
+      `${opened.id} is ${background ? 'in the background' : 'selected'}: ${arrivalText(opened)}`,
   });
 }
 
@@ -102,7 +114,7 @@ export const tabs = group({
       summary: 'The open tabs. A star marks the selected one.',
       scope: 'session',
       effect: 'read',
-      run: (_, context) => describe(context.browser.tabs, context),
+      run: (_, context) => describe(context.browser.listed, context),
       text: (all) => all.map((tab) => `${tab.selected ? '*' : ' '} ${tabText(tab)}`).join('\n') || 'no tabs are open',
     }),
     'tab new': openCommand('Open a tab and select it.', false),
@@ -110,13 +122,13 @@ export const tabs = group({
       summary: 'Select a tab, by id or by 0-based place in the list.',
       scope: 'session',
       effect: 'act',
-      input: () => ({ tab: arg.text() }),
+      input: () => ({ tab: arg.text(), background: arg.switch().describe('Do not raise its window') }),
       positional: ['tab'],
       examples: ['t2'],
-      async run({ tab: name }, context) {
+      async run({ tab: name, background }, context) {
         const { browser, session, task } = context;
-        const tab = browser.tab(name);
-        await choose(browser, tab, task, session.settings.headed ?? false);
+        const tab = await browser.reach(name, task);
+        await choose(browser, tab, task, !background && (session.settings.headed ?? false));
         return (await describe([tab], context))[0] as TabInfo;
       },
       text: (tab) => `selected ${tabText(tab)}`,
@@ -130,7 +142,7 @@ export const tabs = group({
       positional: ['tab'],
       async run({ tab: name }, context) {
         const { browser, settings, task } = context;
-        const tab = browser.tab(name ?? settings.tab);
+        const tab = await browser.reach(name ?? settings.tab, task);
         await browser.closeTab(tab, task);
         const successor =
           tab === browser.selected ? (tab.opener?.closed === false ? tab.opener : browser.tabs.at(-1)) : undefined;

@@ -2,7 +2,7 @@
 import { FramedSocket } from './framing.ts';
 import type { SessionPaths } from './paths.ts';
 import { VERSION } from './version.ts';
-import type { Caller, ClientMessage, DaemonMessage, Reply } from './wire.ts';
+import type { Caller, ClientMessage, DaemonMessage, Elsewhere, Reply, StreamedEvent } from './wire.ts';
 
 export interface Handlers {
   progress?(text: string): void;
@@ -12,7 +12,7 @@ export interface Handlers {
 }
 
 /** `local`: the client must run it. `closing`: it was not begun. `lost`: the daemon went, and the outcome is unknown. */
-export type Answer = Reply | 'local' | 'closing' | 'lost';
+export type Answer = Reply | Elsewhere | 'local' | 'closing' | 'lost';
 
 interface Waiting extends Handlers {
   resolve(answer: Answer): void;
@@ -23,6 +23,7 @@ interface Waiting extends Handlers {
 /** A connection to one daemon. Requests may overlap. */
 export class DaemonLink {
   closed = false;
+  onEvent?: (event: StreamedEvent) => void;
 
   readonly #closing = Promise.withResolvers<void>();
   readonly whenClosed = this.#closing.promise;
@@ -52,7 +53,9 @@ export class DaemonLink {
     if (this.closed) return Promise.resolve('closing');
     const id = ++this.#lastId;
     this.#send({ id, version: VERSION, argv, ...caller });
-    handlers.signal?.addEventListener('abort', () => this.#send({ id, cancel: true }), { once: true });
+    const cancel = (): void => this.#send({ id, cancel: true });
+    if (handlers.signal?.aborted) cancel();
+    handlers.signal?.addEventListener('abort', cancel, { once: true });
     return new Promise((resolve) => this.#waiting.set(id, { ...handlers, resolve }));
   }
 
@@ -65,6 +68,7 @@ export class DaemonLink {
   }
 
   #receive(message: DaemonMessage): void {
+    if ('event' in message) return this.onEvent?.(message);
     const { id } = message;
     const waiting = this.#waiting.get(id);
     if (!waiting) return;
@@ -74,7 +78,8 @@ export class DaemonLink {
     else if ('reply' in message && message.last) waiting.last = message.reply;
     else {
       this.#waiting.delete(id);
-      waiting.resolve('reply' in message ? message.reply : 'local' in message ? 'local' : 'closing');
+      if ('reply' in message) waiting.resolve(message.reply);
+      else waiting.resolve('elsewhere' in message ? message : 'local' in message ? 'local' : 'closing');
     }
   }
 }
@@ -84,5 +89,5 @@ export async function askDaemon(paths: SessionPaths, argv: string[], caller: Cal
   const link = await DaemonLink.open(paths);
   const answer = await link?.ask(argv, caller);
   link?.close();
-  return typeof answer === 'object' ? answer : undefined;
+  return typeof answer === 'object' && 'exitCode' in answer ? answer : undefined;
 }

@@ -6,8 +6,14 @@ export type Environment = Record<string, string | undefined>;
 export interface Caller {
   cwd: string;
   env: Environment;
-  /** Output to a `file` is whole. */
-  output: 'stream' | 'file';
+  /** Only a `stream` is cut. A `file` gets bare values exactly, and `json` gets envelopes whatever the flags say. */
+  output: 'stream' | 'whole' | 'file' | 'json';
+  /** Those of the caller's streams that may be coloured. */
+  colour?: { stdout: boolean; stderr: boolean };
+  /** It wants the session's events for as long as it stays connected. */
+  events?: true;
+  /** The session ends when this caller's connection does. */
+  ownsSession?: true;
   /** Present when an MCP client asks. Only the server sets it, so no command line can change it. */
   mcp?: McpAccess;
 }
@@ -40,9 +46,27 @@ export interface Reply {
   stdout: string;
   stderr: string;
   images?: InlineImage[];
+  /** After a failure: the command, with its secrets hidden. */
+  failed?: string;
 }
 
-export type DaemonMessage = { id: number } &
+/** Something that happened in the browser, told as it happens. */
+export type StreamedEvent = { tab?: string } & (
+  | { event: 'network'; request: string; url: string; method: string; status: number; type: string; failure?: string }
+  | { event: 'console'; message: string; type: string; text: string }
+  | { event: 'error'; message: string; description: string }
+  | { event: 'dialog'; type: string; message: string }
+  | { event: 'download'; guid: string; state: string; name: string; url: string; path?: string }
+);
+
+/** The caller's config file names this other session. Nothing was begun. */
+export interface Elsewhere {
+  elsewhere: string;
+}
+
+export type DaemonMessage = Answering | StreamedEvent;
+
+export type Answering = { id: number } &
   /** With `last`, the daemon is leaving, and closes the socket as it does. */
   (
     | { reply: Reply; last?: true }
@@ -50,6 +74,11 @@ export type DaemonMessage = { id: number } &
     | { wantsStdin: true }
     /** The command needs no session: the client runs it itself. */
     | { local: true }
+    | Elsewhere
     /** The daemon is going away and has not begun the request, so it is safe to send again. */
     | { closing: true }
   );
+
+export function isWords(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((word) => typeof word === 'string');
+}

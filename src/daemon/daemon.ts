@@ -1,17 +1,17 @@
 import { rmSync } from 'node:fs';
 import { CATALOG } from '../commands/catalog.ts';
-import type { Invocation } from '../commands/define.ts';
 import { formatDuration } from '../core/duration.ts';
 import { PagehandError } from '../core/errors.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import { writeRecord } from '../core/session-record.ts';
 import { VERSION } from '../core/version.ts';
-import type { Reply, Request } from '../core/wire.ts';
+import type { Request } from '../core/wire.ts';
 import { sweep } from '../launch/sweep.ts';
 import { SessionHost } from '../session/host.ts';
 import { Peer } from './peer.ts';
 import type { Runner } from './pipeline.ts';
-import { refuse, respond, understand } from './respond.ts';
+import { refuse } from './render.ts';
+import { respond, understand } from './respond.ts';
 
 const IDLE_TIMEOUT = 3_600_000;
 /** With no browser there is nothing to keep, once those who started the daemon have had time to connect. */
@@ -45,10 +45,10 @@ export class Daemon {
       unix: this.paths.socket,
       socket: {
         open: (socket) => {
-          const peer = (socket.data = new Peer(
-            this.host,
-            (request, runner) => void this.#serve(request, runner, peer),
-          ));
+          const peer: Peer = (socket.data = new Peer(this.host, {
+            serve: (request, runner) => void this.#serve(request, runner, peer),
+            ownerLeft: () => void this.#end(undefined),
+          }));
           peer.socket.handlers.open(socket);
         },
         data: (socket, chunk) => socket.data.socket.handlers.data(socket, chunk),
@@ -62,14 +62,18 @@ export class Daemon {
   async #serve({ id, argv, version }: Request, runner: Runner, peer: Peer): Promise<void> {
     if (this.#leaving) return peer.finish({ id, closing: true });
     const understood = understand(argv, runner.caller);
+    // Our parser may not know what another version would, so its refusals do not count either.
+    if (version !== VERSION && ('exitCode' in understood || /session|tab/.test(understood.command.scope)))
+      return peer.finish({ id, reply: refuse(versionMismatch(version), argv, runner.caller) });
     if ('exitCode' in understood) return peer.finish({ id, reply: understood });
     if (understood.command.scope === 'none') return peer.finish({ id, local: true });
+    const { session = 'default' } = understood.settings;
+    if (session !== this.session) return peer.finish({ id, elsewhere: session });
 
     this.#running++;
     clearTimeout(this.#idleTimer);
-    const reply = await this.#answer(understood, version, runner).catch((error: unknown) =>
-      refuse(error, argv, runner.caller),
-    );
+    this.#idleTimeout = understood.settings.idleTimeout ?? this.#idleTimeout;
+    const reply = await respond(understood, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
     this.#running--;
     if (this.#leaving && understood.name === 'close') {
       await this.#cleanUp();
@@ -78,15 +82,6 @@ export class Daemon {
     }
     peer.finish({ id, reply });
     this.#rest();
-  }
-
-  async #answer(invocation: Invocation, version: string, runner: Runner): Promise<Reply> {
-    if (version !== VERSION && invocation.command.scope !== 'daemon') {
-      const cause = `this is Pagehand ${version}, and the session's daemon is still ${VERSION}`;
-      throw new PagehandError('version-mismatch', cause, 'pagehand close, then open the page again');
-    }
-    this.#idleTimeout = invocation.settings.idleTimeout ?? this.#idleTimeout;
-    return respond(invocation, runner);
   }
 
   #rest(): void {
@@ -123,4 +118,9 @@ export class Daemon {
     for (const path of [this.paths.socket, this.paths.log]) rmSync(path, { force: true });
     this.unlock();
   }
+}
+
+function versionMismatch(version: string): PagehandError {
+  const cause = `this is Pagehand ${version}, and the session's daemon is still ${VERSION}`;
+  return new PagehandError('version-mismatch', cause, 'pagehand close, then open the page again');
 }

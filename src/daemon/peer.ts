@@ -1,7 +1,20 @@
 import { FramedSocket } from '../core/framing.ts';
-import type { ClientMessage, DaemonMessage, Request } from '../core/wire.ts';
+import { readSettings } from '../core/settings.ts';
+import { isWords, type ClientMessage, type DaemonMessage, type Answering, type Request } from '../core/wire.ts';
 import type { SessionHost } from '../session/host.ts';
+import { EventStream } from './events.ts';
 import type { Runner } from './pipeline.ts';
+
+interface Service {
+  serve(request: Request, runner: Runner): void;
+  /** The client that the session belongs to has gone. */
+  ownerLeft(): void;
+}
+
+interface Running {
+  controller: AbortController;
+  giveStdin?: (text: string) => void;
+}
 
 /** One client's connection, as the daemon sees it. */
 export class Peer {
@@ -9,17 +22,21 @@ export class Peer {
     message: (text) => this.#receive(text),
     close: () => {
       for (const { controller } of this.#requests.values()) controller.abort();
+      this.#events.end();
+      if (this.#ownsSession) this.service.ownerLeft();
     },
   });
 
-  readonly #requests = new Map<number, { controller: AbortController; giveStdin?: (text: string) => void }>();
+  readonly #requests = new Map<number, Running>();
+  readonly #events = new EventStream((event) => this.#send(event));
+  #ownsSession = false;
 
   constructor(
     private readonly host: SessionHost,
-    private readonly serve: (request: Request, runner: Runner) => void,
+    private readonly service: Service,
   ) {}
 
-  finish(message: DaemonMessage): void {
+  finish(message: Answering): void {
     this.#requests.delete(message.id);
     this.#send(message);
   }
@@ -35,19 +52,21 @@ export class Peer {
     if ('cancel' in message) return this.#requests.get(id)?.controller.abort();
     if ('stdin' in message) return this.#requests.get(id)?.giveStdin?.(message.stdin);
 
-    const { cwd, env, output, mcp } = message;
-    const state: { controller: AbortController; giveStdin?: (text: string) => void } = {
-      controller: new AbortController(),
-    };
-    this.#requests.set(id, state);
-    this.serve(message, {
-      caller: { cwd, env, output, mcp },
+    const { cwd, env, output, colour, mcp } = message;
+    const running: Running = { controller: new AbortController() };
+    this.#requests.set(id, running);
+    this.#ownsSession ||= message.ownsSession === true;
+    this.service.serve(message, {
+      caller: { cwd, env, output, colour, mcp },
       host: this.host,
-      signal: state.controller.signal,
+      signal: running.controller.signal,
       progress: (progress) => this.#send({ id, progress }),
+      watch:
+        message.events &&
+        ((session) => this.#events.follow(session, readSettings([], message).settings.reveal ?? false)),
       stdin: () => {
         this.#send({ id, wantsStdin: true });
-        return new Promise((resolve) => (state.giveStdin = resolve));
+        return new Promise((resolve) => (running.giveStdin = resolve));
       },
     });
   }
@@ -58,14 +77,10 @@ export function readMessage(text: string): ClientMessage | undefined {
   try {
     const message = JSON.parse(text) as Partial<Request & { stdin: string; cancel: true }>;
     const { id, argv, cwd, env, stdin, cancel } = message;
-    const isRequest =
-      Array.isArray(argv) &&
-      argv.every((word) => typeof word === 'string') &&
-      typeof cwd === 'string' &&
-      env instanceof Object;
-    return typeof id === 'number' && (isRequest || typeof stdin === 'string' || cancel)
-      ? (message as ClientMessage)
-      : undefined;
+    if (typeof id !== 'number') return undefined;
+    if (cancel) return { id, cancel: true };
+    if (stdin !== undefined) return typeof stdin === 'string' ? { id, stdin } : undefined;
+    return isWords(argv) && typeof cwd === 'string' && env instanceof Object ? (message as Request) : undefined;
   } catch {
     return undefined;
   }

@@ -13,7 +13,10 @@ import type { Caller } from '../core/wire.ts';
 import { Action } from '../session/action.ts';
 import { inOrder, lateChanges, tell } from '../session/effects.ts';
 import type { SessionHost } from '../session/host.ts';
+import type { Session } from '../session/session.ts';
+import { watchAction } from './debug.ts';
 import { takeTurn } from './queue.ts';
+import { failed } from './render.ts';
 
 const DEADLINE = 30_000;
 /** Added to a wait that the user gave, so that the wait ends first and can say why. */
@@ -27,12 +30,10 @@ export interface Runner {
   host?: SessionHost;
   stdin: () => Promise<string>;
   progress?: (text: string) => void;
+  /** Told of the session before the command does anything in it. */
+  watch?: (session: Session) => void;
   /** Aborted when the caller has gone or cancelled. */
   signal?: AbortSignal;
-}
-
-export function failed(error: unknown): Outcome {
-  return { error: toPagehandError(error), late: [], effects: [], notes: [] };
 }
 
 export async function execute(invocation: Invocation, runner: Runner): Promise<Outcome> {
@@ -73,7 +74,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
   };
   const core = async (): Promise<Outcome> => {
     try {
-      await runInScope(invocation, context, outcome);
+      await runInScope(invocation, context, outcome, runner);
     } catch (error) {
       outcome.error = toPagehandError(error);
       if (outcome.error.code === 'internal') console.error(invocation.name, error);
@@ -99,7 +100,12 @@ function deadlineOf({ command, input, settings }: Invocation): number {
   return settings.timeout ?? (own === undefined ? DEADLINE + (settings.wait ?? 0) : own + LEEWAY);
 }
 
-async function runInScope(invocation: Invocation, base: Contexts['daemon'], outcome: Outcome): Promise<void> {
+async function runInScope(
+  invocation: Invocation,
+  base: Contexts['daemon'],
+  outcome: Outcome,
+  { watch }: Runner,
+): Promise<void> {
   const { command, input } = invocation;
   const { host, task, caller, paths } = base;
   let { settings } = base;
@@ -119,18 +125,21 @@ async function runInScope(invocation: Invocation, base: Contexts['daemon'], outc
     await host.stop();
   }
   const session = await host.ensure({ settings, env: caller.env, paths, task }, command.revives ?? false, base.note);
+  watch?.(session);
   const { browser } = session;
   const context = { ...base, host, session, browser };
   if (command.scope === 'session') {
     const { selected } = browser;
+    using _ = watchAction(invocation, session, undefined, outcome);
     await run(context).finally(() => tellLate(invocation, context, selected, outcome));
     return finish();
   }
 
   if (command.revives && settings.tab === undefined && browser.selected?.closed !== false)
     browser.selected = await browser.newTab({}, task);
-  const tab = browser.tab(settings.tab);
+  const tab = await browser.reach(settings.tab, task);
   using _ = command.immediate ? undefined : await takeTurn(tab, task);
+  using _debug = watchAction(invocation, session, tab, outcome);
   const page = new Page(tab, task, settings);
   if (command.effect === 'act') await runAction(invocation, { ...context, tab, page }, run, outcome);
   else

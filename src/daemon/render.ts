@@ -1,10 +1,12 @@
 /** Writes an outcome as text or JSON, within the bounds on output. */
 import type { Command, Outcome } from '../commands/define.ts';
+import { boundaries } from '../core/boundaries.ts';
 import type { Effect } from '../core/effect.ts';
-import { usageError } from '../core/errors.ts';
+import { toPagehandError, usageError } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import { plural, printable, truncate } from '../core/text.ts';
 import type { Caller, Reply } from '../core/wire.ts';
+import { coloured } from './colour.ts';
 
 const MAX_OUTPUT = 20_000;
 const MOST_EFFECT_LINES = 45;
@@ -16,70 +18,100 @@ const MOST_OF_KIND: Partial<Record<Effect['kind'], [most: number, listedBy: stri
   navigation: [5, 'events'],
 };
 
-export function render(outcome: Outcome, command: Command | undefined, settings: Settings, { output }: Caller): Reply {
+/** What of a command's definition shapes its reply. */
+type Rendered = Pick<Command, 'scope' | 'effect' | 'bare' | 'whole' | 'json'>;
+
+export function failed(error: unknown): Outcome {
+  return { error: toPagehandError(error), late: [], effects: [], notes: [] };
+}
+
+/** The reply for a command that never ran. Its flags may not have been read, so `--json` is looked for by hand. */
+export function refuse(error: unknown, argv: string[], caller: Caller): Reply {
+  const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  const json =
+    flags.some((word) => /^--json(=(1|true))?$/.test(word)) || /^(1|true)$/i.test(caller.env.PAGEHAND_JSON ?? '');
+  return render(failed(error), undefined, { json }, caller);
+}
+
+export function render(
+  outcome: Outcome,
+  command: Rendered | undefined,
+  settings: Settings,
+  caller: Caller,
+): Reply & { cut?: boolean } {
   const { error } = outcome;
+  const { output, colour } = caller;
   const exitCode = error?.exitCode ?? 0;
-  if (settings.json) return { exitCode, stdout: `${JSON.stringify(envelope(outcome, command))}\n`, stderr: '' };
+  const boundary = command && command.scope !== 'none' ? boundaries(settings) : undefined;
+  if (settings.json || output === 'json')
+    return { exitCode, stdout: jsonLine({ ...envelope(outcome, command), boundary: boundary?.nonce }), stderr: '' };
 
   const whole =
-    settings.all === true || (output === 'file' && settings.maxOutput === undefined && settings.page === undefined);
+    settings.all ||
+    command?.whole ||
+    (output !== 'stream' && settings.maxOutput === undefined && settings.page === undefined);
   const notes = [...outcome.notes];
   const late = effectLines(outcome.late, whole, notes).map((line) => `earlier: ${line}`);
   const silent = settings.quiet && !error && command?.effect === 'act';
-  const body = silent ? [] : [outcome.text ?? [], ...effectLines(outcome.effects, whole, notes)].flat();
-  let text = body.join('\n');
-  if (!whole) {
-    const pages = paginate(text, settings.maxOutput || MAX_OUTPUT);
+  let body = silent ? [] : [outcome.text ?? [], ...effectLines(outcome.effects, whole, notes)].flat();
+  let cut = false;
+  if (!whole && body.length > 0) {
+    const pages = paginate(body.join('\n'), settings.maxOutput || MAX_OUTPUT);
     const number = settings.page ?? 1;
-    if (number > pages.length) {
-      return render(
-        {
-          ...outcome,
-          text: undefined,
-          error: usageError(`there is no page ${number}; the output has ${plural(pages.length, 'page')}`),
-        },
-        command,
-        { ...settings, page: 1 },
-        { output } as Caller,
-      );
+    if (number > pages.length && !error) {
+      const missing = usageError(`there is no page ${number}; the output has ${plural(pages.length, 'page')}`);
+      return render({ ...outcome, text: undefined, error: missing }, command, settings, caller);
     }
-    text = pages[number - 1] as string;
-    const left = pages.slice(number).reduce((sum, page) => sum + page.length, 0);
-    const rest =
-      command?.effect === 'act'
-        ? 'snapshot shows the rest'
-        : `get it with --page ${number + 1} or --all, or ask for less`;
-    if (left > 0)
-      notes.push(`output cut: page ${number} of ${pages.length}, with ${plural(left, 'character')} left; ${rest}`);
+    body = pages.slice(number - 1, number);
+    cut = number < pages.length;
+    if (cut) notes.push(cutNote(pages, number, command));
   }
   const aside = command?.bare || silent;
-  const stdout = [...(aside ? [] : late), ...(body.length > 0 ? [text] : [])];
-  const stderr = [
-    ...(aside && !silent ? late : []),
-    ...(error ? [truncate(error.text, MAX_OUTPUT)] : []),
-    ...notes.map((note) => `note: ${note}`),
-  ];
-  // A file gets a value exactly; anything else may be a terminal.
-  return { exitCode, stdout: lines(stdout, output === 'file' && command?.bare), stderr: lines(stderr) };
+  const told = [...(aside && !silent ? late : []), ...(error ? [truncate(error.text, MAX_OUTPUT)] : [])];
+  const write = (lines: string[], stream: 'stdout' | 'stderr'): string => {
+    if (lines.length === 0) return '';
+    const isValue = stream === 'stdout' && command?.bare;
+    // A file gets a value exactly; anything else may be a terminal.
+    const plain = isValue && output === 'file' ? lines.join('\n') : printable(lines.join('\n'));
+    const text = colour?.[stream] && !isValue ? coloured(plain) : plain;
+    return `${boundary?.wrap(text) ?? text}\n`;
+  };
+  return {
+    exitCode,
+    cut,
+    stdout: write([...(aside ? [] : late), ...body], 'stdout'),
+    stderr: write([...told, ...notes.map((note) => `note: ${note}`)], 'stderr'),
+  };
 }
 
-function lines(all: string[], exact = false): string {
-  const text = all.map((line) => `${line}\n`).join('');
-  return exact ? text : printable(text);
+function cutNote(pages: string[], number: number, command: Rendered | undefined): string {
+  const left = pages.slice(number).reduce((sum, page) => sum + page.length, 0);
+  const rest =
+    command?.effect === 'act'
+      ? 'snapshot shows the rest'
+      : `get it with --page ${number + 1} or --all, or ask for less`;
+  return `output cut: page ${number} of ${pages.length}, with ${plural(left, 'character')} left; ${rest}`;
+}
+
+/** Also escapes what JSON allows and a terminal would obey, or a reader would take for the end of a line. */
+export function jsonLine(value: unknown): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape)}\n`;
 }
 
 export function envelope(
-  { data, text, error, late, effects, notes }: Outcome,
-  command: Command | undefined,
+  { data, text, error, late, effects, notes, debug }: Outcome,
+  command: Rendered | undefined,
 ): Record<string, unknown> {
   const result = text === undefined ? {} : (command?.json?.(data) ?? { data: data ?? null });
   return {
     success: !error,
     ...(error && { error: error.message, code: error.code, next: error.next }),
     ...result,
-    effects: command?.effect === 'act' && (!error || effects.length > 0) ? effects : undefined,
+    effects: effects.length > 0 || (command?.effect === 'act' && !error) ? effects : undefined,
     earlier: late.length > 0 ? late : undefined,
     notes: notes.length > 0 ? notes : undefined,
+    debug,
   };
 }
 

@@ -1,8 +1,12 @@
 import type { Invocation } from '../commands/define.ts';
 import { parse } from '../commands/parse.ts';
+import { maskedLine } from '../commands/signature.ts';
 import type { Caller, Reply } from '../core/wire.ts';
-import { execute, failed, type Runner } from './pipeline.ts';
-import { render } from './render.ts';
+import { KeptOutput } from './kept-output.ts';
+import { execute, type Runner } from './pipeline.ts';
+import { refuse, render } from './render.ts';
+
+const kept = new KeptOutput();
 
 /** The invocation, or the reply that says what is wrong with the command line. */
 export function understand(argv: string[], caller: Caller): Invocation | Reply {
@@ -13,14 +17,10 @@ export function understand(argv: string[], caller: Caller): Invocation | Reply {
   }
 }
 
-/** The reply for a command that never ran. Its flags may not have been read, so `--json` is looked for by hand. */
-export function refuse(error: unknown, argv: string[], caller: Caller): Reply {
-  const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
-  const json = flags.includes('--json') || /^(1|true)$/i.test(caller.env.PAGEHAND_JSON ?? '');
-  return render(failed(error), undefined, { json }, caller);
-}
-
 export async function respond(invocation: Invocation, runner: Runner): Promise<Reply> {
-  const outcome = await execute(invocation, runner);
-  return { ...render(outcome, invocation.command, invocation.settings, runner.caller), images: outcome.images };
+  const outcome = kept.take(invocation, runner.caller) ?? (await execute(invocation, runner));
+  if (outcome.error) (await import('./failure-trace.ts')).leaveTrace(invocation, outcome, runner);
+  const { cut, ...reply } = render(outcome, invocation.command, invocation.settings, runner.caller);
+  if (cut) kept.keep(invocation, runner.caller, outcome);
+  return { ...reply, images: outcome.images, failed: outcome.error && maskedLine(invocation) };
 }

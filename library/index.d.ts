@@ -1,0 +1,678 @@
+// Generated from the catalog and src/library by `npm run generate`.
+
+/** One thing that happened in the browser, as a line to read and as fields for programs. */
+export interface Effect {
+  kind: string;
+  text: string;
+  [field: string]: unknown;
+}
+
+/** What every command's envelope has beside its data. */
+export interface Told {
+  /** What an action caused. */
+  effects?: Effect[];
+  /** What happened before this command, and no reply had told. */
+  earlier?: Effect[];
+  notes?: string[];
+  /** With the `debug` option. */
+  debug?: {
+    new_requests: { id: string; url: string; method: string; status?: number }[];
+    url_changed: boolean;
+  };
+}
+
+export type Result<Fields = { data: unknown }> = { success: true } & Fields & Told;
+export type ActionResult<Fields> = Result<Fields> & { effects: Effect[] };
+
+export interface Failure extends Told {
+  success: false;
+  error: string;
+  code: string;
+  next?: string;
+  /** A result that is also a failure has one, as a difference does. */
+  data?: unknown;
+}
+
+/** Milliseconds, or text such as `10s`. */
+export type Duration = number | string;
+
+export interface ProcessOptions {
+  /** The folder that paths are relative to. */
+  cwd?: string;
+  /** Laid over this process's variables. */
+  env?: Record<string, string | undefined>;
+}
+
+/** What `on` can listen for, by name. `request` and `message` hold ids such as `r12` and `c4`. */
+export interface Events {
+  network: { url: string; method: string; status: number; type: string; failure?: string; request: string };
+  console: { type: string; text: string; message: string };
+  error: { description: string; message: string };
+  dialog: { type: string; message: string };
+  download: { guid: string; state: string; name: string; url: string; path?: string };
+}
+
+export interface Connection {
+  /** Any command, as the words that the CLI would get. */
+  command(argv: string[], options?: { stdin?: string }): Promise<Result>;
+  /** Returns the way to stop listening. */
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name] & { tab?: string }) => void): () => void;
+  /** Waits for the commands that are running, then lets go. The browser stays; `close` is what ends it. */
+  disconnect(): Promise<void>;
+}
+
+/** The flags of every command. */
+export interface Flags {
+  /** A separate browser with a daemon of its own */
+  session?: string;
+  /** Deadline: by default 5s to find an element, 30s otherwise */
+  timeout?: Duration;
+  /** After an action, wait for this to show */
+  until?: string;
+  /** Seconds to wait for the target to match */
+  wait?: number | string;
+  /** Pick one of several matches, from 0 */
+  nth?: number;
+  /** Aim at a tab without selecting it */
+  tab?: string;
+  /** Aim at the frame whose URL contains this */
+  frame?: string;
+  /** Do not cut the output */
+  all?: boolean;
+  /** Show passwords, tokens and other secrets */
+  reveal?: boolean;
+  /** With --json or --interactive, list the requests that each action made */
+  debug?: boolean;
+  /** The browser to start */
+  executablePath?: string;
+  /** Show the browser window */
+  headed?: boolean;
+  /** An extra browser argument; may be repeated */
+  chromeArg?: string | string[];
+  /** No window, which is the default */
+  headless?: boolean;
+  /** Chrome's stable, beta, dev or canary */
+  channel?: string;
+  /** A profile that lasts */
+  profile?: string;
+  /** A throwaway profile, which is the default */
+  isolated?: boolean;
+  /** An unpacked extension; may be repeated */
+  extension?: string | string[];
+  /** The proxy to go through */
+  proxy?: string;
+  /** Hosts that skip the proxy */
+  proxyBypass?: string;
+  /** Attach to the browser on this debugging port */
+  port?: number;
+  /** Attach to the browser at this http or ws address */
+  cdp?: string;
+  /** A header for --cdp; may be repeated */
+  cdpHeader?: string | string[];
+  /** Attach to your running Chrome */
+  autoConnect?: boolean;
+  /** Run on a cloud provider or a Selenium Grid */
+  provider?: string;
+  /** The only hosts that the browser may reach */
+  allowedDomains?: string;
+  /** Wrap what comes from pages in markers */
+  contentBoundaries?: boolean;
+  /** Under MCP, a folder whose files may be used */
+  workspace?: string | string[];
+  /** Under MCP, let any file be used */
+  allowUnrestrictedPaths?: boolean;
+  /** As --no-performance-crux, never ask for field data */
+  performanceCrux?: boolean;
+  /** Earlier pages whose requests and messages are kept (3) */
+  keepNavigations?: number;
+  /** End the session after this long unused (1h); 0 for never */
+  idleTimeout?: Duration;
+}
+
+export interface Options extends Flags {
+  /** For a command that reads standard input. */
+  stdin?: string;
+}
+
+/** Each command's own fields in its envelope. */
+export interface Results {
+  'open': { data: { error?: string; loading: boolean; redirects: number[]; snapshot?: string; status?: number; stayed?: true; title: string; url: string } };
+  'back': { data: { error?: string; loading: boolean; redirects: number[]; snapshot?: string; status?: number; stayed?: true; title: string; url: string } };
+  'forward': { data: { error?: string; loading: boolean; redirects: number[]; snapshot?: string; status?: number; stayed?: true; title: string; url: string } };
+  'reload': { data: { error?: string; loading: boolean; redirects: number[]; snapshot?: string; status?: number; stayed?: true; title: string; url: string } };
+  'close': { data: { closed: (string)[] } };
+  'restart': { data: { browser: string; tab: string } };
+  'snapshot': { data: string; refs: { [key: string]: { name: string; role: string } } };
+  'get text': { data: string | boolean };
+  'get html': { data: string | boolean };
+  'get value': { data: string | boolean };
+  'get attr': { data: string };
+  'get count': { data: number };
+  'get url': { data: string };
+  'get title': { data: string };
+  'is visible': { data: string | boolean };
+  'is enabled': { data: string | boolean };
+  'is checked': { data: string | boolean };
+  'boundingbox': { data: { height: number; width: number; x: number; y: number } };
+  'eval': { data: unknown };
+  'click': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
+  'dblclick': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
+  'tap': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
+  'hover': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
+  'focus': { data: { element: { context?: string; name: string; ref: string; role: string } } };
+  'fill': { data: { element: { context?: string; name: string; ref: string; role: string }; partlyRead?: boolean; secret: boolean; value?: string }[] };
+  'type': { data: { element: { context?: string; name: string; ref: string; role: string }; partlyRead?: boolean; secret: boolean; value?: string } };
+  'press': { data: { element: { context?: string; name: string; ref: string; role: string }; focused?: undefined } | { element: { context?: string; name: string; ref: string; role: string }; focused?: { context?: string; name: string; ref: string; role: string } } };
+  'select': { data: { chosen: (string)[]; element: { context?: string; name: string; ref: string; role: string } } };
+  'check': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string } } };
+  'uncheck': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string } } };
+  'clear': { data: { element: { context?: string; name: string; ref: string; role: string }; partlyRead?: boolean; secret: boolean; value?: string } };
+  'selectall': { data: { element: { context?: string; name: string; ref: string; role: string } } };
+  'dispatch': { data: { cancelled: boolean; element: { context?: string; name: string; ref: string; role: string } } };
+  'scroll': { data: { at: { x: number; y: number }; frame?: number; max: { x: number; y: number }; moved: { x: number; y: number }; wheel?: { at: { x: number; y: number }; by: { x: number; y: number } }; within?: string } };
+  'scrollintoview': { data: { element: { context?: string; name: string; ref: string; role: string } } };
+  'drag': { data: { element: { context?: string; name: string; ref: string; role: string }; to: { context?: string; name: string; ref: string; role: string } } };
+  'mouse move': { data: { x: number; y: number } };
+  'mouse down': { data: { x: number; y: number } };
+  'mouse up': { data: { x: number; y: number } };
+  'mouse wheel': { data: { x: number; y: number } };
+  'clipboard get': { data: string };
+  'clipboard set': { data: { characters: number } };
+  'addstyle': { data: { rules: number } };
+  'pause': { data: string };
+  'resume': { data: string };
+  'dialog accept': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
+  'dialog dismiss': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
+  'dialog info': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } | null };
+  'wait': { data: string };
+  'wait load': { data: string };
+  'wait element': { data: string };
+  'wait text': { data: string };
+  'wait url': { data: string };
+  'wait js': { data: string };
+  'wait dialog': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
+  'tab list': { data: { context?: string; id: string; selected: boolean; state?: string; title: string; url: string }[] };
+  'tab new': { data: { error?: string; id: string; loading: boolean; redirects: number[]; status?: number; title: string; url: string } };
+  'tab switch': { data: { context?: string; id: string; selected: boolean; state?: string; title: string; url: string } };
+  'tab close': { data: { closed: string; selected?: { context?: string; id: string; selected: boolean; state?: string; title: string; url: string } } };
+  'window new': { data: { error?: string; id: string; loading: boolean; redirects: number[]; status?: number; title: string; url: string } };
+  'intercept mock': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
+  'intercept fail': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
+  'intercept delay': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
+  'intercept har': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
+  'intercept list': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number }[] };
+  'intercept remove': { data: { removed: number } };
+  'intercept clear': { data: { removed: number } };
+  'screenshot': { data: { cut?: string; format: "jpeg" | "png" | "webp"; height: number; legend?: { line: string; ref: string }[]; path: string; width: number } };
+  'set': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; credentials: { [key: string]: { username: string } }; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; headers: { [key: string]: { [key: string]: string } }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set viewport': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set device': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set media': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set reduced-motion': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set contrast': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set forced-colors': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set offline': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set network': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set cpu': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set timezone': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set locale': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set useragent': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set geolocation': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set permissions': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set ignore-https-errors': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set headers': { data: { headers: { [key: string]: { [key: string]: string } } } };
+  'credentials': { data: { credentials: { [key: string]: { username: string } } } };
+  'set reset': { data: { reset: boolean } };
+  'status': { data: { browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; pid?: undefined; running: false; selected?: undefined; session: string; starting: boolean; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; pid: number; running: true; selected?: string; session: string; starting?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string } };
+  'init': { data: { kept: (string)[]; skills: (string)[]; workspace: string } };
+  'skills': { data: string };
+  'completion': { data: string };
+  'help': { data: string };
+  'version': { data: string };
+}
+
+/** A method rejects with a PagehandError when its command fails. */
+export interface Pagehand extends Connection {
+  /** Load a page, starting the browser if need be. */
+  open(options?: Options & {
+    /** Also list the controls, as snapshot -i does */
+    interactive?: boolean;
+  }): Promise<ActionResult<Results['open']>>;
+  /** Load a page, starting the browser if need be. */
+  open(url: string, options?: Options & {
+    /** Also list the controls, as snapshot -i does */
+    interactive?: boolean;
+  }): Promise<ActionResult<Results['open']>>;
+  /** Go back in the history. */
+  back(options?: Options): Promise<ActionResult<Results['back']>>;
+  /** Go forward in the history. */
+  forward(options?: Options): Promise<ActionResult<Results['forward']>>;
+  /** Load the page again. */
+  reload(options?: Options & {
+    /** Ignore the cache */
+    hard?: boolean;
+  }): Promise<ActionResult<Results['reload']>>;
+  /** End the session, or with --all every session. */
+  close(options?: Options): Promise<ActionResult<Results['close']>>;
+  /** Start a fresh browser, with any new launch flags. */
+  restart(options?: Options): Promise<ActionResult<Results['restart']>>;
+  /** An outline of the page's text and controls, with refs. */
+  snapshot(options?: Options & {
+    /** Only controls and alerts */
+    interactive?: boolean;
+    /** Without the lines that only give structure */
+    compact?: boolean;
+    /** Only lines indented at most this deep */
+    depth?: number;
+    /** Only this element and what it holds */
+    selector?: string;
+    /** Only what is on screen */
+    viewport?: boolean;
+    /** Only what has changed since the last snapshot with the same flags */
+    diff?: boolean;
+    /** With the address of each link */
+    urls?: boolean;
+    /** Also save a screenshot with the refs drawn on it */
+    annotate?: boolean;
+  }): Promise<Result<Results['snapshot']>>;
+  /** An element's visible text. */
+  getText(target: string, options?: Options): Promise<Result<Results['get text']>>;
+  /** An element's inner HTML. */
+  getHtml(target: string, options?: Options): Promise<Result<Results['get html']>>;
+  /** A field's value. */
+  getValue(target: string, options?: Options): Promise<Result<Results['get value']>>;
+  /** An attribute's value. */
+  getAttr(target: string, name: string | number, options?: Options): Promise<Result<Results['get attr']>>;
+  /** How many elements match, in all frames. */
+  getCount(selector: string, options?: Options): Promise<Result<Results['get count']>>;
+  /** The page's address. */
+  getUrl(options?: Options): Promise<Result<Results['get url']>>;
+  /** The page's title. */
+  getTitle(options?: Options): Promise<Result<Results['get title']>>;
+  /** Whether an element can be seen. One that is missing, transparent or clipped to nothing cannot. */
+  isVisible(target: string, options?: Options): Promise<Result<Results['is visible']>>;
+  /** Whether a control is enabled. */
+  isEnabled(target: string, options?: Options): Promise<Result<Results['is enabled']>>;
+  /** Whether a checkbox, radio button or switch is checked. */
+  isChecked(target: string, options?: Options): Promise<Result<Results['is checked']>>;
+  /** An element's place and size in the viewport. */
+  boundingbox(target: string, options?: Options): Promise<Result<Results['boundingbox']>>;
+  /** Run JavaScript in the page. */
+  eval(options?: Options & {
+    /** Read the script from a file */
+    file?: string;
+    /** Wait for what the script starts, and report it as an action does */
+    settle?: boolean;
+    /** Answer the script's dialogs: accept, dismiss, or a prompt's text */
+    onDialog?: string;
+  }): Promise<Result<Results['eval']>>;
+  /** Run JavaScript in the page. */
+  eval(js: string | number, options?: Options & {
+    /** Read the script from a file */
+    file?: string;
+    /** Wait for what the script starts, and report it as an action does */
+    settle?: boolean;
+    /** Answer the script's dialogs: accept, dismiss, or a prompt's text */
+    onDialog?: string;
+  }): Promise<Result<Results['eval']>>;
+  /** Run JavaScript in the page. */
+  eval(js: string | number, targets: string | number | Array<string | number>, options?: Options & {
+    /** Read the script from a file */
+    file?: string;
+    /** Wait for what the script starts, and report it as an action does */
+    settle?: boolean;
+    /** Answer the script's dialogs: accept, dismiss, or a prompt's text */
+    onDialog?: string;
+  }): Promise<Result<Results['eval']>>;
+  /** Click an element. */
+  click(target: string, options?: Options & {
+    button?: 'left' | 'right' | 'middle';
+    /** 2 for a double click */
+    clicks?: number;
+    /** Open a link in a new tab */
+    newTab?: boolean;
+    /** Click by script where the pointer cannot reach */
+    force?: boolean;
+  }): Promise<ActionResult<Results['click']>>;
+  /** Double-click an element. */
+  dblclick(target: string, options?: Options): Promise<ActionResult<Results['dblclick']>>;
+  /** Touch an element. */
+  tap(target: string, options?: Options): Promise<ActionResult<Results['tap']>>;
+  /** Move the pointer onto an element. */
+  hover(target: string, options?: Options): Promise<ActionResult<Results['hover']>>;
+  /** Focus an element. */
+  focus(target: string, options?: Options): Promise<ActionResult<Results['focus']>>;
+  /** Replace the value of one or more fields, and read each back. */
+  fill(target: string, text: string, options?: Options & {
+    /** Press Enter afterwards */
+    submit?: boolean;
+    /** Each text is the name of a variable that holds it */
+    fromEnv?: boolean;
+  }): Promise<ActionResult<Results['fill']>>;
+  /** Replace the value of one or more fields, and read each back. */
+  fill(target: string, text: string, more: string | Array<string>, options?: Options & {
+    /** Press Enter afterwards */
+    submit?: boolean;
+    /** Each text is the name of a variable that holds it */
+    fromEnv?: boolean;
+  }): Promise<ActionResult<Results['fill']>>;
+  /** Type key by key, after what the field holds. Without a target, into the focused element. */
+  type(text: string, options?: Options): Promise<ActionResult<Results['type']>>;
+  /** Type key by key, after what the field holds. Without a target, into the focused element. */
+  type(target: string, text: string, options?: Options): Promise<ActionResult<Results['type']>>;
+  /** Press keys, one after another. */
+  press(key: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['press']>>;
+  /** Choose options of a native or ARIA list, by value or label. */
+  select(target: string, option: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['select']>>;
+  /** Check a checkbox, radio button or switch. */
+  check(target: string, options?: Options): Promise<ActionResult<Results['check']>>;
+  /** Uncheck a checkbox or switch. */
+  uncheck(target: string, options?: Options): Promise<ActionResult<Results['uncheck']>>;
+  /** Empty a field. */
+  clear(target: string, options?: Options): Promise<ActionResult<Results['clear']>>;
+  /** Select all of an element's text. */
+  selectall(target: string, options?: Options): Promise<ActionResult<Results['selectall']>>;
+  /** Send a DOM event to an element by script. */
+  dispatch(target: string, event: string | number, options?: Options): Promise<ActionResult<Results['dispatch']>>;
+  /** Scroll the page, or the pane at a place, and say how far it moved. */
+  scroll(how: string | number | Array<string | number>, options?: Options & {
+    /** A place in the pane */
+    at?: string;
+  }): Promise<ActionResult<Results['scroll']>>;
+  /** Scroll until an element is in sight. */
+  scrollintoview(target: string, options?: Options): Promise<ActionResult<Results['scrollintoview']>>;
+  /** Drag one element or point onto another. */
+  drag(from: string, to: string, options?: Options): Promise<ActionResult<Results['drag']>>;
+  /** Move the pointer to a point of the viewport. */
+  mouseMove(x: number, y: number, options?: Options): Promise<ActionResult<Results['mouse move']>>;
+  /** Press a mouse button, and hold it. */
+  mouseDown(options?: Options): Promise<ActionResult<Results['mouse down']>>;
+  /** Press a mouse button, and hold it. */
+  mouseDown(button: 'left' | 'right' | 'middle', options?: Options): Promise<ActionResult<Results['mouse down']>>;
+  /** Release a mouse button. */
+  mouseUp(options?: Options): Promise<ActionResult<Results['mouse up']>>;
+  /** Release a mouse button. */
+  mouseUp(button: 'left' | 'right' | 'middle', options?: Options): Promise<ActionResult<Results['mouse up']>>;
+  /** Turn the wheel where the pointer is. */
+  mouseWheel(dy: number, options?: Options): Promise<ActionResult<Results['mouse wheel']>>;
+  /** Turn the wheel where the pointer is. */
+  mouseWheel(dy: number, dx: number, options?: Options): Promise<ActionResult<Results['mouse wheel']>>;
+  /** The text on the browser's clipboard. */
+  clipboardGet(options?: Options): Promise<Result<Results['clipboard get']>>;
+  /** Put text on the browser's clipboard. */
+  clipboardSet(text: string, options?: Options): Promise<ActionResult<Results['clipboard set']>>;
+  /** Add CSS to the page, until it is left. */
+  addstyle(css: string | number, options?: Options): Promise<ActionResult<Results['addstyle']>>;
+  /** Stop the page's JavaScript. The page can still be read, and takes no input. */
+  pause(options?: Options): Promise<ActionResult<Results['pause']>>;
+  /** Restart the page's JavaScript. */
+  resume(options?: Options): Promise<ActionResult<Results['resume']>>;
+  /** Accept the open dialog, with the text for a prompt. */
+  dialogAccept(options?: Options): Promise<ActionResult<Results['dialog accept']>>;
+  /** Accept the open dialog, with the text for a prompt. */
+  dialogAccept(text: string, options?: Options): Promise<ActionResult<Results['dialog accept']>>;
+  /** Dismiss the open dialog. */
+  dialogDismiss(options?: Options): Promise<ActionResult<Results['dialog dismiss']>>;
+  /** The open dialog, if there is one. */
+  dialogInfo(options?: Options): Promise<Result<Results['dialog info']>>;
+  /** Wait for a fixed time. The other waits end sooner, and fail when nothing came. */
+  wait(ms: Duration, options?: Options): Promise<Result<Results['wait']>>;
+  /** Wait until the page has loaded. */
+  waitLoad(options?: Options): Promise<Result<Results['wait load']>>;
+  /** Wait until the page has loaded. */
+  waitLoad(seconds: Duration, options?: Options): Promise<Result<Results['wait load']>>;
+  /** Wait until an element is in the page, is visible, or has gone. */
+  waitElement(target: string, options?: Options & {
+    /** Until it can be seen */
+    visible?: boolean;
+    /** Until it is removed or hidden */
+    gone?: boolean;
+  }): Promise<Result<Results['wait element']>>;
+  /** Wait until an element is in the page, is visible, or has gone. */
+  waitElement(target: string, seconds: Duration, options?: Options & {
+    /** Until it can be seen */
+    visible?: boolean;
+    /** Until it is removed or hidden */
+    gone?: boolean;
+  }): Promise<Result<Results['wait element']>>;
+  /** Wait until the page shows some text. */
+  waitText(text: string | number, options?: Options & {
+    /** Other text that will do */
+    or?: string | number | Array<string | number>;
+  }): Promise<Result<Results['wait text']>>;
+  /** Wait until the address matches a pattern. */
+  waitUrl(pattern: string | number, options?: Options): Promise<Result<Results['wait url']>>;
+  /** Wait until an expression is truthy. */
+  waitJs(expression: string | number, options?: Options): Promise<Result<Results['wait js']>>;
+  /** Wait until a JavaScript dialog is open. */
+  waitDialog(options?: Options): Promise<Result<Results['wait dialog']>>;
+  /** Wait until a JavaScript dialog is open. */
+  waitDialog(ms: Duration, options?: Options): Promise<Result<Results['wait dialog']>>;
+  /** The open tabs. A star marks the selected one. */
+  tabList(options?: Options): Promise<Result<Results['tab list']>>;
+  /** Open a tab and select it. */
+  tabNew(options?: Options & {
+    /** A named context, with cookies and storage of its own */
+    context?: string | number;
+    /** Leave the selected tab selected */
+    background?: boolean;
+  }): Promise<ActionResult<Results['tab new']>>;
+  /** Open a tab and select it. */
+  tabNew(url: string, options?: Options & {
+    /** A named context, with cookies and storage of its own */
+    context?: string | number;
+    /** Leave the selected tab selected */
+    background?: boolean;
+  }): Promise<ActionResult<Results['tab new']>>;
+  /** Select a tab, by id or by 0-based place in the list. */
+  tabSwitch(tab: string | number, options?: Options & {
+    /** Do not raise its window */
+    background?: boolean;
+  }): Promise<ActionResult<Results['tab switch']>>;
+  /** Close a tab, by default the selected one. */
+  tabClose(options?: Options): Promise<ActionResult<Results['tab close']>>;
+  /** Close a tab, by default the selected one. */
+  tabClose(tab: string | number, options?: Options): Promise<ActionResult<Results['tab close']>>;
+  /** Open a tab in a new window and select it. */
+  windowNew(options?: Options & {
+    /** A named context, with cookies and storage of its own */
+    context?: string | number;
+    /** Leave the selected tab selected */
+    background?: boolean;
+  }): Promise<ActionResult<Results['window new']>>;
+  /** Open a tab in a new window and select it. */
+  windowNew(url: string, options?: Options & {
+    /** A named context, with cookies and storage of its own */
+    context?: string | number;
+    /** Leave the selected tab selected */
+    background?: boolean;
+  }): Promise<ActionResult<Results['window new']>>;
+  /** Answer matching requests with this body, from any origin. */
+  interceptMock(pattern: string | number, options?: Options & {
+    /** Only requests with this method */
+    method?: string | number;
+    /** Only the next N requests */
+    times?: number;
+    /** By default 200 */
+    status?: number;
+    /** "Name: value"; may be repeated */
+    header?: string | number | Array<string | number>;
+    /** Take the body from this file */
+    file?: string;
+    /** Answer after this long */
+    delay?: Duration;
+  }): Promise<ActionResult<Results['intercept mock']>>;
+  /** Answer matching requests with this body, from any origin. */
+  interceptMock(pattern: string | number, body: string | number, options?: Options & {
+    /** Only requests with this method */
+    method?: string | number;
+    /** Only the next N requests */
+    times?: number;
+    /** By default 200 */
+    status?: number;
+    /** "Name: value"; may be repeated */
+    header?: string | number | Array<string | number>;
+    /** Take the body from this file */
+    file?: string;
+    /** Answer after this long */
+    delay?: Duration;
+  }): Promise<ActionResult<Results['intercept mock']>>;
+  /** Fail matching requests as a network error would. */
+  interceptFail(pattern: string | number, options?: Options & {
+    /** Only requests with this method */
+    method?: string | number;
+    /** Only the next N requests */
+    times?: number;
+  }): Promise<ActionResult<Results['intercept fail']>>;
+  /** Hold matching requests for a while, then let them go on. */
+  interceptDelay(pattern: string | number, ms: Duration, options?: Options & {
+    /** Only requests with this method */
+    method?: string | number;
+    /** Only the next N requests */
+    times?: number;
+  }): Promise<ActionResult<Results['intercept delay']>>;
+  /** Answer requests from a recorded HAR. */
+  interceptHar(file: string, options?: Options & {
+    /** Fail the requests that it lacks */
+    strict?: boolean;
+  }): Promise<ActionResult<Results['intercept har']>>;
+  /** The rules, oldest first, with their hits. */
+  interceptList(options?: Options): Promise<Result<Results['intercept list']>>;
+  /** Remove the rules with this pattern, or a HAR by its file. */
+  interceptRemove(pattern: string | number, options?: Options): Promise<ActionResult<Results['intercept remove']>>;
+  /** Remove every rule. */
+  interceptClear(options?: Options): Promise<ActionResult<Results['intercept clear']>>;
+  /** Save a picture of the viewport, the whole page or one element. */
+  screenshot(options?: Options & {
+    /** The whole page */
+    full?: boolean;
+    /** Only this element */
+    selector?: string;
+    /** Draw [N] on each control eN, and print the legend */
+    annotate?: boolean;
+    format?: 'png' | 'jpeg' | 'webp';
+    /** For jpeg and webp */
+    quality?: number;
+  }): Promise<Result<Results['screenshot']>>;
+  /** Save a picture of the viewport, the whole page or one element. */
+  screenshot(path: string, options?: Options & {
+    /** The whole page */
+    full?: boolean;
+    /** Only this element */
+    selector?: string;
+    /** Draw [N] on each control eN, and print the legend */
+    annotate?: boolean;
+    format?: 'png' | 'jpeg' | 'webp';
+    /** For jpeg and webp */
+    quality?: number;
+  }): Promise<Result<Results['screenshot']>>;
+  /** The settings in force. */
+  set(options?: Options): Promise<Result<Results['set']>>;
+  /** The size of the page, and optionally its pixel ratio and traits. */
+  setViewport(options?: Options): Promise<ActionResult<Results['set viewport']>>;
+  /** The size of the page, and optionally its pixel ratio and traits. */
+  setViewport(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set viewport']>>;
+  /** A phone's or tablet's viewport, touch and user agent. */
+  setDevice(name: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set device']>>;
+  /** The preferred colour scheme. */
+  setMedia(options?: Options): Promise<ActionResult<Results['set media']>>;
+  /** The preferred colour scheme. */
+  setMedia(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set media']>>;
+  /** Prefer reduced motion. */
+  setReducedMotion(options?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
+  /** Prefer reduced motion. */
+  setReducedMotion(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
+  /** The preferred contrast. */
+  setContrast(options?: Options): Promise<ActionResult<Results['set contrast']>>;
+  /** The preferred contrast. */
+  setContrast(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set contrast']>>;
+  /** Forced colours, as in a high-contrast theme. */
+  setForcedColors(options?: Options): Promise<ActionResult<Results['set forced-colors']>>;
+  /** Forced colours, as in a high-contrast theme. */
+  setForcedColors(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set forced-colors']>>;
+  /** Cut the network. */
+  setOffline(options?: Options): Promise<ActionResult<Results['set offline']>>;
+  /** Cut the network. */
+  setOffline(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set offline']>>;
+  /** Throttle the network: Offline, Slow 3G, Fast 3G, Slow 4G or Fast 4G. */
+  setNetwork(options?: Options): Promise<ActionResult<Results['set network']>>;
+  /** Throttle the network: Offline, Slow 3G, Fast 3G, Slow 4G or Fast 4G. */
+  setNetwork(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set network']>>;
+  /** Slow the processor by this factor. */
+  setCpu(options?: Options): Promise<ActionResult<Results['set cpu']>>;
+  /** Slow the processor by this factor. */
+  setCpu(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set cpu']>>;
+  /** The time zone. */
+  setTimezone(options?: Options): Promise<ActionResult<Results['set timezone']>>;
+  /** The time zone. */
+  setTimezone(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set timezone']>>;
+  /** The language, for Intl, navigator.language and Accept-Language. */
+  setLocale(options?: Options): Promise<ActionResult<Results['set locale']>>;
+  /** The language, for Intl, navigator.language and Accept-Language. */
+  setLocale(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set locale']>>;
+  /** The user agent, with client hints to match. */
+  setUseragent(options?: Options): Promise<ActionResult<Results['set useragent']>>;
+  /** The user agent, with client hints to match. */
+  setUseragent(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set useragent']>>;
+  /** The position, which pages may then read without asking. */
+  setGeolocation(options?: Options): Promise<ActionResult<Results['set geolocation']>>;
+  /** The position, which pages may then read without asking. */
+  setGeolocation(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set geolocation']>>;
+  /** Grant or deny permissions, for every origin. */
+  setPermissions(choice: 'grant' | 'deny' | 'off', options?: Options): Promise<ActionResult<Results['set permissions']>>;
+  /** Grant or deny permissions, for every origin. */
+  setPermissions(choice: 'grant' | 'deny' | 'off', name: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set permissions']>>;
+  /** Load pages whose certificates are not trusted. */
+  setIgnoreHttpsErrors(options?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
+  /** Load pages whose certificates are not trusted. */
+  setIgnoreHttpsErrors(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
+  /** Extra request headers for one origin. */
+  setHeaders(headers: string, options?: Options & {
+    /** The origin that gets them, or '*' for all */
+    origin?: string | number;
+  }): Promise<ActionResult<Results['set headers']>>;
+  /** A user and password for HTTP authentication on one origin. */
+  credentials(user: string | number, options?: Options & {
+    /** The origin that gets them, or '*' for all */
+    origin?: string | number;
+  }): Promise<ActionResult<Results['credentials']>>;
+  /** A user and password for HTTP authentication on one origin. */
+  credentials(user: string | number, password: string, options?: Options & {
+    /** The origin that gets them, or '*' for all */
+    origin?: string | number;
+  }): Promise<ActionResult<Results['credentials']>>;
+  /** Undo every setting. */
+  setReset(options?: Options & {
+    /** Leave the headers and credentials */
+    keepHeaders?: boolean;
+  }): Promise<ActionResult<Results['set reset']>>;
+  /** Whether the session is running, and with what. It starts nothing. */
+  status(options?: Options): Promise<Result<Results['status']>>;
+  /** Make .pagehand/ for scripts, site notes and failure traces, and install the agent skill. */
+  init(options?: Options & {
+    /** Replace skill files that differ from this version */
+    force?: boolean;
+  }): Promise<ActionResult<Results['init']>>;
+  /** Print the agent skill, or one of its guides. */
+  skills(options?: Options): Promise<Result<Results['skills']>>;
+  /** Print the agent skill, or one of its guides. */
+  skills(name: string | number | Array<string | number>, options?: Options): Promise<Result<Results['skills']>>;
+  /** A completion script for a shell. */
+  completion(shell: 'bash' | 'zsh' | 'fish' | 'powershell', options?: Options): Promise<Result<Results['completion']>>;
+  /** List the commands, or explain one. */
+  help(options?: Options): Promise<Result<Results['help']>>;
+  /** List the commands, or explain one. */
+  help(command: string | number | Array<string | number>, options?: Options): Promise<Result<Results['help']>>;
+  /** The version of Pagehand. */
+  version(options?: Options): Promise<Result<Results['version']>>;
+}
+
+export class PagehandError extends Error {
+  private constructor();
+  readonly code: string;
+  readonly next?: string;
+  readonly envelope: Failure;
+}
+
+/** The flags hold for every command. The browser starts with the first command that needs one. */
+export function connect(options?: Flags & ProcessOptions): Promise<Pagehand>;

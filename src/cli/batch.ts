@@ -1,0 +1,39 @@
+import { Client } from '../client/client.ts';
+import { isCommand, runLine, runSteps, stepsFailed } from '../client/steps.ts';
+import type { Way } from '../commands/way-words.ts';
+import { usageError } from '../core/errors.ts';
+import type { Caller, Reply } from '../core/wire.ts';
+import { jsonLine, refuse } from '../daemon/render.ts';
+import { readLines, type Line } from './lines.ts';
+import { print, terminalHandlers } from './terminal.ts';
+
+export async function batch({ words, switches, settings }: Way<'batch'>, inherited: Caller): Promise<number> {
+  const caller: Caller = settings.json ? { ...inherited, output: 'json' } : inherited;
+  const client = new Client(caller, () => import('../client/cold.ts'));
+  const fromStdin = words.length === 0;
+  const handlers = fromStdin ? { progress: terminalHandlers.progress } : terminalHandlers;
+  const envelopes: unknown[] = [];
+
+  const runStep = async ({ text, error }: Line): Promise<Reply> => {
+    const reply = error ? refuse(error, [], caller) : await runLine(text, caller, (argv) => client.run(argv, handlers));
+    if (settings.json) envelopes.push(JSON.parse(reply.stdout));
+    else await print(reply);
+    return reply;
+  };
+  const steps = fromStdin ? commandsOnStdin() : words.map((text) => ({ text }));
+  const { ran, failures } = await runSteps(steps, runStep, switches.keepGoing);
+  if (ran === 0) throw usageError('batch was given no command', 'pagehand batch "open example.com" "snapshot -i"');
+
+  const [first] = failures;
+  const left = switches.keepGoing ? 0 : fromStdin ? undefined : words.length - ran;
+  const error = first && stepsFailed(failures, left);
+  if (settings.json) {
+    const failure = error && { error: error.message, code: error.code, step: first.step };
+    await print({ stdout: jsonLine({ success: !error, ...failure, data: envelopes }), stderr: '' });
+  } else if (error) await print(refuse(error, [], caller));
+  return first?.reply.exitCode ?? 0;
+}
+
+async function* commandsOnStdin(): AsyncGenerator<Line> {
+  for await (const line of readLines(Bun.stdin.stream())) if (line.error || isCommand(line.text)) yield line;
+}

@@ -1,0 +1,42 @@
+import { usageError, type PagehandError } from '../core/errors.ts';
+import { formatBytes } from '../core/text.ts';
+
+export const LONGEST_LINE = 4_000_000;
+const LINE_FEED = 0x0a;
+/** Enough of a line that is too long to find its id in. */
+const KEPT_START = 256;
+
+export interface Line {
+  text: string;
+  /** The line was too long, and `text` is only its start. */
+  error?: PagehandError;
+}
+
+/** The lines of a stream as they arrive, in bounded memory, without byte order marks or carriage returns. */
+export async function* readLines(chunks: AsyncIterable<Uint8Array>, longest = LONGEST_LINE): AsyncGenerator<Line> {
+  const decoder = new TextDecoder();
+  let parts: Uint8Array[] = [];
+  let size = 0;
+  const add = (part: Uint8Array): void => {
+    if (size <= longest) parts.push(part);
+    size += part.length;
+  };
+  const take = (): Line => {
+    const tooLong = size > longest;
+    const text = decoder.decode(Buffer.concat(parts, tooLong ? Math.min(KEPT_START, longest) : size));
+    [parts, size] = [[], 0];
+    if (!tooLong) return { text: text.replace(/\r$/, '') };
+    const cause = `the line is longer than the limit of ${formatBytes(longest)}`;
+    return { text, error: usageError(cause, 'put long text in a file, and name it with --file') };
+  };
+  for await (const chunk of chunks) {
+    let start = 0;
+    for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
+      add(chunk.subarray(start, end));
+      start = end + 1;
+      yield take();
+    }
+    add(chunk.subarray(start));
+  }
+  if (size > 0) yield take();
+}

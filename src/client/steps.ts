@@ -1,0 +1,70 @@
+/** Command lines that are run one after another, by `batch`, `--interactive` and MCP's `run`. */
+import { split } from 'shlex';
+import { PagehandError, usageError } from '../core/errors.ts';
+import type { Settings } from '../core/flags.ts';
+import { variablesOf } from '../core/settings.ts';
+import { plural } from '../core/text.ts';
+import type { Caller, Reply } from '../core/wire.ts';
+import { refuse } from '../daemon/render.ts';
+
+/** The caller for commands that inherit the flags given to their batch, script or server. */
+export function inheriting(caller: Caller, { all, page: _, ...settings }: Settings): Caller {
+  // As a variable, `--all` would make `close` end every session.
+  const output = all && caller.output === 'stream' ? 'whole' : caller.output;
+  return { ...caller, output, env: { ...caller.env, ...variablesOf(settings) } };
+}
+
+/** A blank line or a comment is no command. */
+export function isCommand(line: string): boolean {
+  return !/^\s*(#|$)/.test(line);
+}
+
+/** The words of a line with shell quoting. Nothing is expanded. */
+export function splitLine(line: string): string[] {
+  try {
+    const words = split(line.trim());
+    return words[0] === 'pagehand' ? words.slice(1) : words;
+  } catch {
+    throw usageError('the line has an unclosed quote, or ends in a backslash', 'close the quote, or escape it with \\');
+  }
+}
+
+/** A line that cannot be split gets a reply like any other. */
+export async function runLine(line: string, caller: Caller, run: (argv: string[]) => Promise<Reply>): Promise<Reply> {
+  try {
+    return await run(splitLine(line));
+  } catch (error) {
+    return refuse(error, [], caller);
+  }
+}
+
+export interface StepFailure {
+  /** From 1. */
+  step: number;
+  reply: Reply;
+}
+
+/** Returns the failures: at most one, unless it keeps going. */
+export async function runSteps<Step>(
+  steps: Iterable<Step> | AsyncIterable<Step>,
+  run: (step: Step) => Promise<Reply>,
+  keepGoing = false,
+): Promise<{ ran: number; failures: StepFailure[] }> {
+  const failures: StepFailure[] = [];
+  let ran = 0;
+  for await (const step of steps) {
+    const reply = await run(step);
+    ran++;
+    if (reply.exitCode !== 0) failures.push({ step: ran, reply });
+    if (failures.length > 0 && !keepGoing) break;
+  }
+  return { ran, failures };
+}
+
+/** `left` counts the steps that were not run, where that is known. */
+export function stepsFailed(failures: StepFailure[], left: number | undefined): PagehandError {
+  const named = failures.map(({ step, reply }) => `step ${step}${reply.failed ? ` (${reply.failed})` : ''}`);
+  const rest =
+    left === undefined ? '; no later step was run' : left > 0 ? `; ${plural(left, 'later step')} not run` : '';
+  return new PagehandError('step-failed', `${named.join(', ')} failed${rest}`);
+}

@@ -1,0 +1,28 @@
+/** The commands that an MCP client may use: those that stay in the browser, and give away no stored password. */
+import { PagehandError } from '../core/errors.ts';
+import type { SessionHost } from '../session/host.ts';
+import type { Around, Invocation } from './define.ts';
+
+/** Of the commands that need no browser, only these. */
+const WITHOUT_BROWSER = /^(help|version|skills|status|close|export|state (list|delete)|auth (list|show|save|delete))$/;
+/** Of those that need one, all but these, which reach this machine's other profiles or a provider's account. */
+const BEYOND_BROWSER = /^(sync-profile|cloud)\b/;
+
+/** A stored password has been typed there, so the requests and fields that are kept may hold it. */
+const signedIn = new WeakSet<SessionHost>();
+
+export const limitMcp: Around = (invocation, { caller, host }, next) => {
+  const cause = caller.mcp && refusal(invocation, host);
+  if (cause) throw new PagehandError('not-allowed', cause, 'the user can run it from a shell');
+  if (host && invocation.name === 'auth login') signedIn.add(host);
+  return next();
+};
+
+function refusal({ name, command, settings }: Invocation, host: SessionHost | undefined): string | undefined {
+  const needsBrowser = command.scope === 'session' || command.scope === 'tab';
+  if (needsBrowser ? BEYOND_BROWSER.test(name) : !WITHOUT_BROWSER.test(name)) return `${name} is not offered over MCP`;
+  if (name === 'close' && settings.all) return 'close --all would end sessions that belong to others';
+  if (settings.reveal && (name.startsWith('auth ') || (host && signedIn.has(host))))
+    return '--reveal could show a stored password';
+  return undefined;
+}

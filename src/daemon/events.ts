@@ -1,0 +1,69 @@
+import type { Tab } from '../browser/tab.ts';
+import { maskText, maskUrl } from '../core/secrets.ts';
+import type { Subscription } from '../core/signal.ts';
+import type { StreamedEvent } from '../core/wire.ts';
+import { Console } from '../devtools/console/console.ts';
+import { Network } from '../devtools/network/network.ts';
+import type { Session } from '../session/session.ts';
+
+/** Passes on what happens in a session to one client. */
+export class EventStream {
+  #session?: Session;
+  #subscriptions = new Set<Subscription>();
+  #ended = false;
+
+  constructor(private readonly send: (event: StreamedEvent) => void) {}
+
+  /** Moves to this session, which is a new one after a restart. */
+  follow(session: Session, reveal: boolean): void {
+    if (this.#session === session || this.#ended) return;
+    this.#unsubscribe();
+    this.#session = session;
+    const { send } = this;
+    const { browser } = session;
+    const masked = (text: string, mask = maskText): string => (reveal ? text : mask(text));
+    const followDialogs = (tab: Tab): void => {
+      const dialogs = tab.dialogs.opened.on(({ type, message }) =>
+        send({ event: 'dialog', type, message: masked(message), tab: tab.id }),
+      );
+      this.#subscriptions.add(dialogs);
+      tab.cdp.ended.on(() => this.#subscriptions.delete(dialogs));
+    };
+    this.#subscriptions = new Set([
+      session
+        .use(Network)
+        .responded.on(({ id, url, method, status = 0, type, failure, tab }) =>
+          send({
+            event: 'network',
+            url: masked(url, maskUrl),
+            method,
+            status,
+            type,
+            failure,
+            request: id,
+            tab: tab?.id,
+          }),
+        ),
+      session
+        .use(Console)
+        .logged.on(({ id, uncaught, level, text, tab }) =>
+          send(
+            uncaught
+              ? { event: 'error', description: masked(text), message: id, tab: tab?.id }
+              : { event: 'console', type: level, text: masked(text), message: id, tab: tab?.id },
+          ),
+        ),
+      browser.tabOpened.on(followDialogs),
+    ]);
+    browser.tabs.forEach(followDialogs);
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#unsubscribe();
+  }
+
+  #unsubscribe(): void {
+    for (const cancel of this.#subscriptions) cancel();
+  }
+}

@@ -1,0 +1,72 @@
+/** What was going on when a command failed, kept for whoever looks into it later. It is masked even under `--reveal`. */
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Invocation, Outcome } from '../commands/define.ts';
+import { maskedLine } from '../commands/signature.ts';
+import { messageOf } from '../core/errors.ts';
+import { privateDir, writeWhole } from '../core/files.ts';
+import { homeDir } from '../core/paths.ts';
+import { maskText, maskUrl } from '../core/secrets.ts';
+import { MASK, truncate } from '../core/text.ts';
+import { findWorkspace } from '../core/workspace.ts';
+import { Console } from '../devtools/console/console.ts';
+import { messageLine } from '../devtools/console/lines.ts';
+import { requestLine } from '../devtools/network/lines.ts';
+import { Network } from '../devtools/network/network.ts';
+import type { Session } from '../session/session.ts';
+import type { Runner } from './pipeline.ts';
+
+const KEPT_TRACES = 20;
+const KEPT_LINES = 20;
+const LONGEST_LINE = 400;
+const TRACE_NAME = /^\d{8}T\d{6}\.\d{3}Z$/;
+
+let lastTime = 0;
+
+/** Adds the trace's path to the outcome's notes. Bad usage and cancelling leave none, since nothing went wrong. */
+export function leaveTrace(invocation: Invocation, { error, notes }: Outcome, { caller, host }: Runner): void {
+  if (!error || /^(usage|cancelled|not-allowed)$/.test(error.code)) return;
+  if (!/^(|0|false)$/i.test(caller.env.PAGEHAND_NO_TRACE ?? '')) return;
+  const { settings } = invocation;
+  const time = new Date((lastTime = Math.max(Date.now(), lastTime + 1))).toISOString();
+  try {
+    const trace = {
+      version: 1,
+      time,
+      session: settings.session ?? 'default',
+      command: maskedLine(invocation),
+      error: { code: error.code, cause: settings.reveal ? MASK : truncate(maskText(error.message), 4000) },
+      ...(host?.current && recentIn(host.current, settings.tab)),
+    };
+    const traces = privateDir(join(findWorkspace(caller) ?? privateDir(homeDir(caller)), 'traces'));
+    const path = join(privateDir(join(traces, time.replace(/[-:]/g, ''))), 'trace.json');
+    writeWhole(path, `${JSON.stringify(trace, null, 2)}\n`, 0o600);
+    const old = readdirSync(traces)
+      .filter((name) => TRACE_NAME.test(name))
+      .toSorted()
+      .slice(0, -KEPT_TRACES);
+    for (const name of old) rmSync(join(traces, name), { recursive: true, force: true });
+    notes.push(`trace ${path}`);
+  } catch (problem) {
+    notes.push(`no trace was saved: ${messageOf(problem)}`);
+  }
+}
+
+/** From buffers only: the page may be what has stopped answering. */
+function recentIn(session: Session, tabId: string | undefined): object {
+  const { tabs, selected, activity } = session.browser;
+  const tab = tabs.find(({ id }) => id === tabId) ?? selected;
+  const last = <T>(all: T[], line: (each: T) => string): string[] =>
+    all.slice(-KEPT_LINES).map((each) => truncate(line(each), LONGEST_LINE));
+  const events = last(activity.events, ({ time, tab: id, text }) =>
+    [new Date(time).toISOString(), id, maskText(text)].filter(Boolean).join(' '),
+  );
+  if (!tab) return { events };
+  return {
+    tab: tab.id,
+    url: truncate(maskUrl(tab.url), LONGEST_LINE),
+    events,
+    requests: last(session.use(Network).list(tab, { preserved: true }), (request) => requestLine(request, false)),
+    console: last(session.use(Console).list(tab, { preserved: true }), (message) => messageLine(message, false)),
+  };
+}

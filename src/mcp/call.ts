@@ -1,0 +1,104 @@
+/** One tool call: check its parameters, run its steps, and gather their replies. */
+import { resolve } from 'node:path';
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { Client } from '../client/client.ts';
+import { runSteps, splitLine, stepsFailed } from '../client/steps.ts';
+import type { Effect } from '../core/effect.ts';
+import { PagehandError, usageError } from '../core/errors.ts';
+import { writeWhole } from '../core/files.ts';
+import { kebabCase, type FlagName } from '../core/flags.ts';
+import { requireAllowedPath } from '../core/folder-guard.ts';
+import { readFlags, readSettings } from '../core/settings.ts';
+import type { Caller, Reply } from '../core/wire.ts';
+import { refuse, render } from '../daemon/render.ts';
+import type { Step, Tool } from './tool.ts';
+
+/** The global flags that a client may give. The rest choose a program, a session or a guard, which is for the user. */
+const CLIENT_FLAGS = new Set<string>([
+  'json',
+  'quiet',
+  'debug',
+  'timeout',
+  'until',
+  'wait',
+  'nth',
+  'tab',
+  'frame',
+  'maxOutput',
+  'page',
+  'all',
+  'reveal',
+  'help',
+  'version',
+] satisfies FlagName[]);
+
+export interface Call {
+  client: Client;
+  caller: Caller;
+  signal: AbortSignal;
+}
+
+export async function callTool(tool: Tool, given: unknown, call: Call): Promise<CallToolResult> {
+  const replies: Reply[] = [];
+  try {
+    const parsed = z.strictObject(tool.input).safeParse(given ?? {});
+    if (!parsed.success) throw usageError(z.prettifyError(parsed.error));
+    const steps = tool.steps(parsed.data);
+    const path = tool.saveTo?.(parsed.data);
+    const { ran, failures } = await runSteps(steps, async (step) => {
+      const reply = await (path ? saveResult(step, path, call) : runStep(step, call));
+      replies.push(reply);
+      return reply;
+    });
+    if (failures.length > 0 && steps.length > 1) throw stepsFailed(failures, steps.length - ran);
+  } catch (error) {
+    replies.push(refuse(error, [], call.caller));
+  }
+  const text = replies.map(({ stdout, stderr }) => stdout + stderr).join('');
+  const images = replies.flatMap((reply) => reply.images ?? []);
+  return {
+    content: [{ type: 'text', text: text.trimEnd() }, ...images.map((image) => ({ type: 'image' as const, ...image }))],
+    ...(replies.some(({ exitCode }) => exitCode !== 0) && { isError: true }),
+  };
+}
+
+async function runStep(step: Step, { client, caller, signal }: Call): Promise<Reply> {
+  try {
+    if (signal.aborted) throw new PagehandError('cancelled', 'the call was cancelled');
+    const argv = typeof step === 'string' ? splitLine(step) : step;
+    if (typeof step === 'string') requireClientFlags(argv, caller);
+    return await client.run(argv, { signal }, caller);
+  } catch (error) {
+    return refuse(error, [], caller);
+  }
+}
+
+/** Before the line goes anywhere, since a cold start launches the browser with the flags that it finds. */
+function requireClientFlags(argv: string[], { cwd }: Caller): void {
+  const name = Object.keys(readFlags(argv, cwd).flags).find((flag) => !CLIENT_FLAGS.has(flag));
+  if (!name) return;
+  const next = "the user can add it to the MCP server's arguments";
+  throw new PagehandError('not-allowed', `--${kebabCase(name)} cannot be changed over MCP`, next);
+}
+
+interface Envelope {
+  data: unknown;
+  error: string;
+  code: string;
+  next?: string;
+  effects?: Effect[];
+  earlier?: Effect[];
+}
+
+async function saveResult(step: Step, typed: string, call: Call): Promise<Reply> {
+  const { caller } = call;
+  const { settings } = readSettings([], caller);
+  const path = resolve(caller.cwd, typed);
+  requireAllowedPath(path, { caller });
+  const { exitCode, stdout } = await runStep(step, { ...call, caller: { ...caller, output: 'json' } });
+  const { data, error, code, next, effects = [], earlier = [] } = JSON.parse(stdout) as Envelope;
+  if (exitCode === 0) writeWhole(path, `${typeof data === 'string' ? data : JSON.stringify(data)}\n`);
+  const result = exitCode === 0 ? { text: `saved ${path}` } : { error: new PagehandError(code, error, next) };
+  return render({ ...result, effects, late: earlier, notes: [] }, { scope: 'tab', effect: 'read' }, settings, caller);
+}

@@ -1,0 +1,139 @@
+/** Looking, debugging and measuring, under chrome-devtools-mcp's names. */
+import { z } from 'zod';
+import { line, pageTool, paging, pagingFlags, param } from './tool.ts';
+
+const filePath = param.optionalText;
+const RULES_PER_PAGE = 10;
+
+export const DEVTOOLS_TOOLS = {
+  take_snapshot: pageTool({
+    description: "The page's text and controls. A ref such as e3 is a uid, and lasts as long as its element.",
+    effect: 'read',
+    input: { verbose: param.switch.describe('With link URLs'), filePath },
+    steps: ({ verbose }) => [line('snapshot', [], { urls: verbose })],
+    saveTo: (input) => input.filePath,
+  }),
+  take_screenshot: pageTool({
+    description: 'A picture of the viewport, the whole page or one element.',
+    effect: 'read',
+    input: {
+      format: param.choice('png', 'jpeg', 'webp'),
+      quality: z.number().min(0).max(100).optional(),
+      uid: param.optionalText,
+      fullPage: param.switch,
+      filePath,
+    },
+    steps: ({ format, quality, uid, fullPage, filePath: path }) => [
+      line('screenshot', [path], { format, quality: quality && Math.round(quality), selector: uid, full: fullPage }),
+    ],
+  }),
+  take_heapsnapshot: pageTool({
+    description: 'Save a .heapsnapshot file.',
+    effect: 'read',
+    input: { filePath: param.text },
+    steps: (input) => [line('heap snapshot', [input.filePath])],
+  }),
+  get_css_styles: pageTool({
+    description: 'The CSS rules on an element, winners marked, with file and line.',
+    effect: 'read',
+    input: { uid: param.text, ...paging },
+    steps: ({ uid, pageSize = RULES_PER_PAGE, pageIdx }) => [line('styles', [uid], pagingFlags({ pageSize, pageIdx }))],
+  }),
+  list_console_messages: pageTool({
+    description: 'Console messages, errors and issues. The msgid of c4 is 4.',
+    effect: 'read',
+    input: {
+      ...paging,
+      types: z.array(param.text).optional().describe('Such as log, warn, error, issue'),
+      includePreservedMessages: param.switch.describe('Earlier pages too'),
+      includeStackTraces: param.switch,
+      serviceWorkerId: param.optionalText.describe("Any value: only service workers' messages"),
+    },
+    steps: (input) => [
+      line('console list', [], {
+        ...pagingFlags(input),
+        level: input.types,
+        preserved: input.includePreservedMessages,
+        stacks: input.includeStackTraces,
+        worker: Boolean(input.serviceWorkerId),
+      }),
+    ],
+  }),
+  get_console_message: pageTool({
+    description: "A message's arguments and source-mapped stack.",
+    effect: 'read',
+    input: { msgid: z.int() },
+    steps: ({ msgid }) => [line('console get', [`c${msgid}`])],
+  }),
+  list_network_requests: pageTool({
+    description: "The page's requests. The reqid of r12 is 12.",
+    effect: 'read',
+    input: {
+      ...paging,
+      resourceTypes: z.array(param.text).optional().describe('Such as document, fetch, xhr, script'),
+      includePreservedRequests: param.switch.describe('Earlier pages too'),
+    },
+    steps: (input) => [
+      line('network list', [], {
+        ...pagingFlags(input),
+        type: input.resourceTypes,
+        preserved: input.includePreservedRequests,
+      }),
+    ],
+  }),
+  get_network_request: pageTool({
+    description: "A request's headers, bodies, timing and initiator; the latest without reqid.",
+    effect: 'read',
+    input: { reqid: z.int().optional(), requestFilePath: filePath, responseFilePath: filePath },
+    steps: ({ reqid, requestFilePath, responseFilePath }) => [
+      line('network get', [reqid && `r${reqid}`], {
+        'request-file': requestFilePath,
+        'response-file': responseFilePath,
+      }),
+    ],
+  }),
+  performance_start_trace: pageTool({
+    description: 'Trace the page for Core Web Vitals and their causes. By default it reloads, then stops by itself.',
+    effect: 'act',
+    input: { reload: param.switch, autoStop: param.switch, ignoreCache: param.switch, filePath },
+    steps: ({ reload = true, autoStop = true, ignoreCache, filePath: path }) => [
+      line('trace start', [path], { reload, 'auto-stop': autoStop, hard: reload && ignoreCache }),
+    ],
+  }),
+  performance_stop_trace: pageTool({
+    description: 'Stop the trace and sum it up.',
+    effect: 'setting',
+    input: { filePath },
+    steps: (input) => [line('trace stop', [input.filePath])],
+  }),
+  performance_analyze_insight: pageTool({
+    description: 'One insight of the last trace in full, such as LCPBreakdown.',
+    effect: 'read',
+    input: { insightSetId: param.optionalText, insightName: param.text },
+    steps: ({ insightSetId, insightName }) => [
+      line('trace insight', [insightName], { set: insightSetId || undefined }),
+    ],
+  }),
+  lighthouse_audit: pageTool({
+    description: "Lighthouse's accessibility, best-practices, SEO and agentic-browsing scores, and what fails.",
+    effect: 'act',
+    input: {
+      mode: param.choice('navigation', 'snapshot'),
+      device: param.choice('desktop', 'mobile'),
+      outputDirPath: filePath,
+    },
+    steps: ({ mode, device, outputDirPath }) => [line('audit', [], { mode, device, out: outputDirPath })],
+  }),
+  screencast_start: pageTool({
+    description: 'Start a .webm or .mp4 video.',
+    effect: 'setting',
+    input: { filePath },
+    steps: (input) => [line('video start', [input.filePath])],
+  }),
+  screencast_stop: pageTool({
+    description: 'Finish the video.',
+    effect: 'setting',
+    input: {},
+    steps: () => [line('video stop')],
+  }),
+};

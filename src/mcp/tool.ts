@@ -1,0 +1,64 @@
+/** A tool is a mapping from its parameters to command lines. It holds no command's logic. */
+import { z } from 'zod';
+
+type Shape = Record<string, z.ZodType>;
+type Word = string | number | undefined;
+type Flags = Record<string, Word | boolean | readonly string[]>;
+
+/** The words of a command, or a line as someone typed it. */
+export type Step = string[] | string;
+
+export interface Tool<S extends Shape = Shape> {
+  description: string;
+  input: S;
+  /** `read` changes nothing, `setting` is harmless and may be repeated, and `act` may do anything that a page can. */
+  effect: 'read' | 'setting' | 'act';
+  /** They run in order until one fails. */
+  steps(input: z.output<z.ZodObject<S>>): Step[];
+  /** The file that gets the result in place of the reply. */
+  saveTo?(input: z.output<z.ZodObject<S>>): string | undefined;
+}
+
+export function tool<S extends Shape>(definition: Tool<S>): Tool {
+  return definition;
+}
+
+const pageId = z.int().optional();
+
+/** A tool that takes `pageId`. Its steps are aimed at that tab, and do not select it. */
+export function pageTool<S extends Shape>(definition: Tool<S> & { steps(input: never): string[][] }): Tool {
+  return {
+    ...definition,
+    input: { pageId, ...definition.input },
+    steps(input) {
+      const aim = input.pageId === undefined ? [] : [`--tab=t${input.pageId as number}`];
+      const snapshot = input.includeSnapshot ? [['snapshot']] : [];
+      return [...definition.steps(input as never), ...snapshot].map((step) => [...aim, ...step]);
+    },
+  };
+}
+
+/** Values stay values, whatever they start with. Absent ones are left out. */
+export function line(name: string, positional: Word[] = [], flags: Flags = {}): string[] {
+  const flagWords = Object.entries(flags).flatMap(([flag, given]) =>
+    [given ?? []].flat().flatMap((value) => (value === false ? [] : `--${flag}${value === true ? '' : `=${value}`}`)),
+  );
+  const values = positional.filter((word) => word !== undefined).map(String);
+  return [...name.split(' '), ...flagWords, ...(values.length > 0 ? ['--', ...values] : [])];
+}
+
+/** The kinds of parameter that tools share. */
+export const param = {
+  text: z.string(),
+  optionalText: z.string().optional(),
+  switch: z.boolean().optional(),
+  count: z.int().min(0).optional(),
+  timeout: z.int().min(0).optional().describe('ms'),
+  choice: <const T extends readonly [string, ...string[]]>(...words: T) => z.enum(words).optional(),
+};
+
+export const paging = { pageSize: z.int().min(1).optional(), pageIdx: param.count.describe('From 0') };
+
+export function pagingFlags({ pageSize, pageIdx = 0 }: { pageSize?: number; pageIdx?: number }): Flags {
+  return { limit: pageSize, offset: pageSize && pageSize * pageIdx };
+}

@@ -1,0 +1,36 @@
+import type { Tool as ListedTool } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { DEVTOOLS_TOOLS } from './devtools-tools.ts';
+import { PAGE_TOOLS } from './page-tools.ts';
+import { tool, type Tool } from './tool.ts';
+
+const run = tool({
+  description: `Run Pagehand browser commands in order, until one fails. Each action replies with the requests, errors and page changes it caused, with refs: read that before asking for a snapshot.
+open <url> -i (lists controls); snapshot; read; click <target>; fill <target> <text> [--submit]; select <target> <label>; press <key>; wait text <t>; get text <target>; eval <js>; screenshot; network list|get|search; console list; analyze (the site's API); why <target>; intercept mock <pattern> <body>; tab list|new|switch; cookies; perf; record|replay <name>.
+A target is a ref (e3), CSS, text=Save or label=Email. Quote as in a shell. "help" lists all, "help <command>" explains one.`,
+  effect: 'act',
+  input: { commands: z.array(z.string()).min(1) },
+  steps: ({ commands }) => commands,
+});
+
+export function toolsFor(slim: boolean): Map<string, Tool> {
+  return new Map(Object.entries(slim ? { run } : { ...PAGE_TOOLS, ...DEVTOOLS_TOOLS, run }));
+}
+
+const ANNOTATIONS: Record<Tool['effect'], ListedTool['annotations']> = {
+  read: { readOnlyHint: true },
+  setting: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  act: { readOnlyHint: false, destructiveHint: true },
+};
+
+export function listed([name, { description, input, effect }]: [string, Tool]): ListedTool {
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(z.object(input), {
+    io: 'input',
+    // Every conversation pays for each token here, and a value out of bounds gets a clear error.
+    override({ jsonSchema }) {
+      delete jsonSchema.minimum;
+      delete jsonSchema.maximum;
+    },
+  });
+  return { name, description, inputSchema: inputSchema as ListedTool['inputSchema'], annotations: ANNOTATIONS[effect] };
+}
