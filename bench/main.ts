@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { ensureTestTools } from '../scripts/setup.ts';
+import { compileClient } from '../src/core/compile-client.ts';
 import { Bench, ROOT, type Suite } from './harness.ts';
 import { table } from './table.ts';
 
@@ -13,7 +14,7 @@ if (unknown) throw new Error(`there is no suite "${unknown}"; there are: ${known
 const browser = await ensureTestTools();
 if (!existsSync(`${ROOT}/bench/node_modules`))
   await Bun.$`npm ci --ignore-scripts --no-audit --no-fund`.cwd(`${ROOT}/bench`);
-const client = `${ROOT}/bin/pagehand`;
+const client = await compileClient('pagehand-compiled');
 
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, ${(await Bun.$`${browser} --version`.quiet().text()).trim()}`,

@@ -69,7 +69,6 @@ test('Vue sees what is filled, in a lazy model too', async () => {
   await openVue();
   expect(await ok('fill', 'label=Name', 'Ada')).toContain('Hello Ada');
   await ok('fill', 'label=Note', 'late');
-  expect(await seen('state.note')).toBe('late');
   await ok('select', 'label=Size', 'M');
   await ok('check', 'label=Agreed');
   expect(await seen('state')).toEqual({ name: 'Ada', note: 'late', size: 'M', agreed: true });

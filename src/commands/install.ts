@@ -1,3 +1,42 @@
-import { group } from './define.ts';
+import { existsSync } from 'node:fs';
+import { WINDOWS } from '../core/paths.ts';
+import { PACKAGE_ROOT } from '../core/runtime.ts';
+import { findBrowser } from '../launch/find-browser.ts';
+import { arg } from './args.ts';
+import { command, group } from './define.ts';
 
-export const install = group({ title: 'Browsers', commands: {} });
+/** In a checkout the launcher belongs to git, and it must go on running the source as that changes. */
+function clientName(): string {
+  if (WINDOWS) return 'pagehand.exe';
+  return existsSync(`${PACKAGE_ROOT}/.git`) ? 'pagehand-compiled' : 'pagehand';
+}
+
+export const install = group({
+  title: 'Browsers',
+  commands: {
+    install: command({
+      summary: 'Compile the client, which saves some milliseconds on each command, and fetch a browser if there is none.',
+      details: 'Optional. Run it again after an upgrade, which puts the launcher back.',
+      scope: 'none',
+      effect: 'act',
+      timeout: 120_000,
+      input: () => ({
+        browser: arg.switch().describe('Fetch Chrome for Testing even if there is a browser'),
+        withDeps: arg.switch().describe("Also install Chrome's system libraries (Debian and Ubuntu, as root)"),
+      }),
+      async run({ browser, withDeps }, { caller, paths, settings, task, note }) {
+        const client = await (await import('../core/compile-client.ts')).compileClient(clientName());
+        const found = settings.executablePath ?? (await findBrowser(caller.env, paths.home));
+        if (found && !browser && !withDeps) return { client, browser: found };
+        const { downloadChrome } = await import('../launch/download.ts');
+        const fetched = await downloadChrome(paths.home, caller.env, task, withDeps).catch((error: unknown) => {
+          note(`the client was compiled: ${client}`);
+          throw error;
+        });
+        if (found && found !== fetched) note(`${found} still comes first; choose the new one with --executable-path`);
+        return { client, browser: fetched };
+      },
+      text: ({ client, browser }) => `client ${client}\nbrowser ${browser}`,
+    }),
+  },
+});
