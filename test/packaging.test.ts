@@ -1,13 +1,14 @@
-/** Pagehand as users get it, outside the checkout. npm works offline, from the cache that the set-up filled. */
+/** Pagehand as users get it, outside the checkout. */
 import { expect, test } from 'bun:test';
 import { cpSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { cli, ROOT } from './support/cli.ts';
+import { lockedRegistry } from './support/registry.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
 const { runWith, cwd } = cli();
 const url = site.page('<title>Installed</title><button onclick="fetch(`/pressed`, { method: `POST` })">Go</button>');
-const env = { ...process.env, npm_config_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' };
+const env = { ...process.env, npm_config_registry: lockedRegistry(), npm_config_noproxy: '127.0.0.1', npm_config_audit: 'false', npm_config_update_notifier: 'false' };
 const $ = (strings, ...values) => Bun.$(strings, ...values).env(env).quiet();
 const SLOW = 240_000;
 
