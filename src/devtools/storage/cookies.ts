@@ -1,8 +1,9 @@
 /** A browser context's cookies. */
 import type { Browser } from '../../browser/browser.ts';
-import type { Protocol } from '../../cdp/session.ts';
-import { ignoring } from '../../core/errors.ts';
+import type { CdpSession, Protocol } from '../../cdp/session.ts';
+import { ignoring, PagehandError } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
+import { oneLine, plural, truncate } from '../../core/text.ts';
 
 /** In the shape of Playwright's `storageState`. */
 export interface Cookie {
@@ -33,7 +34,8 @@ export interface Written {
 
 /** All of them, HttpOnly ones included. Without `contextId`, those of the default context. */
 export async function readCookies(browser: Browser, contextId: string | undefined, task: Task): Promise<Cookie[]> {
-  const { cookies } = await browser.root.send('Storage.getCookies', { browserContextId: contextId }, task);
+  const { cookies } = await (pageIn(browser, contextId)?.send('Network.getAllCookies', {}, task) ??
+    browser.root.send('Storage.getCookies', { browserContextId: contextId }, task));
   // A cookie with an opaque key belongs to one frame's life.
   return cookies.filter(({ partitionKeyOpaque }) => !partitionKeyOpaque).map(fromProtocol);
 }
@@ -59,7 +61,19 @@ export async function writeCookies(
   return { set, expired, refused };
 }
 
-/** Removes the cookies that `chosen` picks, and returns them and those of them that are still there. */
+/** The error for a write of which the browser refused some. */
+export function refusal({ set, refused }: Written): PagehandError | undefined {
+  if (refused.length === 0) return undefined;
+  const named = refused.slice(0, 5).map(({ name, domain }) => `${truncate(oneLine(name), 40)} for ${truncate(oneLine(domain), 80)}`);
+  const others = set.length > 0 ? `; it took the other ${set.length}` : '';
+  return new PagehandError(
+    'cookie-refused',
+    `the browser refused ${plural(refused.length, 'cookie')} (${named.join(', ')}${refused.length > 5 ? ', …' : ''})${others}`,
+    'SameSite None and the prefixes __Secure- and __Host- need secure; a value has no ";" and at most 4096 bytes',
+  );
+}
+
+/** Removes the cookies that `chosen` picks. `left` are those of them that are still there. */
 export async function removeCookies(
   browser: Browser,
   contextId: string | undefined,
@@ -95,8 +109,16 @@ function identityOf({ name, domain, path, partitionKey, _crHasCrossSiteAncestor:
   return JSON.stringify([name, host, wide, path, partitionKey, partitionKey && crossSite]);
 }
 
-function sendCookies(browser: Browser, browserContextId: string | undefined, cookies: Cookie[], task: Task) {
-  return browser.root.send('Storage.setCookies', { browserContextId, cookies: cookies.map(toProtocol) }, task);
+/** A page's session reaches its own cookies even where the browser's cannot name the context, as in Electron. */
+function pageIn({ tabs }: Browser, contextId: string | undefined): CdpSession | undefined {
+  return tabs.find((tab) => contextId && tab.contextId === contextId && tab.isResponsive)?.cdp;
+}
+
+async function sendCookies(browser: Browser, contextId: string | undefined, given: Cookie[], task: Task): Promise<true> {
+  const cookies = given.map(toProtocol);
+  await (pageIn(browser, contextId)?.send('Network.setCookies', { cookies }, task) ??
+    browser.root.send('Storage.setCookies', { browserContextId: contextId, cookies }, task));
+  return true;
 }
 
 function fromProtocol(cookie: Protocol.Network.Cookie): Cookie {

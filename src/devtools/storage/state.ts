@@ -1,0 +1,124 @@
+/** Saving what signs a browser context in, and loading it into another. */
+import { statSync } from 'node:fs';
+import type { Tab } from '../../browser/tab.ts';
+import { hasCode, PagehandError } from '../../core/errors.ts';
+import { requireAllowedPath, type Asker } from '../../core/folder-guard.ts';
+import type { SessionPaths } from '../../core/paths.ts';
+import type { Item, OriginStorage } from '../../core/storage-api.ts';
+import { namesFile } from '../../core/stored-names.ts';
+import { Shelf } from '../../core/stored.ts';
+import type { Task } from '../../core/task.ts';
+import type { FeatureHost } from '../feature.ts';
+import { readCookies, refusal, writeCookies } from './cookies.ts';
+import { storageScript } from './page-script.ts';
+import { SessionSeeds } from './seeds.ts';
+import { countsOf, readState, STATE_VERSION, type Counts, type State } from './state-file.ts';
+import { Venues } from './venues.ts';
+import { keyOf, placeOf, Visits, type Place } from './visits.ts';
+
+type Request = Asker & { paths: SessionPaths };
+
+export function stateShelf({ home }: SessionPaths): Shelf {
+  return new Shelf(home, 'states', 'state');
+}
+
+/** The path for a `<name|file>`. */
+export function statePath(word: string, request: Request): string {
+  const path = stateShelf(request.paths).locate(word, request.caller.cwd);
+  if (namesFile(word)) requireAllowedPath(path, request);
+  return path;
+}
+
+export function openState(word: string, request: Request): ReturnType<typeof readState> {
+  return readState(stateShelf(request.paths).require(statePath(word, request)));
+}
+
+/** Writes the state of the tab's context. `omitted` says what could not be taken. */
+export async function saveState(host: FeatureHost, tab: Tab, path: string, task: Task): Promise<Counts & { omitted: string[] }> {
+  // Only a state that we can read may be replaced.
+  const existing = statSync(path, { throwIfNoEntry: false })?.size ? readState(path) : undefined;
+  const omitted: string[] = [];
+  const places = await collectStorage(host, tab, omitted, task);
+  const partitions = places.flatMap(({ topLevelSite, ...rest }) => (topLevelSite ? { topLevelSite, ...rest } : []));
+  const cookies = await readCookies(host.browser, tab.contextId, task);
+  const state: State = {
+    // Playwright's format needs a value, and Chrome treats none as Lax.
+    cookies: cookies.map((cookie) => ({ ...cookie, sameSite: cookie.sameSite ?? 'Lax' })),
+    origins: places.filter(({ topLevelSite }) => !topLevelSite),
+    partitions: partitions.length > 0 ? partitions : undefined,
+  };
+  if (existing && cookies.length + places.length === 0) {
+    const cause = `the browser holds no cookies or storage, so ${path} was left as it is`;
+    throw new PagehandError('empty-state', cause, 'sign in first, or check --session');
+  }
+  stateShelf(host.paths).write(path, { version: STATE_VERSION, ...state });
+  return { ...countsOf(state), omitted };
+}
+
+async function collectStorage(host: FeatureHost, tab: Tab, omitted: string[], task: Task): Promise<(Place & OriginStorage)[]> {
+  using venues = await Venues.of(host, tab.contextId, tab, task);
+  const found: (Place & OriginStorage)[] = [];
+  const visited = host.use(Visits).keysIn(tab.contextId);
+  for (const key of new Set([...visited, ...venues.open.keys()])) {
+    const place = placeOf(key);
+    if (!place) {
+      if (visited.has(key)) omitted.push(`the storage of ${key.replace(/\/\^.*/, ' in a nested or sandboxed frame')}`);
+      continue;
+    }
+    try {
+      const { omitted: records, ...storage } = await venues.at(place, async (venue, isOpen) => {
+        const held = await storageScript.call(venue, 'collect', [place.origin], task);
+        const sessionStorage = isOpen ? held.sessionStorage : unopenedSessionItems(host, tab, place);
+        return { ...held, sessionStorage: place.topLevelSite ? [] : sessionStorage };
+      });
+      omitted.push(...records.map((what) => `${what} of ${place.origin}`));
+      const { localStorage, sessionStorage, indexedDB } = storage;
+      if (localStorage.length + sessionStorage.length + indexedDB.length > 0) found.push({ ...place, ...storage });
+    } catch (error) {
+      if (!hasCode(error, 'storage-failed')) throw error;
+      omitted.push(`the storage of ${place.origin} (${error.message})`);
+    }
+  }
+  return found;
+}
+
+/** What was loaded for the origin and still waits, else what this tab left there, else what the newest other tab did. */
+function unopenedSessionItems(host: FeatureHost, tab: Tab, place: Place): Item[] {
+  const tabs = [tab, ...host.browser.tabs.filter(({ contextId }) => contextId === tab.contextId).toReversed()];
+  const left = tabs.map((each) => host.use(Visits).sessionItems(each, keyOf(place))).find(({ size }) => size > 0) ?? [];
+  const waiting = host.use(SessionSeeds).waitingIn(tab.contextId).get(place.origin);
+  return waiting ?? [...left].map(([name, value]) => ({ name, value }));
+}
+
+/** Lays a state over what a context holds. With `tab`, origins that are open there get their session storage at once. */
+export async function loadState(
+  host: FeatureHost,
+  state: State,
+  contextId: string | undefined,
+  task: Task,
+  tab?: Tab,
+): Promise<Counts & { expired: number }> {
+  using venues = await Venues.of(host, contextId, tab, task);
+  const seeds = new Map<string, Item[]>();
+  const places: (Place & OriginStorage)[] = [...state.origins, ...(state.partitions ?? [])];
+  for (const place of places) {
+    const { origin, topLevelSite, localStorage, sessionStorage = [], indexedDB = [] } = place;
+    host.use(Visits).keysIn(contextId).add(keyOf(place));
+    if (!topLevelSite) seeds.set(origin, sessionStorage);
+    if (localStorage.length + indexedDB.length === 0 && !venues.open.has(keyOf(place))) continue;
+    await venues
+      .at(place, async (venue, isOpen) => {
+        await storageScript.call(venue, 'restore', [{ origin, localStorage, sessionStorage, indexedDB }], task);
+        if (isOpen && !topLevelSite) seeds.set(origin, []);
+      })
+      .catch((error: unknown) => {
+        if (!hasCode(error, 'storage-failed')) throw error;
+        throw new PagehandError(error.code, `cannot load the storage of ${origin}: ${error.message}`);
+      });
+  }
+  await host.use(SessionSeeds).plant(contextId, seeds, task);
+  const written = await writeCookies(host.browser, contextId, state.cookies, task);
+  const refused = refusal(written);
+  if (refused) throw refused;
+  return { ...countsOf({ ...state, cookies: written.set }), expired: written.expired.length };
+}

@@ -1,0 +1,71 @@
+/** The entry point of the code that reads and writes an origin's storage. */
+import type { Implementation } from '../../core/page-api.ts';
+import { STORAGE_API, type Area, type Item, type StorageApi } from '../../core/storage-api.ts';
+import { expose } from '../expose.ts';
+import { readDatabase, restoreDatabase } from './databases.ts';
+
+function items(area: Area): Item[] {
+  const storage = window[area];
+  // Not Object.keys, which misses an item named like a method.
+  const names = Array.from({ length: storage.length }, (_, index) => storage.key(index) as string);
+  return names.toSorted().map((name) => ({ name, value: storage.getItem(name) as string }));
+}
+
+function put(area: Area, given: Item[]): void {
+  for (const { name, value } of given) window[area].setItem(name, value);
+}
+
+function requireOrigin(origin: string): void {
+  if (self.origin !== origin) throw new Error(`the browser went to ${location.href} in its place`);
+}
+
+const api: Implementation<StorageApi> = {
+  items,
+
+  setItems(area, given) {
+    put(area, given);
+    return items(area);
+  },
+
+  clear(area, name) {
+    const storage = window[area];
+    const before = storage.length;
+    if (typeof name === 'string') storage.removeItem(name);
+    else storage.clear();
+    return before - storage.length;
+  },
+
+  async collect(origin) {
+    requireOrigin(origin);
+    const omitted: string[] = [];
+    const databases = [];
+    for (const { name = '' } of await indexedDB.databases()) databases.push(await readDatabase(name, omitted));
+    return {
+      origin,
+      localStorage: items('localStorage'),
+      sessionStorage: items('sessionStorage'),
+      indexedDB: databases,
+      omitted,
+    };
+  },
+
+  async restore({ origin, localStorage: local, sessionStorage: session = [], indexedDB: databases = [] }) {
+    requireOrigin(origin);
+    for (const database of databases) await restoreDatabase(database);
+    put('localStorage', local);
+    put('sessionStorage', session);
+  },
+
+  seed(sessionItems) {
+    // An earlier document of this origin has had the items, and may have changed them since.
+    const isFirst = !location.ancestorOrigins.contains(self.origin) && !window.navigation?.activation?.from;
+    if (isFirst) put('sessionStorage', sessionItems[self.origin] ?? []);
+  },
+
+  embed: (src) =>
+    new Promise((resolve) => {
+      document.documentElement.append(Object.assign(document.createElement('iframe'), { src, onload: () => resolve() }));
+    }),
+};
+
+expose<StorageApi>(STORAGE_API, api);
