@@ -1,7 +1,9 @@
 /** Reading the JSON files that people keep: states, flows, cookies and config. */
 import { readFileSync, statSync } from 'node:fs';
+import type { ParseError } from 'jsonc-parser';
 import type { z } from 'zod';
 import { messageOf, PagehandError } from './errors.ts';
+import { kebabCase } from './flags.ts';
 import { formatBytes, truncate } from './text.ts';
 
 export interface Format {
@@ -11,7 +13,7 @@ export interface Format {
   version: number;
 }
 
-const LARGEST_FILE = 200e6;
+export const LARGEST_FILE = 200e6;
 const DEEPEST = 500;
 
 export function damaged(path: string, what: string, cause: string): PagehandError {
@@ -32,20 +34,36 @@ export function readBounded(path: string, what: string, largest = LARGEST_FILE):
 
 /** Comments and trailing commas are allowed. An error never quotes the text, which may be a secret. */
 export function parseJson(text: string, path: string, what: string): unknown {
-  let value: unknown;
   try {
-    value = Bun.JSON5.parse(text);
+    const value = parseOrLocate(text);
+    if (!isTooDeep(value)) return value;
   } catch (error) {
-    if (!(error instanceof RangeError)) throw damaged(path, what, syntaxFault(text));
+    // Each parser runs out of stack on text that is nested deeply enough.
+    if (!(error instanceof RangeError)) throw damaged(path, what, messageOf(error));
   }
-  if (value === undefined || isTooDeep(value)) throw damaged(path, what, `it is nested over ${DEEPEST} levels deep`);
-  return value;
+  throw damaged(path, what, `it is nested over ${DEEPEST} levels deep`);
 }
 
+function parseOrLocate(text: string): unknown {
+  try {
+    return Bun.JSON5.parse(text);
+  } catch (error) {
+    throw error instanceof RangeError ? error : new SyntaxError(syntaxFault(text));
+  }
+}
+
+/** Bun's parser does not say where it stopped, so a second one is loaded to find out. */
 function syntaxFault(text: string): string {
   if (!text.trim()) return 'it is empty';
   if (text.includes('\0')) return 'it is not UTF-8 text';
-  return 'it is not JSON';
+  const { parse, printParseErrorCode } = require('jsonc-parser') as typeof import('jsonc-parser');
+  const errors: ParseError[] = [];
+  parse(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (!first) return 'it is not JSON';
+  const lines = text.slice(0, first.offset).split(/\r\n|\r|\n/);
+  const fault = kebabCase(printParseErrorCode(first.error)).replaceAll('-', ' ').trim();
+  return `line ${lines.length}, column ${(lines.at(-1) as string).length + 1}: ${fault}`;
 }
 
 function isTooDeep(value: unknown, depth = 0): boolean {

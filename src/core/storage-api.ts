@@ -45,8 +45,7 @@ export interface OriginStorage {
 
 export interface StorageApi {
   items(area: Area): Item[];
-  /** Returns what the area then holds. */
-  setItems(area: Area, items: Item[]): Item[];
+  setItem(area: Area, name: string, value: string): void;
   /** Removes one item or all, and returns how many went. */
   clear(area: Area, name?: string): number;
   /** `omitted` describes the records that cannot be taken out of the browser. */

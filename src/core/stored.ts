@@ -2,7 +2,9 @@ import { existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { hasCode, PagehandError, usageError } from './errors.ts';
 import { privateDir, writeWhole } from './files.ts';
+import { LARGEST_FILE } from './json-file.ts';
 import { listNames, namedPath, namesFile } from './stored-names.ts';
+import { formatBytes } from './text.ts';
 
 export { checkName } from './stored-names.ts';
 
@@ -52,8 +54,13 @@ export class Shelf {
 
   /** Writes `value` whole, and privately even where `path` is the user's own file. */
   write(path: string, value: unknown): void {
+    const content = Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
+    if (content.length > LARGEST_FILE) {
+      const sizes = `${formatBytes(content.length)}, and one over ${formatBytes(LARGEST_FILE)} cannot be read again`;
+      throw new PagehandError('too-large', `the ${this.what} would take ${sizes}`);
+    }
     if (dirname(path) === this.folder) [this.home, this.folder].forEach(privateDir);
-    writeWhole(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);
+    writeWhole(path, content, 0o600);
   }
 
   delete(name: string): void {

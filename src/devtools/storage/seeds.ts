@@ -4,7 +4,7 @@ import { ignore } from '../../core/errors.ts';
 import type { Item } from '../../core/storage-api.ts';
 import type { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
-import { storageScript } from './page-script.ts';
+import { storageScript } from './script.ts';
 
 const SEED_WORLD = 'pagehand-storage';
 

@@ -10,7 +10,7 @@ import { Shelf } from '../../core/stored.ts';
 import type { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
 import { readCookies, refusal, writeCookies } from './cookies.ts';
-import { storageScript } from './page-script.ts';
+import { storageScript } from './script.ts';
 import { SessionSeeds } from './seeds.ts';
 import { countsOf, readState, STATE_VERSION, type Counts, type State } from './state-file.ts';
 import { Venues } from './venues.ts';

@@ -8,7 +8,8 @@ import type { Task } from '../../core/task.ts';
 import { Contexts } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 import { Interceptor } from '../intercept/interceptor.ts';
-import { storageScript, type Venue } from './page-script.ts';
+import type { Venue } from '../page-script.ts';
+import { storageScript } from './script.ts';
 import { keyOf, type Place } from './visits.ts';
 
 /** Reaches a context's storage: through a tab's open documents, or else a hidden page whose requests no server sees. */

@@ -22,10 +22,7 @@ function requireOrigin(origin: string): void {
 const api: Implementation<StorageApi> = {
   items,
 
-  setItems(area, given) {
-    put(area, given);
-    return items(area);
-  },
+  setItem: (area, name, value) => put(area, [{ name, value }]),
 
   clear(area, name) {
     const storage = window[area];

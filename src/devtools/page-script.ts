@@ -1,9 +1,8 @@
-import type { PageDocument } from '../../browser/document.ts';
-import { bundleInjected } from '../../browser/page-scripts.ts';
-import type { CdpSession, Protocol } from '../../cdp/session.ts';
-import { PagehandError } from '../../core/errors.ts';
-import { STORAGE_API, type StorageApi } from '../../core/storage-api.ts';
-import type { Task } from '../../core/task.ts';
+import type { PageDocument } from '../browser/document.ts';
+import { bundleInjected } from '../browser/page-scripts.ts';
+import type { CdpSession, Protocol } from '../cdp/session.ts';
+import { PagehandError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
 
 /** A tab's document, or the session of a page that is no tab. */
 export type Venue = PageDocument | CdpSession;
@@ -54,5 +53,3 @@ function evaluate(venue: Venue, expression: string, task: Task): Promise<Protoco
   const { frame, cdp, context } = venue;
   return frame.tab.send(cdp, 'Runtime.evaluate', { ...params, uniqueContextId: context.uniqueId }, task);
 }
-
-export const storageScript = new PageScript<StorageApi>('storage/main.ts', STORAGE_API, 'storage-failed');

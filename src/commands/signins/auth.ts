@@ -1,0 +1,99 @@
+import { toPagehandError, usageError } from '../../core/errors.ts';
+import { maskUrl } from '../../core/secrets.ts';
+import type { Vault } from '../../devtools/vault/vault.ts';
+import { arg } from '../args.ts';
+import { command, type BaseContext } from '../define.ts';
+
+const nameArg = () => ({ name: arg.text() });
+
+async function vaultOf({ paths, task }: BaseContext): Promise<Vault> {
+  const { Vault } = await import('../../devtools/vault/vault.ts');
+  return new Vault(paths.home, task);
+}
+
+async function describe(vault: Vault, name: string): Promise<{ name: string; url: string; username: string }> {
+  const { url, username } = await vault.open(name);
+  return { name, url: maskUrl(url), username };
+}
+
+export const authCommands = {
+  'auth save': command({
+    summary: 'Keep a username and password, encrypted, for auth login.',
+    details: 'The key is in the system keychain, or in a private file where there is none.',
+    scope: 'none',
+    effect: 'act',
+    input: () => ({
+      ...nameArg(),
+      url: arg.url().describe('The sign-in page. The password is entered on its origin only'),
+      username: arg.text().min(1, 'is empty'),
+      password: arg.secret().optional(),
+      passwordStdin: arg.switch().describe("Read the password from stdin, which keeps it out of the shell's history"),
+    }),
+    positional: ['name'],
+    examples: ['shop --url shop.example.com/login --username ada --password-stdin'],
+    check({ url, password, passwordStdin = false }) {
+      if (!/^https?:/.test(url)) throw usageError('--url needs an http or https address');
+      if ((password !== undefined) === passwordStdin) throw usageError('auth save needs either --password or --password-stdin');
+    },
+    async run({ name, url, username, password: given }, context) {
+      const password = given ?? (await context.stdin()).replace(/[\r\n]+$/, '');
+      if (!/^[^\r\n]+$/.test(password)) throw usageError(password ? 'a password is one line' : 'the password is empty');
+      const vault = await vaultOf(context);
+      const place = await vault.save(name, { url, username, password });
+      return { name, origin: new URL(url).origin, key: place === 'file' ? vault.keys.path : 'the system keychain' };
+    },
+    text: ({ name, origin, key }) => `saved ${name} for ${origin}; the key is in ${key}`,
+  }),
+  'auth login': command({
+    summary: 'Open a saved sign-in page, fill it in and send it, and say whether it worked.',
+    details: 'It handles forms of one step or two, and stops if the page or the form leads to another origin.',
+    scope: 'tab',
+    effect: 'act',
+    revives: true,
+    input: nameArg,
+    positional: ['name'],
+    examples: ['shop', 'shop --until "Your orders"'],
+    async run({ name }, context) {
+      const { page, tab, settle, settings } = context;
+      const signIn = await (await vaultOf(context)).open(name);
+      const { Login } = await import('../../devtools/vault/login.ts');
+      const own = page.with({ frame: undefined, nth: undefined });
+      const evidence = await new Login(own, signIn, settle, settings.until !== undefined).run();
+      return { username: signIn.username, url: maskUrl(tab.url), evidence };
+    },
+    text: ({ username, evidence }) => `signed in as ${username}: ${evidence}`,
+  }),
+  'auth list': command({
+    summary: 'List the saved sign-ins.',
+    scope: 'none',
+    effect: 'read',
+    async run(_, context) {
+      const vault = await vaultOf(context);
+      const orError = (name: string) => describe(vault, name).catch((error: unknown) => ({ name, error: toPagehandError(error).message }));
+      return Promise.all(vault.shelf.names.map(orError));
+    },
+    text: (all) =>
+      all.map((each) => `${each.name}: ${'error' in each ? each.error : `${each.username} at ${each.url}`}`).join('\n') || 'no saved sign-ins',
+  }),
+  'auth show': command({
+    summary: 'Show a saved sign-in. The password is never shown, even with --reveal.',
+    scope: 'none',
+    effect: 'read',
+    input: nameArg,
+    positional: ['name'],
+    run: async ({ name }, context) => describe(await vaultOf(context), name),
+    text: ({ name, url, username }) => `name: ${name}\nurl: ${url}\nusername: ${username}`,
+  }),
+  'auth delete': command({
+    summary: 'Delete a saved sign-in.',
+    scope: 'none',
+    effect: 'act',
+    input: nameArg,
+    positional: ['name'],
+    async run({ name }, context) {
+      (await vaultOf(context)).shelf.delete(name);
+      return { deleted: name };
+    },
+    text: ({ deleted }) => `deleted the sign-in ${deleted}`,
+  }),
+};

@@ -1,0 +1,101 @@
+import { statSync } from 'node:fs';
+import { toPagehandError } from '../../core/errors.ts';
+import { oneLine, plural, truncate } from '../../core/text.ts';
+import type { Counts } from '../../devtools/storage/state-file.ts';
+import { arg } from '../args.ts';
+import { command } from '../define.ts';
+
+/** Each origin that is not open costs a page load. */
+const DEADLINE = 120_000;
+const MOST_OMISSIONS = 5;
+
+const states = () => import('../../devtools/storage/state.ts');
+const stateArg = () => ({ state: arg.text().describe('A name, or a file that ends in .json') });
+
+function countsText({ cookies, origins, localStorage, sessionStorage, indexedDB }: Counts): string {
+  const storage = [
+    localStorage && plural(localStorage, 'local item'),
+    sessionStorage && plural(sessionStorage, 'session item'),
+    indexedDB && plural(indexedDB, 'IndexedDB record'),
+  ].filter(Boolean);
+  return `${plural(cookies, 'cookie')}, ${plural(origins, 'origin')}${storage.length > 0 ? ` (${storage.join(', ')})` : ''}`;
+}
+
+function omittedText(omitted: string[]): string {
+  const lines = omitted.slice(0, MOST_OMISSIONS).map((what) => `\nleft out: ${truncate(oneLine(what), 200)}`);
+  return lines.join('') + (omitted.length > MOST_OMISSIONS ? `\nand ${omitted.length - MOST_OMISSIONS} more; --json lists all` : '');
+}
+
+export const stateCommands = {
+  'state save': command({
+    summary: 'Save the cookies, and the storage of every origin visited.',
+    details: "The file is Playwright's storageState, with session storage added. An empty state never replaces a saved one.",
+    scope: 'tab',
+    effect: 'read',
+    timeout: DEADLINE,
+    input: stateArg,
+    positional: ['state'],
+    usage: '<name|file>',
+    examples: ['shop', 'auth.json'],
+    async run({ state }, context) {
+      const { saveState, statePath } = await states();
+      const path = statePath(state, context);
+      return { path, ...(await saveState(context.session, context.tab, path, context.task)) };
+    },
+    text: (saved) => `saved ${countsText(saved)} to ${saved.path}${omittedText(saved.omitted)}`,
+  }),
+  'state load': command({
+    summary: "Lay a saved state, or Playwright's, over what the browser holds.",
+    details: "It is all in place before the next page's first script. No server is asked for anything.",
+    scope: 'tab',
+    effect: 'act',
+    revives: true,
+    timeout: DEADLINE,
+    input: stateArg,
+    positional: ['state'],
+    usage: '<name|file>',
+    examples: ['shop', 'playwright/.auth/user.json'],
+    async run({ state: word }, context) {
+      const { session, tab, task } = context;
+      const { loadState, openState } = await states();
+      const state = openState(word, context);
+      const loaded = await loadState(session, state, tab.contextId, task, tab);
+      if (tab.url.startsWith('http')) context.note('the open page started without it; pagehand reload');
+      return { ...loaded, omitted: state.unused };
+    },
+    text: ({ expired, omitted, ...counts }) =>
+      `loaded ${countsText(counts)}${omittedText([...(expired ? [plural(expired, 'expired cookie')] : []), ...omitted])}`,
+  }),
+  'state list': command({
+    summary: 'List the states saved by name.',
+    scope: 'none',
+    effect: 'read',
+    async run(_, { paths }) {
+      const { countsOf, readState } = await import('../../devtools/storage/state-file.ts');
+      const shelf = (await states()).stateShelf(paths);
+      return shelf.names.map((name) => {
+        const path = shelf.pathOf(name);
+        try {
+          return { name, path, ...countsOf(readState(path)), savedAt: statSync(path).mtime.toISOString() };
+        } catch (error) {
+          return { name, path, error: toPagehandError(error).message };
+        }
+      });
+    },
+    text: (all) =>
+      all.map((each) => `${each.name}: ${'error' in each ? each.error : `${countsText(each)}, saved ${each.savedAt.slice(0, 16)}Z`}`).join('\n') ||
+      'no saved states',
+  }),
+  'state delete': command({
+    summary: 'Delete a state that was saved by name.',
+    scope: 'none',
+    effect: 'act',
+    input: () => ({ name: arg.text() }),
+    positional: ['name'],
+    async run({ name }, { paths }) {
+      (await states()).stateShelf(paths).delete(name);
+      return { deleted: name };
+    },
+    text: ({ deleted }) => `deleted the state ${deleted}`,
+  }),
+};

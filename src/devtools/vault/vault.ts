@@ -1,0 +1,65 @@
+/** Saved sign-ins, one encrypted file each. */
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { z } from 'zod';
+import { damaged, readVersioned } from '../../core/json-file.ts';
+import { Shelf } from '../../core/stored.ts';
+import type { Task } from '../../core/task.ts';
+import { Keys, type Keychain, type KeyPlace } from './keys.ts';
+
+export interface SignIn {
+  /** Encrypted with the rest, so that nobody can aim the password at another site by editing the file. */
+  url: string;
+  username: string;
+  password: string;
+}
+
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG = { authTagLength: 16 };
+const FORMAT = {
+  what: 'sign-in',
+  version: 1,
+  schema: z.object({ key: z.enum(['keychain', 'file']), nonce: z.base64(), tag: z.base64(), data: z.base64() }),
+};
+
+export class Vault {
+  readonly shelf: Shelf;
+  readonly keys: Keys;
+
+  constructor(home: string, task: Task, keychain?: Keychain) {
+    this.shelf = new Shelf(home, 'vault', FORMAT.what);
+    this.keys = new Keys(home, task, keychain);
+  }
+
+  /** Returns where the key is. */
+  async save(name: string, signIn: SignIn): Promise<KeyPlace> {
+    const path = this.shelf.pathOf(name);
+    // Only an entry that we can read may be replaced.
+    if (existsSync(path)) await this.open(name);
+    const { key, place } = await this.keys.forWriting();
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, key, nonce, TAG);
+    const data = Buffer.concat([cipher.update(JSON.stringify(signIn)), cipher.final()]);
+    this.shelf.write(path, {
+      version: FORMAT.version,
+      key: place,
+      nonce: nonce.toString('base64'),
+      tag: cipher.getAuthTag().toString('base64'),
+      data: data.toString('base64'),
+    });
+    return place;
+  }
+
+  async open(name: string): Promise<SignIn> {
+    const path = this.shelf.require(this.shelf.pathOf(name));
+    const { key: place, nonce, tag, data } = readVersioned(path, FORMAT);
+    const key = await this.keys.forReading(place);
+    try {
+      const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'), TAG).setAuthTag(Buffer.from(tag, 'base64'));
+      return JSON.parse(Buffer.concat([decipher.update(data, 'base64'), decipher.final()]).toString()) as SignIn;
+    } catch {
+      throw damaged(path, FORMAT.what, 'it has been changed, or was encrypted with another key');
+    }
+  }
+}
