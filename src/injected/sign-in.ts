@@ -48,7 +48,8 @@ function groupOf(field: HTMLInputElement, inputs: HTMLInputElement[], buttons: E
   const own = buttons.filter(isWithin);
   const submitters = own.filter((button) => (button as HTMLButtonElement).type === 'submit');
   const main = submitters.length > 0 ? submitters : own;
-  const only = form && submitters.length === 1 && !GOES_ELSEWHERE.test(wordsOn(main[0] as Element)) ? main[0] : undefined;
+  const only =
+    form && submitters.length === 1 && !GOES_ELSEWHERE.test(wordsOn(main[0] as Element)) ? main[0] : undefined;
   const enrols = !main.some(goesOn) && main.some((button) => ENROLS.test(wordsOn(button)));
   return { form, inputs: inputs.filter(isWithin), submit: main.find(goesOn) ?? own.find(goesOn) ?? only, enrols };
 }
@@ -64,7 +65,11 @@ function findForm(inputs: HTMLInputElement[]): SignInForm | undefined {
     const group = groupOf(password, inputs, buttons);
     if (group.enrols || group.inputs.filter(isPassword).length > 1) continue;
     const before = group.inputs.slice(0, group.inputs.indexOf(password)).filter(isText);
-    return describe(group, before.findLast(namesUser) ?? before.findLast((input) => !/search/i.test(hints(input))), password);
+    return describe(
+      group,
+      before.findLast(namesUser) ?? before.findLast((input) => !/search/i.test(hints(input))),
+      password,
+    );
   }
   for (const username of inputs.filter((input) => isText(input) && namesUser(input))) {
     const group = groupOf(username, inputs, buttons);
@@ -89,7 +94,10 @@ function describe({ form, submit }: Group, username?: Element, password?: Elemen
 function storageMark(): string {
   try {
     const items = [localStorage, sessionStorage].flatMap((storage) => Object.entries<string>(storage));
-    return items.map(([name, value]) => `${name}:${value.length}:${value.slice(-20)}`).toSorted().join();
+    return items
+      .map(([name, value]) => `${name}:${value.length}:${value.slice(-20)}`)
+      .toSorted()
+      .join();
   } catch {
     // A frame may be denied storage.
     return '';
@@ -103,7 +111,9 @@ expose<SignInApi>(SIGN_IN_API, {
     return {
       form: findForm(inputs),
       asksForCode: inputs.some((input) => CODE.test(hints(input))),
-      offersSignOut: shown(`a, ${BUTTONS}`).some((control) => SIGNS_OUT.test(`${wordsOn(control)} ${control.getAttribute('href')}`)),
+      offersSignOut: shown(`a, ${BUTTONS}`).some((control) =>
+        SIGNS_OUT.test(`${wordsOn(control)} ${control.getAttribute('href')}`),
+      ),
       lines: lines.filter((line) => line && line.length <= LONGEST_LINE).slice(0, MOST_LINES),
       storage: storageMark(),
     };

@@ -33,7 +33,8 @@ export const authCommands = {
     examples: ['shop --url shop.example.com/login --username ada --password-stdin'],
     check({ url, password, passwordStdin = false }) {
       if (!/^https?:/.test(url)) throw usageError('--url needs an http or https address');
-      if ((password !== undefined) === passwordStdin) throw usageError('auth save needs either --password or --password-stdin');
+      if ((password !== undefined) === passwordStdin)
+        throw usageError('auth save needs either --password or --password-stdin');
     },
     async run({ name, url, username, password: given }, context) {
       const password = given ?? (await context.stdin()).replace(/[\r\n]+$/, '');
@@ -69,11 +70,14 @@ export const authCommands = {
     effect: 'read',
     async run(_, context) {
       const vault = await vaultOf(context);
-      const orError = (name: string) => describe(vault, name).catch((error: unknown) => ({ name, error: toPagehandError(error).message }));
+      const orError = (name: string) =>
+        describe(vault, name).catch((error: unknown) => ({ name, error: toPagehandError(error).message }));
       return Promise.all(vault.shelf.names.map(orError));
     },
     text: (all) =>
-      all.map((each) => `${each.name}: ${'error' in each ? each.error : `${each.username} at ${each.url}`}`).join('\n') || 'no saved sign-ins',
+      all
+        .map((each) => `${each.name}: ${'error' in each ? each.error : `${each.username} at ${each.url}`}`)
+        .join('\n') || 'no saved sign-ins',
   }),
   'auth show': command({
     summary: 'Show a saved sign-in. The password is never shown, even with --reveal.',

@@ -3,7 +3,17 @@ import { PagehandError, usageError } from '../../core/errors.ts';
 import { readBounded } from '../../core/json-file.ts';
 import { MASK, oneLine, plural, truncate } from '../../core/text.ts';
 import type { LooseCookie } from '../../devtools/storage/cookie-json.ts';
-import { inDomain, reaches, readCookies, refusal, removeCookies, SESSION, writeCookies, type Cookie, type Written } from '../../devtools/storage/cookies.ts';
+import {
+  inDomain,
+  reaches,
+  readCookies,
+  refusal,
+  removeCookies,
+  SESSION,
+  writeCookies,
+  type Cookie,
+  type Written,
+} from '../../devtools/storage/cookies.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
 
@@ -43,25 +53,37 @@ function cookieLine(cookie: Cookie): string {
 }
 
 /** Cookies that name no place go to `domain`, or else to the page's host. */
-async function write(given: LooseCookie[], domain: string | undefined, { browser, tab, task }: Contexts['tab']): Promise<Written> {
+async function write(
+  given: LooseCookie[],
+  domain: string | undefined,
+  { browser, tab, task }: Contexts['tab'],
+): Promise<Written> {
   const { placeCookie } = await import('../../devtools/storage/cookie-json.ts');
   const cookies = given.map((loose) => {
     const cookie = placeCookie(loose, { domain, url: tab.url });
     if (cookie) return cookie;
-    throw new PagehandError('no-site', 'a cookie needs a site, and the tab shows none', 'open the site first, or add --domain');
+    throw new PagehandError(
+      'no-site',
+      'a cookie needs a site, and the tab shows none',
+      'open the site first, or add --domain',
+    );
   });
   const written = await writeCookies(browser, tab.contextId, cookies, task);
   const refused = refusal(written);
   if (refused) throw refused;
   if (written.set.length > 0) return written;
   const { length } = written.expired;
-  throw new PagehandError('cookie-expired', `${length > 1 ? `all ${length} cookies have` : 'the cookie has'} expired, so nothing was set`);
+  throw new PagehandError(
+    'cookie-expired',
+    `${length > 1 ? `all ${length} cookies have` : 'the cookie has'} expired, so nothing was set`,
+  );
 }
 
 export const cookieCommands = {
   'cookies list': command({
     summary: "List the cookies, the page's first.",
-    details: "HttpOnly values are hidden. In an attached browser it lists only the page's, unless --domain or --all is given.",
+    details:
+      "HttpOnly values are hidden. In an attached browser it lists only the page's, unless --domain or --all is given.",
     scope: 'tab',
     effect: 'read',
     immediate: true,
@@ -83,7 +105,9 @@ export const cookieCommands = {
     positional: ['name'],
     examples: ['theme', 'sid --reveal'],
     async run({ name, domain, path }, context) {
-      const named = (await cookiesIn(domain, context)).filter((each) => each.name === name && (!path || each.path === path));
+      const named = (await cookiesIn(domain, context)).filter(
+        (each) => each.name === name && (!path || each.path === path),
+      );
       const nearest = named.filter((each) => (domain ? each.domain === domain : isOfPage(context.tab, each)));
       const [cookie, ...others] = nearest.length > 0 ? nearest : named;
       if (!cookie) throw new PagehandError('not-found', `there is no cookie named ${name}`, 'pagehand cookies list');
@@ -141,7 +165,11 @@ export const cookieCommands = {
       const { removed, left } = await removeCookies(browser, tab.contextId, chosen, task);
       if (left.length === 0) return { removed };
       const names = truncate(oneLine(left.map((cookie) => cookie.name).join(', ')), 200);
-      throw new PagehandError('cookie-kept', `${removed} went, but the browser still holds ${names}`, 'the page may be setting them again');
+      throw new PagehandError(
+        'cookie-kept',
+        `${removed} went, but the browser still holds ${names}`,
+        'the page may be setting them again',
+      );
     },
     text: ({ removed }) => `removed ${plural(removed, 'cookie')}`,
   }),
@@ -150,12 +178,19 @@ export const cookieCommands = {
     scope: 'tab',
     effect: 'act',
     revives: true,
-    input: () => ({ file: arg.inputFile(), domain: domainArg("For cookies that name no site; by default the page's host") }),
+    input: () => ({
+      file: arg.inputFile(),
+      domain: domainArg("For cookies that name no site; by default the page's host"),
+    }),
     positional: ['file'],
     examples: ['cookies.txt', 'header.txt --domain example.com'],
     async run({ file, domain }, context) {
       const { parseCookieFile } = await import('../../devtools/storage/cookie-file.ts');
-      const { set, expired } = await write(parseCookieFile(readBounded(file, 'cookie', LARGEST_FILE), file), domain, context);
+      const { set, expired } = await write(
+        parseCookieFile(readBounded(file, 'cookie', LARGEST_FILE), file),
+        domain,
+        context,
+      );
       return { imported: set.length, expired: expired.length, domains: [...new Set(set.map((each) => each.domain))] };
     },
     text: ({ imported, expired, domains }) =>

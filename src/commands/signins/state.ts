@@ -23,13 +23,17 @@ function countsText({ cookies, origins, localStorage, sessionStorage, indexedDB 
 
 function omittedText(omitted: string[]): string {
   const lines = omitted.slice(0, MOST_OMISSIONS).map((what) => `\nleft out: ${truncate(oneLine(what), 200)}`);
-  return lines.join('') + (omitted.length > MOST_OMISSIONS ? `\nand ${omitted.length - MOST_OMISSIONS} more; --json lists all` : '');
+  return (
+    lines.join('') +
+    (omitted.length > MOST_OMISSIONS ? `\nand ${omitted.length - MOST_OMISSIONS} more; --json lists all` : '')
+  );
 }
 
 export const stateCommands = {
   'state save': command({
     summary: 'Save the cookies, and the storage of every origin visited.',
-    details: "The file is Playwright's storageState, with session storage added. An empty state never replaces a saved one.",
+    details:
+      "The file is Playwright's storageState, with session storage added. An empty state never replaces a saved one.",
     scope: 'tab',
     effect: 'read',
     timeout: DEADLINE,
@@ -83,8 +87,12 @@ export const stateCommands = {
       });
     },
     text: (all) =>
-      all.map((each) => `${each.name}: ${'error' in each ? each.error : `${countsText(each)}, saved ${each.savedAt.slice(0, 16)}Z`}`).join('\n') ||
-      'no saved states',
+      all
+        .map(
+          (each) =>
+            `${each.name}: ${'error' in each ? each.error : `${countsText(each)}, saved ${each.savedAt.slice(0, 16)}Z`}`,
+        )
+        .join('\n') || 'no saved states',
   }),
   'state delete': command({
     summary: 'Delete a state that was saved by name.',

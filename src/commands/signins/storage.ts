@@ -8,7 +8,11 @@ import { command, type Contexts } from '../define.ts';
 
 const LONGEST_LISTED_VALUE = 200;
 
-async function inPage<M extends keyof StorageApi>(page: Page, method: M, ...args: Parameters<StorageApi[M]>): Promise<ReturnType<StorageApi[M]>> {
+async function inPage<M extends keyof StorageApi>(
+  page: Page,
+  method: M,
+  ...args: Parameters<StorageApi[M]>
+): Promise<ReturnType<StorageApi[M]>> {
   const { storageScript } = await import('../../devtools/storage/script.ts');
   try {
     return await page.inDocument((document) => storageScript.call(document, method, args, page.task));
@@ -18,7 +22,11 @@ async function inPage<M extends keyof StorageApi>(page: Page, method: M, ...args
   }
 }
 
-async function read(area: Area, key: string | undefined, { page, settings }: Contexts['tab']): Promise<string | Record<string, string>> {
+async function read(
+  area: Area,
+  key: string | undefined,
+  { page, settings }: Contexts['tab'],
+): Promise<string | Record<string, string>> {
   const items = await inPage(page, 'items', area);
   if (key === undefined) {
     const masked = (name: string, value: string): string => (isSecretField(name, value) ? MASK : maskJsonText(value));
@@ -27,12 +35,17 @@ async function read(area: Area, key: string | undefined, { page, settings }: Con
   const item = items.find(({ name }) => name === key);
   if (item) return item.value;
   const keys = truncate(oneLine(items.map(({ name }) => name).join(', ')), 300);
-  throw new PagehandError('not-found', `${area} has no ${JSON.stringify(key)}; ${keys ? `it has: ${keys}` : 'it is empty'}`);
+  throw new PagehandError(
+    'not-found',
+    `${area} has no ${JSON.stringify(key)}; ${keys ? `it has: ${keys}` : 'it is empty'}`,
+  );
 }
 
 function itemsText(items: string | Record<string, string>): string {
   if (typeof items === 'string') return items;
-  const lines = Object.entries(items).map(([name, value]) => `${oneLine(name)}=${truncate(oneLine(value), LONGEST_LISTED_VALUE)}`);
+  const lines = Object.entries(items).map(
+    ([name, value]) => `${oneLine(name)}=${truncate(oneLine(value), LONGEST_LISTED_VALUE)}`,
+  );
   return lines.join('\n') || 'no items';
 }
 

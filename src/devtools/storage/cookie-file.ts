@@ -21,7 +21,8 @@ export function parseCookieFile(text: string, path: string): LooseCookie[] {
   try {
     const cookies = parseAny(text, path);
     if (cookies.length === 0) throw new Fault('it holds no cookies');
-    if (cookies.length > MOST_COOKIES) throw new Fault(`it holds ${cookies.length} cookies, and the limit is ${MOST_COOKIES}`);
+    if (cookies.length > MOST_COOKIES)
+      throw new Fault(`it holds ${cookies.length} cookies, and the limit is ${MOST_COOKIES}`);
     return cookies;
   } catch (error) {
     throw error instanceof Fault ? damaged(path, WHAT, error.message) : error;
@@ -58,10 +59,14 @@ function fromNetscape({ text, number }: Line): LooseCookie {
   const fault = (cause: string): Fault => new Fault(`line ${number}: ${cause}`);
   const row = text.replace(HTTP_ONLY, '');
   // An editor or a web page may have turned the tabs into spaces, and dropped the one before an empty value.
-  const [domain = '', wide = '', path = '', secure = '', expiry = '', name, ...rest] = row.split(row.includes('\t') ? '\t' : / +/).map((field) => field.trim());
+  const [domain = '', wide = '', path = '', secure = '', expiry = '', name, ...rest] = row
+    .split(row.includes('\t') ? '\t' : / +/)
+    .map((field) => field.trim());
   const values = rest.filter(Boolean);
-  if (name === undefined || (row.includes('\t') && values.length > 1)) throw fault('expected seven fields with tabs between them');
-  if (![wide, secure].every((word) => /^(true|false)$/i.test(word))) throw fault('expected TRUE or FALSE in fields 2 and 4');
+  if (name === undefined || (row.includes('\t') && values.length > 1))
+    throw fault('expected seven fields with tabs between them');
+  if (![wide, secure].every((word) => /^(true|false)$/i.test(word)))
+    throw fault('expected TRUE or FALSE in fields 2 and 4');
   if (!path.startsWith('/')) throw fault('expected a path in field 3');
   const expires = /^-?[\d.]*$/.test(expiry) ? parseExpiry(expiry) : NaN;
   if (Number.isNaN(expires)) throw fault('expected Unix seconds in field 5');
@@ -80,7 +85,10 @@ function fromNetscape({ text, number }: Line): LooseCookie {
 function fromHeaders(lines: Line[]): LooseCookie[] {
   const named = lines.filter(({ text }) => /^cookie\s*:/i.test(text));
   return (named.length > 0 ? named : lines).flatMap(({ text, number }) => {
-    const header = text.replace(/^cookie\s*:/i, '').trim().replace(/^(["'])(.*)\1$/, '$2');
+    const header = text
+      .replace(/^cookie\s*:/i, '')
+      .trim()
+      .replace(/^(["'])(.*)\1$/, '$2');
     if (named.length === 0 && !/^[^\s=:;,]+ *=/.test(header))
       throw new Fault(`line ${number}: expected JSON, cookies.txt, a Cookie header or a cURL command`);
     const cookies = fromHeader(header);
@@ -108,7 +116,8 @@ function fromCurl(command: string): LooseCookie[] {
     const [, option, inline] = /^(-[bH]|--cookie(?!-)|--header|--url(?!-))=?(.*)$/s.exec(word) ?? [];
     const value = option ? inline || (words.next().value ?? '') : word;
     if (option === '-b' || option === '--cookie') {
-      if (value && !value.includes('=')) throw new Fault('the cURL command takes its cookies from a file; import that one');
+      if (value && !value.includes('='))
+        throw new Fault('the cURL command takes its cookies from a file; import that one');
       headers.push(value);
     } else if (option === '-H' || option === '--header') headers.push(/^cookie\s*:(.*)/is.exec(value)?.[1] ?? '');
     else if (CURL_VALUED.test(word)) words.next();

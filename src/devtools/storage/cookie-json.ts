@@ -22,14 +22,17 @@ const CHROME_EPOCH = -11_644_473_600;
 export function parseExpiry(given: string | number): number {
   if (/^(session)?$/i.test(String(given).trim())) return SESSION;
   const number = Number(given);
-  if (Number.isNaN(number)) return /\b\d{4}\b/.test(String(given)) ? Math.max(1, Date.parse(String(given)) / 1000) : NaN;
+  if (Number.isNaN(number))
+    return /\b\d{4}\b/.test(String(given)) ? Math.max(1, Date.parse(String(given)) / 1000) : NaN;
   if (number <= 0) return SESSION;
   if (number <= LATEST) return number;
   const isChromeTime = number > 1e16 && number < 1e17;
   return Math.min(LATEST, isChromeTime ? number / 1e6 + CHROME_EPOCH : number / 1000);
 }
 
-const flag = z.union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)], 'expected true or false').nullish();
+const flag = z
+  .union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)], 'expected true or false')
+  .nullish();
 const text = z.union([z.string(), z.number().transform(String)], 'expected text');
 const expiry = z
   .union([z.number(), z.string()])
@@ -78,7 +81,8 @@ export const jsonCookie = z.preprocess(withUsualKeys, fields).transform((given):
     name,
     value,
     url: given.url ?? undefined,
-    domain: (domain && typeof hostOnly === 'boolean' ? domain.replace(/^\.?/, hostOnly ? '' : '.') : domain) || undefined,
+    domain:
+      (domain && typeof hostOnly === 'boolean' ? domain.replace(/^\.?/, hostOnly ? '' : '.') : domain) || undefined,
     path: given.path || undefined,
     expires: given.session ? SESSION : (given.expires ?? given.expirationDate ?? given.expiry ?? SESSION),
     httpOnly: given.httpOnly ?? undefined,
@@ -89,7 +93,10 @@ export const jsonCookie = z.preprocess(withUsualKeys, fields).transform((given):
 });
 
 /** The whole cookie, if it or `fallback` says where it belongs. */
-export function placeCookie(loose: LooseCookie, fallback: Pick<LooseCookie, 'domain' | 'url'> = {}): Cookie | undefined {
+export function placeCookie(
+  loose: LooseCookie,
+  fallback: Pick<LooseCookie, 'domain' | 'url'> = {},
+): Cookie | undefined {
   const { url: _, ...cookie } = loose;
   const where = loose.domain || loose.url ? loose : fallback;
   const url = where.domain ? undefined : URL.parse(where.url ?? '');

@@ -64,7 +64,9 @@ export async function writeCookies(
 /** The error for a write of which the browser refused some. */
 export function refusal({ set, refused }: Written): PagehandError | undefined {
   if (refused.length === 0) return undefined;
-  const named = refused.slice(0, 5).map(({ name, domain }) => `${truncate(oneLine(name), 40)} for ${truncate(oneLine(domain), 80)}`);
+  const named = refused
+    .slice(0, 5)
+    .map(({ name, domain }) => `${truncate(oneLine(name), 40)} for ${truncate(oneLine(domain), 80)}`);
   const others = set.length > 0 ? `; it took the other ${set.length}` : '';
   return new PagehandError(
     'cookie-refused',
@@ -114,7 +116,12 @@ function pageIn({ tabs }: Browser, contextId: string | undefined): CdpSession | 
   return tabs.find((tab) => contextId && tab.contextId === contextId && tab.isResponsive)?.cdp;
 }
 
-async function sendCookies(browser: Browser, contextId: string | undefined, given: Cookie[], task: Task): Promise<true> {
+async function sendCookies(
+  browser: Browser,
+  contextId: string | undefined,
+  given: Cookie[],
+  task: Task,
+): Promise<true> {
   const cookies = given.map(toProtocol);
   await (pageIn(browser, contextId)?.send('Network.setCookies', { cookies }, task) ??
     browser.root.send('Storage.setCookies', { browserContextId: contextId, cookies }, task));

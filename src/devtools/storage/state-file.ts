@@ -61,7 +61,12 @@ const schema = z
 
 /** `unused` names the parts of a Playwright file that Pagehand does not load. */
 export function readState(path: string): State & { unused: string[] } {
-  const { cookies = [], origins = [], partitions, credentials } = readVersioned(path, { what: 'state', version: STATE_VERSION, schema });
+  const {
+    cookies = [],
+    origins = [],
+    partitions,
+    credentials,
+  } = readVersioned(path, { what: 'state', version: STATE_VERSION, schema });
   const unused = [
     ...(credentials?.length ? [plural(credentials.length, 'passkey')] : []),
     ...origins.flatMap((each) => (each.opfs?.length ? `the private files of ${each.origin}` : [])),
@@ -77,6 +82,8 @@ export function countsOf({ cookies, origins, partitions = [] }: State): Counts {
     origins: all.length,
     localStorage: total((each) => each.localStorage.length),
     sessionStorage: total((each) => each.sessionStorage?.length ?? 0),
-    indexedDB: total((each) => (each.indexedDB ?? []).flatMap(({ stores }) => stores).flatMap(({ records }) => records).length),
+    indexedDB: total(
+      (each) => (each.indexedDB ?? []).flatMap(({ stores }) => stores).flatMap(({ records }) => records).length,
+    ),
   };
 }

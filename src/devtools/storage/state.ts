@@ -2,12 +2,13 @@
 import { statSync } from 'node:fs';
 import type { Tab } from '../../browser/tab.ts';
 import { hasCode, PagehandError } from '../../core/errors.ts';
-import { requireAllowedPath, type Asker } from '../../core/folder-guard.ts';
+import { requireAllowedPath } from '../../core/folder-guard.ts';
 import type { SessionPaths } from '../../core/paths.ts';
 import type { Item, OriginStorage } from '../../core/storage-api.ts';
 import { namesFile } from '../../core/stored-names.ts';
 import { Shelf } from '../../core/stored.ts';
 import type { Task } from '../../core/task.ts';
+import type { Caller } from '../../core/wire.ts';
 import type { FeatureHost } from '../feature.ts';
 import { readCookies, refusal, writeCookies } from './cookies.ts';
 import { storageScript } from './script.ts';
@@ -16,7 +17,10 @@ import { countsOf, readState, STATE_VERSION, type Counts, type State } from './s
 import { Venues } from './venues.ts';
 import { keyOf, placeOf, Visits, type Place } from './visits.ts';
 
-type Request = Asker & { paths: SessionPaths };
+interface Request {
+  caller: Caller;
+  paths: SessionPaths;
+}
 
 export function stateShelf({ home }: SessionPaths): Shelf {
   return new Shelf(home, 'states', 'state');
@@ -34,7 +38,12 @@ export function openState(word: string, request: Request): ReturnType<typeof rea
 }
 
 /** Writes the state of the tab's context. `omitted` says what could not be taken. */
-export async function saveState(host: FeatureHost, tab: Tab, path: string, task: Task): Promise<Counts & { omitted: string[] }> {
+export async function saveState(
+  host: FeatureHost,
+  tab: Tab,
+  path: string,
+  task: Task,
+): Promise<Counts & { omitted: string[] }> {
   // Only a state that we can read may be replaced.
   const existing = statSync(path, { throwIfNoEntry: false })?.size ? readState(path) : undefined;
   const omitted: string[] = [];
@@ -55,7 +64,12 @@ export async function saveState(host: FeatureHost, tab: Tab, path: string, task:
   return { ...countsOf(state), omitted };
 }
 
-async function collectStorage(host: FeatureHost, tab: Tab, omitted: string[], task: Task): Promise<(Place & OriginStorage)[]> {
+async function collectStorage(
+  host: FeatureHost,
+  tab: Tab,
+  omitted: string[],
+  task: Task,
+): Promise<(Place & OriginStorage)[]> {
   using venues = await Venues.of(host, tab.contextId, tab, task);
   const found: (Place & OriginStorage)[] = [];
   const visited = host.use(Visits).keysIn(tab.contextId);

@@ -32,7 +32,9 @@ export class Venues implements Disposable {
       const [{ storageKey }, document] = await Promise.all([asking, frame.ready(task)]);
       return [storageKey, document];
     });
-    const found = await Promise.all(keyed.map((each) => task.within(FRAME_WITHIN, each.catch(ignoring('protocol', ...GONE)))));
+    const found = await Promise.all(
+      keyed.map((each) => task.within(FRAME_WITHIN, each.catch(ignoring('protocol', ...GONE)))),
+    );
     return new Venues(host, contextId, new Map(found.filter((entry) => entry !== undefined).toReversed()), task);
   }
 
@@ -79,14 +81,18 @@ export class Venues implements Disposable {
     const created = await root
       .send('Target.createTarget', { url: 'about:blank', hidden: true, background: true, browserContextId }, task)
       .catch(ignoring('protocol', 'unsupported'));
-    if (!created) throw new PagehandError('storage-failed', 'it is not open in the tab, and this browser opens no other page');
+    if (!created)
+      throw new PagehandError('storage-failed', 'it is not open in the tab, and this browser opens no other page');
     const targetId = (this.#targetId = created.targetId);
     const [{ sessionId }, { targetInfo }] = await Promise.all([
       root.send('Target.attachToTarget', { targetId, flatten: true }, task),
       root.send('Target.getTargetInfo', { targetId }, task),
     ]);
     if (contextId && targetInfo.browserContextId !== contextId)
-      throw new PagehandError('storage-failed', "it is not open in the tab, which is in another of the browser's profiles");
+      throw new PagehandError(
+        'storage-failed',
+        "it is not open in the tab, which is in another of the browser's profiles",
+      );
 
     const page = connection.session(sessionId);
     page.post('Page.enable', {});

@@ -39,7 +39,11 @@ export class Keys {
     const key = place === 'file' ? this.#fromFile() : await this.#ask(this.keychain.get(this.#entry));
     if (key) return Buffer.from(key, 'hex');
     const where = place === 'file' ? `${this.path} is missing` : 'the system keychain does not give it';
-    throw new PagehandError('no-key', `the vault's key is needed, and ${where}`, 'restore or unlock it, or delete the sign-in and save it again');
+    throw new PagehandError(
+      'no-key',
+      `the vault's key is needed, and ${where}`,
+      'restore or unlock it, or delete the sign-in and save it again',
+    );
   }
 
   /** Nothing where there is no keychain, or it refuses. */
@@ -58,7 +62,8 @@ export class Keys {
   #fromFile(): string | undefined {
     if (!existsSync(this.path)) return undefined;
     const key = readBounded(this.path, 'key').trim();
-    if (Buffer.from(key, 'hex').length !== KEY_BYTES) throw damaged(this.path, 'key', `expected ${KEY_BYTES} bytes in hexadecimal`);
+    if (Buffer.from(key, 'hex').length !== KEY_BYTES)
+      throw damaged(this.path, 'key', `expected ${KEY_BYTES} bytes in hexadecimal`);
     return key;
   }
 

@@ -66,7 +66,8 @@ export class Login {
     this.#requireOrigin();
     if (form) return form;
     const { username } = this.signIn;
-    if (sight.offersSignOut && sight.lines.some((line) => line.split(/[\s,:!()]+|\.(?:\s|$)/).includes(username))) return undefined;
+    if (sight.offersSignOut && sight.lines.some((line) => line.split(/[\s,:!()]+|\.(?:\s|$)/).includes(username)))
+      return undefined;
     const why = sight.offersSignOut ? '; it offers to sign out, so someone is signed in already' : '';
     const status = (sight.status ?? 0) >= 400 ? `, which answered ${sight.status}` : '';
     const cause = `there is no sign-in form at ${shortUrl(sight.url)}${status}${why}`;
@@ -127,6 +128,7 @@ export class Login {
     ]);
     const views: (SignInView & { document: PageDocument })[] = seen.filter((each) => each !== undefined);
     const forms = views.flatMap(({ form, document }) => (form && this.#isOurs(document) ? { ...form, document } : []));
+    const form = forms.find(({ password }) => password !== undefined) ?? forms[0];
     const hosts = [this.#origin, tab.url].map((url) => URL.parse(url)?.hostname ?? '');
     const ours = cookies.filter((cookie) => hosts.some((host) => reaches(cookie, host)));
     const sight: Sight = {
@@ -135,13 +137,16 @@ export class Login {
       offersSignOut: views.some((each) => each.offersSignOut),
       lines: views.flatMap(({ lines }) => lines),
       storage: [...new Set(views.map(({ storage }) => storage))].join(),
-      cookies: ours.map(({ name, value }) => `${name}=${value}`).toSorted().join(),
+      cookies: ours
+        .map(({ name, value }) => `${name}=${value}`)
+        .toSorted()
+        .join(),
       url: tab.url,
-      documentId: views.map(({ document }) => document.context.uniqueId).join(),
+      documentId: (form?.document ?? top).context.uniqueId,
       status: main.navigation.current.statuses.at(-1),
       busy: busy || this.#busy,
     };
-    return { form: forms.find(({ password }) => password !== undefined) ?? forms[0], sight };
+    return { form, sight };
   }
 
   get #documents(): PageDocument[] {

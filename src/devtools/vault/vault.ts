@@ -56,7 +56,9 @@ export class Vault {
     const { key: place, nonce, tag, data } = readVersioned(path, FORMAT);
     const key = await this.keys.forReading(place);
     try {
-      const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'), TAG).setAuthTag(Buffer.from(tag, 'base64'));
+      const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'), TAG).setAuthTag(
+        Buffer.from(tag, 'base64'),
+      );
       return JSON.parse(Buffer.concat([decipher.update(data, 'base64'), decipher.final()]).toString()) as SignIn;
     } catch {
       throw damaged(path, FORMAT.what, 'it has been changed, or was encrypted with another key');

@@ -5,7 +5,7 @@ import type { SignInView } from '../../core/sign-in-api.ts';
 export interface Sight extends Omit<SignInView, 'form'> {
   hasForm: boolean;
   url: string;
-  /** Tells one main document from the next. */
+  /** Tells the document that has the form, or else the main one, from the next. */
   documentId: string;
   status?: number;
   cookies: string;
@@ -25,7 +25,8 @@ const REFUSALS = [
   /\b(access denied|unauthori[sz]ed|too many (\w+ )?attempts|account .{0,20}(locked|disabled|suspended))/i,
   /(n[o'’]t|unable to|failed to) (be )?(sign|log)(ged|ed)? (you )?in\b/i,
 ];
-const GREETING = /^(welcome|hello|hi|dashboard|(you are |you['’]re |successfully )?(now )?(signed|logged) in|log ?in successful)\b/i;
+const GREETING =
+  /^(welcome|hello|hi|dashboard|(you are |you['’]re |successfully )?(now )?(signed|logged) in|log ?in successful)\b/i;
 
 export function judge(before: Sight, after: Sight): Verdict {
   const failed = (cause: string, final: boolean): Verdict => ({ worked: false, code: 'login-failed', cause, final });

@@ -61,7 +61,9 @@ const api: Implementation<StorageApi> = {
 
   embed: (src) =>
     new Promise((resolve) => {
-      document.documentElement.append(Object.assign(document.createElement('iframe'), { src, onload: () => resolve() }));
+      document.documentElement.append(
+        Object.assign(document.createElement('iframe'), { src, onload: () => resolve() }),
+      );
     }),
 };
 

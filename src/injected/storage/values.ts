@@ -128,11 +128,16 @@ export async function decode(encoded: unknown, known = new Map<number, unknown>(
   else if (container instanceof Set) for (const member of members) container.add(member);
   else if (container instanceof Map) for (const [key, value] of pairs(members)) container.set(key, value);
   // Not an assignment, which would take a key named __proto__ for the prototype.
-  else for (const [key, value] of pairs(members)) Object.defineProperty(container, String(key), { value, enumerable: true });
+  else
+    for (const [key, value] of pairs(members))
+      Object.defineProperty(container, String(key), { value, enumerable: true });
   return container;
 }
 
-async function decodeLeaf({ ref, v, bi, d, r, e, ab, ta, blob, key }: Tagged, known: Map<number, unknown>): Promise<unknown> {
+async function decodeLeaf(
+  { ref, v, bi, d, r, e, ab, ta, blob, key }: Tagged,
+  known: Map<number, unknown>,
+): Promise<unknown> {
   if (ref !== undefined) return known.get(ref);
   if (v !== undefined) return CONSTANTS.get(v);
   if (bi !== undefined) return BigInt(bi);
