@@ -98,7 +98,10 @@ describe('a saved state', () => {
     expect(site.hits.length).toBe(hits);
     expect((await json('tab', 'list')).data).toHaveLength(1);
 
-    for (const [url, who] of [[app, 'ada'], [otherApp, 'bob']] as const) {
+    for (const [url, who] of [
+      [app, 'ada'],
+      [otherApp, 'bob'],
+    ] as const) {
       await ok('open', url);
       expect(await seen('read()')).toEqual(held(who));
       expect(await seen('first.session')).toEqual({ draft: who.repeat(8000) });
@@ -115,7 +118,12 @@ describe('a saved state', () => {
   test('gives session storage once, so what the page removes stays removed', async () => {
     await fresh();
     await ok('state', 'load', 'both');
-    await ok('open', site.page(`<script>sessionStorage.removeItem('draft'); location.replace('${app}')</script>`), '--until', 'css=html');
+    await ok(
+      'open',
+      site.page(`<script>sessionStorage.removeItem('draft'); location.replace('${app}')</script>`),
+      '--until',
+      'css=html',
+    );
     await ok('wait', 'url', app);
     expect(await seen('first.session')).toEqual({});
     await ok('open', otherApp);
@@ -160,11 +168,17 @@ describe('a saved state', () => {
       await put('sealed', await make(false));`);
     const signature = `crypto.subtle.sign('HMAC', await get('open'), new Uint8Array(1)).then((bytes) => new Uint8Array(bytes).join())`;
     const signed = await seen(signature);
-    expect(await ok('state', 'save', 'keys')).toContain('left out: 1 of the records in app/tokens (a key that the site made unextractable)');
+    expect(await ok('state', 'save', 'keys')).toContain(
+      'left out: 1 of the records in app/tokens (a key that the site made unextractable)',
+    );
     await fresh();
     await ok('state', 'load', 'keys');
     await ok('open', app);
-    expect(await seen(`const file = await get('file'); [file.name, file.type, await file.text()]`)).toEqual(['a.txt', 'text/plain', 'hello']);
+    expect(await seen(`const file = await get('file'); [file.name, file.type, await file.text()]`)).toEqual([
+      'a.txt',
+      'text/plain',
+      'hello',
+    ]);
     expect(await seen(signature)).toBe(signed);
   });
 
@@ -172,7 +186,11 @@ describe('a saved state', () => {
     const outer = site.page(`<iframe src="${otherApp}"></iframe>`);
     await fresh(outer);
     await ok('wait', 'load');
-    await seen(`localStorage.setItem('framed', 'yes'); document.cookie = 'chips=1; Secure; SameSite=None; Partitioned'`, '--frame', '127.0.0.1');
+    await seen(
+      `localStorage.setItem('framed', 'yes'); document.cookie = 'chips=1; Secure; SameSite=None; Partitioned'`,
+      '--frame',
+      '127.0.0.1',
+    );
     await ok('open', otherApp);
     await ok('state', 'save', 'framed');
     await fresh();
@@ -181,14 +199,19 @@ describe('a saved state', () => {
     expect(await seen('[first.local, document.cookie]')).toEqual([{}, '']);
     await ok('open', outer);
     await ok('wait', 'load');
-    expect(await seen('[first.local, document.cookie]', '--frame', '127.0.0.1')).toEqual([{ framed: 'yes' }, 'chips=1']);
+    expect(await seen('[first.local, document.cookie]', '--frame', '127.0.0.1')).toEqual([
+      { framed: 'yes' },
+      'chips=1',
+    ]);
   });
 
   test("is taken without running the site's service worker", async () => {
     const worker = `onfetch = (event) => event.respondWith(new Response('<script>localStorage.clear()</script>', { headers: { 'content-type': 'text/html' } }))`;
     site.route('/worker.js', () => new Response(worker, { headers: { 'content-type': 'text/javascript' } }));
     await fresh(app);
-    await seen(`localStorage.setItem('a', '1'); await navigator.serviceWorker.register('/worker.js'); await navigator.serviceWorker.ready; 0`);
+    await seen(
+      `localStorage.setItem('a', '1'); await navigator.serviceWorker.register('/worker.js'); await navigator.serviceWorker.ready; 0`,
+    );
     await ok('open', otherApp);
     expect((await json('state', 'save', 'worker')).data.localStorage).toBe(1);
   });
@@ -216,7 +239,10 @@ test("Playwright's storageState goes both ways", async () => {
 describe('state files', () => {
   test('one of version 1 opens', async () => {
     const fixture = readFileSync(`${ROOT}/test/fixtures/state-v1.json`, 'utf8');
-    writeFileSync(`${cwd}/v1.json`, `\ufeff${fixture.replaceAll('http://localhost:3000', site.origin).replaceAll('\n', '\r\n')}`);
+    writeFileSync(
+      `${cwd}/v1.json`,
+      `\ufeff${fixture.replaceAll('http://localhost:3000', site.origin).replaceAll('\n', '\r\n')}`,
+    );
     await fresh();
     await ok('state', 'load', 'v1.json');
     await ok('open', app);
@@ -263,7 +289,10 @@ describe('state files', () => {
     const cookie = { name: 'old', value: '1', domain: 'localhost', path: '/', expires: 1000 };
     writeFileSync(`${cwd}/old.json`, JSON.stringify({ cookies: [cookie] }));
     expect(await ok('state', 'load', 'old.json')).toContain('left out: 1 expired cookie');
-    writeFileSync(`${cwd}/bad.json`, JSON.stringify({ cookies: [{ ...cookie, name: '__Host-x', expires: -1, secure: false }] }));
+    writeFileSync(
+      `${cwd}/bad.json`,
+      JSON.stringify({ cookies: [{ ...cookie, name: '__Host-x', expires: -1, secure: false }] }),
+    );
     expect(await fails('cookie-refused', 'state', 'load', 'bad.json')).toContain('__Host-x for localhost');
   });
 

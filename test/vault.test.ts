@@ -16,7 +16,8 @@ cpSync(`${ROOT}/test/fixtures/vault-v1`, home, { recursive: true });
 
 const save = (name: string, url: string, password = PASSWORD) =>
   ok('auth', 'save', name, '--url', url, '--username', 'ada', '--password', password);
-const redirect = (location: string, headers = {}) => new Response(null, { status: 303, headers: { location, ...headers } });
+const redirect = (location: string, headers = {}) =>
+  new Response(null, { status: 303, headers: { location, ...headers } });
 const isRight = (body: string): boolean => {
   const form = new URLSearchParams(body);
   return form.get('user') === 'ada' && form.get('p') === PASSWORD;
@@ -28,7 +29,9 @@ const FIELDS = '<label>Name <input name=user></label> <label>Secret <input name=
 const SESSION = { 'set-cookie': 'sid=ok; HttpOnly' };
 site.route('/me', ({ headers }) => new Response('', { status: headers.get('cookie')?.includes('sid=ok') ? 200 : 401 }));
 site.route('/home', () => html('<h1>Orders</h1>'));
-site.route('/api', (_, { body }) => (isRight(body) ? new Response('', { headers: SESSION }) : new Response('', { status: 401 })));
+site.route('/api', (_, { body }) =>
+  isRight(body) ? new Response('', { headers: SESSION }) : new Response('', { status: 401 }),
+);
 
 let pages = 0;
 /** A page that takes its own form, and answers a wrong password with `refuse`. */
@@ -51,7 +54,9 @@ describe('the vault', () => {
     outputs.push(await run('auth', 'list', '--json', '--reveal'), await run('auth', 'show', 'piped', '--reveal'));
     expect(outputs.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);
     expect(JSON.stringify(outputs)).not.toContain('c0rrect');
-    expect([`${home}/vault`, `${home}/vault/piped.json`].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+    expect([`${home}/vault`, `${home}/vault/piped.json`].map((path) => statSync(path).mode & 0o777)).toEqual([
+      0o700, 0o600,
+    ]);
     await ok('auth', 'login', 'piped');
     expect(await signedIn()).toBe(true);
   });
@@ -60,7 +65,10 @@ describe('the vault', () => {
     const path = `${home}/vault/piped.json`;
     const entry = JSON.parse(readFileSync(path, 'utf8'));
     const data = Buffer.from(entry.data, 'base64').map((byte, index) => byte ^ Number(index === 20));
-    for (const [code, change] of [['bad-file', { data: data.toBase64() }], ['newer-file', { version: 2 }]] as const) {
+    for (const [code, change] of [
+      ['bad-file', { data: data.toBase64() }],
+      ['newer-file', { version: 2 }],
+    ] as const) {
       const content = JSON.stringify({ ...entry, ...change });
       writeFileSync(path, content);
       expect(await fails(code, 'auth', 'login', 'piped')).toContain(path);
@@ -82,7 +90,10 @@ describe('the vault', () => {
 
 describe('the key, with a stand-in for the keychain', () => {
   const entry = { url: 'https://a.example/', username: 'ada', password: PASSWORD };
-  const absent: Keychain = { get: () => Promise.reject(new Error('none')), set: () => Promise.reject(new Error('none')) };
+  const absent: Keychain = {
+    get: () => Promise.reject(new Error('none')),
+    set: () => Promise.reject(new Error('none')),
+  };
 
   test('is in the keychain where there is one, and no other takes its place while that is locked', async () => {
     using task = new Task(30_000);
@@ -125,19 +136,37 @@ describe('auth login', () => {
     }</script>`;
 
   test.each([
-    ['among a search box, a sign-up form and other buttons', () =>
-      loginPage(`<form><input name=q placeholder=Search></form>
+    [
+      'among a search box, a sign-up form and other buttons',
+      () =>
+        loginPage(`<form><input name=q placeholder=Search></form>
         <form method=post><input name=email><input type=password name=new><button>Create account</button></form>
-        <form method=post>${FIELDS}<button type=button>Show</button><button type=button>Continue with Acme</button><input type=submit value="Log in"></form>`)],
-    ['with no button', () => loginPage(`<form method=post onkeydown="event.key === 'Enter' && this.submit()">${FIELDS}</form>`)],
+        <form method=post>${FIELDS}<button type=button>Show</button><button type=button>Continue with Acme</button><input type=submit value="Log in"></form>`),
+    ],
+    [
+      'with no button',
+      () => loginPage(`<form method=post onkeydown="event.key === 'Enter' && this.submit()">${FIELDS}</form>`),
+    ],
     ['in a frame of the same origin', () => site.page(`<iframe src="${loginPage(FORM)}"></iframe>`)],
-    ['in a shadow root that comes late', () =>
-      loginPage(`<div id=host></div><script>setTimeout(() => (host.attachShadow({ mode: 'open' }).innerHTML = '${FORM}'), 200)</script>`)],
+    [
+      'in a shadow root that comes late',
+      () =>
+        loginPage(
+          `<div id=host></div><script>setTimeout(() => (host.attachShadow({ mode: 'open' }).innerHTML = '${FORM}'), 200)</script>`,
+        ),
+    ],
     ['of two steps in one page', () => site.page(TWO_STEPS)],
-    ['of two steps on two pages', () => {
-      const second = loginPage('<form method=post><input type=hidden name=user value=ada><input type=password name=p><button>Sign in</button></form>');
-      return site.page(`<form action="${second}"><input name=email placeholder=Email><button>Continue</button></form>`);
-    }],
+    [
+      'of two steps on two pages',
+      () => {
+        const second = loginPage(
+          '<form method=post><input type=hidden name=user value=ada><input type=password name=p><button>Sign in</button></form>',
+        );
+        return site.page(
+          `<form action="${second}"><input name=email placeholder=Email><button>Continue</button></form>`,
+        );
+      },
+    ],
   ])('signs in through a form %s', async (_, page) => {
     await save('a', page());
     expect(await ok('auth', 'login', 'a')).toContain('signed in as ada');
@@ -146,9 +175,17 @@ describe('auth login', () => {
 
   test.each([
     ['shows the form again', () => loginPage(FORM), 'shown again'],
-    ['writes the password back', () => loginPage(FORM, () => html(FORM.replace('type=password', `$& value=${WRONG}`))), 'shown again'],
+    [
+      'writes the password back',
+      () => loginPage(FORM, () => html(FORM.replace('type=password', `$& value=${WRONG}`))),
+      'shown again',
+    ],
     ['answers 401', () => loginPage(FORM, () => html('No.', { status: 401 })), 'answered 401'],
-    ['says so, and sets a cookie', () => loginPage(FORM, () => html('Invalid username or password', { headers: { 'set-cookie': 'tries=1' } })), 'Invalid username'],
+    [
+      'says so, and sets a cookie',
+      () => loginPage(FORM, () => html('Invalid username or password', { headers: { 'set-cookie': 'tries=1' } })),
+      'Invalid username',
+    ],
     ['hides the form while it asks', () => site.page(TWO_STEPS), 'That password is incorrect.'],
   ])('fails for a wrong password where the site %s', async (_, page, cause) => {
     await save('a', page(), WRONG);
@@ -159,7 +196,10 @@ describe('auth login', () => {
   });
 
   test('claims no success that it cannot see, and takes a sign of it from --until', async () => {
-    await save('a', site.page(`<form onsubmit="this.outerHTML = 'Hola'; return false">${FIELDS}<button>Go</button></form>`));
+    await save(
+      'a',
+      site.page(`<form onsubmit="this.outerHTML = 'Hola'; return false">${FIELDS}<button>Go</button></form>`),
+    );
     await fails('login-unconfirmed', 'auth', 'login', 'a', '--wait', '0.2');
     await ok('auth', 'login', 'a', '--until', 'Hola');
   });
@@ -180,11 +220,20 @@ describe('auth login', () => {
   test.each([
     ['a redirect', 'wrong-origin', (other: string) => site.route('/moved', () => redirect(other))],
     ['a script', 'wrong-origin', (other: string) => site.page(`<script>location.replace('${other}')</script>`)],
-    ['a second step', 'wrong-origin', (other: string) => site.page(`<form onsubmit="location = '${other}'; return false"><input name=email><button>Next</button></form>`)],
+    [
+      'a second step',
+      'wrong-origin',
+      (other: string) =>
+        site.page(
+          `<form onsubmit="location = '${other}'; return false"><input name=email><button>Next</button></form>`,
+        ),
+    ],
     ["the form's action", 'wrong-origin', (other: string) => site.page(FORM.replace('<form', `$& action="${other}"`))],
     ['a frame', 'no-login-form', (other: string) => site.page(`<iframe src="${other}"></iframe>`)],
   ])('gives no password to another origin reached by %s', async (_, code, page) => {
-    const other = site.other(loginPage(`${FORM}<script>oninput = ({ target }) => navigator.sendBeacon('/typed', target.value)</script>`));
+    const other = site.other(
+      loginPage(`${FORM}<script>oninput = ({ target }) => navigator.sendBeacon('/typed', target.value)</script>`),
+    );
     await save('a', page(other));
     await fails(code, 'auth', 'login', 'a', ...(code === 'wrong-origin' ? [] : ['--wait', '0.5']));
     expect(site.hitsOn('/typed')).toEqual([]);
@@ -199,8 +248,12 @@ describe('auth login', () => {
     expect(sent).toContain('user=ada');
     expect(sent).not.toContain(WRONG);
     // The browser's own throwaway profile is not ours to answer for.
-    const files = readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile() && !entry.parentPath.includes('/profile'));
-    const leaking = files.filter(({ parentPath, name }) => /h0rse|c0rrect/.test(readFileSync(`${parentPath}/${name}`, 'utf8')));
+    const files = readdirSync(cwd, { recursive: true, withFileTypes: true }).filter(
+      (entry) => entry.isFile() && !entry.parentPath.includes('/profile'),
+    );
+    const leaking = files.filter(({ parentPath, name }) =>
+      /h0rse|c0rrect/.test(readFileSync(`${parentPath}/${name}`, 'utf8')),
+    );
     expect(leaking.map(({ name }) => name)).toEqual([]);
   });
 });
