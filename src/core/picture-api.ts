@@ -15,9 +15,17 @@ export interface Posed extends Found {
 export interface PictureApi {
   /** Scrolls the element into view if need be, until `unpose`. */
   pose(locator: Locator): Posed;
+  /** Hides the blinking caret, and the page's scrollbar too for a picture that goes beyond the viewport. */
+  steady(hideScrollbar: boolean): void;
+  /** Undoes `pose` and `steady`. */
   unpose(): void;
   /** The part of each element that can be seen; `null` for one that is hidden or covered. */
   seenBoxes(ids: number[]): (Rect | null)[];
+  /** What seems to have moved the element down by this much: the nearest one of that height, before it or in it. */
+  pusherOf(id: number, distance: number): Found | null;
   /** Draws on a copy of a picture, in a canvas that never joins the page. Both pictures are base64. */
   drawTags(picture: string, tags: Tag[], scale: number, type: string, quality?: number): string;
 }
+
+/** The global that `src/injected/load-timers.ts` defines: a function that resolves once the page has no timer to wait for. */
+export const LOAD_TIMERS = 'pagehandLoadTimers';

@@ -3,21 +3,21 @@ import type { PictureApi, Tag } from '../core/picture-api.ts';
 import { locate } from './query.ts';
 import { failHidden, receives } from './reach.ts';
 import { found, peek } from './refs.ts';
-import { elementAt, parentOf } from './tree.ts';
+import { elementAt, focusedElement, parentOf } from './tree.ts';
 import { boxesOf, clippersOf, hasArea, hiddenBy, intersect, viewportRect } from './visibility.ts';
 
 const INK = '#d6006c';
 const TAG_HEIGHT = 14;
+const MOST_MEASURED = 2000;
 
-let scrolledFrom: [Element, number, number][] = [];
+const scrolledFrom = new Map<Element, ScrollToOptions>();
+const heldStyles: Animation[] = [];
 
 export const picturing: Implementation<PictureApi> = {
   pose(locator) {
     const element = locate(locator);
     if (hiddenBy(element)) failHidden(element);
-    scrolledFrom = [];
-    for (let each = parentOf(element); each; each = parentOf(each))
-      scrolledFrom.push([each, each.scrollLeft, each.scrollTop]);
+    for (let each = parentOf(element); each; each = parentOf(each)) noteScroll(each);
     const { width, height } = boxOf(element);
     const seen = intersect(shownPart(element), viewportRect());
     // A frame cannot tell whether it is on screen itself.
@@ -26,8 +26,33 @@ export const picturing: Implementation<PictureApi> = {
     return { ...found(element), rect: boxOf(element), shown: shownPart(element) };
   },
 
+  steady(hideScrollbar) {
+    holdStyle(focusedElement(), { caretColor: 'transparent' });
+    if (!hideScrollbar) return;
+    noteScroll(document.scrollingElement ?? document.documentElement);
+    // Chrome hides it for such a picture, which moves what was measured, and leaves it hidden until the next layout.
+    holdStyle(document.documentElement, { scrollbarWidth: 'none' });
+  },
+
   unpose() {
-    for (const [element, left, top] of scrolledFrom.splice(0)) element.scrollTo({ left, top, behavior: 'instant' });
+    for (const held of heldStyles.splice(0)) held.cancel();
+    for (const [element, place] of scrolledFrom)
+      if (element.scrollLeft !== place.left || element.scrollTop !== place.top) element.scrollTo(place);
+    scrolledFrom.clear();
+  },
+
+  pusherOf(id, distance) {
+    const moved = peek(id);
+    const places: Element[] = [];
+    for (let level = moved ?? null; level; level = parentOf(level))
+      for (let before = level.previousElementSibling; before; before = before.previousElementSibling)
+        places.push(before);
+    const fitting = [...places, ...(moved?.children ?? [])]
+      .values()
+      .flatMap((place) => [place, ...place.querySelectorAll('*')])
+      .take(MOST_MEASURED)
+      .find((each) => fills(each, distance));
+    return fitting ? found(fitting) : null;
   },
 
   seenBoxes: (ids) =>
@@ -57,6 +82,23 @@ export const picturing: Implementation<PictureApi> = {
   },
 };
 
+function noteScroll(element: Element): void {
+  if (!scrolledFrom.has(element))
+    scrolledFrom.set(element, { left: element.scrollLeft, top: element.scrollTop, behavior: 'instant' });
+}
+
+/** An animation changes a style without changing the DOM. */
+function holdStyle(element: Element | null, style: Keyframe): void {
+  if (element) heldStyles.push(element.animate([style, style], { duration: Infinity }));
+}
+
+function fills(element: Element, distance: number): boolean {
+  const { height } = element.getBoundingClientRect();
+  const { marginTop, marginBottom, position } = getComputedStyle(element);
+  const most = height + parseFloat(marginTop) + parseFloat(marginBottom);
+  return height > 0 && distance > height - 2 && distance < most + 2 && !/absolute|fixed/.test(position);
+}
+
 function boxOf(element: Element): Rect {
   const own = element.getBoundingClientRect();
   const boxes = hasArea(own) ? [own] : boxesOf(element);
@@ -81,8 +123,10 @@ function isCovered(element: Element, box: Rect): boolean {
 /** In the first place around the box that no other label has. */
 function drawLabel(pen: CanvasRenderingContext2D, tag: Tag, scale: number, taken: Rect[]): void {
   const [width, height] = [pen.measureText(tag.text).width + 4 * scale, TAG_HEIGHT * scale];
-  const places = [tag.y - height, tag.y, tag.y + tag.height].flatMap((y) =>
-    [tag.x, tag.x + tag.width - width].map((x) => ({
+  const roomy = tag.width > width * 3 && tag.height > height * 1.4;
+  const [left, right] = [tag.x, tag.x + tag.width - width];
+  const places = [...(roomy ? [tag.y] : []), tag.y - height, tag.y + tag.height, tag.y].flatMap((y) =>
+    (roomy ? [right, left] : [left, right]).map((x) => ({
       x: Math.max(0, Math.min(x, pen.canvas.width - width)),
       y: Math.max(0, Math.min(y, pen.canvas.height - height)),
       width,

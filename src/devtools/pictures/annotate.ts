@@ -1,7 +1,7 @@
 import type { Page } from '../../browser/page.ts';
 import { writeWhole } from '../../core/files.ts';
 import type { SessionPaths } from '../../core/paths.ts';
-import { capturePath } from '../capture-path.ts';
+import { capturePath } from '../capture-file.ts';
 
 /** Saves a screenshot with the refs drawn on it, and returns its path. */
 export async function annotatedScreenshot(page: Page, paths: SessionPaths): Promise<string> {

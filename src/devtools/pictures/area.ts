@@ -3,9 +3,10 @@ import { frameElement } from '../../browser/discovery.ts';
 import type { PageDocument } from '../../browser/document.ts';
 import { elementText, rectInTab } from '../../browser/element.ts';
 import type { Page } from '../../browser/page.ts';
-import { ignore, PagehandError } from '../../core/errors.ts';
+import { PagehandError } from '../../core/errors.ts';
 import type { Point, Rect } from '../../core/page-api.ts';
 import type { Target } from '../../core/target.ts';
+import type { Stage } from './stage.ts';
 
 /** WebP holds no more, and a GPU repeats the top of the page past it. */
 const LONGEST_SIDE = 16_383;
@@ -39,43 +40,33 @@ export async function viewportArea(page: Page): Promise<Area> {
   return { rect: view, scroll, beyondViewport: false, density: pixelRatio * visual.scale };
 }
 
-export async function pageArea(page: Page): Promise<Area> {
+export async function pageArea(page: Page, stage: Stage): Promise<Area> {
+  await stage.hideScrollbar();
   const layout = await layoutOf(page);
   return clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
 }
 
-/** Scrolls to the element. Disposing of the result scrolls back. */
-export async function elementArea(page: Page, target: Target): Promise<Area & AsyncDisposable> {
+export function elementArea(page: Page, stage: Stage, target: Target): Promise<Area> {
   const { task } = page;
-  const posed: PageDocument[] = [];
-  const unpose = async (): Promise<void> => {
-    await Promise.all(posed.map((document) => document.call('unpose', [], task).catch(ignore)));
-  };
-  try {
-    return await page.onTarget(target, async (document, locator) => {
-      const { id } = await document.call('locate', [locator], task);
-      for (const [outer, holder] of await holdersOf(document, page)) {
-        posed.push(outer);
-        await outer.call('pose', [{ by: 'id', id: holder }], task);
-      }
-      posed.push(document);
-      const { rect, shown, element } = await document.call('pose', [{ by: 'id', id }], task);
-      if (document.frame.parent) {
-        // A frame of another process learns only with the next frames that it is on screen.
-        await document.call('nextFrame', [], task);
-        await document.call('nextFrame', [], task);
-      }
+  return page.onTarget(target, async (document, locator) => {
+    const { id } = await document.call('locate', [locator], task);
+    const measure = async (): Promise<Area> => {
+      for (const [outer, holder] of await holdersOf(document, page)) await stage.pose(outer, holder);
+      const { rect, shown, element } = await stage.pose(document, id);
+      // A frame of another process is drawn only once it has learnt that it is on screen.
+      if (document.frame.parent) for (let frames = 0; frames < 2; frames++) await document.call('nextFrame', [], task);
       const name = elementText(element);
       const [inTab, layout] = await Promise.all([rectInTab(document, shown, task), layoutOf(page)]);
       const area = clipped({ ...inTab, x: inTab.x + layout.scroll.x, y: inTab.y + layout.scroll.y }, layout, name);
       if (shown.width < rect.width - 1 || shown.height < rect.height - 1)
-        area.cut ??= `${name} is ${sizeText(rect)}, and only the ${sizeText(shown)} that its container shows is in the picture`;
-      return { ...area, [Symbol.asyncDispose]: unpose };
-    });
-  } catch (error) {
-    await unpose();
-    throw error;
-  }
+        area.cut ??= `${name} is ${sizeText(rect)}; the picture has the ${sizeText(shown)} that its container shows`;
+      return area;
+    };
+    const area = await measure();
+    if (!area.beyondViewport) return area;
+    await stage.hideScrollbar();
+    return measure();
+  });
 }
 
 /** The documents above this one, outermost first, each with the id of the element that holds the next. */

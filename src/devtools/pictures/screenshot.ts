@@ -2,6 +2,7 @@ import type { Page } from '../../browser/page.ts';
 import type { Target } from '../../core/target.ts';
 import { elementArea, pageArea, viewportArea, type Area } from './area.ts';
 import { capture, type Format, type Picture } from './capture.ts';
+import { Stage } from './stage.ts';
 import { drawLabels, labelControls } from './tags.ts';
 
 export interface ScreenshotOptions {
@@ -20,12 +21,12 @@ export interface Screenshot extends Picture {
 
 export async function screenshot(page: Page, options: ScreenshotOptions = {}): Promise<Screenshot> {
   const { full, target, annotate, format, quality } = options;
-  if (target) {
-    await using area = await elementArea(page, target);
-    return await shoot(page, area, options);
-  }
-  if (full) return shoot(page, await pageArea(page), options);
-  return annotate ? shoot(page, await viewportArea(page), options) : capture(page.tab, page.task, { format, quality });
+  await using stage = new Stage(page);
+  await stage.hideCaret();
+  if (target) return await shoot(page, await elementArea(page, stage, target), options);
+  if (full) return await shoot(page, await pageArea(page, stage), options);
+  if (annotate) return await shoot(page, await viewportArea(page), options);
+  return await capture(page.tab, page.task, { format, quality });
 }
 
 async function shoot(page: Page, area: Area, options: ScreenshotOptions): Promise<Screenshot> {

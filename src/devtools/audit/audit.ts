@@ -1,0 +1,107 @@
+/** The daemon's side of an audit: a protocol session for Lighthouse, and putting the tab back afterwards. */
+import { join } from 'node:path';
+import type { Page } from '../../browser/page.ts';
+import type { CdpSession, Method, Params } from '../../cdp/session.ts';
+import { ignore, PagehandError } from '../../core/errors.ts';
+import { Task } from '../../core/task.ts';
+import { capturePath, requireWritable } from '../capture-file.ts';
+import { Child } from '../child.ts';
+import { Emulation } from '../emulation/emulation.ts';
+import type { FeatureHost } from '../feature.ts';
+import { DomainGuard } from '../guards/domain-guard.ts';
+import { findNode } from '../node-names.ts';
+import type { Auditing, AuditOptions, AuditReport, Culprit } from './report.ts';
+
+const RESTORE_WITHIN = 3000;
+/** Lighthouse only simulates a slow network, and clearing the conditions would also clear the allowlist. */
+const WITHHELD = /^Network\.emulateNetworkConditions/;
+const STAGES: Record<string, string> = {
+  'Page.navigate': 'loading the page',
+  'Runtime.evaluate': 'auditing the page',
+  'Runtime.disable': 'scoring',
+};
+
+/** A session of Lighthouse's own on the tab, with those that it opens on frames and workers. */
+class Relay implements AsyncDisposable {
+  readonly #sessions = new Map<string, CdpSession>();
+  readonly child: Child<Auditing>;
+
+  constructor(
+    private readonly host: FeatureHost,
+    private readonly page: Page,
+    readonly cdp: CdpSession,
+  ) {
+    this.child = new Child<Auditing>(`${import.meta.dir}/lighthouse.ts`, page.task, (question) =>
+      this.#answer(question),
+    );
+    this.#relay(cdp);
+  }
+
+  #relay(cdp: CdpSession): void {
+    const sessionId = cdp.id as string;
+    this.#sessions.set(sessionId, cdp);
+    cdp.on('Target.attachedToTarget', (attached) =>
+      this.#relay(this.host.browser.connection.session(attached.sessionId)),
+    );
+    cdp.anyEvent.on(({ method, params }) => this.child.tell({ sessionId, method, params }));
+  }
+
+  async #answer(question: Auditing['question']): Promise<unknown> {
+    const { tab, task } = this.page;
+    if ('url' in question) return tab.url;
+    const { sessionId, method, params = {} } = question;
+    if (WITHHELD.test(method)) return {};
+    if (method === 'Network.loadNetworkResource') this.host.use(DomainGuard).require((params as { url: string }).url);
+    if (STAGES[method]) task.progress(STAGES[method]);
+    const cdp = this.#sessions.get(sessionId) as CdpSession;
+    return cdp.request(method as Method, params as Params<Method>).catch((error: PagehandError) => {
+      // Lighthouse knows a frame that has gone by Puppeteer's words for it.
+      throw error.code === 'target-closed' ? new PagehandError(error.code, 'Target closed') : error;
+    });
+  }
+
+  /** Gives a ref to each culprit that is an element of the page. */
+  async addRefs(culprits: Culprit[]): Promise<void> {
+    const { tab, task } = this.page;
+    const [document] = await Promise.all([tab.document(task), this.cdp.send('DOM.getDocument', { depth: 0 }, task)]);
+    const refOf = async (path: string): Promise<string | undefined> => {
+      const { nodeId } = await this.cdp.send('DOM.pushNodeByPathToFrontend', { path }, task);
+      const { node } = await this.cdp.send('DOM.describeNode', { nodeId }, task);
+      return (await findNode(document, node.backendNodeId, task))?.element.ref;
+    };
+    await Promise.all(
+      culprits.map(async (culprit) => (culprit.ref = culprit.path && (await refOf(culprit.path).catch(ignore)))),
+    );
+  }
+
+  /** Ending the session ends its overrides, its trace and its debugger, and some of ours with them. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.child[Symbol.dispose]();
+    using task = new Task(RESTORE_WITHIN);
+    await this.host.browser.root.send('Target.detachFromTarget', { sessionId: this.cdp.id }, task).catch(ignore);
+    await this.host.use(Emulation).reapply(this.page.tab, task).catch(ignore);
+  }
+}
+
+export async function audit(host: FeatureHost, page: Page, options: AuditOptions, out?: string): Promise<AuditReport> {
+  const { tab, task } = page;
+  tab.requireResponsive();
+  if (options.mode === 'navigation' && !/^https?:/.test(tab.url)) {
+    const cause = `Lighthouse can load only http and https pages, and this is ${tab.url.replace(/:.*/s, ':')}`;
+    throw new PagehandError('audit-failed', cause, 'pagehand open <url>, or audit --mode snapshot');
+  }
+  const folder = out ?? capturePath(undefined, host.paths, 'audit');
+  const reports = { html: join(folder, 'report.html'), json: join(folder, 'report.json') };
+  requireWritable(reports.html);
+
+  const { root, connection } = host.browser;
+  const { sessionId } = await root.send('Target.attachToTarget', { targetId: tab.targetId, flatten: true }, task);
+  await using relay = new Relay(host, page, connection.session(sessionId));
+  // Lighthouse would empty the whole browser's cache for this.
+  if (options.performance) relay.cdp.post('Network.setCacheDisabled', { cacheDisabled: true });
+  task.waitingFor = 'Lighthouse';
+  task.progress('starting Lighthouse');
+  const report = await relay.child.run({ ...options, sessionId, reports });
+  await relay.addRefs(report.failed.flatMap(({ culprits }) => culprits));
+  return report;
+}

@@ -1,0 +1,75 @@
+/** Reads Lighthouse's result. */
+import type { Result } from 'lighthouse';
+import { MASK, oneLine } from '../../core/text.ts';
+import { maskCapture } from '../mask-capture.ts';
+import type { AuditReport, Culprit, FailedAudit } from './report.ts';
+
+type Audit = Result['audits'][string];
+
+/** Lighthouse's own reports count this as a pass. */
+const PASSING = 0.9;
+const MOST_CULPRITS = 5;
+const TELLING_FIELDS = ['description', 'reason', 'issueType', 'message', 'url', 'href', 'source', 'value', 'label'];
+
+/** Frameworks mirror a password into the attribute that a snippet shows. */
+export function withoutSecrets(result: Result): Result {
+  const json = JSON.stringify(result, (key, value: unknown) =>
+    key === 'snippet' && typeof value === 'string' && /type="password"/i.test(value)
+      ? value.replace(/ value="[^"]*"/, ` value="${MASK}"`)
+      : value,
+  );
+  return JSON.parse(maskCapture(json)) as Result;
+}
+
+/** One for each row of an audit's tables. */
+function culpritsIn(details: unknown): Culprit[] {
+  if (typeof details !== 'object' || details === null) return [];
+  const row = details as Record<string, unknown>;
+  if (row.type === 'node')
+    return [{ text: String(row.snippet ?? row.nodeLabel), path: row.path as string | undefined }];
+  if (Array.isArray(row.items)) return row.type === 'debugdata' ? [] : row.items.flatMap(culpritsIn);
+  const values = Object.values(row) as ({ type?: string } | undefined)[];
+  const nested = values.find((value) => /^(node|table|list)$/.test(value?.type ?? ''));
+  if (nested) return culpritsIn(nested);
+  const text = TELLING_FIELDS.map((field) => row[field]).find((value) => typeof value === 'string' && value !== '');
+  return typeof text === 'string' ? [{ text }] : [];
+}
+
+function fails({ score, scoreDisplayMode }: Audit): boolean {
+  return score !== null && score < PASSING && scoreDisplayMode !== 'informative';
+}
+
+function failure({ id, title, displayValue, explanation, details }: Audit, category: string): FailedAudit {
+  const culprits = culpritsIn(details);
+  const value = displayValue ?? explanation;
+  return {
+    id,
+    title,
+    category,
+    value: value && oneLine(value),
+    culprits: culprits.slice(0, MOST_CULPRITS),
+    count: culprits.length,
+  };
+}
+
+export function digest({ finalDisplayedUrl, categories, audits, runWarnings }: Result): Omit<AuditReport, 'reports'> {
+  const failed = new Map<string, FailedAudit>();
+  for (const { id: category, auditRefs } of Object.values(categories)) {
+    const shown = auditRefs.filter(({ group }) => group !== 'hidden').sort((a, b) => b.weight - a.weight);
+    for (const audit of shown.flatMap(({ id }) => audits[id] ?? []).filter(fails))
+      failed.getOrInsert(audit.id, failure(audit, category));
+  }
+  const errored = Object.values(audits).filter(({ scoreDisplayMode }) => scoreDisplayMode === 'error');
+  const scores = Object.values(categories).map(({ id, score }) => [
+    id,
+    score === null ? null : Math.round(score * 100),
+  ]);
+  return {
+    url: finalDisplayedUrl,
+    scores: Object.fromEntries(scores) as AuditReport['scores'],
+    failed: [...failed.values()],
+    warnings: [...errored.map(({ id, errorMessage }) => `${id} could not run: ${errorMessage}`), ...runWarnings].map(
+      oneLine,
+    ),
+  };
+}

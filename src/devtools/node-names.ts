@@ -1,0 +1,26 @@
+/** Turns the browser's node ids, as traces and audits give them, into elements with refs. */
+import type { PageDocument } from '../browser/document.ts';
+import { elementText } from '../browser/element.ts';
+import { GONE } from '../cdp/errors.ts';
+import { ignoring } from '../core/errors.ts';
+import type { Found } from '../core/page-api.ts';
+import type { Task } from '../core/task.ts';
+
+/** Nothing for a node that has left the page, or is no element. */
+export async function findNode(document: PageDocument, backendNodeId: number, task: Task): Promise<Found | undefined> {
+  const { cdp, context, frame } = document;
+  const find = async (): Promise<Found | undefined> => {
+    const params = { backendNodeId, executionContextId: context.id };
+    const { objectId = '' } = (await frame.tab.send(cdp, 'DOM.resolveNode', params, task)).object;
+    const [id] = await document
+      .adopt('frame', [objectId], task)
+      .finally(() => cdp.post('Runtime.releaseObject', { objectId }));
+    return id ? document.call('locate', [{ by: 'id', id }], task) : undefined;
+  };
+  return document.gone ? undefined : find().catch(ignoring('protocol', 'stale', 'dialog', 'crashed', ...GONE));
+}
+
+/** `button "Save" [ref=e3]` */
+export function foundText({ element }: Found): string {
+  return `${elementText({ ...element, context: undefined })} [ref=${element.ref}]`;
+}

@@ -1,0 +1,23 @@
+import { rmSync } from 'node:fs';
+import type { Page } from '../../browser/page.ts';
+import { writeWhole } from '../../core/files.ts';
+import type { SessionPaths } from '../../core/paths.ts';
+import type { Task } from '../../core/task.ts';
+import { scratchPath } from '../capture-file.ts';
+import { Child } from '../child.ts';
+import type { Comparing, Comparison } from './compare.ts';
+import { screenshot, type ScreenshotOptions } from './screenshot.ts';
+
+export async function diffFiles(job: Comparing['job'], task: Task): Promise<Comparison> {
+  using child = new Child<Comparing>(`${import.meta.dir}/compare.ts`, task);
+  task.waitingFor = 'the pictures to be compared';
+  return await child.run(job);
+}
+
+/** A screenshot in a file that lasts until the result is disposed of. */
+export async function passingScreenshot(page: Page, paths: SessionPaths, options: ScreenshotOptions) {
+  const path = scratchPath(paths, '.png');
+  const { bytes, cut } = await screenshot(page, options);
+  writeWhole(path, bytes);
+  return { path, cut, [Symbol.dispose]: () => rmSync(path, { force: true }) };
+}

@@ -1,0 +1,43 @@
+import type { PageDocument } from '../../browser/document.ts';
+import type { Page } from '../../browser/page.ts';
+import { ignore } from '../../core/errors.ts';
+import type { Posed } from '../../core/picture-api.ts';
+import { Task } from '../../core/task.ts';
+
+/** A page that is busy gets the call anyway, and acts on it when it can. */
+const ANSWER_WITHIN = 500;
+
+/** Readies a tab for a picture. Disposing of it puts everything back, even after a time-out. */
+export class Stage implements AsyncDisposable {
+  readonly #touched = new Set<PageDocument>();
+
+  constructor(private readonly page: Page) {}
+
+  /** Its blinking would make two pictures of the same page differ. */
+  async hideCaret(): Promise<void> {
+    const { tab, task } = this.page;
+    const frames = tab.frames.all.filter((frame) => !frame.parent || tab.seenFrames.has(frame));
+    const documents = frames.flatMap(({ document }) => document ?? []);
+    const calls = documents.map((document) => this.#touch(document).call('steady', [false], task).catch(ignore));
+    await task.within(ANSWER_WITHIN, Promise.all(calls));
+  }
+
+  async hideScrollbar(): Promise<void> {
+    const { tab, task } = this.page;
+    await this.#touch(await tab.document(task)).call('steady', [true], task);
+  }
+
+  pose(document: PageDocument, id: number): Promise<Posed> {
+    return this.#touch(document).call('pose', [{ by: 'id', id }], this.page.task);
+  }
+
+  #touch(document: PageDocument): PageDocument {
+    this.#touched.add(document);
+    return document;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    using task = new Task(ANSWER_WITHIN);
+    await Promise.all([...this.#touched].map((document) => document.call('unpose', [], task).catch(ignore)));
+  }
+}

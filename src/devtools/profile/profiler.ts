@@ -1,0 +1,72 @@
+import type { Tab } from '../../browser/tab.ts';
+import { PagehandError } from '../../core/errors.ts';
+import { writeWhole } from '../../core/files.ts';
+import type { Task } from '../../core/task.ts';
+import { capturePath, requireWritable } from '../capture-file.ts';
+import type { FeatureHost } from '../feature.ts';
+import { maskCapture } from '../mask-capture.ts';
+import { SourceMaps } from '../source-maps/source-maps.ts';
+import { exposeOptimisedCode } from './expose-code.ts';
+import { functionText } from './function-text.ts';
+import { hottest } from './hottest.ts';
+
+const SAMPLE_EVERY_MICROS = 200;
+const MOST_FUNCTIONS = 10;
+/** A profile that is this much shorter than the time that passed was begun again. */
+const RESTART_GAP = 100;
+
+export interface SavedProfile {
+  path: string;
+  duration: number;
+  functions: { name: string; self: number; total: number }[];
+  /** The page moved to another process, and the profile covers only the time since. */
+  restarted: boolean;
+}
+
+export function noProfile(): PagehandError {
+  return new PagehandError('not-recording', 'no profile is being recorded', 'pagehand profiler start');
+}
+
+export class Profiler {
+  #current?: { tab: Tab; path?: string; startedAt: number };
+
+  constructor(private readonly host: FeatureHost) {}
+
+  async start(tab: Tab, path: string | undefined, task: Task): Promise<void> {
+    if (this.#current && !this.#current.tab.closed) {
+      const cause = `a profile of ${this.#current.tab.id} is being recorded already`;
+      throw new PagehandError('already-recording', cause, 'pagehand profiler stop');
+    }
+    if (path) requireWritable(capturePath(path, this.host.paths, 'profile'));
+    tab.requireResponsive();
+    exposeOptimisedCode(tab.cdp);
+    tab.cdp.post('Profiler.setSamplingInterval', { interval: SAMPLE_EVERY_MICROS });
+    await tab.send(tab.cdp, 'Profiler.start', {}, task);
+    this.#current = { tab, path, startedAt: performance.now() };
+  }
+
+  async stop(given: string | undefined, reveal: boolean, task: Task): Promise<SavedProfile> {
+    if (!this.#current) throw noProfile();
+    const { tab, startedAt } = this.#current;
+    const path = capturePath(given ?? this.#current.path, this.host.paths, 'profile', '.cpuprofile');
+    requireWritable(path);
+    // A dialog only puts it off.
+    if (!tab.closed && !tab.crashed) tab.requireResponsive();
+    this.#current = undefined;
+    const passed = performance.now() - startedAt;
+    const { profile } = await tab
+      .send(tab.cdp, 'Profiler.stop', {}, task)
+      .finally(() => tab.cdp.post('Profiler.disable', {}));
+    const json = JSON.stringify(profile);
+    writeWhole(path, reveal ? json : maskCapture(json));
+
+    const hot = hottest(profile).filter(({ self }) => self >= 1);
+    const functions = hot.slice(0, MOST_FUNCTIONS).map(async ({ frame, self, total }) => ({
+      name: functionText(await this.host.use(SourceMaps).resolve(frame, { tab }, task)),
+      self: Math.round(self),
+      total: Math.round(total),
+    }));
+    const duration = Math.round((profile.endTime - profile.startTime) / 1000);
+    return { path, duration, functions: await Promise.all(functions), restarted: duration < passed - RESTART_GAP };
+  }
+}

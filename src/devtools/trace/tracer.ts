@@ -1,0 +1,165 @@
+import { rmSync } from 'node:fs';
+import type { Tab } from '../../browser/tab.ts';
+import { hasCode, ignore, PagehandError } from '../../core/errors.ts';
+import type { Settings } from '../../core/flags.ts';
+import type { Task } from '../../core/task.ts';
+import type { Caller } from '../../core/wire.ts';
+import { capturePath, requireWritable, scratchPath } from '../capture-file.ts';
+import { Child } from '../child.ts';
+import { Emulation } from '../emulation/emulation.ts';
+import { viewportOf, type EmulationState } from '../emulation/state.ts';
+import type { FeatureHost } from '../feature.ts';
+import { DomainGuard } from '../guards/domain-guard.ts';
+import { Network } from '../network/network.ts';
+import { SourceLoader } from '../source-maps/loader.ts';
+import type { FieldData } from './field-data.ts';
+import type { Analysing, Findings, Insight, Period } from './findings.ts';
+import { PlaceNames } from './places.ts';
+import { Recording, type RecordingOptions } from './recording.ts';
+import { NEEDS_SOURCE_MAPS, pickInsight, throttlingText, type PeriodSummary, type TraceSummary } from './summary.ts';
+
+const ANALYSER = `${import.meta.dir}/analyse.ts`;
+const MOST_PERIODS = 4;
+
+export interface TraceOptions extends RecordingOptions {
+  path?: string;
+  /** A page load follows at once, and what comes before it is of no interest. */
+  loadsOnly?: boolean;
+}
+
+interface Asker {
+  task: Task;
+  settings: Settings;
+  caller: Caller;
+}
+
+export function noTrace(): PagehandError {
+  return new PagehandError('not-recording', 'no trace is being recorded', 'pagehand trace start');
+}
+
+export function noFindings(): PagehandError {
+  return new PagehandError('no-trace', 'this session has finished no trace', 'pagehand perf');
+}
+
+/** The session's one trace, and the findings of its last. */
+export class Tracer {
+  #current?: { recording: Recording; options: TraceOptions; emulation: EmulationState };
+  #last?: { findings: Findings; names: PlaceNames; job: Analysing['job'] };
+  #chromeIsFree: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly host: FeatureHost) {}
+
+  /** Runs `during` under the new trace, which is dropped if that or the start fails. */
+  async start<T>(tab: Tab, options: TraceOptions, task: Task, during: () => Promise<T>): Promise<T> {
+    if (this.#current && !this.#current.recording.tab.closed) {
+      const cause = `a trace of ${this.#current.recording.tab.id} is being recorded already`;
+      throw new PagehandError('already-recording', cause, 'pagehand trace stop');
+    }
+    if (options.path) requireWritable(capturePath(options.path, this.host.paths, 'trace'));
+    task.waitingFor = 'the last trace to end';
+    await task.race(this.#chromeIsFree);
+    const recording = new Recording(tab);
+    const before = this.#current;
+    this.#current = { recording, options, emulation: this.host.use(Emulation).stateOf(tab) };
+    try {
+      await recording.start(options, task);
+      return await during();
+    } catch (error) {
+      this.#current = before;
+      this.#chromeIsFree = recording.discard();
+      throw error;
+    }
+  }
+
+  async stop(given: string | undefined, asker: Asker): Promise<TraceSummary> {
+    if (!this.#current) throw noTrace();
+    const { recording, options, emulation } = this.#current;
+    const { tab } = recording;
+    const { task, settings } = asker;
+    const path = capturePath(given ?? options.path, this.host.paths, 'trace', '.json.gz');
+    requireWritable(path);
+    this.#current = undefined;
+    if (tab.closed)
+      throw new PagehandError('target-closed', `${tab.id} has closed, and its trace with it`, 'pagehand trace start');
+
+    const names = new PlaceNames(this.host, tab);
+    const field = this.#fieldData(tab, asker);
+    const [before, after] = [emulation, this.host.use(Emulation).stateOf(tab)].map(throttlingText);
+    const source = scratchPath(this.host.paths, '.json.gz');
+    const job = { source, reveal: settings.reveal ?? false, loadsOnly: options.loadsOnly ?? false };
+    const saving = recording.saveTo(source, task).finally(() => (this.#chromeIsFree = recording.discard()));
+    using child = new Child<Analysing>(ANALYSER, task);
+    const lost = await saving;
+    if (this.#last) rmSync(this.#last.job.source, { force: true });
+    this.#last = undefined;
+    task.waitingFor = 'the trace to be analysed';
+    const metadata = { source: 'DevTools', cpuThrottling: emulation.cpu, networkThrottling: emulation.network };
+    const findings = await child.run({ ...job, save: { path, metadata } }).catch((error: unknown) => {
+      if (!hasCode(error, 'analysis-failed', 'worker-failed')) throw error;
+      throw new PagehandError(error.code, error.message, `Chrome's own copy is at ${source} until the session ends`);
+    });
+    this.#last = { findings, names, job };
+    const { bytes, duration, periods } = findings;
+    return {
+      path,
+      bytes,
+      duration,
+      throttling: before === after ? `${after}` : `${before} at the start, ${after} at the end`,
+      lost,
+      periods: await Promise.all(periods.slice(-MOST_PERIODS).map((period) => this.#summarise(period, task))),
+      earlierPeriods: periods.slice(0, -MOST_PERIODS).map(({ id }) => id),
+      field: await field,
+    };
+  }
+
+  /** Of the last period, unless `periodId` names another. */
+  async insight(name: string, periodId: string | undefined, task: Task): Promise<Insight> {
+    if (!this.#last) throw noFindings();
+    const last = this.#last;
+    if (pickInsight(last.findings, name, periodId).name === NEEDS_SOURCE_MAPS && !last.job.sourceMaps) {
+      const loader = new SourceLoader(this.host);
+      using child = new Child<Analysing>(ANALYSER, task, ({ mapUrl, scriptUrl }) =>
+        loader.fetch(mapUrl, scriptUrl, last.names.page, task).catch(ignore),
+      );
+      task.waitingFor = 'the trace to be analysed with its source maps';
+      last.findings = await child.run({ ...last.job, sourceMaps: true });
+      last.job.sourceMaps = true;
+    }
+    const insight = pickInsight(last.findings, name, periodId);
+    return { ...insight, lines: await Promise.all(insight.lines.map((line) => this.#fill(line, task))) };
+  }
+
+  async #summarise({ insights, causes, lcpElement, ...period }: Period, task: Task): Promise<PeriodSummary> {
+    const [element, ...lines] = await Promise.all([lcpElement ?? '', ...causes].map((text) => this.#fill(text, task)));
+    return {
+      ...period,
+      lcpElement: element || undefined,
+      causes: lines,
+      insights: insights.map(({ name, state, savings }) =>
+        name === NEEDS_SOURCE_MAPS ? { name, state: 'unknown' } : { name, state, savings },
+      ),
+    };
+  }
+
+  async #fill(text: string, task: Task): Promise<string> {
+    return this.#last ? this.#last.names.fill(text, this.#last.findings.places, task) : text;
+  }
+
+  async #fieldData(tab: Tab, { caller, settings }: Asker): Promise<FieldData | undefined> {
+    const { env } = caller;
+    if (!env.CRUX_API_KEY || (settings.performanceCrux ?? this.host.settings.performanceCrux) === false)
+      return undefined;
+    const { fieldData } = await import('./field-data.ts');
+    const documents = this.host.use(Network).list(tab, { preserved: false });
+    return fieldData({
+      url: tab.url,
+      // Behind a proxy, that would be the proxy's.
+      serverAddress: this.host.settings.proxy
+        ? undefined
+        : documents.find(({ type }) => type === 'Document')?.remoteAddress,
+      device: viewportOf(this.host.use(Emulation).stateOf(tab))?.mobile ? 'phone' : 'desktop',
+      env,
+      allows: (url) => this.host.use(DomainGuard).allows(url),
+    });
+  }
+}
