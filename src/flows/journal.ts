@@ -1,0 +1,107 @@
+/** A session's actions as they were given. All the work of making steps of them waits for `record` or `diff`. */
+import type { DescribedIn } from '../browser/element.ts';
+import type { Tab } from '../browser/tab.ts';
+import type { FeatureHost } from '../devtools/feature.ts';
+import { isSetting } from './replayable.ts';
+import { Trail } from './trail.ts';
+
+const MOST_ENTRIES = 1000;
+const MOST_CHARACTERS = 4e6;
+const MOST_SETTINGS = 200;
+const MOST_POPUPS = 200;
+
+/** One word of a command line, with what the command made of it. */
+export interface Word {
+  /** Absent for a positional argument. */
+  flag?: string;
+  /** The flag may be repeated. */
+  list?: boolean;
+  value: string | boolean;
+  kind: 'text' | 'target' | 'file' | 'secret' | 'variable';
+  /** For a secret: what to call its variable. */
+  label?: string;
+  /** For a variable: what it held. For a ref: its role and name when it was given out. */
+  was?: string | { role: string; name: string };
+}
+
+export interface Entry {
+  command: string;
+  words: Word[];
+  described: Map<string, DescribedIn>;
+  tab?: string;
+  /** The tab's address before and after. */
+  from: string;
+  url: string;
+  /** By `performance.now()`. */
+  startedAt: number;
+  endedAt: number;
+  failed?: boolean;
+  /** It stands for a command that loaded the page for ends of its own, so its requests are not the page's usual ones. */
+  inPassing?: boolean;
+  /** It made more requests than are kept. */
+  overflowed?: boolean;
+}
+
+export class Journal {
+  readonly entries: Entry[] = [];
+  /** Those of the entries that have been let go which are still in force. */
+  forgottenSettings: Entry[] = [];
+  forgotten = 0;
+  /** The tabs that were opened, by pages or by commands. */
+  readonly opened: { tab: WeakRef<Tab>; id: string; at: number }[] = [];
+  /** The contexts in which flows are being replayed, which is none of the session's own doing. */
+  readonly replays = new Set<string | undefined>();
+  readonly trail: Trail;
+
+  #characters = 0;
+
+  constructor(host: FeatureHost) {
+    this.trail = new Trail(host, (tab) => this.covers(tab));
+    host.browser.tabOpened.on((tab) => {
+      if (!this.covers(tab)) return;
+      if (this.opened.push({ tab: new WeakRef(tab), id: tab.id, at: performance.now() }) > MOST_POPUPS) this.opened.shift();
+    });
+  }
+
+  covers(tab: Tab): boolean {
+    return !this.replays.has(tab.contextId);
+  }
+
+  add(entry: Entry): void {
+    const { entries, trail } = this;
+    entry.overflowed = !trail.endStep();
+    // A wait that was begun before an action may end after it.
+    entries.splice(entries.findLastIndex(({ startedAt }) => startedAt <= entry.startedAt) + 1, 0, entry);
+    this.#characters += sizeOf(entry);
+    const overfull = (): boolean => entries.length > MOST_ENTRIES || this.#characters > MOST_CHARACTERS;
+    while (entries.length > 1 && (overfull() || (entries[0] as Entry).startedAt < trail.wholeSince)) {
+      const oldest = entries.shift() as Entry;
+      this.#characters -= sizeOf(oldest);
+      this.forgotten++;
+      if (isSetting(oldest.command)) this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MOST_SETTINGS);
+    }
+  }
+}
+
+function sizeOf({ words }: Entry): number {
+  return words.reduce((sum, { value }) => sum + String(value).length, 0);
+}
+
+/** The settings and mocks among the entries that no later one has undone. */
+export function inForce(entries: Entry[]): Entry[] {
+  return entries
+    .filter(({ command, failed }) => isSetting(command) && !failed)
+    .reduce<Entry[]>((kept, entry) => {
+      const left = kept.filter((earlier) => !undoes(entry, earlier));
+      return /^(set reset|intercept (remove|clear))$/.test(entry.command) ? left : [...left, entry];
+    }, []);
+}
+
+function undoes({ command, words }: Entry, earlier: Entry): boolean {
+  const isMock = earlier.command.startsWith('intercept');
+  if (command === 'set reset') return !isMock && !(earlier.command === 'set headers' && words.length > 0);
+  if (command === 'intercept clear') return isMock;
+  if (command === 'intercept remove') return isMock && earlier.words[0]?.value === words[0]?.value;
+  // Headers, credentials and permissions add up.
+  return command === earlier.command && /^set (?!headers|permissions)/.test(command);
+}

@@ -1,0 +1,119 @@
+/** Turns a trail into what each step caused. */
+import { ignore } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import { jsonOf, type Bodies, type Body } from '../devtools/network/bodies.ts';
+import type { CapturedRequest } from '../devtools/network/request.ts';
+import { isOnInterval } from '../devtools/network/routine.ts';
+import type { Addresses } from './addresses.ts';
+import { mergeExchanges, type Observation } from './compare.ts';
+import { fieldsNamed, fieldsOf } from './fields.ts';
+import type { Exchange, Expectation, Fields } from './flow.ts';
+import type { Trail } from './trail.ts';
+
+/** When a command ran, by `performance.now()`. What comes before the next one is its doing too. */
+export interface Span {
+  startedAt: number;
+  endedAt: number;
+  /** Its tab's address as it ended. */
+  url: string;
+  /** The index of the step that it counts for, if any. */
+  step?: number;
+}
+
+export interface Observer {
+  trail: Trail;
+  bodies: Bodies;
+  addresses: Addresses;
+  task: Task;
+}
+
+const CANCELLED = /abort|cancel/i;
+
+export async function observe(spans: Span[], stepCount: number, observer: Observer): Promise<Observation> {
+  const { trail, addresses } = observer;
+  const spanAt = (at: number): Span | undefined => spans.findLast(({ startedAt }) => startedAt <= at);
+  const seen: { request: CapturedRequest; span: Span; bodies: Pick<Exchange, 'sent' | 'got'> }[] = [];
+  for (const request of trail.requests.slice()) {
+    const span = spanAt(request.at);
+    if (span?.step !== undefined) seen.push({ request, span, bodies: await shapesOf(request, observer) });
+  }
+  // Only now, when every body has told its ids.
+  const placed = seen.map(({ request, span, bodies }) => {
+    const timing = timingOf(request, span);
+    const step = timing === 'polled' || timing === 'late' ? undefined : span.step;
+    return { step, exchange: { ...exchangeOf(request, addresses), timing, ...bodies } };
+  });
+  const requestsOf = (step: number | undefined): Exchange[] => {
+    const exchanges = placed.filter((each) => each.step === step).map(({ exchange }) => exchange);
+    return [...Map.groupBy(exchanges, ({ request }) => request).values()]
+      .map(mergeExchanges)
+      .toSorted((a, b) => (a.request < b.request ? -1 : 1));
+  };
+  const errors = Map.groupBy(trail.errors, ({ at }) => spanAt(at)?.step);
+
+  let lastUrl: string | undefined;
+  const steps = Array.from({ length: stepCount }, (_, step): Expectation => {
+    const address = spans.findLast((span) => span.step === step)?.url;
+    const url = address ? addresses.page(address) : lastUrl;
+    const moved = url !== lastUrl;
+    lastUrl = url;
+    const messages = new Set(errors.get(step)?.map(({ text }) => addresses.message(text)));
+    return { url: moved ? url : undefined, requests: orNone(requestsOf(step)), errors: orNone([...messages].toSorted()) };
+  });
+  return { steps, background: requestsOf(undefined) };
+}
+
+const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+
+function timingOf(request: CapturedRequest, { endedAt }: Span): Exchange['timing'] {
+  if (request.type === 'Document') return request.at > endedAt ? 'late' : undefined;
+  if (request.ambient || isOnInterval(request) || reschedulesItself(request)) return 'polled';
+  if (request.at > endedAt) return 'late';
+  return request.stack.some(({ async }) => async === 'setTimeout') ? 'delayed' : undefined;
+}
+
+/** A function that runs on a timer which it set itself is a poll, even at its first repeat. */
+function reschedulesItself({ stack }: CapturedRequest): boolean {
+  const timer = stack.findIndex(({ async }) => async === 'setTimeout');
+  const { functionName, url } = stack[timer - 1] ?? {};
+  return Boolean(functionName) && stack.slice(timer).some((each) => each.functionName === functionName && each.url === url);
+}
+
+function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
+  const { method, url, type, operation, status, failure, isApi } = request;
+  const names = [...(URL.parse(url)?.searchParams ?? [])].flatMap(([name, value]) =>
+    // A name with no value may be a cache buster.
+    value === '' && /\d/.test(name) ? [] : name,
+  );
+  // A 304 says only what the cache held, and a navigation cancels whatever is under way.
+  const answer = status === 304 ? 200 : (status ?? (failure && !CANCELLED.test(failure) ? 'failed' : undefined));
+  return {
+    request: [method, addresses.endpoint(url), operation].filter(Boolean).join(' '),
+    type: isApi ? undefined : type.toLowerCase(),
+    status: answer === undefined ? undefined : [answer],
+    query: names.length > 0 ? fieldsNamed('query', names) : undefined,
+  };
+}
+
+async function shapesOf(request: CapturedRequest, observer: Observer): Promise<Pick<Exchange, 'sent' | 'got'>> {
+  const { bodies, task } = observer;
+  const sends = !/^(GET|HEAD)$/.test(request.method);
+  const answered = request.isApi && request.endedAt !== undefined && !request.failure && request.status !== 304;
+  return {
+    sent: sends ? await shapeOf(await bodies.read(request, 'request', task), observer) : undefined,
+    got: answered ? await shapeOf(await bodies.read(request, 'response', task), observer) : undefined,
+  };
+}
+
+async function shapeOf(body: Body, { addresses }: Observer): Promise<Fields | undefined> {
+  if ('missing' in body) return undefined;
+  if (body.bytes.length === 0) return { $: 'empty' };
+  const json = jsonOf(body);
+  if (typeof json === 'object' || (json !== undefined && /json/i.test(body.mimeType))) {
+    addresses.learnIds(json);
+    return fieldsOf(json);
+  }
+  if (!/urlencoded|form-data/i.test(body.mimeType)) return { $: body.text === undefined ? 'binary' : 'text' };
+  const form = await new Response(body.bytes, { headers: { 'content-type': body.mimeType } }).formData().catch(ignore);
+  return form && fieldsNamed('form', form.keys());
+}

@@ -1,0 +1,84 @@
+/** The requests and errors of some tabs, kept by reference beyond the few pages that the logs hold. */
+import type { Tab } from '../browser/tab.ts';
+import { Console } from '../devtools/console/console.ts';
+import type { ConsoleMessage } from '../devtools/console/message.ts';
+import type { FeatureHost } from '../devtools/feature.ts';
+import { Network } from '../devtools/network/network.ts';
+import type { CapturedRequest } from '../devtools/network/request.ts';
+import { addressOf } from '../devtools/network/routine.ts';
+
+const MOST_KEPT = 5000;
+/** From the end of one step to the end of the next. */
+const MOST_IN_STEP = 500;
+const MOST_ERRORS_IN_STEP = 20;
+const MOST_POLLS_IN_STEP = 3;
+const LONGEST_ERROR = 2000;
+/** The rest are assets. Caches and bundlers decide which of those are asked for, so only their failures count. */
+const TELLING_TYPE = /^(Document|Fetch|XHR|Ping|EventSource|WebSocket)$/;
+const BROWSERS_OWN = /^(?!https?:|wss?:)|\/favicon\.ico$/;
+
+export interface SeenError {
+  /** By `performance.now()`. */
+  at: number;
+  text: string;
+}
+
+export class Trail implements Disposable {
+  readonly requests: CapturedRequest[] = [];
+  readonly errors: SeenError[] = [];
+  /** What began before this has been let go, in part. */
+  wholeSince = 0;
+
+  readonly #stop = new DisposableStack();
+  readonly #polls = new Map<string, number>();
+  readonly #messages = new Set<string>();
+  #inStep = 0;
+
+  constructor(host: FeatureHost, covers: (tab: Tab) => boolean) {
+    const network = host.use(Network);
+    const covered = ({ tab }: { tab?: Tab }): boolean => tab !== undefined && covers(tab);
+    this.#stop.use(network.started.on((each) => covered(each) && TELLING_TYPE.test(each.type) && this.#keep(each)));
+    this.#stop.use(network.finished.on((each) => covered(each) && isFailedAsset(each) && this.#keep(each)));
+    this.#stop.use(host.use(Console).logged.on((message) => covered(message) && this.#keepError(message)));
+  }
+
+  /** Returns whether all of the step's requests were kept. */
+  endStep(): boolean {
+    const whole = this.#inStep <= MOST_IN_STEP;
+    this.#inStep = 0;
+    this.#polls.clear();
+    this.#messages.clear();
+    return whole;
+  }
+
+  #keep(request: CapturedRequest): void {
+    if (request.resent || BROWSERS_OWN.test(request.url) || this.#inStep > MOST_IN_STEP) return;
+    if (request.ambient) {
+      const count = this.#polls.get(addressOf(request)) ?? 0;
+      if (count === MOST_POLLS_IN_STEP) return;
+      this.#polls.set(addressOf(request), count + 1);
+    }
+    this.#inStep++;
+    this.#push(this.requests, request);
+  }
+
+  #keepError({ level, text, at, source }: ConsoleMessage): void {
+    // The browser's own lines about failed requests would tell of each twice.
+    if (level !== 'error' || source !== undefined || this.#messages.size >= MOST_ERRORS_IN_STEP) return;
+    if (this.#messages.has(text)) return;
+    this.#messages.add(text);
+    this.#push(this.errors, { at, text: text.slice(0, LONGEST_ERROR) });
+  }
+
+  #push<T extends { at: number }>(list: T[], item: T): void {
+    if (list.push(item) > MOST_KEPT) this.wholeSince = Math.max(this.wholeSince, (list.shift() as T).at);
+  }
+
+  [Symbol.dispose](): void {
+    this.#stop.dispose();
+  }
+}
+
+function isFailedAsset(request: CapturedRequest): boolean {
+  return !TELLING_TYPE.test(request.type) && request.type !== 'Preflight' && (request.status ?? 0) >= 400;
+}
