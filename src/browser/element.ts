@@ -15,7 +15,11 @@ export function pin(document: PageDocument, { id, element }: Found): Pinned {
   return { by: 'pinned', document, id, typed: elementText(element) };
 }
 
-export type DescribedIn = Described & { document: PageDocument };
+export interface DescribedIn extends Described {
+  document: WeakRef<PageDocument>;
+  /** Its frame and the tab's other child frames, as they were then. Empty in the main frame. */
+  frames: { url: string; name: string }[];
+}
 
 const describedFor = new WeakMap<Task, Map<string, DescribedIn>>();
 
@@ -33,7 +37,10 @@ export function describing<T>(operation: Operation<T>, target: Target | Pinned, 
 }
 
 export function noteDescribed(described: Described, document: PageDocument, task: Task): void {
-  describedFor.get(task)?.set(described.typed, { ...described, document });
+  const { frame } = document;
+  const all = frame.parent ? new Set([frame, ...frame.tab.frames.all.filter(({ parent }) => parent)]) : [];
+  const frames = [...all].map(({ url, name }) => ({ url, name }));
+  describedFor.get(task)?.set(described.typed, { ...described, document: new WeakRef(document), frames });
 }
 
 /** Each document above this one, with the id of the element that holds the one below. */

@@ -13,8 +13,12 @@ const MOST_IN_STEP = 500;
 const MOST_ERRORS_IN_STEP = 20;
 const MOST_POLLS_IN_STEP = 3;
 const LONGEST_ERROR = 2000;
+/** A request that has been open for this long is not about to be answered. */
+const LONG_POLL = 6000;
 /** The rest are assets. Caches and bundlers decide which of those are asked for, so only their failures count. */
 const TELLING_TYPE = /^(Document|Fetch|XHR|Ping|EventSource|WebSocket)$/;
+/** The browser has lines of its own about failed requests, which would tell of each twice. */
+const PAGES_OWN_ERROR = /^(exception|error|assert)$/;
 const BROWSERS_OWN = /^(?!https?:|wss?:)|\/favicon\.ico$/;
 
 export interface SeenError {
@@ -42,6 +46,14 @@ export class Trail implements Disposable {
     this.#stop.use(host.use(Console).logged.on((message) => covered(message) && this.#keepError(message)));
   }
 
+  /** No recent request that a step made is waiting for its answer. */
+  get isAnswered(): boolean {
+    const since = performance.now() - LONG_POLL;
+    return this.requests.every(
+      ({ at, endedAt, ambient, isStream, isApi }) => at < since || endedAt !== undefined || ambient || isStream || !isApi,
+    );
+  }
+
   /** Returns whether all of the step's requests were kept. */
   endStep(): boolean {
     const whole = this.#inStep <= MOST_IN_STEP;
@@ -62,9 +74,8 @@ export class Trail implements Disposable {
     this.#push(this.requests, request);
   }
 
-  #keepError({ level, text, at, source }: ConsoleMessage): void {
-    // The browser's own lines about failed requests would tell of each twice.
-    if (level !== 'error' || source !== undefined || this.#messages.size >= MOST_ERRORS_IN_STEP) return;
+  #keepError({ level, type, text, at }: ConsoleMessage): void {
+    if (level !== 'error' || !PAGES_OWN_ERROR.test(type) || this.#messages.size >= MOST_ERRORS_IN_STEP) return;
     if (this.#messages.has(text)) return;
     this.#messages.add(text);
     this.#push(this.errors, { at, text: text.slice(0, LONGEST_ERROR) });

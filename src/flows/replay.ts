@@ -1,0 +1,143 @@
+/** Plays one flow in a clean context, and compares what it caused with the recording. */
+import type { Tab } from '../browser/tab.ts';
+import { hasCode, ignore, toPagehandError } from '../core/errors.ts';
+import { MASK } from '../core/text.ts';
+import { Network } from '../devtools/network/network.ts';
+import { capture } from '../devtools/pictures/capture.ts';
+import { Addresses } from './addresses.ts';
+import { compare, type Difference, type Observation } from './compare.ts';
+import type { Flow } from './flow.ts';
+import { observe, type Span } from './observe.ts';
+import type { Move } from './play.ts';
+import { expectedOf } from './record.ts';
+import type { Stage } from './stage.ts';
+
+/** How long the last step's requests and redirects may still take. */
+const LINGER = 2000;
+const PICTURE_WITHIN = 3000;
+const PICTURE = { format: 'jpeg', quality: 60 } as const;
+
+export interface Script {
+  name: string;
+  path: string;
+  moves: Move[];
+  /** Absent for a file from Chrome's Recorder, which holds nothing to compare with. */
+  flow?: Flow;
+  /** The deployment that it runs against. */
+  baseUrl?: string;
+  secrets: Set<string>;
+}
+
+export interface PlayedStep {
+  text: string;
+  status: 'passed' | 'different' | 'failed' | 'skipped';
+  ms: number;
+  /** A JPEG. */
+  picture?: Uint8Array;
+}
+
+export interface Replayed {
+  name: string;
+  path: string;
+  ms: number;
+  steps: PlayedStep[];
+  differences: Difference[];
+  /** What the run caused, if it got to its end. */
+  observed?: Observation;
+  updated?: boolean;
+}
+
+export interface ReplayOptions {
+  pictures: boolean;
+  /** Runs in the first tab before the first step. */
+  prepare(tab: Tab): Promise<void>;
+  beforeStep(text: string): void;
+}
+
+export async function replay(script: Script, stage: Stage, options: ReplayOptions): Promise<Replayed> {
+  const { name, path, moves, flow } = script;
+  const began = performance.now();
+  await options.prepare(await stage.newTab());
+  const steps = moves.map(({ text }): PlayedStep => ({ text, status: 'skipped', ms: 0 }));
+  const spans: Span[] = [];
+  let failure: Difference | undefined;
+  let tab: Tab | undefined;
+
+  for (const [index, move] of moves.entries()) {
+    options.beforeStep(`${name}, step ${index + 1}: ${move.text}`);
+    const startedAt = performance.now();
+    tab = await move.play(stage).catch((error: unknown) => {
+      if (stage.task.signal.aborted || hasCode(error, 'browser-gone')) throw error;
+      failure = { step: index + 1, kind: 'failed', text: failureText(error, script.secrets) };
+      return tab?.closed === false ? tab : stage.anyTab;
+    });
+    const endedAt = performance.now();
+    stage.trail.endStep();
+    spans.push({ startedAt, endedAt, url: tab?.url ?? '', step: index });
+    const picture = options.pictures ? await pictureOf(tab ?? stage.anyTab, stage) : undefined;
+    steps[index] = { text: move.text, status: failure ? 'failed' : 'passed', ms: endedAt - startedAt, picture };
+    if (failure) break;
+  }
+
+  const checked = flow && (await check(script, flow, spans, stage, failure ? undefined : { tab }));
+  const differences = [...(checked?.differences ?? []), ...(failure ? [failure] : [])];
+  for (const { step } of differences) {
+    const played = steps[(step ?? 0) - 1];
+    if (played?.status === 'passed') played.status = 'different';
+  }
+  const observed = failure ? undefined : checked?.observed;
+  return { name, path, ms: performance.now() - began, steps, differences, observed };
+}
+
+/** Refs mean nothing once the stage has gone. */
+function failureText(error: unknown, secrets: Set<string>): string {
+  const { code, message } = toPagehandError(error);
+  const text = `failed: ${code}: ${message.replace(/ ?\[ref=e\d+\]/g, '')}`;
+  return [...secrets].reduce((rest, secret) => (secret.length < 4 ? rest : rest.replaceAll(secret, MASK)), text);
+}
+
+async function pictureOf(tab: Tab, { task }: Stage): Promise<Uint8Array | undefined> {
+  // A page that a dialog has stopped draws nothing.
+  if (!tab.isResponsive) return undefined;
+  return (await task.within(PICTURE_WITHIN, capture(tab, task, PICTURE)).catch(ignore))?.bytes;
+}
+
+/** `end` is absent when a step failed. Then all that was to come is lacking, which needs no telling. */
+async function check(
+  { baseUrl, secrets }: Script,
+  flow: Flow,
+  spans: Span[],
+  { session, trail, task }: Stage,
+  end: { tab?: Tab } | undefined,
+): Promise<{ observed: Observation; differences: Difference[] }> {
+  const { changed } = session.browser.activity;
+  const expected = expectedOf({ ...flow, steps: flow.steps.slice(0, spans.length) });
+  const last = spans.at(-1) as Span;
+  const deadline = performance.now() + (end ? LINGER : 0);
+  const left = (): number => Math.max(0, deadline - performance.now());
+  for (;;) {
+    await changed.until(() => trail.isAnswered, task, left());
+    const { length } = trail.requests;
+    last.url = end?.tab?.url ?? last.url;
+    const observer = { trail, task, bodies: session.use(Network).bodies, addresses: new Addresses(baseUrl, secrets) };
+    const observed = await observe(spans, spans.length, observer);
+    const all = compare(expected, observed);
+    const lacking = all.filter(({ kind, step }) => kind === 'url' || (kind === 'removed' && step === spans.length));
+    if (!end) return { observed, differences: all.filter((each) => !lacking.includes(each)) };
+    const moved = (): boolean => trail.requests.length > length || (end.tab?.url ?? last.url) !== last.url;
+    if (lacking.length === 0 || left() === 0 || !(await changed.until(moved, task, left())))
+      return { observed, differences: all };
+  }
+}
+
+/** The flow, expecting what this run did. A step that only sets the scene goes on expecting nothing. */
+export function updated(flow: Flow, { steps, background }: Observation): Flow {
+  const handWritten = flow.steps.every(({ expect }) => !expect);
+  const kept = flow.background?.filter(({ request }) => !background.some((each) => each.request === request)) ?? [];
+  return {
+    ...flow,
+    steps: flow.steps.map((step, index) => (step.expect || handWritten ? { ...step, expect: steps[index] } : step)),
+    // A replay is over before many a poll comes round.
+    background: [...kept, ...background].toSorted((a, b) => (a.request < b.request ? -1 : 1)),
+  };
+}

@@ -1,0 +1,137 @@
+/** Makes a flow's steps of the journal's entries: elements in place of refs, tabs by number, no secrets. */
+import { relative, sep } from 'node:path';
+import type { DescribedIn } from '../browser/element.ts';
+import { ignore } from '../core/errors.ts';
+import { descriptionText } from '../core/flow-api.ts';
+import { maskUrl } from '../core/secrets.ts';
+import { parseTarget } from '../core/target.ts';
+import type { Task } from '../core/task.ts';
+import { isIdSegment } from '../devtools/api/paths.ts';
+import type { FlagValue, Step, Value } from './flow.ts';
+import type { Entry, Journal, Word } from './journal.ts';
+import { isSetting, opensTab } from './replayable.ts';
+import type { Variables } from './variables.ts';
+
+/** A step with the entry that it came from, if it is not one that only sets the scene. */
+export interface Drafted {
+  step: Step;
+  entry?: Entry;
+  /** Why it may not do the same again. */
+  doubts: string[];
+}
+
+export interface Drafting {
+  variables: Variables;
+  /** Where the flow's file is. */
+  folder: string;
+  opened: Journal['opened'];
+}
+
+/** Has the pages that are still there make the comparisons that were too costly during their actions. */
+export async function finishDescriptions(entries: Entry[], task: Task): Promise<void> {
+  for (const described of entries.flatMap((entry) => [...entry.described.values()])) {
+    const document = described.document.deref();
+    if (described.unfinished === undefined || !document || document.gone) continue;
+    const description = await document.call('finishDescribing', [described.unfinished], task).catch(ignore);
+    if (description) Object.assign(described, { description, unfinished: undefined });
+  }
+}
+
+/** `settings` were in force before the first of `entries`. */
+export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafting): Drafted[] {
+  const drafted: Drafted[] = settings.map((entry) => ({ ...draft(entry, drafting), entry: undefined }));
+  const tabs: (string | undefined)[] = [];
+  const start = entries[0]?.startedAt ?? 0;
+  const popups = drafting.opened.filter(({ tab, at }) => at > start && tab.deref()?.requested !== true);
+
+  for (const entry of entries) {
+    const one = draft(entry, drafting);
+    const { command, tab, from } = entry;
+    if (isSetting(command)) {
+      drafted.push(one);
+      continue;
+    }
+    while (tabs.length > 0 && popups[0] && popups[0].at < entry.startedAt) {
+      const { id } = popups.shift() as Drafting['opened'][number];
+      if (!tabs.includes(id)) tabs.push(id);
+    }
+    if (!tabs.includes(tab)) {
+      const first = tabs.push(tab) === 1;
+      const loads = command === 'open' || opensTab(command) || from === 'about:blank';
+      const args = loads ? undefined : [drafting.variables.valueOf('open', { kind: 'text', value: from })];
+      // A replay starts with one blank tab.
+      if (first ? args : !opensTab(command)) drafted.push({ step: { command: first ? 'open' : 'tab new', args }, doubts: [] });
+      if (first && opensTab(command)) {
+        Object.assign(one.step, { command: 'open', args: one.step.args ?? ['about:blank'], flags: undefined });
+      }
+    }
+    const number = tabs.indexOf(tab) + 1;
+    drafted.push({ ...one, step: { ...one.step, tab: number > 1 && !opensTab(command) ? number : undefined } });
+  }
+  return drafted;
+}
+
+function draft(entry: Entry, drafting: Drafting): Drafted {
+  const { command, words, described } = entry;
+  const doubts: string[] = [];
+  const valueOf = (word: Word): Value => {
+    if (word.kind === 'file') return { file: relative(drafting.folder, String(word.value)).replaceAll(sep, '/') };
+    return (word.kind === 'target' && elementOf(word, entry, doubts)) || drafting.variables.valueOf(command, word);
+  };
+
+  const args = words.filter(({ flag }) => !flag).map(valueOf);
+  const flags: Record<string, FlagValue> = {};
+  for (const [flag, given] of Map.groupBy(words, (word) => word.flag)) {
+    const [first] = given as [Word];
+    if (flag === undefined || first.value === false) continue;
+    // The description has taken their place.
+    if (described.size > 0 && (flag === 'nth' || flag === 'frame')) continue;
+    flags[flag] = first.value === true || (first.list ? { each: given.map(valueOf) } : valueOf(first));
+  }
+  const frames = new Set([...described.values()].map((each) => frameOf(each, doubts)));
+  const [frame] = frames;
+  if (frames.size === 1 && frame) flags.frame = frame;
+  if (/^mouse (move|down|up)$/.test(command)) doubts.push('it goes by the position of the pointer');
+  if (entry.overflowed) doubts.push('it made more requests than the journal keeps, so they are not compared');
+  const step = { command, args: args.length > 0 ? args : undefined, flags: Object.keys(flags).length > 0 ? flags : undefined };
+  return { step, entry, doubts };
+}
+
+/** Nothing for a selector that only waits, which stays as it was typed. */
+function elementOf({ value, was, flag }: Word, { described, command }: Entry, doubts: string[]): Value | undefined {
+  const typed = String(value);
+  const found = flag === 'until' ? undefined : described.get(typed);
+  if (found) {
+    const { description, unfinished } = found;
+    const { nth, of, ...rest } = description;
+    if (unfinished !== undefined)
+      doubts.push(`its page was too large to compare ${descriptionText(rest)} with its namesakes, and has changed since`);
+    else if (nth !== undefined)
+      doubts.push(`nothing tells ${descriptionText(rest)} from ${(of ?? 1) - 1} more like it, so it is saved as number ${nth + 1}`);
+    return description;
+  }
+  if (typeof was === 'object') {
+    const { role, name } = was;
+    if (!/^[a-z]+$/.test(role) || role === 'clickable') return name ? `text=${name}` : role;
+    if (!name && !command.startsWith('wait') && !flag) doubts.push(`only the role of ${typed} is known`);
+    return `role=${role}${name && `:"${name}"`}`;
+  }
+  if (flag !== 'until' && parseTarget(typed).by === 'point') doubts.push(`it goes by the position ${typed}`);
+  return undefined;
+}
+
+/** The shortest lasting word for `--frame` that means this frame alone. */
+function frameOf({ frames: [own, ...others] }: DescribedIn, doubts: string[]): string | undefined {
+  if (!own) return undefined;
+  const url = URL.parse(maskUrl(own.url));
+  const segments = url?.pathname.split('/') ?? [];
+  const firstId = segments.findIndex((segment) => isIdSegment(segment) || segment.includes('['));
+  const path = firstId < 0 ? segments.join('/') : `${segments.slice(0, firstId).join('/')}/`;
+  const whole = url && own.url === maskUrl(own.url) && firstId < 0 ? path + url.search + url.hash : '';
+  const name = /\d{3}/.test(own.name) || isIdSegment(own.name) ? '' : own.name;
+  const part = [name, path.length > 1 ? path : '', url?.hostname, whole].find(
+    (each) => each && !others.some((other) => other.name === each || (each !== name && other.url.includes(each))),
+  );
+  if (!part) doubts.push('nothing lasting tells its frame from the others');
+  return part;
+}
