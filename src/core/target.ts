@@ -12,6 +12,9 @@ export type Query =
 /** What the user typed to mean an element. */
 export type Target = ({ by: 'ref'; ref: string } | Query) & { typed: string };
 
+/** The attributes that `testid=` looks at. */
+export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
+
 export const FOCUSED: Target = { by: 'focus', typed: 'the focused element' };
 
 const DESCRIBED = 'described=';
@@ -21,14 +24,19 @@ export function describedTarget(description: Description): string {
   return DESCRIBED + JSON.stringify(description);
 }
 
+/** The ref that the word is, in any of its spellings. */
+export function refIn(word: string): string | undefined {
+  return /^(?:@|\[?ref=)?(e\d+)\]?$/i.exec(word.trim())?.[1]?.toLowerCase();
+}
+
 export function parseTarget(typed: string): Target {
   const text = typed.trim();
   if (!text) throw usageError('the target is empty', 'give a ref such as e3 (PowerShell drops @e3), or a selector');
 
   if (text.startsWith(DESCRIBED)) return parseDescribed(text.slice(DESCRIBED.length));
 
-  const ref = /^(?:@|\[?ref=)?(e\d+)\]?$/i.exec(text)?.[1];
-  if (ref) return { by: 'ref', ref: ref.toLowerCase(), typed };
+  const ref = refIn(text);
+  if (ref) return { by: 'ref', ref, typed };
 
   const point = /^(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)$/.exec(text);
   if (point) return { by: 'point', x: Number(point[1]), y: Number(point[2]), typed };

@@ -1,6 +1,6 @@
 /** The differences that matter between what a flow recorded and what a run did. */
 import { changedFields, mergeFields } from './fields.ts';
-import type { Exchange, Expectation, Fields } from './flow.ts';
+import type { Exchange, Expectation, Fields, Flow } from './flow.ts';
 
 export interface Difference {
   /** From 1. Absent for what a page asked for by itself. */
@@ -22,6 +22,10 @@ type Placed = Exchange & { step?: number };
 const PARTS = { query: 'query', sent: 'request body', got: 'response body' } as const;
 /** Asking twice changes nothing, and caches and frameworks do so as they please. */
 const READS = /^(GET|HEAD) | query\b/;
+
+export function expectedOf({ steps, background = [] }: Flow): Observation {
+  return { steps: steps.map(({ expect }) => expect), background };
+}
 
 export function compare(recorded: Observation, run: Observation): Difference[] {
   const compared = (_: unknown, index: number): boolean => recorded.steps[index] !== undefined;

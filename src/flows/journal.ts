@@ -1,6 +1,7 @@
 /** A session's actions as they were given. All the work of making steps of them waits for `record` or `diff`. */
 import type { DescribedIn } from '../browser/element.ts';
 import type { Tab } from '../browser/tab.ts';
+import { PagehandError } from '../core/errors.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
 import { isSetting } from './replayable.ts';
 import { Trail } from './trail.ts';
@@ -81,6 +82,10 @@ export class Journal {
       if (isSetting(oldest.command)) this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MOST_SETTINGS);
     }
   }
+}
+
+export function nothingDone(): PagehandError {
+  return new PagehandError('no-steps', 'this session has done nothing that a flow could hold', 'pagehand open <url>');
 }
 
 function sizeOf({ words }: Entry): number {

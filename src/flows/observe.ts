@@ -27,8 +27,6 @@ export interface Observer {
   task: Task;
 }
 
-const CANCELLED = /abort|cancel/i;
-
 export async function observe(spans: Span[], stepCount: number, observer: Observer): Promise<Observation> {
   const { trail, addresses } = observer;
   const spanAt = (at: number): Span | undefined => spans.findLast(({ startedAt }) => startedAt <= at);
@@ -85,8 +83,8 @@ function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
     // A name with no value may be a cache buster.
     value === '' && /\d/.test(name) ? [] : name,
   );
-  // A 304 says only what the cache held, and a navigation cancels whatever is under way.
-  const answer = status === 304 ? 200 : (status ?? (failure && !CANCELLED.test(failure) ? 'failed' : undefined));
+  // A 304 says only what the cache held.
+  const answer = status === 304 ? 200 : (status ?? (failure ? 'failed' : undefined));
   return {
     request: [method, addresses.endpoint(url), operation].filter(Boolean).join(' '),
     type: isApi ? undefined : type.toLowerCase(),
@@ -98,7 +96,7 @@ function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
 async function shapesOf(request: CapturedRequest, observer: Observer): Promise<Pick<Exchange, 'sent' | 'got'>> {
   const { bodies, task } = observer;
   const sends = !/^(GET|HEAD)$/.test(request.method);
-  const answered = request.isApi && request.endedAt !== undefined && !request.failure && request.status !== 304;
+  const answered = request.isApi && request.endedAt !== undefined && !request.failure && !request.abandoned && request.status !== 304;
   return {
     sent: sends ? await shapeOf(await bodies.read(request, 'request', task), observer) : undefined,
     got: answered ? await shapeOf(await bodies.read(request, 'response', task), observer) : undefined,

@@ -5,11 +5,11 @@ import { MASK } from '../core/text.ts';
 import { Network } from '../devtools/network/network.ts';
 import { capture } from '../devtools/pictures/capture.ts';
 import { Addresses } from './addresses.ts';
-import { compare, type Difference, type Observation } from './compare.ts';
+import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
 import type { Flow } from './flow.ts';
 import { observe, type Span } from './observe.ts';
 import type { Move } from './play.ts';
-import { expectedOf } from './record.ts';
+import type { FlowResult, StepResult } from './results.ts';
 import type { Stage } from './stage.ts';
 
 /** How long the last step's requests and redirects may still take. */
@@ -28,23 +28,15 @@ export interface Script {
   secrets: Set<string>;
 }
 
-export interface PlayedStep {
-  text: string;
-  status: 'passed' | 'different' | 'failed' | 'skipped';
-  ms: number;
+export interface PlayedStep extends StepResult {
   /** A JPEG. */
   picture?: Uint8Array;
 }
 
-export interface Replayed {
-  name: string;
-  path: string;
-  ms: number;
+export interface Replayed extends FlowResult {
   steps: PlayedStep[];
-  differences: Difference[];
   /** What the run caused, if it got to its end. */
   observed?: Observation;
-  updated?: boolean;
 }
 
 export interface ReplayOptions {

@@ -1,34 +1,7 @@
-/** What a replay found, as text, as JUnit XML and as a page. */
+/** What a replay found, as JUnit XML and as a page. */
 import { plural, printable } from '../core/text.ts';
-import type { Difference } from './compare.ts';
 import type { PlayedStep, Replayed } from './replay.ts';
-
-/** Each difference under its step. `texts` are the steps' own. */
-export function differenceLines(differences: Difference[], texts: string[]): string[] {
-  return [...Map.groupBy(differences, ({ step }) => step)].flatMap(([step, own]) => [
-    step === undefined ? 'between steps' : `step ${step}: ${texts[step - 1]}`,
-    ...own.flatMap(({ text }) => text.split('\n').map((line) => `  ${line}`)),
-  ]);
-}
-
-type Result = Pick<Replayed, 'name' | 'differences' | 'updated'> & { steps: { text: string }[] };
-
-export const hasPassed = ({ differences, updated }: Result): boolean => differences.length === 0 || updated === true;
-
-function verdict({ steps, differences, updated }: Result): string {
-  const failure = differences.find(({ kind }) => kind === 'failed');
-  if (failure) return `failed at step ${failure.step} of ${steps.length}`;
-  const found = differences.length === 0 ? 'no differences' : plural(differences.length, 'difference');
-  return `${plural(steps.length, 'step')}, ${found}${updated ? '; the file is updated' : ''}`;
-}
-
-const linesOf = ({ differences, steps }: Result): string[] =>
-  differenceLines(differences, steps.map(({ text }) => text));
-
-export function resultText(result: Result): string {
-  const head = `${hasPassed(result) ? 'ok' : 'FAIL'} ${result.name}: ${verdict(result)}`;
-  return [head, ...linesOf(result).map((line) => `  ${line}`)].join('\n');
-}
+import { hasPassed, linesOf, verdict } from './results.ts';
 
 /** Fit for both HTML and XML, which has no way to write some characters. */
 function escaped(text: string): string {

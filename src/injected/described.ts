@@ -1,5 +1,5 @@
 /** Finding the element that a flow describes. Describing one tests its rivals by the same rules. */
-import type { Description } from '../core/flow-api.ts';
+import { LONGEST_NAME, type Description } from '../core/flow-api.ts';
 import { truncate } from '../core/text.ts';
 import { steady } from '../core/volatile.ts';
 import { selectAll } from './css.ts';
@@ -11,8 +11,6 @@ import { rowOf, textsOf } from './rows.ts';
 import { closest, contains, parentOf, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
-export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
-export const LONGEST_NAME = 100;
 const NAMING = '[aria-label],[aria-labelledby],[title],[alt]';
 
 export function isShown(element: Element): boolean {

@@ -1,9 +1,9 @@
 /** The one resolver from a locator to elements, shared by every command. */
 import type { Locator } from '../core/page-api.ts';
-import type { Query } from '../core/target.ts';
+import { TEST_IDS, type Query } from '../core/target.ts';
 import { oneLine } from '../core/text.ts';
 import { selectAll } from './css.ts';
-import { findDescribed, isShown, TEST_IDS } from './described.ts';
+import { findDescribed, isShown } from './described.ts';
 import { describe } from './describing.ts';
 import { clickables, identify } from './identity.ts';
 import { model } from './model.ts';

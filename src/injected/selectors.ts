@@ -1,6 +1,6 @@
 /** CSS for an element, from what the page's own code calls it. */
 import { maskUrl } from '../core/secrets.ts';
-import { TEST_IDS } from './described.ts';
+import { TEST_IDS } from '../core/target.ts';
 
 /** Frameworks count or hash these, so the next run or build has others. */
 const GENERATED = /\d{3}|[:«»]|^_r_|^(ember|mui-|ext-|radix-|css-|sc-)|[_-](?=[a-z]*\d)[\da-z]{5,}$/i;

@@ -1,0 +1,90 @@
+/** Functions that an exported test carries when it needs them. They are valid as both JavaScript and TypeScript. */
+
+export const HELPERS = {
+  variable: `function variable(name) {
+  const value = process.env[name];
+  if (value === undefined) throw new Error('Set the variable ' + name);
+  return value;
+}`,
+
+  beside: `/** A path relative to this file. */
+function beside(path) {
+  return join(dirname(test.info().file), path);
+}`,
+
+  row: `/** The elements of this tag that show all of the texts. */
+function row(scope, tag, ...texts) {
+  const showing = texts.map((text) => {
+    const exact = ':text-is(' + JSON.stringify(text) + ')';
+    return scope.locator(tag + exact + ', ' + tag + ':has(' + exact + ')');
+  });
+  return showing.reduce((all, some) => all.and(some));
+}`,
+
+  frame: `/** The frame with this name, or with this in its address. */
+async function frame(page, part) {
+  const find = () => page.frames().find((each) => each.parentFrame() && (each.name() === part || each.url().includes(part)));
+  await expect.poll(() => Boolean(find()), 'a frame matches ' + part).toBe(true);
+  return find();
+}`,
+
+  tab: `/** Tabs count from 1, in the order in which they opened. */
+async function tab(tabs, number) {
+  await expect.poll(() => tabs.length, 'tab ' + number + ' opens').toBeGreaterThanOrEqual(number);
+  return tabs[number - 1];
+}`,
+
+  response: `/** Waits for a request to be answered with one of the statuses. */
+function response(context, method, path, ...statuses) {
+  return context.waitForEvent('response', (answer) => {
+    const { origin, pathname } = new URL(answer.url());
+    const status = answer.status() === 304 ? 200 : answer.status();
+    return answer.request().method() === method && path.test(origin + pathname) && statuses.includes(status);
+  });
+}`,
+
+  answerDialogs: `/** Answers the next dialogs in turn: false dismisses one, and text answers a prompt. */
+async function answerDialogs(page, ...answers) {
+  let opening = page.waitForEvent('dialog');
+  for (const [index, answer] of answers.entries()) {
+    const dialog = await opening;
+    if (index + 1 < answers.length) opening = page.waitForEvent('dialog');
+    await (answer === false ? dialog.dismiss() : dialog.accept(answer === true ? dialog.defaultValue() : answer));
+  }
+}`,
+
+  choose: `/** Chooses from a native list or from an ARIA one. */
+async function choose(scope, list, ...options) {
+  if (await list.evaluate((element) => element.localName === 'select')) return list.selectOption(options);
+  for (const name of options) {
+    const option = scope.getByRole('option', { name }).first();
+    if (!(await option.isVisible())) await list.click();
+    await option.click();
+  }
+}`,
+
+  upload: `/** To an input, or through the chooser that a button opens. */
+async function upload(page, target, ...files) {
+  if (await target.evaluate((element) => element.matches('input, label'))) return target.setInputFiles(files);
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), target.click()]);
+  await chooser.setFiles(files);
+}`,
+
+  evaluate: `/** Runs a script as pagehand eval does: an expression, statements or a function, with its target as el. */
+async function evaluate(scope, script, ...targets) {
+  const elements = await Promise.all(targets.map((target) => target.elementHandle()));
+  return scope.evaluate(async ([source, all]) => {
+    const compile = (body) => (async () => {}).constructor('el', body);
+    let run;
+    try {
+      run = compile('return (' + source + '\\n)');
+    } catch {
+      run = compile(source);
+    }
+    const result = await run(all[0]);
+    return Boolean(typeof result === 'function' ? await result(...all) : result);
+  }, [script, elements]);
+}`,
+};
+
+export type Helper = keyof typeof HELPERS;

@@ -1,0 +1,77 @@
+/** Finds a flow's latest run in the journal, and compares it with the recording. */
+import { diffArrays } from 'diff';
+import type { Task } from '../core/task.ts';
+import { plural } from '../core/text.ts';
+import type { FeatureHost } from '../devtools/feature.ts';
+import { Addresses } from './addresses.ts';
+import { compare, expectedOf, type Difference } from './compare.ts';
+import { isDescription, stepText, type Flow, type Step } from './flow.ts';
+import { Journal, nothingDone, type Entry } from './journal.ts';
+import { baseOf, observeSession, spansOf } from './record.ts';
+import { isSetting, opensTab } from './replayable.ts';
+import { draftSteps, type Drafted } from './steps.ts';
+import { Variables } from './variables.ts';
+
+export async function diffSession(
+  session: FeatureHost,
+  flow: Flow,
+  folder: string,
+  task: Task,
+): Promise<{ differences: Difference[]; notes: string[] }> {
+  const journal = session.use(Journal);
+  const all = journal.entries.filter(({ inPassing }) => !inPassing);
+  if (all.length === 0) throw nothingDone();
+  const variables = new Variables(all);
+  const wanted = flow.steps.map((step) => (step.expect ? keyOf(step, undefined) : ''));
+  const keys = all.map((entry) => {
+    const drafted = draftSteps([], [entry], { variables, folder, opened: [] }).at(-1) as Drafted;
+    return keyOf(drafted.step, entry);
+  });
+  const start = startOfRun(wanted, keys, flow.steps);
+  const entries = all.slice(start);
+  const { places, missed } = align(wanted, keys.slice(start));
+
+  const spans = spansOf(session, entries, (entry) => places[entries.indexOf(entry)]);
+  const addresses = new Addresses(baseOf(entries), variables.secrets);
+  const seen = await observeSession(session, spans, flow.steps.length, addresses, task);
+  const differences = compare(expectedOf(flow), seen);
+  const shown = missed.slice(0, 3).map((index) => `${index + 1} (${stepText(flow.steps[index] as Step)})`);
+  const notes = missed.length > 0 ? [`this session has not done ${plural(missed.length, 'step')}: ${shown.join(', ')}`] : [];
+  return { differences, notes };
+}
+
+/** What makes two steps the same one: the command and what it aims at, on any host and with any text. */
+function keyOf({ command, args = [] }: Step, entry: Entry | undefined): string {
+  if (command === 'open' || (command === 'reload' && entry) || opensTab(command)) {
+    const [address = entry?.from] = args.flat();
+    return `open ${URL.parse(typeof address === 'string' ? address : '')?.pathname}`;
+  }
+  if (command === 'reload') return 'open';
+  return [command, ...args.filter(isDescription).map(({ role, tag, name }) => `${role ?? tag} ${name}`)].join(' ');
+}
+
+const same = (a: string, b: string): boolean => a === b || (a === 'open' && b.startsWith('open '));
+
+/** The session may hold the run that was recorded too, whose requests would hide those that have gone since. */
+function startOfRun(wanted: string[], keys: string[], steps: Step[]): number {
+  const first = wanted.find((key, index) => key && !isSetting((steps[index] as Step).command)) ?? '';
+  const starts = keys.flatMap((key, index) => (same(first, key) ? index : []));
+  const inOneRun = wanted.filter((key) => same(key, first)).length;
+  return starts.at(-inOneRun) ?? starts[0] ?? Math.max(0, keys.length - wanted.filter(Boolean).length);
+}
+
+/** For each entry the step that it is, or else the one that it stands in for or follows. */
+function align(wanted: string[], keys: string[]): { places: number[]; missed: number[] } {
+  const places: number[] = [];
+  const missed: number[] = [];
+  let step = 0;
+  for (const { added, removed, count } of diffArrays(wanted, keys, { comparator: same })) {
+    for (let left = count; left > 0; left--) {
+      if (removed && wanted[step]) missed.push(step);
+      if (added) places.push(Math.max(step - 1, wanted.findIndex(Boolean)));
+      else if (removed) step++;
+      else places.push(step++);
+    }
+  }
+  return { places, missed: missed.filter((index) => !/^(wait|set |intercept|credentials)/.test(wanted[index] ?? '')) };
+}

@@ -1,0 +1,103 @@
+/** Replays several flows, side by side if asked, and writes the reports. */
+import { writeWhole } from '../core/files.ts';
+import type { Settings } from '../core/flags.ts';
+import type { SessionPaths } from '../core/paths.ts';
+import type { Task } from '../core/task.ts';
+import type { Caller } from '../core/wire.ts';
+import type { FeatureHost } from '../devtools/feature.ts';
+import { loadState, openState } from '../devtools/storage/state.ts';
+import { FlowFile, type FlagsOf } from './file.ts';
+import { variablesOf } from './flow.ts';
+import { movesOf, requireVariables } from './play.ts';
+import { replay, updated, type Replayed, type Script } from './replay.ts';
+import { htmlReport, junitReport } from './reports.ts';
+import type { FlowResult } from './results.ts';
+import { Stage, type Invoke } from './stage.ts';
+
+/** Each step has a deadline of its own, so this one only backs those up. */
+const STEP_WITHIN = 15 * 60_000;
+
+export interface SuiteOptions {
+  update?: boolean;
+  baseUrl?: string;
+  state?: string;
+  jobs: number;
+  junit?: string;
+  html?: string;
+}
+
+export interface SuiteContext {
+  session: FeatureHost;
+  task: Task;
+  caller: Caller;
+  settings: Settings;
+  paths: SessionPaths;
+  invoke: Invoke;
+  note(text: string): void;
+  flagsOf: FlagsOf;
+}
+
+export async function replayAll(
+  words: string[],
+  options: SuiteOptions,
+  context: SuiteContext,
+): Promise<{ flows: FlowResult[]; reports: string[] }> {
+  const { session, task, settings, invoke } = context;
+  const began = performance.now();
+  // A mistake in any file stops the run before a step has changed anything.
+  const files = words.map((word) => new FlowFile(word, context));
+  const scripts = await Promise.all(files.map((file) => scriptOf(file, options.baseUrl?.replace(/\/+$/, ''), context)));
+  const state = options.state === undefined ? undefined : openState(options.state, context);
+
+  const results: Replayed[] = [];
+  const queue = scripts.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, script] of queue) {
+      await using stage = new Stage(session, task, invoke);
+      results[index] = await replay(script, stage, {
+        pictures: options.html !== undefined,
+        prepare: async ({ contextId }) => void (state && (await loadState(session, state, contextId, task))),
+        beforeStep(text) {
+          if (settings.timeout === undefined) task.restart(STEP_WITHIN);
+          task.progress((task.waitingFor = text));
+        },
+      });
+    }
+  };
+  // Every stage is cleared away before a failure is told.
+  const workers = await Promise.allSettled(Array.from({ length: options.jobs }, work));
+  for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
+
+  for (const [index, result] of options.update ? results.entries() : []) {
+    const { flow } = scripts[index] as Script;
+    if (!flow) context.note(`${result.name} is a Chrome Recorder file, which has nothing to update`);
+    const isNew = flow?.steps.every(({ expect }) => !expect);
+    if (!flow || !result.observed || (result.differences.length === 0 && !isNew)) continue;
+    (files[index] as FlowFile).write(updated(flow, result.observed));
+    result.updated = true;
+  }
+  const { junit, html } = options;
+  if (junit) writeWhole(junit, junitReport(results, performance.now() - began));
+  if (html) writeWhole(html, htmlReport(results));
+  return { flows: results.map(withoutEvidence), reports: [junit, html].filter((path) => path !== undefined) };
+}
+
+async function scriptOf(file: FlowFile, baseUrl: string | undefined, context: SuiteContext): Promise<Script> {
+  const { name, path, folder } = file;
+  const { env } = context.caller;
+  const content = file.read(context.flagsOf);
+  if ('recording' in content) {
+    const { recorderMoves } = await import('./recorder.ts');
+    return { name, path, moves: recorderMoves(content.recording, path, baseUrl), secrets: new Set() };
+  }
+  const { flow } = content;
+  requireVariables(flow, name, env);
+  const { wait } = context.settings;
+  const moves = movesOf(flow, { env, folder, baseUrl, flags: wait === undefined ? [] : [`--wait=${wait}ms`] });
+  const secrets = new Set(variablesOf(flow).map((variable) => env[variable] as string));
+  return { name, path, moves, flow, baseUrl: baseUrl ?? flow.baseUrl, secrets };
+}
+
+function withoutEvidence({ observed: _, steps, ms, ...result }: Replayed): FlowResult {
+  return { ...result, ms: Math.round(ms), steps: steps.map(({ text, status, ms }) => ({ text, status, ms: Math.round(ms) })) };
+}
