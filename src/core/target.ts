@@ -24,6 +24,14 @@ export function describedTarget(description: Description): string {
   return DESCRIBED + JSON.stringify(description);
 }
 
+const LOOKS_LIKE_TARGET =
+  /^(@?e\d+$|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
+
+/** For `--until`, whose value is otherwise text. */
+export function looksLikeTarget(word: string): boolean {
+  return LOOKS_LIKE_TARGET.test(word);
+}
+
 /** The ref that the word is, in any of its spellings. */
 export function refIn(word: string): string | undefined {
   return /^(?:@|\[?ref=)?(e\d+)\]?$/i.exec(word.trim())?.[1]?.toLowerCase();

@@ -45,8 +45,12 @@ export class Code {
     return Object.entries(HELPERS).flatMap(([name, source]) => (this.#used.has(name as Helper) ? source : []));
   }
 
-  call(helper: Helper, ...args: string[]): string {
+  need(helper: Helper): void {
     this.#used.add(helper);
+  }
+
+  call(helper: Helper, ...args: string[]): string {
+    this.need(helper);
     return `${helper}(${args.join(', ')})`;
   }
 

@@ -12,6 +12,13 @@ function beside(path) {
   return join(dirname(test.info().file), path);
 }`,
 
+  device: `/** Its screen and user agent, in whichever browser runs the test. */
+function device(name) {
+  const [, found] = Object.entries(devices).find(([each]) => each.toLowerCase().replace(/[^a-z\\d]/g, '') === name);
+  const { defaultBrowserType, ...options } = found;
+  return options;
+}`,
+
   row: `/** The elements of this tag that show all of the texts. */
 function row(scope, tag, ...texts) {
   const showing = texts.map((text) => {
@@ -61,6 +68,25 @@ async function choose(scope, list, ...options) {
     if (!(await option.isVisible())) await list.click();
     await option.click();
   }
+}`,
+
+  enter: `/** A combobox is either a text field or a list. */
+async function enter(scope, field, text) {
+  const takesText = await field.evaluate((element) => element.matches('input, textarea'));
+  await (takesText ? field.fill(text) : choose(scope, field, text));
+}`,
+
+  toggle: `/** Unlike check(), it lets the page take the box away once it is clicked. */
+async function toggle(box, checked) {
+  if ((await box.isChecked()) === checked) return;
+  const { width = 0 } = (await box.boundingBox()) ?? {};
+  await (width > 1 ? box.click({ force: true }) : box.dispatchEvent('click'));
+}`,
+
+  expectShown: `/** In any frame of the page. */
+async function expectShown(page, locate) {
+  const counts = () => page.frames().map((frame) => locate(frame).filter({ visible: true }).count().catch(() => 0));
+  await expect.poll(async () => Math.max(...(await Promise.all(counts()))), locate(page) + ' shows').toBeGreaterThan(0);
 }`,
 
   upload: `/** To an input, or through the chooser that a button opens. */

@@ -1,0 +1,129 @@
+/** Writes a flow as a test for `@playwright/test`. */
+import { dirname } from 'node:path';
+import { PagehandError } from '../../core/errors.ts';
+import { writeWhole } from '../../core/files.ts';
+import type { FlowFile } from '../file.ts';
+import { stepText, type Exchange, type Flow, type Step } from '../flow.ts';
+import { opensTab } from '../replayable.ts';
+import { ACTIONS, LOGS, until } from './actions.ts';
+import { Code, literal, patternSource, regExp, unsupported } from './code.ts';
+import { pageName, Scene, type Writer } from './scene.ts';
+import { SETTINGS } from './settings.ts';
+
+const WRITERS = new Map<string, Writer>(Object.entries({ ...ACTIONS, ...SETTINGS }));
+const IMPORTS = [
+  [/\bjoin\(dirname\(/, "import { dirname, join } from 'node:path';"],
+  [/\breadFileSync\(beside/, "import { readFileSync } from 'node:fs';"],
+] as const;
+
+/** The test itself, or where it was written. */
+export function exportTest(flow: Flow, file: FlowFile, out: string | undefined, cwd: string): string | { path: string } {
+  const source = testSource(flow, file.name, new Code(flow.baseUrl, file.folder, out ? dirname(out) : cwd));
+  if (!out) return source.trimEnd();
+  writeWhole(out, source);
+  return { path: out };
+}
+
+export function testSource(flow: Flow, name: string, code: Code): string {
+  const { steps, baseUrl } = flow;
+  const options: string[] = [];
+  const known = new Set([1]);
+  const blocks = withDialogs(steps).flatMap(({ step, dialogs, number }) => {
+    const scene = new Scene(step, code, options);
+    const statements = inStep(number, step, () => statementsOf(scene, dialogs, flow));
+    const tab = step.tab ?? 1;
+    const binding = known.has(tab) ? [] : [`const ${pageName(tab)} = await ${code.call('tab', 'tabs', `${tab}`)};`];
+    known.add(tab);
+    if (statements.length === 0) return binding;
+    const body = statements.flatMap((statement) => `${statement};`.split('\n')).map((line) => `  ${line}`);
+    return [...binding, `await test.step(${literal(stepText(step))}, async () => {`, ...body, '});'];
+  });
+
+  const logs = [...new Set(steps.map(({ command }) => command))].flatMap((command) => {
+    const [list, listener] = LOGS[command] ?? [];
+    return list ? [`const ${list} = [];`, `${listener};`] : [];
+  });
+  const tabs = known.size > 1 ? ['const tabs = [page];', "context.on('page', (opened) => tabs.push(opened));"] : [];
+  const body = [...tabs, ...logs, ...blocks, ...finalAddress(flow)].map((line) => `  ${line}`).join('\n');
+  const test = `test(${literal(name)}, async ({ page, context }) => {\n${body}\n});`;
+  const use = options.length > 0 && `test.use({ ${[...new Set(options)].join(', ')} });`;
+  const rest = [use, test, ...code.helpers].filter(Boolean).join('\n\n');
+  const imports = [
+    ...IMPORTS.flatMap(([use, line]) => (use.test(rest) ? line : [])),
+    `import { ${rest.includes('function device(') ? 'devices, ' : ''}expect, test } from '@playwright/test';`,
+  ];
+  const base = baseUrl && `const baseUrl = process.env.PAGEHAND_BASE_URL ?? ${literal(baseUrl)};`;
+  return `${[imports.join('\n'), base, rest].filter(Boolean).join('\n\n')}\n`;
+}
+
+/** Playwright's action returns only once its dialogs are answered, so the answers go with the step that opens them. */
+function withDialogs(steps: Step[]): { step: Step; dialogs: Step[]; number: number }[] {
+  const groups: ReturnType<typeof withDialogs> = [];
+  for (const [index, step] of steps.entries()) {
+    if (step.command.startsWith('dialog')) groups.findLast((each) => each.step.command !== 'wait')?.dialogs.push(step);
+    else if (step.command !== 'wait dialog') groups.push({ step, dialogs: [], number: index + 1 });
+  }
+  return groups;
+}
+
+function inStep<T>(number: number, step: Step, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    if (!(error instanceof PagehandError)) throw error;
+    throw new PagehandError('not-exportable', `step ${number} (${stepText(step)}): ${error.message}`, error.next);
+  }
+}
+
+function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
+  const { step, code, page } = scene;
+  const writer = opensTab(step.command) ? newTab : WRITERS.get(step.command);
+  if (!writer) throw unsupported(step.command);
+  const [frame] = scene.values('frame');
+  const answers = dialogs.map(({ command, args = [] }) =>
+    command === 'dialog dismiss' ? 'false' : args[0] === undefined ? 'true' : code.text(args[0]),
+  );
+  // A wait only watches, and what it sees in Playwright may have come a moment sooner.
+  const exchanges = step.command.startsWith('wait') ? [] : [step, ...dialogs].flatMap(({ expect }) => expect?.requests ?? []);
+  const awaited = [
+    ...(answers.length > 0 ? [code.call('answerDialogs', page, ...answers)] : []),
+    ...exchanges.flatMap((exchange) => responseOf(exchange, flow, code)),
+  ];
+  return [
+    ...(frame ? [`const inner = await ${code.call('frame', page, code.text(frame))}`] : []),
+    ...(awaited.length > 0 ? [`const effects = Promise.all([\n${awaited.map((each) => `  ${each},\n`).join('')}])`] : []),
+    ...[writer(scene)].flat(),
+    ...(awaited.length > 0 ? ['await effects'] : []),
+    ...[scene, ...dialogs.map((each) => new Scene(each, code, scene.options))].flatMap(until),
+  ];
+}
+
+function newTab(scene: Scene): string[] {
+  if (scene.has('context')) throw unsupported('a tab in a named context');
+  const [url] = scene.args;
+  return url ? [`await (await context.newPage()).goto(${scene.code.url(url)})`] : ['await context.newPage()'];
+}
+
+function responseOf({ request, type, status = [], timing }: Exchange, { background = [] }: Flow, code: Code): string[] {
+  const [method = '', address = ''] = request.split(' ');
+  const statuses = status.filter((each) => each !== 'failed');
+  const polled = timing !== undefined && background.some((each) => each.request === request);
+  if (statuses.length === 0 || polled || (type !== undefined && type !== 'document')) return [];
+  return [code.call('response', 'context', literal(method), regExp(`${addressSource(address)}$`), ...statuses.map(String))];
+}
+
+/** An address on another host is written with no port when that is the machine itself. */
+function addressSource(address: string): string {
+  const [, origin = '', path = ''] = /^(\w+:\/\/[^/]*)?(.*)$/s.exec(address) ?? [];
+  return (origin && `${patternSource(origin)}(:\\d+)?`) + patternSource(path);
+}
+
+function finalAddress({ steps }: Flow): string[] {
+  const last = steps.findLast(({ expect }) => expect?.url);
+  const closed = steps.some(({ command, tab }) => command === 'tab close' && tab === last?.tab);
+  // A flow keeps a query sorted and with no values, so only the path and the route are checked.
+  const [, path, route = ''] = /^([^?#]*)[^#]*(#[^?]+)?/.exec(last?.expect?.url ?? '') ?? [];
+  if (!last || closed || !path) return [];
+  const source = `${addressSource(path)}(\\?[^#]*)?${route ? `${patternSource(route)}($|\\?)` : '($|#)'}`;
+  return [`await expect(${pageName(last.tab)}).toHaveURL(${regExp(source)});`];
+}
