@@ -81,7 +81,9 @@ describe('a planted regression', () => {
 
   test('is in the JUnit report', () => {
     expect(XMLValidator.validate(read('out/junit.xml'))).toBe(true);
-    const { testsuite } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' }).parse(read('out/junit.xml')).testsuites;
+    const { testsuite } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' }).parse(
+      read('out/junit.xml'),
+    ).testsuites;
     expect(testsuite).toMatchObject({ tests: `${PLANTED.length + 1}`, failures: `${PLANTED.length}` });
     const cases = Object.groupBy<string, any>(testsuite.testcase, ({ name }) => name);
     expect(cases.status?.[0].failure.message).toBe('step 3: POST /api/notes: status 500, was 201');
@@ -93,7 +95,9 @@ describe('a planted regression', () => {
     const look = (js: string) => seen(js, '--session', 'report');
     expect(await look('document.title')).toContain(`${PLANTED.length} of`);
     // The flow with the missing element never got to its last step.
-    expect(await look('[...document.images].map((image) => image.naturalWidth > 500)')).toEqual(Array(PLANTED.length * 4 + 3).fill(true));
+    expect(await look('[...document.images].map((image) => image.naturalWidth > 500)')).toEqual(
+      Array(PLANTED.length * 4 + 3).fill(true),
+    );
     const text = await look('document.body.innerText');
     expect(text).toContain('<img src=x onerror=');
     expect(text).toContain('request body field meta.sentAt (number) dropped');
@@ -105,7 +109,9 @@ describe('a planted regression', () => {
 test('--base-url runs against another deployment, and --update accepts its change', async () => {
   writeFileSync(join(cwd, 'copy.json'), read('notes.json'));
   const other = ['copy.json', '--base-url', app.originOf('sent-added')];
-  expect(await fails('different', 'replay', ...other)).toMatch(/step 3: click button "Add" --until Saved\n.*field debug/);
+  expect(await fails('different', 'replay', ...other)).toMatch(
+    /step 3: click button "Add" --until Saved\n.*field debug/,
+  );
   expect(await ok('replay', ...other, '--update')).toContain('1 difference; the file is updated');
   expect(JSON.parse(read('copy.json')).baseUrl).toBe(app.origin);
   expect(await ok('replay', ...other)).toContain('no differences');

@@ -60,9 +60,14 @@ export const flows = group({
       async run({ flow: word, last }, context) {
         const file = await fileOf(word, context);
         const { record } = await import('../flows/record.ts');
-        const { flow, doubts, forgotten } = await record(sessionOf(context), { folder: file.folder, last }, context.task);
+        const { flow, doubts, forgotten } = await record(
+          sessionOf(context),
+          { folder: file.folder, last },
+          context.task,
+        );
         file.write(flow);
-        if (forgotten > 0) context.note(`the journal is bounded, and has let go of the first ${plural(forgotten, 'step')}`);
+        if (forgotten > 0)
+          context.note(`the journal is bounded, and has let go of the first ${plural(forgotten, 'step')}`);
         return {
           path: file.path,
           steps: flow.steps.length,
@@ -138,7 +143,9 @@ export const flows = group({
         return new PagehandError(
           ranThrough ? 'different' : 'step-failed',
           `${failed.length} of ${plural(results.length, 'flow')} failed`,
-          ranThrough ? 'if the change is meant, replay with --update' : 'replay with --html report.html to see each step',
+          ranThrough
+            ? 'if the change is meant, replay with --update'
+            : 'replay with --html report.html to see each step',
         );
       },
     }),

@@ -62,7 +62,8 @@ function isStep({ name, words }: Invocation): boolean {
 
 function aimedTab({ name, words, settings }: Invocation, browser: Browser): Tab | undefined {
   const wanted = (name === 'tab close' ? (words.tab as string | undefined) : undefined) ?? settings.tab;
-  if (wanted !== undefined) return browser.tabs.find(({ id }, index) => id === wanted.toLowerCase() || `${index}` === wanted);
+  if (wanted !== undefined)
+    return browser.tabs.find(({ id }, index) => id === wanted.toLowerCase() || `${index}` === wanted);
   const { selected, tabs } = browser;
   const withDialog = name.startsWith('dialog') && !selected?.dialogs.open && tabs.find(({ dialogs }) => dialogs.open);
   return withDialog || selected;
@@ -75,7 +76,9 @@ function wordsOf(invocation: Invocation, outcome: Outcome, browser: Browser, cal
   const words: Word[] = [];
   for (const [key, { kind, list }] of [...positional, ...flags]) {
     if (LEFT_OUT.test(key)) continue;
-    const values = [kind === 'url' ? (input[key] as string | undefined) : given[key]].flat().filter((each) => each !== undefined);
+    const values = [kind === 'url' ? (input[key] as string | undefined) : given[key]]
+      .flat()
+      .filter((each) => each !== undefined);
     const flag = flags.has(key) ? { flag: kebabCase(key), list } : {};
     for (const value of values) {
       const text = String(value);

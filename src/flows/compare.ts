@@ -88,7 +88,9 @@ const timesText = (times: number): string => (times === 1 ? 'once' : `${times} t
 /** Several requests to one endpoint as one entry. */
 export function mergeExchanges(all: Exchange[]): Exchange {
   const [{ request, type }] = all as [Exchange];
-  const status = [...new Set(all.flatMap((each) => each.status ?? []))].toSorted((a, b) => `${a}`.localeCompare(`${b}`));
+  const status = [...new Set(all.flatMap((each) => each.status ?? []))].toSorted((a, b) =>
+    `${a}`.localeCompare(`${b}`),
+  );
   const timing = (['polled', 'late', 'delayed'] as const).find((word) => all.some((each) => each.timing === word));
   const times = total(all);
   const queries = all.some(({ query }) => query) ? all.map(({ query = NO_QUERY }) => query) : [];

@@ -2,11 +2,12 @@
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { privateDir, writeWhole } from '../core/files.ts';
-import { requireAllowedPath, type Asker } from '../core/folder-guard.ts';
+import { requireAllowedPath } from '../core/folder-guard.ts';
 import { checkShape, checkVersion, damaged, parseJson, readBounded } from '../core/json-file.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import { namesFile } from '../core/stored-names.ts';
 import { Shelf } from '../core/stored.ts';
+import type { Caller } from '../core/wire.ts';
 import type { Flow } from './flow.ts';
 import { isReplayable, STEP_FLAGS } from './replayable.ts';
 
@@ -40,7 +41,10 @@ const exchanges = z
   .strictObject({
     request: text.regex(/^\S+ \S/, 'expected a method and a path'),
     type: text.optional(),
-    status: z.union([count, z.literal('failed')]).array().optional(),
+    status: z
+      .union([count, z.literal('failed')])
+      .array()
+      .optional(),
     times: count.optional(),
     timing: z.enum(['delayed', 'late', 'polled']).optional(),
     query: fields,
@@ -72,7 +76,7 @@ export class FlowFile {
   readonly #shelf: Shelf;
 
   /** `word` is a `<name|file>`. */
-  constructor(word: string, context: Asker & { paths: SessionPaths }) {
+  constructor(word: string, context: { caller: Caller; paths: SessionPaths }) {
     this.#shelf = new Shelf(context.paths.home, 'flows', FORMAT.what);
     this.path = this.#shelf.locate(word, context.caller.cwd);
     if (namesFile(word)) requireAllowedPath(this.path, context);
@@ -95,14 +99,23 @@ export class FlowFile {
       if (!own) throw damaged(path, FORMAT.what, `steps[${index}].command: there is no such command`);
       const unknown = Object.keys(flags).find((flag) => ![...own, ...STEP_FLAGS].includes(flag));
       if (unknown !== undefined)
-        throw damaged(path, FORMAT.what, `steps[${index}].flags: ${JSON.stringify(unknown)} is not a flag of this step`);
+        throw damaged(
+          path,
+          FORMAT.what,
+          `steps[${index}].flags: ${JSON.stringify(unknown)} is not a flag of this step`,
+        );
     });
     return { flow: { ...flow, baseUrl: flow.baseUrl?.replace(/\/+$/, '') } };
   }
 
   /** A flow holds no secret, so a file of the user's own is as readable as its neighbours. */
   write({ baseUrl, steps, background }: Flow): void {
-    const content = { version: FORMAT.version, baseUrl, steps, background: background?.length ? background : undefined };
+    const content = {
+      version: FORMAT.version,
+      baseUrl,
+      steps,
+      background: background?.length ? background : undefined,
+    };
     if (this.folder === this.#shelf.folder) [dirname(this.folder), this.folder].forEach(privateDir);
     writeWhole(this.path, `${laidOut(JSON.parse(JSON.stringify(content)), '')}\n`);
   }

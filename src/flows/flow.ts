@@ -81,8 +81,10 @@ export function variablesOf({ steps }: Flow): string[] {
 }
 
 function valueText(value: Value): string {
-  if (typeof value === 'string') return /^[^\s"]+$/.test(value) ? truncate(value, 120) : JSON.stringify(truncate(value, 80));
-  if (Array.isArray(value)) return value.map((part) => (isVariable(part) ? `\${${part.env}}` : valueText(part))).join('');
+  if (typeof value === 'string')
+    return /^[^\s"]+$/.test(value) ? truncate(value, 120) : JSON.stringify(truncate(value, 80));
+  if (Array.isArray(value))
+    return value.map((part) => (isVariable(part) ? `\${${part.env}}` : valueText(part))).join('');
   if (isVariable(value)) return `$${value.env}`;
   return isFilePath(value) ? valueText(value.file) : descriptionText(value);
 }

@@ -60,7 +60,8 @@ export class Journal {
     this.trail = new Trail(host, (tab) => this.covers(tab));
     host.browser.tabOpened.on((tab) => {
       if (!this.covers(tab)) return;
-      if (this.opened.push({ tab: new WeakRef(tab), id: tab.id, at: performance.now() }) > MOST_POPUPS) this.opened.shift();
+      if (this.opened.push({ tab: new WeakRef(tab), id: tab.id, at: performance.now() }) > MOST_POPUPS)
+        this.opened.shift();
     });
   }
 
@@ -79,7 +80,8 @@ export class Journal {
       const oldest = entries.shift() as Entry;
       this.#characters -= sizeOf(oldest);
       this.forgotten++;
-      if (isSetting(oldest.command)) this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MOST_SETTINGS);
+      if (isSetting(oldest.command))
+        this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MOST_SETTINGS);
     }
   }
 }

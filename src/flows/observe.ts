@@ -56,7 +56,11 @@ export async function observe(spans: Span[], stepCount: number, observer: Observ
     const moved = url !== lastUrl;
     lastUrl = url;
     const messages = new Set(errors.get(step)?.map(({ text }) => addresses.message(text)));
-    return { url: moved ? url : undefined, requests: orNone(requestsOf(step)), errors: orNone([...messages].toSorted()) };
+    return {
+      url: moved ? url : undefined,
+      requests: orNone(requestsOf(step)),
+      errors: orNone([...messages].toSorted()),
+    };
   });
   return { steps, background: requestsOf(undefined) };
 }
@@ -74,7 +78,9 @@ function timingOf(request: CapturedRequest, { endedAt }: Span): Exchange['timing
 function reschedulesItself({ stack }: CapturedRequest): boolean {
   const timer = stack.findIndex(({ async }) => async === 'setTimeout');
   const { functionName, url } = stack[timer - 1] ?? {};
-  return Boolean(functionName) && stack.slice(timer).some((each) => each.functionName === functionName && each.url === url);
+  return (
+    Boolean(functionName) && stack.slice(timer).some((each) => each.functionName === functionName && each.url === url)
+  );
 }
 
 function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
@@ -96,7 +102,8 @@ function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
 async function shapesOf(request: CapturedRequest, observer: Observer): Promise<Pick<Exchange, 'sent' | 'got'>> {
   const { bodies, task } = observer;
   const sends = !/^(GET|HEAD)$/.test(request.method);
-  const answered = request.isApi && request.endedAt !== undefined && !request.failure && !request.abandoned && request.status !== 304;
+  const answered =
+    request.isApi && request.endedAt !== undefined && !request.failure && !request.abandoned && request.status !== 304;
   return {
     sent: sends ? await shapeOf(await bodies.read(request, 'request', task), observer) : undefined,
     got: answered ? await shapeOf(await bodies.read(request, 'response', task), observer) : undefined,

@@ -93,4 +93,3 @@ function doubtsOfFailures({ entries, trail }: Journal, drafted: Drafted[]): Doub
     return { step: before + 2, text: `a ${command} before it failed and is left out, though the page had acted on it` };
   });
 }
-

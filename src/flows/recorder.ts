@@ -30,7 +30,11 @@ export function recorderMoves(content: unknown, path: string, baseUrl: string | 
     // A key goes down and up in one move, with the modifiers that are held.
     if ((modifier || step.type === 'keyUp') && !step.assertedEvents?.length) return [];
     const chord = modifier || step.type === 'keyUp' ? undefined : key && [...held, key].join('+');
-    const setup = { timeout: step.timeout ?? timeout ?? DEFAULT_TIMEOUT, chord, moved: (url: string) => rebased(url, from, baseUrl) };
+    const setup = {
+      timeout: step.timeout ?? timeout ?? DEFAULT_TIMEOUT,
+      chord,
+      moved: (url: string) => rebased(url, from, baseUrl),
+    };
     return { text: textOf(step, chord), play: (stage: Stage) => play(step, setup, stage) };
   });
 }
@@ -43,7 +47,8 @@ function parsed(content: unknown, path: string): Schema.UserFlow {
       place = `steps[${index}]: `;
       const step = parseStep(each);
       if (step.type === 'customStep') throw new Error('a custom step needs the extension that made it');
-      if ('button' in step && step.button && !BUTTONS[step.button]) throw new Error(`the ${step.button} button is not supported`);
+      if ('button' in step && step.button && !BUTTONS[step.button])
+        throw new Error(`the ${step.button} button is not supported`);
     }
     place = '';
     const recording = parse(content);
@@ -117,7 +122,13 @@ async function perform(step: Schema.Step, { timeout, chord, moved }: Setup, page
     case 'click':
     case 'doubleClick':
       if (step.deviceType === 'touch' && step.type === 'click') return act('tap', step.selectors);
-      return act('click', step.selectors, [], `--button=${BUTTONS[step.button ?? 'primary']}`, `--clicks=${step.type === 'click' ? 1 : 2}`);
+      return act(
+        'click',
+        step.selectors,
+        [],
+        `--button=${BUTTONS[step.button ?? 'primary']}`,
+        `--clicks=${step.type === 'click' ? 1 : 2}`,
+      );
     case 'hover':
       return act('hover', step.selectors);
     case 'change':
@@ -183,7 +194,9 @@ async function scroll(page: Page, step: Schema.ScrollStep): Promise<void> {
   const position = { x: step.x ?? 0, y: step.y ?? 0 };
   if (!('selectors' in step)) return page.inDocument((document) => document.call('scrollToPosition', [position], task));
   const target = parseTarget(await firstThatMatches(page, step.selectors));
-  await page.with({ nth: 0 }).onTarget(target, (document, locator) => document.call('scrollToPosition', [position, locator], task));
+  await page
+    .with({ nth: 0 })
+    .onTarget(target, (document, locator) => document.call('scrollToPosition', [position, locator], task));
 }
 
 async function waitForElements(page: Page, step: Schema.WaitForElementStep): Promise<void> {
@@ -192,10 +205,17 @@ async function waitForElements(page: Page, step: Schema.WaitForElementStep): Pro
     let found = { count: 0, pass: true };
     for (const target of selectors.flatMap(targetsOf).map(parseTarget)) {
       if (target.by === 'ref' || found.count > 0) continue;
-      found = await page.inDocument((document) => document.call('testMatches', [target, { properties, attributes }], page.task));
+      found = await page.inDocument((document) =>
+        document.call('testMatches', [target, { properties, attributes }], page.task),
+      );
     }
     const { count, pass } = found;
     return ({ '>=': count >= wanted, '<=': count <= wanted, '==': count === wanted }[operator] && pass) === visible;
   };
-  await waitFor(page, `${visible ? '' : 'not '}${operator} ${wanted} of ${selectorsText(selectors)}`, holds, page.patience);
+  await waitFor(
+    page,
+    `${visible ? '' : 'not '}${operator} ${wanted} of ${selectorsText(selectors)}`,
+    holds,
+    page.patience,
+  );
 }

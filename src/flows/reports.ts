@@ -5,7 +5,11 @@ import { hasPassed, linesOf, verdict } from './results.ts';
 
 /** Fit for both HTML and XML, which has no way to write some characters. */
 function escaped(text: string): string {
-  return Bun.escapeHTML(printable(text).toWellFormed().replace(/[\ufffe\uffff]/g, ''));
+  return Bun.escapeHTML(
+    printable(text)
+      .toWellFormed()
+      .replace(/[\ufffe\uffff]/g, ''),
+  );
 }
 
 const seconds = (ms: number): string => (ms / 1000).toFixed(3);
@@ -53,7 +57,8 @@ const STYLE = `
 /** One file with no script in it, which asks for nothing. */
 export function htmlReport(results: Replayed[]): string {
   const failed = results.filter((result) => !hasPassed(result)).length;
-  const title = failed > 0 ? `${failed} of ${plural(results.length, 'flow')} failed` : `${plural(results.length, 'flow')} passed`;
+  const title =
+    failed > 0 ? `${failed} of ${plural(results.length, 'flow')} failed` : `${plural(results.length, 'flow')} passed`;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -72,7 +77,9 @@ ${results.map((result) => flowHtml(result, failed === 0 || !hasPassed(result))).
 function flowHtml(result: Replayed, open: boolean): string {
   const { name, steps, differences, ms } = result;
   const of = (step?: number): string =>
-    differences.flatMap((each) => (each.step === step ? `<pre class="failed">${escaped(each.text)}</pre>` : [])).join('');
+    differences
+      .flatMap((each) => (each.step === step ? `<pre class="failed">${escaped(each.text)}</pre>` : []))
+      .join('');
   return `<details${open ? ' open' : ''}>
 <summary><h2>${escaped(name)}</h2> <span class="${hasPassed(result) ? 'passed' : 'failed'}">${verdict(result)}</span> <small>${(ms / 1000).toFixed(1)} s</small></summary>
 <ol>

@@ -26,7 +26,8 @@ export function differenceLines(differences: Difference[], texts: string[]): str
   ]);
 }
 
-export const hasPassed = ({ differences, updated }: FlowResult): boolean => differences.length === 0 || updated === true;
+export const hasPassed = ({ differences, updated }: FlowResult): boolean =>
+  differences.length === 0 || updated === true;
 
 export function verdict({ steps, differences, updated }: FlowResult): string {
   const failure = differences.find(({ kind }) => kind === 'failed');
@@ -36,7 +37,10 @@ export function verdict({ steps, differences, updated }: FlowResult): string {
 }
 
 export const linesOf = ({ differences, steps }: FlowResult): string[] =>
-  differenceLines(differences, steps.map(({ text }) => text));
+  differenceLines(
+    differences,
+    steps.map(({ text }) => text),
+  );
 
 export function resultText(result: FlowResult): string {
   const head = `${hasPassed(result) ? 'ok' : 'FAIL'} ${result.name}: ${verdict(result)}`;

@@ -36,7 +36,8 @@ export async function diffSession(
   const seen = await observeSession(session, spans, flow.steps.length, addresses, task);
   const differences = compare(expectedOf(flow), seen);
   const shown = missed.slice(0, 3).map((index) => `${index + 1} (${stepText(flow.steps[index] as Step)})`);
-  const notes = missed.length > 0 ? [`this session has not done ${plural(missed.length, 'step')}: ${shown.join(', ')}`] : [];
+  const notes =
+    missed.length > 0 ? [`this session has not done ${plural(missed.length, 'step')}: ${shown.join(', ')}`] : [];
   return { differences, notes };
 }
 

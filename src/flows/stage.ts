@@ -67,7 +67,10 @@ export class Stage implements AsyncDisposable {
     this.trail[Symbol.dispose]();
     using task = new Task(CLOSE_WITHIN);
     for (const [context, id] of this.#contexts) {
-      await session.use(Contexts).remove(this.#name + context, task).catch(ignore);
+      await session
+        .use(Contexts)
+        .remove(this.#name + context, task)
+        .catch(ignore);
       session.use(Journal).replays.delete(id);
     }
   }

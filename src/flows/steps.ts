@@ -60,7 +60,8 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
       const loads = command === 'open' || opensTab(command) || from === 'about:blank';
       const args = loads ? undefined : [drafting.variables.valueOf('open', { kind: 'text', value: from })];
       // A replay starts with one blank tab.
-      if (first ? args : !opensTab(command)) drafted.push({ step: { command: first ? 'open' : 'tab new', args }, doubts: [] });
+      if (first ? args : !opensTab(command))
+        drafted.push({ step: { command: first ? 'open' : 'tab new', args }, doubts: [] });
       if (first && opensTab(command)) {
         Object.assign(one.step, { command: 'open', args: one.step.args ?? ['about:blank'], flags: undefined });
       }
@@ -93,7 +94,11 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
   if (frames.size === 1 && frame) flags.frame = frame;
   if (/^mouse (move|down|up)$/.test(command)) doubts.push('it goes by the position of the pointer');
   if (entry.overflowed) doubts.push('it made more requests than the journal keeps, so they are not compared');
-  const step = { command, args: args.length > 0 ? args : undefined, flags: Object.keys(flags).length > 0 ? flags : undefined };
+  const step = {
+    command,
+    args: args.length > 0 ? args : undefined,
+    flags: Object.keys(flags).length > 0 ? flags : undefined,
+  };
   return { step, entry, doubts };
 }
 
@@ -105,9 +110,13 @@ function elementOf({ value, was, flag }: Word, { described, command }: Entry, do
     const { description, unfinished } = found;
     const { nth, of, ...rest } = description;
     if (unfinished !== undefined)
-      doubts.push(`its page was too large to compare ${descriptionText(rest)} with its namesakes, and has changed since`);
+      doubts.push(
+        `its page was too large to compare ${descriptionText(rest)} with its namesakes, and has changed since`,
+      );
     else if (nth !== undefined)
-      doubts.push(`nothing tells ${descriptionText(rest)} from ${(of ?? 1) - 1} more like it, so it is saved as number ${nth + 1}`);
+      doubts.push(
+        `nothing tells ${descriptionText(rest)} from ${(of ?? 1) - 1} more like it, so it is saved as number ${nth + 1}`,
+      );
     return description;
   }
   if (typeof was === 'object') {

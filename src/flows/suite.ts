@@ -99,5 +99,9 @@ async function scriptOf(file: FlowFile, baseUrl: string | undefined, context: Su
 }
 
 function withoutEvidence({ observed: _, steps, ms, ...result }: Replayed): FlowResult {
-  return { ...result, ms: Math.round(ms), steps: steps.map(({ text, status, ms }) => ({ text, status, ms: Math.round(ms) })) };
+  return {
+    ...result,
+    ms: Math.round(ms),
+    steps: steps.map(({ text, status, ms }) => ({ text, status, ms: Math.round(ms) })),
+  };
 }

@@ -50,7 +50,8 @@ export class Trail implements Disposable {
   get isAnswered(): boolean {
     const since = performance.now() - LONG_POLL;
     return this.requests.every(
-      ({ at, endedAt, ambient, isStream, isApi }) => at < since || endedAt !== undefined || ambient || isStream || !isApi,
+      ({ at, endedAt, ambient, isStream, isApi }) =>
+        at < since || endedAt !== undefined || ambient || isStream || !isApi,
     );
   }
 

@@ -36,7 +36,10 @@ export class Variables {
   #variable(secret: string, label = ''): Variable {
     this.secrets.add(secret);
     const env = this.#names.getOrInsertComputed(secret, () => {
-      const words = label.normalize('NFKD').replace(/([a-z])([A-Z])/g, '$1 $2').match(/[a-z\d]+/gi) ?? ['secret'];
+      const words = label
+        .normalize('NFKD')
+        .replace(/([a-z])([A-Z])/g, '$1 $2')
+        .match(/[a-z\d]+/gi) ?? ['secret'];
       const name = `FLOW_${words.slice(0, 4).join('_').toUpperCase()}`;
       const taken = new Set(this.#names.values());
       let free = name;
@@ -52,7 +55,8 @@ export class Variables {
     const hidden = sought.reduce((text, secret) => text.replaceAll(secret, MASK), masked);
     if (hidden === value) return value;
     const kept = hidden.split(MASK);
-    const [, ...secrets] = new RegExp(`^${kept.map((each) => RegExp.escape(each)).join('(.+?)')}$`, 's').exec(value) ?? [];
+    const [, ...secrets] =
+      new RegExp(`^${kept.map((each) => RegExp.escape(each)).join('(.+?)')}$`, 's').exec(value) ?? [];
     // Masking rewrote more than the secret, as it does in a nested URL.
     if (secrets.length === 0) return this.#variable(value);
     const parts = kept.flatMap((text, index) => {
@@ -71,7 +75,10 @@ function secretIn({ kind, value }: Word): string[] {
 /** The JSON as it was typed, with the values of credential headers hidden. */
 function maskedHeaders(json: string): string {
   if (!json.trimStart().startsWith('{')) return json;
-  const headers = Object.entries(JSON.parse(json) as Record<string, unknown>).map(([name, value]) => [name, String(value)]);
+  const headers = Object.entries(JSON.parse(json) as Record<string, unknown>).map(([name, value]) => [
+    name,
+    String(value),
+  ]);
   const masked = maskHeaders(Object.fromEntries(headers));
   const hide = (text: string, [name = '', value]: string[]): string =>
     masked[name] === value ? text : text.replace(JSON.stringify(value), () => JSON.stringify(masked[name]));

@@ -71,10 +71,14 @@ export function serveNotes() {
     const fault = hostname === 'localhost' ? state.fault : (hostname.split('.')[0] as string);
     if (pathname === '/') {
       const book = random();
-      books.set(book, [note('Milk'), note('Bread')].toSorted(() => Math.random() - 0.5));
+      books.set(
+        book,
+        [note('Milk'), note('Bread')].toSorted(() => Math.random() - 0.5),
+      );
       return html(page(fault), { headers: { 'set-cookie': `book=${book}` } });
     }
-    if (pathname.endsWith('.js')) return new Response(script(fault), { headers: { 'content-type': 'text/javascript' } });
+    if (pathname.endsWith('.js'))
+      return new Response(script(fault), { headers: { 'content-type': 'text/javascript' } });
     if (!pathname.startsWith('/api/')) return new Response(null, { status: pathname === '/favicon.ico' ? 204 : 404 });
 
     await Bun.sleep(Math.random() * 15);
@@ -84,7 +88,9 @@ export function serveNotes() {
       return Response.json(fault === 'got-added' ? { ...me, isAdmin: true } : me);
     }
     if (pathname === '/api/notes' && request.method === 'GET')
-      return Response.json({ notes: notes.map((each) => (fault === 'got-dropped' ? { ...each, at: undefined } : each)) });
+      return Response.json({
+        notes: notes.map((each) => (fault === 'got-dropped' ? { ...each, at: undefined } : each)),
+      });
     if (pathname === '/api/notes') {
       notes.push(note(((await request.json()) as Note).title));
       return Response.json(notes.at(-1), { status: fault === 'status' ? 500 : 201 });

@@ -43,7 +43,8 @@ function fill(scene: Scene): string[] {
     if (index % 2 === 1) return [];
     const role = (isDescription(field) && field.role) || '';
     const [target, text] = [scene.target(index), scene.text(index + 1)];
-    if (TOGGLE.test(role)) return `await ${target}.setChecked(${parseSwitch(scene.word(index + 1) ?? '', 'the value')})`;
+    if (TOGGLE.test(role))
+      return `await ${target}.setChecked(${parseSwitch(scene.word(index + 1) ?? '', 'the value')})`;
     if (role !== 'combobox' && role !== 'listbox') return `await ${target}.fill(${text})`;
     code.need('choose');
     return `await ${code.call('enter', scope, target, text)}`;
@@ -60,7 +61,9 @@ function type(scene: Scene): string[] {
 function chord(scene: Scene, value: Value): string {
   if (typeof value !== 'string') return scene.code.text(value);
   const { modifiers, key } = parseChord(value, false);
-  const held = modifiers.map((each) => (/Control|Meta/.test(each) && key.code.startsWith('Key') ? 'ControlOrMeta' : each));
+  const held = modifiers.map((each) =>
+    /Control|Meta/.test(each) && key.code.startsWith('Key') ? 'ControlOrMeta' : each,
+  );
   return literal([...held, key.key].join('+'));
 }
 
@@ -75,17 +78,27 @@ function scroll(scene: Scene): string[] {
   const amount = parseFloat(second ?? (way ? '1' : '0'));
   const screens = way && amount <= MOST_SCREENS && !unit && !second?.endsWith('px');
   const [x, y] = way?.map((sign) => sign * amount) ?? [amount, parseFloat(first)];
-  const size = (side: string, by = 0): string => (screens && by ? `${by} * ${scene.page}.viewportSize().${side}` : `${by}`);
+  const size = (side: string, by = 0): string =>
+    screens && by ? `${by} * ${scene.page}.viewportSize().${side}` : `${by}`;
   const [at] = scene.values('at');
   const middle = `await ${scene.page}.mouse.move(${scene.page}.viewportSize().width / 2, ${scene.page}.viewportSize().height / 2)`;
-  return [at ? moveTo(scene, at) : middle, `await ${scene.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`];
+  return [
+    at ? moveTo(scene, at) : middle,
+    `await ${scene.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`,
+  ];
 }
 
 function drag(scene: Scene): string[] {
   const [from, to] = scene.args;
   const { page } = scene;
   // The first move only starts the drag.
-  return [moveTo(scene, from), `await ${page}.mouse.down()`, moveTo(scene, to), moveTo(scene, to), `await ${page}.mouse.up()`];
+  return [
+    moveTo(scene, from),
+    `await ${page}.mouse.down()`,
+    moveTo(scene, to),
+    moveTo(scene, to),
+    `await ${page}.mouse.up()`,
+  ];
 }
 
 const button =
@@ -119,11 +132,13 @@ function waitText(scene: Scene, texts: Value[]): string {
 }
 
 export function until(scene: Scene): string[] {
-  return scene.values('until').map((value) =>
-    typeof value === 'string' && looksLikeTarget(value)
-      ? showing(scene, (scope) => [scene.code.locator(scope, value)])
-      : waitText(scene, [value]),
-  );
+  return scene
+    .values('until')
+    .map((value) =>
+      typeof value === 'string' && looksLikeTarget(value)
+        ? showing(scene, (scope) => [scene.code.locator(scope, value)])
+        : waitText(scene, [value]),
+    );
 }
 
 function evaluate(scene: Scene): string {

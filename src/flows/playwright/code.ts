@@ -7,12 +7,19 @@ import { steady } from '../../core/volatile.ts';
 import { isDescription, isFilePath, isVariable, type Value } from '../flow.ts';
 import { HELPERS, type Helper } from './helpers.ts';
 
-const CONTROL = /^(button|link|checkbox|radio|switch|\w+box|option|slider|spinbutton|tab|menuitem\w*|treeitem|heading)$/;
+const CONTROL =
+  /^(button|link|checkbox|radio|switch|\w+box|option|slider|spinbutton|tab|menuitem\w*|treeitem|heading)$/;
 
 export function literal(text: string): string {
   const inner = JSON.stringify(text).slice(1, -1);
   const requoted = inner.replace(/\\.|['\u2028\u2029]/g, (match) =>
-    match === '\\"' ? '"' : match === "'" ? "\\'" : match.length === 1 ? `\\u${match.charCodeAt(0).toString(16)}` : match,
+    match === '\\"'
+      ? '"'
+      : match === "'"
+        ? "\\'"
+        : match.length === 1
+          ? `\\u${match.charCodeAt(0).toString(16)}`
+          : match,
   );
   return `'${requoted}'`;
 }
@@ -28,7 +35,11 @@ export function patternSource(template: string): string {
 export const regExp = (source: string): string => String(new RegExp(source));
 
 export function unsupported(what: string): PagehandError {
-  return new PagehandError('not-exportable', `${what} has no equivalent in Playwright`, 'remove it from a copy of the flow');
+  return new PagehandError(
+    'not-exportable',
+    `${what} has no equivalent in Playwright`,
+    'remove it from a copy of the flow',
+  );
 }
 
 /** Knows where the test will stand, and which helpers it has come to need. */
@@ -81,7 +92,11 @@ export class Code {
   #described(scope: string, { role, tag, name, row, within, selector, nth, css }: Description): string {
     const outer = within && !(css && !row) ? `${scope}.${byRole(within.role, within.name)}` : scope;
     const worded = name && !CONTROL.test(role ?? '');
-    const own = css ? `locator(${literal(css)})` : role ? byRole(role, worded ? undefined : name) : `locator(${literal(tag ?? '*')})`;
+    const own = css
+      ? `locator(${literal(css)})`
+      : role
+        ? byRole(role, worded ? undefined : name)
+        : `locator(${literal(tag ?? '*')})`;
     let holder = row ? this.call('row', outer, literal(row.tag), ...row.texts.map(literal)) : outer;
     // Wrappers show the row's texts too, so it is the innermost one that has the element.
     if (row && !/^(tr|li)$/.test(row.tag) && nth === undefined) holder += `.filter({ has: ${scope}.${own} }).last()`;

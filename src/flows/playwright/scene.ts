@@ -68,7 +68,8 @@ export function optionsCode(options: Record<string, string | number | boolean | 
   return given.length > 0 ? `{ ${given.map(([name, value]) => `${name}: ${value}`).join(', ')} }` : '';
 }
 
-export const maybeLiteral = (text: string | undefined): string | undefined => (text === undefined ? text : literal(text));
+export const maybeLiteral = (text: string | undefined): string | undefined =>
+  text === undefined ? text : literal(text);
 
 /** One of Pagehand's URL patterns: a substring, or a glob that may leave out the origin and the query. */
 export function urlPattern(pattern: string): string {

@@ -45,7 +45,8 @@ function viewport(scene: Scene): string {
 }
 
 function network(scene: Scene): string {
-  const [name, preset] = Object.entries(NETWORKS).find(([each]) => squeezed(each) === squeezed(valueOf(scene) ?? '')) ?? [];
+  const [name, preset] =
+    Object.entries(NETWORKS).find(([each]) => squeezed(each) === squeezed(valueOf(scene) ?? '')) ?? [];
   const unlimited = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
   return protocol('Network.emulateNetworkConditions', { offline: name === 'Offline', ...(preset ?? unlimited) });
 }
@@ -95,7 +96,8 @@ function mock(scene: Scene): string {
   const answer = optionsCode({
     status: Number(scene.flag('status') ?? 200),
     contentType: file || typed ? undefined : literal(type),
-    headers: optionsCode(Object.fromEntries(given.map(({ name, value }) => [literal(name), literal(value)]))) || undefined,
+    headers:
+      optionsCode(Object.fromEntries(given.map(({ name, value }) => [literal(name), literal(value)]))) || undefined,
     body: maybeLiteral(body),
     path: file && scene.code.text(file),
   });
@@ -133,7 +135,10 @@ export const SETTINGS: Record<string, Writer> = {
   'set network': network,
   'set cpu': (scene) => protocol('Emulation.setCPUThrottlingRate', { rate: parseFloat(valueOf(scene) ?? '1') }),
   'set geolocation': (scene) => {
-    const [latitude, longitude] = valueOf(scene)?.split(/[\s,]+/).map(Number) ?? [];
+    const [latitude, longitude] =
+      valueOf(scene)
+        ?.split(/[\s,]+/)
+        .map(Number) ?? [];
     const position = optionsCode({ latitude, longitude }) || 'null';
     return ["await context.grantPermissions(['geolocation'])", `await context.setGeolocation(${position})`];
   },
@@ -146,7 +151,8 @@ export const SETTINGS: Record<string, Writer> = {
   'intercept mock': mock,
   'intercept fail': (scene) => route(scene, 'abort()', undefined),
   'intercept delay': (scene) => route(scene, 'fallback()', scene.word(1)),
-  'intercept har': (scene) => `await context.routeFromHAR(${scene.text(0)}, { notFound: '${scene.has('strict') ? 'abort' : 'fallback'}' })`,
+  'intercept har': (scene) =>
+    `await context.routeFromHAR(${scene.text(0)}, { notFound: '${scene.has('strict') ? 'abort' : 'fallback'}' })`,
   'intercept remove': (scene) => `await context.unroute(${patternOf(scene)})`,
   'intercept clear': () => 'await context.unrouteAll()',
   'cookies set': setCookie,

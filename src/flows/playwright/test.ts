@@ -17,7 +17,12 @@ const IMPORTS = [
 ] as const;
 
 /** The test itself, or where it was written. */
-export function exportTest(flow: Flow, file: FlowFile, out: string | undefined, cwd: string): string | { path: string } {
+export function exportTest(
+  flow: Flow,
+  file: FlowFile,
+  out: string | undefined,
+  cwd: string,
+): string | { path: string } {
   const source = testSource(flow, file.name, new Code(flow.baseUrl, file.folder, out ? dirname(out) : cwd));
   if (!out) return source.trimEnd();
   writeWhole(out, source);
@@ -84,14 +89,18 @@ function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
     command === 'dialog dismiss' ? 'false' : args[0] === undefined ? 'true' : code.text(args[0]),
   );
   // A wait only watches, and what it sees in Playwright may have come a moment sooner.
-  const exchanges = step.command.startsWith('wait') ? [] : [step, ...dialogs].flatMap(({ expect }) => expect?.requests ?? []);
+  const exchanges = step.command.startsWith('wait')
+    ? []
+    : [step, ...dialogs].flatMap(({ expect }) => expect?.requests ?? []);
   const awaited = [
     ...(answers.length > 0 ? [code.call('answerDialogs', page, ...answers)] : []),
     ...exchanges.flatMap((exchange) => responseOf(exchange, flow, code)),
   ];
   return [
     ...(frame ? [`const inner = await ${code.call('frame', page, code.text(frame))}`] : []),
-    ...(awaited.length > 0 ? [`const effects = Promise.all([\n${awaited.map((each) => `  ${each},\n`).join('')}])`] : []),
+    ...(awaited.length > 0
+      ? [`const effects = Promise.all([\n${awaited.map((each) => `  ${each},\n`).join('')}])`]
+      : []),
     ...[writer(scene)].flat(),
     ...(awaited.length > 0 ? ['await effects'] : []),
     ...[scene, ...dialogs.map((each) => new Scene(each, code, scene.options))].flatMap(until),
@@ -109,7 +118,9 @@ function responseOf({ request, type, status = [], timing }: Exchange, { backgrou
   const statuses = status.filter((each) => each !== 'failed');
   const polled = timing !== undefined && background.some((each) => each.request === request);
   if (statuses.length === 0 || polled || (type !== undefined && type !== 'document')) return [];
-  return [code.call('response', 'context', literal(method), regExp(`${addressSource(address)}$`), ...statuses.map(String))];
+  return [
+    code.call('response', 'context', literal(method), regExp(`${addressSource(address)}$`), ...statuses.map(String)),
+  ];
 }
 
 /** An address on another host is written with no port when that is the machine itself. */
