@@ -224,8 +224,13 @@ export class Browser {
 /** A page that did not wait for us may have arrived somewhere before its events were on. */
 async function catchUp(tab: Tab): Promise<void> {
   const { navigation } = tab.frames.main;
-  const frame = (await tab.cdp.request('Page.getFrameTree', {}).catch(ignore))?.frameTree.frame;
+  const [tree, readyState] = await Promise.all([
+    tab.cdp.request('Page.getFrameTree', {}).catch(ignore),
+    tab.cdp.request('Runtime.evaluate', { expression: 'document.readyState' }).catch(ignore),
+  ]);
+  const frame = tree?.frameTree.frame;
   if (frame && frame.loaderId === navigation.pending?.loaderId) navigation.commit(frame, false);
+  if (readyState?.result.value === 'loading') navigation.current.state = 'committed';
   navigation.current.url = tab.url;
   tab.browser.activity.changed.emit();
 }

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { Connection } from '../cdp/connection.ts';
 import { askDaemon } from '../core/daemon-link.ts';
-import { hasCode, PagehandError, toPagehandError } from '../core/errors.ts';
+import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { privateDir } from '../core/files.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
 import { isAlive, readRecord } from '../core/session-record.ts';
@@ -89,9 +89,8 @@ const CHECKS: Record<string, Check> = {
     const address = await addressOf(request);
     const where = hostOf(address.url);
     // A socket would put Chrome's dialog before the user.
-    const asks =
-      address.url.protocol === 'http:' &&
-      (await askJson(address, 'version', task.signal).catch(() => undefined))?.status === 404;
+    const answer = address.url.protocol === 'http:' && (await askJson(address, 'version', task.signal).catch(ignore));
+    const asks = answer && answer.status === 404 && (await answer.text()) === '';
     if (source === 'autoConnect' || asks)
       return `something listens at ${where}; Chrome may ask before it lets a session in`;
     const transport = await connect(

@@ -11,7 +11,8 @@ import type { Profile } from './chrome-args.ts';
 import { Claims } from './claims.ts';
 
 /** Marks a folder that we filled first, whose cookies need no key from the system's keychain. */
-const OURS = '.pagehand';
+const OURS = '.pagehand-profile';
+const SIGNS = [OURS, 'Local State', 'Default', 'SingletonLock'];
 
 /** Takes the profile of this name or folder for the session, making it if need be. */
 export function holdProfile(nameOrFolder: string, paths: SessionPaths): Profile & { letGo(): void } {
@@ -41,9 +42,19 @@ function namedFolder(name: string, home: string): string {
 function usersFolder(path: string): string {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
+    // Chrome would strew its files among the user's own.
+    const names = readdirSync(path);
+    if (!names.some((name) => SIGNS.includes(name)) && names.some((name) => !name.startsWith('.')))
+      throw new Error(
+        names.includes('Preferences') ? "it is one profile of a browser's data folder" : 'it holds other files',
+      );
     return realpathSync(path);
   } catch (error) {
-    throw new PagehandError('no-profile', `cannot use ${path} as a profile: ${messageOf(error)}`, 'name a folder');
+    throw new PagehandError(
+      'no-profile',
+      `cannot use ${path} as a profile: ${messageOf(error)}`,
+      "name a new folder, or a browser's whole data folder",
+    );
   }
 }
 

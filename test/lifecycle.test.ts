@@ -1,0 +1,94 @@
+import { afterEach, expect, test } from 'bun:test';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { cli } from './support/cli.ts';
+import { eventually } from './support/eventually.ts';
+import { processesWith } from './support/processes.ts';
+import { serve } from './support/site.ts';
+
+const site = serve();
+const { ok, run, runWith, fails, json, seen, home, cwd, env } = cli();
+const temporary = `${cwd}/t`;
+mkdirSync(temporary);
+Object.assign(env, { TMPDIR: temporary });
+const page = site.page('<title>Here</title><button>Go</button>');
+const status = async () => (await json('status')).data;
+const daemons = () => processesWith(home).filter(({ command }) => command.includes('daemon/main.ts'));
+
+afterEach(async () => {
+  await ok('close', '--all');
+  expect(processesWith(`${home}/run`)).toEqual([]);
+  await eventually(() => daemons().length === 0);
+  expect([...readdirSync(`${home}/run`), ...readdirSync(temporary)]).toEqual([]);
+});
+
+test('eight first commands at once share one daemon and one browser', async () => {
+  const argvs = [['open', page], ...Array.from({ length: 7 }, () => ['tab', 'new', page])];
+  await Promise.all(argvs.map((argv) => ok(...argv)));
+  expect((await status()).tabs).toHaveLength(8);
+  await eventually(() => daemons().length === 1);
+  expect(processesWith(`${home}/run`).filter(({ command }) => !command.includes('--type='))).toHaveLength(1);
+});
+
+test('open works straight after close, each time with nothing kept', async () => {
+  for (let cycle = 0; cycle < 3; cycle++) {
+    await ok('open', page);
+    expect(await seen('localStorage.n = Number(localStorage.n ?? 0) + 1')).toBe(1);
+    await ok('close');
+  }
+});
+
+test('a killed browser is told of, and open then works with the same flags', async () => {
+  await ok('open', page, '--chrome-arg', '--user-agent=Kept');
+  process.kill((await status()).browserPid, 'SIGKILL');
+  await eventually(async () => !(await status()).running);
+  expect(await fails('session-lost', 'snapshot')).toMatch(
+    /closed or crashed; its tabs, cookies and refs are gone\nnext: pagehand open/,
+  );
+  await runWith({ env: { PAGEHAND_CHROME_ARG: '' } }, 'open', page);
+  expect((await runWith({ env: { PAGEHAND_CHROME_ARG: '' } }, 'eval', 'navigator.userAgent')).stdout).toBe('Kept\n');
+});
+
+test('a killed daemon leaves no browser, is told of, and open then works', async () => {
+  await ok('open', page);
+  process.kill((await status()).pid, 'SIGKILL');
+  await eventually(() => processesWith(home).length === 0);
+  expect(await ok('session', 'list')).toBe('default not running: its daemon was killed');
+  expect(await fails('session-lost', 'get', 'title')).toContain('its daemon was killed');
+  expect(await ok('open', page)).toContain('"Here"');
+  process.kill((await status()).pid, 'SIGKILL');
+  await eventually(() => processesWith(home).length === 0);
+});
+
+test('an idle session ends, and the next command says so', async () => {
+  await ok('open', page, '--idle-timeout', '200ms');
+  await eventually(() => processesWith(home).length === 0);
+  expect(await fails('session-lost', 'snapshot')).toContain('it was idle for 200 ms');
+});
+
+test('a flag that is left out changes nothing, and one that conflicts names restart', async () => {
+  await ok('open', page, '--profile', 'work');
+  const { browserPid, endpoint } = await status();
+  expect(await ok('get', 'url', '--headless', '--executable-path', endpoint)).toBe(page);
+  for (const flags of [['--headed'], ['--isolated'], ['--profile', 'home'], ['--proxy', site.origin]])
+    expect(await fails('launch-conflict', 'get', 'url', ...flags)).toContain('pagehand restart');
+  expect(await status()).toMatchObject({ browserPid, tabs: [{ url: page }] });
+
+  await ok('restart');
+  expect(await status()).toMatchObject({ profile: 'work', tabs: [{ url: 'about:blank' }] });
+  await ok('restart', '--isolated');
+  expect((await status()).profile).toBeUndefined();
+});
+
+test('sessions are apart, whatever their names and TMPDIR, and are all listed', async () => {
+  const long = 'n'.repeat(60);
+  expect(await ok('session', 'list')).toBe('no session is running');
+  expect(await ok('status')).toBe('session default is not running');
+  expect(daemons()).toEqual([]);
+  await Promise.all([ok('open', page), ok('open', `${page}?2`, '--session', long)]);
+  expect((await runWith({ env: { TMPDIR: cwd } }, 'get', 'url', '--session', long)).stdout).toBe(`${page}?2\n`);
+  expect((await ok('session', 'list')).split('\n')).toEqual([
+    expect.stringMatching(`^default .* 1 tab ${page}$`),
+    expect.stringMatching(`^${long} .* 1 tab ${page}\\?2$`),
+  ]);
+  expect((await run('close', '--all')).stdout).toBe(`closed default, ${long}\n`);
+});
