@@ -49,7 +49,7 @@ test('only the chosen domains are copied, into a profile that a session can then
   const original = readFileSync(store);
   const { stdout } = await run('browser-use', 'sync-profile', 'work', '--browser', 'chromium', '--domain', 'shop.test');
   expect(stdout).toContain('copied 2 cookies into the profile profile-4 on browser-use, for id.shop.test, shop.test\n');
-  expect(cloud.profiles[3]?.cookies.map(({ value }) => value).toSorted()).toEqual([
+  expect(cloud.profiles[3]?.cookies.map(({ value }) => String(value)).toSorted()).toEqual([
     'for-.shop.test',
     'for-id.shop.test',
   ]);

@@ -7,7 +7,6 @@ import type { BaseContext, Contexts, Invocation, Outcome } from '../commands/def
 import { parse } from '../commands/parse.ts';
 import { hasCode, PagehandError, toPagehandError } from '../core/errors.ts';
 import { homeDir, sessionPaths } from '../core/paths.ts';
-import { launchSettings } from '../core/settings.ts';
 import { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
 import { Action } from '../session/action.ts';
@@ -107,8 +106,7 @@ async function runInScope(
   { watch }: Runner,
 ): Promise<void> {
   const { command, input } = invocation;
-  const { host, task, caller, paths } = base;
-  let { settings } = base;
+  const { host, task, caller, paths, settings } = base;
   const run = async (context: BaseContext): Promise<void> => {
     outcome.data = await command.run(input, context);
   };
@@ -120,10 +118,7 @@ async function runInScope(
   if (command.scope === 'none' || command.scope === 'daemon') return run(base).then(finish);
   if (!host) throw new PagehandError('internal', `${invocation.name} needs a daemon`);
 
-  if (command.restarts) {
-    settings = { ...launchSettings(host.current?.settings ?? {}), ...settings };
-    await host.stop();
-  }
+  if (command.restarts) await host.stop();
   const session = await host.ensure({ settings, env: caller.env, paths, task }, command.revives ?? false, base.note);
   watch?.(session);
   const { browser } = session;

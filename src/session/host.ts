@@ -93,7 +93,7 @@ export class SessionHost {
       if (this.#starting?.task === task) this.#starting = undefined;
       if (!hasCode(error, 'attach-failed') || !sourceOf(inherited)) throw error;
       // Kept, the address of a browser that is gone would fail every later command.
-      this.#keep(request, { allowedDomains: inherited.allowedDomains });
+      this.#keep(request, {});
       throw new PagehandError(
         error.code,
         error.message,

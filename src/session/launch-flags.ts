@@ -20,7 +20,7 @@ export interface KeptFlags {
 }
 
 export function flagsToKeep(settings: Settings): KeptFlags {
-  const all = Object.entries({ ...launchSettings(settings), allowedDomains: settings.allowedDomains });
+  const all = Object.entries(launchSettings(settings));
   return { flags: Object.fromEntries(all.filter(([, value]) => isGiven(value))), withheld: [] };
 }
 

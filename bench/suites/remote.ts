@@ -1,0 +1,71 @@
+/** What a browser costs when it is far away, and when it is crowded. */
+import { cdpProxy } from '../../test/support/cdp-proxy.ts';
+import { startChromium } from '../../test/support/chromium.ts';
+import { eventually } from '../../test/support/eventually.ts';
+import { sample, type Bench, type Row, type Suite } from '../harness.ts';
+
+const LATENCY = 50;
+const RUNS = 7;
+const TABS = 30;
+
+const COUNTER = `<!doctype html><title>Counter</title><button id=add>Add</button><p id=count>0 added</p>
+<script>add.addEventListener('click', () => (count.textContent = parseInt(count.textContent) + 1 + ' added'))</script>`;
+
+/** How much longer each command takes with the latency than without, in units of it. */
+async function roundTrips(bench: Bench): Promise<Row[]> {
+  await using chromium = await startChromium();
+  using proxy = cdpProxy(chromium.wsUrl);
+  const counter = bench.route('/counter', COUNTER);
+  const cases = [
+    { name: 'first snapshot of a small page', url: counter, argv: ['snapshot'], shows: 'button "Add"', limit: 3 },
+    {
+      name: 'first snapshot of a dashboard',
+      url: `${bench.origin}/admin/index2.html`,
+      argv: ['snapshot'],
+      shows: 'Dashboard',
+      limit: 3,
+    },
+    { name: 'click with its report', url: counter, argv: ['click', '#add'], shows: '1 added', limit: 5 },
+  ];
+  const rows: Row[] = [];
+  for (const { name, url, argv, shows, limit } of cases) {
+    const timeWith = (latency: number) =>
+      sample(RUNS, async () => {
+        await bench.run('pagehand', '--cdp', proxy.wsUrl, 'open', url);
+        proxy.hooks.latency = latency;
+        const { ms, ok, output } = await bench.run('pagehand', ...argv);
+        // Calls that nothing waited for must arrive before the next ones overtake them.
+        await bench.run('pagehand', 'get', 'title');
+        proxy.hooks.latency = 0;
+        return ok && output.includes(shows) ? ms : undefined;
+      });
+    const [near, far] = [await timeWith(0), await timeWith(LATENCY)];
+    const pagehand = near && far && Math.round((far - near) / LATENCY);
+    rows.push({ name: `${name}, ${LATENCY} ms away`, unit: 'round trips', values: { pagehand }, limit });
+  }
+  await bench.close('pagehand');
+  return rows;
+}
+
+async function attachTime(bench: Bench, tabs: number): Promise<number | undefined> {
+  const url = bench.route('/counter', COUNTER);
+  await using chromium = await startChromium({ url });
+  for (let index = 1; index < tabs; index++) await chromium.openTab(`${url}?${index}`);
+  await eventually(async () => (await chromium.tabs()).every(({ title }) => title === 'Counter'));
+  return await sample(RUNS, async () => {
+    const { ms, ok, output } = await bench.run('pagehand', '--port', String(chromium.port), 'snapshot');
+    await bench.close('pagehand');
+    return ok && output.includes('button "Add"') ? ms : undefined;
+  });
+}
+
+export const suite: Suite = async (bench) => {
+  const rows = await roundTrips(bench);
+  const [one, many] = [await attachTime(bench, 1), await attachTime(bench, TABS)];
+  return [
+    ...rows,
+    { name: 'attach and snapshot, 1 tab', unit: 'ms', values: { pagehand: one } },
+    { name: `attach and snapshot, ${TABS} tabs`, unit: 'ms', values: { pagehand: many } },
+    { name: `${TABS} tabs against 1`, unit: 'x', values: { pagehand: one && many && many / one }, limit: 1.5 },
+  ];
+};
