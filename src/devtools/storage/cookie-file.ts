@@ -10,8 +10,9 @@ const MOST_COOKIES = 10_000;
 const NETSCAPE_LINE = /^\S+[ \t]+(true|false)[ \t]/i;
 const HTTP_ONLY = /^#HttpOnly_/i;
 const ATTRIBUTE = /^(path|domain|expires|max-age|samesite)$/i;
+const BARE_ADDRESS = /^(localhost|\w[\w-]*(\.[\w-]+)+)(:\d+)?([/?]|$)/i;
 /** The options of cURL whose value could be taken for the address or for another option. */
-const CURL_VALUED = /^(-[AdeFoxXu]|--(data.*|json|form|referer|user-agent|user|proxy|request|output))$/;
+const CURL_VALUED = /^(-[AcdDeEFmoTuxX]|--(data.*|json|form|referer|user-agent|user|proxy|request|output|cookie-jar|max-time|cacert))$/;
 
 /** Raised with the cause, before the file's name is known. */
 class Fault extends Error {}
@@ -109,7 +110,7 @@ function fromHeader(header: string, url?: string): LooseCookie[] {
 
 function fromCurl(command: string): LooseCookie[] {
   const headers: string[] = [];
-  let url: string | undefined;
+  const loose: string[] = [];
   const words = curlWords(command.replace(/^\$ /, '')).slice(1).values();
   for (const word of words) {
     if (word === 'curl') throw new Fault('it holds several cURL commands; keep one');
@@ -121,8 +122,12 @@ function fromCurl(command: string): LooseCookie[] {
       headers.push(value);
     } else if (option === '-H' || option === '--header') headers.push(/^cookie\s*:(.*)/is.exec(value)?.[1] ?? '');
     else if (CURL_VALUED.test(word)) words.next();
-    else if (/^https?:\/\//i.test(value)) url ??= value;
+    else loose.push(value);
   }
+  const address = loose.find((word) => /^https?:\/\//i.test(word)) ?? loose.find((word) => BARE_ADDRESS.test(word));
+  // As in cURL, an address with no scheme is http.
+  const url = address && URL.parse(BARE_ADDRESS.test(address) ? `http://${address}` : address)?.href;
+  if (!url) throw new Fault('the cURL command has no address');
   return headers.flatMap((header) => fromHeader(header, url));
 }
 
