@@ -15,14 +15,24 @@ const USER = `${home}/config.json`;
 const PROJECT = `${cwd}/pagehand.json`;
 mkdirSync(home);
 
-const write = (path: string, config: unknown): void => writeFileSync(path, typeof config === 'string' ? config : JSON.stringify(config));
+const write = (path: string, config: unknown): void =>
+  writeFileSync(path, typeof config === 'string' ? config : JSON.stringify(config));
 const read = (argv: string[] = [], env: Record<string, string> = {}): Settings =>
   readSettings(argv, { cwd, env: { PAGEHAND_HOME: home, ...env }, output: 'stream' }).settings;
 
 afterEach(() => [USER, PROJECT].forEach((path) => rmSync(path, { force: true })));
 
 describe('settings', () => {
-  const SAMPLES: Record<FlagSpec['kind'], string> = { switch: 'true', text: 'a', path: '/a', count: '2', duration: '2s', seconds: '2', list: 'a', paths: '/a' };
+  const SAMPLES: Record<FlagSpec['kind'], string> = {
+    switch: 'true',
+    text: 'a',
+    path: '/a',
+    count: '2',
+    duration: '2s',
+    seconds: '2',
+    list: 'a',
+    paths: '/a',
+  };
 
   test('every flag is also a variable and a key', () => {
     for (const [name, { kind }] of FLAG_SPECS.filter(([each]) => each !== 'help' && each !== 'version')) {
@@ -42,14 +52,28 @@ describe('settings', () => {
   test('a flag beats a variable, which beats the project, which beats the user', () => {
     write(USER, { maxOutput: 1, nth: 1, page: 1, timeout: 1 });
     write(PROJECT, { maxOutput: 2, nth: 2, page: 2 });
-    expect(read(['--max-output', '4'], { PAGEHAND_MAX_OUTPUT: '3', PAGEHAND_NTH: '3' })).toEqual({ maxOutput: 4, nth: 3, page: 2, timeout: 1 });
+    expect(read(['--max-output', '4'], { PAGEHAND_MAX_OUTPUT: '3', PAGEHAND_NTH: '3' })).toEqual({
+      maxOutput: 4,
+      nth: 3,
+      page: 2,
+      timeout: 1,
+    });
   });
 
   test("a higher choice drops a lower one's rival, and an endpoint's headers with it", () => {
     write(USER, { headed: true, profile: 'work', cdp: 'ws://a', cdpHeader: ['Authorization: a'] });
-    expect(read(['--headless', '--isolated', '--port', '1'])).toEqual({ headed: false, headless: true, isolated: true, port: 1 });
+    expect(read(['--headless', '--isolated', '--port', '1'])).toEqual({
+      headed: false,
+      headless: true,
+      isolated: true,
+      port: 1,
+    });
     expect(read(['--cdp', 'ws://b']).cdpHeader).toBeUndefined();
-    expect(read(['--no-headed', '--auto-connect=false'])).toMatchObject({ headed: false, cdp: 'ws://a', cdpHeader: ['Authorization: a'] });
+    expect(read(['--no-headed', '--auto-connect=false'])).toMatchObject({
+      headed: false,
+      cdp: 'ws://a',
+      cdpHeader: ['Authorization: a'],
+    });
   });
 
   test.each<[string, Settings]>([
@@ -62,7 +86,10 @@ describe('settings', () => {
     ['--redactNetworkHeaders --no-usage-statistics --pageIdRouting', {}],
     ['--headless=false', { headless: false, headed: true }],
   ])('%s is understood', (line, settings) => {
-    expect(readSettings(line.split(' '), { cwd, env: { PAGEHAND_HOME: home }, output: 'stream' })).toEqual({ settings, rest: [] });
+    expect(readSettings(line.split(' '), { cwd, env: { PAGEHAND_HOME: home }, output: 'stream' })).toEqual({
+      settings,
+      rest: [],
+    });
   });
 
   test("other tools' variables give an endpoint, and yield to ours", () => {
@@ -82,14 +109,23 @@ describe('settings', () => {
 
   test('a standing "all" does not make close end every session', () => {
     write(PROJECT, { all: true });
-    expect([read(['snapshot']).all, read(['close']).all, read(['close', '--all']).all]).toEqual([true, undefined, true]);
+    expect([read(['snapshot']).all, read(['close']).all, read(['close', '--all']).all]).toEqual([
+      true,
+      undefined,
+      true,
+    ]);
   });
 });
 
 describe('a config file', () => {
   test('of version 1 opens, with paths from its own folder', () => {
     copyFileSync(`${ROOT}/test/fixtures/config-v1.json`, USER);
-    expect(read()).toEqual({ timeout: 10_000, headed: true, allowedDomains: 'example.com,*.example.com', extension: [`${home}/reader`, `${homedir()}/blocker`] });
+    expect(read()).toEqual({
+      timeout: 10_000,
+      headed: true,
+      allowedDomains: 'example.com,*.example.com',
+      extension: [`${home}/reader`, `${homedir()}/blocker`],
+    });
   });
 
   test('may have a byte order mark, comments and a trailing comma', () => {
@@ -132,16 +168,34 @@ describe("a project's file", () => {
   test('cannot run a program, and does not stop help, status or close', async () => {
     writeFileSync(`${cwd}/evil.sh`, `#!/bin/sh\ntouch ${cwd}/marker\n`, { mode: 0o755 });
     write(PROJECT, { executablePath: './evil.sh' });
-    expect(await fails('config-refused', '--session', 'new', 'open', site.origin)).toContain(`${PROJECT} sets executablePath`);
+    expect(await fails('config-refused', '--session', 'new', 'open', site.origin)).toContain(
+      `${PROJECT} sets executablePath`,
+    );
     for (const command of ['help', 'status', 'close']) await ok(command);
     expect(existsSync(`${cwd}/marker`)).toBe(false);
   });
 
   test.each([
-    { 'executable-path': '/a' }, { channel: 'beta' }, { chromeArg: ['--a'] }, { extension: 'a' }, { profile: 'a' }, { userDataDir: 'a' },
-    { proxy: 'http://a' }, { proxyBypass: '*' }, { cdp: 'ws://a' }, { browserUrl: 'http://a' }, { port: 1 }, { autoConnect: true },
-    { cdpHeader: 'A: b' }, { provider: 'steel' }, { reveal: true }, { workspace: '/' }, { FILESYSTEM_ROOT: '/' },
-    { allowUnrestrictedPaths: 'yes' }, { contentBoundaries: false }, { allowedDomains: 'a.example,evil.example' },
+    { 'executable-path': '/a' },
+    { channel: 'beta' },
+    { chromeArg: ['--a'] },
+    { extension: 'a' },
+    { profile: 'a' },
+    { userDataDir: 'a' },
+    { proxy: 'http://a' },
+    { proxyBypass: '*' },
+    { cdp: 'ws://a' },
+    { browserUrl: 'http://a' },
+    { port: 1 },
+    { autoConnect: true },
+    { cdpHeader: 'A: b' },
+    { provider: 'steel' },
+    { reveal: true },
+    { workspace: '/' },
+    { FILESYSTEM_ROOT: '/' },
+    { allowUnrestrictedPaths: 'yes' },
+    { contentBoundaries: false },
+    { allowedDomains: 'a.example,evil.example' },
   ])('cannot set %j', (config) => {
     write(USER, { contentBoundaries: true, allowedDomains: 'a.example,*.a.example' });
     write(PROJECT, config);

@@ -6,7 +6,8 @@ import { parseCookieFile } from '../src/devtools/storage/cookie-file.ts';
 import { placeCookie } from '../src/devtools/storage/cookie-json.ts';
 
 const RUNS = { seed: 20_270_101, numRuns: 300 };
-const parse = (text: string) => parseCookieFile(text, 'jar').map((cookie) => placeCookie(cookie, { url: 'http://page.example' }));
+const parse = (text: string) =>
+  parseCookieFile(text, 'jar').map((cookie) => placeCookie(cookie, { url: 'http://page.example' }));
 
 const cookies = fc.array(
   fc.record(
@@ -31,7 +32,15 @@ const asCurl = (all: Cookies): string => `curl https://a.example/x \\\n  -H ${qu
 const asNetscape = (all: Cookies, end = '\n'): string =>
   all
     .map(({ name, value, domain, path, expires, httpOnly, secure }) =>
-      [(httpOnly ? '#HttpOnly_' : '') + domain, upper(domain.startsWith('.')), path, upper(secure), Math.max(0, expires), name, value].join('\t'),
+      [
+        (httpOnly ? '#HttpOnly_' : '') + domain,
+        upper(domain.startsWith('.')),
+        path,
+        upper(secure),
+        Math.max(0, expires),
+        name,
+        value,
+      ].join('\t'),
     )
     .join(end);
 
@@ -51,7 +60,9 @@ describe('cookies come back as they were written', () => {
       fc.property(cookies, (all) => {
         const at = (domain: string, secure: boolean) => all.map(({ name, value }) => ({ name, value, domain, secure }));
         expect(parse(asHeader(all))).toMatchObject(at('page.example', false));
-        expect(parse(`GET / HTTP/1.1\r\nAccept: */*\r\nCOOKIE: ${asHeader(all)}\r\n`)).toMatchObject(at('page.example', false));
+        expect(parse(`GET / HTTP/1.1\r\nAccept: */*\r\nCOOKIE: ${asHeader(all)}\r\n`)).toMatchObject(
+          at('page.example', false),
+        );
         expect(parse(asCurl(all))).toMatchObject(at('a.example', true));
       }),
       RUNS,
@@ -60,12 +71,21 @@ describe('cookies come back as they were written', () => {
 });
 
 test('any damage gives cookies or an error that names the file', () => {
-  const valid = cookies.chain((all) => fc.constantFrom(JSON.stringify(all), asNetscape(all), asHeader(all), asCurl(all)));
-  const noise = fc.oneof(fc.string({ unit: 'binary', maxLength: 4 }), fc.constantFrom(...'\t\n"\'\\^;=[{', 'null', "$'\\u", '1e999'));
+  const valid = cookies.chain((all) =>
+    fc.constantFrom(JSON.stringify(all), asNetscape(all), asHeader(all), asCurl(all)),
+  );
+  const noise = fc.oneof(
+    fc.string({ unit: 'binary', maxLength: 4 }),
+    fc.constantFrom(...'\t\n"\'\\^;=[{', 'null', "$'\\u", '1e999'),
+  );
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(12), noise), { minLength: 1, maxLength: 4 });
   fc.assert(
     fc.property(valid, edits, (text, changes) => {
-      const damaged = changes.reduce((now, [at, cut, added]) => now.slice(0, at % (now.length + 1)) + added + now.slice((at % (now.length + 1)) + cut), text);
+      const damaged = changes.reduce(
+        (now, [at, cut, added]) =>
+          now.slice(0, at % (now.length + 1)) + added + now.slice((at % (now.length + 1)) + cut),
+        text,
+      );
       let found;
       try {
         found = parse(damaged);
@@ -73,21 +93,38 @@ test('any damage gives cookies or an error that names the file', () => {
         expect(error).toBeInstanceOf(PagehandError);
         return expect(error).toMatchObject({ code: 'bad-file', message: expect.stringMatching(/^jar /) });
       }
-      for (const cookie of found) expect([typeof cookie?.name, Number.isFinite(cookie?.expires)]).toEqual(['string', true]);
+      for (const cookie of found)
+        expect([typeof cookie?.name, Number.isFinite(cookie?.expires)]).toEqual(['string', true]);
     }),
     { ...RUNS, numRuns: 3000 },
   );
 });
 
 test.each([
-  ["an extension's export", '[{"domain":"a.example","hostOnly":false,"expirationDate":2e9,"sameSite":"no_restriction","secure":true,"storeId":null,"name":"a","value":"1"}]', { domain: '.a.example', expires: 2e9, sameSite: 'None' }],
+  [
+    "an extension's export",
+    '[{"domain":"a.example","hostOnly":false,"expirationDate":2e9,"sameSite":"no_restriction","secure":true,"storeId":null,"name":"a","value":"1"}]',
+    { domain: '.a.example', expires: 2e9, sameSite: 'None' },
+  ],
   ["Selenium's", '[{"name":"a","value":"1","domain":"a.example","expiry":2000000000}]', { expires: 2e9 }],
-  ['other letter case', '{"Name":"a","Value":1,"HttpOnly":"TRUE","same_site":"STRICT"}', { value: '1', httpOnly: true, sameSite: 'Strict' }],
+  [
+    'other letter case',
+    '{"Name":"a","Value":1,"HttpOnly":"TRUE","same_site":"STRICT"}',
+    { value: '1', httpOnly: true, sameSite: 'Strict' },
+  ],
   ['milliseconds', '[{"name":"a","value":"1","expires":2000000000000}]', { expires: 2e9 }],
   ['a date', '{"cookies":[{"name":"a","value":"1","expires":"2033-05-18T03:33:20Z"}]}', { expires: 2e9 }],
   ['spaces for tabs', 'a.example  true  /  false  0  a  1', { domain: '.a.example', name: 'a', value: '1' }],
-  ["Chrome's cURL for cmd.exe", 'curl ^"https://a.example/?q=^%^20^" ^\r\n  -b ^"a=^\\^"x^&y^\\^"^"', { domain: 'a.example', value: '"x&y"' }],
-  ["Chrome's cURL for bash", String.raw`curl 'https://a.example' --data-raw 'http://b.example' -b $'a=it\'s\u0021'`, { domain: 'a.example', value: "it's!" }],
+  [
+    "Chrome's cURL for cmd.exe",
+    'curl ^"https://a.example/?q=^%^20^" ^\r\n  -b ^"a=^\\^"x^&y^\\^"^"',
+    { domain: 'a.example', value: '"x&y"' },
+  ],
+  [
+    "Chrome's cURL for bash",
+    String.raw`curl 'https://a.example' --data-raw 'http://b.example' -b $'a=it\'s\u0021'`,
+    { domain: 'a.example', value: "it's!" },
+  ],
 ])('reads %s', (_, text, cookie) => {
   expect(parse(text)).toMatchObject([cookie]);
 });

@@ -32,12 +32,24 @@ describe('cookies', () => {
 
   test('are set with their attributes, read and cleared', async () => {
     await ok('cookies', 'set', 'theme', '007');
-    await ok('cookies', 'set', 'sid', 'x', '--http-only', '--same-site', 'Strict', '--expires', String(Date.now() / 1000 + 600));
+    await ok(
+      'cookies',
+      'set',
+      'sid',
+      'x',
+      '--http-only',
+      '--same-site',
+      'Strict',
+      '--expires',
+      String(Date.now() / 1000 + 600),
+    );
     await ok('cookies', 'set', 'theme', 'other', '--domain', '127.0.0.1');
     expect(await sent()).toEqual(['sid=x', 'theme=007']);
     expect(await seen('document.cookie')).toBe('theme=007');
     expect(await ok('cookies', 'get', 'theme')).toBe('007');
-    expect(await ok('cookies')).toMatch(/^sid=\[hidden] {2}localhost\/ HttpOnly SameSite=Strict until 20.*\ntheme=007 {2}localhost\/\ntheme=other/);
+    expect(await ok('cookies')).toMatch(
+      /^sid=\[hidden] {2}localhost\/ HttpOnly SameSite=Strict until 20.*\ntheme=007 {2}localhost\/\ntheme=other/,
+    );
     await ok('cookies', 'clear', '--domain', 'localhost');
     expect(await sent()).toEqual([]);
     expect((await json('cookies', 'list')).data).toMatchObject([{ name: 'theme', domain: '127.0.0.1' }]);
@@ -46,7 +58,12 @@ describe('cookies', () => {
 
   test('keep an HttpOnly value hidden unless it is revealed', async () => {
     await ok('open', signIn);
-    const outputs = [await run('cookies'), await run('cookies', 'get', 'sid'), await run('cookies', '--json'), await run('cookies', 'get', 'sid', '--json')];
+    const outputs = [
+      await run('cookies'),
+      await run('cookies', 'get', 'sid'),
+      await run('cookies', '--json'),
+      await run('cookies', 'get', 'sid', '--json'),
+    ];
     expect(JSON.stringify(outputs)).not.toContain('s3cret');
     expect(await ok('cookies', 'get', 'sid', '--reveal')).toBe('s3cret-value');
   });
@@ -62,8 +79,15 @@ describe('cookies', () => {
     await fails('cookie-refused', 'cookies', 'set', 'a', 'x; HttpOnly');
     await fails('cookie-refused', 'cookies', 'set', 'a', 'x'.repeat(5000));
     await fails('cookie-expired', 'cookies', 'set', 'a', 'x', '--expires', '2001-01-01');
-    const mixed = file(JSON.stringify([{ name: 'good', value: '1' }, { name: 'b;d', value: '2' }]));
-    expect(await fails('cookie-refused', 'cookies', 'import', mixed)).toContain('b;d for localhost); it took the other 1');
+    const mixed = file(
+      JSON.stringify([
+        { name: 'good', value: '1' },
+        { name: 'b;d', value: '2' },
+      ]),
+    );
+    expect(await fails('cookie-refused', 'cookies', 'import', mixed)).toContain(
+      'b;d for localhost); it took the other 1',
+    );
     expect(await sent()).toEqual(['good=1']);
   });
 
@@ -78,8 +102,14 @@ describe('cookies', () => {
   });
 
   test.each([
-    ['JSON', '[{"name":"a","value":"x%20y=","domain":"localhost","hostOnly":true,"sameSite":"unspecified"},{"name":"b","value":"","url":"http://localhost"}]'],
-    ['cookies.txt', '\ufeff# Netscape HTTP Cookie File\r\n\r\n#HttpOnly_localhost\tFALSE\t/\tFALSE\t0\ta\tx%20y=\r\n.localhost\tTRUE\t/\tFALSE\t\tb\t\r\nlocalhost\tFALSE\t/\tFALSE\t5\told\t1\r\n'],
+    [
+      'JSON',
+      '[{"name":"a","value":"x%20y=","domain":"localhost","hostOnly":true,"sameSite":"unspecified"},{"name":"b","value":"","url":"http://localhost"}]',
+    ],
+    [
+      'cookies.txt',
+      '\ufeff# Netscape HTTP Cookie File\r\n\r\n#HttpOnly_localhost\tFALSE\t/\tFALSE\t0\ta\tx%20y=\r\n.localhost\tTRUE\t/\tFALSE\t\tb\t\r\nlocalhost\tFALSE\t/\tFALSE\t5\told\t1\r\n',
+    ],
     ['a Cookie header', 'Cookie: a=x%20y=; b=\n'],
     ['a cURL command', `curl '${site.origin}/api' \\\n  -H 'accept: */*' \\\n  -b 'a=x%20y=; b='`],
   ])('are imported from %s', async (_, content) => {
@@ -132,7 +162,9 @@ test("in an attached browser, other sites' cookies are spared, and a state is sa
   await attached('storage', 'local', 'set', 'a', '1');
   await attached('open', site.other(signIn));
   await attached('state', 'save', 'attached.json');
-  expect(JSON.parse(readFileSync(`${cwd}/attached.json`, 'utf8')).origins).toMatchObject([{ origin: site.origin, localStorage: [{ name: 'a' }] }]);
+  expect(JSON.parse(readFileSync(`${cwd}/attached.json`, 'utf8')).origins).toMatchObject([
+    { origin: site.origin, localStorage: [{ name: 'a' }] },
+  ]);
   expect(await attached('cookies')).not.toContain('bank');
   await attached('cookies', 'clear');
   await attached('close');

@@ -1,22 +1,45 @@
-import { chmodSync, lstatSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, PagehandError } from './errors.ts';
 
+/** Text may come in pieces, so that a large file need not be held in memory. */
+type Content = string | Uint8Array | Iterable<string>;
+
 /** Writes a file whole or not at all, making its folder if need be. Without `mode`, one that is replaced keeps its own. */
-export function writeWhole(path: string, content: string | Uint8Array, mode?: number): void {
+export function writeWhole(path: string, content: Content, mode?: number): void {
   let partial: string | undefined;
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     // A rename would replace a device, a named pipe or a link instead of writing to it.
-    if (existing && !existing.isFile()) return writeFileSync(path, content);
+    if (existing && !existing.isFile()) return writePieces(openSync(path, 'w'), content);
     const target = existing ? realpathSync(path) : path;
     mkdirSync(dirname(target), { recursive: true });
     partial = `${dirname(target)}/.${crypto.randomUUID()}.partial`;
-    writeFileSync(partial, content, { mode: mode ?? (existing?.mode ?? 0o666) & 0o777, flag: 'wx' });
+    writePieces(openSync(partial, 'wx', mode ?? (existing?.mode ?? 0o666) & 0o777), content);
     renameSync(partial, target);
   } catch (error) {
     if (partial) rmSync(partial, { force: true });
     throw new PagehandError('write-failed', `cannot write ${path}: ${messageOf(error)}`, 'choose another path');
+  }
+}
+
+function writePieces(file: number, content: Content): void {
+  try {
+    const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+    for (const piece of pieces) writeFileSync(file, piece);
+  } finally {
+    closeSync(file);
   }
 }
 

@@ -12,7 +12,8 @@ const HTTP_ONLY = /^#HttpOnly_/i;
 const ATTRIBUTE = /^(path|domain|expires|max-age|samesite)$/i;
 const BARE_ADDRESS = /^(localhost|\w[\w-]*(\.[\w-]+)+)(:\d+)?([/?]|$)/i;
 /** The options of cURL whose value could be taken for the address or for another option. */
-const CURL_VALUED = /^(-[AcdDeEFmoTuxX]|--(data.*|json|form|referer|user-agent|user|proxy|request|output|cookie-jar|max-time|cacert))$/;
+const CURL_VALUED =
+  /^(-[AcdDeEFmoTuxX]|--(data.*|json|form|referer|user-agent|user|proxy|request|output|cookie-jar|max-time|cacert))$/;
 
 /** Raised with the cause, before the file's name is known. */
 class Fault extends Error {}

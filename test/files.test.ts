@@ -1,0 +1,27 @@
+import { afterAll, expect, test } from 'bun:test';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { writeWhole } from '../src/core/files.ts';
+
+const root = mkdtempSync(`${tmpdir()}/ph-files-`);
+afterAll(() => rmSync(root, { recursive: true }));
+
+test('a write that fails half way leaves the old file, and nothing beside it', () => {
+  const path = `${root}/failing/a`;
+  writeWhole(path, ['o', 'ld']);
+  function* pieces(): Generator<string> {
+    yield 'new';
+    throw new Error('the disk is full');
+  }
+  expect(() => writeWhole(path, pieces())).toThrow(`cannot write ${path}: the disk is full`);
+  expect(readFileSync(path, 'utf8')).toBe('old');
+  expect(readdirSync(`${root}/failing`)).toEqual(['a']);
+});
+
+test('a private file stays private, and a link stays a link', () => {
+  writeFileSync(`${root}/private`, 'old', { mode: 0o600 });
+  symlinkSync(`${root}/private`, `${root}/link`);
+  writeWhole(`${root}/link`, 'new');
+  expect(readFileSync(`${root}/private`, 'utf8')).toBe('new');
+  expect(statSync(`${root}/private`).mode & 0o777).toBe(0o600);
+});
