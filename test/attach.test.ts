@@ -47,8 +47,9 @@ test('the first command works on the tab in front, over one connection, and touc
   expect(proxy.handshakes).toHaveLength(1);
   expect(proxy.handshakes[0]?.headers.has('origin')).toBe(false);
   const global = proxy.calls.filter(
-    ({ method, sessionId }) =>
-      /^Browser\.(set|close|grant)/.test(method) || (!sessionId && /setAutoAttach|Fetch/.test(method)),
+    ({ method, params, sessionId }) =>
+      (/^Browser\.(set|close|grant)/.test(method) && !params.browserContextId) ||
+      (!sessionId && /setAutoAttach|Fetch/.test(method)),
   );
   expect(global).toEqual([]);
   await eventually(async () => Bun.deepEquals(await chromium.tabs(), before));

@@ -231,8 +231,6 @@ async function catchUp(tab: Tab): Promise<void> {
   const frame = tree?.frameTree.frame;
   if (frame && frame.loaderId === navigation.pending?.loaderId) navigation.commit(frame, false);
   if (readyState?.result.value === 'loading') navigation.current.state = 'committed';
-  navigation.current.url = tab.url;
-  tab.browser.activity.changed.emit();
 }
 
 function explainNoNewTabs(error: unknown): never {

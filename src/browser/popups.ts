@@ -32,15 +32,18 @@ export function announcePopups(browser: Browser): () => boolean {
     const opener = tab.opener ?? announced[0]?.opener;
     if (opener && announced.some(({ url }) => url && url !== 'about:blank')) {
       const end = activity.begin(opener, () => `the page in ${tab.id}`);
-      const stop = activity.changed.on(() => {
-        if (
-          !tab.closed &&
-          !tab.dialogs.open &&
-          (navigation.current.url === 'about:blank' || navigation.current.state === 'committed')
-        )
-          return;
+      const arrived = (): boolean => tab.url !== 'about:blank' && navigation.current.state !== 'committed';
+      // In a borrowed browser the page may be ahead of us, and its state is known only after the set-up.
+      let known = !browser.endpoint.borrowed;
+      const check = (): void => {
+        if (!tab.closed && !tab.dialogs.open && !(known && arrived())) return;
         stop();
         end();
+      };
+      const stop = activity.changed.on(check);
+      void tab.setUp.then(() => {
+        known = true;
+        check();
       });
     }
     for (const { end } of announced) end();

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { PagehandError } from '../core/errors.ts';
+import { ignoring, PagehandError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
 import type { Cloud } from '../launch/cloud/cloud.ts';
 import { chooseBrowser, OTHER_BROWSER } from '../launch/find-browser.ts';
 import { arg } from './args.ts';
-import { command, group, type BaseContext } from './define.ts';
+import { command, group, type Around, type BaseContext } from './define.ts';
 
 const MOST_DOMAINS = 40;
 
@@ -20,8 +20,17 @@ const requestOf = ({ settings, caller, paths, task }: BaseContext) => ({ setting
 const lines = (rows: (string | undefined)[][], none: string): string =>
   rows.map((row) => row.filter(Boolean).join(' ')).join('\n') || none;
 
+/** `--tab` may name a tab of the user's that we have yet to attach to. All that follows then finds it like any other. */
+const reachNamedTab: Around = async ({ command: { scope } }, { host, settings, task }, next) => {
+  const browser = host?.current?.browser;
+  if (browser?.endpoint.borrowed && settings.tab !== undefined && scope !== 'daemon')
+    await browser.reach(settings.tab, task).catch(ignoring('no-tab'));
+  return next();
+};
+
 export const browsers = group({
   title: 'Browsers',
+  around: reachNamedTab,
   commands: {
     doctor: command({
       summary: 'Check the runtime, folders, browser, endpoint and daemon.',
