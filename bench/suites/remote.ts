@@ -1,20 +1,31 @@
 /** What a browser costs when it is far away, and when it is crowded. */
-import { cdpProxy } from '../../test/support/cdp-proxy.ts';
+import { cdpProxy, type ProxyHooks } from '../../test/support/cdp-proxy.ts';
 import { startChromium } from '../../test/support/chromium.ts';
 import { eventually } from '../../test/support/eventually.ts';
 import { sample, type Bench, type Row, type Suite } from '../harness.ts';
 
 const LATENCY = 50;
-const RUNS = 7;
+const RUNS = 5;
 const TABS = 30;
 
 const COUNTER = `<!doctype html><title>Counter</title><button id=add>Add</button><p id=count>0 added</p>
 <script>add.addEventListener('click', () => (count.textContent = parseInt(count.textContent) + 1 + ' added'))</script>`;
 
-/** How much longer each command takes with the latency than without, in units of it. */
+/** From now on, the longest chain of calls of which each was sent after the one before it had been answered. */
+function countTrips(hooks: ProxyHooks): () => number {
+  const depths = new Map<number, number>();
+  let deepest = 0;
+  hooks.onCall = ({ id }) => void depths.set(id, deepest + 1);
+  hooks.rewrite = (message) => {
+    deepest = Math.max(deepest, depths.get(JSON.parse(message).id) ?? 0);
+    return message;
+  };
+  return () => deepest;
+}
+
 async function roundTrips(bench: Bench): Promise<Row[]> {
   await using chromium = await startChromium();
-  using proxy = cdpProxy(chromium.wsUrl);
+  using proxy = cdpProxy(chromium.wsUrl, { latency: LATENCY });
   const counter = bench.route('/counter', COUNTER);
   const cases = [
     { name: 'first snapshot of a small page', url: counter, argv: ['snapshot'], shows: 'button "Add"', limit: 3 },
@@ -29,18 +40,12 @@ async function roundTrips(bench: Bench): Promise<Row[]> {
   ];
   const rows: Row[] = [];
   for (const { name, url, argv, shows, limit } of cases) {
-    const timeWith = (latency: number) =>
-      sample(RUNS, async () => {
-        await bench.run('pagehand', '--cdp', proxy.wsUrl, 'open', url);
-        proxy.hooks.latency = latency;
-        const { ms, ok, output } = await bench.run('pagehand', ...argv);
-        // Calls that nothing waited for must arrive before the next ones overtake them.
-        await bench.run('pagehand', 'get', 'title');
-        proxy.hooks.latency = 0;
-        return ok && output.includes(shows) ? ms : undefined;
-      });
-    const [near, far] = [await timeWith(0), await timeWith(LATENCY)];
-    const pagehand = near && far && Math.round((far - near) / LATENCY);
+    const pagehand = await sample(RUNS, async () => {
+      await bench.run('pagehand', '--cdp', proxy.wsUrl, 'open', url);
+      const trips = countTrips(proxy.hooks);
+      const { ok, output } = await bench.run('pagehand', ...argv);
+      return ok && output.includes(shows) ? trips() : undefined;
+    });
     rows.push({ name: `${name}, ${LATENCY} ms away`, unit: 'round trips', values: { pagehand }, limit });
   }
   await bench.close('pagehand');

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { CdpSession } from '../cdp/session.ts';
 import { pipeTransport } from '../cdp/transport.ts';
 import { hasCode, messageOf, PagehandError } from '../core/errors.ts';
-import { privateDir } from '../core/files.ts';
+import { privateDir, writeWhole } from '../core/files.ts';
 import { Task } from '../core/task.ts';
 import { chromeArgs, type Profile } from './chrome-args.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
@@ -26,6 +26,8 @@ const REMEDIES: [RegExp, string][] = [
   ],
   [/\bsnap\b/, 'a snap cannot use our folders: pagehand install --browser'],
 ];
+/** A page's speculation rules fetch where no protocol call can stop them, but this preference does. */
+const NO_PRELOADING = JSON.stringify({ net: { network_prediction_options: 2 } });
 /** For a browser to write a lasting profile's cookies and storage to disk. */
 const SAVE_WITHIN = 10_000;
 
@@ -36,9 +38,10 @@ export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
     chooseBrowser(settings, env, paths.home) ??
     (await (await import('./download.ts')).downloadChrome(paths.home, env, task));
   const lasting = settings.profile ? (await import('./profile.ts')).holdProfile(settings.profile, paths) : undefined;
-  const profile = lasting ?? { folder: `${paths.scratch}/profile` };
+  const profile = lasting ?? { folder: `${privateDir(paths.scratch)}/profile` };
   const letGo = (): void => (lasting ? lasting.letGo() : removeProfile(profile.folder));
   try {
+    if (settings.allowedDomains && !lasting) writeWhole(`${profile.folder}/Default/Preferences`, NO_PRELOADING);
     const endpoint = spawnBrowser(executable, profile, request, lasting !== undefined);
     return { ...endpoint, release: () => endpoint.release().finally(letGo) };
   } catch (error) {
