@@ -1,3 +1,4 @@
+import { parseProxy } from '../../launch/proxy.ts';
 import type { FeatureHost } from '../feature.ts';
 import { Interceptor } from './interceptor.ts';
 
@@ -5,10 +6,8 @@ import { Interceptor } from './interceptor.ts';
 export class ProxySignIn {
   constructor(host: FeatureHost) {
     const { proxy } = host.settings;
-    const url = proxy === undefined ? null : URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`);
-    if (!url?.username) return;
-    const { unescape } = require('node:querystring') as typeof import('node:querystring');
-    const credentials = { username: unescape(url.username), password: unescape(url.password) };
+    const credentials = proxy && parseProxy(proxy).credentials;
+    if (!credentials) return;
     host.use(Interceptor).add('header', {
       needs: ({ cdp }) => (cdp === host.browser.root ? undefined : { urls: ['http*'], challenges: true }),
       signIn: ({ authChallenge }) => (authChallenge.source === 'Proxy' ? credentials : undefined),
