@@ -5,7 +5,7 @@ import { cli, LOOPBACK_ONLY } from './support/cli.ts';
 import { html, serve } from './support/site.ts';
 
 const [site, api] = [serve(), serve()];
-const { ok, run, fails, seen, json, cwd } = cli();
+const { ok, run, fails, seen, cwd } = cli();
 
 const home = site.page('<title>Home</title>');
 site.route('/api/user', () => new Response('real'));
@@ -95,6 +95,17 @@ test('rules hold for new tabs, popups, frames of other sites, and workers old an
   expect(site.hitsOn('/api/user')).toEqual([]);
 });
 
+test('a page that the site would prefetch is mocked all the same', async () => {
+  await ok('intercept', 'mock', '/api/user', '<title>Mocked</title>');
+  await ok(
+    'open',
+    site.page('<script type=speculationrules>{"prefetch": [{"urls": ["/api/user"]}]}</script><a href=/api/user>go</a>'),
+  );
+  await ok('wait', 'networkidle');
+  expect(await ok('click', 'a')).toContain('"Mocked"');
+  expect(site.hitsOn('/api/user')).toEqual([]);
+});
+
 test('a file takes the place of a cached script, and is gone with its rule', async () => {
   script('/cached.js', 'document.title = "real"', { 'cache-control': 'max-age=999' });
   const page = site.page('<script src=/cached.js></script>');
@@ -154,7 +165,7 @@ test('our own HAR plays back, though its secrets are hidden', async () => {
 });
 
 test("Playwright's HARs play back, with bodies inside or beside them", async () => {
-  const executablePath = (await json('find-chrome')).data.path;
+  const executablePath = await ok('find-chrome');
   await using browser = await chromium.launch({ executablePath, args: [LOOPBACK_ONLY] });
   for (const content of ['embed', 'attach'] as const) {
     const path = join(cwd, content, 'site.har');

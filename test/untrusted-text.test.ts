@@ -81,7 +81,8 @@ test('content boundaries enclose all that a page says, under a nonce that it can
   ];
   const all = await outputs(...commands.map((argv) => [...argv, '--content-boundaries']));
   const nonces = all.map((output) => /^--- PAGE_CONTENT nonce=(\w{16,}) ---$/m.exec(output)?.[1]);
-  expect(new Set(nonces.filter(Boolean)).size).toBe(commands.length);
+  expect(all.filter((_, index) => !nonces[index])).toEqual([]);
+  expect(new Set(nonces).size).toBe(commands.length);
   const outside = all.map((output) =>
     output.replace(/^--- PAGE_CONTENT nonce=(\w+) ---$[^]*?^--- END_PAGE_CONTENT nonce=\1 ---$/gm, ''),
   );

@@ -1,4 +1,4 @@
-import type { Attached } from '../browser/browser.ts';
+import type { Attached, Browser } from '../browser/browser.ts';
 import { GONE } from '../cdp/errors.ts';
 import { ignore, ignoring } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
@@ -19,4 +19,19 @@ export async function broadcast(
     return [];
   });
   await task.within(ANSWER_WITHIN, Promise.all(answers));
+}
+
+/** As `broadcast`, for all the targets that there are, and it goes on for each new one. */
+export function broadcastForGood(
+  browser: Browser,
+  send: (target: Attached) => Promise<unknown>,
+  task: Task,
+): Promise<void> {
+  const answers = new WeakMap<Attached, Promise<unknown>>();
+  browser.eachTarget((target) => {
+    const answer = send(target);
+    answer.catch(ignore);
+    answers.set(target, answer);
+  });
+  return broadcast(browser.targets, async (target) => answers.get(target), task);
 }

@@ -1,9 +1,6 @@
-import type { Attached } from '../../browser/browser.ts';
-import { bundleInjected } from '../../browser/page-scripts.ts';
 import { Allowlist } from '../../core/allowlist.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
-import { broadcast } from '../broadcast.ts';
 import { Emulation } from '../emulation/emulation.ts';
 import type { FeatureHost } from '../feature.ts';
 import {
@@ -15,6 +12,7 @@ import {
   type Verdict,
 } from '../intercept/interceptor.ts';
 import { Refusals, seesAll } from './refusals.ts';
+import { seal } from './seal.ts';
 
 const GUARDED_URLS = ['http://*', 'https://*', 'file://*'];
 
@@ -55,7 +53,7 @@ export class DomainGuard implements Stage {
     await Promise.all([
       this.host.use(Interceptor).refresh(task),
       this.host.use(Emulation).resendConditions(task),
-      (this.#sealing ??= this.#seal(task)),
+      (this.#sealing ??= seal(this.host.browser, task)),
     ]).catch((error: unknown) => {
       this.#sealing = undefined;
       throw error;
@@ -76,19 +74,5 @@ export class DomainGuard implements Stage {
     if (!this.#list) this.host.use(Interceptor).add('guard', this);
     this.#list = list;
     this.host.use(Emulation).reachable = list;
-  }
-
-  async #seal(task: Task): Promise<void> {
-    const source = await bundleInjected('seal.ts');
-    const answers = new WeakMap<Attached, Promise<unknown>>();
-    this.host.browser.eachTarget((target) => {
-      const answer =
-        target.kind === 'page' || target.kind === 'iframe'
-          ? target.cdp.request('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true })
-          : target.cdp.request('Runtime.evaluate', { expression: source });
-      answer.catch(ignore);
-      answers.set(target, answer);
-    });
-    await broadcast(this.host.browser.targets, async (target) => answers.get(target), task);
   }
 }

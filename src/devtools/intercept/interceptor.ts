@@ -1,8 +1,10 @@
+import type { Attached, Browser } from '../../browser/browser.ts';
+import { bundleInjected } from '../../browser/page-scripts.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
 import { subscription, type Subscription } from '../../core/signal.ts';
 import type { Task } from '../../core/task.ts';
-import { broadcast } from '../broadcast.ts';
+import { broadcast, broadcastForGood } from '../broadcast.ts';
 import { contextOf, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 
@@ -68,9 +70,10 @@ export class Interceptor {
   /** The challenges that have had an answer, oldest first. */
   readonly #attempts = new Set<string>();
   readonly #configured = new WeakMap<CdpSession, { fetch?: Protocol.Fetch.EnableRequest; noCache: boolean }>();
+  #unspeculating?: Promise<void>;
 
   constructor(private readonly host: FeatureHost) {
-    host.browser.eachTarget((target) => void this.#configure({ cdp: target.cdp, ...contextOf(target) }).catch(ignore));
+    host.browser.eachTarget((target) => void this.#configure(sourceOf(target)).catch(ignore));
   }
 
   /** The stage holds for new targets at once, and for the others after `refresh`. */
@@ -81,14 +84,14 @@ export class Interceptor {
 
   /** Call it when a stage's needs have changed. */
   async refresh(task: Task): Promise<void> {
-    this.host.browser.holdNewTabs();
+    const { browser } = this.host;
+    browser.holdNewTabs();
+    const sources = [{ cdp: browser.root }, ...[...browser.targets].map(sourceOf)];
     await Promise.all([
       task.race(this.refreshBrowser()),
-      broadcast(
-        this.host.browser.targets,
-        (target) => this.#configure({ cdp: target.cdp, ...contextOf(target) }),
-        task,
-      ),
+      broadcast(browser.targets, (target) => this.#configure(sourceOf(target)), task),
+      sources.some((source) => this.#stagesOf(source).length > 0) &&
+        (this.#unspeculating ??= stopSpeculation(browser, task)),
     ]);
   }
 
@@ -104,7 +107,7 @@ export class Interceptor {
       decide: () => ({ answer: BLANK }),
     });
     const target = [...this.host.browser.targets].find((each) => each.cdp === cdp);
-    const source = { cdp, ...(target && contextOf(target)) };
+    const source = target ? sourceOf(target) : { cdp };
     if (!target) cdp.post('Network.enable', {});
     cdp.post('Network.setBypassServiceWorker', { bypass: true });
     await task.race(this.#configure(source));
@@ -167,6 +170,18 @@ export class Interceptor {
         : { response: 'CancelAuth' },
     });
   }
+}
+
+function sourceOf(target: Attached): Source {
+  return { cdp: target.cdp, ...contextOf(target) };
+}
+
+/** A page that was prefetched would have met no stage, and would then be shown in place of a mock. */
+async function stopSpeculation(browser: Browser, task: Task): Promise<void> {
+  const script = { source: await bundleInjected('no-speculation.ts'), worldName: 'interception', runImmediately: true };
+  const send = async ({ cdp, kind }: Attached) =>
+    (kind === 'page' || kind === 'iframe') && cdp.request('Page.addScriptToEvaluateOnNewDocument', script);
+  await broadcastForGood(browser, send, task).catch(ignore);
 }
 
 function carryOut(verdict: Verdict | undefined, { requestId, request }: PausedRequest, cdp: CdpSession) {
