@@ -20,7 +20,7 @@ const pathsOutside = () => second.hits.map(({ path }) => path);
 /** Resolves to what became of a request and of a socket. It runs in pages and in every kind of worker. */
 const attempt = (origin: string) => `Promise.all([
   fetch('${origin}/fetched', {mode: 'no-cors'}).then(() => 'fetched', () => 'refused'),
-  new Promise((done) => Object.assign(new WebSocket('${socket(origin)}'), {onopen: () => done('open'), onerror: () => done('refused')})),
+  new Promise((done) => Object.assign(new WebSocket('${socket(origin)}'), {onopen: () => done('open'), onerror: () => done('refused')})).catch(() => 'refused'),
 ])`;
 
 beforeEach(() => void (second.hits.length = 0));
@@ -74,7 +74,7 @@ test('links, forms, pings, downloads and popups do not get out', async () => {
 });
 
 test('workers of every kind, frames in other processes and new contexts are bound', async () => {
-  const body = `Promise.all([${attempt(outside)}, typeof WebTransport]).then((result) => new BroadcastChannel('results').postMessage(result.flat()))`;
+  const body = `Promise.all([${attempt(outside)}, typeof WebTransport, ${attempt(site.origin)}]).then((result) => new BroadcastChannel('results').postMessage(result.flat()))`;
   const worker = script('/worker.js', body);
   script('/nesting.js', `new Worker('/worker.js')`);
   const starts = [
@@ -95,7 +95,7 @@ test('workers of every kind, frames in other processes and new contexts are boun
     const result = await seen(
       `new Promise((done) => { new BroadcastChannel('results').onmessage = ({data}) => done(data); self.kept = ${start} })`,
     );
-    expect([start, result]).toEqual([start, ['refused', 'refused', 'undefined']]);
+    expect([start, result]).toEqual([start, ['refused', 'refused', 'undefined', 'fetched', 'open']]);
   }
   expect(await seen(attempt(outside), '--frame', 'sub.localhost')).toEqual(['refused', 'refused']);
   expect(pathsOutside()).toEqual([]);

@@ -76,7 +76,7 @@ const identity: Override = {
   kinds: ALL,
   send(cdp, wanted) {
     const userAgent = userAgentOf(wanted) ?? '';
-    return cdp.request('Emulation.setUserAgentOverride', {
+    return cdp.request('Network.setUserAgentOverride', {
       userAgent,
       acceptLanguage: wanted.locale,
       ...clientHints(userAgent),

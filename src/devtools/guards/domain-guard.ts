@@ -12,7 +12,7 @@ import {
   type Verdict,
 } from '../intercept/interceptor.ts';
 import { Refusals, seesAll } from './refusals.ts';
-import { seal } from './seal.ts';
+import { Seal } from './seal.ts';
 
 const GUARDED_URLS = ['http://*', 'https://*', 'file://*'];
 
@@ -22,11 +22,13 @@ const GUARDED_URLS = ['http://*', 'https://*', 'file://*'];
  */
 export class DomainGuard implements Stage {
   #list?: Allowlist;
-  #sealing?: Promise<void>;
+  #binding?: { text: string; done: Promise<void> };
+  readonly #seal: Seal;
   readonly #refusals: Refusals;
 
   constructor(private readonly host: FeatureHost) {
     this.#refusals = new Refusals(host.browser);
+    this.#seal = new Seal(host.browser);
     const { allowedDomains } = host.settings;
     if (allowedDomains === undefined) return;
     // A profile's service workers and restored tabs may stir before the first command runs.
@@ -48,16 +50,8 @@ export class DomainGuard implements Stage {
 
   /** Resolves once every target is bound by `list`. The caller sees to it that this never widens the one before. */
   async restrict(list: Allowlist, task: Task): Promise<void> {
-    if (this.#sealing && this.#list?.text === list.text) return task.race(this.#sealing);
-    this.#adopt(list);
-    await Promise.all([
-      this.host.use(Interceptor).refresh(task),
-      this.host.use(Emulation).resendConditions(task),
-      (this.#sealing ??= seal(this.host.browser, task)),
-    ]).catch((error: unknown) => {
-      this.#sealing = undefined;
-      throw error;
-    });
+    if (this.#binding?.text !== list.text) this.#binding = { text: list.text, done: this.#bind(list, task) };
+    await task.race(this.#binding.done);
   }
 
   needs(source: Source): Needs | undefined {
@@ -68,6 +62,18 @@ export class DomainGuard implements Stage {
     const { url } = paused.request;
     if (this.allows(url)) return undefined;
     return this.#refusals.refuse(paused, `${URL.parse(url)?.host || 'file:'} is outside the allowed domains`);
+  }
+
+  async #bind(list: Allowlist, task: Task): Promise<void> {
+    this.#adopt(list);
+    await Promise.all([
+      this.host.use(Interceptor).refresh(task),
+      this.host.use(Emulation).resendConditions(task),
+      this.#seal.apply(list, task),
+    ]).catch((error: unknown) => {
+      this.#binding = undefined;
+      throw error;
+    });
   }
 
   #adopt(list: Allowlist): void {

@@ -1,25 +1,45 @@
 import type { Attached, Browser } from '../../browser/browser.ts';
-import { bundleInjected } from '../../browser/page-scripts.ts';
+import type { Allowlist } from '../../core/allowlist.ts';
+import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
-import { broadcastForGood } from '../broadcast.ts';
+import { broadcast } from '../broadcast.ts';
+import { injectedFunction } from '../injected-function.ts';
 
-/** Takes WebRTC and WebTransport from every document and worker, before its first script. */
-export async function seal(browser: Browser, task: Task): Promise<void> {
-  const source = await bundleInjected('seal.ts');
-  const running = new WeakSet(browser.targets);
-  const sealTarget = (target: Attached): Promise<unknown> => {
-    const { cdp, kind } = target;
-    if (kind === 'page' || kind === 'iframe')
-      return cdp.request('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true });
-    if (running.has(target)) return cdp.request('Runtime.evaluate', { expression: source });
-    // A new worker gets these globals only as its script is about to run.
+/** Runs `injected/seal.ts` in every document and worker, ahead of its first script. */
+export class Seal {
+  #source?: string;
+
+  constructor(private readonly browser: Browser) {}
+
+  async apply(list: Allowlist, task: Task): Promise<void> {
+    const source = `(${await injectedFunction('seal.ts', 'allowlist')})(${JSON.stringify(list.urlPatterns)})`;
+    if (!this.#source) this.browser.eachTarget((target) => this.#sealNew(target));
+    this.#source = source;
+    await broadcast(this.browser.targets, (target) => run(source, target), task);
+  }
+
+  #sealNew(target: Attached): void {
+    const source = this.#source;
+    if (!source) return;
+    if (hasDocuments(target)) return void run(source, target).catch(ignore);
+    // A new worker gets its globals only as its script is about to run.
+    const { cdp } = target;
     const stop = cdp.on('Debugger.paused', () => {
       stop();
-      cdp.post('Runtime.evaluate', { expression: source });
+      run(source, target).catch(ignore);
       cdp.post('Debugger.disable', {});
     });
     cdp.post('Debugger.enable', {});
-    return cdp.request('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' });
-  };
-  await broadcastForGood(browser, sealTarget, task);
+    cdp.post('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' });
+  }
+}
+
+function run(source: string, target: Attached): Promise<unknown> {
+  return hasDocuments(target)
+    ? target.cdp.request('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true })
+    : target.cdp.request('Runtime.evaluate', { expression: source });
+}
+
+function hasDocuments({ kind }: Attached): boolean {
+  return kind === 'page' || kind === 'iframe';
 }
