@@ -61,14 +61,16 @@ export function memoryOf(...pids: number[]): number {
       if (all.has(parent)) all.add(pid);
     }
   }
-  const kilobytes = [...all].map((pid) => {
-    try {
-      return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0);
-    } catch {
-      return 0;
-    }
-  });
-  return kilobytes.reduce((sum, each) => sum + each, 0) / 1024;
+  return [...all].reduce((sum, pid) => sum + ownMemoryOf(pid), 0);
+}
+
+/** The same for one process alone. */
+export function ownMemoryOf(pid: number): number {
+  try {
+    return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0) / 1024;
+  } catch {
+    return 0;
+  }
 }
 
 export class Bench implements AsyncDisposable {
@@ -171,6 +173,11 @@ export class Bench implements AsyncDisposable {
     const started = cold ? await this.run(tool, 'start', ...flags) : undefined;
     const opened = await this.run(tool, 'navigate_page', '1', '--url', url);
     return { ...opened, ms: opened.ms + (started?.ms ?? 0) };
+  }
+
+  /** The process id of Pagehand's daemon. */
+  async daemon(): Promise<number> {
+    return (JSON.parse((await this.run('pagehand', 'status', '--json')).output) as { data: { pid: number } }).data.pid;
   }
 
   async close(tool: ToolName): Promise<void> {

@@ -24,7 +24,7 @@ let bundling: Promise<PageScripts> | undefined;
 export function pageScripts(): Promise<PageScripts> {
   return (bundling ??= Promise.all([bundleInjected('main.ts'), bundleInjected('timer-hook.ts')]).then(
     ([api, hook]) => ({
-      api,
+      api: `${api}\n//# sourceURL=pagehand://api`,
       timerHook: `${hook}\n//# sourceURL=${HOOK_URL}`,
     }),
   ));

@@ -133,6 +133,7 @@ export class Page {
     this.task.waitingFor = pending
       ? `the navigation to ${shortUrl(pending.url)}`
       : 'the page to answer; a script may be keeping it busy';
+    this.task.remedy = 'allow longer with --timeout; pagehand reload ends a script that is stuck';
     return frame.ready(this.task);
   }
 

@@ -5,6 +5,8 @@ import { PagehandError } from './errors.ts';
 export class Task implements Disposable {
   /** Completes "timed out waiting for …". */
   waitingFor = 'the browser';
+  /** What to do about a time-out of that. */
+  remedy = 'pagehand status, or allow longer with --timeout';
   /** Shows a line of progress where the caller has a terminal. */
   progress: (text: string) => void = () => {};
 
@@ -31,7 +33,7 @@ export class Task implements Disposable {
     this.#deadline = performance.now() + timeout;
     this.#timer = setTimeout(() => {
       const cause = `timed out after ${formatDuration(timeout)} waiting for ${this.waitingFor}`;
-      this.abort(new PagehandError('timeout', cause, 'pagehand status, or allow longer with --timeout'));
+      this.abort(new PagehandError('timeout', cause, this.remedy));
     }, timeout);
   }
 

@@ -42,9 +42,9 @@ export function rootsIn(scope: ParentNode = document, found: ParentNode[] = []):
   found.push(scope);
   const own = scope instanceof Element && shadowOf(scope);
   if (own) rootsIn(own, found);
-  const elements = scope.querySelectorAll('*');
-  for (let index = 0; index < elements.length; index++) {
-    const root = shadowOf(elements[index] as Element);
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) {
+    const root = shadowOf(walker.currentNode as Element);
     if (root) rootsIn(root, found);
   }
   return found;

@@ -1,0 +1,55 @@
+/** `npm run soak -- [minutes] [commands]`: many commands on a page that fetches and logs all the while. */
+import { ensureBrowser } from '../scripts/setup.ts';
+import { compileClient } from '../src/core/compile-client.ts';
+import { Bench, median, memoryOf, ownMemoryOf } from './harness.ts';
+
+const [minutes = 30, commands = 20_000] = process.argv.slice(2).map(Number);
+const SLICES = 6;
+const PAGE = `<title>Busy</title><label>Note <input id=note></label><button id=add>Add</button><ul id=list></ul><script>
+  let n = 0;
+  setInterval(async () => console.log('tick', await (await fetch('/poll?n=' + n++)).json()), 100);
+  add.onclick = async () => {
+    await fetch('/save', { method: 'POST', body: note.value });
+    list.insertAdjacentHTML('beforeend', '<li>' + note.value + ' <button>Remove</button>');
+    if (list.children.length > 20) list.firstChild.remove();
+  };
+</script>`;
+
+await using bench = new Bench(await ensureBrowser(), await compileClient('pagehand-compiled'));
+bench.route('/poll', () => Response.json({ items: Array.from({ length: 100 }, (_, id) => ({ id, name: `Item ${id}` })) }));
+bench.route('/save', () => Response.json({ saved: true }));
+await bench.open('pagehand', bench.route('/busy', PAGE));
+const pid = await bench.daemon();
+
+/** Each with what its output must hold. */
+const round = (n: number): [string[], string][] => [
+  [['fill', '#note', `note ${n}`], 'filled'],
+  [['click', '#add'], `note ${n}`],
+  [['snapshot'], `note ${n}`],
+  [['eval', 'document.title'], 'Busy'],
+  [['network', 'list', '/save'], '/save'],
+  [['console', 'list', '--level', 'error'], ''],
+  [['get', 'value', '#note'], `note ${n}`],
+  [['text', '#list'], `note ${n}`],
+];
+
+console.log('| Minute | Commands | Wrong | Median (ms) | 99th percentile (ms) | Daemon (MB) | With browser (MB) |\n' + '|--:'.repeat(7) + '|');
+const start = performance.now();
+let done = 0;
+for (let slice = 1; slice <= SLICES; slice++) {
+  const times: number[] = [];
+  let wrong = 0;
+  while (done < (commands * slice) / SLICES) {
+    for (const [argv, expected] of round(done)) {
+      await Bun.sleep(Math.max(0, start + (done++ * minutes * 60_000) / commands - performance.now()));
+      const { ms, ok, output } = await bench.run('pagehand', ...argv);
+      times.push(ms);
+      if (ok && output.includes(expected)) continue;
+      if (wrong++ < 3) console.error(argv.join(' '), output);
+      process.exitCode = 1;
+    }
+  }
+  const slow = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] as number;
+  const figures = [median(times).toFixed(1), slow.toFixed(1), Math.round(ownMemoryOf(pid)), Math.round(memoryOf(pid))];
+  console.log(`| ${[Math.round((performance.now() - start) / 60_000), done, wrong, ...figures].join(' | ')} |`);
+}

@@ -1,0 +1,51 @@
+/** Ten times the usual size, beside the usual size, and eight sessions side by side. */
+import { memoryOf, type Row, type Suite } from '../harness.ts';
+
+const BUTTON = `<button id=go onclick="this.append('!')">Go</button>`;
+const SECTION = '<section><h3>Heading</h3><p>Some <b>words</b> and a <a href="/x">link</a>.</p></section>';
+const nested = (levels: number): string =>
+  `<script>let at = document.documentElement.appendChild(document.createElement('body'));
+  for (let i = 0; i < ${levels}; i++) at = at.appendChild(document.createElement('span'))</script>`;
+
+export const suite: Suite = async (bench) => {
+  const inner = bench.route('/inner', '<button>Inner</button>');
+  const download = (megabytes: number): string => {
+    const url = bench.route(`/big${megabytes}`, () => new Response('x'.repeat(megabytes * 2 ** 20)));
+    return `<script>fetch('${url}').then((r) => r.text()).then(() => (window.ready = true))</script>`;
+  };
+  const pages: [string, string][] = [
+    ...[7000, 70_000].map((count): [string, string] => [`${(count * 5).toLocaleString('en-US')} elements`, SECTION.repeat(count)]),
+    ...[500, 5000].map((levels): [string, string] => [`${levels.toLocaleString('en-US')} levels`, nested(levels)]),
+    ...[20, 200].map((count): [string, string] => [`${count} frames`, `<iframe src="${inner}"></iframe>`.repeat(count)]),
+    ...[10, 100].map((megabytes): [string, string] => [`${megabytes} MB response`, download(megabytes)]),
+  ];
+  const rows: Row[] = [];
+  for (const [index, [name, body]] of pages.entries()) {
+    await bench.close('pagehand');
+    await bench.open('pagehand', bench.route(`/scale${index}`, body + BUTTON));
+    await bench.run('pagehand', 'wait', ...(name.includes('MB') ? ['js', 'window.ready'] : ['load']));
+    const snapshot = await bench.run('pagehand', 'snapshot', '--all');
+    const click = await bench.run('pagehand', 'click', '#go');
+    const pid = await bench.daemon();
+    const whole = snapshot.output.includes('button "Go"') && !snapshot.output.includes('did not answer');
+    rows.push(
+      { name: `${name}: snapshot`, unit: 'ms', values: { pagehand: whole ? snapshot.ms : undefined } },
+      { name: `${name}: click`, unit: 'ms', values: { pagehand: click.output.includes('Go!') ? click.ms : undefined } },
+      { name: `${name}: daemon and browser`, unit: 'MB', values: { pagehand: memoryOf(pid) } },
+    );
+  }
+  await bench.close('pagehand');
+
+  const start = performance.now();
+  const sessions = Array.from({ length: 8 }, async (_, index) => {
+    const run = (...argv: string[]) => bench.run('pagehand', '--session', `s${index}`, ...argv);
+    await run('open', bench.route(`/own${index}`, `<title>Session ${index}</title>${BUTTON}`));
+    for (let count = 0; count < 20; count++) await run('click', '#go');
+    const { output } = await run('eval', 'document.title + go.textContent');
+    await run('close');
+    return output.trim() === `Session ${index}Go${'!'.repeat(20)}`;
+  });
+  const right = (await Promise.all(sessions)).every(Boolean);
+  const together = right ? performance.now() - start : undefined;
+  return [...rows, { name: 'Eight sessions at once: start, 20 clicks, close', unit: 'ms', values: { pagehand: together } }];
+};

@@ -1,0 +1,53 @@
+/** Fails the Nth protocol call of a command, for every N. */
+import { afterAll, expect, test } from 'bun:test';
+import { cdpProxy } from './support/cdp-proxy.ts';
+import { startChromium } from './support/chromium.ts';
+import { cli } from './support/cli.ts';
+import { serve } from './support/site.ts';
+
+const site = serve();
+const chromium = await startChromium();
+const proxy = cdpProxy(chromium.wsUrl);
+const { ok, json, seen } = cli({ env: { PAGEHAND_CDP: proxy.wsUrl, PAGEHAND_NO_TRACE: '1' } });
+afterAll(async () => {
+  proxy.stop();
+  await chromium.stop();
+});
+
+const form = site.page(`<title>Form</title><input id=who><input id=box type=checkbox><select id=size><option>S<option>M</select>
+  <button onclick="window.clicks++">Go</button><script>clicks = 0</script>`);
+const next = site.page('<title>Next</title>');
+
+/** With each, what must hold in the page if the command says that it worked. */
+test.each([
+  [['open', next], 'document.title === "Next"'],
+  [['reload'], 'performance.getEntriesByType("navigation")[0].type === "reload"'],
+  [['snapshot'], (data) => data.includes('button "Go"')],
+  [['click', 'button'], 'clicks === 1'],
+  [['fill', '#who', 'Ada'], 'who.value === "Ada"'],
+  [['type', '#who', 'A'], 'who.value === "A"'],
+  [['press', 'Tab'], 'document.activeElement === who'],
+  [['check', '#box'], 'box.checked'],
+  [['select', '#size', 'M'], 'size.value === "M"'],
+  [['eval', '({ id: el.id })', '#who'], (data) => data.id === 'who'],
+  [['text'], (data) => data.includes('Go')],
+  [['screenshot', 'shot.png'], ({ path }) => Bun.file(path).size > 1000],
+])('%j fails cleanly or truly works, and the session goes on', async (argv, holds) => {
+  let failures = 0;
+  for (let nth = 1, reached = true; reached; nth++) {
+    expect(await ok('open', form)).toContain('"Form"');
+    let calls = 0;
+    proxy.hooks.onCall = () => (++calls === nth ? { error: 'Planted failure' } : undefined);
+    const reply = await json(...argv, '--timeout', '10s');
+    proxy.hooks.onCall = undefined;
+    reached = calls >= nth;
+    const where = `call ${nth}: ${JSON.stringify(reply)}`;
+    if (reply.success) expect(typeof holds === 'string' ? await seen(holds) : holds(reply.data), where).toBe(true);
+    else {
+      failures++;
+      expect(reply.code, where).not.toMatch(/internal|timeout/);
+      expect(await seen('window.clicks ?? 0'), where).toBeLessThan(2);
+    }
+  }
+  expect(failures).toBeGreaterThan(0);
+}, 120_000);
