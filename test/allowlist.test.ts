@@ -1,10 +1,11 @@
 import { beforeEach, expect, test } from 'bun:test';
 import { isAlive } from '../src/core/session-record.ts';
+import { startChromium } from './support/chromium.ts';
 import { cli } from './support/cli.ts';
 import { html, serve } from './support/site.ts';
 
 const [site, second] = [serve(), serve()];
-const { ok, fails, seen, json } = cli();
+const { ok, run, fails, seen, json, runWith } = cli();
 
 /** The second server, by a name that is not on the list. */
 const outside = second.otherOrigin;
@@ -73,30 +74,25 @@ test('links, forms, pings, downloads and popups do not get out', async () => {
   expect(pathsOutside()).toEqual([]);
 });
 
-test('workers of every kind, frames in other processes and new contexts are bound', async () => {
-  const body = `Promise.all([${attempt(outside)}, typeof WebTransport, ${attempt(site.origin)}]).then((result) => new BroadcastChannel('results').postMessage(result.flat()))`;
-  const worker = script('/worker.js', body);
-  script('/nesting.js', `new Worker('/worker.js')`);
-  const starts = [
-    `new Worker('${worker}')`,
-    `new Worker('/nesting.js')`,
-    `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(body)}])))`,
-    `new SharedWorker('${worker}')`,
-    `navigator.serviceWorker.register('${worker}', {scope: '/none/'})`,
-  ];
-  await ok(
-    'tab',
-    'new',
-    site.page(`<iframe src="${home.replace('localhost', 'sub.localhost')}"></iframe>`),
-    '--context',
-    'fresh',
+const workerBody = `Promise.all([${attempt(outside)}, typeof WebTransport, ${attempt(site.origin)}]).then((result) => new BroadcastChannel('results').postMessage(result.flat()))`;
+const worker = script('/worker.js', workerBody);
+const WORKERS = [
+  `new Worker('${worker}')`,
+  `new Worker('${script('/nesting.js', `new Worker('/worker.js')`)}')`,
+  `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(workerBody)}])))`,
+  `new SharedWorker('${worker}', {type: 'module'})`,
+  `navigator.serviceWorker.register('${worker}', {scope: '/none/'})`,
+];
+const BOUND_WORKER = ['refused', 'refused', 'undefined', 'fetched', 'open'];
+const heardFrom = (start: string) =>
+  seen(
+    `new Promise((done) => { new BroadcastChannel('results').onmessage = ({data}) => done(data); self.kept = ${start} })`,
   );
-  for (const start of starts) {
-    const result = await seen(
-      `new Promise((done) => { new BroadcastChannel('results').onmessage = ({data}) => done(data); self.kept = ${start} })`,
-    );
-    expect([start, result]).toEqual([start, ['refused', 'refused', 'undefined', 'fetched', 'open']]);
-  }
+
+test('workers of every kind, frames in other processes and new contexts are bound', async () => {
+  const framing = site.page(`<iframe src="${home.replace('localhost', 'sub.localhost')}"></iframe>`);
+  await ok('tab', 'new', framing, '--context', 'fresh');
+  for (const start of WORKERS) expect([start, await heardFrom(start)]).toEqual([start, BOUND_WORKER]);
   expect(await seen(attempt(outside), '--frame', 'sub.localhost')).toEqual(['refused', 'refused']);
   expect(pathsOutside()).toEqual([]);
 });
@@ -132,6 +128,15 @@ test('a source map outside is not fetched', async () => {
   expect(pathsOutside()).toEqual([]);
 });
 
+test('a request that is sent again cannot follow a redirect out', async () => {
+  let asked = 0;
+  site.route('/fickle', () => (asked++ === 0 ? Response.json({}) : Response.redirect(`${outside}/resent`)));
+  await ok('open', home);
+  const { effects } = await json('eval', `fetch('/fickle').then((response) => response.text())`);
+  await run('network', 'resend', effects.find(({ kind }: any) => kind === 'request').id);
+  expect([asked, pathsOutside()]).toEqual([2, []]);
+});
+
 test('no flag, protocol call, restart or lost daemon widens the list, and close ends it', async () => {
   const wider = ['--allowed-domains', 'localhost,127.0.0.1'];
   await fails('blocked-domain', 'open', `${outside}/page`, ...wider);
@@ -164,4 +169,42 @@ test('a list given to a running session binds its open pages, and may name a por
   expect(await seen(attempt(site.origin))).toEqual(['fetched', 'open']);
   expect(await seen('typeof RTCPeerConnection')).toBe('undefined');
   expect(pathsOutside()).toEqual([]);
+});
+
+test('a browser that is launched with the list does not so much as connect to another host', async () => {
+  let connections = 0;
+  using listener = Bun.listen({
+    hostname: '127.0.0.1',
+    port: 0,
+    socket: { open: () => void connections++, data() {} },
+  });
+  const address = `http://127.0.0.1:${listener.port}/`;
+  const page = site.page(`<link rel=preconnect href="${address}"><a href="${address}">out</a>`);
+  await ok('close');
+  // With no resolver rules of the test's own in the way.
+  const env = { PAGEHAND_CHROME_ARG: undefined, PAGEHAND_ALLOWED_DOMAINS: 'localhost' };
+  await runWith({ env }, 'open', page);
+  expect((await runWith({ env }, 'click', 'a')).stdout).toContain('outside the allowed domains');
+  expect(connections).toBe(0);
+});
+
+test("in an attached browser the list binds our tab and its popups, and leaves its owner's tabs alone", async () => {
+  await ok('close');
+  const chromium = await startChromium();
+  try {
+    const page = site.page(`<img src="${outside}/img"><a href="${outside}/blank" target=_blank>out</a>
+      <script type=speculationrules>{"prefetch": [{"urls": ["${outside}/speculated"]}]}</script>`);
+    await ok('open', page, '--port', String(chromium.port), '--allowed-domains', 'localhost');
+    await ok('click', 'a');
+    expect(await seen(attempt(outside))).toEqual(['refused', 'refused']);
+    for (const start of WORKERS) expect([start, await heardFrom(start)]).toEqual([start, BOUND_WORKER]);
+    expect(pathsOutside()).toEqual([]);
+    const { promise: visited, resolve } = Promise.withResolvers<void>();
+    second.route('/owner', () => (resolve(), new Response()));
+    await chromium.openTab(`${outside}/owner`);
+    await visited;
+  } finally {
+    await run('close');
+    await chromium.stop();
+  }
 });

@@ -1,5 +1,5 @@
 /** Settings as `set` shows them: each under the name that sets it. */
-import { viewportOf, type EmulationState } from '../../devtools/emulation/state.ts';
+import { userAgentOf, viewportOf, type EmulationState } from '../../devtools/emulation/state.ts';
 import { viewportText } from '../../devtools/emulation/viewport.ts';
 
 type Key = keyof EmulationState;
@@ -21,7 +21,7 @@ const WORDING: Wording = {
   cpu: ['cpu', (rate) => `${rate}x slower`],
   timezone: ['timezone'],
   locale: ['locale'],
-  userAgent: ['useragent'],
+  userAgent: ['useragent', (text, state) => (userAgentOf(state) === text ? text : `${text} (overruled by the device)`)],
   geolocation: ['geolocation', ({ latitude, longitude }) => `${latitude} ${longitude}`],
   permissions: [
     'permissions',
