@@ -131,8 +131,8 @@ test('a source map outside is not fetched', async () => {
 test('a request that is sent again cannot follow a redirect out', async () => {
   let asked = 0;
   site.route('/fickle', () => (asked++ === 0 ? Response.json({}) : Response.redirect(`${outside}/resent`)));
-  await ok('open', home);
-  const { effects } = await json('eval', `fetch('/fickle').then((response) => response.text())`);
+  await ok('open', site.page(`<button onclick="fetch('/fickle').then((response) => response.text())">Ask</button>`));
+  const { effects } = await json('click', 'button');
   await run('network', 'resend', effects.find(({ kind }: any) => kind === 'request').id);
   expect([asked, pathsOutside()]).toEqual([2, []]);
 });

@@ -63,6 +63,16 @@ test('headers reach popups and workers, beside the cookies and the body', async 
   expect(teams(site)).toEqual(['qa', 'qa', 'qa', 'qa', 'qa']);
 });
 
+test("headers are on the request for a service worker's script", async () => {
+  site.route('/service.js', () => new Response('', { headers: { 'content-type': 'text/javascript' } }));
+  await ok('set', 'headers', TOKEN, '--origin', site.origin);
+  await ok('open', `${site.origin}/echo`);
+  await seen(
+    `navigator.serviceWorker.register('/service.js', {scope: '/none/'}).then((worker) => worker.unregister())`,
+  );
+  expect(teams(site)).toEqual(['qa', 'qa']);
+});
+
 test('each origin has headers of its own, and * adds to all', async () => {
   await ok('set', 'headers', '{"X-Team":"all"}', '--origin', '*');
   await ok('set', 'headers', '{"x-team":7}', '--origin', api.origin);

@@ -45,16 +45,20 @@ export class SiteAccess implements Stage {
   }
 
   needs(source: Source): Needs | undefined {
-    if (source.cdp === this.host.browser.root) return undefined;
     const { headers, credentials } = this.of(source);
     const origins = [...headers.keys(), ...credentials.keys(), ...this.#remembered.get(source).keys()];
     const urls = origins.map((origin) => (origin === EVERY_ORIGIN || origin === NEXT_ORIGIN ? 'http*' : `${origin}/*`));
-    return urls.length > 0 ? { urls, challenges: credentials.size > 0 } : undefined;
+    if (urls.length === 0) return undefined;
+    const { root, endpoint } = this.host.browser;
+    if (source.cdp !== root) return { urls, challenges: credentials.size > 0 };
+    // The browser fetches a service worker's script itself, and no target sees that.
+    return endpoint.borrowed ? undefined : { urls, resourceType: 'Other' };
   }
 
   decide(paused: PausedRequest, source: Source): Verdict | undefined {
     const { origin, protocol } = new URL(paused.request.url);
-    if (!protocol.startsWith('http')) return undefined;
+    const isWorkerScript = headerValue(paused.request.headers, 'service-worker') === 'script';
+    if (!protocol.startsWith('http') || (source.cdp === this.host.browser.root && !isWorkerScript)) return undefined;
     if (paused.resourceType === 'Document') this.#bindNext(origin, paused.frameId, source);
     const { headers } = this.of(source);
     const added = {
