@@ -79,8 +79,8 @@ export interface TransferApi {
   expectFiles(id: number): void;
   /** What the input held when the page was told, and whether it still holds anything. */
   receivedFiles(id: number): { files?: FileInfo[]; kept: boolean };
-  /** For a browser that cannot see our disk: adds base64 bytes to the file at `index`. */
-  addBytes(id: number, index: number, base64: string): void;
+  /** For a browser that cannot see our disk: adds to the file at `index`, or begins it. */
+  addBytes(id: number, index: number, offset: number, base64: string): void;
   /** Gives the input the files whose bytes were added. */
   giveFiles(id: number, files: { name: string; type: string; lastModified: number }[]): void;
 

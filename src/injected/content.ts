@@ -8,6 +8,7 @@ import { contains, eachChild, isFrame, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
 const UNREAD = /^(script|style|noscript|template|svg|video|audio|canvas|object|datalist)$/;
+const LEAF = /^(i?frame|pre|code|kbd|samp|img|select|textarea|input)$/;
 const MEANINGFUL = /^(h[1-6]|[uod]l|li|d[td]|table|t[rdh]|blockquote|hr|br|strong|b|em|del|s|sup|summary)$/;
 const SURROUNDING_TAG = /^(nav|header|footer|aside|search)$/;
 const SURROUNDING_ROLE = /^(navigation|banner|contentinfo|complementary|search)$/;
@@ -15,6 +16,8 @@ const ROLE_TAGS = new Map(
   Object.entries({ list: 'ul', listitem: 'li', table: 'table', grid: 'table', treegrid: 'table', row: 'tr' }),
 );
 const DEEPEST = 500;
+// A global of the page costs a lookup through the browser each time.
+const { ELEMENT_NODE, TEXT_NODE } = Node;
 
 export function content(whole: boolean): Content[] {
   const shown = (selector: string): Element[] => [...document.querySelectorAll(selector)].filter(isRendered);
@@ -27,12 +30,14 @@ export function content(whole: boolean): Content[] {
   const add = (element: Element, into: Content[], depth: number): void => {
     const name = element.localName;
     if (UNREAD.test(name)) return;
-    const { display, visibility, whiteSpaceCollapse, opacity } = getComputedStyle(element);
-    if (display === 'none' || (opacity === '0' && element.ariaHidden === 'true')) return;
+    // Each property read costs as much as all else that is done for an element.
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none' || (element.ariaHidden === 'true' && style.opacity === '0')) return;
     const role = element.role !== null || SURROUNDING_TAG.test(name) ? roleOf(element, name) : '';
     if (role && skipped?.test(role) && !element.querySelector('h1') && !element.closest('article')) return;
-    const visible = visibility === 'visible';
-    const leaf = visible && leafOf(element, name, depth);
+    const visible = style.visibility === 'visible';
+    const leaf = visible && (LEAF.test(name) || depth >= DEEPEST) && leafOf(element, name, depth);
     if (leaf) return void into.push(leaf);
 
     const inline = /^(inline|contents|ruby|math)/.test(display);
@@ -41,11 +46,13 @@ export function content(whole: boolean): Content[] {
     const spaced = inline ? display.startsWith('inline-') : tag === 'a' || tag === 'b' || tag === 'strong';
     if (spaced) into.push(' ');
     if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
-    const keepsBreaks = whiteSpaceCollapse !== 'collapse';
-    eachChild(element, (child) => {
-      if (child.nodeType === Node.ELEMENT_NODE) add(child as Element, children, depth + 1);
-      else if (child.nodeType === Node.TEXT_NODE && visible) addText(children, (child as Text).data, keepsBreaks);
-    });
+    if (element.firstElementChild || name === 'slot' || shadowOf(element)) {
+      eachChild(element, (child) => {
+        const { nodeType } = child;
+        if (nodeType === TEXT_NODE && visible) addText(children, (child as Text).data, style);
+        else if (nodeType === ELEMENT_NODE) add(child as Element, children, depth + 1);
+      });
+    } else if (visible) addText(children, element.textContent, style);
     if (spaced) into.push(' ');
   };
 
@@ -59,10 +66,10 @@ function leafOf(element: Element, tag: string, depth: number): Content | undefin
   if (isFrame(element)) return { tag: 'iframe', children: [], detail: String(idOf(element)) };
   if (tag === 'pre') {
     const classes = [element, element.firstElementChild].map((each) => each?.getAttribute('class')).join(' ');
-    return { tag, children: [visibleText(element)], detail: /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] };
+    return { tag, children: [element.querySelector('slot') ? visibleText(element) : (element as HTMLElement).innerText], detail: /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] };
   }
-  if (/^(code|kbd|samp)$/.test(tag) && !shadowOf(element) && !element.querySelector('a,slot,br,div'))
-    return { tag: 'code', children: [(element as HTMLElement).innerText] };
+  if (/^(code|kbd|samp)$/.test(tag) && !shadowOf(element) && !element.querySelector('a,slot,br,div,[hidden],[style]'))
+    return { tag: 'code', children: [element.textContent] };
   if (tag === 'img') return { tag, children: [element.getAttribute('alt') ?? ''] };
   if (tag === 'select' || tag === 'textarea') return ` ${valueOf(element)} `;
   if (isNativeToggle(element)) return element.checked ? '[x] ' : '[ ] ';
@@ -83,8 +90,8 @@ function detailOf(element: Element, tag: string): string | undefined {
   return colSpan > 1 || rowSpan > 1 ? `${colSpan}x${rowSpan}` : undefined;
 }
 
-function addText(into: Content[], text: string, keepsBreaks: boolean): void {
-  if (keepsBreaks && text.includes('\n')) {
+function addText(into: Content[], text: string, style: CSSStyleDeclaration): void {
+  if (text.includes('\n') && /\S/.test(text) && style.whiteSpaceCollapse !== 'collapse') {
     for (const [index, line] of text.split('\n').entries()) {
       if (index > 0) into.push({ tag: 'br', children: [] });
       into.push(line);

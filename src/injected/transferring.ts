@@ -7,7 +7,6 @@ import { idOf, peek } from './refs.ts';
 interface Delivery {
   /** Held, since one that a script made may have no other owner. */
   input: HTMLInputElement;
-  bytes: Blob[][];
   files?: FileInfo[];
   /** Resolves when the page has been told. */
   told: Promise<void>;
@@ -17,13 +16,13 @@ interface Delivery {
 const XHTML = 'http://www.w3.org/1999/xhtml';
 
 const deliveries = new Map<number, Delivery>();
+/** For each input, the parts of each file. */
+const sent = new Map<number, Blob[][]>();
 const spares = new Map<number, HTMLInputElement>();
 
 function inputOf(id: number): HTMLInputElement {
   return (peek(id) as HTMLInputElement | undefined) ?? fail('stale', 'is no longer in the page');
 }
-
-const deliveryTo = (id: number): Delivery => deliveries.get(id) as Delivery;
 
 // A link's `download` attribute starts no navigation that the browser would report.
 globalThis.navigation?.addEventListener('navigate', ({ downloadRequest }) => {
@@ -40,7 +39,7 @@ export const transferring: Implementation<TransferApi> = {
   expectFiles(id) {
     const input = inputOf(id);
     const { promise, resolve } = Promise.withResolvers<void>();
-    const delivery: Delivery = { input, bytes: [], told: promise, listening: new AbortController() };
+    const delivery: Delivery = { input, told: promise, listening: new AbortController() };
     deliveries.get(id)?.listening.abort();
     deliveries.set(id, delivery);
     // Chrome tells the page nothing when the same paths are chosen twice.
@@ -56,7 +55,7 @@ export const transferring: Implementation<TransferApi> = {
   },
 
   async receivedFiles(id) {
-    const delivery = deliveryTo(id);
+    const delivery = deliveries.get(id) as Delivery;
     // A folder is listed first, and everything else arrives at once.
     if (delivery.input.webkitdirectory) await delivery.told;
     delivery.listening.abort();
@@ -64,13 +63,16 @@ export const transferring: Implementation<TransferApi> = {
     return { files: delivery.files, kept: delivery.input.value !== '' };
   },
 
-  addBytes(id, index, base64) {
-    const bytes = Uint8Array.fromBase64(base64);
-    (deliveryTo(id).bytes[index] ??= []).push(new Blob([bytes]));
+  addBytes(id, index, offset, base64) {
+    const files = sent.get(id) ?? [];
+    files[index] = [...(offset > 0 ? (files[index] ?? []) : []), new Blob([Uint8Array.fromBase64(base64)])];
+    sent.set(id, files);
   },
 
   giveFiles(id, files) {
-    const { input, bytes } = deliveryTo(id);
+    const input = inputOf(id);
+    const bytes = sent.get(id) ?? [];
+    sent.delete(id);
     const transfer = new DataTransfer();
     for (const [index, file] of files.entries()) transfer.items.add(new File(bytes[index] ?? [], file.name, file));
     input.files = transfer.files;

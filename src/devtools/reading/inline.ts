@@ -17,6 +17,8 @@ export function isInline(piece: Content): boolean {
 
 /** The lines that `<br>` makes of the content. Any blocks in it run together. */
 export function inlineLines(content: Content[], address: Address): string[] {
+  const [only] = content;
+  if (content.length === 1 && typeof only === 'string' && !only.trim()) return [];
   return written(content, address).split(BREAK).map(oneLine).filter(Boolean);
 }
 

@@ -2,7 +2,7 @@
 import MiniSearch from 'minisearch';
 import { truncate } from '../../core/text.ts';
 import { markdownOf, type Block } from './markdown.ts';
-import { stem, termsOf, wordsIn } from './words.ts';
+import { mayHave, stem, termsOf, wordsIn } from './words.ts';
 
 /** In characters, for all passages together. */
 const BUDGET = 2500;
@@ -64,7 +64,7 @@ const isTitle = ({ kind }: Block): boolean => kind === 'heading' || kind === 'te
 /** By BM25, over each piece's own words and those of its headings. */
 function rank(pieces: Block[], question: string): { ranked: number[]; missing: string[] } {
   const terms = termsOf(question);
-  // Only the question's terms are indexed, which is most of the cost saved.
+  // Only the question's terms are indexed, and only in the pieces that have any.
   const known = new Map<string, string | undefined>();
   const termFor = (word: string): string | undefined => {
     if (!known.has(word)) {
@@ -80,11 +80,14 @@ function rank(pieces: Block[], question: string): { ranked: number[]; missing: s
     tokenize: (text) => tokens.getOrInsertComputed(text, wordsIn),
     processTerm: termFor,
   });
+  const titles = new Map<Block, boolean>();
+  const isRelevant = (title: Block): boolean => titles.getOrInsertComputed(title, ({ text }) => mayHave(text, terms));
   const textOf = (blocks: Block[]): string => blocks.map(({ text }) => text).join(' ');
   for (const [id, piece] of pieces.entries()) {
     // A title is found through what stands under it, if anything does.
     if (isTitle(piece) && pieces[id + 1]?.under.includes(piece)) continue;
     const { text, header = '', under } = piece;
+    if (!mayHave(text, terms) && !under.some(isRelevant) && !mayHave(header, terms)) continue;
     index.add({ id, text, title: textOf(under.slice(-1)), trail: `${textOf(under.slice(0, -1))} ${header}` });
   }
 

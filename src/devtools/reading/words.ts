@@ -12,15 +12,22 @@ const FILLER = new Set(
   ),
 );
 
+/** In small letters, with no accents. */
+function folded(text: string): string {
+  const lower = text.toLowerCase();
+  return NOT_ASCII.test(lower) ? lower.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').normalize() : lower;
+}
+
+/** A quick test that passes every text in which `wordsIn` and `stem` could find one of the terms. */
+export function mayHave(text: string, terms: string[]): boolean {
+  const plain = folded(text);
+  return terms.some((term) => plain.includes(term.length > 1 && term.endsWith('y') ? term.slice(0, -1) : term));
+}
+
 export function wordsIn(markdown: string): string[] {
-  const text = markdown.replace(LINK_ADDRESS, ']').toLowerCase();
+  const text = folded(markdown.replace(LINK_ADDRESS, ']'));
   if (!NOT_ASCII.test(text)) return text.match(/[a-z\d]+/g) ?? [];
-  const words =
-    text
-      .normalize('NFKD')
-      .replace(/[\u0300-\u036f]/g, '')
-      .normalize()
-      .match(WORDS) ?? [];
+  const words = text.match(WORDS) ?? [];
   if (!UNSPACED.test(text)) return words;
   return words.flatMap((word) =>
     word.split(UNSPACED).flatMap((part, index) => (index % 2 ? pairsOf(part) : part || [])),

@@ -72,9 +72,15 @@ export async function upload(
   const input = found.input
     ? { document, id: found.input.id }
     : await openChooser(page, choosers, pin(document, found));
-  const wanted = await input.document.call('fileInput', [input.id], task);
+  const [wanted, byPath, element] = await Promise.all([
+    input.document.call('fileInput', [input.id], task),
+    canSee(input.document, files, task),
+    input.document.element(input.id, task),
+  ]);
+  using handle = element;
   requireFit(elementText(found.element), force ? { ...wanted, accept: '' } : wanted, files);
-  return { element: found.element, ...(await deliver(input, files, task)) };
+  if (!byPath) await sendBytes(input, files, task);
+  return { element: found.element, ...(await deliver(input, files, byPath ? handle.objectId : undefined, task)) };
 }
 
 async function openChooser(page: Page, choosers: Choosers, button: Pinned): Promise<Input> {
@@ -107,17 +113,26 @@ function requireFit(subject: string, { multiple, accept, directory }: FileInput,
   if (refused) throw misfit(`${subject} accepts ${accept}, and not ${refused.name}`, 'add --force to give it anyway');
 }
 
-async function deliver(input: Input, files: LocalFile[], task: Task): Promise<Omit<Uploaded, 'element'>> {
-  const { document, id } = input;
+/** By their paths when the input's `objectId` is given, and otherwise from the bytes that were sent. */
+async function deliver(
+  { document, id }: Input,
+  files: LocalFile[],
+  objectId: string | undefined,
+  task: Task,
+): Promise<Omit<Uploaded, 'element'>> {
   const given = files.map(({ name, size }) => ({ name, size }));
-  const byPath = await canSee(document, files, task);
-  if (!byPath) requireSendable(files);
-  await document.call('expectFiles', [id], task);
-  const give = byPath ? await preparePaths(input, files, task) : await prepareBytes(input, files, task);
-  // A page that answers with a dialog or by leaving has had its event.
-  const received = await give()
-    .then(() => document.call('receivedFiles', [id], task))
-    .catch(ignoring('dialog', ...GONE));
+  const give = (): Promise<unknown> => {
+    const paths = files.map(({ path }) => path);
+    if (objectId) return document.frame.tab.send(document.cdp, 'DOM.setFileInputFiles', { objectId, files: paths }, task);
+    const described = files.map(({ name, lastModified }) => ({ name, lastModified, type: typeOf(name) }));
+    return document.call('giveFiles', [id, described], task);
+  };
+  // Calls run in the order sent. A page that answers with a dialog or by leaving has had its event.
+  const [, , received] = await Promise.all([
+    document.call('expectFiles', [id], task),
+    give().catch(ignoring('dialog')),
+    document.call('receivedFiles', [id], task).catch(ignoring('dialog', ...GONE)),
+  ]);
   if (!received) return { files: given };
 
   const got = received.files ?? [];
@@ -138,29 +153,15 @@ async function canSee(document: PageDocument, files: LocalFile[], task: Task): P
   return (await Promise.all(seen)).every(Boolean);
 }
 
-function requireSendable(files: LocalFile[]): void {
+async function sendBytes({ document, id }: Input, files: LocalFile[], task: Task): Promise<void> {
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const excess = files[0]?.directory ? 'a folder' : total > MOST_SENT && `more than ${formatBytes(MOST_SENT)}`;
   if (excess) throw new PagehandError('unsupported', `the browser is on another machine, and cannot be sent ${excess}`);
-}
-
-async function preparePaths({ document, id }: Input, files: LocalFile[], task: Task): Promise<() => Promise<unknown>> {
-  const handle = await document.element(id, task);
-  return async () => {
-    using input = handle;
-    const params = { objectId: input.objectId, files: files.map(({ path }) => path) };
-    await document.frame.tab.send(document.cdp, 'DOM.setFileInputFiles', params, task);
-  };
-}
-
-async function prepareBytes({ document, id }: Input, files: LocalFile[], task: Task): Promise<() => Promise<unknown>> {
   for (const [index, { path, name, size }] of files.entries()) {
     task.waitingFor = `${name} to reach the browser`;
-    for (let start = 0; start < size; start += CHUNK) {
-      const chunk = Bun.file(path).slice(start, start + CHUNK);
-      await document.call('addBytes', [id, index, (await chunk.bytes()).toBase64()], task);
+    for (let offset = 0; offset === 0 || offset < size; offset += CHUNK) {
+      const chunk = Bun.file(path).slice(offset, offset + CHUNK);
+      await document.call('addBytes', [id, index, offset, (await chunk.bytes()).toBase64()], task);
     }
   }
-  const described = files.map(({ name, lastModified }) => ({ name, lastModified, type: typeOf(name) }));
-  return () => document.call('giveFiles', [id, described], task);
 }
