@@ -74,6 +74,25 @@ test('a slow download is pending, shows no file, and is waited for', async () =>
   expect(await ok('events')).toMatch(/download began "held.zip"[^]*downloaded .*held.zip/);
 });
 
+test("an action waits for a link's download whose server is slow to answer", async () => {
+  site.route('/export', () => Bun.sleep(300).then(() => attachment('export.csv', 'late')));
+  await ok('open', site.page('<a href=/export download>Get</a>'));
+  expect(await ok('click', 'a')).toMatch(/downloaded .*export.csv|still pending: .*download/);
+  expect(await ok('wait', 'download')).toContain(join(folder, 'export.csv'));
+});
+
+test('a download that is cancelled midway says so', async () => {
+  await ok('open', site.page(`<a href="${held('/endless').url}">Get</a>`));
+  const { effects } = await json('click', 'a');
+  expect(effects).toMatchObject([{ kind: 'pending' }]);
+  const [guid] = readdirSync(join(home, 'run'), { recursive: true, encoding: 'utf8' }).flatMap(
+    (path) => /downloads\/([\da-f-]{36})/.exec(path)?.[1] ?? [],
+  );
+  await ok('cdp', 'Browser.cancelDownload', JSON.stringify({ guid }));
+  expect(await fails('download-failed', 'wait', 'download')).toContain('"held.zip" failed or was cancelled');
+  expect(readdirSync(folder)).toEqual([]);
+});
+
 test('a download that fails says so and leaves no file', async () => {
   await ok('open', site.page('<a href=/missing download=lost.zip>Get</a>'));
   await ok('click', 'a');

@@ -10,6 +10,7 @@ import { isDisabled } from './state.ts';
 import { closest, contains, elementAt, parentOf } from './tree.ts';
 import { clippersOf, hasArea, hiddenBy, intersect, transparentBy, type Obstacle } from './visibility.ts';
 
+const OVERFLOW = ['overflow-x', 'overflow-y'];
 const STACKING = ['position', 'z-index'];
 
 const isPlaced = (element: Element): boolean => getComputedStyle(element).position !== 'static';
@@ -35,9 +36,10 @@ export function diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis
   blame('clicking', disabledBy(element));
   if (hidden || (inner && !inner.point)) return { ...target, hindrances, scrolled: false };
 
-  const { point, cover, scrolled } = unscrolled(element, () =>
+  const { point, cover, scrolled, forced } = unscrolled(element, () =>
     inner?.point ? reachThrough(target.id, inner.point) : reach(element, [element]),
   );
+  if (point && forced) blame('seeing', { culprit: forced, properties: OVERFLOW, reason: 'clips it away' });
   const deaf = point ? undefined : deafBy(element);
   blame('clicking', deaf);
   if (!point && !deaf) {
@@ -69,14 +71,22 @@ function rootCause(obstacle: Obstacle | undefined): Obstacle | undefined {
   return { culprit: moved ?? culprit, properties: [...properties, 'position', 'margin-left', 'margin-top'], reason };
 }
 
-/** Asking why should leave the page where it was. */
-function unscrolled(element: Element, look: () => Reach): Reach {
+/** Asking why should leave the page where it was. `forced` is an ancestor that only a script could have scrolled. */
+function unscrolled(element: Element, look: () => Reach): Reach & { forced?: Element } {
   const places: [Element, ScrollToOptions][] = [];
   for (let each = parentOf(element); each; each = parentOf(each))
     places.push([each, { left: each.scrollLeft, top: each.scrollTop, behavior: 'instant' }]);
   const result = look();
-  if (result.scrolled) for (const [each, place] of places) each.scrollTo(place);
-  return result;
+  if (!result.scrolled) return result;
+  const moved = places.filter(([each, { left, top }]) => each.scrollLeft !== left || each.scrollTop !== top);
+  for (const [each, place] of moved) each.scrollTo(place);
+  const box = element.getBoundingClientRect();
+  const hides = ([each]: (typeof places)[number]): boolean => {
+    const { overflowX, overflowY } = getComputedStyle(each);
+    const { width, height } = intersect(box, each.getBoundingClientRect());
+    return (overflowX === 'hidden' && width <= 0) || (overflowY === 'hidden' && height <= 0);
+  };
+  return { ...result, forced: moved.slice(0, 1).find(hides)?.[0] };
 }
 
 function reachThrough(frame: number, inner: Point): Reach {
@@ -140,7 +150,7 @@ function coveringPseudo(hit: Element, element: Element): Hindrance['pseudo'] {
 function outOfView(element: Element): Obstacle {
   const [clipper] = clippersOf(element).next().value ?? [];
   return clipper
-    ? { culprit: clipper, properties: ['overflow'], reason: 'cannot be scrolled to show it' }
+    ? { culprit: clipper, properties: OVERFLOW, reason: 'cannot be scrolled to show it' }
     : {
         culprit: element,
         properties: ['position', 'transform', 'left', 'top'],

@@ -20,6 +20,8 @@ export interface Block {
 }
 
 const WIDEST_SPAN = 50;
+/** Unlike an ornament, or the sign on a button. */
+const MEANS_SOMETHING = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
 const STARTS_A_BLOCK = /^(#{1,6}(\s|$)|>|[-+*](\s|$)|[-=_*]{3,}$|```|~~~|\|)/;
 
 export function blocksOf(content: Content[], address: Address): Block[] {
@@ -105,7 +107,7 @@ class Writer {
 
   #paragraph(run: Content[]): void {
     const lines = run.length > 0 ? inlineLines(run, this.address) : [];
-    if (lines.length > 0) this.#add('text', lines.map((line) => line.replace(STARTS_A_BLOCK, '\\$&')).join('\n'));
+    if (lines.some((line) => MEANS_SOMETHING.test(line))) this.#add('text', lines.map((line) => line.replace(STARTS_A_BLOCK, '\\$&')).join('\n'));
   }
 
   #heading(level: number, content: Content[]): void {

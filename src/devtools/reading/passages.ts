@@ -11,10 +11,11 @@ const LONGEST_HEADING = 160;
 /** A block this short is a label, and its value is next to it. */
 const LABEL = 50;
 /** A match that scores less than this share of the best is noise. */
-const WEAKEST = 0.3;
+const WEAKEST = 0.35;
 const MOST_TRIED = 60;
 const PHRASE_BOOST = 3;
 const SHORTEST_PREFIX = 4;
+const LINK = /\[([^[\]]+)\]\([a-z/.][^()\s`]*\)/gi;
 
 export interface Passages {
   markdown: string;
@@ -26,11 +27,12 @@ export interface Passages {
 
 export function findPassages(blocks: Block[], question: string): Passages {
   const pieces = blocks.flatMap(split);
-  const { ranked, missing } = rank(pieces, question);
+  const terms = termsOf(question);
+  const { ranked, missing } = rank(pieces, question, terms);
   const chosen = new Set<number>();
   let markdown = '';
   const fits = (indexes: number[]): boolean => {
-    const longer = written(pieces, new Set([...chosen, ...indexes]));
+    const longer = written(pieces, new Set([...chosen, ...indexes]), terms);
     if (longer.length > BUDGET && chosen.size > 0) return false;
     for (const index of indexes) chosen.add(index);
     markdown = longer;
@@ -62,8 +64,7 @@ const UNITS = new RegExp(
 const isTitle = ({ kind }: Block): boolean => kind === 'heading' || kind === 'term';
 
 /** By BM25, over each piece's own words and those of its headings. */
-function rank(pieces: Block[], question: string): { ranked: number[]; missing: string[] } {
-  const terms = termsOf(question);
+function rank(pieces: Block[], question: string, terms: string[]): { ranked: number[]; missing: string[] } {
   // Only the question's terms are indexed, and only in the pieces that have any.
   const known = new Map<string, string | undefined>();
   const termFor = (word: string): string | undefined => {
@@ -131,12 +132,15 @@ function withContext(pieces: Block[], index: number): number[] {
 }
 
 /** A passage for each section, in the order of its best match. Within it, the pieces keep the page's order. */
-function written(pieces: Block[], chosen: Set<number>): string {
+function written(pieces: Block[], chosen: Set<number>, terms: string[]): string {
+  // An address is worth its length only where the link is what was asked for.
+  const brief = (block: Block): Block =>
+    block.kind === 'code' ? block : { ...block, text: block.text.replace(LINK, (link, words: string) => (mayHave(words, terms) ? link : words)) };
   const sections = Map.groupBy(chosen, (index) => pieces[index]?.under.at(-1));
   const passages = [...sections.values()].map((indexes) => {
-    const blocks = indexes.toSorted((a, b) => a - b).map((index) => pieces[index] as Block);
+    const blocks = indexes.toSorted((a, b) => a - b).map((index) => brief(pieces[index] as Block));
     const trail = (blocks[0] as Block).under.map(({ text }) =>
-      truncate(text.replace(/^#+ |^\*\*|\*\*$/g, ''), LONGEST_HEADING),
+      truncate(text.replace(LINK, '$1').replace(/^#+ |^\*\*|\*\*$/g, ''), LONGEST_HEADING),
     );
     return (trail.length > 0 ? `## ${trail.join(' › ')}\n` : '') + markdownOf(blocks);
   });

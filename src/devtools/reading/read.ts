@@ -7,14 +7,15 @@ import { contentOf } from './content.ts';
 import type { Address } from './inline.ts';
 import { blocksOf, markdownOf, type Block } from './markdown.ts';
 
-/** Links within the site lose its origin, and those that lead to no page lose their address. */
+/** Links within the site, or the folder, are made relative, and those that lead to no page lose their address. */
 function addressFrom(pageUrl: string, reveal: boolean | undefined): Address {
-  const { origin } = URL.parse(pageUrl) ?? {};
+  const base = pageUrl.startsWith('file:') ? pageUrl.replace(/[^/]*$/, '') : `${URL.parse(pageUrl)?.origin}/`;
+  const kept = pageUrl.startsWith('file:') ? './' : '/';
   const [own] = pageUrl.split('#');
   return (url) => {
     if (/^(javascript|data|blob):/.test(url) || url.startsWith(`${own}#`)) return '';
     const shown = reveal ? url : maskUrl(url);
-    const short = shown.startsWith(`${origin}/`) ? shown.slice(origin?.length) : shown;
+    const short = shown.startsWith(base) ? kept + shown.slice(base.length) : shown;
     return short.replaceAll('(', '%28').replaceAll(')', '%29');
   };
 }

@@ -7,6 +7,12 @@ function declarationText({ name, value, important }: Declaration): string {
   return `${name}: ${truncate(value, LONGEST_VALUE)}${important ? ' !important' : ''}`;
 }
 
+/** Four sides are named as one: `border-color`. */
+function bySides(longhands: string[]): string[] {
+  const groups = Map.groupBy(longhands, (name) => name.replace(/-(top|right|bottom|left)\b/, ''));
+  return [...groups].flatMap(([whole, sides]) => (sides.length === 4 ? whole : sides));
+}
+
 function originText({ source, within, inheritedFrom }: StyleRule): string {
   const parts = [
     source,
@@ -23,7 +29,7 @@ export function rulesText(rules: StyleRule[]): string {
     truncate(rule.selector, LONGEST_VALUE) + originText(rule),
     ...rule.declarations.map((declaration) => {
       const { wins, except } = declaration;
-      const lost = wins ? except && ` (but for ${truncate(except.join(', '), LONGEST_VALUE)})` : ' (overridden)';
+      const lost = wins ? except && ` (but for ${truncate(bySides(except).join(', '), LONGEST_VALUE)})` : ' (overridden)';
       return `  ${wins ? '✓' : ' '} ${declarationText(declaration)}${lost ?? ''}`;
     }),
   ]);
