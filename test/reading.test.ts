@@ -78,6 +78,13 @@ test('text leaves out what is hidden, and keeps slotted content, cells and prefo
   expect(await ok('text', '#t tr:last-child')).toBe('Three\tFour');
 });
 
+test('what the browser has put off drawing is read all the same', async () => {
+  const section = '<section style="content-visibility:auto"><p>Late <b>words</b></p><pre>late  code</pre></section>';
+  await ok('open', site.page(`<p style="height:9000px">Early</p>${section}`));
+  expect(await ok('text')).toBe('Early\nLate words\nlate  code');
+  expect(await ok('read')).toBe('Early\n\nLate **words**\n\n```\nlate  code\n```');
+});
+
 test('no reading shows a password', async () => {
   await ok(
     'open',

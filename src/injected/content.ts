@@ -7,8 +7,8 @@ import { visibleText } from './text.ts';
 import { contains, eachChild, isFrame, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
-const UNREAD = /^(script|style|noscript|template|svg|video|audio|canvas|object|datalist)$/;
-const LEAF = /^(i?frame|pre|code|kbd|samp|img|select|textarea|input)$/;
+const UNREAD = /^(script|style|noscript|template|video|audio|canvas|object|datalist)$/;
+const LEAF = /^(i?frame|pre|code|kbd|samp|img|svg|math|select|textarea|input)$/;
 const MEANINGFUL = /^(h[1-6]|[uod]l|li|d[td]|table|t[rdh]|blockquote|hr|br|strong|b|em|del|s|sup|summary)$/;
 const SURROUNDING_TAG = /^(nav|header|footer|aside|search)$/;
 const SURROUNDING_ROLE = /^(navigation|banner|contentinfo|complementary|search)$/;
@@ -40,7 +40,7 @@ export function content(whole: boolean): Content[] {
     const leaf = visible && (LEAF.test(name) || depth >= DEEPEST) && leafOf(element, name, depth);
     if (leaf) return void into.push(leaf);
 
-    const inline = /^(inline|contents|ruby|math)/.test(display);
+    const inline = /^(inline|contents|ruby)/.test(display);
     const tag = tagOf(element, name, role) ?? (inline ? undefined : 'p');
     const children = tag ? [] : into;
     const spaced = inline ? display.startsWith('inline-') : tag === 'a' || tag === 'b' || tag === 'strong';
@@ -66,11 +66,13 @@ function leafOf(element: Element, tag: string, depth: number): Content | undefin
   if (isFrame(element)) return { tag: 'iframe', children: [], detail: String(idOf(element)) };
   if (tag === 'pre') {
     const classes = [element, element.firstElementChild].map((each) => each?.getAttribute('class')).join(' ');
-    return { tag, children: [element.querySelector('slot') ? visibleText(element) : (element as HTMLElement).innerText], detail: /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] };
+    return { tag, children: [element.querySelector('slot') ? visibleText(element) : (element as HTMLElement).innerText || element.textContent], detail: /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] };
   }
   if (/^(code|kbd|samp)$/.test(tag) && !shadowOf(element) && !element.querySelector('a,slot,br,div,[hidden],[style]'))
     return { tag: 'code', children: [element.textContent] };
   if (tag === 'img') return { tag, children: [element.getAttribute('alt') ?? ''] };
+  if (tag === 'svg') return [...element.querySelectorAll('text')].map((text) => ` ${text.textContent} `).join('') || ' ';
+  if (tag === 'math') return element.getAttribute('alttext') ?? (element.querySelector('annotation') ?? element).textContent;
   if (tag === 'select' || tag === 'textarea') return ` ${valueOf(element)} `;
   if (isNativeToggle(element)) return element.checked ? '[x] ' : '[ ] ';
   return depth < DEEPEST ? undefined : { tag: 'p', children: [(element as HTMLElement).innerText ?? ''] };
@@ -91,7 +93,7 @@ function detailOf(element: Element, tag: string): string | undefined {
 }
 
 function addText(into: Content[], text: string, style: CSSStyleDeclaration): void {
-  if (text.includes('\n') && /\S/.test(text) && style.whiteSpaceCollapse !== 'collapse') {
+  if (text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') {
     for (const [index, line] of text.split('\n').entries()) {
       if (index > 0) into.push({ tag: 'br', children: [] });
       into.push(line);

@@ -5,12 +5,28 @@ import { idOf } from './refs.ts';
 import { eachChild, isFrame, parentOf, rootsIn } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
-/** `innerText` where it will do. It does not enter shadow roots, slots or frames, so their ancestors are walked. */
+const MOST_SAMPLED = 300;
+
+/** What `content-visibility: auto` has put off drawing. Asking every element is slow, so a sample is asked first. */
+function deferredIn(root: ParentNode): Element[] {
+  const isDeferred = (element: Element): boolean =>
+    element.checkVisibility({ contentVisibilityAuto: true })
+      ? getComputedStyle(element).contentVisibility === 'auto'
+      : element.checkVisibility();
+  const inner = root.querySelectorAll('*');
+  const own = root instanceof Element ? [root] : [];
+  const step = Math.ceil(inner.length / MOST_SAMPLED);
+  const sample = Array.from({ length: step && Math.ceil(inner.length / step) }, (_, at) => inner[at * step] as Element);
+  return [...own, ...sample].some(isDeferred) ? [...own, ...inner].filter(isDeferred) : [];
+}
+
+/** `innerText` where it will do. It does not enter shadow roots, slots, frames or deferred parts, so those are walked. */
 export function visibleText(top: Element, markFrames = false): string {
   if (top instanceof HTMLTextAreaElement) return printable(top.value);
   const walked = new Set<Element>(top instanceof HTMLSlotElement ? [top] : []);
   for (const root of rootsIn(top)) {
-    const special = [...root.querySelectorAll('slot,iframe,frame'), ...(root instanceof ShadowRoot ? [root.host] : [])];
+    const host = root instanceof ShadowRoot ? [root.host] : [];
+    const special = [...root.querySelectorAll('slot,iframe,frame'), ...host, ...deferredIn(root)];
     for (let element of special as (Element | null)[]) {
       for (; element && !walked.has(element); element = parentOf(element)) walked.add(element);
     }
@@ -21,12 +37,14 @@ export function visibleText(top: Element, markFrames = false): string {
       return printable(element instanceof HTMLElement ? element.innerText : element.textContent);
     const collapses = getComputedStyle(element).whiteSpaceCollapse === 'collapse';
     const folded = element instanceof HTMLDetailsElement && !element.open;
-    let text = '';
+    const parts: string[] = [];
+    /** The strongest separator asked for since the last text. */
     let gap = '';
     const add = (part: string, around: string): void => {
       if (around > gap) gap = around;
-      if (!part || (collapses && part === ' ' && (gap || !text))) return;
-      text = gap && text ? text.replace(/ $/, '') + gap + (around ? part : part.replace(/^ /, '')) : text + part;
+      if (!part || (collapses && part === ' ' && (gap || parts.length === 0))) return;
+      if (gap && parts.length > 0) parts.push((parts.pop() as string).replace(/ $/, ''), gap);
+      parts.push(gap && !around && collapses ? part.trimStart() : part);
       gap = around;
     };
     eachChild(element, (child) => {
@@ -38,7 +56,7 @@ export function visibleText(top: Element, markFrames = false): string {
         add(child.localName === 'br' ? '' : textOf(child), display === 'table-cell' ? '\t' : inline ? '' : '\n');
       }
     });
-    return text;
+    return parts.join('');
   };
   return textOf(top);
 }

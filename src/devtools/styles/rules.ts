@@ -79,9 +79,11 @@ export class Styles {
   deciding(properties: string[]): Promise<StyleRule[]> {
     const decides = ({ name, wins }: Declared): boolean =>
       wins.length > 0 && [name, ...wins].some((each) => properties.includes(each));
-    const rules = this.applied.flatMap((applied) => {
+    const deciders = this.applied.filter(({ declarations }) => declarations.some(decides));
+    // The browser's defaults are the cause only where no author had a say.
+    const rules = (deciders.every(isDefault) ? deciders : deciders.filter((each) => !isDefault(each))).map((applied) => {
       const shown = applied.declarations.filter(decides);
-      return shown.length > 0 ? this.#describe(applied, shown, shown[0]?.range) : [];
+      return this.#describe(applied, shown, shown[0]?.range);
     });
     return Promise.all(rules);
   }
