@@ -117,7 +117,12 @@ describe('why', () => {
     ],
     ['.panel { position: fixed; left: -900px }', inPanel, /div.panel.* off the page/, 'position: fixed; left: -900px'],
     ['.panel { transform: scale(0) }', inPanel, /div.panel.* scaled to nothing/, 'transform: scale(0)'],
-    ['.panel { overflow: hidden auto } #b { margin-left: 200vw }', inPanel, /div.panel.* clips it away/, 'overflow: hidden auto'],
+    [
+      '.panel { overflow: hidden auto } #b { margin-left: 200vw }',
+      inPanel,
+      /div.panel.* clips it away/,
+      'overflow: hidden auto',
+    ],
     ['.panel { pointer-events: none }', inPanel, /clicked: its ancestor div.panel/, 'pointer-events: none'],
     [
       `.veil { ${FULL} }`,

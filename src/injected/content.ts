@@ -66,13 +66,23 @@ function leafOf(element: Element, tag: string, depth: number): Content | undefin
   if (isFrame(element)) return { tag: 'iframe', children: [], detail: String(idOf(element)) };
   if (tag === 'pre') {
     const classes = [element, element.firstElementChild].map((each) => each?.getAttribute('class')).join(' ');
-    return { tag, children: [element.querySelector('slot') ? visibleText(element) : (element as HTMLElement).innerText || element.textContent], detail: /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] };
+    return {
+      tag,
+      children: [
+        element.querySelector('slot')
+          ? visibleText(element)
+          : (element as HTMLElement).innerText || element.textContent,
+      ],
+      detail: /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1],
+    };
   }
   if (/^(code|kbd|samp)$/.test(tag) && !shadowOf(element) && !element.querySelector('a,slot,br,div,[hidden],[style]'))
     return { tag: 'code', children: [element.textContent] };
   if (tag === 'img') return { tag, children: [element.getAttribute('alt') ?? ''] };
-  if (tag === 'svg') return [...element.querySelectorAll('text')].map((text) => ` ${text.textContent} `).join('') || ' ';
-  if (tag === 'math') return element.getAttribute('alttext') ?? (element.querySelector('annotation') ?? element).textContent;
+  if (tag === 'svg')
+    return [...element.querySelectorAll('text')].map((text) => ` ${text.textContent} `).join('') || ' ';
+  if (tag === 'math')
+    return element.getAttribute('alttext') ?? (element.querySelector('annotation') ?? element).textContent;
   if (tag === 'select' || tag === 'textarea') return ` ${valueOf(element)} `;
   if (isNativeToggle(element)) return element.checked ? '[x] ' : '[ ] ';
   return depth < DEEPEST ? undefined : { tag: 'p', children: [(element as HTMLElement).innerText ?? ''] };

@@ -61,7 +61,8 @@ function rootCause(obstacle: Obstacle | undefined): Obstacle | undefined {
   const shrunk =
     properties.includes('width') || properties.includes('overflow') ? closest(culprit, isShrunk) : undefined;
   if (shrunk) return { culprit: shrunk, properties: ['transform', 'scale'], reason: 'is scaled to nothing' };
-  if (properties.includes('width')) return { ...obstacle, properties: [...properties, 'max-width', 'max-height', 'font-size'] };
+  if (properties.includes('width'))
+    return { ...obstacle, properties: [...properties, 'max-width', 'max-height', 'font-size'] };
   if (!properties.includes('left')) return obstacle;
   const isMoved = (each: Element): boolean => {
     const { left, top, transform, translate, marginLeft, marginTop } = getComputedStyle(each);

@@ -107,7 +107,8 @@ class Writer {
 
   #paragraph(run: Content[]): void {
     const lines = run.length > 0 ? inlineLines(run, this.address) : [];
-    if (lines.some((line) => MEANS_SOMETHING.test(line))) this.#add('text', lines.map((line) => line.replace(STARTS_A_BLOCK, '\\$&')).join('\n'));
+    if (lines.some((line) => MEANS_SOMETHING.test(line)))
+      this.#add('text', lines.map((line) => line.replace(STARTS_A_BLOCK, '\\$&')).join('\n'));
   }
 
   #heading(level: number, content: Content[]): void {

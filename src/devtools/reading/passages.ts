@@ -135,7 +135,9 @@ function withContext(pieces: Block[], index: number): number[] {
 function written(pieces: Block[], chosen: Set<number>, terms: string[]): string {
   // An address is worth its length only where the link is what was asked for.
   const brief = (block: Block): Block =>
-    block.kind === 'code' ? block : { ...block, text: block.text.replace(LINK, (link, words: string) => (mayHave(words, terms) ? link : words)) };
+    block.kind === 'code'
+      ? block
+      : { ...block, text: block.text.replace(LINK, (link, words: string) => (mayHave(words, terms) ? link : words)) };
   const sections = Map.groupBy(chosen, (index) => pieces[index]?.under.at(-1));
   const passages = [...sections.values()].map((indexes) => {
     const blocks = indexes.toSorted((a, b) => a - b).map((index) => brief(pieces[index] as Block));

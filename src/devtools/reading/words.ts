@@ -15,7 +15,12 @@ const FILLER = new Set(
 /** In small letters, with no accents. */
 function folded(text: string): string {
   const lower = text.toLowerCase();
-  return NOT_ASCII.test(lower) ? lower.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').normalize() : lower;
+  return NOT_ASCII.test(lower)
+    ? lower
+        .normalize('NFKD')
+        .replace(/[\u0300-\u036f]/g, '')
+        .normalize()
+    : lower;
 }
 
 /** A quick test that passes every text in which `wordsIn` and `stem` could find one of the terms. */

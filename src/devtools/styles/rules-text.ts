@@ -29,7 +29,9 @@ export function rulesText(rules: StyleRule[]): string {
     truncate(rule.selector, LONGEST_VALUE) + originText(rule),
     ...rule.declarations.map((declaration) => {
       const { wins, except } = declaration;
-      const lost = wins ? except && ` (but for ${truncate(bySides(except).join(', '), LONGEST_VALUE)})` : ' (overridden)';
+      const lost = wins
+        ? except && ` (but for ${truncate(bySides(except).join(', '), LONGEST_VALUE)})`
+        : ' (overridden)';
       return `  ${wins ? '✓' : ' '} ${declarationText(declaration)}${lost ?? ''}`;
     }),
   ]);

@@ -81,10 +81,12 @@ export class Styles {
       wins.length > 0 && [name, ...wins].some((each) => properties.includes(each));
     const deciders = this.applied.filter(({ declarations }) => declarations.some(decides));
     // The browser's defaults are the cause only where no author had a say.
-    const rules = (deciders.every(isDefault) ? deciders : deciders.filter((each) => !isDefault(each))).map((applied) => {
-      const shown = applied.declarations.filter(decides);
-      return this.#describe(applied, shown, shown[0]?.range);
-    });
+    const rules = (deciders.every(isDefault) ? deciders : deciders.filter((each) => !isDefault(each))).map(
+      (applied) => {
+        const shown = applied.declarations.filter(decides);
+        return this.#describe(applied, shown, shown[0]?.range);
+      },
+    );
     return Promise.all(rules);
   }
 

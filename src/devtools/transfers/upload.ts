@@ -123,7 +123,8 @@ async function deliver(
   const given = files.map(({ name, size }) => ({ name, size }));
   const give = (): Promise<unknown> => {
     const paths = files.map(({ path }) => path);
-    if (objectId) return document.frame.tab.send(document.cdp, 'DOM.setFileInputFiles', { objectId, files: paths }, task);
+    if (objectId)
+      return document.frame.tab.send(document.cdp, 'DOM.setFileInputFiles', { objectId, files: paths }, task);
     const described = files.map(({ name, lastModified }) => ({ name, lastModified, type: typeOf(name) }));
     return document.call('giveFiles', [id, described], task);
   };
