@@ -1,6 +1,5 @@
 import type { Query } from '../../core/target.ts';
 import { plural } from '../../core/text.ts';
-import { findAll } from '../../devtools/reading/find.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
 
@@ -11,6 +10,7 @@ const MOST_EVER = 10_000;
 const words = () => arg.text().regex(/\S/, 'is empty');
 
 async function find(query: Query, typed: string, { page, settings, caller, note }: Contexts['tab']) {
+  const { findAll } = await import('../../devtools/reading/find.ts');
   const whole = settings.all || settings.json || caller.output === 'file';
   const { total, matches } = await findAll(page, query, typed, whole ? MOST_EVER : MOST_LISTED);
   if (total > matches.length)

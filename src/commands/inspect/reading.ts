@@ -1,5 +1,4 @@
 import { PagehandError } from '../../core/errors.ts';
-import { visibleText } from '../../devtools/reading/text.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
 
@@ -25,7 +24,7 @@ export const reading = {
     input: () => ({ target: arg.target().optional() }),
     positional: ['target'],
     examples: ['', '"#cart"'],
-    run: ({ target }, { page }) => visibleText(page, target),
+    run: async ({ target }, { page }) => (await import('../../devtools/reading/text.ts')).visibleText(page, target),
   }),
   read: command({
     summary: 'The main content as Markdown, or only the blocks that answer a question.',

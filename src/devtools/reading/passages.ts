@@ -11,7 +11,9 @@ const LONGEST_HEADING = 160;
 /** A block this short is a label, and its value is next to it. */
 const LABEL = 50;
 /** A match that scores less than this share of the best is noise. */
-const WEAKEST = 0.35;
+const WEAKEST = 0.3;
+/** Of the rows or items that a line introduces. */
+const MOST_FOLLOWING = 12;
 const MOST_TRIED = 60;
 const PHRASE_BOOST = 3;
 const SHORTEST_PREFIX = 4;
@@ -38,7 +40,7 @@ export function findPassages(blocks: Block[], question: string): Passages {
     markdown = longer;
     return true;
   };
-  for (const index of ranked.slice(0, MOST_TRIED)) if (!fits(withContext(pieces, index))) fits([index]);
+  for (const index of ranked.slice(0, MOST_TRIED)) if (!fits(withContext(pieces, index, terms))) fits([index]);
   return { markdown, more: ranked.filter((index) => !chosen.has(index)).length, missing };
 }
 
@@ -91,6 +93,8 @@ function rank(pieces: Block[], question: string, terms: string[]): { ranked: num
     if (!mayHave(text, terms) && !under.some(isRelevant) && !mayHave(header, terms)) continue;
     index.add({ id, text, title: textOf(under.slice(-1)), trail: `${textOf(under.slice(0, -1))} ${header}` });
   }
+  // The rest count only towards how rare a term is. They come last, so as not to weigh on the average length.
+  for (const id of pieces.keys()) if (!index.has(id)) index.add({ id });
 
   const phrase = ` ${wordsIn(question).join(' ')} `;
   const hasPhrase = ({ text }: Block): boolean =>
@@ -114,15 +118,19 @@ function rank(pieces: Block[], question: string, terms: string[]): { ranked: num
 }
 
 /** The piece, with the neighbours that it makes no sense without. */
-function withContext(pieces: Block[], index: number): number[] {
+function withContext(pieces: Block[], index: number, terms: string[]): number[] {
   const { kind, text, under, group } = pieces[index] as Block;
   const beside = (at: number): boolean => pieces[at]?.under.at(-1) === under.at(-1) && pieces[at]?.kind !== 'heading';
   const indexes = [index];
+  // Where the title is what was asked for, the opening says what it is.
+  const title = under.at(-1);
+  const opening = title && mayHave(title.text, terms) ? pieces.lastIndexOf(title, index) + 1 : 0;
+  if (opening > 0 && pieces[opening]?.kind === 'text') indexes.push(opening);
   if (kind !== 'text') return indexes;
   const isLabel = text.length < LABEL && !group && !/[.。]$/.test(text);
-  if (isLabel || /[:?]$/.test(text)) {
+  if (isLabel || /[:?]$/.test(text) || pieces[index + 1]?.kind === 'row') {
     const list = pieces[index + 1]?.group;
-    for (let next = index + 1; pieces[next] && beside(next) && indexes.length <= 8; next++) {
+    for (let next = index + 1; pieces[next] && beside(next) && next <= index + MOST_FOLLOWING; next++) {
       if (next > index + 1 && (!list || pieces[next]?.group !== list)) break;
       indexes.push(next);
     }
