@@ -141,7 +141,7 @@ export interface Results {
   'forward': { data: { error?: string; loading: boolean; redirects: number[]; snapshot?: string; status?: number; stayed?: true; title: string; url: string } };
   'reload': { data: { error?: string; loading: boolean; redirects: number[]; snapshot?: string; status?: number; stayed?: true; title: string; url: string } };
   'close': { data: { closed: (string)[] } };
-  'restart': { data: { browser: string; tab: string } };
+  'restart': { data: { attached: boolean; browser: string; tab: string } };
   'snapshot': { data: string; refs: { [key: string]: { name: string; role: string } } };
   'get text': { data: string | boolean };
   'get html': { data: string | boolean };
@@ -155,6 +155,19 @@ export interface Results {
   'is checked': { data: string | boolean };
   'boundingbox': { data: { height: number; width: number; x: number; y: number } };
   'eval': { data: unknown };
+  'text': { data: string };
+  'read': { data: string };
+  'find role': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
+  'find text': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
+  'find label': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
+  'find placeholder': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
+  'find testid': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
+  'styles': { data: string | { element: { context?: string; name: string; ref: string; role: string }; rules: { declarations: { except?: (string)[]; important: boolean; name: string; value: string; wins: boolean }[]; inheritedFrom?: string; selector: string; source?: string; within: (string)[] }[]; total: number } };
+  'why': { data: { element: { context?: string; name: string; ref: string; role: string }; needsScrolling: boolean; reasons: { cause: string; prevents: "clicking" | "seeing"; rules: { declarations: unknown[]; inheritedFrom?: string; selector: string; source?: string; within: (string)[] }[] }[] } };
+  'page-info': { data: { dialog: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; url: string } | { height: number; pageHeight: number; pageWidth: number; pixelRatio: number; readyState: string; scrollX: number; scrollY: number; title: string; url: string; width: number } };
+  'frames': { data: { crossSite?: true; frames: { crossSite?: true; frames: { crossSite?: true; frames: unknown[]; name?: string; url: string }[]; name?: string; url: string }[]; name?: string; url: string } };
+  'cdp': { data: unknown };
+  'events': { data: { kind: "dialog" | "download" | "lifecycle" | "navigation" | "tab"; tab?: string; text: string; time: number }[] };
   'click': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
   'dblclick': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
   'tap': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
@@ -181,6 +194,9 @@ export interface Results {
   'addstyle': { data: { rules: number } };
   'pause': { data: string };
   'resume': { data: string };
+  'upload': { data: { element: { context?: string; name: string; ref: string; role: string }; emptied?: true; files: { name: string; size: number }[] } };
+  'download-path': { data: { path: string | null } };
+  'wait download': { data: { bytes: number; error?: string; guid: string; name: string; path?: string; state: "canceled" | "completed" | "failed" | "inProgress"; tab: string; url: string } };
   'dialog accept': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
   'dialog dismiss': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
   'dialog info': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } | null };
@@ -223,7 +239,16 @@ export interface Results {
   'set headers': { data: { headers: { [key: string]: { [key: string]: string } } } };
   'credentials': { data: { credentials: { [key: string]: { username: string } } } };
   'set reset': { data: { reset: boolean } };
-  'status': { data: { browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; pid?: undefined; running: false; selected?: undefined; session: string; starting: boolean; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; pid: number; running: true; selected?: string; session: string; starting?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string } };
+  'status': { data: { browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string } };
+  'session list': { data: ({ browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string })[] };
+  'doctor': { data: { check: string; detail: string; ok: boolean; remedy?: string }[] };
+  'find-chrome': { data: string };
+  'cloud start': { data: { cdpUrl?: string; id: string; liveUrl?: string; provider: string } };
+  'cloud list': { data: { id: string; started?: string; status?: string }[] };
+  'cloud stop': { data: { id: string; provider: string } };
+  'cloud profiles': { data: { domains?: (string)[]; id: string; name?: string }[] };
+  'local-profiles': { data: { browser: string; dataFolder: string; folder: string; name: string }[] };
+  'sync-profile': { data: { cookies: number; domains: (string)[]; profile: string; provider: string; refused: number; unreadable: number } };
   'init': { data: { kept: (string)[]; skills: (string)[]; workspace: string } };
   'skills': { data: string };
   'completion': { data: string };
@@ -324,6 +349,49 @@ export interface Pagehand extends Connection {
     /** Answer the script's dialogs: accept, dismiss, or a prompt's text */
     onDialog?: string;
   }): Promise<Result<Results['eval']>>;
+  /** The visible text of the page or of an element, with that of its frames. */
+  text(options?: Options): Promise<Result<Results['text']>>;
+  /** The visible text of the page or of an element, with that of its frames. */
+  text(target: string, options?: Options): Promise<Result<Results['text']>>;
+  /** The main content as Markdown, or only the blocks that answer a question. */
+  read(options?: Options & {
+    /** Words or a question */
+    find?: string | number;
+  }): Promise<Result<Results['read']>>;
+  /** The main content as Markdown, or only the blocks that answer a question. */
+  read(url: string, options?: Options & {
+    /** Words or a question */
+    find?: string | number;
+  }): Promise<Result<Results['read']>>;
+  /** The elements with an ARIA role, with refs. */
+  findRole(role: string | number, options?: Options & {
+    /** Only those whose name has this */
+    name?: string | number;
+  }): Promise<Result<Results['find role']>>;
+  /** The elements that show a text, closest match first. */
+  findText(value: string | number, options?: Options): Promise<Result<Results['find text']>>;
+  /** The fields with a label. */
+  findLabel(value: string | number, options?: Options): Promise<Result<Results['find label']>>;
+  /** The fields with a placeholder. */
+  findPlaceholder(value: string | number, options?: Options): Promise<Result<Results['find placeholder']>>;
+  /** The elements with a test id. */
+  findTestid(value: string | number, options?: Options): Promise<Result<Results['find testid']>>;
+  /** A property's computed value, or the rules that apply, with file and line. */
+  styles(target: string, options?: Options): Promise<Result<Results['styles']>>;
+  /** A property's computed value, or the rules that apply, with file and line. */
+  styles(target: string, property: string | number, options?: Options): Promise<Result<Results['styles']>>;
+  /** Why an element cannot be seen or clicked: what is at fault, and its CSS rule. */
+  why(target: string, options?: Options): Promise<Result<Results['why']>>;
+  /** The URL, title, ready state, viewport, scroll position and page size, or the open dialog. */
+  pageInfo(options?: Options): Promise<Result<Results['page-info']>>;
+  /** The frame tree. Aim at a frame with --frame and a part of its URL, or its name. */
+  frames(options?: Options): Promise<Result<Results['frames']>>;
+  /** Any DevTools protocol call, on the page or on the browser as the method needs. */
+  cdp(method: string | number, options?: Options): Promise<Result<Results['cdp']>>;
+  /** Any DevTools protocol call, on the page or on the browser as the method needs. */
+  cdp(method: string | number, params: object | string, options?: Options): Promise<Result<Results['cdp']>>;
+  /** Recent lifecycle, navigation, dialog, tab and download events, oldest first. */
+  events(options?: Options): Promise<Result<Results['events']>>;
   /** Click an element. */
   click(target: string, options?: Options & {
     button?: 'left' | 'right' | 'middle';
@@ -407,6 +475,19 @@ export interface Pagehand extends Connection {
   pause(options?: Options): Promise<ActionResult<Results['pause']>>;
   /** Restart the page's JavaScript. */
   resume(options?: Options): Promise<ActionResult<Results['resume']>>;
+  /** Give files to a file input, hidden or not, or to a button that opens a chooser. */
+  upload(target: string, file: string | Array<string>, options?: Options & {
+    /** Give files that the input's accept list leaves out */
+    force?: boolean;
+  }): Promise<ActionResult<Results['upload']>>;
+  /** Choose the folder for downloads, or show it. */
+  downloadPath(options?: Options): Promise<ActionResult<Results['download-path']>>;
+  /** Choose the folder for downloads, or show it. */
+  downloadPath(dir: string, options?: Options): Promise<ActionResult<Results['download-path']>>;
+  /** Wait for a download to end, and give its path. */
+  waitDownload(options?: Options): Promise<Result<Results['wait download']>>;
+  /** Wait for a download to end, and give its path. */
+  waitDownload(ms: Duration, options?: Options): Promise<Result<Results['wait download']>>;
   /** Accept the open dialog, with the text for a prompt. */
   dialogAccept(options?: Options): Promise<ActionResult<Results['dialog accept']>>;
   /** Accept the open dialog, with the text for a prompt. */
@@ -648,6 +729,33 @@ export interface Pagehand extends Connection {
   }): Promise<ActionResult<Results['set reset']>>;
   /** Whether the session is running, and with what. It starts nothing. */
   status(options?: Options): Promise<Result<Results['status']>>;
+  /** Every session, with its browser and its page. It starts nothing. */
+  sessionList(options?: Options): Promise<Result<Results['session list']>>;
+  /** Check the runtime, folders, browser, endpoint and daemon. */
+  doctor(options?: Options): Promise<Result<Results['doctor']>>;
+  /** The path of the browser that a session would start. */
+  findChrome(options?: Options): Promise<Result<Results['find-chrome']>>;
+  /** Start a browser on a provider, to run until cloud stop. */
+  cloudStart(options?: Options): Promise<ActionResult<Results['cloud start']>>;
+  /** Start a browser on a provider, to run until cloud stop. */
+  cloudStart(options: object | string, options?: Options): Promise<ActionResult<Results['cloud start']>>;
+  /** The browsers that are running on a provider. */
+  cloudList(options?: Options): Promise<Result<Results['cloud list']>>;
+  /** Stop a browser on a provider. */
+  cloudStop(id: string | number, options?: Options): Promise<ActionResult<Results['cloud stop']>>;
+  /** The profiles that a provider keeps, for --profile. */
+  cloudProfiles(options?: Options): Promise<Result<Results['cloud profiles']>>;
+  /** The profiles of this machine's Chrome, Chromium, Edge and Brave. */
+  localProfiles(options?: Options): Promise<Result<Results['local-profiles']>>;
+  /** Copy a local profile's cookies into a cloud profile. */
+  syncProfile(name: string | number, options?: Options & {
+    /** Whose profile it is, as local-profiles shows it */
+    browser?: string | number;
+    /** Only this domain and those under it */
+    domain?: string | number | Array<string | number>;
+    /** The cloud profile to copy into */
+    cloudProfileId?: string | number;
+  }): Promise<ActionResult<Results['sync-profile']>>;
   /** Make .pagehand/ for scripts, site notes and failure traces, and install the agent skill. */
   init(options?: Options & {
     /** Replace skill files that differ from this version */

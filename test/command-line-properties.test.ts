@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import fc from 'fast-check';
 import { join as quoted } from 'shlex';
-import { readLines } from '../src/cli/lines.ts';
+import { readLines } from '../src/client/lines.ts';
 import { splitLine } from '../src/client/steps.ts';
 import { ALIASES } from '../src/commands/aliases.ts';
 import { COMMANDS } from '../src/commands/catalog.ts';

@@ -4,7 +4,7 @@ import type { Way } from '../commands/way-words.ts';
 import { usageError } from '../core/errors.ts';
 import type { Caller, Reply } from '../core/wire.ts';
 import { jsonLine, refuse } from '../daemon/render.ts';
-import { readLines, type Line } from './lines.ts';
+import { readLines, type Line } from '../client/lines.ts';
 import { print, terminalHandlers } from './terminal.ts';
 
 export async function batch({ words, switches, settings }: Way<'batch'>, inherited: Caller): Promise<number> {

@@ -5,7 +5,7 @@ import type { Way } from '../commands/way-words.ts';
 import { ignore, messageOf, usageError } from '../core/errors.ts';
 import { isWords, type Caller, type Reply } from '../core/wire.ts';
 import { jsonLine, refuse } from '../daemon/render.ts';
-import { readLines, type Line } from './lines.ts';
+import { leadingId, readLines, type Line } from '../client/lines.ts';
 import { write } from './terminal.ts';
 
 interface Request {
@@ -14,8 +14,6 @@ interface Request {
   overlap?: boolean;
   run(): Promise<Reply>;
 }
-
-const LEADING_ID = /^\s*\{\s*"id"\s*:\s*(-?\d+|"[\w .:-]*")\s*,/;
 
 export async function interactive(_: Way<'interactive'>, inherited: Caller): Promise<number> {
   const caller: Caller = { ...inherited, output: 'json', events: true };
@@ -48,10 +46,7 @@ export async function interactive(_: Way<'interactive'>, inherited: Caller): Pro
 }
 
 function readRequest({ text, error }: Line, client: Client, caller: Caller): Request {
-  const refused = (
-    reason: Error,
-    id: unknown = JSON.parse(LEADING_ID.exec(text)?.[1] ?? 'null') ?? undefined,
-  ): Request => ({
+  const refused = (reason: Error, id: unknown = leadingId(text)): Request => ({
     id,
     run: () => Promise.reject(reason),
   });

@@ -13,7 +13,7 @@ const WAYS: { [Name in WayName]: () => Promise<Enter<Name>> } = {
   batch: async () => (await import('./batch.ts')).batch,
   interactive: async () => (await import('./interactive.ts')).interactive,
   run: async () => (await import('./script.ts')).runScript,
-  mcp: async () => (await import('../mcp/server.ts')).serveMcp,
+  mcp: async () => (await import('./mcp.ts')).mcp,
 };
 
 async function enterWay(argv: string[], caller: Caller): Promise<Reply | undefined> {

@@ -1,21 +1,19 @@
-/** `mcp`: the tools on standard input and output. No daemon or browser starts before a call needs one. */
+/** The MCP server. No daemon or browser starts before a call needs one. */
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
-import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
+import { ProtocolError, ProtocolErrorCode, Server, type Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Client } from '../client/client.ts';
 import type { Way } from '../commands/way-words.ts';
 import type { Settings } from '../core/flags.ts';
-import { VERSION } from '../core/version.ts';
 import type { Caller, McpAccess } from '../core/wire.ts';
 import { callTool } from './call.ts';
+import { IDENTITY } from './identity.ts';
 import { Roots } from './roots.ts';
 import { listed, toolsFor } from './tools.ts';
 
-const INSTRUCTIONS =
-  'Each action replies with what it caused: navigation, requests, errors, and page changes with refs (+ added, - removed, ~ changed). Read that before asking for a snapshot. A "pagehand …" hint in a reply is a command for the run tool.';
-
-export async function serveMcp({ switches, settings }: Way<'mcp'>, inherited: Caller): Promise<number> {
+/** Disposing of the result ends the server's own session. */
+export function serve(transport: Transport, { switches, settings }: Way<'mcp'>, inherited: Caller): AsyncDisposable {
   const ownsSession = settings.session === undefined || undefined;
   const env = {
     ...inherited.env,
@@ -26,11 +24,9 @@ export async function serveMcp({ switches, settings }: Way<'mcp'>, inherited: Ca
   const tools = toolsFor(switches.slim ?? false);
   let used = false;
 
-  serveStdio(() => {
-    const server = new Server(
-      { name: 'pagehand', version: VERSION },
-      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-    );
+  const newServer = (): Server => {
+    const { serverInfo, ...options } = IDENTITY;
+    const server = new Server(serverInfo, options);
     const roots = new Roots(server);
     server.setRequestHandler('tools/list', () => ({ tools: [...tools].map(listed) }));
     server.setRequestHandler('tools/call', async ({ params }, context) => {
@@ -43,14 +39,9 @@ export async function serveMcp({ switches, settings }: Way<'mcp'>, inherited: Ca
       return callTool(tool, params.arguments, { client, caller: asker, signal: context.mcpReq.signal });
     });
     return server;
-  });
-
-  await new Promise((resolve) => {
-    process.stdin.once('end', resolve).once('close', resolve);
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
-  });
-  if (ownsSession && used) await client.run(['close']);
-  return 0;
+  };
+  serveStdio(newServer, { transport });
+  return { [Symbol.asyncDispose]: async () => void (ownsSession && used && (await client.run(['close']))) };
 }
 
 function accessTo(roots: string[], { workspace = [], allowUnrestrictedPaths }: Settings, { cwd }: Caller): McpAccess {

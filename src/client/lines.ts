@@ -12,6 +12,12 @@ export interface Line {
   error?: PagehandError;
 }
 
+/** The id of a JSON request that cannot be parsed, if it comes near the start, so that the error can answer to it. */
+export function leadingId(text: string): string | number | undefined {
+  const id = /^\s*\{(?:\s*"\w+"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(-?[1-9]\d*|0|"[\w .:-]*")\s*[,}]/.exec(text)?.[1];
+  return id && (JSON.parse(id) as string | number);
+}
+
 /** The lines of a stream as they arrive, in bounded memory, without byte order marks or carriage returns. */
 export async function* readLines(chunks: AsyncIterable<Uint8Array>, longest = LONGEST_LINE): AsyncGenerator<Line> {
   const decoder = new TextDecoder();
