@@ -219,7 +219,23 @@ export interface Results {
   'intercept list': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number }[] };
   'intercept remove': { data: { removed: number } };
   'intercept clear': { data: { removed: number } };
+  'record': { data: { doubts: { step: number; text: string }[]; errors: number; path: string; requests: number; steps: number; variables: (string)[] } };
+  'diff': { data: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; name: string; steps: (string)[] } };
+  'replay': { data: { flows: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; ms: number; name: string; path: string; steps: { ms: number; status: "different" | "failed" | "passed" | "skipped"; text: string }[]; updated?: boolean }[]; reports: (string)[] } };
+  'export': { data: string | { path: string } };
   'screenshot': { data: { cut?: string; format: "jpeg" | "png" | "webp"; height: number; legend?: { line: string; ref: string }[]; path: string; width: number } };
+  'diff-screenshot': { data: { changed: number; diff?: string; percent: number; sizes?: (string)[]; total: number; within?: { height: number; width: number; x: number; y: number } } };
+  'pdf': { data: { bytes: number; path: string } };
+  'video start': { data: { path: string } };
+  'video stop': { data: { bytes: number; duration: number; path: string } };
+  'perf': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; throttling: string; unfinished?: string } };
+  'trace start': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; throttling: string; unfinished?: string } | { tab: string; throttling: string } };
+  'trace stop': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; throttling: string; unfinished?: string } };
+  'trace insight': { data: { docs?: string; lines: (string)[]; name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown"; title: string } };
+  'profiler start': { data: { tab: string } };
+  'profiler stop': { data: { duration: number; functions: { name: string; self: number; total: number }[]; path: string; restarted: boolean } };
+  'heap snapshot': { data: { bytes: number; objects: number; path: string } };
+  'audit': { data: { failed: { category: string; count: number; culprits: { path?: string; ref?: string; text: string }[]; id: string; title: string; value?: string }[]; reports: { html: string; json: string }; scores: { [key: string]: number | null }; url: string; warnings: (string)[] } };
   'set': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; credentials: { [key: string]: { username: string } }; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; headers: { [key: string]: { [key: string]: string } }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
   'set viewport': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
   'set device': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
@@ -239,6 +255,28 @@ export interface Results {
   'set headers': { data: { headers: { [key: string]: { [key: string]: string } } } };
   'credentials': { data: { credentials: { [key: string]: { username: string } } } };
   'set reset': { data: { reset: boolean } };
+  'cookies list': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean; value: string }[] };
+  'cookies get': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean; value: string } };
+  'cookies set': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean } };
+  'cookies clear': { data: { removed: number } };
+  'cookies import': { data: { domains: (string)[]; expired: number; imported: number } };
+  'storage local': { data: string | { [key: string]: string } };
+  'storage local get': { data: string | { [key: string]: string } };
+  'storage local set': { data: { key: string } };
+  'storage local clear': { data: { removed: number } };
+  'storage session': { data: string | { [key: string]: string } };
+  'storage session get': { data: string | { [key: string]: string } };
+  'storage session set': { data: { key: string } };
+  'storage session clear': { data: { removed: number } };
+  'state save': { data: { cookies: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; path: string; sessionStorage: number } };
+  'state load': { data: { cookies: number; expired: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; sessionStorage: number } };
+  'state list': { data: ({ cookies: number; error?: undefined; indexedDB: number; localStorage: number; name: string; origins: number; path: string; savedAt: string; sessionStorage: number } | { error: string; name: string; path: string })[] };
+  'state delete': { data: { deleted: string } };
+  'auth save': { data: { key: string; name: string; origin: string } };
+  'auth login': { data: { evidence: string; url: string; username: string } };
+  'auth list': { data: ({ name: string; url: string; username: string } | { error: string; name: string })[] };
+  'auth show': { data: { name: string; url: string; username: string } };
+  'auth delete': { data: { deleted: string } };
   'status': { data: { browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string } };
   'session list': { data: ({ browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string })[] };
   'doctor': { data: { check: string; detail: string; ok: boolean; remedy?: string }[] };
@@ -249,6 +287,7 @@ export interface Results {
   'cloud profiles': { data: { domains?: (string)[]; id: string; name?: string }[] };
   'local-profiles': { data: { browser: string; dataFolder: string; folder: string; name: string }[] };
   'sync-profile': { data: { cookies: number; domains: (string)[]; profile: string; provider: string; refused: number; unreadable: number } };
+  'install': { data: { browser: string; client: string } };
   'init': { data: { kept: (string)[]; skills: (string)[]; workspace: string } };
   'skills': { data: string };
   'completion': { data: string };
@@ -623,6 +662,32 @@ export interface Pagehand extends Connection {
   interceptRemove(pattern: string | number, options?: Options): Promise<ActionResult<Results['intercept remove']>>;
   /** Remove every rule. */
   interceptClear(options?: Options): Promise<ActionResult<Results['intercept clear']>>;
+  /** Save this session's steps, requests and errors as a flow. */
+  record(flow: string | number, options?: Options & {
+    /** Only the last N steps */
+    last?: number;
+  }): Promise<Result<Results['record']>>;
+  /** Compare this session's latest run of a flow with its recording. */
+  diff(flow: string | number, options?: Options): Promise<Result<Results['diff']>>;
+  /** Perform flows in clean contexts, and compare each with its recording. */
+  replay(flows: string | number | Array<string | number>, options?: Options & {
+    /** Accept what the run did as the new recording */
+    update?: boolean;
+    /** Run against this deployment */
+    baseUrl?: string;
+    /** Start from a saved state, by name or file */
+    state?: string | number;
+    /** Flows to run side by side */
+    jobs?: number;
+    /** Write a JUnit report */
+    junit?: string;
+    /** Write a report with a screenshot of each step */
+    html?: string;
+  }): Promise<Result<Results['replay']>>;
+  /** Write a flow as a Playwright test. */
+  export(flow: string | number, options?: Options): Promise<Result<Results['export']>>;
+  /** Write a flow as a Playwright test. */
+  export(flow: string | number, out: string, options?: Options): Promise<Result<Results['export']>>;
   /** Save a picture of the viewport, the whole page or one element. */
   screenshot(options?: Options & {
     /** The whole page */
@@ -647,6 +712,104 @@ export interface Pagehand extends Connection {
     /** For jpeg and webp */
     quality?: number;
   }): Promise<Result<Results['screenshot']>>;
+  /** Compare a PNG with another, or with the live page. Exits 1 on a difference. */
+  diffScreenshot(a: string, options?: Options & {
+    /** How far a colour may be off and still match, from 0 to 1 */
+    threshold?: number;
+    /** Where to save the diff image */
+    output?: string;
+    /** The whole page */
+    full?: boolean;
+    /** Only this element */
+    selector?: string;
+  }): Promise<Result<Results['diff-screenshot']>>;
+  /** Compare a PNG with another, or with the live page. Exits 1 on a difference. */
+  diffScreenshot(a: string, b: string, options?: Options & {
+    /** How far a colour may be off and still match, from 0 to 1 */
+    threshold?: number;
+    /** Where to save the diff image */
+    output?: string;
+    /** The whole page */
+    full?: boolean;
+    /** Only this element */
+    selector?: string;
+  }): Promise<Result<Results['diff-screenshot']>>;
+  /** Print the page to a PDF. */
+  pdf(options?: Options & {
+    landscape?: boolean;
+  }): Promise<Result<Results['pdf']>>;
+  /** Print the page to a PDF. */
+  pdf(path: string, options?: Options & {
+    landscape?: boolean;
+  }): Promise<Result<Results['pdf']>>;
+  /** Start recording a video, as .webm or .mp4. Needs FFmpeg. */
+  videoStart(options?: Options): Promise<Result<Results['video start']>>;
+  /** Start recording a video, as .webm or .mp4. Needs FFmpeg. */
+  videoStart(path: string, options?: Options): Promise<Result<Results['video start']>>;
+  /** Stop recording and save the video. */
+  videoStop(options?: Options): Promise<Result<Results['video stop']>>;
+  /** Stop recording and save the video. */
+  videoStop(path: string, options?: Options): Promise<Result<Results['video stop']>>;
+  /** Load the page under a trace, and say what makes it slow. */
+  perf(options?: Options): Promise<ActionResult<Results['perf']>>;
+  /** Load the page under a trace, and say what makes it slow. */
+  perf(url: string, options?: Options): Promise<ActionResult<Results['perf']>>;
+  /** Start a performance trace. */
+  traceStart(options?: Options & {
+    /** Load the page again under the trace */
+    reload?: boolean;
+    /** With --reload, ignore the cache */
+    hard?: boolean;
+    /** Stop when the page has gone quiet, and print the summary */
+    autoStop?: boolean;
+    /** Time CSS selectors too, which slows the page */
+    selectors?: boolean;
+    /** The most that Chrome records, in MB (200) */
+    buffer?: number;
+  }): Promise<ActionResult<Results['trace start']>>;
+  /** Start a performance trace. */
+  traceStart(path: string, options?: Options & {
+    /** Load the page again under the trace */
+    reload?: boolean;
+    /** With --reload, ignore the cache */
+    hard?: boolean;
+    /** Stop when the page has gone quiet, and print the summary */
+    autoStop?: boolean;
+    /** Time CSS selectors too, which slows the page */
+    selectors?: boolean;
+    /** The most that Chrome records, in MB (200) */
+    buffer?: number;
+  }): Promise<ActionResult<Results['trace start']>>;
+  /** Stop the trace, save it, and sum it up as perf does. */
+  traceStop(options?: Options): Promise<Result<Results['trace stop']>>;
+  /** Stop the trace, save it, and sum it up as perf does. */
+  traceStop(path: string, options?: Options): Promise<Result<Results['trace stop']>>;
+  /** One of DevTools' insights on the last trace, in full. */
+  traceInsight(name: string | number, options?: Options & {
+    /** Which page load of the trace, if not the last */
+    set?: string | number;
+  }): Promise<Result<Results['trace insight']>>;
+  /** Start a profile of the page's JavaScript. */
+  profilerStart(options?: Options): Promise<Result<Results['profiler start']>>;
+  /** Start a profile of the page's JavaScript. */
+  profilerStart(path: string, options?: Options): Promise<Result<Results['profiler start']>>;
+  /** Save the .cpuprofile, and list the hottest functions. */
+  profilerStop(options?: Options): Promise<Result<Results['profiler stop']>>;
+  /** Save the .cpuprofile, and list the hottest functions. */
+  profilerStop(path: string, options?: Options): Promise<Result<Results['profiler stop']>>;
+  /** Save a .heapsnapshot for DevTools' Memory panel. */
+  heapSnapshot(options?: Options): Promise<Result<Results['heap snapshot']>>;
+  /** Save a .heapsnapshot for DevTools' Memory panel. */
+  heapSnapshot(path: string, options?: Options): Promise<Result<Results['heap snapshot']>>;
+  /** Lighthouse's scores, and each failing audit with refs. */
+  audit(options?: Options & {
+    mode?: 'navigation' | 'snapshot';
+    device?: 'desktop' | 'mobile';
+    /** Add the performance score */
+    performance?: boolean;
+    /** The folder for report.html and report.json */
+    out?: string;
+  }): Promise<ActionResult<Results['audit']>>;
   /** The settings in force. */
   set(options?: Options): Promise<Result<Results['set']>>;
   /** The size of the page, and optionally its pixel ratio and traits. */
@@ -727,6 +890,94 @@ export interface Pagehand extends Connection {
     /** Leave the headers and credentials */
     keepHeaders?: boolean;
   }): Promise<ActionResult<Results['set reset']>>;
+  /** List the cookies, the page's first. */
+  cookiesList(options?: Options & {
+    /** Only this domain and those under it */
+    domain?: string | number;
+  }): Promise<Result<Results['cookies list']>>;
+  /** Print a cookie's value. */
+  cookiesGet(name: string | number, options?: Options & {
+    /** Of this domain, where the page's is not the one meant */
+    domain?: string | number;
+    path?: string | number;
+  }): Promise<Result<Results['cookies get']>>;
+  /** Set a cookie, by default for the page's host. */
+  cookiesSet(name: string | number, value: string, options?: Options & {
+    /** The host; with a leading dot, its subdomains too */
+    domain?: string | number;
+    /** For the host of this address */
+    url?: string;
+    path?: string | number;
+    /** Unix seconds or a date; without it, a session cookie */
+    expires?: string | number;
+    httpOnly?: boolean;
+    secure?: boolean;
+    sameSite?: 'strict' | 'lax' | 'none';
+  }): Promise<ActionResult<Results['cookies set']>>;
+  /** Remove all cookies, or those of one name or domain. */
+  cookiesClear(options?: Options & {
+    /** Only this domain and those under it */
+    domain?: string | number;
+  }): Promise<ActionResult<Results['cookies clear']>>;
+  /** Remove all cookies, or those of one name or domain. */
+  cookiesClear(name: string | number, options?: Options & {
+    /** Only this domain and those under it */
+    domain?: string | number;
+  }): Promise<ActionResult<Results['cookies clear']>>;
+  /** Set the cookies in a file: JSON, cookies.txt, a Cookie header or a copied cURL command. */
+  cookiesImport(file: string, options?: Options & {
+    /** For cookies that name no site; by default the page's host */
+    domain?: string | number;
+  }): Promise<ActionResult<Results['cookies import']>>;
+  /** List the page's localStorage, or print one value. */
+  storageLocal(options?: Options): Promise<Result<Results['storage local']>>;
+  /** List the page's localStorage, or print one value. */
+  storageLocal(key: string | number, options?: Options): Promise<Result<Results['storage local']>>;
+  /** Print one value of localStorage, even under a key such as "set". */
+  storageLocalGet(key: string | number, options?: Options): Promise<Result<Results['storage local get']>>;
+  /** Set an item of the page's localStorage. */
+  storageLocalSet(key: string | number, value: string, options?: Options): Promise<ActionResult<Results['storage local set']>>;
+  /** Remove all of the page's localStorage, or one item. */
+  storageLocalClear(options?: Options): Promise<ActionResult<Results['storage local clear']>>;
+  /** Remove all of the page's localStorage, or one item. */
+  storageLocalClear(key: string | number, options?: Options): Promise<ActionResult<Results['storage local clear']>>;
+  /** List the page's sessionStorage, or print one value. */
+  storageSession(options?: Options): Promise<Result<Results['storage session']>>;
+  /** List the page's sessionStorage, or print one value. */
+  storageSession(key: string | number, options?: Options): Promise<Result<Results['storage session']>>;
+  /** Print one value of sessionStorage, even under a key such as "set". */
+  storageSessionGet(key: string | number, options?: Options): Promise<Result<Results['storage session get']>>;
+  /** Set an item of the page's sessionStorage. */
+  storageSessionSet(key: string | number, value: string, options?: Options): Promise<ActionResult<Results['storage session set']>>;
+  /** Remove all of the page's sessionStorage, or one item. */
+  storageSessionClear(options?: Options): Promise<ActionResult<Results['storage session clear']>>;
+  /** Remove all of the page's sessionStorage, or one item. */
+  storageSessionClear(key: string | number, options?: Options): Promise<ActionResult<Results['storage session clear']>>;
+  /** Save the cookies, and the storage of every origin visited. */
+  stateSave(state: string | number, options?: Options): Promise<Result<Results['state save']>>;
+  /** Lay a saved state, or Playwright's, over what the browser holds. */
+  stateLoad(state: string | number, options?: Options): Promise<ActionResult<Results['state load']>>;
+  /** List the states saved by name. */
+  stateList(options?: Options): Promise<Result<Results['state list']>>;
+  /** Delete a state that was saved by name. */
+  stateDelete(name: string | number, options?: Options): Promise<ActionResult<Results['state delete']>>;
+  /** Keep a username and password, encrypted, for auth login. */
+  authSave(name: string | number, options: Options & {
+    /** The sign-in page. The password is entered on its origin only */
+    url: string;
+    username: string | number;
+    password?: string;
+    /** Read the password from stdin, which keeps it out of the shell's history */
+    passwordStdin?: boolean;
+  }): Promise<ActionResult<Results['auth save']>>;
+  /** Open a saved sign-in page, fill it in and send it, and say whether it worked. */
+  authLogin(name: string | number, options?: Options): Promise<ActionResult<Results['auth login']>>;
+  /** List the saved sign-ins. */
+  authList(options?: Options): Promise<Result<Results['auth list']>>;
+  /** Show a saved sign-in. The password is never shown, even with --reveal. */
+  authShow(name: string | number, options?: Options): Promise<Result<Results['auth show']>>;
+  /** Delete a saved sign-in. */
+  authDelete(name: string | number, options?: Options): Promise<ActionResult<Results['auth delete']>>;
   /** Whether the session is running, and with what. It starts nothing. */
   status(options?: Options): Promise<Result<Results['status']>>;
   /** Every session, with its browser and its page. It starts nothing. */
@@ -756,6 +1007,13 @@ export interface Pagehand extends Connection {
     /** The cloud profile to copy into */
     cloudProfileId?: string | number;
   }): Promise<ActionResult<Results['sync-profile']>>;
+  /** Compile the client, which saves some milliseconds on each command, and fetch a browser if there is none. */
+  install(options?: Options & {
+    /** Fetch Chrome for Testing even if there is a browser */
+    browser?: boolean;
+    /** Also install Chrome's system libraries (Debian and Ubuntu, as root) */
+    withDeps?: boolean;
+  }): Promise<ActionResult<Results['install']>>;
   /** Make .pagehand/ for scripts, site notes and failure traces, and install the agent skill. */
   init(options?: Options & {
     /** Replace skill files that differ from this version */

@@ -4,11 +4,12 @@ import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, extname, join, resolve } from 'node:path';
 import type { Way } from '../commands/way-words.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
+import { WINDOWS } from '../core/paths.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
 import type { Caller } from '../core/wire.ts';
 import { findWorkspace, WORKSPACE } from '../core/workspace.ts';
 
-const BIN = join(PACKAGE_ROOT, 'bin', 'pagehand');
+const BIN = join(PACKAGE_ROOT, 'bin', WINDOWS ? 'pagehand.cmd' : 'pagehand');
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function runScript({ words, switches }: Way<'run'>, caller: Caller): Promise<number> {

@@ -3,10 +3,8 @@ import { PagehandError } from '../core/errors.ts';
 import type { SessionHost } from '../session/host.ts';
 import type { Around, Invocation } from './define.ts';
 
-/** Of the commands that need no browser, only these. */
-const WITHOUT_BROWSER = /^(help|version|skills|status|close|export|state (list|delete)|auth (list|show|save|delete))$/;
-/** Of those that need one, all but these, which reach this machine's other profiles or a provider's account. */
-const BEYOND_BROWSER = /^(sync-profile|cloud)\b/;
+/** Commands that run in the client can reach the whole machine, so they are refused unless they are named here. */
+const HARMLESS = /^(help|version|skills|export|state (list|delete)|auth (list|show|save|delete))$/;
 
 /** A stored password has been typed there, so the requests and fields that are kept may hold it. */
 const signedIn = new WeakSet<SessionHost>();
@@ -19,8 +17,7 @@ export const limitMcp: Around = (invocation, { caller, host }, next) => {
 };
 
 function refusal({ name, command, settings }: Invocation, host: SessionHost | undefined): string | undefined {
-  const needsBrowser = command.scope === 'session' || command.scope === 'tab';
-  if (needsBrowser ? BEYOND_BROWSER.test(name) : !WITHOUT_BROWSER.test(name)) return `${name} is not offered over MCP`;
+  if (command.scope === 'none' && !HARMLESS.test(name)) return `${name} is not offered over MCP`;
   if (name === 'close' && settings.all) return 'close --all would end sessions that belong to others';
   if (settings.reveal && (name.startsWith('auth ') || (host && signedIn.has(host))))
     return '--reveal could show a stored password';

@@ -1,5 +1,5 @@
 /** From argv to an invocation. */
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { usageError, type PagehandError } from '../core/errors.ts';
 import { FLAG_SPECS, kebabCase, type Settings } from '../core/flags.ts';
@@ -98,7 +98,7 @@ function invocation(name: string, args: string[], settings: Settings, caller: Ca
   for (const [key, { kind }] of signature.all) {
     const word = words[key];
     if (!kind.endsWith('File') || !word || word === true) continue;
-    words[key] = Array.isArray(word) ? word.map((path) => resolve(caller.cwd, path)) : resolve(caller.cwd, word);
+    words[key] = Array.isArray(word) ? word.map((path) => absolute(path, caller)) : absolute(word, caller);
   }
 
   const result = signature.schema.safeParse(words);
@@ -120,6 +120,12 @@ function invocation(name: string, args: string[], settings: Settings, caller: Ca
   }
   command.check?.(result.data);
   return { name, command, input: result.data, words, settings };
+}
+
+/** A slash at the end stays, since it says that a folder is meant. An empty word stays, to be refused. */
+function absolute(path: string, { cwd }: Caller): string {
+  const full = path && resolve(cwd, path);
+  return /[/\\]$/.test(path) && !full.endsWith(sep) ? full + sep : full;
 }
 
 function readFlags(

@@ -26,6 +26,7 @@ export class Daemon {
   #leaving = false;
   #idleTimeout?: number;
   #idleTimer?: Timer;
+  #lastUsed = performance.now();
 
   constructor(
     private readonly session: string,
@@ -45,10 +46,10 @@ export class Daemon {
       unix: this.paths.socket,
       socket: {
         open: (socket) => {
-          const peer: Peer = (socket.data = new Peer(this.host, {
-            serve: (request, runner) => void this.#serve(request, runner, peer),
-            ownerLeft: () => void this.#end(undefined),
-          }));
+          const peer: Peer = (socket.data = new Peer(
+            this.host,
+            (request, runner) => void this.#serve(request, runner, peer),
+          ));
           peer.socket.handlers.open(socket);
         },
         data: (socket, chunk) => socket.data.socket.handlers.data(socket, chunk),
@@ -75,6 +76,9 @@ export class Daemon {
     this.#idleTimeout = understood.settings.idleTimeout ?? this.#idleTimeout;
     const reply = await respond(understood, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
     this.#running--;
+    // Polling the status must not keep a browser alive, which may be paid for by the minute.
+    const { scope, effect } = understood.command;
+    if (scope !== 'daemon' || effect !== 'read') this.#lastUsed = performance.now();
     if (this.#leaving && understood.name === 'close') {
       await this.#cleanUp();
       peer.finish({ id, reply, last: true });
@@ -88,12 +92,13 @@ export class Daemon {
     clearTimeout(this.#idleTimer);
     if (this.#running > 0 || this.#leaving) return;
     const { current } = this.host;
-    const watched = current?.settings.headed === true || current?.browser.endpoint.borrowed === true;
+    const endpoint = current?.browser.endpoint;
+    const watched = (current?.settings.headed && !endpoint?.remote) || endpoint?.borrowed;
     const timeout = current ? (this.#idleTimeout ?? (watched ? 0 : IDLE_TIMEOUT)) : EMPTY_TIMEOUT;
     if (timeout > 0)
       this.#idleTimer = setTimeout(
         () => void this.#end(current && `it was idle for ${formatDuration(timeout)}`),
-        timeout,
+        Math.max(0, this.#lastUsed + timeout - performance.now()),
       );
   }
 

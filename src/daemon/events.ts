@@ -1,9 +1,11 @@
 import type { Tab } from '../browser/tab.ts';
 import { maskText, maskUrl } from '../core/secrets.ts';
+import { readSettings } from '../core/settings.ts';
 import type { Subscription } from '../core/signal.ts';
-import type { StreamedEvent } from '../core/wire.ts';
+import type { Caller, StreamedEvent } from '../core/wire.ts';
 import { Console } from '../devtools/console/console.ts';
 import { Network } from '../devtools/network/network.ts';
+import { downloadData, Downloads } from '../devtools/transfers/downloads.ts';
 import type { Session } from '../session/session.ts';
 
 /** Passes on what happens in a session to one client. */
@@ -15,11 +17,13 @@ export class EventStream {
   constructor(private readonly send: (event: StreamedEvent) => void) {}
 
   /** Moves to this session, which is a new one after a restart. */
-  follow(session: Session, reveal: boolean): void {
+  follow(session: Session, caller: Caller): void {
     if (this.#session === session || this.#ended) return;
     this.#unsubscribe();
     this.#session = session;
     const { send } = this;
+    // The connection's own setting: one command's --reveal does not last.
+    const { reveal = false } = readSettings([], caller).settings;
     const { browser } = session;
     const masked = (text: string, mask = maskText): string => (reveal ? text : mask(text));
     const followDialogs = (tab: Tab): void => {
@@ -30,20 +34,18 @@ export class EventStream {
       tab.cdp.ended.on(() => this.#subscriptions.delete(dialogs));
     };
     this.#subscriptions = new Set([
-      session
-        .use(Network)
-        .responded.on(({ id, url, method, status = 0, type, failure, tab }) =>
-          send({
-            event: 'network',
-            url: masked(url, maskUrl),
-            method,
-            status,
-            type,
-            failure,
-            request: id,
-            tab: tab?.id,
-          }),
-        ),
+      session.use(Network).responded.on(({ id, url, method, status = 0, type, failure, tab }) =>
+        send({
+          event: 'network',
+          url: masked(url, maskUrl),
+          method,
+          status,
+          type,
+          failure,
+          request: id,
+          tab: tab?.id,
+        }),
+      ),
       session
         .use(Console)
         .logged.on(({ id, uncaught, level, text, tab }) =>
@@ -53,6 +55,7 @@ export class EventStream {
               : { event: 'console', type: level, text: masked(text), message: id, tab: tab?.id },
           ),
         ),
+      session.use(Downloads).changed.on((download) => send({ event: 'download', ...downloadData(download, reveal) })),
       browser.tabOpened.on(followDialogs),
     ]);
     browser.tabs.forEach(followDialogs);

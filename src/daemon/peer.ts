@@ -1,15 +1,8 @@
 import { FramedSocket } from '../core/framing.ts';
-import { readSettings } from '../core/settings.ts';
 import { isWords, type ClientMessage, type DaemonMessage, type Answering, type Request } from '../core/wire.ts';
 import type { SessionHost } from '../session/host.ts';
 import { EventStream } from './events.ts';
 import type { Runner } from './pipeline.ts';
-
-interface Service {
-  serve(request: Request, runner: Runner): void;
-  /** The client that the session belongs to has gone. */
-  ownerLeft(): void;
-}
 
 interface Running {
   controller: AbortController;
@@ -23,17 +16,18 @@ export class Peer {
     close: () => {
       for (const { controller } of this.#requests.values()) controller.abort();
       this.#events.end();
-      if (this.#ownsSession) this.service.ownerLeft();
+      if (this.#owning) this.#begin({ ...this.#owning, argv: ['close'] });
     },
   });
 
   readonly #requests = new Map<number, Running>();
   readonly #events = new EventStream((event) => this.#send(event));
-  #ownsSession = false;
+  /** The last request, if this client owns the session. It is closed in that client's name. */
+  #owning?: Request;
 
   constructor(
     private readonly host: SessionHost,
-    private readonly service: Service,
+    private readonly serve: (request: Request, runner: Runner) => void,
   ) {}
 
   finish(message: Answering): void {
@@ -51,19 +45,20 @@ export class Peer {
     const { id } = message;
     if ('cancel' in message) return this.#requests.get(id)?.controller.abort();
     if ('stdin' in message) return this.#requests.get(id)?.giveStdin?.(message.stdin);
+    if (message.ownsSession) this.#owning = message;
+    this.#begin(message);
+  }
 
-    const { cwd, env, output, colour, mcp } = message;
+  #begin(request: Request): void {
+    const { id, cwd, env, output, colour, mcp } = request;
     const running: Running = { controller: new AbortController() };
     this.#requests.set(id, running);
-    this.#ownsSession ||= message.ownsSession === true;
-    this.service.serve(message, {
+    this.serve(request, {
       caller: { cwd, env, output, colour, mcp },
       host: this.host,
       signal: running.controller.signal,
       progress: (progress) => this.#send({ id, progress }),
-      watch:
-        message.events &&
-        ((session) => this.#events.follow(session, readSettings([], message).settings.reveal ?? false)),
+      watch: request.events && ((session) => this.#events.follow(session, request)),
       stdin: () => {
         this.#send({ id, wantsStdin: true });
         return new Promise((resolve) => (running.giveStdin = resolve));

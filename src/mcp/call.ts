@@ -42,7 +42,7 @@ export interface Call {
 export async function callTool(tool: Tool, given: unknown, call: Call): Promise<CallToolResult> {
   const replies: Reply[] = [];
   try {
-    const parsed = z.strictObject(tool.input).safeParse(given ?? {});
+    const parsed = tool.schema.safeParse(given ?? {});
     if (!parsed.success) throw usageError(z.prettifyError(parsed.error));
     const steps = tool.steps(parsed.data);
     const path = tool.saveTo?.(parsed.data);

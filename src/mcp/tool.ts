@@ -8,7 +8,7 @@ type Flags = Record<string, Word | boolean | readonly string[]>;
 /** The words of a command, or a line as someone typed it. */
 export type Step = string[] | string;
 
-export interface Tool<S extends Shape = Shape> {
+interface Definition<S extends Shape> {
   description: string;
   input: S;
   /** `read` changes nothing, `setting` is harmless and may be repeated, and `act` may do anything that a page can. */
@@ -19,15 +19,20 @@ export interface Tool<S extends Shape = Shape> {
   saveTo?(input: z.output<z.ZodObject<S>>): string | undefined;
 }
 
-export function tool<S extends Shape>(definition: Tool<S>): Tool {
-  return definition;
+export interface Tool extends Definition<Shape> {
+  /** Refuses a parameter that it does not know. */
+  schema: z.ZodObject;
+}
+
+export function tool<S extends Shape>(definition: Definition<S>): Tool {
+  return { ...definition, schema: z.strictObject(definition.input) };
 }
 
 const pageId = z.int().optional();
 
 /** A tool that takes `pageId`. Its steps are aimed at that tab, and do not select it. */
-export function pageTool<S extends Shape>(definition: Tool<S> & { steps(input: never): string[][] }): Tool {
-  return {
+export function pageTool<S extends Shape>(definition: Definition<S> & { steps(input: never): string[][] }): Tool {
+  return tool<Shape>({
     ...definition,
     input: { pageId, ...definition.input },
     steps(input) {
@@ -35,7 +40,7 @@ export function pageTool<S extends Shape>(definition: Tool<S> & { steps(input: n
       const snapshot = input.includeSnapshot ? [['snapshot']] : [];
       return [...definition.steps(input as never), ...snapshot].map((step) => [...aim, ...step]);
     },
-  };
+  });
 }
 
 /** Values stay values, whatever they start with. Absent ones are left out. */

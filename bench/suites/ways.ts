@@ -1,0 +1,171 @@
+/** MCP beside three other servers, all through the official client, and the cost of a command in each way in. */
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { connect } from '../../library/index.js';
+import { median, ROOT, sample, tokens, type Bench, type Row, type Suite } from '../harness.ts';
+
+const TODOS = ['Buy milk', 'Walk the dog', 'Write the report', 'Call Grace', 'Water the plants'];
+const COUNT_TODOS = '"n" + document.querySelectorAll("#todo-list li").length';
+const BARE_RUNS = 300;
+
+type Call = [tool: string, input: Record<string, unknown>];
+
+/** Each server's shortest way to do each step. */
+interface Dialect {
+  command: string[];
+  open(url: string): Call;
+  snapshot: Call;
+  add(ref: string, text: string): Call[];
+  evaluate(js: string): Call;
+}
+
+function dialects({ programs, browser }: Bench): Record<string, Dialect> {
+  const devtools: Omit<Dialect, 'command'> = {
+    open: (url) => ['navigate_page', { pageId: 1, url }],
+    snapshot: ['take_snapshot', { pageId: 1 }],
+    add: (uid, value) => [
+      ['fill', { pageId: 1, uid, value }],
+      ['press_key', { pageId: 1, key: 'Enter' }],
+    ],
+    evaluate: (js) => ['evaluate_script', { pageId: 1, function: `() => ${js}` }],
+  };
+  const headless = ['--headless', '--isolated', '--executable-path', browser];
+  return {
+    pagehand: { ...devtools, command: [programs.launcher, 'mcp'] },
+    'chrome-devtools-mcp': {
+      ...devtools,
+      command: [
+        `${ROOT}/node_modules/.bin/chrome-devtools-mcp`,
+        ...headless,
+        '--no-usage-statistics',
+        '--no-performance-crux',
+      ],
+    },
+    'playwright-mcp': {
+      command: [`${ROOT}/bench/node_modules/.bin/playwright-mcp`, ...headless, '--no-sandbox'],
+      open: (url) => ['browser_navigate', { url }],
+      snapshot: ['browser_snapshot', {}],
+      add: (target, text) => [['browser_type', { target, text, submit: true }]],
+      evaluate: (js) => ['browser_evaluate', { function: `() => ${js}` }],
+    },
+    'agent-browser': {
+      command: [programs['agent-browser'], 'mcp'],
+      open: (url) => ['agent_browser_open', { url }],
+      snapshot: ['agent_browser_snapshot', {}],
+      add: (ref, text) => [
+        ['agent_browser_fill', { selector: `@${ref}`, text }],
+        ['agent_browser_press', { key: 'Enter' }],
+      ],
+      evaluate: (script) => ['agent_browser_eval', { script }],
+    },
+  };
+}
+
+async function start(bench: Bench, [command = '', ...args]: string[]) {
+  const client = new Client({ name: 'bench', version: '1' });
+  const env = bench.env as Record<string, string>;
+  const began = performance.now();
+  await client.connect(new StdioClientTransport({ command, args, env, cwd: bench.dir, stderr: 'ignore' }));
+  const { tools } = await client.listTools();
+  const ms = performance.now() - began;
+  return {
+    ms,
+    definitions: tokens(
+      JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
+    ),
+    /** A snapshot that the server left in a file counts as its output, since an agent must read it. */
+    async call([name, input]: Call): Promise<string> {
+      const { content } = await client.callTool({ name, arguments: input });
+      const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+      const file = /\[Snapshot\]\((.*)\)/.exec(text)?.[1];
+      return file ? text + readFileSync(resolve(bench.dir, file), 'utf8') : text;
+    },
+    [Symbol.asyncDispose]: () => client.close(),
+  };
+}
+
+/** Each to-do is seen to appear: in the action's reply where that tells, else in a snapshot. */
+async function addTodos(
+  bench: Bench,
+  dialect: Dialect,
+  call: (call: Call) => Promise<string>,
+): Promise<number | undefined> {
+  const page = dialect.open(`${bench.origin}/todomvc/react/`);
+  for (const step of [page, dialect.evaluate('localStorage.clear()'), page]) await call(step);
+  const began = performance.now();
+  let snapshot = await call(dialect.snapshot);
+  for (const todo of TODOS) {
+    const field = snapshot.split('\n').find((line) => line.includes('textbox "What needs')) ?? '';
+    let reply = '';
+    for (const step of dialect.add(/(?:ref|uid)=(\w+)/.exec(field)?.[1] ?? 'none', todo)) reply = await call(step);
+    // Playwright's reply repeats the code that it ran, which shows nothing of the page.
+    const shown = reply.replace(/```js.*?```/s, '').includes(todo);
+    if (!shown && !(snapshot = await call(dialect.snapshot)).includes(todo)) return undefined;
+  }
+  const ms = performance.now() - began;
+  return (await call(dialect.evaluate(COUNT_TODOS))).includes('n5') ? ms : undefined;
+}
+
+async function bareCommands(bench: Bench): Promise<Row[]> {
+  const url = bench.route('/bare', '<title>Bare</title>');
+  await bench.open('launcher', url);
+  const row = async (way: string, title: () => Promise<string>): Promise<Row> => {
+    const ms = await sample(BARE_RUNS, async () => {
+      const began = performance.now();
+      return (await title()) === 'Bare' ? performance.now() - began : undefined;
+    });
+    return { name: `get title through ${way}`, unit: 'ms', values: { pagehand: ms }, limit: 3 };
+  };
+
+  const child = Bun.spawn([bench.programs.launcher, '--interactive'], {
+    cwd: bench.dir,
+    env: bench.env,
+    stdin: 'pipe',
+  });
+  const lines = createInterface({ input: Readable.fromWeb(child.stdout as never) })[Symbol.asyncIterator]();
+  const interactive = await row('--interactive', async () => {
+    await Promise.all([child.stdin.write('get title\n'), child.stdin.flush()]);
+    for (;;) {
+      const { event, data } = JSON.parse((await lines.next()).value);
+      if (!event) return data;
+    }
+  });
+  await child.stdin.end();
+
+  await using server = await start(bench, [bench.programs.launcher, 'mcp', '--session', 'default']);
+  const mcp = await row('MCP', () => server.call(['run', { commands: ['get title'] }]));
+
+  const browser = await connect({ cwd: bench.dir, env: { ...bench.env, PAGEHAND_HOME: undefined } });
+  const library = await row('the library', async () => String((await browser.getTitle()).data));
+  await browser.close();
+  await browser.disconnect();
+  return [interactive, mcp, library];
+}
+
+export const suite: Suite = async (bench) => {
+  const [toList, definitions, todos] = [{}, {}, {}] as [Row['values'], Row['values'], Row['values']];
+  for (const [name, dialect] of Object.entries(dialects(bench))) {
+    const starts: number[] = [];
+    for (let run = 0; run < 7; run++) {
+      await using server = await start(bench, dialect.command);
+      starts.push(server.ms);
+    }
+    toList[name] = median(starts);
+    await using server = await start(bench, dialect.command);
+    definitions[name] = server.definitions;
+    todos[name] = await sample(3, () => addTodos(bench, dialect, server.call));
+    if (name === 'agent-browser') await bench.close(name);
+  }
+  await using slim = await start(bench, [bench.programs.launcher, 'mcp', '--slim']);
+  return [
+    { name: 'MCP: start to the tool list', unit: 'ms', values: toList, ratio: 0.5 },
+    { name: 'MCP: add five to-dos, seeing each', unit: 'ms', values: todos, ratio: 0.5 },
+    { name: 'MCP: tool definitions', unit: 'tokens', values: definitions, limit: 3400 },
+    { name: 'MCP: tool definitions with --slim', unit: 'tokens', values: { pagehand: slim.definitions }, limit: 500 },
+    ...(await bareCommands(bench)),
+  ];
+};
