@@ -137,7 +137,12 @@ export class Tab {
   /** A crashed page can be left, and so can one that is stuck in a script, once that has been ended. */
   async makeNavigable(task: Task): Promise<void> {
     if (!this.crashed) this.requireResponsive();
-    if (this.#unanswered > 0) await this.endStuckScript(task);
+    if (this.#unanswered === 0 || !(await this.endStuckScript(task))) return;
+    const drawn = this.frames.main.document?.call('nextFrame', [], task).then(() => true, () => true);
+    if (!drawn || (await task.within(PING_WITHIN, drawn))) return;
+    // It has begun again, and would hold up the next page in the same process.
+    this.cdp.post('Page.crash', {});
+    await this.browser.activity.changed.until(() => this.crashed || this.closed, task);
   }
 
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
