@@ -1,5 +1,6 @@
 import { navigate, reload } from '../browser/navigate.ts';
 import { formatDuration } from '../core/duration.ts';
+import type { Effect } from '../core/effect.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { formatBytes, plural } from '../core/text.ts';
 import { reportText } from '../devtools/audit/report.ts';
@@ -7,6 +8,7 @@ import { capturePath } from '../devtools/capture-file.ts';
 import { Emulation } from '../devtools/emulation/emulation.ts';
 import { insightText, summaryText, throttlingText, type TraceSummary } from '../devtools/trace/summary.ts';
 import type { TraceOptions } from '../devtools/trace/tracer.ts';
+import { tell } from '../session/effects.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
 
@@ -32,6 +34,20 @@ async function load(
   if ((status ?? 200) >= 400 || redirects.length > 0) note(`the page answered ${[...redirects, status].join(' → ')}`);
 }
 
+/** A measurement is about the load, so the load's requests and errors are pointed to and not listed. */
+async function shortenEffects({ browser, tab, settings, report }: Contexts['tab']): Promise<void> {
+  const effects = await tell(browser.activity.take(tab), { reveal: settings.reveal ?? false, late: false });
+  const pointers: Effect[] = [];
+  if (effects.some(({ kind, failed }) => kind === 'request' && failed))
+    pointers.push({ kind: 'note', text: 'requests failed; see: network list --failed' });
+  if (effects.some(({ kind }) => kind === 'error'))
+    pointers.push({ kind: 'note', text: 'the page had errors; see: console list --level error' });
+  report({
+    late: [],
+    effects: [...pointers, ...effects.filter(({ kind }) => !/^(navigation|request|error)$/.test(kind))],
+  });
+}
+
 function requirePage({ tab }: Contexts['tab']): void {
   if (tab.url === 'about:blank')
     throw new PagehandError('no-page', 'no page is open to measure', 'pagehand perf <url>');
@@ -53,7 +69,9 @@ async function traceUntilQuiet(
     if (loading) await load(context, loading.url, loading.hard);
     return watch.quiet();
   });
-  return { ...(await tracer.stop(undefined, context)), unfinished };
+  const summary = await tracer.stop(undefined, context);
+  if (loading) await shortenEffects(context);
+  return { ...summary, unfinished };
 }
 
 export const measure = group({
@@ -207,11 +225,12 @@ export const measure = group({
         if (performance && mode === 'snapshot')
           throw usageError('a performance score needs a page load', 'leave out --mode snapshot');
       },
-      async run({ mode, device, performance = false, out }, { session, page, tab, task, settings, note }) {
+      async run({ mode, device, performance = false, out }, context) {
+        const { session, page, tab, settings, note } = context;
         const { audit } = await import('../devtools/audit/audit.ts');
         const reveal = settings.reveal ?? false;
         const report = await audit(session, page, { mode, device, performance, reveal }, out);
-        if (mode === 'navigation') await tab.frames.main.navigation.arrival({ task, reveal });
+        if (mode === 'navigation') await shortenEffects(context);
         const throttling = throttlingText(session.use(Emulation).stateOf(tab));
         if (performance && throttling !== 'none') note(`throttling in force beside Lighthouse's own: ${throttling}`);
         return report;

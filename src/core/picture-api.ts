@@ -17,6 +17,8 @@ export interface PictureApi {
   pose(locator: Locator): Posed;
   /** Hides the blinking caret, and the page's scrollbar too for a picture that goes beyond the viewport. */
   steady(hideScrollbar: boolean): void;
+  /** Undoes `pose`. */
+  scrollBack(): void;
   /** Undoes `pose` and `steady`. */
   unpose(): void;
   /** The part of each element that can be seen; `null` for one that is hidden or covered. */

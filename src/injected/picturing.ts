@@ -34,11 +34,11 @@ export const picturing: Implementation<PictureApi> = {
     holdStyle(document.documentElement, { scrollbarWidth: 'none' });
   },
 
+  scrollBack,
+
   unpose() {
     for (const held of heldStyles.splice(0)) held.cancel();
-    for (const [element, place] of scrolledFrom)
-      if (element.scrollLeft !== place.left || element.scrollTop !== place.top) element.scrollTo(place);
-    scrolledFrom.clear();
+    scrollBack();
   },
 
   pusherOf(id, distance) {
@@ -85,6 +85,12 @@ export const picturing: Implementation<PictureApi> = {
 function noteScroll(element: Element): void {
   if (!scrolledFrom.has(element))
     scrolledFrom.set(element, { left: element.scrollLeft, top: element.scrollTop, behavior: 'instant' });
+}
+
+function scrollBack(): void {
+  for (const [element, place] of scrolledFrom)
+    if (element.scrollLeft !== place.left || element.scrollTop !== place.top) element.scrollTo(place);
+  scrolledFrom.clear();
 }
 
 /** An animation changes a style without changing the DOM. */

@@ -1,5 +1,6 @@
 /** The daemon's side of an audit: a protocol session for Lighthouse, and putting the tab back afterwards. */
 import { join } from 'node:path';
+import { navigate } from '../../browser/navigate.ts';
 import type { Page } from '../../browser/page.ts';
 import type { CdpSession, Method, Params } from '../../cdp/session.ts';
 import { ignore, PagehandError } from '../../core/errors.ts';
@@ -24,6 +25,7 @@ const STAGES: Record<string, string> = {
 /** A session of Lighthouse's own on the tab, with those that it opens on frames and workers. */
 class Relay implements AsyncDisposable {
   readonly #sessions = new Map<string, CdpSession>();
+  readonly #startedAt: string;
   readonly child: Child<Auditing>;
 
   constructor(
@@ -34,6 +36,7 @@ class Relay implements AsyncDisposable {
     this.child = new Child<Auditing>(`${import.meta.dir}/lighthouse.ts`, page.task, (question) =>
       this.#answer(question),
     );
+    this.#startedAt = page.tab.url;
     this.#relay(cdp);
   }
 
@@ -79,7 +82,11 @@ class Relay implements AsyncDisposable {
     this.child[Symbol.dispose]();
     using task = new Task(RESTORE_WITHIN);
     await this.host.browser.root.send('Target.detachFromTarget', { sessionId: this.cdp.id }, task).catch(ignore);
-    await this.host.use(Emulation).reapply(this.page.tab, task).catch(ignore);
+    const { tab } = this.page;
+    await this.host.use(Emulation).reapply(tab, task).catch(ignore);
+    // Lighthouse goes by way of a blank page, and may have been stopped there.
+    if (tab.url === 'about:blank' && this.#startedAt !== tab.url)
+      await navigate(tab, this.#startedAt, task).catch(ignore);
   }
 }
 

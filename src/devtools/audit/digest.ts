@@ -1,6 +1,7 @@
 /** Reads Lighthouse's result. */
 import type { Result } from 'lighthouse';
-import { MASK, oneLine } from '../../core/text.ts';
+import { isSecretName, maskText, maskUrl } from '../../core/secrets.ts';
+import { MASK, oneLine, truncate } from '../../core/text.ts';
 import { maskCapture } from '../mask-capture.ts';
 import type { AuditReport, Culprit, FailedAudit } from './report.ts';
 
@@ -8,15 +9,39 @@ type Audit = Result['audits'][string];
 
 /** Lighthouse's own reports count this as a pass. */
 const PASSING = 0.9;
+/** The fields that may quote the page's console. */
+const PROSE = /^(description|explanation|errorMessage)$/;
 const MOST_CULPRITS = 5;
-const TELLING_FIELDS = ['description', 'reason', 'issueType', 'message', 'url', 'href', 'source', 'value', 'label'];
+const TELLING_FIELDS = [
+  'description',
+  'reason',
+  'issueType',
+  'message',
+  'url',
+  'href',
+  'source',
+  'value',
+  'groupLabel',
+];
 
-/** Frameworks mirror a password into the attribute that a snippet shows. */
+/** An element's start tag. Frameworks mirror a password into its attribute. */
+function maskSnippet(tag: string): string {
+  const isSecret = /type="password"/i.test(tag) || isSecretName(/ name="([^"]*)"/.exec(tag)?.[1] ?? '');
+  return tag.replace(/ (value|content|href|src|action)="([^"]*)"/g, (_, name: string, value: string) => {
+    const masked = /value|content/.test(name) ? (isSecret ? MASK : value) : maskUrl(value.replaceAll('&amp;', '&'));
+    return ` ${name}="${masked}"`;
+  });
+}
+
 export function withoutSecrets(result: Result): Result {
   const json = JSON.stringify(result, (key, value: unknown) =>
-    key === 'snippet' && typeof value === 'string' && /type="password"/i.test(value)
-      ? value.replace(/ value="[^"]*"/, ` value="${MASK}"`)
-      : value,
+    typeof value !== 'string'
+      ? value
+      : key === 'snippet'
+        ? maskSnippet(value)
+        : PROSE.test(key)
+          ? maskText(value)
+          : value,
   );
   return JSON.parse(maskCapture(json)) as Result;
 }
@@ -25,14 +50,21 @@ export function withoutSecrets(result: Result): Result {
 function culpritsIn(details: unknown): Culprit[] {
   if (typeof details !== 'object' || details === null) return [];
   const row = details as Record<string, unknown>;
-  if (row.type === 'node')
-    return [{ text: String(row.snippet ?? row.nodeLabel), path: row.path as string | undefined }];
+  if (row.type === 'node') {
+    const { snippet = '', nodeLabel = '', selector, path } = row as Record<string, string | undefined>;
+    const label =
+      nodeLabel && !selector?.endsWith(nodeLabel) && !snippet.includes(nodeLabel) ? ` ${truncate(nodeLabel, 40)}` : '';
+    return [{ text: truncate(snippet, 100) + label, path }];
+  }
+  if (row.type === 'list-section') return culpritsIn(row.value);
+  if (row.type === 'text') return [];
   if (Array.isArray(row.items)) return row.type === 'debugdata' ? [] : row.items.flatMap(culpritsIn);
   const values = Object.values(row) as ({ type?: string } | undefined)[];
   const nested = values.find((value) => /^(node|table|list)$/.test(value?.type ?? ''));
   if (nested) return culpritsIn(nested);
   const text = TELLING_FIELDS.map((field) => row[field]).find((value) => typeof value === 'string' && value !== '');
-  return typeof text === 'string' ? [{ text }] : [];
+  const { url } = (row.sourceLocation ?? {}) as { url?: string };
+  return typeof text === 'string' ? [{ text: url ? `${truncate(text, 80)} ${url}` : text }] : [];
 }
 
 function fails({ score, scoreDisplayMode }: Audit): boolean {

@@ -43,10 +43,13 @@ export interface Auditing {
   result: AuditReport;
 }
 
-function failedLines({ id, title, value, culprits, count }: FailedAudit): string[] {
+function failedLines({ id, title, value, culprits, count }: FailedAudit, origin: string): string[] {
   return [
     `- ${id}: ${title}${value ? ` (${value})` : ''}`,
-    ...culprits.map(({ text, ref }) => `    ${truncate(oneLine(text), 140)}${ref ? ` [ref=${ref}]` : ''}`),
+    ...culprits.map(
+      ({ text, ref }) =>
+        `    ${truncate(oneLine(text.replaceAll(`${origin}/`, '/')), 160)}${ref ? ` [ref=${ref}]` : ''}`,
+    ),
     ...(count > culprits.length ? [`    and ${count - culprits.length} more`] : []),
   ];
 }
@@ -60,7 +63,7 @@ export function reportText({ url, scores, failed, warnings, reports }: AuditRepo
       .join(', '),
     ...[...byCategory].flatMap(([category, audits]) => [
       `${category}, ${plural(audits.length, 'failing audit')}:`,
-      ...audits.flatMap(failedLines),
+      ...audits.flatMap((audit) => failedLines(audit, new URL(url).origin)),
     ]),
     ...warnings.map((warning) => `warning: ${warning}`),
     `saved ${reports.html} and ${reports.json}`,

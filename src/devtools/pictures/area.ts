@@ -41,6 +41,7 @@ export async function viewportArea(page: Page): Promise<Area> {
 }
 
 export async function pageArea(page: Page, stage: Stage): Promise<Area> {
+  await stage.wakeFrames();
   await stage.hideScrollbar();
   const layout = await layoutOf(page);
   return clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
@@ -53,8 +54,7 @@ export function elementArea(page: Page, stage: Stage, target: Target): Promise<A
     const measure = async (): Promise<Area> => {
       for (const [outer, holder] of await holdersOf(document, page)) await stage.pose(outer, holder);
       const { rect, shown, element } = await stage.pose(document, id);
-      // A frame of another process is drawn only once it has learnt that it is on screen.
-      if (document.frame.parent) for (let frames = 0; frames < 2; frames++) await document.call('nextFrame', [], task);
+      if (document.frame.parent) await stage.drawn(document);
       const name = elementText(element);
       const [inTab, layout] = await Promise.all([rectInTab(document, shown, task), layoutOf(page)]);
       const area = clipped({ ...inTab, x: inTab.x + layout.scroll.x, y: inTab.y + layout.scroll.y }, layout, name);

@@ -25,8 +25,8 @@ export interface CaptureOptions {
 }
 
 /** A tab that is being drawn answers well within this. */
-const FRAME_WITHIN = 3000;
-const RETRY_WITHIN = 12_000;
+const FRAME_WITHIN = 2000;
+const RETRY_WITHIN = 10_000;
 /** A model's API refuses a conversation that holds many images with a longer side. */
 const LONGEST_INLINE_SIDE = 2000;
 
@@ -42,10 +42,11 @@ export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}
   task.waitingFor = `${tab.id} to draw a frame for Page.captureScreenshot`;
   const ask = (): Promise<{ data: string }> => tab.send(tab.cdp, 'Page.captureScreenshot', params, task);
   const first = ask();
-  // Drawing beyond the viewport takes as long as the page is large, and two such calls would undo each other's layout.
   let answer = await task.within(FRAME_WITHIN, first);
   if (!answer) {
-    await forceFrame(tab, task);
+    // Chrome may draw nothing for a tab at the back or in a minimised window.
+    await tab.cdp.send('Page.bringToFront', {}, task);
+    // Drawing beyond the viewport takes as long as the page is large, and a second call would undo the first's layout.
     answer = beyondViewport ? await first : await task.within(RETRY_WITHIN, Promise.race([first, ask()]));
   }
   if (!answer) {
@@ -53,11 +54,6 @@ export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}
     throw new PagehandError('no-frame-drawn', cause, 'the page may be stuck in a script: pagehand reload');
   }
   return pictureOf(Buffer.from(answer.data, 'base64'), format);
-}
-
-/** Chrome draws nothing for a tab at the back or in a minimised window. */
-async function forceFrame(tab: Tab, task: Task): Promise<void> {
-  await tab.cdp.send('Page.bringToFront', {}, task);
 }
 
 export async function pictureOf(bytes: Buffer, format: Format): Promise<Picture> {
