@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { Insights, TraceModel } from '@paulirish/trace_engine';
 import { polyfillDOMRect } from 'lighthouse/core/lib/polyfill-dom-rect.js';
 import { cli, refOf, ROOT } from './support/cli.ts';
-import { serve } from './support/site.ts';
+import { html, serve } from './support/site.ts';
 import { bundle, slowPage } from './support/slow-page.ts';
 
 const site = serve();
@@ -115,6 +115,21 @@ test('a trace states the throttling in force, in the summary and in the file, an
   expect(JSON.parse(file).metadata).toMatchObject({ cpuThrottling: 2, networkThrottling: 'Fast 4G' });
   expect(file).toContain('/api?access_token=[hidden]');
   expect(text + file).not.toContain('sesame4711');
+});
+
+test('what the last page does while the next one is on its way is not held against that one', async () => {
+  const shifted = Promise.withResolvers<void>();
+  const asked = Promise.withResolvers<void>();
+  site.route('/asked', () => asked.promise.then(() => new Response()));
+  site.route('/shifted', () => (shifted.resolve(), new Response()));
+  const next = site.route('/next', () => (asked.resolve(), shifted.promise.then(() => html('<p>Calm'))));
+  const steps = `await fetch('/asked'); for (const end = Date.now() + 150; Date.now() < end; );
+    new PerformanceObserver(() => fetch('/shifted')).observe({ type: 'layout-shift' }); above.style.height = '300px'`;
+  await ok('open', site.page(`<div id=above></div><p>Restless</p><script>async function go() { ${steps} }</script>`));
+  await ok('eval', 'void go()');
+  const [{ metrics, causes }] = (await json('perf', next)).data.periods;
+  expect(metrics.cls).toBe(0);
+  expect(causes.join()).not.toContain(' go ');
 });
 
 test('a full buffer is reported', async () => {

@@ -1,9 +1,24 @@
 /** What pictures and measurements need from a document. */
-import type { Found, Locator, Rect } from './page-api.ts';
+import type { Found, Locator, Point, Rect } from './page-api.ts';
 
 /** A box to draw on a picture, in the picture's pixels. */
 export interface Tag extends Rect {
   text: string;
+}
+
+/** A picture to lay over another. */
+export interface Patch extends Point {
+  picture: string;
+}
+
+export interface Drawing {
+  patches: Patch[];
+  tags: Tag[];
+  /** Of the tags' lines and letters. */
+  scale: number;
+  type: string;
+  /** From 0 to 1. */
+  quality?: number;
 }
 
 export interface Posed extends Found {
@@ -17,16 +32,14 @@ export interface PictureApi {
   pose(locator: Locator): Posed;
   /** Hides the blinking caret, and the page's scrollbar too for a picture that goes beyond the viewport. */
   steady(hideScrollbar: boolean): void;
-  /** Undoes `pose`. */
-  scrollBack(): void;
   /** Undoes `pose` and `steady`. */
   unpose(): void;
   /** The part of each element that can be seen; `null` for one that is hidden or covered. */
   seenBoxes(ids: number[]): (Rect | null)[];
   /** What seems to have moved the element down by this much: the nearest one of that height, before it or in it. */
   pusherOf(id: number, distance: number): Found | null;
-  /** Draws on a copy of a picture, in a canvas that never joins the page. Both pictures are base64. */
-  drawTags(picture: string, tags: Tag[], scale: number, type: string, quality?: number): string;
+  /** Draws on a copy of a picture, in a canvas that never joins the page. All pictures are base64. */
+  drawOver(picture: string, drawing: Drawing): string;
 }
 
 /** The global that `src/injected/load-timers.ts` defines: a function that resolves once the page has no timer to wait for. */

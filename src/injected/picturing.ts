@@ -1,10 +1,11 @@
 import type { Implementation, Rect } from '../core/page-api.ts';
 import type { PictureApi, Tag } from '../core/picture-api.ts';
+import { covers, hasArea, intersect } from '../core/rect.ts';
 import { locate } from './query.ts';
 import { failHidden, receives } from './reach.ts';
 import { found, peek } from './refs.ts';
 import { elementAt, focusedElement, parentOf } from './tree.ts';
-import { boxesOf, clippersOf, hasArea, hiddenBy, intersect, viewportRect } from './visibility.ts';
+import { boxesOf, clippersOf, hiddenBy, viewportRect } from './visibility.ts';
 
 const INK = '#d6006c';
 const TAG_HEIGHT = 14;
@@ -18,11 +19,10 @@ export const picturing: Implementation<PictureApi> = {
     const element = locate(locator);
     if (hiddenBy(element)) failHidden(element);
     for (let each = parentOf(element); each; each = parentOf(each)) noteScroll(each);
-    const { width, height } = boxOf(element);
-    const seen = intersect(shownPart(element), viewportRect());
+    const box = boxOf(element);
     // A frame cannot tell whether it is on screen itself.
-    if (seen.width < width - 1 || seen.height < height - 1 || window !== top)
-      element.scrollIntoView({ block: height > innerHeight ? 'start' : 'center', behavior: 'instant' });
+    if (!covers(intersect(shownPart(element), viewportRect()), box) || window !== top)
+      element.scrollIntoView({ block: box.height > innerHeight ? 'start' : 'center', behavior: 'instant' });
     return { ...found(element), rect: boxOf(element), shown: shownPart(element) };
   },
 
@@ -34,11 +34,11 @@ export const picturing: Implementation<PictureApi> = {
     holdStyle(document.documentElement, { scrollbarWidth: 'none' });
   },
 
-  scrollBack,
-
   unpose() {
     for (const held of heldStyles.splice(0)) held.cancel();
-    scrollBack();
+    for (const [element, place] of scrolledFrom)
+      if (element.scrollLeft !== place.left || element.scrollTop !== place.top) element.scrollTo(place);
+    scrolledFrom.clear();
   },
 
   pusherOf(id, distance) {
@@ -65,13 +65,14 @@ export const picturing: Implementation<PictureApi> = {
       return hasArea(box) && !isCovered(surface, box) ? box : null;
     }),
 
-  async drawTags(picture, tags, scale, type, quality) {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (byte) => byte.charCodeAt(0))]));
+  async drawOver(picture, { patches, tags, scale, type, quality }) {
+    const image = await decode(picture);
     const canvas = document.createElementNS('http://www.w3.org/1999/xhtml', 'canvas') as HTMLCanvasElement;
     canvas.width = image.width;
     canvas.height = image.height;
     const pen = canvas.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
     pen.drawImage(image, 0, 0);
+    for (const patch of patches) pen.drawImage(await decode(patch.picture), patch.x, patch.y);
     pen.strokeStyle = INK;
     pen.lineWidth = 2 * scale;
     pen.font = `bold ${11 * scale}px sans-serif`;
@@ -87,10 +88,8 @@ function noteScroll(element: Element): void {
     scrolledFrom.set(element, { left: element.scrollLeft, top: element.scrollTop, behavior: 'instant' });
 }
 
-function scrollBack(): void {
-  for (const [element, place] of scrolledFrom)
-    if (element.scrollLeft !== place.left || element.scrollTop !== place.top) element.scrollTo(place);
-  scrolledFrom.clear();
+function decode(base64: string): Promise<ImageBitmap> {
+  return createImageBitmap(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
 }
 
 /** An animation changes a style without changing the DOM. */

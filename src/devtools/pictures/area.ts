@@ -5,6 +5,7 @@ import { elementText, rectInTab } from '../../browser/element.ts';
 import type { Page } from '../../browser/page.ts';
 import { PagehandError } from '../../core/errors.ts';
 import type { Point, Rect } from '../../core/page-api.ts';
+import { covers, intersect } from '../../core/rect.ts';
 import type { Target } from '../../core/target.ts';
 import type { Stage } from './stage.ts';
 
@@ -16,6 +17,8 @@ export interface Area {
   rect: Rect;
   /** Where the viewport's corner is in the page. */
   scroll: Point;
+  /** The part of the page that is on screen. */
+  view: Rect;
   /** The same area as the protocol wants it, with the browser's zoom. Absent for the viewport. */
   clip?: Rect;
   beyondViewport: boolean;
@@ -26,25 +29,30 @@ export interface Area {
 }
 
 async function layoutOf({ tab, task }: Page) {
-  const [metrics, { pixelRatio, width, height }] = await Promise.all([
+  const [metrics, { pixelRatio }] = await Promise.all([
     tab.send(tab.cdp, 'Page.getLayoutMetrics', {}, task),
     tab.document(task).then((document) => document.call('pageInfo', [], task)),
   ]);
   const { cssLayoutViewport: layout, cssVisualViewport: visual, cssContentSize: content } = metrics;
-  const view = { x: visual.pageX, y: visual.pageY, width, height };
+  const view = { x: visual.pageX, y: visual.pageY, width: visual.clientWidth, height: visual.clientHeight };
   return { scroll: { x: layout.pageX, y: layout.pageY }, view, visual, content, pixelRatio };
 }
 
 export async function viewportArea(page: Page): Promise<Area> {
   const { scroll, view, visual, pixelRatio } = await layoutOf(page);
-  return { rect: view, scroll, beyondViewport: false, density: pixelRatio * visual.scale };
+  return { rect: view, view, scroll, beyondViewport: false, density: pixelRatio * visual.scale };
 }
 
 export async function pageArea(page: Page, stage: Stage): Promise<Area> {
-  await stage.wakeFrames();
   await stage.hideScrollbar();
   const layout = await layoutOf(page);
   return clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
+}
+
+/** As much of a part of the page as is on screen. */
+export async function screenPart(page: Page, rect: Rect): Promise<Area> {
+  const layout = await layoutOf(page);
+  return clipped(intersect(rect, layout.view), layout, 'the frame');
 }
 
 export function elementArea(page: Page, stage: Stage, target: Target): Promise<Area> {
@@ -58,7 +66,7 @@ export function elementArea(page: Page, stage: Stage, target: Target): Promise<A
       const name = elementText(element);
       const [inTab, layout] = await Promise.all([rectInTab(document, shown, task), layoutOf(page)]);
       const area = clipped({ ...inTab, x: inTab.x + layout.scroll.x, y: inTab.y + layout.scroll.y }, layout, name);
-      if (shown.width < rect.width - 1 || shown.height < rect.height - 1)
+      if (!covers(shown, rect))
         area.cut ??= `${name} is ${sizeText(rect)}; the picture has the ${sizeText(shown)} that its container shows`;
       return area;
     };
@@ -77,7 +85,7 @@ export async function holdersOf({ frame }: PageDocument, page: Page): Promise<[P
 }
 
 function clipped(wanted: Rect, layout: Awaited<ReturnType<typeof layoutOf>>, name: string): Area {
-  const { scroll, visual, content, pixelRatio } = layout;
+  const { scroll, view, visual, content, pixelRatio } = layout;
   const [x, y] = [Math.max(0, Math.round(wanted.x)), Math.max(0, Math.round(wanted.y))];
   const whole = {
     width: Math.round(Math.min(wanted.x + wanted.width, content.width)) - x,
@@ -87,16 +95,12 @@ function clipped(wanted: Rect, layout: Awaited<ReturnType<typeof layoutOf>>, nam
   const longest = Math.floor(LONGEST_SIDE / pixelRatio);
   const [width, height] = [Math.min(whole.width, longest), Math.min(whole.height, longest)];
   const zoom = visual.zoom ?? 1;
-  const onScreen =
-    x >= visual.pageX - 1 &&
-    y >= visual.pageY - 1 &&
-    x + width <= visual.pageX + visual.clientWidth + 1 &&
-    y + height <= visual.pageY + visual.clientHeight + 1;
   const area: Area = {
     rect: { x, y, width, height },
+    view,
     scroll,
     clip: { x: x * zoom, y: y * zoom, width: width * zoom, height: height * zoom },
-    beyondViewport: !onScreen,
+    beyondViewport: !covers(view, { x, y, width, height }),
     density: pixelRatio,
   };
   if (width < whole.width || height < whole.height)

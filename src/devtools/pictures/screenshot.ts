@@ -1,9 +1,11 @@
 import type { Page } from '../../browser/page.ts';
 import type { Target } from '../../core/target.ts';
+import { plural } from '../../core/text.ts';
 import { elementArea, pageArea, viewportArea, type Area } from './area.ts';
-import { capture, type Format, type Picture } from './capture.ts';
+import { capture, pictureOf, type Format, type Picture } from './capture.ts';
+import { framesOffScreen, patchesOf } from './foreign-frames.ts';
 import { Stage } from './stage.ts';
-import { drawLabels, labelControls } from './tags.ts';
+import { labelControls } from './tags.ts';
 
 export interface ScreenshotOptions {
   full?: boolean;
@@ -23,18 +25,35 @@ export async function screenshot(page: Page, options: ScreenshotOptions = {}): P
   const { full, target, annotate, format, quality } = options;
   await using stage = new Stage(page);
   await stage.hideCaret();
-  if (target) return await shoot(page, await elementArea(page, stage, target), options);
-  if (full) return await shoot(page, await pageArea(page, stage), options);
-  if (annotate) return await shoot(page, await viewportArea(page), options);
+  if (target) return await shoot(page, stage, await elementArea(page, stage, target), options);
+  if (full) return await shoot(page, stage, await pageArea(page, stage), options);
+  if (annotate) return await shoot(page, stage, await viewportArea(page), options);
   return await capture(page.tab, page.task, { format, quality });
 }
 
-async function shoot(page: Page, area: Area, options: ScreenshotOptions): Promise<Screenshot> {
+async function shoot(page: Page, stage: Stage, area: Area, options: ScreenshotOptions): Promise<Screenshot> {
+  const { tab, task } = page;
   const { annotate, format = 'png', quality } = options;
-  const { clip, beyondViewport, cut, density } = area;
-  if (!annotate) return { ...(await capture(page.tab, page.task, { format, quality, clip, beyondViewport })), cut };
-  const labelled = await labelControls(page, area);
-  const plain = await capture(page.tab, page.task, { clip, beyondViewport });
-  const drawn = await drawLabels(page, plain, labelled, { pixelRatio: Math.max(1, density), format, quality });
-  return { ...drawn, cut, legend: labelled.map(({ ref, line }) => ({ ref, line })) };
+  const { clip, beyondViewport, density } = area;
+  const frames = await framesOffScreen(page, area);
+  if (!annotate && frames.length === 0)
+    return { ...(await capture(tab, task, { format, quality, clip, beyondViewport })), cut: area.cut };
+
+  const labelled = annotate ? await labelControls(page, area) : undefined;
+  const plain = await capture(tab, task, { clip, beyondViewport });
+  const { patches, blank } = await patchesOf(page, stage, area, frames);
+  const drawing = {
+    patches,
+    tags: labelled?.map(({ tag }) => tag) ?? [],
+    scale: Math.max(1, density),
+    type: `image/${format}`,
+    quality: quality === undefined ? undefined : quality / 100,
+  };
+  const drawn = await (await tab.document(task)).call('drawOver', [plain.bytes.toBase64(), drawing], task);
+  const gaps = [area.cut, blank > 0 && `${plural(blank, 'frame')} of another origin may be blank past one screenful`];
+  return {
+    ...(await pictureOf(Buffer.from(drawn, 'base64'), format)),
+    cut: gaps.filter(Boolean).join('; ') || undefined,
+    legend: labelled?.map(({ ref, line }) => ({ ref, line })),
+  };
 }

@@ -1,6 +1,4 @@
-import { frameElement } from '../../browser/discovery.ts';
 import type { PageDocument } from '../../browser/document.ts';
-import type { Frame } from '../../browser/frame.ts';
 import type { Page } from '../../browser/page.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Posed } from '../../core/picture-api.ts';
@@ -8,7 +6,6 @@ import { Task } from '../../core/task.ts';
 
 /** A page that is busy gets the call anyway, and acts on it when it can. */
 const ANSWER_WITHIN = 500;
-const MOST_WOKEN = 20;
 
 /** Readies a tab for a picture. Disposing of it puts everything back, even after a time-out. */
 export class Stage implements AsyncDisposable {
@@ -37,21 +34,6 @@ export class Stage implements AsyncDisposable {
   /** A frame of another origin is drawn only once it has learnt that it is on screen. */
   async drawn(document: PageDocument): Promise<void> {
     for (let frames = 0; frames < 3; frames++) await document.call('nextFrame', [], this.page.task);
-  }
-
-  /** Scrolls to each frame of another origin and back, since one that has never been on screen is blank. */
-  async wakeFrames(): Promise<void> {
-    const { tab, task } = this.page;
-    const top = await tab.document(task);
-    const isForeign = ({ url, children }: Frame): boolean =>
-      (/^https?:/.test(url) && URL.parse(url)?.origin !== URL.parse(tab.url)?.origin) || children.some(isForeign);
-    const foreign = top.frame.children.filter(isForeign).slice(0, MOST_WOKEN);
-    const wake = async (frame: Frame): Promise<void> => {
-      await this.pose(top, await frameElement(top, frame, task));
-      await this.drawn(await frame.ready(task));
-    };
-    for (const frame of foreign) await task.within(ANSWER_WITHIN * 2, wake(frame).catch(ignore));
-    if (foreign.length > 0) await top.call('scrollBack', [], task);
   }
 
   #touch(document: PageDocument): PageDocument {

@@ -1,4 +1,4 @@
-/** Draws refs on a picture. The drawing is done on a copy, so the page is never touched. */
+/** Where the refs go on an annotated picture. */
 import type { PageDocument } from '../../browser/document.ts';
 import { rectInTab } from '../../browser/element.ts';
 import type { Page } from '../../browser/page.ts';
@@ -8,7 +8,6 @@ import { ignoring } from '../../core/errors.ts';
 import type { Rect } from '../../core/page-api.ts';
 import type { Tag } from '../../core/picture-api.ts';
 import { holdersOf, type Area } from './area.ts';
-import { pictureOf, type Format, type Picture } from './capture.ts';
 
 export interface Labelled {
   ref: string;
@@ -65,21 +64,4 @@ async function boxesInTab(page: Page, document: PageDocument, controls: Control[
     if (!(await outer.call('seenBoxes', [[holder]], task))[0]) return [];
   const boxes = await document.call('seenBoxes', [controls.map(({ id }) => id)], task);
   return Promise.all(boxes.map(async (box) => (box ? rectInTab(document, box, task) : undefined)));
-}
-
-export async function drawLabels(
-  { tab, task }: Page,
-  picture: Picture,
-  labelled: Labelled[],
-  { pixelRatio, format, quality }: { pixelRatio: number; format: Format; quality?: number },
-): Promise<Picture> {
-  const document = await tab.document(task);
-  const tags = labelled.map(({ tag }) => tag);
-  const share = quality === undefined ? undefined : quality / 100;
-  const drawn = await document.call(
-    'drawTags',
-    [picture.bytes.toBase64(), tags, pixelRatio, `image/${format}`, share],
-    task,
-  );
-  return pictureOf(Buffer.from(drawn, 'base64'), format);
 }

@@ -6,6 +6,7 @@ import { serveJob, type Parent } from '../child.ts';
 import { maskCapture } from '../mask-capture.ts';
 import { rankedCauses, type Scene } from './causes.ts';
 import type { Analysing, Metrics, Period, Place } from './findings.ts';
+import { separatePages } from './handover.ts';
 import { describeInsights, lcpElement } from './insights.ts';
 import { LONG_TASK, MainThread } from './main-thread.ts';
 import { toMs, Wording } from './wording.ts';
@@ -34,11 +35,11 @@ function metricsOf(set: InsightSet, data: Data, { thread }: Scene): Metrics {
   };
 }
 
-function periodOf(set: InsightSet, data: Data, places: Place[]): Period {
+function periodOf(set: InsightSet, data: Data, places: Place[], committedAt = 0): Period {
   const isLast = data.Meta.mainFrameNavigations.every(({ ts }) => ts <= set.bounds.min);
   const scene = {
     models: set.model,
-    thread: new MainThread(data, set.bounds),
+    thread: new MainThread(data, set.bounds, committedAt),
     words: new Wording(places, set, isLast),
   };
   return {
@@ -89,6 +90,7 @@ serveJob<Analysing>(async (job, parent) => {
   parent.progress(`analysing ${events.length.toLocaleString('en-US')} events`);
   const { polyfillDOMRect } = await import('lighthouse/core/lib/polyfill-dom-rect.js');
   polyfillDOMRect();
+  const commits = separatePages(events);
   const config = { ...Trace.Types.Configuration.defaults(), enableSoftNavigation: false };
   const model = Trace.TraceModel.Model.createWithAllHandlers(config);
   const resolveSourceMap = job.sourceMaps ? await sourceMapsFrom(parent) : undefined;
@@ -100,6 +102,8 @@ serveJob<Analysing>(async (job, parent) => {
   const { data, insights } = model.parsedTrace() as Trace.TraceModel.ParsedTrace;
   const sets = [...(insights?.values() ?? [])].filter(({ navigation }) => navigation ?? !job.loadsOnly);
   const places: Place[] = [];
-  const periods = (sets.length > 0 ? sets : [wholeTrace(data)]).map((set) => periodOf(set, data, places));
+  const periods = (sets.length > 0 ? sets : [wholeTrace(data)]).map((set) =>
+    periodOf(set, data, places, set.navigation && commits.get(set.navigation.ts)),
+  );
   return { bytes, duration: toMs(data.Meta.traceBounds.range), periods, places };
 });

@@ -52,6 +52,8 @@ export class MainThread {
   constructor(
     private readonly data: Data,
     private readonly bounds: Window,
+    /** Tasks that ended before this were the last page's. */
+    private readonly committedAt: number,
   ) {
     this.#threads = Trace.Handlers.Threads.threadsInTrace(data).filter(
       ({ type, processIsOnMainFrame }) =>
@@ -63,6 +65,7 @@ export class MainThread {
     return this.#threads
       .flatMap(({ tree }) => [...tree.roots])
       .filter(({ entry }) => (entry.dur ?? 0) > LONG_TASK && this.#covers(entry))
+      .filter(({ entry }) => entry.ts + (entry.dur ?? 0) >= this.committedAt)
       .map((node) => ({ node, start: node.entry.ts, length: partsOf(node).reduce((sum, { time }) => sum + time, 0) }))
       .filter(({ length }) => length > LONG_TASK);
   }

@@ -118,9 +118,11 @@ export class Tracer {
     const last = this.#last;
     if (pickInsight(last.findings, name, periodId).name === NEEDS_SOURCE_MAPS && !last.job.sourceMaps) {
       const loader = new SourceLoader(this.host);
-      using child = new Child<Analysing>(ANALYSER, task, ({ mapUrl, scriptUrl }) =>
-        loader.fetch(mapUrl, scriptUrl, last.names.page, task).catch(ignore),
-      );
+      using child = new Child<Analysing>(ANALYSER, task, async ({ mapUrl, scriptUrl }) => {
+        // A trace leaves out the address of a long inline map.
+        const url = mapUrl || (await loader.script(scriptUrl, last.names.page, task))?.mapUrl;
+        return url && loader.fetch(url, scriptUrl, last.names.page, task).catch(ignore);
+      });
       task.waitingFor = 'the trace to be analysed with its source maps';
       last.findings = await child.run({ ...last.job, sourceMaps: true });
       last.job.sourceMaps = true;
