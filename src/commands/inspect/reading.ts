@@ -5,12 +5,12 @@ import { command, type Contexts } from '../define.ts';
 const LONGEST_QUESTION = 1000;
 
 /** Goes to the page as `open` does, and returns its line. Of the effects, the page's own traffic is left out. */
-async function visit(url: string, { tab, task, settings, invoke, report }: Contexts['tab']): Promise<string> {
+async function visit(url: string, { tab, page, settings, invoke, report }: Contexts['tab']): Promise<string> {
   const flags = [
     '--tab',
     tab.id,
     '--timeout',
-    String(Math.floor(task.remaining)),
+    String(Math.ceil(page.longPatience) || 1),
     ...(settings.reveal ? ['--reveal'] : []),
   ];
   const { data, text = '', error, late, effects } = await invoke(['open', url, ...flags]);
