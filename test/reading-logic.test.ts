@@ -62,10 +62,16 @@ test('a word is found in a block of any length, within the budget', () => {
   );
 });
 
+test('a line that introduces a large table stays within the budget', () => {
+  const rows = Array.from({ length: 20 }, () => node('tr', node('td', 'long '.repeat(100)), node('td', 'cell')));
+  expect(findPassages(blocks(node('p', 'The needle:'), node('table', ...rows)), 'needle').markdown).toBe('The needle:');
+});
+
 test.each([
   ['返品の期限', '返品の期限は30日です。'],
   ['resume', 'Attach your Résumé.'],
   ['policies', 'Our policy is simple.'],
+  ['dispatch', 'Dispatch with handlers[name](event).'],
   ['C-3PO', 'Ask C-3PO.'],
 ])('"%s" finds "%s"', (question, text) => {
   expect(findPassages(blocks(node('p', 'Other words.'), node('p', text)), question).markdown).toBe(text);

@@ -4,7 +4,8 @@ const WORDS = /[\p{L}\p{M}\p{N}]+/gu;
 /** Scripts that put no spaces between words are searched by pairs of characters. */
 const UNSPACED = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]+)/u;
 const NOT_ASCII = /[\u0080-\uffff]/;
-const LINK_ADDRESS = /\]\([^)\s]*\)/g;
+/** As `read` writes one, and unlike code such as `handlers[name](event)`. */
+export const LINK = /\[([^[\]]+)\]\((?:\.?\/|[a-z]+:)[^()\s`]*\)/g;
 /** What a question is made of, apart from its subject. */
 const FILLER = new Set(
   'a an the of to in on at by for from with and or is are was were be been do does did can could should would will i we you it its this that these those there what which who when where why how if as my about'.split(
@@ -30,7 +31,7 @@ export function mayHave(text: string, terms: string[]): boolean {
 }
 
 export function wordsIn(markdown: string): string[] {
-  const text = folded(markdown.replace(LINK_ADDRESS, ']'));
+  const text = folded(markdown.replace(LINK, '$1'));
   if (!NOT_ASCII.test(text)) return text.match(/[a-z\d]+/g) ?? [];
   const words = text.match(WORDS) ?? [];
   if (!UNSPACED.test(text)) return words;
