@@ -95,7 +95,11 @@ export class BorrowedTabs {
     }
     const tab = await browser.tabOpened.until(() => browser.tabs.find((each) => each.targetId === targetId), task);
     tab.requested = true;
-    await task.within(Math.min(ANSWER_WITHIN, task.remaining / 2), tab.dialogs.orOpened(tab.setUp));
+    const answered = tab.dialogs.orOpened(tab.setUp).then(() => true);
+    if (!(await task.within(Math.min(ANSWER_WITHIN, task.remaining / 2), answered))) {
+      const text = `${tab.id} does not answer: it may be asleep, busy, or showing a dialog that only its user can close; open <url> replaces its page`;
+      browser.activity.report(undefined, { kind: 'note', text });
+    }
     return tab;
   }
 

@@ -37,7 +37,9 @@ export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
   const executable =
     chooseBrowser(settings, env, paths.home) ??
     (await (await import('./download.ts')).downloadChrome(paths.home, env, task));
-  const lasting = settings.profile ? (await import('./profile.ts')).holdProfile(settings.profile, paths) : undefined;
+  const lasting = settings.profile
+    ? await (await import('./profile.ts')).holdProfile(settings.profile, request)
+    : undefined;
   const profile = lasting ?? { folder: `${privateDir(paths.scratch)}/profile` };
   const letGo = (): void => (lasting ? lasting.letGo() : removeProfile(profile.folder));
   try {

@@ -2,20 +2,25 @@
 import { existsSync, mkdirSync, readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { messageOf, PagehandError } from '../core/errors.ts';
+import { ignore, messageOf, PagehandError } from '../core/errors.ts';
 import { privateDir } from '../core/files.ts';
-import type { SessionPaths } from '../core/paths.ts';
 import { isAlive } from '../core/session-record.ts';
 import { checkName } from '../core/stored-names.ts';
 import type { Profile } from './chrome-args.ts';
 import { Claims } from './claims.ts';
+import type { LaunchRequest } from './endpoint.ts';
 
 /** Marks a folder that we filled first, whose cookies need no key from the system's keychain. */
 const OURS = '.pagehand-profile';
 const SIGNS = [OURS, 'Local State', 'Default', 'SingletonLock'];
+const LEAVE_WITHIN = 5000;
+const POLL_EVERY = 25;
 
 /** Takes the profile of this name or folder for the session, making it if need be. */
-export function holdProfile(nameOrFolder: string, paths: SessionPaths): Profile & { letGo(): void } {
+export async function holdProfile(
+  nameOrFolder: string,
+  { paths, task }: LaunchRequest,
+): Promise<Profile & { letGo(): void }> {
   const folder = isAbsolute(nameOrFolder) ? usersFolder(nameOrFolder) : namedFolder(nameOrFolder, paths.home);
   const claims = new Claims(paths);
   const session = claims.take(folder);
@@ -24,6 +29,10 @@ export function holdProfile(nameOrFolder: string, paths: SessionPaths): Profile 
     const cause = `the profile ${nameOrFolder} is in use by the session ${session}`;
     throw new PagehandError('profile-in-use', cause, `pagehand close --session ${session}, ${instead}`);
   }
+  // The browser of a daemon that was killed takes a moment to save and go.
+  const deadline = performance.now() + (existsSync(`${folder}/${OURS}`) ? LEAVE_WITHIN : 0);
+  while (browserHolding(folder) && performance.now() < deadline && !task.signal.aborted)
+    await task.sleep(POLL_EVERY).catch(ignore);
   const pid = browserHolding(folder);
   if (pid !== undefined) {
     claims.dropAll();
