@@ -173,7 +173,7 @@ function isPage({ type, url, subtype }: TargetInfo): boolean {
 }
 
 /** The pages, with the active one of each window first, and otherwise those used last. */
-export function frontFirst(targets: TargetInfo[], recent: string[]): TargetInfo[] {
+function frontFirst(targets: TargetInfo[], recent: string[]): TargetInfo[] {
   // Only a page's `tab` target knows whether it is active. They name no page, but come in the same order.
   const strips = Map.groupBy(
     targets.filter(({ type }) => type === 'tab'),

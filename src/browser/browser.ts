@@ -163,11 +163,11 @@ export class Browser {
     parent.on('Target.attachedToTarget', (event) => {
       const { sessionId, targetInfo } = event;
       const cdp = this.connection.session(sessionId);
+      const fromRoot = parent === this.root;
       // A session that a feature opened on a target of ours, or on a hidden one, is the feature's own.
       const known = [...this.targets].some(
-        ({ info }) => info.targetId === targetInfo.targetId && info.type !== 'iframe',
+        ({ info }) => info.targetId === targetInfo.targetId && (fromRoot || info.type !== 'iframe'),
       );
-      const fromRoot = parent === this.root;
       const verdict = (fromRoot && this.#borrowed?.judge(event)) || 'ours';
       const hidden = targetInfo.type === 'other' && !event.waitingForDebugger;
       if (fromRoot && (known || hidden || verdict === 'asked for')) return;

@@ -47,7 +47,7 @@ export async function addressOf({ settings, env, paths }: LaunchRequest): Promis
 }
 
 /** `--cdp` takes a URL, `host:port` or a port. */
-export function endpointUrl({ cdp, port }: Settings): URL {
+function endpointUrl({ cdp, port }: Settings): URL {
   const text = cdp?.trim() ?? String(port);
   const url = URL.parse(
     /^\d+$/.test(text) ? `http://127.0.0.1:${text}` : text.includes('://') ? text : `http://${text}`,

@@ -39,7 +39,7 @@ export function parsePortFile(text: string): { port: number; path: string } {
 }
 
 /** A bare connection, which unlike a WebSocket puts no dialog before the user. */
-export async function listens(hostname: string, port: number): Promise<boolean> {
+async function listens(hostname: string, port: number): Promise<boolean> {
   try {
     (await Bun.connect({ hostname, port, socket: { data() {} } })).terminate();
     return true;

@@ -52,7 +52,7 @@ export function reachable(advertised: URL, reached: URL): URL {
   return url;
 }
 
-export async function socketUrl(address: Address, signal: AbortSignal): Promise<URL> {
+async function socketUrl(address: Address, signal: AbortSignal): Promise<URL> {
   const { url } = address;
   if (url.protocol.startsWith('ws')) return url;
   const response = await askJson(address, 'version', signal);

@@ -45,7 +45,7 @@ export function systemBrowser(env: Environment): string | undefined {
     .find(Boolean);
 }
 
-export function installed(browser: KnownBrowser, env: Environment): string | undefined {
+function installed(browser: KnownBrowser, env: Environment): string | undefined {
   return programPaths(browser, env)
     .map((path) => locate(path, env))
     .find(Boolean);
