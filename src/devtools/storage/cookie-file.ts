@@ -36,12 +36,18 @@ function parseAny(text: string, path: string): LooseCookie[] {
   if (/^\s*([[{]|\/[/*])/.test(text)) return fromJson(parseJson(text, path, WHAT), path);
   const lines = text
     .split(/\r\n|\r|\n/)
-    .map((line, index): Line => ({ text: line.trimStart(), number: index + 1 }))
+    .map((line, index): Line => ({ text: unquoted(line.trimStart()), number: index + 1 }))
     .filter((line) => line.text && (!line.text.startsWith('#') || HTTP_ONLY.test(line.text)));
   const first = lines[0]?.text ?? '';
   if (/^(\$ )?curl(\.exe)?\s/i.test(first)) return fromCurl(lines.map((line) => line.text.trimEnd()).join('\n'));
   const isNetscape = lines.some((line) => NETSCAPE_LINE.test(line.text)) || /^[^=:\t]+\t/.test(first);
   return isNetscape ? lines.map(fromNetscape) : fromHeaders(lines);
+}
+
+/** A spreadsheet may put every field of a row in quotes. */
+function unquoted(line: string): string {
+  if (!/^"[^"\t]*"(\t|$)/.test(line)) return line;
+  return line.replace(/(^|\t)"([^\t]*)"(?=\t|$)/g, (_, lead: string, field: string) => lead + field.replaceAll('""', '"'));
 }
 
 interface Line {
@@ -70,7 +76,7 @@ function fromNetscape({ text, number }: Line): LooseCookie {
   if (![wide, secure].every((word) => /^(true|false)$/i.test(word)))
     throw fault('expected TRUE or FALSE in fields 2 and 4');
   if (!path.startsWith('/')) throw fault('expected a path in field 3');
-  const expires = /^-?[\d.]*$/.test(expiry) ? parseExpiry(expiry) : NaN;
+  const expires = /^-?[\d.]*(e\+?\d+)?$/i.test(expiry) ? parseExpiry(expiry) : NaN;
   if (Number.isNaN(expires)) throw fault('expected Unix seconds in field 5');
   return {
     name,

@@ -34,10 +34,11 @@ const flag = z
   .union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)], 'expected true or false')
   .nullish();
 const text = z.union([z.string(), z.number().transform(String)], 'expected text');
+const AN_EXPIRY = 'expected Unix seconds or a date';
 const expiry = z
-  .union([z.number(), z.string()])
+  .union([z.number(), z.string()], AN_EXPIRY)
   .transform(parseExpiry)
-  .pipe(z.number('expected Unix seconds or a date'))
+  .pipe(z.number(AN_EXPIRY))
   .nullish();
 const sameSite = z
   .string()
@@ -47,7 +48,7 @@ const sameSite = z
 const partition = z.object({ topLevelSite: z.string().optional(), hasCrossSiteAncestor: z.boolean().optional() });
 
 const fields = z.object({
-  name: text,
+  name: text.transform((name) => name.trim()),
   value: text,
   url: z.string().nullish(),
   domain: z.string().trim().nullish(),
