@@ -114,7 +114,11 @@ test.each([
   ],
   ['milliseconds', '[{"name":"a","value":"1","expires":2000000000000}]', { expires: 2e9 }],
   ['a date', '{"cookies":[{"name":"a","value":"1","expires":"2033-05-18T03:33:20Z"}]}', { expires: 2e9 }],
-  ["a spreadsheet's", '"#HttpOnly_a.example"\t"FALSE"\t"/"\t"FALSE"\t"2.0E+09"\t"a"\t"""1"""', { httpOnly: true, expires: 2e9, value: '"1"' }],
+  [
+    "a spreadsheet's",
+    '"#HttpOnly_a.example"\t"FALSE"\t"/"\t"FALSE"\t"2.0E+09"\t"a"\t"""1"""',
+    { httpOnly: true, expires: 2e9, value: '"1"' },
+  ],
   ['spaces for tabs', 'a.example  true  /  false  0  a  1', { domain: '.a.example', name: 'a', value: '1' }],
   [
     "Chrome's cURL for cmd.exe",

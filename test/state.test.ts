@@ -253,6 +253,20 @@ describe('state files', () => {
     ]);
   });
 
+  test('an http origin is kept apart from its https twin', async () => {
+    const origins = ['http://www.shop-example.com', 'https://www.shop-example.com', 'http://shop-example.com'].map(
+      (origin) => ({
+        origin,
+        localStorage: [{ name: origin, value: '1' }],
+      }),
+    );
+    writeFileSync(`${cwd}/twins.json`, JSON.stringify({ origins }));
+    await fresh();
+    await ok('state', 'load', 'twins.json');
+    await ok('state', 'save', 'twins-again.json');
+    expect(JSON.parse(readFileSync(`${cwd}/twins-again.json`, 'utf8')).origins).toMatchObject(origins);
+  });
+
   test('an empty state never replaces a saved one', async () => {
     const before = readFileSync(`${home}/states/both.json`, 'utf8');
     await fresh(site.route('/plain', () => html('plain')));

@@ -155,6 +155,12 @@ describe('auth login', () => {
           `<div id=host></div><script>setTimeout(() => (host.attachShadow({ mode: 'open' }).innerHTML = '${FORM}'), 200)</script>`,
         ),
     ],
+    [
+      'in another language, with no form element',
+      () =>
+        site.page(`<button>Menü</button><div><input id=user><span><input id=p type=password><button aria-label=Zeigen><svg width=9 height=9></svg></button></span>
+        <button id=go>Anmelden</button></div><script>go.onclick = () => ${SEND}.then(() => go.parentNode.remove())</script>`),
+    ],
     ['of two steps in one page', () => site.page(TWO_STEPS)],
     [
       'of two steps on two pages',

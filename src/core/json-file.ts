@@ -73,8 +73,7 @@ function isTooDeep(value: unknown, depth = 0): boolean {
 
 export function checkVersion(value: unknown, path: string, { what, version }: Format): void {
   const found = Number((value as { version?: unknown } | null)?.version ?? version);
-  if (!Number.isInteger(found) || found < 1)
-    throw damaged(path, what, 'version: expected a whole number from 1');
+  if (!Number.isInteger(found) || found < 1) throw damaged(path, what, 'version: expected a whole number from 1');
   if (found <= version) return;
   const cause = `${path} is a ${what} file of version ${found}, and this Pagehand reads up to version ${version}`;
   throw new PagehandError('newer-file', cause, 'upgrade Pagehand');

@@ -25,6 +25,6 @@ export interface SignInView {
 
 export interface SignInApi {
   view(): SignInView;
-  /** Empties each password field that holds this text. */
+  /** Empties each field that holds this text. */
   erase(text: string): void;
 }

@@ -53,6 +53,8 @@ export interface StorageApi {
   restore(storage: OriginStorage): void;
   /** Runs before a new document's first script. */
   seed(sessionItems: Record<string, Item[]>): void;
+  /** Leaves the page by sending an empty form. */
+  postTo(url: string): void;
   /** Loads a frame. */
   embed(url: string): void;
 }

@@ -38,20 +38,33 @@ interface Group {
   enrols: boolean;
 }
 
-/** The controls that go with a field: those of its form, or else those around it as far as a button that goes on. */
+/** The controls that go with a field: those of its form, or else those around it as far as the next button. */
 function groupOf(field: HTMLInputElement, inputs: HTMLInputElement[], buttons: Element[]): Group {
   const form = field.form ?? (closest(field, (element) => element instanceof HTMLFormElement) as HTMLFormElement);
-  const deciding = buttons.filter((button) => goesOn(button) || ENROLS.test(wordsOn(button)));
-  const scope = form ?? closest(field, (element) => deciding.some((button) => contains(element, button)));
+  const later = buttons.filter((button) => mayGoOn(button) && !precedes(button, field));
+  const scope = form ?? closest(field, (element) => later.some((button) => contains(element, button)));
   const isWithin = (control: Element): boolean =>
     !scope || contains(scope, control) || (control as HTMLButtonElement).form === scope;
   const own = buttons.filter(isWithin);
   const submitters = own.filter((button) => (button as HTMLButtonElement).type === 'submit');
-  const main = submitters.length > 0 ? submitters : own;
-  const only =
-    form && submitters.length === 1 && !GOES_ELSEWHERE.test(wordsOn(main[0] as Element)) ? main[0] : undefined;
+  const main = form && submitters.length > 0 ? submitters : own;
+  // In a language that we do not know, a button is pressed only if there is no other that it could be.
+  const [only, rival] = main.filter((button) => later.includes(button));
   const enrols = !main.some(goesOn) && main.some((button) => ENROLS.test(wordsOn(button)));
-  return { form, inputs: inputs.filter(isWithin), submit: main.find(goesOn) ?? own.find(goesOn) ?? only, enrols };
+  const submit = main.find(goesOn) ?? own.find(goesOn) ?? (rival ? undefined : only);
+  return { form, inputs: inputs.filter(isWithin), submit, enrols };
+}
+
+/** Not an icon or a toggle, which beside a password is for showing it. */
+function mayGoOn(button: Element): boolean {
+  const isIcon = button.childElementCount > 0 && !button.textContent.trim() && !button.querySelector('slot');
+  return !isIcon && !button.hasAttribute('aria-pressed') && !GOES_ELSEWHERE.test(wordsOn(button));
+}
+
+function precedes(a: Element, b: Element): boolean {
+  return (
+    a.getRootNode() === b.getRootNode() && Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING)
+  );
 }
 
 function findForm(inputs: HTMLInputElement[]): SignInForm | undefined {
@@ -121,7 +134,7 @@ expose<SignInApi>(SIGN_IN_API, {
 
   erase(text: string) {
     const inputs = rootsIn().flatMap((root) => [...root.querySelectorAll('input')]);
-    for (const input of inputs.filter(({ type, value }) => type === 'password' && value === text)) {
+    for (const input of inputs.filter(({ value }) => value === text)) {
       input.value = input.defaultValue = '';
       input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
     }

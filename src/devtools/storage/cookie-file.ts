@@ -47,7 +47,10 @@ function parseAny(text: string, path: string): LooseCookie[] {
 /** A spreadsheet may put every field of a row in quotes. */
 function unquoted(line: string): string {
   if (!/^"[^"\t]*"(\t|$)/.test(line)) return line;
-  return line.replace(/(^|\t)"([^\t]*)"(?=\t|$)/g, (_, lead: string, field: string) => lead + field.replaceAll('""', '"'));
+  return line.replace(
+    /(^|\t)"([^\t]*)"(?=\t|$)/g,
+    (_, lead: string, field: string) => lead + field.replaceAll('""', '"'),
+  );
 }
 
 interface Line {

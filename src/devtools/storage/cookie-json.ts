@@ -35,11 +35,7 @@ const flag = z
   .nullish();
 const text = z.union([z.string(), z.number().transform(String)], 'expected text');
 const AN_EXPIRY = 'expected Unix seconds or a date';
-const expiry = z
-  .union([z.number(), z.string()], AN_EXPIRY)
-  .transform(parseExpiry)
-  .pipe(z.number(AN_EXPIRY))
-  .nullish();
+const expiry = z.union([z.number(), z.string()], AN_EXPIRY).transform(parseExpiry).pipe(z.number(AN_EXPIRY)).nullish();
 const sameSite = z
   .string()
   .transform((word) => word.trim().toLowerCase())

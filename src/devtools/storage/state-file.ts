@@ -42,7 +42,9 @@ const storage = z.object({
   origin,
   localStorage: items.default([]),
   sessionStorage: items.optional(),
-  indexedDB: z.array(z.object({ name: z.string(), version: z.coerce.number().int().min(1), stores: z.array(store) })).optional(),
+  indexedDB: z
+    .array(z.object({ name: z.string(), version: z.coerce.number().int().min(1), stores: z.array(store) }))
+    .optional(),
   opfs: z.array(z.unknown()).optional(),
 });
 const cookie = jsonCookie.transform((given, context) => {

@@ -57,11 +57,15 @@ export class Venues implements Disposable {
   async #visit({ origin, topLevelSite }: Place): Promise<CdpSession> {
     const { task } = this;
     const page = await (this.#hidden ??= this.#openHiddenPage());
-    const { promise: loaded, resolve } = Promise.withResolvers<unknown>();
-    using _loading = page.on('Page.domContentEventFired', resolve);
-    const { errorText } = await page.send('Page.navigate', { url: `${topLevelSite ?? origin}/` }, task);
-    if (errorText) throw new PagehandError('storage-failed', `the browser will not go there: ${errorText}`);
-    await task.race(loaded);
+    const url = new URL(topLevelSite ?? origin);
+    // Chrome would take a plain visit to http://example.com on to https, but it leaves a form's address alone.
+    const byForm = url.protocol === 'http:' && !url.port;
+    await this.#load(page, async () => {
+      const { errorText } = await page.send('Page.navigate', { url: byForm ? 'about:blank' : url.href }, task);
+      if (errorText) throw new PagehandError('storage-failed', `the browser will not go there: ${errorText}`);
+    });
+    if (byForm)
+      await this.#load(page, () => storageScript.call(page, 'postTo', [url.href], task).catch(ignoring(...GONE)));
     if (!topLevelSite) return page;
 
     let frame: CdpSession | undefined;
@@ -71,6 +75,13 @@ export class Venues implements Disposable {
     await storageScript.call(page, 'embed', [`${origin}/`], task);
     if (!frame) throw new PagehandError('storage-failed', 'the browser keeps no such frame apart');
     return frame;
+  }
+
+  async #load(page: CdpSession, start: () => Promise<unknown>): Promise<void> {
+    const { promise: loaded, resolve } = Promise.withResolvers<unknown>();
+    using _ = page.on('Page.domContentEventFired', resolve);
+    await start();
+    await this.task.race(loaded);
   }
 
   async #openHiddenPage(): Promise<CdpSession> {

@@ -58,6 +58,8 @@ export class Login {
     } finally {
       // Left in the field, the password would be there for any later command to read.
       await this.#erase().catch(ignore);
+      // The answer may have come after the last settling, and the reply should show what it did.
+      await this.settle().catch(ignore);
     }
   }
 

@@ -59,6 +59,11 @@ const api: Implementation<StorageApi> = {
     if (isFirst) put('sessionStorage', sessionItems[self.origin] ?? []);
   },
 
+  postTo(action) {
+    const form = Object.assign(document.createElement('form'), { method: 'post', action });
+    document.documentElement.appendChild(form).submit();
+  },
+
   embed: (src) =>
     new Promise((resolve) => {
       document.documentElement.append(
