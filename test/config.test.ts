@@ -162,6 +162,13 @@ describe('a config file', () => {
     write(PROJECT, { json: true });
     expect(JSON.parse(await ok('get', 'title')).data).toBe('theirs');
   });
+
+  test('that is broken ends no session by mistake, and close --all still ends them', async () => {
+    write(PROJECT, '{"session": "project",,}');
+    await fails('bad-file', 'close');
+    expect(await ok('--session', 'project', 'close', '--all')).toStartWith('closed');
+    expect((await json('--session', 'default', 'status')).data.running).toBe(false);
+  });
 });
 
 describe("a project's file", () => {

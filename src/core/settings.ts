@@ -31,13 +31,24 @@ export function splitFlag(word: string): { name: string; inline?: string } | und
 export function readSettings(argv: string[], caller: Caller): { settings: Settings; rest: string[] } {
   const { flags, rest } = readFlags(argv, caller.cwd);
   const [command = ''] = rest;
-  const onlyDescribes = flags.help || flags.version || command === 'help';
-  const configs = onlyDescribes ? [] : readConfigs(caller, ALWAYS_ANSWERING.has(command));
+  const configs = configsFor(command, flags, caller);
   const variables = [FOREIGN_VARIABLES, VARIABLES].map((table) => readVariables(table, caller));
   const standing = [...configs, ...variables].reduce(overlay, {});
   // A standing wish for whole output must not end every session.
   if (command === 'close' || command === 'stop') delete standing.all;
   return { settings: overlay(standing, flags), rest };
+}
+
+function configsFor(command: string, flags: Settings, caller: Caller): Settings[] {
+  if (flags.help || flags.version || command === 'help') return [];
+  const lenient = ALWAYS_ANSWERING.has(command);
+  try {
+    return readConfigs(caller, lenient);
+  } catch (error) {
+    // A file that cannot be read at all may name a session, so these go on only when told which are meant.
+    if (lenient && (flags.all || flags.session)) return [];
+    throw error;
+  }
 }
 
 /** The global flags in `argv`, under any spelling, and the words that are left. */
