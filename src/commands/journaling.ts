@@ -18,6 +18,7 @@ import { signatureOf } from './signature.ts';
 const LEFT_OUT = /^(interactive|urlOptional|fromEnv|tab)$/;
 /** Their text is a secret only when its field, prompt or key says so. */
 const MAYBE_SECRET = /^(fill|type|press|dialog accept|clipboard set|storage .+|set headers)$/;
+const PLAIN_WORD = /^([a-z_-]{0,12}|\d{1,3})$/i;
 
 export const journaling: Around = async (invocation, { host, task, caller }, next) => {
   const { name } = invocation;
@@ -91,7 +92,8 @@ function wordsOf(invocation: Invocation, outcome: Outcome, browser: Browser, cal
         words.push({ kind: 'file', value: resolve(caller.cwd, text), ...flag });
       else if (given.fromEnv && !flags.has(key)) words.push({ kind: 'variable', value, was: caller.env[text] });
       else {
-        const label = kind === 'secret' || name === 'press' ? secretLabel(name, key, text, words, outcome) : undefined;
+        const label =
+          kind === 'secret' || name === 'press' ? secretLabel(invocation, key, text, words, outcome) : undefined;
         words.push({ kind: label === undefined ? 'text' : 'secret', value, label, ...flag });
       }
     }
@@ -118,9 +120,19 @@ function refAs(typed: string, { refs }: Browser): Word['was'] {
 }
 
 /** What to call the secret, if the text is one. `earlier` are the words before it. */
-function secretLabel(name: string, key: string, text: string, earlier: Word[], { data }: Outcome): string | undefined {
+function secretLabel(
+  { name, input }: Invocation,
+  key: string,
+  text: string,
+  earlier: Word[],
+  { data }: Outcome,
+): string | undefined {
   const previous = String(earlier.at(-1)?.value ?? '');
-  if (!MAYBE_SECRET.test(name)) return name === 'cookies set' ? `cookie ${previous}` : key;
+  if (name === 'cookies set') {
+    const isPreference = PLAIN_WORD.test(text) && !input.httpOnly && !isSecretName(previous) && !/sess/i.test(previous);
+    return isPreference ? undefined : `cookie ${previous}`;
+  }
+  if (!MAYBE_SECRET.test(name)) return key;
   const result = [data].flat()[name === 'fill' ? Math.floor(earlier.length / 2) : 0];
   const { element, secret, message } = (result ?? {}) as Partial<Filled> & { message?: string };
   const label = element?.name ?? message ?? previous;

@@ -4,7 +4,8 @@ import { MASK, oneLine, truncate } from '../core/text.ts';
 import { steady } from '../core/volatile.ts';
 import { isIdSegment, templatePath } from '../devtools/api/paths.ts';
 
-const BUNDLE_HASH = /([.-])(?=[\w-]*[\dA-Z])\w[\w-]{5,}(?=(\.\w{2,6}){1,2}$)/;
+/** A data file's hash is told from a word by its digits and capitals. A bundle's may have none. */
+const BUNDLE_HASH = /([.-])([\w-]{6,}(?=(\.\w+)?\.(m?js|css|wasm)$)|(?=[\w-]*[\dA-Z])[\w-]{6,}(?=\.\w{2,5}$))/;
 /** A digit among the letters, as a short random id has and `oauth2` has not. */
 const SHORT_ID = /^(?=.*\d[a-z])(?!v\d)\w{7,}$/i;
 const ID_KEY = /(^|[_-])(id|uuid|guid|token|nonce)$|[a-z](Id|ID|Token)$/;
@@ -62,15 +63,16 @@ export class Addresses {
   }
 
   #isId(text: string): boolean {
-    return this.#ids.has(text) || this.secrets.has(text) || isIdSegment(text) || SHORT_ID.test(text);
+    // A password such as `admin` is a word of the site's own as well.
+    const isSecret = this.secrets.has(text) && /[^a-z]/.test(text);
+    return this.#ids.has(text) || isSecret || isIdSegment(text) || SHORT_ID.test(text);
   }
 
   #path(path: string): string {
     const segments = path.split('/').map((segment) => {
-      const unhashed = segment.replace(BUNDLE_HASH, '$1*');
-      const hidden = segment.includes(MASK) || /^#?\d+$/.test(segment);
-      if (!hidden && !this.#isId(segment)) return isIdSegment(segment.replace(/\.\w+$/, '')) ? segment : unhashed;
-      return '0';
+      const isId = segment.includes(MASK) || /^#?\d+$/.test(segment) || this.#isId(segment);
+      // Any number gets the name that the template gives an id in this place.
+      return isId ? '0' : segment.replace(BUNDLE_HASH, '$1*');
     });
     return templatePath(segments.join('/')).template;
   }
@@ -78,7 +80,7 @@ export class Addresses {
   #query(search: string): string {
     const pairs = [...new URLSearchParams(search)].map(([name, value]) => {
       const plain = /^[\p{L} /_-]{0,40}$/u.test(value) && !isSecretField(name, value) && !this.#isId(value);
-      return `${this.#isId(name) ? '*' : name}=${plain ? value : '*'}`;
+      return `${this.#isId(name) ? '*' : name}=${plain && !this.secrets.has(value) ? value : '*'}`;
     });
     return pairs.length > 0 ? `?${pairs.toSorted().join('&')}` : '';
   }

@@ -47,7 +47,12 @@ export function rebased(address: string, from: string | undefined, to: string | 
 }
 
 export function movesOf(flow: Flow, casting: Casting): Move[] {
-  return flow.steps.map((step) => ({ text: stepText(step), play: (stage) => play(step, flow, casting, stage) }));
+  const moved = (value: Value): Value =>
+    typeof value === 'string' ? rebased(value, flow.baseUrl, casting.baseUrl) : value;
+  return flow.steps.map((step) => ({
+    text: stepText(step.command === 'open' ? { ...step, args: step.args?.map(moved) } : step),
+    play: (stage) => play(step, flow, casting, stage),
+  }));
 }
 
 async function play(step: Step, flow: Flow, casting: Casting, stage: Stage): Promise<Tab | undefined> {

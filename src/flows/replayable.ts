@@ -25,9 +25,9 @@ export function opensTab(command: string): boolean {
   return command === 'tab new' || command === 'window new';
 }
 
-/** These load a page on the way to measuring or reading it. A flow keeps only that they did. */
+/** These load a page on the way to measuring it. A flow keeps only that they did. */
 export function loadsInPassing(command: string): boolean {
-  return /^(read|perf|audit|trace start)$/.test(command);
+  return /^(perf|audit|trace start)$/.test(command);
 }
 
 const ASSIGNMENT = /(\.[\w$]+|\])\s*([-+*/|&?]{0,2}=(?![=>])|\+\+|--)|\blocation\s*=(?!=)/;

@@ -4,8 +4,8 @@ import { MASK } from '../core/text.ts';
 import type { Value, Variable } from './flow.ts';
 import type { Entry, Word } from './journal.ts';
 
-/** A shorter one would be found in words that only happen to hold it. */
-const SHORTEST_SOUGHT = 6;
+/** A shorter one would be found in words that only happen to be the same. */
+const SHORTEST_SOUGHT = 4;
 
 export class Variables {
   /** By the secret that each stands for. */
@@ -26,7 +26,8 @@ export class Variables {
     const value = String(given);
     if (kind === 'variable') return { env: value };
     if (command === 'set headers' && !flag) return this.#parts(value, maskedHeaders(value));
-    if ((kind === 'secret' && value) || this.secrets.has(value)) return this.#variable(value, label);
+    if ((kind === 'secret' && value) || (value.length >= SHORTEST_SOUGHT && this.secrets.has(value)))
+      return this.#variable(value, label);
     // A mock's token is no use to the page but as a field that is there.
     if (command === 'intercept mock') return maskBody(value, 'text/plain');
     if (/^[a-z]+:\/\/\S+$/i.test(value)) return this.#parts(value, maskUrl(value));
@@ -51,8 +52,7 @@ export class Variables {
 
   /** `value` with a variable wherever `masked` hides something, and wherever it has a known secret. */
   #parts(value: string, masked: string): Value {
-    const sought = [...this.secrets].filter((secret) => secret.length >= SHORTEST_SOUGHT);
-    const hidden = sought.reduce((text, secret) => text.replaceAll(secret, MASK), masked);
+    const hidden = [...this.secrets].reduce(hideSecret, masked);
     if (hidden === value) return value;
     const kept = hidden.split(MASK);
     const [, ...secrets] =
@@ -66,6 +66,14 @@ export class Variables {
     });
     return parts.filter((part) => part !== '');
   }
+}
+
+/** A secret that is a plain word, such as `admin`, counts only as a whole value: in quotes, or after an equals sign. */
+function hideSecret(text: string, secret: string): string {
+  if (secret.length < SHORTEST_SOUGHT) return text;
+  const pattern = RegExp.escape(secret);
+  const isPlain = /^([a-z]+|\d+)$/i.test(secret);
+  return text.replace(new RegExp(isPlain ? `(?<=['"\`=])${pattern}(?=$|['"\`&#])` : pattern, 'g'), MASK);
 }
 
 function secretIn({ kind, value }: Word): string[] {

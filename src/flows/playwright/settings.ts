@@ -116,7 +116,10 @@ function storageWriters(area: string): Record<string, Writer> {
   return {
     [`storage ${area} set`]: (scene) =>
       `await ${scene.scope}.evaluate(([key, value]) => ${area}Storage.setItem(key, value), [${scene.textsFrom(0).join(', ')}])`,
-    [`storage ${area} clear`]: ({ scope }) => `await ${scope}.evaluate(() => ${area}Storage.clear())`,
+    [`storage ${area} clear`]: (scene) =>
+      scene.args.length > 0
+        ? `await ${scene.scope}.evaluate((key) => ${area}Storage.removeItem(key), ${scene.text(0)})`
+        : `await ${scene.scope}.evaluate(() => ${area}Storage.clear())`,
   };
 }
 
@@ -156,7 +159,8 @@ export const SETTINGS: Record<string, Writer> = {
   'intercept remove': (scene) => `await context.unroute(${patternOf(scene)})`,
   'intercept clear': () => 'await context.unrouteAll()',
   'cookies set': setCookie,
-  'cookies clear': () => 'await context.clearCookies()',
+  'cookies clear': (scene) =>
+    `await context.clearCookies(${optionsCode({ name: maybeLiteral(scene.word(0)), domain: maybeLiteral(scene.flag('domain')) })})`,
   'state load': (scene) => {
     if (typeof scene.args[0] === 'string') throw unsupported('a state that is saved by name');
     return `await context.setStorageState(${scene.text(0)})`;
