@@ -35,7 +35,12 @@ export async function record(
   const baseUrl = baseOf(entries);
 
   const places = new Map(drafted.map(({ entry }, index) => [entry, index]));
-  const spans = spansOf(session, journal.entries, (entry) => places.get(entry));
+  // What comes during a command that is left out may be the late work of the step before.
+  const lastStep = (entry: Entry): number | undefined =>
+    places.get((entry.failed && done.findLast(({ startedAt }) => startedAt <= entry.startedAt)) || entry);
+  const spans = spansOf(session, journal.entries, lastStep).map((span, index) =>
+    journal.entries[index]?.failed ? { ...span, endedAt: 0, url: '' } : span,
+  );
   const seen = await observeSession(session, spans, drafted.length, new Addresses(baseUrl, variables.secrets), task);
   const steps = drafted.map(({ step, entry }, index): Step => {
     const compared = entry && !entry.inPassing && !entry.overflowed;

@@ -1,7 +1,7 @@
 /** Describes the element that an action has found, with just enough context to set it apart from its namesakes. */
-import type { Described, Description } from '../core/flow-api.ts';
+import { LONGEST_NAME, type Described, type Description } from '../core/flow-api.ts';
 import type { Locator } from '../core/page-api.ts';
-import { oneLine } from '../core/text.ts';
+import { oneLine, truncate } from '../core/text.ts';
 import { selectAll } from './css.ts';
 import { isShown, isWithin, lastingName, mayShow, namesakes, rowTexts } from './described.ts';
 import { controlName, lastNamed } from './identity.ts';
@@ -17,7 +17,7 @@ import {
   STRUCTURE_ROLES,
 } from './roles.ts';
 import { rowOf } from './rows.ts';
-import { ownSelectors, uniqueSelector } from './selectors.ts';
+import { ownSelectors, scopedSelectors, uniqueSelector } from './selectors.ts';
 import { contains, parentOf } from './tree.ts';
 
 /** Beyond these, the comparison waits until a flow is recorded, so that no action pays for the size of its page. */
@@ -25,6 +25,7 @@ const MOST_RIVALS = 60;
 const MOST_ELEMENTS = 2500;
 const MOST_UNFINISHED = 200;
 const WORDED_CONTROL = /^(button|link|tab|option|menuitem)/;
+const STANDARD_CONTROL = '[role],a,button,input,select,textarea,option';
 const REAL_ROW = 'tr,li,article,[role=row],[role=listitem]';
 
 /** What is known of the element as the action begins, which may be the last that is seen of it. */
@@ -97,7 +98,7 @@ function subjectOf(element: Element): Element {
 /** A selector that is known to find it alone. */
 function proofOf({ element, selectors }: Facts, locator: Locator): string | undefined {
   const typed = locator.by === 'css' && locator.nth === undefined ? locator.value : undefined;
-  return selectors.find((selector) => selector === typed || (selector.startsWith('#') && element.id));
+  return selectors.find((selector) => selector === typed || selector === `#${CSS.escape(element.id)}`);
 }
 
 function factsOf(element: Element, locator: Locator): Facts {
@@ -105,12 +106,7 @@ function factsOf(element: Element, locator: Locator): Facts {
   const words = lastingName(element, role);
   const control = CONTROL_ROLES.has(role);
   const name = control || words.split(' ').every((word) => mayShow(element, word)) ? words : '';
-  const standard = control
-    ? name === nameOf(element, role) &&
-      !element.matches('summary,[contenteditable]:not([role]),:not([role]):not(a,button,input,select,textarea,option)')
-    : !element.firstElementChild && name === oneLine(element.textContent);
-  const plain = name !== '' && standard;
-
+  const plain = isNamedPlainly(element, role, name);
   const row = rowOf(element);
   const texts = rowTexts(element).filter((text) => !text.includes('*') && !(plain && text === name));
   const typed = locator.by === 'css' && isSelectedBy(element, locator.value) ? [locator.value] : [];
@@ -120,9 +116,16 @@ function factsOf(element: Element, locator: Locator): Facts {
     own: { ...(role ? { role } : { tag: element.localName }), ...(name && { name }) },
     row: row && { tag: row.element.localName, texts, real: row.element.matches(REAL_ROW) },
     containers: containersOf(element),
-    selectors: [...ownSelectors(element), ...typed],
+    selectors: [...ownSelectors(element), ...typed, ...scopedSelectors(element)],
     css: css && ((inRow) => css[Number(inRow)] as string),
   };
+}
+
+/** Whether other tools would find it by this role and name. */
+function isNamedPlainly(element: Element, role: string, name: string): boolean {
+  if (!/[\p{L}\p{N}]/u.test(name)) return false;
+  if (!CONTROL_ROLES.has(role)) return !element.firstElementChild && name === oneLine(element.textContent);
+  return element.matches(STANDARD_CONTROL) && name === truncate(nameOf(element, role), LONGEST_NAME);
 }
 
 /** A selector that pierces shadow roots is not valid for `matches`. */

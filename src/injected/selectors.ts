@@ -4,6 +4,8 @@ import { TEST_IDS } from '../core/target.ts';
 
 /** Frameworks count or hash these, so the next run or build has others. */
 const GENERATED = /\d{3}|[:«»]|^_r_|^(ember|mui-|ext-|radix-|css-|sc-)|[_-](?=[a-z]*\d)[\da-z]{5,}$/i;
+const IDENTIFIED = ['id', ...TEST_IDS].map((name) => `[${name}]`).join();
+const MOST_SCOPES = 2;
 
 /** Selectors that the element matches by itself, the most lasting first. */
 export function ownSelectors(element: Element): string[] {
@@ -22,6 +24,16 @@ export function ownSelectors(element: Element): string[] {
     ...withAttribute('href', tag),
     ...classes.map((name) => `${tag}.${CSS.escape(name)}`),
   ];
+}
+
+/** Its tag under the nearest ancestors that have an id or a test id. */
+export function scopedSelectors(element: Element): string[] {
+  const selectors: string[] = [];
+  for (let outer = element.parentElement; outer && selectors.length < MOST_SCOPES; outer = outer.parentElement) {
+    const [own] = outer.matches(IDENTIFIED) ? ownSelectors(outer) : [];
+    if (own) selectors.push(`${own} ${CSS.escape(element.localName)}`);
+  }
+  return selectors;
 }
 
 /** Finds it alone within `scope`, by default its document. */
