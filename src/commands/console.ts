@@ -1,5 +1,74 @@
+import { z } from 'zod';
+import { plural } from '../core/text.ts';
 import { Console } from '../devtools/console/console.ts';
+import { levelTest } from '../devtools/console/filter.ts';
+import type { ConsoleMessage } from '../devtools/console/message.ts';
 import { ErrorReports } from '../devtools/console/report.ts';
-import { group } from './define.ts';
+import { detailsOf, detailsText, rowsOf, rowsText } from '../devtools/console/views.ts';
+import { arg } from './args.ts';
+import { command, group } from './define.ts';
+import { kept, paging, preserved, READS_CAPTURE, slice } from './network/lists.ts';
 
-export const consoleGroup = group({ title: 'Console', features: [Console, ErrorReports], commands: {} });
+const isUncaught = ({ uncaught }: ConsoleMessage): boolean => uncaught;
+const stacks = () => arg.switch().describe('With the stack of each');
+
+export const consoleGroup = group({
+  title: 'Console',
+  features: [Console, ErrorReports],
+  commands: {
+    'console list': command({
+      ...READS_CAPTURE,
+      summary: "This page's console messages, errors and browser issues, a line each.",
+      input: () => ({
+        level: z.array(arg.text()).optional().describe('error, warning, info, log, debug or issue; may be repeated'),
+        preserved: preserved(),
+        stacks: stacks(),
+        worker: arg.switch().describe('Only those of service workers'),
+        ...paging(),
+      }),
+      examples: ['--level error', '--level warn,error --preserved'],
+      check: ({ level }) => void levelTest(level),
+      run(input, context) {
+        const { session, settings, task, note } = context;
+        const messages = kept(session.use(Console).history, 'message', input, context)
+          .filter(levelTest(input.level))
+          .filter(({ worker }) => !input.worker || worker === 'service worker');
+        return rowsOf(session, slice(messages, input, note), { ...input, reveal: settings.reveal }, task);
+      },
+      text: (rows) => rowsText(rows) || 'no console messages',
+    }),
+    'console get': command({
+      ...READS_CAPTURE,
+      summary: 'One message whole, with its arguments and its source-mapped stack.',
+      input: () => ({ id: arg.text() }),
+      positional: ['id'],
+      examples: ['c4'],
+      run: ({ id }, { session, settings, task }) =>
+        detailsOf(session, session.use(Console).get(id), settings.reveal ?? false, task),
+      text: detailsText,
+    }),
+    'console clear': command({
+      ...READS_CAPTURE,
+      summary: "Forget this tab's console messages and errors.",
+      run: (_, { session, tab }) => ({ cleared: session.use(Console).history.clear(tab) }),
+      text: ({ cleared }) => `cleared ${plural(cleared, 'message')}`,
+    }),
+    errors: command({
+      ...READS_CAPTURE,
+      summary: "This page's uncaught exceptions and rejections, each with its source line.",
+      input: () => ({ preserved: preserved(), stacks: stacks() }),
+      run(input, context) {
+        const { session, settings, task } = context;
+        const errors = kept(session.use(Console).history, 'message', input, context).filter(isUncaught);
+        return rowsOf(session, errors, { ...input, reveal: settings.reveal }, task);
+      },
+      text: (rows) => rowsText(rows) || 'no errors',
+    }),
+    'errors clear': command({
+      ...READS_CAPTURE,
+      summary: "Forget this tab's uncaught errors.",
+      run: (_, { session, tab }) => ({ cleared: session.use(Console).history.clear(tab, isUncaught) }),
+      text: ({ cleared }) => `cleared ${plural(cleared, 'error')}`,
+    }),
+  },
+});

@@ -1,3 +1,112 @@
-import { group } from './define.ts';
+import type { Page } from '../browser/page.ts';
+import { PagehandError } from '../core/errors.ts';
+import type { Signal } from '../core/signal.ts';
+import { matchesPattern } from '../core/url.ts';
+import { Console } from '../devtools/console/console.ts';
+import type { ConsoleMessage } from '../devtools/console/message.ts';
+import { rowsOf, rowsText, type MessageRow } from '../devtools/console/views.ts';
+import { requestTest } from '../devtools/network/filter.ts';
+import { waitForIdle } from '../devtools/network/idle.ts';
+import { requestLine } from '../devtools/network/lines.ts';
+import { Network } from '../devtools/network/network.ts';
+import { summarize } from '../devtools/network/summary.ts';
+import type { OnPage } from '../devtools/pages.ts';
+import { arg } from './args.ts';
+import { command, group, type Contexts } from './define.ts';
+import { READS_CAPTURE } from './network/lists.ts';
 
-export const networkWaits = group({ title: 'Wait', commands: {} });
+const SINCE_ACTION = 'It counts everything since the last action began, so it cannot miss what came first.';
+
+/** The first match among what has come, or else the next to come. Nothing at the deadline. */
+async function firstMatch<T extends OnPage>(
+  page: Page,
+  past: T[],
+  coming: Signal<T>,
+  test: (entry: T) => boolean,
+): Promise<T | undefined> {
+  const { tab, task } = page;
+  const counts = (entry: T): boolean => (entry.page?.tab ?? tab) === tab && test(entry);
+  const { promise, resolve } = Promise.withResolvers<T | undefined>();
+  using _ = coming.on((entry) => counts(entry) && resolve(entry));
+  using _closing = tab.cdp.ended.on(() => resolve(undefined));
+  const found = past.find(counts) ?? (await task.within(page.longPatience, promise));
+  if (!found) tab.requireOpen();
+  return found;
+}
+
+async function waitForMessage(
+  { session, page, tab, task, settings }: Contexts['tab'],
+  what: string,
+  test: (message: ConsoleMessage) => boolean,
+): Promise<MessageRow> {
+  const log = session.use(Console);
+  const past = log.history.all.filter(({ at }) => at >= tab.lastActionAt);
+  const message = await firstMatch(page, past, log.logged, test);
+  if (!message) throw new PagehandError('timeout', `timed out waiting for ${what}`, 'pagehand console list');
+  const [row] = await rowsOf(session, [message], settings, task);
+  return row as MessageRow;
+}
+
+export const networkWaits = group({
+  title: 'Wait',
+  commands: {
+    'wait networkidle': command({
+      ...READS_CAPTURE,
+      summary: 'Wait until the page has had no request in flight for half a second.',
+      details: 'Sockets, event streams, media, beacons and polling by setInterval do not count.',
+      input: () => ({ seconds: arg.duration('s').optional() }),
+      positional: ['seconds'],
+      timeout: ({ seconds }) => seconds,
+      async run(_, { session, page }) {
+        await waitForIdle(session.use(Network), page);
+        return 'the network is idle';
+      },
+    }),
+    'wait network': command({
+      ...READS_CAPTURE,
+      summary: 'Wait until a request that matches has been answered, or has failed.',
+      details: SINCE_ACTION,
+      input: () => ({ pattern: arg.text(), ms: arg.duration().optional() }),
+      positional: ['pattern', 'ms'],
+      examples: ['/api/orders', '"*/export/*.csv" 60s'],
+      timeout: ({ ms }) => ms,
+      async run({ pattern }, { session, page, tab, settings }) {
+        const network = session.use(Network);
+        const matches = requestTest({ pattern });
+        const past = network.all.filter(({ respondedAt = -1 }) => respondedAt >= tab.lastActionAt);
+        const found = await firstMatch(page, past, network.responded, (request) => {
+          return matches(request) && request.type !== 'Preflight' && !(request.abandoned && !request.status);
+        });
+        if (found) return { ...summarize(found, settings.reveal), line: requestLine(found, settings.reveal) };
+        const unanswered = [...network.inFlight].find((request) => request.tab === tab && matches(request));
+        const what = unanswered ? `an answer to ${requestLine(unanswered)}` : `a request that matches ${JSON.stringify(pattern)}`;
+        throw new PagehandError('timeout', `timed out waiting for ${what}`, 'pagehand network list');
+      },
+      text: ({ line }) => line,
+    }),
+    'wait console': command({
+      ...READS_CAPTURE,
+      summary: 'Wait for a console message that contains this, or matches it as a glob.',
+      details: SINCE_ACTION,
+      input: () => ({ pattern: arg.text(), ms: arg.duration().optional() }),
+      positional: ['pattern', 'ms'],
+      examples: ['"sync done" 10s'],
+      timeout: ({ ms }) => ms,
+      run: ({ pattern }, context) =>
+        waitForMessage(context, `a console message that matches ${JSON.stringify(pattern)}`, ({ text }) =>
+          matchesPattern(`*${pattern}*`, text),
+        ),
+      text: (row) => rowsText([row]),
+    }),
+    'wait error': command({
+      ...READS_CAPTURE,
+      summary: 'Wait for an uncaught exception or rejection.',
+      details: SINCE_ACTION,
+      input: () => ({ ms: arg.duration().optional() }),
+      positional: ['ms'],
+      timeout: ({ ms }) => ms,
+      run: (_, context) => waitForMessage(context, 'an uncaught error', ({ uncaught }) => uncaught),
+      text: (row) => rowsText([row]),
+    }),
+  },
+});

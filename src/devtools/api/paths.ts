@@ -30,11 +30,12 @@ export interface PathTemplate {
   parameters: { name: string; value: string }[];
 }
 
-export function templatePath(pathname: string): PathTemplate {
+/** `knownIds` are those, such as slugs, that their form does not give away. */
+export function templatePath(pathname: string, knownIds: string[] = []): PathTemplate {
   const parameters: PathTemplate['parameters'] = [];
   const segments = pathname.split('/').map((segment, index, all) => {
     const stem = segment.replace(EXTENSION, '');
-    const value = [stem, segment].find(isIdSegment);
+    const value = [stem, segment].find((each) => isIdSegment(each) || (index > 1 && knownIds.includes(each)));
     if (value === undefined) return segment;
     const base = parameterName(all[index - 1] ?? '');
     let name = base;

@@ -1,7 +1,6 @@
 /** Console messages as people read them. */
-import { isSecretName, maskCode, maskText } from '../../core/secrets.ts';
+import { isSecretName, maskText } from '../../core/secrets.ts';
 import { MASK, oneLine, truncate } from '../../core/text.ts';
-import { positionText, type SourcePosition } from '../source-maps/position.ts';
 import { formatted } from './format.ts';
 import type { ConsoleMessage } from './message.ts';
 
@@ -22,22 +21,16 @@ export function messageText(message: ConsoleMessage, reveal = false): string {
   return maskText(message.args ? formatted(argumentTexts(message)) : message.text);
 }
 
-export function messageSummary(message: ConsoleMessage, reveal = false): string {
-  return truncate(oneLine(messageText(message, reveal)), LONGEST_LINE);
+/** `c4 warning`. An uncaught error's own name says what it is. */
+export function messageHead({ id, level, type, uncaught, worker }: ConsoleMessage): string {
+  return [id, !uncaught && (type === 'issue' ? type : level), worker && `(${worker})`].filter(Boolean).join(' ');
 }
 
-/** `c4 warning The image is too large ×3`. An uncaught error's own name says what it is. */
-export function messageLine(message: ConsoleMessage, reveal = false, count = message.count): string {
-  const { id, level, type, uncaught, worker } = message;
-  const parts = [id, !uncaught && (type === 'issue' ? type : level), worker && `(${worker})`];
-  return [...parts, messageSummary(message, reveal), count > 1 && `×${count}`].filter(Boolean).join(' ');
-}
-
-/** `src/editor.ts:22:38 saveOrder │ form.qty.title = …` */
-export function frameLine(position: SourcePosition, reveal = false): string {
-  const { functionName, code } = position;
-  const source = code && `│ ${reveal ? code : maskCode(code)}`;
-  return [positionText(position), functionName && truncate(oneLine(functionName), 80), source]
-    .filter(Boolean)
-    .join(' ');
+/** `c4 warning The image is too large ×3` */
+export function messageLine(
+  message: ConsoleMessage,
+  reveal = false,
+  { text = messageText(message, reveal), count = message.count } = {},
+): string {
+  return `${messageHead(message)} ${truncate(oneLine(text), LONGEST_LINE)}${count > 1 ? ` ×${count}` : ''}`;
 }

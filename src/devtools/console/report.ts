@@ -4,8 +4,9 @@ import { mayDetail } from '../detail.ts';
 import type { FeatureHost } from '../feature.ts';
 import { positionText } from '../source-maps/position.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
+import { frameLine } from '../source-maps/stack-lines.ts';
 import { Console } from './console.ts';
-import { frameLine, messageLine, messageSummary } from './lines.ts';
+import { messageLine, messageText } from './lines.ts';
 import type { ConsoleMessage } from './message.ts';
 
 const READING_WITHIN = 300;
@@ -31,9 +32,9 @@ export class ErrorReports {
       mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
       reading && task.within(READING_WITHIN, reading),
     ]);
-    const text = messageLine(message, reveal, count) + (origin ? `\n  ${frameLine(origin, reveal)}` : '');
+    const text = messageLine(message, reveal, { count }) + (origin ? `\n  ${frameLine(origin, reveal)}` : '');
     const source = origin && positionText(origin);
-    return { kind: 'error', text, id, message: messageSummary(message, reveal), uncaught, failed: uncaught, source };
+    return { kind: 'error', text, id, message: messageText(message, reveal), uncaught, failed: uncaught, source };
   }
 }
 

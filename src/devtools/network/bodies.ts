@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import type { CapturedRequest, StreamMessage } from './request.ts';
@@ -22,6 +21,7 @@ const COPIES_AT_ONCE = 8;
 /** The browser does not take in much more than this for a page that is not reading. */
 const LARGEST_UNREAD = 2e6;
 const MOST_MESSAGES = 1000;
+const SIDES = ['request', 'response'] as const;
 const EMPTY = Buffer.alloc(0);
 
 /** Copies bodies from the browser to the store, and reads them back. */
@@ -43,7 +43,7 @@ export class Bodies {
 
   keepResponseBody(request: CapturedRequest): void {
     const { type, responseBody } = request;
-    if (ASSET.test(type) || (responseBody && 'offset' in responseBody) || this.#known(request)) return;
+    if (ASSET.test(type) || (responseBody && 'offset' in responseBody) || this.#known(request, 'response')) return;
     this.#queue.add(request);
     this.#pump();
   }
@@ -64,40 +64,44 @@ export class Bodies {
     request.droppedMessages++;
   }
 
-  /** What can be had without asking the browser. */
-  peek(request: CapturedRequest, side: Side): Body | undefined {
+  /** The body as far as it is known without asking the browser. `gather` first, to have it whole. */
+  peek(request: CapturedRequest, side: Side): Body {
     const stored = request[`${side}Body`];
     const mimeType = side === 'request' ? (request.requestHeaders['content-type'] ?? '') : request.mimeType;
-    if (stored) return this.#content(stored, mimeType);
-    const known = side === 'response' ? this.#known(request) : request.hasRequestBody ? undefined : EMPTY;
-    return known && contentOf(known, mimeType);
+    const bytes = stored ? this.store.get(stored) : this.#known(request, side);
+    return contentOf(bytes ?? { missing: 'it is still arriving' }, mimeType, side === 'response' ? request.charset : '');
   }
 
   async read(request: CapturedRequest, side: Side, task: Task): Promise<Body> {
-    const body = this.peek(request, side);
-    if (body) return body;
-    await task.race(this.#copy(request, side));
-    return this.peek(request, side) ?? { missing: 'it is still arriving' };
+    if (this.#isInBrowser(request, side)) await task.race(this.#copy(request, side));
+    return this.peek(request, side);
+  }
+
+  /** Copies the bodies of these requests that are still in the browser. */
+  async gather(requests: CapturedRequest[], task: Task): Promise<void> {
+    const wanted = SIDES.flatMap((side) =>
+      requests.filter((request) => this.#isInBrowser(request, side)).map((request) => ({ request, side })),
+    ).values();
+    task.waitingFor = 'the browser to hand over bodies';
+    const work = async (): Promise<void> => {
+      for (const { request, side } of wanted) if (this.#isInBrowser(request, side)) await task.race(this.#copy(request, side));
+    };
+    await Promise.all(Array.from({ length: COPIES_AT_ONCE }, work));
   }
 
   message({ data, binary }: StreamMessage): Body {
-    return this.#content(data, binary ? 'application/octet-stream' : '');
+    const body = contentOf(this.store.get(data), '');
+    return binary && 'bytes' in body ? { ...body, text: undefined } : body;
   }
 
-  #content(stored: Stored, mimeType: string): Body {
-    return contentOf(this.store.get(stored), mimeType);
+  #isInBrowser(request: CapturedRequest, side: Side): boolean {
+    return !request[`${side}Body`] && !this.#known(request, side);
   }
 
-  /** What a response's body is, where the browser need not be asked. */
-  #known({
-    status,
-    method,
-    type,
-    endedAt,
-    size,
-    redirectedTo,
-    isStream,
-  }: CapturedRequest): Buffer | Missing | undefined {
+  /** What a body is, where the browser need not be asked. */
+  #known(request: CapturedRequest, side: Side): Buffer | Missing | undefined {
+    if (side === 'request') return request.hasRequestBody ? undefined : EMPTY;
+    const { status, method, type, endedAt, size, redirectedTo, isStream } = request;
     if (status === undefined) return { missing: endedAt ? 'no response came' : 'no response has come yet' };
     if (redirectedTo || isStream || type === 'Preflight' || method === 'HEAD' || status === 204) return EMPTY;
     return size > LARGEST_BODY ? tooLarge(size) : undefined;
@@ -123,12 +127,15 @@ export class Bodies {
   }
 }
 
-async function download({ cdp, requestId }: CapturedRequest, side: Side): Promise<Buffer> {
+async function download(request: CapturedRequest, side: Side): Promise<Buffer> {
+  const { cdp, requestId } = request;
   if (side === 'request') {
     const { postData, base64Encoded } = await cdp.request('Network.getRequestPostData', { requestId });
     return Buffer.from(postData, base64Encoded ? 'base64' : 'utf8');
   }
   const { body, base64Encoded } = await cdp.request('Network.getResponseBody', { requestId });
+  // Text comes decoded, whatever it was in.
+  if (!base64Encoded) request.charset = '';
   return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
 }
 
@@ -139,10 +146,14 @@ function whyGone({ cdp, failure, abandoned }: CapturedRequest, side: Side): stri
   return failure ? `the request failed (${failure})` : 'the browser has evicted it, or never kept it';
 }
 
-function contentOf(bytes: Buffer | Missing, mimeType: string): Body {
+function contentOf(bytes: Buffer | Missing, mimeType: string, charset = ''): Body {
   if ('missing' in bytes) return bytes;
-  const isText = isUtf8(bytes) && !bytes.includes(0);
-  return { bytes, mimeType, text: isText ? bytes.toString() : undefined };
+  try {
+    const text = new TextDecoder((charset || 'utf-8') as Bun.Encoding, { fatal: true }).decode(bytes);
+    return { bytes, mimeType, text: text.includes('\0') ? undefined : text };
+  } catch {
+    return { bytes, mimeType };
+  }
 }
 
 export function textOf(body: Body): string | undefined {

@@ -3,7 +3,6 @@ import { ABORTED, EMPTY_ERROR_RESPONSE } from '../../cdp/errors.ts';
 import type { Protocol } from '../../cdp/session.ts';
 import type { Pages } from '../pages.ts';
 import { stackOf, type Stack } from '../source-maps/position.ts';
-import { textOf } from './bodies.ts';
 import { Exchange } from './exchange.ts';
 import { graphqlCalls } from './graphql.ts';
 import type { Network } from './network.ts';
@@ -139,7 +138,7 @@ export class Capture {
 
   #operation(request: CapturedRequest): string | undefined {
     const body = request.requestBody && this.network.bodies.peek(request, 'request');
-    const calls = graphqlCalls(request.url, body && textOf(body), body && 'mimeType' in body ? body.mimeType : '');
+    const calls = graphqlCalls(request.url, body);
     return calls.map(({ label }) => label).join(', ') || undefined;
   }
 

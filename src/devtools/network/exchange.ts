@@ -22,8 +22,8 @@ export class Exchange {
   }
 
   respond(hop: CapturedRequest, response: Protocol.Network.Response, crossedWire: boolean): void {
-    const { status, statusText, mimeType, protocol, remoteIPAddress, headers, timing } = response;
-    Object.assign(hop, { status, statusText, mimeType, protocol, remoteAddress: remoteIPAddress });
+    const { status, statusText, mimeType, charset, protocol, remoteIPAddress, headers, timing } = response;
+    Object.assign(hop, { status, statusText, mimeType, charset, protocol, remoteAddress: remoteIPAddress });
     hop.responseHeaders = headers;
     hop.transferred = response.encodedDataLength;
     if (response.fromServiceWorker) hop.servedBy = 'service worker';

@@ -1,5 +1,5 @@
 /** Recognises GraphQL calls, cheaply enough to run on every request. */
-import { parseJson } from './bodies.ts';
+import { parseJson, type Body } from './bodies.ts';
 
 export interface GraphqlCall {
   /** `query Orders` */
@@ -14,8 +14,9 @@ const LOOKS_LIKE_DOCUMENT = /^\s*(\{\s*[\w.]|(query|mutation|subscription|fragme
 const OPERATION = /(?:^|\})\s*(query|mutation|subscription)\b\s*(\w*)/g;
 
 /** One for each operation, since they may come in a batch. */
-export function graphqlCalls(url: string, body: string | undefined, contentType = ''): GraphqlCall[] {
-  if (contentType.startsWith('application/graphql') && !contentType.includes('json')) return callOf({ query: body });
+export function graphqlCalls(url: string, sent: Body | undefined): GraphqlCall[] {
+  const { text: body, mimeType = '' } = sent && 'bytes' in sent ? sent : {};
+  if (/^application\/graphql(;|$)/.test(mimeType)) return callOf({ query: body });
   if (body) return /"(query|persistedQuery)"/.test(body) ? [parseJson(body)].flat().flatMap(callOf) : [];
   if (!/[?&](query|extensions)=/.test(url)) return [];
   const { variables, extensions, ...rest } = Object.fromEntries(URL.parse(url)?.searchParams ?? []);

@@ -39,6 +39,7 @@ export class Network implements AsyncDisposable {
     // Before the history's own listener, which drops what belongs to old pages.
     pages.committed.on((page) => this.#turnPage(page));
     this.history = new History(pages, BOUNDS, ({ weight }) => weight);
+    this.responded.on((request) => (request.respondedAt = performance.now()));
     host.browser.eachTarget((target) => this.#follow(target));
   }
 

@@ -59,6 +59,7 @@ export class CapturedRequest {
 
   /** By `performance.now()`. */
   readonly startedAt = performance.now();
+  respondedAt?: number;
   endedAt?: number;
   /** Milliseconds since the epoch. */
   time = Date.now();
@@ -67,6 +68,7 @@ export class CapturedRequest {
   status?: number;
   statusText = '';
   mimeType = '';
+  charset = '';
   protocol?: string;
   remoteAddress?: string;
   servedBy?: 'cache' | 'service worker';

@@ -1,0 +1,75 @@
+import { PagehandError } from '../../core/errors.ts';
+import { writeWhole } from '../../core/files.ts';
+import { plural } from '../../core/text.ts';
+import type { Analysis } from '../../devtools/api/analysis.ts';
+import { capturePath } from '../../devtools/capture-path.ts';
+import { requestTest } from '../../devtools/network/filter.ts';
+import { Network } from '../../devtools/network/network.ts';
+import { arg } from '../args.ts';
+import { command } from '../define.ts';
+import { kept, preserved, READS_CAPTURE } from './lists.ts';
+
+interface Analyzed extends Analysis {
+  openapi?: string;
+  report: string;
+}
+
+export const exportCommands = {
+  analyze: command({
+    ...READS_CAPTURE,
+    summary: "The page's API: endpoints, parameters, auth, schemas, GraphQL operations and socket messages.",
+    details: 'It knows the calls that the page has made, so use the page first. --json gives whole JSON Schemas.',
+    input: () => ({
+      pattern: arg.text().optional(),
+      openapi: arg.outputFile().optional().describe('Also write it as OpenAPI 3.1, in YAML if the name says so'),
+      preserved: preserved(),
+    }),
+    positional: ['pattern'],
+    examples: ['', '/api/ --openapi api.json'],
+    async run(input, context): Promise<Analyzed> {
+      const { history, bodies } = context.session.use(Network);
+      const [{ isApiCall, sampleOf }, { analyze }, { analysisText }] = await Promise.all([
+        import('../../devtools/api/samples.ts'),
+        import('../../devtools/api/analysis.ts'),
+        import('../../devtools/api/analysis-text.ts'),
+      ]);
+      const requests = kept(history, 'request', input, context).filter(requestTest(input));
+      const calls = requests.filter(isApiCall);
+      await bodies.gather(calls, context.task);
+      const samples = calls.map((call) => sampleOf(call, bodies));
+      const analysis = analyze(samples, requests.filter(({ isStream }) => isStream), bodies);
+      const { openapi: path } = input;
+      if (path !== undefined) {
+        if (samples.length === 0)
+          throw new PagehandError('no-request', 'there are no API calls to describe', 'use the page first, or add --preserved');
+        const json = JSON.stringify((await import('../../devtools/api/openapi.ts')).openApi(samples), null, 2);
+        writeWhole(path, `${/\.ya?ml$/i.test(path) ? Bun.YAML.stringify(JSON.parse(json), null, 2) : json}\n`);
+      }
+      return { ...analysis, openapi: path, report: analysisText(analysis) };
+    },
+    text: ({ report, openapi }) =>
+      `${report || 'no API calls on this page; use it first, or add --preserved'}${openapi ? `\nwrote ${openapi}` : ''}`,
+    json: ({ report: _, ...data }) => ({ data }),
+  }),
+
+  har: command({
+    ...READS_CAPTURE,
+    summary: "Save this tab's requests, with their bodies, as HAR 1.2.",
+    details: 'It holds the earlier pages too. Secrets are hidden, so add --reveal to play back a signed-in session.',
+    input: () => ({ file: arg.outputFile().optional() }),
+    positional: ['file'],
+    examples: ['session.har'],
+    async run({ file }, context) {
+      const { session, settings, paths, task, note } = context;
+      const { history, bodies } = session.use(Network);
+      const requests = kept(history, 'request', { preserved: true }, context).filter(({ url }) => /^(http|ws)/.test(url));
+      const [{ harPieces }] = await Promise.all([import('../../devtools/network/har.ts'), bodies.gather(requests, task)]);
+      const path = capturePath(file, paths, 'network', '.har');
+      writeWhole(path, harPieces(requests, bodies, settings.reveal ?? false), 0o600);
+      const missing = requests.filter((each) => each.status && 'missing' in bodies.peek(each, 'response')).length;
+      if (missing > 0) note(`${plural(missing, 'response')} without a body; the comment of each says why`);
+      return { path, entries: requests.length };
+    },
+    text: ({ path, entries }) => `saved ${plural(entries, 'request')} to ${path}`,
+  }),
+};

@@ -1,0 +1,98 @@
+/** All that is known of one request. */
+import { formatDuration } from '../../core/duration.ts';
+import { maskHeaders } from '../../core/secrets.ts';
+import type { Task } from '../../core/task.ts';
+import { oneLine, plural, truncate } from '../../core/text.ts';
+import type { FeatureHost } from '../feature.ts';
+import { describeStack, stackLines, type DescribedFrame } from '../source-maps/stack-lines.ts';
+import type { Body } from './bodies.ts';
+import { bodyText, urlOf } from './lines.ts';
+import { Network } from './network.ts';
+import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from './request.ts';
+import { summarize, type RequestSummary } from './summary.ts';
+
+/** So that a large upload leaves room on the first page for the response. */
+const LONGEST_REQUEST_BODY = 4000;
+const LONGEST_MESSAGE = 2000;
+const INITIATOR_FRAMES = 8;
+
+export interface RequestDetails extends RequestSummary {
+  requestHeaders: HeaderMap;
+  responseHeaders: HeaderMap;
+  /** The text, or in brackets why there is none. */
+  requestBody?: string;
+  responseBody?: string;
+  redirectedFrom?: string;
+  redirectedTo?: string;
+  timings?: Timings;
+  initiator: DescribedFrame[];
+  messages?: { sent: boolean; time: number; event?: string; data: string }[];
+  droppedMessages?: number;
+}
+
+export async function detailsOf(
+  host: FeatureHost,
+  request: CapturedRequest,
+  reveal: boolean,
+  task: Task,
+): Promise<RequestDetails> {
+  const { bodies } = host.use(Network);
+  const [sent, received, initiator] = await Promise.all([
+    bodies.read(request, 'request', task),
+    request.status === undefined ? undefined : bodies.read(request, 'response', task),
+    describeStack(host, request.stack.slice(0, INITIATOR_FRAMES), request, reveal, task),
+  ]);
+  const headers = (all: HeaderMap): HeaderMap => (reveal ? all : maskHeaders(all));
+  const text = (body: Body | undefined): string | undefined => (body && bodyText(body, reveal)) || undefined;
+  const { redirectedFrom, redirectedTo, timings, droppedMessages } = request;
+  return {
+    ...summarize(request, reveal),
+    requestHeaders: headers(request.requestHeaders),
+    responseHeaders: headers(request.responseHeaders),
+    requestBody: text(sent),
+    responseBody: text(received),
+    redirectedFrom,
+    redirectedTo: redirectedTo && urlOf({ url: redirectedTo }, reveal),
+    timings,
+    initiator,
+    messages: request.messages?.map((message) => {
+      const { sent: isSent, time, event } = message;
+      return { sent: isSent, time, event, data: bodyText(bodies.message(message), reveal) };
+    }),
+    droppedMessages: droppedMessages || undefined,
+  };
+}
+
+export function detailsText(details: RequestDetails): string {
+  const { id, line, url, redirectedFrom, redirectedTo, timings, requestBody = '', messages = [] } = details;
+  const phases = Object.entries(timings ?? {}).filter(([, ms]) => ms >= 0.5);
+  const isCut = requestBody.length > LONGEST_REQUEST_BODY;
+  const sent = `${truncate(requestBody, LONGEST_REQUEST_BODY)}${isCut ? `\n(all of it: network get ${id} --request-file F)` : ''}`;
+  const frames = messages.map(({ sent: isSent, event = 'message', data }) => {
+    return `${isSent ? '→' : '←'} ${event === 'message' ? '' : `${oneLine(event)}: `}${truncate(oneLine(data), LONGEST_MESSAGE)}`;
+  });
+  if (details.droppedMessages) frames.unshift(`(${plural(details.droppedMessages, 'earlier message')} dropped)`);
+  return [
+    line,
+    !line.includes(url) && `url: ${url}`,
+    redirectedFrom && `redirected from: ${redirectedFrom}`,
+    redirectedTo && `redirected to: ${redirectedTo}`,
+    phases.length > 0 && `timing: ${phases.map(([phase, ms]) => `${phase} ${formatDuration(ms)}`).join(', ')}`,
+    section('initiator', stackLines(details.initiator)),
+    section('request headers', headerLines(details.requestHeaders)),
+    sent && `request body:\n${sent}`,
+    section('response headers', headerLines(details.responseHeaders)),
+    details.responseBody && `response body:\n${details.responseBody}`,
+    section('messages', frames),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function headerLines(headers: HeaderMap): string[] {
+  return headerPairs(headers).flatMap(([name, value]) => (name.startsWith(':') ? [] : `${name}: ${value}`));
+}
+
+function section(title: string, lines: string[]): string | undefined {
+  return lines.length > 0 ? `${title}:\n  ${lines.join('\n  ')}` : undefined;
+}

@@ -1,0 +1,120 @@
+/** Captured requests as HAR 1.2. */
+import { maskHeaders } from '../../core/secrets.ts';
+import { MASK } from '../../core/text.ts';
+import { VERSION } from '../../core/version.ts';
+import type { PageLoad } from '../pages.ts';
+import type { Bodies, Body } from './bodies.ts';
+import { totalTime } from './exchange.ts';
+import { bodyBytes, bodyText, urlOf } from './lines.ts';
+import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from './request.ts';
+
+const UNTIMED: Timings = { blocked: -1, dns: -1, connect: -1, ssl: -1, send: 0, wait: 0, receive: 0 };
+const VERSIONS: Record<string, string> = { h2: 'HTTP/2', h3: 'HTTP/3' };
+
+/** The file in pieces, so that only one body is in memory at a time. */
+export function* harPieces(requests: CapturedRequest[], bodies: Bodies, reveal: boolean): Generator<string> {
+  const firsts = [...Map.groupBy(requests, ({ page }) => page)];
+  const pages = firsts.flatMap(([page, [first]]) =>
+    page && first ? { id: pageId(page), startedDateTime: isoTime(first), title: urlOf(page, reveal), pageTimings: {} } : [],
+  );
+  const head = { version: '1.2', creator: { name: 'pagehand', version: VERSION }, pages };
+  yield `{"log":${JSON.stringify(head).slice(0, -1)},"entries":[`;
+  for (const [index, request] of requests.entries())
+    yield `${index > 0 ? ',' : ''}\n${JSON.stringify(entryOf(request, bodies, reveal))}`;
+  yield '\n]}}\n';
+}
+
+function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
+  const { page, method, status = 0, statusText, protocol = '', timings = UNTIMED, redirectedTo, servedBy } = request;
+  const [sent, received] = [request.requestHeaders, request.responseHeaders].map((headers) =>
+    reveal ? headers : maskHeaders(headers),
+  ) as [HeaderMap, HeaderMap];
+  const url = harUrl(request.url, reveal);
+  const httpVersion = VERSIONS[protocol] ?? protocol.toUpperCase();
+  const posted = request.hasRequestBody ? contentOf(bodies.peek(request, 'request'), reveal) : undefined;
+  const content = contentOf(bodies.peek(request, 'response'), reveal);
+  return {
+    pageref: page && pageId(page),
+    startedDateTime: isoTime(request),
+    time: totalTime(timings),
+    request: {
+      method,
+      url,
+      httpVersion,
+      cookies: named(new Bun.CookieMap(sent.cookie ?? '')),
+      headers: named(headerPairs(sent)),
+      queryString: named(URL.parse(url)?.searchParams ?? []),
+      postData: posted && { mimeType: sent['content-type'] ?? '', text: posted.text ?? '', _encoding: posted.encoding, comment: posted.comment },
+      headersSize: -1,
+      bodySize: posted ? (posted.size ?? -1) : 0,
+    },
+    response: {
+      status,
+      statusText,
+      httpVersion,
+      cookies: received['set-cookie']?.split('\n').map(setCookieOf) ?? [],
+      headers: named(headerPairs(received)),
+      content: { ...content, size: content.size ?? request.size, mimeType: received['content-type'] ?? request.mimeType },
+      redirectURL: redirectedTo ? harUrl(redirectedTo, reveal) : '',
+      headersSize: -1,
+      bodySize: servedBy ? 0 : -1,
+      _transferSize: request.transferred,
+      _error: request.failure ?? (status === 0 ? (request.abandoned ?? 'pending') : undefined),
+    },
+    cache: {},
+    timings,
+    serverIPAddress: request.remoteAddress?.replace(/[[\]]/g, '') || undefined,
+    _id: request.id,
+    _resourceType: request.type.toLowerCase(),
+    ...streamOf(request, bodies, reveal),
+  };
+}
+
+/** In the fields that Chrome's DevTools uses for them. */
+function streamOf({ messages, type }: CapturedRequest, bodies: Bodies, reveal: boolean) {
+  const all = messages?.map((message) => {
+    const { text: data = '' } = contentOf(bodies.message(message), reveal);
+    const time = message.time / 1000;
+    if (type !== 'WebSocket') return { time, eventName: message.event, data };
+    return { type: message.sent ? 'send' : 'receive', time, opcode: message.binary ? 2 : 1, data };
+  });
+  return all && { [type === 'WebSocket' ? '_webSocketMessages' : '_eventSourceMessages']: all };
+}
+
+function contentOf(body: Body, reveal: boolean): { size?: number; text?: string; encoding?: string; comment?: string } {
+  if ('missing' in body) return { comment: `not kept: ${body.missing}` };
+  const size = body.bytes.length;
+  if (body.text !== undefined && Buffer.byteLength(body.text) === size) return { size, text: bodyText(body, reveal) };
+  return { size, text: bodyBytes(body, reveal).toBase64(), encoding: 'base64' };
+}
+
+function setCookieOf(line: string) {
+  const [pair = '', ...rest] = line.split(';');
+  const attributes = new Map(rest.map((each) => splitAtEquals(each.trim())).map(([name, value]) => [name.toLowerCase(), value]));
+  const [name, value] = splitAtEquals(pair);
+  const expires = new Date(attributes.get('expires') ?? '').toJSON() ?? undefined;
+  const [path, domain] = [attributes.get('path'), attributes.get('domain')];
+  return { name, value, path, domain, expires, httpOnly: attributes.has('httponly'), secure: attributes.has('secure') };
+}
+
+function splitAtEquals(text: string): [string, string] {
+  const [name = '', ...value] = text.split('=');
+  return [name, value.join('=')];
+}
+
+function named(pairs: Iterable<[string, string]>): { name: string; value: string }[] {
+  return [...pairs].map(([name, value]) => ({ name, value }));
+}
+
+/** Brackets would make it an invalid URI. */
+function harUrl(url: string, reveal: boolean): string {
+  return urlOf({ url }, reveal).replaceAll(MASK, encodeURIComponent(MASK));
+}
+
+function pageId({ tab, number }: PageLoad): string {
+  return `${tab.id}-${number}`;
+}
+
+function isoTime({ time }: CapturedRequest): string {
+  return new Date(time).toISOString();
+}

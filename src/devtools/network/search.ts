@@ -1,0 +1,168 @@
+/** Finds the response that carries a value which the page shows. */
+import { maskBody } from '../../core/secrets.ts';
+import type { Task } from '../../core/task.ts';
+import { MASK, oneLine, truncate } from '../../core/text.ts';
+import { parseJson, type Bodies, type Body } from './bodies.ts';
+import { requestLine } from './lines.ts';
+import type { CapturedRequest } from './request.ts';
+
+const MOST_MATCHES = 50;
+const MOST_PER_REQUEST = 5;
+const CONTEXT = 40;
+const DEEPEST = 200;
+const NOT_TEXT = /^(Image|Font|Media)$/;
+const AMOUNT = /^(?:[A-Z]{3}\s|[A-Z]{0,2}\p{Sc}\s?|#)?([-−]?)\p{Sc}?(\d[\d.,'’\s]*?)\s?(%|\p{Sc}|\s[A-Z]{3})?$/u;
+
+export interface Match {
+  id: string;
+  request: string;
+  /** The place among a socket's or a stream's messages, from 1. */
+  message?: number;
+  /** Absent where the body is not JSON. */
+  path?: string;
+  /** The value at `path`, or the text around the match. */
+  value: unknown;
+  /** The value is the one sought, and does not merely contain it. */
+  exact: boolean;
+}
+
+export interface Findings {
+  matches: Match[];
+  more: number;
+  /** Bodies that are not kept. */
+  unsearched: number;
+}
+
+type Hit = Pick<Match, 'path' | 'value' | 'exact'>;
+
+/** The numbers that a displayed amount may stand for: as written in either convention, in cents, or as a share. */
+export function numbersShownAs(shown: string): number[] {
+  const [, sign, written, unit] = AMOUNT.exec(shown.trim()) ?? [];
+  if (!written) return [];
+  const digits = written.replace(/['’\s]/g, '');
+  const readings = [
+    /^(\d+|\d{1,3}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(digits) && digits.replaceAll(',', ''),
+    /^(\d+|\d{1,3}(\.\d{3})+)(,\d+)?$/.test(digits) && digits.replaceAll('.', '').replace(',', '.'),
+  ].filter((reading) => reading !== false);
+  const isMoney = /\p{Sc}|[A-Z]{3}|[.,]\d\d$/u.test(shown);
+  const scales = ['', ...(unit === '%' ? ['e-2'] : isMoney ? ['e2'] : [])];
+  const numbers = readings.flatMap((reading) => scales.map((scale) => Number(`${sign && '-'}${reading}${scale}`)));
+  // Longer ones are ids, which a double would confuse with their neighbours.
+  return [...new Set(numbers)].filter((number) => Math.abs(number) <= Number.MAX_SAFE_INTEGER);
+}
+
+export class Needle {
+  readonly #text: string;
+  readonly #numbers: number[];
+  readonly #words: RegExp;
+  /** Matches any body that could hold the value. */
+  readonly #anywhere: RegExp;
+
+  constructor(shown: string) {
+    this.#text = oneLine(shown).toLowerCase();
+    this.#numbers = numbersShownAs(shown);
+    const words = this.#text.split(' ').map(RegExp.escape).join('\\s+');
+    const numerals = this.#numbers.map((number) => `(?<![\\d.])${RegExp.escape(String(number))}0*(?!\\d)`.replace(/0\*/, Number.isInteger(number) ? '' : '0*'));
+    this.#words = new RegExp(words, 'i');
+    this.#anywhere = new RegExp([words, ...numerals].join('|'), 'i');
+  }
+
+  find(text: string, mimeType: string, reveal: boolean): Hit[] {
+    // JSON may spell any letter as an escape.
+    const mayBeEscaped = /[^\w .,$-]| /.test(this.#text) && text.includes('\\');
+    if (!mayBeEscaped && !this.#anywhere.test(text)) return [];
+    const root = parseJson(withoutFraming(text));
+    if (root === undefined && !this.#anywhere.test(text)) return [];
+    const shown = (): string => (reveal ? text : maskBody(text, mimeType));
+    if (root === undefined) return [{ value: this.#excerpt(shown()), exact: false }];
+
+    const found: { keys: string[]; path: string; exact: boolean }[] = [];
+    const walk = (value: unknown, keys: string[], path: string): void => {
+      if (typeof value !== 'object' || value === null) {
+        const exact = this.#equals(value);
+        if (exact || (typeof value === 'string' && this.#words.test(value))) found.push({ keys, path, exact });
+      } else if (keys.length < DEEPEST) {
+        for (const [key, each] of Object.entries(value)) walk(each, [...keys, key], path + step(key, value));
+      }
+    };
+    walk(root, [], '$');
+    // It is in a key, or in a number too long to parse.
+    if (found.length === 0) return this.#words.test(text) && !this.#numbers.length ? [{ value: this.#excerpt(shown()), exact: false }] : [];
+    const masked = parseJson(withoutFraming(shown()));
+    return found.map(({ keys, path, exact }) => {
+      const value = keys.reduce<unknown>((parent, key) => Object(parent)[key], masked) ?? MASK;
+      return { path, exact, value: typeof value === 'string' && value.length > CONTEXT * 3 ? this.#excerpt(value) : value };
+    });
+  }
+
+  #equals(value: unknown): boolean {
+    const isNumeric = typeof value === 'number' || (typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value));
+    return (isNumeric && this.#numbers.includes(Number(value))) || (value !== null && String(value).toLowerCase() === this.#text);
+  }
+
+  /** Where masking took the match away, it was in a secret. */
+  #excerpt(text: string): string {
+    const match = this.#anywhere.exec(text);
+    if (!match) return MASK;
+    const [start, end] = [Math.max(0, match.index - CONTEXT), match.index + match[0].length + CONTEXT];
+    return `${start > 0 ? '…' : ''}${oneLine(text.slice(start, end)).toWellFormed()}${end < text.length ? '…' : ''}`;
+  }
+}
+
+/** Socket.IO puts digits before its JSON, and some servers a guard against script tags. */
+export function withoutFraming(text: string): string {
+  return text.replace(/^(\d+(?=[[{])|\)\]\}',?)/, '');
+}
+
+function step(key: string, parent: object): string {
+  if (Array.isArray(parent)) return `[${key}]`;
+  return /^[a-z_$][\w$]*$/i.test(key) ? `.${key}` : `[${JSON.stringify(truncate(key, 80))}]`;
+}
+
+/** Exact matches first, then the newest. */
+export async function search(
+  requests: CapturedRequest[],
+  shown: string,
+  { bodies, reveal }: { bodies: Bodies; reveal: boolean },
+  task: Task,
+): Promise<Findings> {
+  const needle = new Needle(shown);
+  const hits: (Hit & { request: CapturedRequest; message?: number })[] = [];
+  let unsearched = 0;
+  let total = 0;
+  const look = (body: Body): Hit[] => {
+    if ('missing' in body) unsearched++;
+    return 'missing' in body || !body.text ? [] : needle.find(body.text, body.mimeType, reveal);
+  };
+  const candidates = requests.filter(({ type, status }) => status !== undefined && !NOT_TEXT.test(type));
+  await bodies.gather(candidates, task);
+  for (const request of candidates.toReversed()) {
+    const found = request.messages
+      ? request.messages
+          .flatMap((each, index) => look(bodies.message(each)).map((hit) => ({ ...hit, message: request.droppedMessages + index + 1 })))
+          .reverse()
+      : look(bodies.peek(request, 'response'));
+    total += found.length;
+    for (const hit of found.sort(exactFirst).slice(0, MOST_PER_REQUEST)) hits.push({ ...hit, request });
+  }
+  const matches = hits
+    .sort((a, b) => exactFirst(a, b) || Number(!a.path) - Number(!b.path))
+    .slice(0, MOST_MATCHES)
+    .map(({ request, ...hit }) => ({ id: request.id, request: requestLine(request, reveal), ...hit }));
+  return { matches, more: total - matches.length, unsearched };
+}
+
+function exactFirst(a: Hit, b: Hit): number {
+  return Number(b.exact) - Number(a.exact);
+}
+
+export function findingsText({ matches }: Findings): string {
+  return [...Map.groupBy(matches, ({ request }) => request)]
+    .flatMap(([request, all]) => [
+      request,
+      ...all.map(({ message, path, value }) => {
+        return `  ${message ? `message ${message} ` : ''}${path ? `${path} = ${JSON.stringify(value)}` : String(value)}`;
+      }),
+    ])
+    .join('\n');
+}

@@ -1,0 +1,41 @@
+/** A request as a row of a list. */
+import { formatDuration } from '../../core/duration.ts';
+import { formatBytes, plural } from '../../core/text.ts';
+import { totalTime } from './exchange.ts';
+import { requestLine, urlOf } from './lines.ts';
+import type { CapturedRequest } from './request.ts';
+
+export interface RequestSummary {
+  id: string;
+  method: string;
+  url: string;
+  type: string;
+  status?: number;
+  failure?: string;
+  pending: boolean;
+  operation?: string;
+  mimeType?: string;
+  /** Bytes of the decoded body. */
+  size: number;
+  ms?: number;
+  /** All of the above, to read. */
+  line: string;
+}
+
+export function summarize(request: CapturedRequest, reveal = false): RequestSummary {
+  const { id, method, status, operation, size, timings, messages, redirectedTo, servedBy, worker } = request;
+  const pending = request.endedAt === undefined;
+  const type = request.type.toLowerCase();
+  const ms = timings && Math.round(totalTime(timings));
+  const url = urlOf(request, reveal);
+  const facts = [
+    requestLine(request, reveal, url),
+    redirectedTo ? 'redirect' : type,
+    messages ? plural(messages.length + request.droppedMessages, 'message') : size > 0 && formatBytes(size),
+    pending ? (messages && status ? 'open' : 'pending') : (servedBy ?? (!messages && formatDuration(ms ?? 0))),
+    worker && `(${worker})`,
+  ];
+  const failure = request.failure ?? (status === undefined ? request.abandoned : undefined);
+  const mimeType = request.mimeType || undefined;
+  return { id, method, url, type, status, failure, pending, operation, mimeType, size, ms, line: facts.filter(Boolean).join(' ') };
+}
