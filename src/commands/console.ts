@@ -7,7 +7,7 @@ import { ErrorReports } from '../devtools/console/report.ts';
 import { detailsOf, detailsText, rowsOf, rowsText } from '../devtools/console/views.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
-import { kept, paging, preserved, READS_CAPTURE, slice } from './network/lists.ts';
+import { kept, LISTS_CAPTURE, paging, preserved, READS_CAPTURE, slice } from './network/lists.ts';
 
 const isUncaught = ({ uncaught }: ConsoleMessage): boolean => uncaught;
 const stacks = () => arg.switch().describe('With the stack of each');
@@ -17,7 +17,7 @@ export const consoleGroup = group({
   features: [Console, ErrorReports],
   commands: {
     'console list': command({
-      ...READS_CAPTURE,
+      ...LISTS_CAPTURE,
       summary: "This page's console messages, errors and browser issues, a line each.",
       input: () => ({
         level: z.array(arg.text()).optional().describe('error, warning, info, log, debug or issue; may be repeated'),
@@ -54,7 +54,7 @@ export const consoleGroup = group({
       text: ({ cleared }) => `cleared ${plural(cleared, 'message')}`,
     }),
     errors: command({
-      ...READS_CAPTURE,
+      ...LISTS_CAPTURE,
       summary: "This page's uncaught exceptions and rejections, each with its source line.",
       input: () => ({ preserved: preserved(), stacks: stacks() }),
       run(input, context) {

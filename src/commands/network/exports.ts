@@ -2,12 +2,12 @@ import { PagehandError } from '../../core/errors.ts';
 import { writeWhole } from '../../core/files.ts';
 import { plural } from '../../core/text.ts';
 import type { Analysis } from '../../devtools/api/analysis.ts';
-import { capturePath } from '../../devtools/capture-path.ts';
+import { capturePath } from '../../devtools/capture-file.ts';
 import { requestTest } from '../../devtools/network/filter.ts';
 import { Network } from '../../devtools/network/network.ts';
 import { arg } from '../args.ts';
 import { command } from '../define.ts';
-import { kept, preserved, READS_CAPTURE } from './lists.ts';
+import { kept, LISTS_CAPTURE, preserved, READS_CAPTURE } from './lists.ts';
 
 interface Analyzed extends Analysis {
   openapi?: string;
@@ -16,7 +16,7 @@ interface Analyzed extends Analysis {
 
 export const exportCommands = {
   analyze: command({
-    ...READS_CAPTURE,
+    ...LISTS_CAPTURE,
     summary: "The page's API: endpoints, parameters, auth, schemas, GraphQL operations and socket messages.",
     details: 'It knows the calls that the page has made, so use the page first. --json gives whole JSON Schemas.',
     input: () => ({
@@ -65,7 +65,7 @@ export const exportCommands = {
       const requests = kept(history, 'request', { preserved: true }, context).filter(({ url }) => /^(http|ws)/.test(url));
       const [{ harPieces }] = await Promise.all([import('../../devtools/network/har.ts'), bodies.gather(requests, task)]);
       const path = capturePath(file, paths, 'network', '.har');
-      writeWhole(path, harPieces(requests, bodies, settings.reveal ?? false), 0o600);
+      writeWhole(path, [...harPieces(requests, bodies, settings.reveal ?? false)].join(""), 0o600);
       const missing = requests.filter((each) => each.status && 'missing' in bodies.peek(each, 'response')).length;
       if (missing > 0) note(`${plural(missing, 'response')} without a body; the comment of each says why`);
       return { path, entries: requests.length };

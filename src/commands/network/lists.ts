@@ -8,6 +8,9 @@ import type { Contexts } from '../define.ts';
 /** These read what has been captured, so they answer while an action runs or a dialog is open. */
 export const READS_CAPTURE = { scope: 'tab', effect: 'read', immediate: true } as const;
 
+/** Scripts count and filter its lines, so other news goes to stderr. */
+export const LISTS_CAPTURE = { ...READS_CAPTURE, bare: true } as const;
+
 export const preserved = () => arg.switch().describe('Earlier pages too');
 
 export const paging = () => ({

@@ -13,7 +13,7 @@ import { findingsText, search } from '../../devtools/network/search.ts';
 import { summarize } from '../../devtools/network/summary.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
-import { kept, paging, preserved, READS_CAPTURE, slice } from './lists.ts';
+import { kept, LISTS_CAPTURE, paging, preserved, READS_CAPTURE, slice } from './lists.ts';
 
 const again = () => import('../../devtools/network/again.ts');
 
@@ -43,7 +43,7 @@ async function saveBodies(request: CapturedRequest, files: [Side, string | undef
 
 export const requestCommands = {
   'network list': command({
-    ...READS_CAPTURE,
+    ...LISTS_CAPTURE,
     summary: 'The requests of this page, a line each.',
     details: 'A pattern is a part of the URL or of a GraphQL operation, or a glob when it has *.',
     input: () => ({
@@ -66,10 +66,9 @@ export const requestCommands = {
   }),
 
   'network get': command({
-    ...READS_CAPTURE,
+    ...LISTS_CAPTURE,
     summary: "One request's headers, bodies, timing and initiator; a socket's messages.",
     details: 'Without an id, the latest request.',
-    bare: true,
     input: () => ({
       id: arg.text().optional(),
       requestFile: arg.outputFile().optional().describe('Save the request body'),
@@ -95,7 +94,7 @@ export const requestCommands = {
   }),
 
   'network search': command({
-    ...READS_CAPTURE,
+    ...LISTS_CAPTURE,
     summary: 'Which response or socket message carries a value, with its JSON path.',
     details: 'Letter case does not count. An amount such as $48,213.50 finds 48213.5 and 4821350 too.',
     input: () => ({ value: arg.text().regex(/\S/, 'is empty').max(2000, 'is over 2,000 characters'), preserved: preserved() }),

@@ -22,6 +22,8 @@ export interface ConsoleMessage {
   /** The kind of worker that wrote it. */
   worker?: string;
   count: number;
+  /** The count when a command last showed it. */
+  shown?: number;
   /** Of the last repeat, by `performance.now()`. */
   at: number;
   /** Of the first, in milliseconds since the epoch. */

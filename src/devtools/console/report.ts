@@ -24,10 +24,11 @@ export class ErrorReports {
     });
   }
 
-  async #effect(message: ConsoleMessage, { task, reveal }: Telling): Promise<Effect> {
+  async #effect(message: ConsoleMessage, { task, reveal, late }: Telling): Promise<Effect | undefined> {
     const { id, uncaught, stack, reading } = message;
     const count = message.count - (this.#untold.get(message) ?? 0);
     this.#untold.delete(message);
+    if (late && (message.shown === message.count || !this.host.use(Console).history.get(id))) return undefined;
     const [origin] = await Promise.all([
       mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
       reading && task.within(READING_WITHIN, reading),

@@ -41,6 +41,7 @@ export async function rowsOf(
   const locating: Promise<void>[] = [];
   const rows = messages.map((message) => {
     const { id, level, type, uncaught, count, worker } = message;
+    message.shown = count;
     const text = messageText(message, reveal);
     const row = { id, level, type, uncaught, count, worker, text, line: messageLine(message, reveal, { text }) };
     if (located.has(message)) locating.push(locate(message, row));

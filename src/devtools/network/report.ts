@@ -73,7 +73,8 @@ export class RequestReports {
     this.#untold.set(key, group);
     this.host.browser.activity.report(tab, (telling) => {
       this.#untold.delete(key);
-      return this.#effect(request, group.length, telling);
+      const isStale = telling.late && (request.shown || !this.#network.history.get(request.id));
+      return isStale ? undefined : this.#effect(request, group.length, telling);
     });
   }
 

@@ -86,6 +86,8 @@ export class CapturedRequest {
 
   /** The page makes it again and again by itself, so no action started it. */
   ambient = false;
+  /** A command has shown it, so no reply need tell of it. */
+  shown = false;
   /** Made by `network resend`. */
   resent = false;
   /** `query Orders`, for a GraphQL call. */

@@ -19,6 +19,7 @@ interface Series {
 
 interface Seen {
   series: Map<string, Series>;
+  /** By address and call site alone, since the first turn of a loop has another stack than the rest. */
   lastByAddress: Map<string, CapturedRequest>;
 }
 
@@ -40,7 +41,7 @@ export function isRoutine(request: CapturedRequest): boolean {
   const seen = seenByPage.getOrInsertComputed(page, () => ({ series: new Map(), lastByAddress: new Map() }));
   if (seen.series.size > MOST_SERIES) seenByPage.delete(page);
   const action = page.tab.actingSince;
-  const address = `${addressOf(request)} ${request.operation}`;
+  const address = `${addressOf(request)} ${request.operation} ${JSON.stringify(stack[0])}`;
   const before = seen.lastByAddress.get(address);
   seen.lastByAddress.set(address, request);
 
@@ -52,10 +53,12 @@ export function isRoutine(request: CapturedRequest): boolean {
   const series = known && startedAt - (known.last.endedAt ?? startedAt) <= known.period * 3 + 1000 ? known : undefined;
   seen.series.set(key, { last: request, action, period, run: series && series.action === action ? series.run + 1 : 1 });
 
-  if (action !== undefined && before && asksAgain(before, request, action)) return true;
-  if (!series) return false;
+  const isDeferred = stack.some(({ async }) => async);
+  if (action !== undefined && isDeferred && before && asksAgain(before, request, action)) return true;
+  // Code without a URL was run by `eval`.
+  if (!series || (!isDeferred && stack.at(-1)?.url === '')) return false;
   const onTimer = stack.some(({ async }) => async === 'setTimeout');
-  if (series.last.ambient) return onTimer || action === undefined || series.action === undefined;
+  if (series.last.ambient) return isDeferred || action === undefined || series.action === undefined;
   if (series.action === undefined) return onTimer || series.run >= 2;
   return onTimer && series.run >= 2;
 }

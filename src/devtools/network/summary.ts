@@ -22,9 +22,11 @@ export interface RequestSummary {
   line: string;
 }
 
+/** What has been shown with its outcome is no longer news. */
 export function summarize(request: CapturedRequest, reveal = false): RequestSummary {
   const { id, method, status, operation, size, timings, messages, redirectedTo, servedBy, worker } = request;
   const pending = request.endedAt === undefined;
+  request.shown ||= status !== undefined || !pending;
   const type = request.type.toLowerCase();
   const ms = timings && Math.round(totalTime(timings));
   const url = urlOf(request, reveal);

@@ -1,7 +1,6 @@
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
-import { Emulation } from '../emulation/emulation.ts';
 import type { FeatureHost } from '../feature.ts';
 import { DomainGuard } from '../guards/domain-guard.ts';
 import { Network } from '../network/network.ts';
@@ -68,7 +67,7 @@ export class SourceLoader {
     const guard = this.host.use(DomainGuard);
     if (!/^https?:/.test(url) || !guard.allows(url)) return undefined;
     // The browser's own loader follows redirects unchecked, so under an allowlist only the page may ask.
-    if (!this.host.use(Emulation).reachable) {
+    if (!guard.isActive) {
       const params = { frameId: tab.targetId, url, options: { disableCache: true, includeCredentials: true } };
       const { resource } = (await tab.cdp.send('Network.loadNetworkResource', params, task).catch(ignore)) ?? {};
       if (resource?.stream) return readStream(tab.cdp, resource.stream, task);
