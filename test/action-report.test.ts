@@ -7,10 +7,14 @@ const site = serve();
 const { ok, run, fails, json, seen } = cli();
 const never = () => new Promise<Response>(() => {});
 const button = (code: string, rest = '') =>
-  site.page(`<button>Go</button><script>document.querySelector('button').onclick = async () => { ${code} };\n${rest}</script>`);
+  site.page(
+    `<button>Go</button><script>document.querySelector('button').onclick = async () => { ${code} };\n${rest}</script>`,
+  );
 site.route('/ok', () => Response.json({ ok: true }));
 site.route('/never', never);
-site.route('/refuse', () => Response.json({ error: 'validation' }, { status: 422, headers: { 'cache-control': 'no-store' } }));
+site.route('/refuse', () =>
+  Response.json({ error: 'validation' }, { status: 422, headers: { 'cache-control': 'no-store' } }),
+);
 
 describe('source maps', () => {
   const SOURCE = `export async function saveOrder(id: number) {
@@ -20,29 +24,44 @@ describe('source maps', () => {
 }
 document.querySelector('button')!.onclick = () => setTimeout(() => saveOrder(1), 0);
 Object.assign(window, { saveOrder });`;
-  const building = Bun.build({ entrypoints: ['/editor.ts'], files: { '/editor.ts': SOURCE }, minify: true, sourcemap: 'external', format: 'iife' });
+  const building = Bun.build({
+    entrypoints: ['/editor.ts'],
+    files: { '/editor.ts': SOURCE },
+    minify: true,
+    sourcemap: 'external',
+    format: 'iife',
+  });
   let count = 0;
 
   /** `attach` is given the bundle, its map and a path to serve the map at, and returns the script's response. */
   async function openEditor(attach: (code: string, map: any, path: string) => Response): Promise<void> {
     const [bundle, map] = (await building).outputs as [Bun.BuildArtifact, Bun.BuildArtifact];
     const path = `/bundle${count++}.js`;
-    const [code, parsed] = [await bundle.text(), { ...(await map.json()), sources: ['webpack://shop/./src/editor.ts'] }];
+    const [code, parsed] = [
+      await bundle.text(),
+      { ...(await map.json()), sources: ['webpack://shop/./src/editor.ts'] },
+    ];
     site.route(path, () => attach(code, parsed, `${path}.map`));
     await ok('open', site.page(`<button>Save</button><script src=${path}></script>`));
   }
   const external = (code: string, map: unknown, path: string) =>
     new Response(`${code}\n//# sourceMappingURL=${site.route(path, () => Response.json(map))}`);
-  const inline = (code: string, map: unknown) => `${code}\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`;
+  const inline = (code: string, map: unknown) =>
+    `${code}\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`;
 
   const WAYS: Record<string, Parameters<typeof openEditor>[0]> = {
     external,
     inline: (code, map) => new Response(inline(code, map)),
-    indexed: (code, map, path) => external(`\n\n${code}`, { version: 3, sections: [{ offset: { line: 2, column: 0 }, map }] }, path),
-    'named by a header': (code, map, path) => new Response(code, { headers: { sourcemap: site.route(path, () => Response.json(map)) } }),
-    'in evaluated code': (code, map) => new Response(`eval(${JSON.stringify(`${inline(code, map)}\n//# sourceURL=webpack-internal:///./e.js`)})`),
+    indexed: (code, map, path) =>
+      external(`\n\n${code}`, { version: 3, sections: [{ offset: { line: 2, column: 0 }, map }] }, path),
+    'named by a header': (code, map, path) =>
+      new Response(code, { headers: { sourcemap: site.route(path, () => Response.json(map)) } }),
+    'in evaluated code': (code, map) =>
+      new Response(`eval(${JSON.stringify(`${inline(code, map)}\n//# sourceURL=webpack-internal:///./e.js`)})`),
     'behind a cookie': (code, map, path) => {
-      site.route(path, ({ headers }) => (headers.get('cookie') === 'in=1' ? Response.json(map) : new Response('', { status: 403 })));
+      site.route(path, ({ headers }) =>
+        headers.get('cookie') === 'in=1' ? Response.json(map) : new Response('', { status: 403 }),
+      );
       return new Response(`${code}\n//# sourceMappingURL=${path}`, { headers: { 'set-cookie': 'in=1' } });
     },
   };
@@ -57,7 +76,9 @@ c TypeError: Cannot read properties of undefined (reading 'qty')
 
   test('console get and network get follow the stack through timers, and the map is no request of the page', async () => {
     const [{ id: error }] = (await json('errors')).data;
-    expect(await ok('console', 'get', error)).toMatch(/saveOrder │ document.title.*\n(.*\n)* {2}— setTimeout —\n {2}src\/editor.ts:6/);
+    expect(await ok('console', 'get', error)).toMatch(
+      /saveOrder │ document.title.*\n(.*\n)* {2}— setTimeout —\n {2}src\/editor.ts:6/,
+    );
     expect(await ok('network', 'get')).toContain('initiator:\n  src/editor.ts:2:');
     expect(await ok('network', '.map')).toBe('no requests');
   });
@@ -69,7 +90,9 @@ c TypeError: Cannot read properties of undefined (reading 'qty')
     ['never answered', never],
   ])("a map that is %s leaves the bundle's position", async (_, answer) => {
     await openEditor((code, __, path) => new Response(`${code}\n//# sourceMappingURL=${site.route(path, answer)}`));
-    expect(await ok('click', 'button')).toMatch(/422 {2}from \/bundle\d+\.js:1\n.*\n.*TypeError.*\n {2}\/bundle\d+\.js:1:\d+ \w+ │ .*errors\.qty/);
+    expect(await ok('click', 'button')).toMatch(
+      /422 {2}from \/bundle\d+\.js:1\n.*\n.*TypeError.*\n {2}\/bundle\d+\.js:1:\d+ \w+ │ .*errors\.qty/,
+    );
   });
 
   test('under an allowlist, maps load and nothing reaches another host', async () => {
@@ -109,8 +132,11 @@ describe('what an action waits for and tells', () => {
   });
 
   test('a script that is missing, but no image, font or beacon', async () => {
-    await ok('open', button(`new Image().src = '/never?image'; new Image().src = '/missing.png'; navigator.sendBeacon('/never?beacon');
-      new EventSource('/never?events'); await import('/missing.js').catch(() => {})`));
+    await ok(
+      'open',
+      button(`new Image().src = '/never?image'; new Image().src = '/missing.png'; navigator.sendBeacon('/never?beacon');
+      new EventSource('/never?events'); await import('/missing.js').catch(() => {})`),
+    );
     expect(await ok('click', 'button')).toMatch(/^clicked button "Go"\nr\d+ GET \/missing.js 404[^\n]*$/);
   });
 
@@ -139,13 +165,19 @@ describe('what an action waits for and tells', () => {
     await ok('snapshot');
     for (let round = 0; round < 2; round++) {
       const { effects, earlier } = await json('click', 'button');
-      expect(effects.map(({ text }: any) => text.replace(/^r\d+ /, '')).toSorted()).toEqual(['GET /poll?mine 200', 'GET /slow 200']);
+      expect(effects.map(({ text }: any) => text.replace(/^r\d+ /, '')).toSorted()).toEqual([
+        'GET /poll?mine 200',
+        'GET /slow 200',
+      ]);
       expect(earlier).toBeUndefined();
     }
   });
 
   test('the same request and the same error again for each click, with repeats counted', async () => {
-    await ok('open', button(`await Promise.all([1, 2, 3].map(() => fetch('/ok', { cache: 'no-store' }))); throw 'plain text'`));
+    await ok(
+      'open',
+      button(`await Promise.all([1, 2, 3].map(() => fetch('/ok', { cache: 'no-store' }))); throw 'plain text'`),
+    );
     for (let round = 0; round < 4; round++)
       expect(await ok('click', 'button')).toMatch(/GET \/ok 200 ×3\nc\d+ Uncaught \(in promise\) plain text/);
   });
@@ -154,14 +186,18 @@ describe('what an action waits for and tells', () => {
 describe('console', () => {
   test('shows the current page, with objects in depth and repeats counted', async () => {
     await ok('open', site.page(`<script>throw new Error('old bug')</script>`));
-    await ok('open', site.page(`<script>
+    await ok(
+      'open',
+      site.page(`<script>
       console.log('user %s has %d', 'ada', 2, { profile: { tags: ['a', { deep: 1n }] }, get trap() { window.ran = true } });
       for (let n = 0; n < 3; n++) console.warn('again');
       console.log('%cstyled\\nc99 error forged', 'color: red', new Map([['k', [1]]]), null, undefined, -0);
       new Worker(URL.createObjectURL(new Blob(['console.info("from a worker")'])));
-    </script>`));
+    </script>`),
+    );
     await ok('wait', 'console', 'from a w*r');
-    expect((await ok('console')).replace(/^c\d+ /gm, '')).toBe(`log user ada has 2 {profile: {tags: ["a", {deep: 1n}]}, trap: [accessor]}
+    expect((await ok('console')).replace(/^c\d+ /gm, ''))
+      .toBe(`log user ada has 2 {profile: {tags: ["a", {deep: 1n}]}, trap: [accessor]}
 warning again ×3
 log styled c99 error forged Map {"k" => [1]} null undefined -0
 info (worker) from a worker`);
@@ -206,13 +242,17 @@ describe('waits', () => {
     expect(await ok('wait', 'console', 'saved', '1000')).toMatch(/log saved$/);
     expect(await ok('wait', 'error')).toContain('Error: boom');
     await ok('press', 'Shift');
-    for (const argv of [['network', 'waited'], ['console', 'saved'], ['error']]) await fails('timeout', 'wait', ...argv, '50');
+    for (const argv of [['network', 'waited'], ['console', 'saved'], ['error']])
+      await fails('timeout', 'wait', ...argv, '50');
   });
 
   test('the network is idle only after the last of a slow chain, whatever polls meanwhile', async () => {
     site.route('/step', () => Bun.sleep(30).then(() => Response.json({})));
-    await ok('open', site.page(`<script>setInterval(() => fetch('/ok?poll'), 100);
-      new BroadcastChannel('go').onmessage = async () => { for (let n = 0; n < 8; n++) await fetch('/step?n=' + n); window.done = true }</script>`));
+    await ok(
+      'open',
+      site.page(`<script>setInterval(() => fetch('/ok?poll'), 100);
+      new BroadcastChannel('go').onmessage = async () => { for (let n = 0; n < 8; n++) await fetch('/step?n=' + n); window.done = true }</script>`),
+    );
     await ok('eval', `new BroadcastChannel('go').postMessage(1)`);
     await ok('waitforloadstate', 'networkidle', '20000');
     expect(site.hitsOn('/step')).toHaveLength(8);

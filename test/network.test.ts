@@ -19,9 +19,14 @@ const details = async (pattern: string, ...flags: string[]) =>
 describe('capture', () => {
   test('sees every request that the server saw, from frames and workers of every kind', async () => {
     site.route('/worker.js', script(`fetch('/echo?from=worker').then(() => postMessage(1))`));
-    site.route('/shared.js', script(`onconnect = (e) => fetch('/echo?from=shared').then(() => e.ports[0].postMessage(1))`));
+    site.route(
+      '/shared.js',
+      script(`onconnect = (e) => fetch('/echo?from=shared').then(() => e.ports[0].postMessage(1))`),
+    );
     site.route('/sw.js', script(`oninstall = (e) => e.waitUntil(fetch('/echo?from=service').then((r) => r.text()))`));
-    const frame = site.other(site.page(`<script>fetch('/echo?from=frame').then(() => parent.postMessage(1, '*'))</script>`));
+    const frame = site.other(
+      site.page(`<script>fetch('/echo?from=frame').then(() => parent.postMessage(1, '*'))</script>`),
+    );
     await ok('open', blank);
     await seen(`const heard = (port) => new Promise((done) => (port.onmessage = done));
       document.body.innerHTML = '<iframe src="${frame}"></iframe>';
@@ -31,7 +36,12 @@ describe('capture', () => {
     await ok('wait', 'js', 'window.registration?.active');
     const rows = (await json('network', 'list', '/echo')).data;
     const paths = rows.map(({ url }: any) => url.replace(/^.*(?=\/echo)/, ''));
-    expect(paths.toSorted()).toEqual(site.hitsOn('/echo').map(({ path }) => path).toSorted());
+    expect(paths.toSorted()).toEqual(
+      site
+        .hitsOn('/echo')
+        .map(({ path }) => path)
+        .toSorted(),
+    );
     expect(rows).toHaveLength(504);
     expect(rows.filter(({ status, pending }: any) => status !== 200 || pending)).toEqual([]);
     for (const source of ['worker', 'shared', 'service', 'frame'])
@@ -41,14 +51,24 @@ describe('capture', () => {
   });
 
   test('keeps each hop of a sign-in, with the cookies that crossed the wire', async () => {
-    const hop = (location: string, cookies: string[] = []) => () =>
-      new Response(null, { status: 302, headers: [['location', location], ...cookies.map((each) => ['set-cookie', each])] as any });
+    const hop =
+      (location: string, cookies: string[] = []) =>
+      () =>
+        new Response(null, {
+          status: 302,
+          headers: [['location', location], ...cookies.map((each) => ['set-cookie', each])] as any,
+        });
     site.route('/login', hop('/step', ['sid=s3cr3t; HttpOnly; Path=/', 'theme=dark; Path=/']));
     site.route('/step', hop('/home'));
     site.route('/home', () => html('<h1>Home</h1>'));
-    await ok('open', site.page('<form method=post action=/login><input name=user value=ada><button>Go</button></form>'));
+    await ok(
+      'open',
+      site.page('<form method=post action=/login><input name=user value=ada><button>Go</button></form>'),
+    );
     expect(await ok('click', 'button')).toMatch(/r\d+ POST \/login 302/);
-    expect(await ok('network')).toMatch(/^r\d+ POST \/login 302 redirect.*\nr\d+ GET \/step 302 redirect.*\nr\d+ GET \/home 200 document/);
+    expect(await ok('network')).toMatch(
+      /^r\d+ POST \/login 302 redirect.*\nr\d+ GET \/step 302 redirect.*\nr\d+ GET \/home 200 document/,
+    );
     const login = await details('/login', '--reveal');
     expect(login).toMatchObject({ requestBody: 'user=ada', redirectedTo: `${site.origin}/step` });
     expect(login.responseHeaders['set-cookie']).toBe('sid=s3cr3t; HttpOnly; Path=/\ntheme=dark; Path=/');
@@ -62,8 +82,11 @@ describe('capture', () => {
     site.route('/large', () => new Response(large, { headers: { 'content-type': 'application/json' } }));
     const png = Uint8Array.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff, 0xfe]);
     site.route('/dot.png', () => new Response(png, { headers: { 'content-type': 'image/png' } }));
-    await ok('open', site.page(`<img src=/dot.png><button onclick="fetch('/large', { method: 'POST', body: 'x'.repeat(2e6) })
-      .then((r) => r.text()).then(() => fetch('/echo?last')).then(() => (location = '${site.other(blank)}'))">Go</button>`));
+    await ok(
+      'open',
+      site.page(`<img src=/dot.png><button onclick="fetch('/large', { method: 'POST', body: 'x'.repeat(2e6) })
+      .then((r) => r.text()).then(() => fetch('/echo?last')).then(() => (location = '${site.other(blank)}'))">Go</button>`),
+    );
     await ok('click', 'button');
     await ok('wait', 'url', site.otherOrigin);
     expect(await ok('network', '/large')).toBe('no requests');
@@ -74,6 +97,36 @@ describe('capture', () => {
     expect((await details('/dot.png', '--response-file', 'dot.png')).responseBody).toContain(join(cwd, 'dot.png'));
     expect(readFileSync(join(cwd, 'dot.png'))).toEqual(Buffer.from(png));
     expect((await details('/dot.png')).responseBody).toBe('(binary, 7 B of image/png)');
+  });
+
+  test('keeps the bodies that never crossed the network, and those that a frame never read', async () => {
+    site.route(
+      '/answering.js',
+      script(`onactivate = () => clients.claim();
+      onfetch = (e) => e.request.url.endsWith('/offline') && e.respondWith(new Response('from the worker'))`),
+    );
+    site.route('/cached.js', () => new Response('1 + 1', { headers: { 'cache-control': 'max-age=600' } }));
+    site.route('/unread', () => new Response('never read', { headers: { 'cache-control': 'no-store' } }));
+    site.route('/careless.js', script(`fetch("/unread")`));
+    const page = site.page(`<script src=/cached.js></script><script>new Worker("/careless.js")</script>`);
+    await ok('intercept', 'mock', '/mocked', '{"mock":true}');
+    for (const visit of [1, 2]) await ok('open', `${page}?${visit}`);
+    await ok('wait', 'networkidle');
+    await ok(
+      'eval',
+      `await (await fetch('/mocked')).text(); const worker = await navigator.serviceWorker.register('/answering.js');
+      await new Promise((done) => (navigator.serviceWorker.oncontrollerchange = done));
+      await (await fetch('/offline')).text(); await worker.unregister()`,
+    );
+    await ok('intercept', 'clear');
+    await ok('open', site.other(blank));
+    const bodies = {
+      '/offline': 'from the worker',
+      '/mocked': '{"mock":true}',
+      '/cached.js': '1 + 1',
+      '/unread': 'never read',
+    };
+    for (const [path, body] of Object.entries(bodies)) expect((await details(path)).responseBody).toBe(body);
   });
 
   test('refuses a body past the limit, says so, and writes no file', async () => {
@@ -96,19 +149,27 @@ describe('capture', () => {
     site.route('/socket', (request, _, server) => void server.upgrade(request, { data: undefined }));
     const events = new TextEncoder().encode('event: price\ndata: {"cents":4821350}\n\ndata: plain\n\n');
     const headers = { 'content-type': 'text/event-stream' };
-    site.route('/events', () => new Response(new ReadableStream({ start: (stream) => stream.enqueue(events) }), { headers }));
+    site.route(
+      '/events',
+      () => new Response(new ReadableStream({ start: (stream) => stream.enqueue(events) }), { headers }),
+    );
     await ok('open', blank);
-    const reply = await ok('eval', `const socket = new WebSocket('/socket'); await new Promise((done) => (socket.onopen = done));
+    const reply = await ok(
+      'eval',
+      `const socket = new WebSocket('/socket'); await new Promise((done) => (socket.onopen = done));
       socket.send('{"type":"hello","token":"abc"}'); await new Promise((done) => (socket.onmessage = done));
       socket.send(new Uint8Array([1, 2, 3])); await new Promise((done) => (socket.onmessage = done));
       await new Promise((done) => (new EventSource('/events?source').onmessage = done));
-      await (await fetch('/events?fetch')).body.getReader().read(); 'done'`);
+      await (await fetch('/events?fetch')).body.getReader().read(); 'done'`,
+    );
     expect(reply).not.toContain('pending');
     expect(await ok('network', 'get', await idOf('/socket'))).toContain(
       '  → {"type":"hello","token":"[hidden]"}\n  ← {"type":"hello","token":"[hidden]"}\n  → (binary, 3 B)\n  ← (binary, 3 B)',
     );
     for (const reader of ['source', 'fetch'])
-      expect(await ok('network', 'get', await idOf(`/events?${reader}`))).toEndWith('  ← price: {"cents":4821350}\n  ← plain');
+      expect(await ok('network', 'get', await idOf(`/events?${reader}`))).toEndWith(
+        '  ← price: {"cents":4821350}\n  ← plain',
+      );
     expect(await ok('network', 'search', '$48,213.50')).toContain('message 1 $.cents = 4821350');
     expect(await ok('analyze')).toMatch(/WS \/socket.*\n {2}sent hello \{type: string, token: string\}/);
     await ok('wait', 'networkidle');
@@ -119,11 +180,16 @@ describe('network list', () => {
   test('filters, and gives operations and reasons', async () => {
     site.route('/graphql', () => Response.json({ data: {} }));
     await ok('open', blank);
-    await ok('eval', `await Promise.allSettled([fetch('/missing', { method: 'DELETE' }), fetch('${site.otherOrigin}/echo?cors'),
-      fetch('/graphql', { method: 'POST', body: '{"query":"query Orders { id }"}' }), fetch('/favicon.ico?empty')]); 1`);
+    await ok(
+      'eval',
+      `await Promise.allSettled([fetch('/missing', { method: 'DELETE' }), fetch('${site.otherOrigin}/echo?cors'),
+      fetch('/graphql', { method: 'POST', body: '{"query":"query Orders { id }"}' }), fetch('/favicon.ico?empty')]); 1`,
+    );
     expect(await ok('network', '--status', '4xx')).toMatch(/^r\d+ DELETE \/missing 404 fetch [^\n]*$/);
     expect(await ok('network', 'list', '--method', 'post')).toMatch(/^r\d+ POST \/graphql 200 query Orders [^\n]*$/);
-    expect(await ok('network', 'list', '--failed')).toMatch(/^.*missing 404.*\n.*echo\?cors CORS: missing allow origin header[^\n]*$/);
+    expect(await ok('network', 'list', '--failed')).toMatch(
+      /^.*missing 404.*\n.*echo\?cors CORS: missing allow origin header[^\n]*$/,
+    );
     expect((await json('network', '--type', 'Document')).data.map(({ url }: any) => url)).toEqual([blank]);
     expect((await json('network', '*/graph*')).data).toHaveLength(1);
     expect((await run('network', '--type', 'api', '--limit', '3')).stderr).toContain('--offset 3');
@@ -139,20 +205,26 @@ describe('network list', () => {
     await ok('tab', 'new', `${blank}?visit=other`);
     await ok('tab', 'close');
     await ok('tab', 'switch', '0');
-    expect((await ok('network', 'visit', '--preserved')).match(/visit=\w+/g)).toEqual([2, 3, 4, 5].map((n) => `visit=${n}`));
+    expect((await ok('network', 'visit', '--preserved')).match(/visit=\w+/g)).toEqual(
+      [2, 3, 4, 5].map((n) => `visit=${n}`),
+    );
     expect(await fails('usage', 'open', blank, '--keep-navigations', '26')).toContain('1 to 25');
   });
 });
 
 describe('network search', () => {
   test('finds a shown value in the form that the server sent', async () => {
-    const body = '{"rows":[{"who":"Ren\\u00e9e Roy","total":4821350,"net":"48213.5"}],"other":148213500,"apiKey":"k-77"}';
+    const body =
+      '{"rows":[{"who":"Ren\\u00e9e Roy","total":4821350,"net":"48213.5"}],"other":148213500,"apiKey":"k-77"}';
     site.route('/report', () => new Response(body));
     await ok('open', site.page(`<p>Printed by the server</p><script>fetch('/report')</script>`));
-    const paths = async (value: string) => (await json('network', 'search', value)).data.matches.map(({ path }: any) => path);
+    const paths = async (value: string) =>
+      (await json('network', 'search', value)).data.matches.map(({ path }: any) => path);
     expect(await paths('$48,213.50')).toEqual(['$.rows[0].total', '$.rows[0].net']);
     expect(await paths('48.213,50 €')).toEqual(['$.rows[0].total', '$.rows[0].net']);
-    expect(await ok('network', 'search', 'RENÉE')).toMatch(/^r\d+ GET \/report 200\n {2}\$\.rows\[0\]\.who = "Renée Roy"$/);
+    expect(await ok('network', 'search', 'RENÉE')).toMatch(
+      /^r\d+ GET \/report 200\n {2}\$\.rows\[0\]\.who = "Renée Roy"$/,
+    );
     expect(await ok('network', 'search', 'by the server')).toContain('<p>Printed by the server</p>');
     expect(await ok('network', 'search', 'k-7')).toEndWith('$.apiKey = "[hidden]"');
     expect(await ok('network', 'search', 'absent')).toBe('no response carries that value');
@@ -192,9 +264,12 @@ describe('sending again', () => {
       await post('/order?list[]=1', body);
       const command = await ok('network', 'get', await idOf('/order'), '--curl', '--reveal');
       await Bun.$`sh -c ${command}`.env({ PATH: process.env.PATH }).quiet();
-      const [browser, curl] = site.hitsOn('/order').slice(-2).map(({ path, body: got, headers }) => {
-        return [path, got, ...['cookie', 'content-type', 'x-app'].map((name) => headers.get(name))];
-      });
+      const [browser, curl] = site
+        .hitsOn('/order')
+        .slice(-2)
+        .map(({ path, body: got, headers }) => {
+          return [path, got, ...['cookie', 'content-type', 'x-app'].map((name) => headers.get(name))];
+        });
       expect(site.hitsOn('/order').at(-1)?.headers.has('sec-fetch-mode')).toBe(false);
       expect(curl).toEqual(browser);
     },
@@ -203,8 +278,17 @@ describe('sending again', () => {
 
 test('no output or file has a secret unless it is revealed', async () => {
   const reply = { user: 'ada', access_token: 'LEAK-reply', next: '/cb?token=LEAK-link' };
-  site.route('/session', () => Response.json(reply, { status: 401, headers: { 'set-cookie': 'sid=LEAK-cookie; HttpOnly' } }));
-  await ok('open', site.page(`<button>Go</button><script src=/sign-in.js></script>`.replace('/sign-in.js', site.route('/sign-in.js', script(`
+  site.route('/session', () =>
+    Response.json(reply, { status: 401, headers: { 'set-cookie': 'sid=LEAK-cookie; HttpOnly' } }),
+  );
+  await ok(
+    'open',
+    site.page(
+      `<button>Go</button><script src=/sign-in.js></script>`.replace(
+        '/sign-in.js',
+        site.route(
+          '/sign-in.js',
+          script(`
     const leak = (name) => 'LE' + 'AK-' + name;
     document.querySelector('button').onclick = async () => {
       const form = new FormData(); form.set('password', leak('part')); form.set('user', 'ada');
@@ -213,16 +297,27 @@ test('no output or file has a secret unless it is revealed', async () => {
         await fetch('/session?page=2&api_key=' + leak('query'), { method: 'POST', headers, body });
       console.error('failed', { deep: { token: leak('object') } }, 'token', leak('argument'));
       throw new Error('refused password=' + leak('error'));
-    }`)))));
+    }`),
+        ),
+      ),
+    ),
+  );
   mkdirSync(join(cwd, 'out'));
   const outputs = [await ok('click', 'button', '--until', 'Go')];
   await ok('wait', 'error');
   const ids = async (...argv: string[]) => (await json(...argv)).data.map(({ id }: any) => id);
   const commands = [
-    ['network'], ['console'], ['errors'], ['analyze', '--openapi', 'out/api.json'], ['har', 'out/all.har'], ['network', 'search', 'ada'],
+    ['network'],
+    ['console'],
+    ['errors'],
+    ['analyze', '--openapi', 'out/api.json'],
+    ['har', 'out/all.har'],
+    ['network', 'search', 'ada'],
     ...(await ids('console')).map((id: string) => ['console', 'get', id]),
     ...(await ids('network', '/session')).flatMap((id: string) => [
-      ['network', 'get', id], ['network', 'get', id, '--curl'], ['network', 'resend', id],
+      ['network', 'get', id],
+      ['network', 'get', id, '--curl'],
+      ['network', 'resend', id],
       ['network', 'get', id, '--request-file', `out/${id}.in`, '--response-file', `out/${id}.out`],
     ]),
   ];
@@ -232,10 +327,11 @@ test('no output or file has a secret unless it is revealed', async () => {
   expect(outputs[0]).toContain('/session?page=2&api_key=[hidden] 401');
   expect(statSync(join(cwd, 'out/all.har')).mode & 0o077).toBe(0);
   const revealed = await ok('network', 'get', await idOf('/session'), '--reveal');
-  for (const place of ['header', 'key', 'query', 'json', 'reply', 'cookie']) expect(revealed).toContain(`LEAK-${place}`);
+  for (const place of ['header', 'key', 'query', 'json', 'reply', 'cookie'])
+    expect(revealed).toContain(`LEAK-${place}`);
 });
 
 test('leaves no body on disk once the session is closed', async () => {
   await ok('close');
-  expect((await Bun.$`grep -rl LEAK-reply ${home}`.nothrow().text())).toBe('');
+  expect(await Bun.$`grep -rl LEAK-reply ${home}`.nothrow().text()).toBe('');
 });

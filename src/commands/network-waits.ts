@@ -79,7 +79,9 @@ export const networkWaits = group({
         });
         if (found) return { ...summarize(found, settings.reveal), line: requestLine(found, settings.reveal) };
         const unanswered = [...network.inFlight].find((request) => request.tab === tab && matches(request));
-        const what = unanswered ? `an answer to ${requestLine(unanswered)}` : `a request that matches ${JSON.stringify(pattern)}`;
+        const what = unanswered
+          ? `an answer to ${requestLine(unanswered)}`
+          : `a request that matches ${JSON.stringify(pattern)}`;
         throw new PagehandError('timeout', `timed out waiting for ${what}`, 'pagehand network list');
       },
       text: ({ line }) => line,

@@ -2,7 +2,7 @@
 import { MASK } from './text.ts';
 
 const SECRET_WORD =
-  /^(pass(word|wd|phrase|code)?|pwd|secrets?|token|jwt|bearer|apikey|auth|authorization|credentials?|signature|sig|otp|totp|cvv|cvc|csrf|xsrf|sid|cookies?)$/;
+  /^(pass(word|wd|phrase|code)?|pwd?|secrets?|token|jwt|bearer|apikey|auth|authorization|credentials?|signature|sig|otp|totp|cvv|cvc|csrf|xsrf|sid|cookies?)$/;
 const SECRET_PAIR = /(api|access|private|secret|subscription)key|sess(ion)?id|password|(token|secret)$|cardnumber/;
 /** `token_type` and `passwordLength` tell of a secret and hold none. */
 const ABOUT_A_SECRET =
@@ -11,19 +11,26 @@ const ABOUT_A_SECRET =
 const DOUBTFUL_WORD = /^(key|code|session|ticket|access|refresh|tokens|verifier|assertion)$/;
 const JWT = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
 
-function wordsOf(name: string): string[] {
-  return name
+/** Any name that the patterns above could match has one of these in it. Most have none, and cost no more. */
+const TELLING =
+  /pass|pw|secret|token|jwt|bearer|key|auth|cred|sig|otp|cv[vc]|srf|sid|cookie|sess|card|code|ticket|access|refresh|verif|assert/i;
+
+function kindOf(name: string): 'secret' | 'doubtful' | 'plain' {
+  if (!TELLING.test(name)) return 'plain';
+  const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z\d]+/)
     .filter(Boolean);
+  const last = words.at(-1) ?? '';
+  if (ABOUT_A_SECRET.test(last)) return 'plain';
+  if (words.some((word) => SECRET_WORD.test(word)) || SECRET_PAIR.test(words.join(''))) return 'secret';
+  return DOUBTFUL_WORD.test(last) ? 'doubtful' : 'plain';
 }
 
 /** Whether a field, parameter or header of this name holds a secret. */
 export function isSecretName(name: string): boolean {
-  const words = wordsOf(name);
-  if (ABOUT_A_SECRET.test(words.at(-1) ?? '')) return false;
-  return words.some((word) => SECRET_WORD.test(word)) || SECRET_PAIR.test(words.join(''));
+  return kindOf(name) === 'secret';
 }
 
 /** One long word with digits and small letters in it, unlike prose or a constant such as `ERROR_404`. */
@@ -31,22 +38,29 @@ function looksLikeToken(value: string, shortest = 16): boolean {
   return value.length >= shortest && /^[\w.~+/=%:|-]+$/.test(value) && /\d/.test(value) && /[a-z]/.test(value);
 }
 
+const passwords = new Set<string>();
+
+/** From now on a field that holds exactly this is secret, whatever its name. */
+export function rememberPassword(value: string): void {
+  passwords.add(value);
+}
+
 /** Like `isSecretName`, with the value to settle doubtful names. */
 export function isSecretField(name: string, value: string): boolean {
   if (value === '') return false;
-  if (isSecretName(name) || JWT.test(value)) return true;
-  return looksLikeToken(value) && DOUBTFUL_WORD.test(wordsOf(name).at(-1) ?? '');
+  const kind = kindOf(name);
+  return kind === 'secret' || JWT.test(value) || passwords.has(value) || (kind === 'doubtful' && looksLikeToken(value));
 }
 
 function decoded(text: string): string {
-  return new URLSearchParams(`_=${text}`).get('_') ?? text;
+  return /[%+]/.test(text) ? (new URLSearchParams(`_=${text}`).get('_') ?? text) : text;
 }
 
 /** A URL-encoded form or query. A value may itself be a URL or JSON with a secret in it. */
 export function maskForm(form: string): string {
   return form.replace(/(^|[?&#])([^=&#?]+)=([^&#]+)/g, (whole, lead: string, name: string, value: string) => {
-    if (isSecretField(decoded(name), value)) return `${lead}${name}=${MASK}`;
     const inner = decoded(value);
+    if (isSecretField(decoded(name), inner)) return `${lead}${name}=${MASK}`;
     const masked = maskNested(inner);
     if (masked === inner) return whole;
     return `${lead}${name}=${encodeURIComponent(masked).replaceAll(encodeURIComponent(MASK), MASK)}`;
@@ -56,6 +70,7 @@ export function maskForm(form: string): string {
 /** The URL with its password and its token-like parameters hidden. */
 export function maskUrl(url: string): string {
   if (url.startsWith('data:')) return url;
+  if (!/[?#@;]|eyJ/.test(url)) return url;
   const start = url.search(/[?#]|$/);
   const address = url
     .slice(0, start)
@@ -168,29 +183,37 @@ export function maskHeaders(headers: Record<string, string>): Record<string, str
 }
 
 const URL_IN_TEXT = /(?<![\w/])(?:[a-z]{2,10}:\/)?\/[^\s"'<>`)]+/gi;
-const FIELD_IN_TEXT =
-  /(?<![\w-])([a-z_][\w-]{0,63})( ?[:=] ?| )(?=((?:Bearer |Basic )?)([^\s"'`,;&<>(){}[\]]+)( [a-z])?)/gi;
 
 /** Free text such as a console line, in which fields are written as `name=value`, `name: value`, JSON or URLs. */
 export function maskText(text: string): string {
-  const plain = maskQuotedFields(/[[{]\s*"/.test(text) ? maskJsonText(text) : text)
-    .replace(URL_IN_TEXT, maskUrl)
-    .replace(/(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g, MASK);
+  return maskBareFields(
+    maskQuotedFields(/[[{]\s*"/.test(text) ? maskJsonText(text) : text)
+      .replace(URL_IN_TEXT, maskUrl)
+      .replace(/(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g, MASK),
+  );
+}
+
+function maskBareFields(text: string): string {
+  const names = /(?<![\w-])([a-z_][\w-]{0,63})( ?[:=] ?| )/gi;
+  const values = /((?:Bearer|Basic) )?([^\s"'`,;&<>(){}[\]]{1,8192})( [a-z])?/iy;
   let result = '';
   let copied = 0;
-  for (const match of plain.matchAll(FIELD_IN_TEXT)) {
-    const [lead, name = '', between = '', scheme = '', value = '', nextWord] = match;
-    const start = match.index + lead.length + scheme.length;
+  for (let match; (match = names.exec(text));) {
+    const [, name = '', between = ''] = match;
+    if (kindOf(name) === 'plain') continue;
+    values.lastIndex = names.lastIndex;
+    const [, scheme = '', value = '', nextWord] = values.exec(text) ?? [];
     const isProse =
       between === ' '
         ? !/^\w(?=.{5})(?=.*([\d_]|-.+-))/.test(value)
         : /^(true|false|null|undefined|Bearer|Basic)$/.test(value) ||
-          (between.includes(':') && nextWord && /^[a-z]+$/i.test(value));
-    if (start < copied || isProse || !isSecretField(name, value)) continue;
-    result += plain.slice(copied, start) + MASK;
-    copied = start + value.length;
+          (between.includes(':') && !scheme && nextWord && /^[a-z]+$/i.test(value));
+    if (isProse || !isSecretField(name, value)) continue;
+    const start = names.lastIndex + scheme.length;
+    result += text.slice(copied, start) + MASK;
+    copied = names.lastIndex = start + value.length;
   }
-  return result + plain.slice(copied);
+  return result + text.slice(copied);
 }
 
 function maskMultipart(body: string): string {

@@ -37,11 +37,19 @@ export const exportCommands = {
       const calls = requests.filter(isApiCall);
       await bodies.gather(calls, context.task);
       const samples = calls.map((call) => sampleOf(call, bodies));
-      const analysis = analyze(samples, requests.filter(({ isStream }) => isStream), bodies);
+      const analysis = analyze(
+        samples,
+        requests.filter(({ isStream }) => isStream),
+        bodies,
+      );
       const { openapi: path } = input;
       if (path !== undefined) {
         if (samples.length === 0)
-          throw new PagehandError('no-request', 'there are no API calls to describe', 'use the page first, or add --preserved');
+          throw new PagehandError(
+            'no-request',
+            'there are no API calls to describe',
+            'use the page first, or add --preserved',
+          );
         const json = JSON.stringify((await import('../../devtools/api/openapi.ts')).openApi(samples), null, 2);
         writeWhole(path, `${/\.ya?ml$/i.test(path) ? Bun.YAML.stringify(JSON.parse(json), null, 2) : json}\n`);
       }
@@ -62,10 +70,15 @@ export const exportCommands = {
     async run({ file }, context) {
       const { session, settings, paths, task, note } = context;
       const { history, bodies } = session.use(Network);
-      const requests = kept(history, 'request', { preserved: true }, context).filter(({ url }) => /^(http|ws)/.test(url));
-      const [{ harPieces }] = await Promise.all([import('../../devtools/network/har.ts'), bodies.gather(requests, task)]);
+      const requests = kept(history, 'request', { preserved: true }, context).filter(({ url }) =>
+        /^(http|ws)/.test(url),
+      );
+      const [{ harPieces }] = await Promise.all([
+        import('../../devtools/network/har.ts'),
+        bodies.gather(requests, task),
+      ]);
       const path = capturePath(file, paths, 'network', '.har');
-      writeWhole(path, [...harPieces(requests, bodies, settings.reveal ?? false)].join(""), 0o600);
+      writeWhole(path, harPieces(requests, bodies, settings.reveal ?? false), 0o600);
       const missing = requests.filter((each) => each.status && 'missing' in bodies.peek(each, 'response')).length;
       if (missing > 0) note(`${plural(missing, 'response')} without a body; the comment of each says why`);
       return { path, entries: requests.length };

@@ -18,7 +18,11 @@ export const paging = () => ({
   offset: arg.integer().optional().describe('Skip this many'),
 });
 
-export function slice<T>(all: T[], { offset = 0, limit = Infinity }: { offset?: number; limit?: number }, note: (text: string) => void): T[] {
+export function slice<T>(
+  all: T[],
+  { offset = 0, limit = Infinity }: { offset?: number; limit?: number },
+  note: (text: string) => void,
+): T[] {
   const left = all.length - offset - limit;
   if (left > 0) note(`${left} more of ${all.length}; go on with --offset ${offset + limit}`);
   return all.slice(offset, offset + limit);

@@ -20,7 +20,8 @@ const again = () => import('../../devtools/network/again.ts');
 function chosen(id: string | undefined, { session, tab }: Contexts['tab']): CapturedRequest {
   const network = session.use(Network);
   const request = id === undefined ? network.list(tab).at(-1) : network.get(id);
-  if (!request) throw new PagehandError('no-request', 'this page has made no request', 'pagehand network list --preserved');
+  if (!request)
+    throw new PagehandError('no-request', 'this page has made no request', 'pagehand network list --preserved');
   return request;
 }
 
@@ -81,7 +82,14 @@ export const requestCommands = {
       const { session, task, settings } = context;
       const { reveal = false } = settings;
       const request = chosen(id, context);
-      const files = await saveBodies(request, [['request', requestFile], ['response', responseFile]], context);
+      const files = await saveBodies(
+        request,
+        [
+          ['request', requestFile],
+          ['response', responseFile],
+        ],
+        context,
+      );
       if (curl) {
         const body = await session.use(Network).bodies.read(request, 'request', task);
         return (await again()).curlCommand(request, body, reveal);
@@ -97,7 +105,10 @@ export const requestCommands = {
     ...LISTS_CAPTURE,
     summary: 'Which response or socket message carries a value, with its JSON path.',
     details: 'Letter case does not count. An amount such as $48,213.50 finds 48213.5 and 4821350 too.',
-    input: () => ({ value: arg.text().regex(/\S/, 'is empty').max(2000, 'is over 2,000 characters'), preserved: preserved() }),
+    input: () => ({
+      value: arg.text().regex(/\S/, 'is empty').max(2000, 'is over 2,000 characters'),
+      preserved: preserved(),
+    }),
     positional: ['value'],
     examples: ['"Ada Lovelace"', "'$48,213.50'"],
     async run(input, context) {

@@ -22,11 +22,15 @@ export function analysisText({ endpoints, streams }: Analysis): string {
 }
 
 export function schemeText(scheme: AuthScheme): string {
-  return scheme.type === 'http' ? scheme.scheme.replace(/^./, (first) => first.toUpperCase()) : `${scheme.in} ${scheme.name}`;
+  return scheme.type === 'http'
+    ? scheme.scheme.replace(/^./, (first) => first.toUpperCase())
+    : `${scheme.in} ${scheme.name}`;
 }
 
 function authText({ auth }: Endpoint): string {
-  return auth.some((way) => way.length > 0) ? auth.map((way) => way.map(schemeText).join(' + ') || 'none').join(' or ') : '';
+  return auth.some((way) => way.length > 0)
+    ? auth.map((way) => way.map(schemeText).join(' + ') || 'none').join(' or ')
+    : '';
 }
 
 function endpointLines(endpoint: Endpoint, withAuth: boolean): string[] {
@@ -43,7 +47,10 @@ function endpointLines(endpoint: Endpoint, withAuth: boolean): string[] {
       .filter(([status]) => !graphql || status !== '200')
       .map(([status, contents]) => `${status} ${contentsText(contents)}`),
   ];
-  return [`${method} ${path}${times(count)} (${example})`, ...facts.flatMap((fact) => (fact ? `  ${oneLine(fact)}` : []))];
+  return [
+    `${method} ${path}${times(count)} (${example})`,
+    ...facts.flatMap((fact) => (fact ? `  ${oneLine(fact)}` : [])),
+  ];
 }
 
 function streamLines({ kind, path, example, messages }: Stream): string[] {

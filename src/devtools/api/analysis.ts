@@ -102,11 +102,14 @@ function schemaOf(values: unknown[]): JsonSchema | undefined {
 
 function contentsOf(payloads: Payload[]): Contents {
   const byType = groups(payloads, ({ mimeType }) => mimeType);
-  return Object.fromEntries(byType.map((all) => [all[0].mimeType, { schema: schemaOf(all.map(({ value }) => value)) }]));
+  return Object.fromEntries(
+    byType.map((all) => [all[0].mimeType, { schema: schemaOf(all.map(({ value }) => value)) }]),
+  );
 }
 
 function parametersOf(calls: [string, string][][]): Parameter[] {
-  const typed = (text: string): unknown => (/^(-?(0|[1-9]\d{0,14})(\.\d+)?|true|false)$/.test(text) ? JSON.parse(text) : text);
+  const typed = (text: string): unknown =>
+    /^(-?(0|[1-9]\d{0,14})(\.\d+)?|true|false)$/.test(text) ? JSON.parse(text) : text;
   const fields = calls.flatMap((pairs) => Object.entries(fieldsOf(pairs.map(([name, text]) => [name, typed(text)]))));
   return groups(fields, ([name]) => name)
     .filter(([[name]]) => name !== '')
@@ -139,7 +142,11 @@ function streamOf(connections: [CapturedRequest, ...CapturedRequest[]], bodies: 
     .map((message) => {
       const text = textOf(bodies.message(message));
       const value = parseJson(text && withoutFraming(text)) ?? text;
-      const name = message.binary ? 'binary' : message.event && message.event !== 'message' ? message.event : nameOf(value);
+      const name = message.binary
+        ? 'binary'
+        : message.event && message.event !== 'message'
+          ? message.event
+          : nameOf(value);
       return { direction: message.sent ? ('sent' as const) : ('received' as const), name, value };
     });
   return {

@@ -47,7 +47,9 @@ function operationOf(endpoint: Endpoint, samples: Sample[]): object {
     requestBody: request && { required: samples.every(({ sent }) => sent), content: request },
     responses:
       answers.length > 0
-        ? Object.fromEntries(answers.map(([status, content]) => [status, { description: STATUS_CODES[status] ?? status, content }]))
+        ? Object.fromEntries(
+            answers.map(([status, content]) => [status, { description: STATUS_CODES[status] ?? status, content }]),
+          )
         : undefined,
     security: auth.some((way) => way.length > 0)
       ? auth.map((way) => Object.fromEntries(way.map((scheme) => [schemeName(scheme), []])))

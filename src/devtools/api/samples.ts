@@ -65,7 +65,9 @@ function payloadOf(body: Body, contentType: string): Payload | undefined {
 /** A name that is repeated has a list. */
 export function fieldsOf<T>(pairs: Iterable<[string, T]>): Record<string, T | T[]> {
   const groups = [...Map.groupBy(pairs, ([name]) => name)];
-  return Object.fromEntries(groups.map(([name, all]) => [name, all.length > 1 ? all.map(([, value]) => value) : (all[0]?.[1] as T)]));
+  return Object.fromEntries(
+    groups.map(([name, all]) => [name, all.length > 1 ? all.map(([, value]) => value) : (all[0]?.[1] as T)]),
+  );
 }
 
 /** What a response calls itself by, which tells that `/users/ada` has an id in it. */
@@ -83,12 +85,17 @@ function authOf({ authorization, cookie = '', ...headers }: HeaderMap, url: URL)
   const secret = (pairs: Iterable<[string, string]>): string[] =>
     [...pairs].flatMap(([name, value]) => (isSecretField(name, value) && !/page|next|cursor/i.test(name) ? name : []));
   const scheme = /^([a-z][\w-]{2,20}) /i.exec(authorization ?? '')?.[1]?.toLowerCase();
-  const byHeader: AuthScheme[] = scheme ? [{ type: 'http', scheme }] : keys('header', authorization ? ['authorization'] : []);
+  const byHeader: AuthScheme[] = scheme
+    ? [{ type: 'http', scheme }]
+    : keys('header', authorization ? ['authorization'] : []);
   return [
     ...byHeader,
     ...keys('header', secret(Object.entries(headers))),
     ...keys('query', secret(url.searchParams)),
     // Cookies go with every request, so they are named only when nothing else proves who is asking.
-    ...keys('cookie', authorization ? [] : [...new Bun.CookieMap(cookie).keys()].filter((name) => SESSION_COOKIE.test(name))),
+    ...keys(
+      'cookie',
+      authorization ? [] : [...new Bun.CookieMap(cookie).keys()].filter((name) => SESSION_COOKIE.test(name)),
+    ),
   ];
 }

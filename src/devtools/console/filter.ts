@@ -3,7 +3,8 @@ import { valuesOf } from '../network/filter.ts';
 import type { ConsoleMessage } from './message.ts';
 
 const LEVELS = ['error', 'warning', 'info', 'log', 'debug', 'issue'];
-const METHODS = 'dir dirxml table trace clear startgroup startgroupcollapsed endgroup assert profile profileend count timeend';
+const METHODS =
+  'dir dirxml table trace clear startgroup startgroupcollapsed endgroup assert profile profileend count timeend';
 const SPELLINGS: Record<string, string> = { warn: 'warning', verbose: 'debug' };
 
 /** A word is a level, or the console method that wrote the message. */

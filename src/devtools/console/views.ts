@@ -61,13 +61,19 @@ export function rowsText(rows: MessageRow[]): string {
   return rows.map(rowText).join('\n');
 }
 
-export async function detailsOf(host: FeatureHost, message: ConsoleMessage, reveal: boolean, task: Task): Promise<MessageDetails> {
+export async function detailsOf(
+  host: FeatureHost,
+  message: ConsoleMessage,
+  reveal: boolean,
+  task: Task,
+): Promise<MessageDetails> {
   const [row] = (await rowsOf(host, [message], { reveal, stacks: true }, task)) as [MessageRow];
   const line = `${messageHead(message)} ${row.text.replaceAll('\n', '\n    ')}${row.count > 1 ? ` ×${row.count}` : ''}`;
   return { ...row, line, args: argumentTexts(message, reveal), time: new Date(message.time).toISOString() };
 }
 
 export function detailsText({ line, args, stack = [] }: MessageDetails): string {
-  const listed = args.length > 1 ? args.map((arg, index) => `argument ${index + 1}: ${arg.replaceAll('\n', '\n    ')}`) : [];
+  const listed =
+    args.length > 1 ? args.map((arg, index) => `argument ${index + 1}: ${arg.replaceAll('\n', '\n    ')}`) : [];
   return [line, ...listed, ...stackLines(stack)].join('\n  ');
 }

@@ -15,16 +15,19 @@ import { fetchInPage } from './page-fetch.ts';
 import { headerPairs, type CapturedRequest, type HeaderMap } from './request.ts';
 
 /** Whoever sends the request works these out anew. */
-const PER_CONNECTION = /^(:|sec-|proxy-|(host|connection|content-length|accept-encoding|priority|if-none-match|if-modified-since)$)/;
+const PER_CONNECTION =
+  /^(:|sec-|proxy-|(host|connection|content-length|accept-encoding|priority|if-none-match|if-modified-since)$)/;
 /** A page that set these would provoke a preflight that the first request did not have. */
-const SET_BY_BROWSER = /^(user-agent|cookie|origin|referer|cache-control|pragma|upgrade-insecure-requests|x-client-data)$/;
+const SET_BY_BROWSER =
+  /^(user-agent|cookie|origin|referer|cache-control|pragma|upgrade-insecure-requests|x-client-data)$/;
 
 function without(headers: HeaderMap, ...names: RegExp[]): HeaderMap {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !names.some((each) => each.test(name))));
 }
 
 function sendable({ id, url }: CapturedRequest, body: Body): Content {
-  if (!/^https?:/.test(url)) throw new PagehandError('not-http', `${id} is not an HTTP request, so it cannot be made again`);
+  if (!/^https?:/.test(url))
+    throw new PagehandError('not-http', `${id} is not an HTTP request, so it cannot be made again`);
   if ('missing' in body) throw new PagehandError('no-body', `the body of ${id} is not kept: ${body.missing}`);
   return body;
 }
@@ -65,7 +68,8 @@ export async function resend(
   if (sent.body.length > 0 && /^(GET|HEAD)$/.test(method)) throw usageError(`a ${method} request cannot have a body`);
 
   // A server that allows any origin refuses a request with credentials.
-  const isOpenToAll = responseHeaders['access-control-allow-origin'] && !responseHeaders['access-control-allow-credentials'];
+  const isOpenToAll =
+    responseHeaders['access-control-allow-origin'] && !responseHeaders['access-control-allow-credentials'];
   const request: PageFetch = {
     url: sent.url,
     init: { method, headers, cache: 'no-store', credentials: isOpenToAll ? 'same-origin' : 'include' },
@@ -77,7 +81,8 @@ export async function resend(
   const frame = tab.frames.get(original.frameId) ?? tab.frames.main;
   await fetchInPage(await frame.ready(task), 'resend', request, task);
   const last = hops.at(-1);
-  if (!last) throw new PagehandError('request-failed', `the page refused to send ${original.id}`, 'pagehand console list');
+  if (!last)
+    throw new PagehandError('request-failed', `the page refused to send ${original.id}`, 'pagehand console list');
   if (!last.isStream) await network.finished.until(() => last.endedAt, task);
   if (last.status !== undefined && !last.failure) return hops;
   throw new PagehandError('request-failed', `${last.id} failed: ${outcomeOf(last)}`, `pagehand network get ${last.id}`);

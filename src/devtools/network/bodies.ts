@@ -32,7 +32,10 @@ export class Bodies {
   };
   readonly #queue = new Set<CapturedRequest>();
 
-  constructor(private readonly store: BodyStore) {}
+  constructor(
+    private readonly store: BodyStore,
+    private readonly captured: () => CapturedRequest[],
+  ) {}
 
   /** The browser forgets a request's body at the next navigation, so it is saved at once. */
   keepRequestBody(request: CapturedRequest, bytes: Buffer | undefined): void {
@@ -69,7 +72,11 @@ export class Bodies {
     const stored = request[`${side}Body`];
     const mimeType = side === 'request' ? (request.requestHeaders['content-type'] ?? '') : request.mimeType;
     const bytes = stored ? this.store.get(stored) : this.#known(request, side);
-    return contentOf(bytes ?? { missing: 'it is still arriving' }, mimeType, side === 'response' ? request.charset : '');
+    return contentOf(
+      bytes ?? { missing: 'it is still arriving' },
+      mimeType,
+      side === 'response' ? request.charset : '',
+    );
   }
 
   async read(request: CapturedRequest, side: Side, task: Task): Promise<Body> {
@@ -84,7 +91,8 @@ export class Bodies {
     ).values();
     task.waitingFor = 'the browser to hand over bodies';
     const work = async (): Promise<void> => {
-      for (const { request, side } of wanted) if (this.#isInBrowser(request, side)) await task.race(this.#copy(request, side));
+      for (const { request, side } of wanted)
+        if (this.#isInBrowser(request, side)) await task.race(this.#copy(request, side));
     };
     await Promise.all(Array.from({ length: COPIES_AT_ONCE }, work));
   }
@@ -107,6 +115,18 @@ export class Bodies {
     return size > LARGEST_BODY ? tooLarge(size) : undefined;
   }
 
+  /** The memory cache goes with its page, but the request that filled it may still have the body. */
+  async #cachedCopy(request: CapturedRequest, side: Side): Promise<Buffer | undefined> {
+    if (side !== 'response' || request.servedBy !== 'cache') return undefined;
+    const { url, startedAt } = request;
+    const first = this.captured().findLast(
+      (each) => each.url === url && each.startedAt < startedAt && each.status === 200 && !each.servedBy,
+    );
+    if (first && !first.responseBody) await this.#copy(first, side);
+    const bytes = first?.responseBody && this.store.get(first.responseBody);
+    return bytes && 'missing' in bytes ? undefined : bytes;
+  }
+
   #pump(): void {
     for (const request of this.#queue) {
       if (this.#copying.response.size >= COPIES_AT_ONCE) return;
@@ -118,7 +138,7 @@ export class Bodies {
     if (side === 'response') this.#queue.delete(request);
     return this.#copying[side].getOrInsertComputed(request, async () => {
       const whole = side === 'request' || request.endedAt !== undefined;
-      const bytes = await download(request, side).catch(ignore);
+      const bytes = await download(request, side).catch(() => this.#cachedCopy(request, side));
       if (whole) request[`${side}Body`] = bytes ? this.store.put(bytes) : { missing: whyGone(request, side) };
       this.#copying[side].delete(request);
       if (!whole && request.endedAt !== undefined) this.keepResponseBody(request);

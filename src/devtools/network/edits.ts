@@ -11,12 +11,17 @@ export interface Draft {
 
 type Container = Record<string, unknown>;
 
-const FORBIDDEN_HEADER = /^(sec-|proxy-|(cookie|host|origin|referer|user-agent|content-length|connection|accept-encoding)$)/;
+const FORBIDDEN_HEADER =
+  /^(sec-|proxy-|(cookie|host|origin|referer|user-agent|content-length|connection|accept-encoding)$)/;
 const json = JSON as typeof JSON & { rawJSON(text: string): unknown; isRawJSON(value: unknown): boolean };
 
 export function splitEdit(edit: string): [path: string, value: string] {
   const at = edit.indexOf('=');
-  if (at < 1) throw usageError('--set is written path=value', 'like --set items[0].qty=2, query.page=3 or header.accept=text/csv');
+  if (at < 1)
+    throw usageError(
+      '--set is written path=value',
+      'like --set items[0].qty=2, query.page=3 or header.accept=text/csv',
+    );
   return [edit.slice(0, at), edit.slice(at + 1)];
 }
 
@@ -48,7 +53,9 @@ function settableHeader(path: string): string {
 function editedBody(text: string, contentType: string, path: string, value: string): string {
   if (typeof parseJson(text) === 'object') return editedJson(text, path, value);
   if (!contentType.includes('urlencoded'))
-    throw usageError(`--set ${path} needs a JSON or URL-encoded body, and this one is ${contentType.split(';')[0] || 'neither'}`);
+    throw usageError(
+      `--set ${path} needs a JSON or URL-encoded body, and this one is ${contentType.split(';')[0] || 'neither'}`,
+    );
   const form = new URLSearchParams(text);
   form.set(path, value);
   return form.toString();
@@ -63,7 +70,10 @@ function parseExactly(text: string): unknown {
 
 function editedJson(text: string, path: string, value: string): string {
   const root = parseExactly(text.trim());
-  const keys = path.replace(/^\$(?=[.[])/, '').split(/[.[\]]+/).filter(Boolean);
+  const keys = path
+    .replace(/^\$(?=[.[])/, '')
+    .split(/[.[\]]+/)
+    .filter(Boolean);
   const last = keys.pop();
   let parent = root;
   for (const key of keys) parent = isContainer(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
@@ -72,7 +82,12 @@ function editedJson(text: string, path: string, value: string): string {
     throw usageError(`the body has no place for ${path}`, 'pagehand network get <id> shows the body');
   // A field that holds text goes on holding text, so that 007 stays as it is.
   const isText = parseJson(value) === undefined || (typeof parent[last] === 'string' && !/^(".*"|null)$/s.test(value));
-  Object.defineProperty(parent, last, { value: isText ? value : parseExactly(value), enumerable: true, writable: true, configurable: true });
+  Object.defineProperty(parent, last, {
+    value: isText ? value : parseExactly(value),
+    enumerable: true,
+    writable: true,
+    configurable: true,
+  });
   return JSON.stringify(root);
 }
 

@@ -15,7 +15,9 @@ const VERSIONS: Record<string, string> = { h2: 'HTTP/2', h3: 'HTTP/3' };
 export function* harPieces(requests: CapturedRequest[], bodies: Bodies, reveal: boolean): Generator<string> {
   const firsts = [...Map.groupBy(requests, ({ page }) => page)];
   const pages = firsts.flatMap(([page, [first]]) =>
-    page && first ? { id: pageId(page), startedDateTime: isoTime(first), title: urlOf(page, reveal), pageTimings: {} } : [],
+    page && first
+      ? { id: pageId(page), startedDateTime: isoTime(first), title: urlOf(page, reveal), pageTimings: {} }
+      : [],
   );
   const head = { version: '1.2', creator: { name: 'pagehand', version: VERSION }, pages };
   yield `{"log":${JSON.stringify(head).slice(0, -1)},"entries":[`;
@@ -44,7 +46,12 @@ function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
       cookies: named(new Bun.CookieMap(sent.cookie ?? '')),
       headers: named(headerPairs(sent)),
       queryString: named(URL.parse(url)?.searchParams ?? []),
-      postData: posted && { mimeType: sent['content-type'] ?? '', text: posted.text ?? '', _encoding: posted.encoding, comment: posted.comment },
+      postData: posted && {
+        mimeType: sent['content-type'] ?? '',
+        text: posted.text ?? '',
+        _encoding: posted.encoding,
+        comment: posted.comment,
+      },
       headersSize: -1,
       bodySize: posted ? (posted.size ?? -1) : 0,
     },
@@ -54,7 +61,11 @@ function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
       httpVersion,
       cookies: received['set-cookie']?.split('\n').map(setCookieOf) ?? [],
       headers: named(headerPairs(received)),
-      content: { ...content, size: content.size ?? request.size, mimeType: received['content-type'] ?? request.mimeType },
+      content: {
+        ...content,
+        size: content.size ?? request.size,
+        mimeType: received['content-type'] ?? request.mimeType,
+      },
       redirectURL: redirectedTo ? harUrl(redirectedTo, reveal) : '',
       headersSize: -1,
       bodySize: servedBy ? 0 : -1,
@@ -90,7 +101,9 @@ function contentOf(body: Body, reveal: boolean): { size?: number; text?: string;
 
 function setCookieOf(line: string) {
   const [pair = '', ...rest] = line.split(';');
-  const attributes = new Map(rest.map((each) => splitAtEquals(each.trim())).map(([name, value]) => [name.toLowerCase(), value]));
+  const attributes = new Map(
+    rest.map((each) => splitAtEquals(each.trim())).map(([name, value]) => [name.toLowerCase(), value]),
+  );
   const [name, value] = splitAtEquals(pair);
   const expires = new Date(attributes.get('expires') ?? '').toJSON() ?? undefined;
   const [path, domain] = [attributes.get('path'), attributes.get('domain')];

@@ -40,6 +40,15 @@ export async function waitForIdle(network: Network, page: Page): Promise<void> {
   }
   const pending = busy().map((request) => requestLine(request));
   const rest = pending.length > MOST_NAMED ? ` and ${pending.length - MOST_NAMED} more` : '';
-  const why = pending.length > 0 ? `; still pending: ${pending.slice(0, MOST_NAMED).join(', ')}${rest}` : latest ? `; the latest request was ${requestLine(latest)}` : '';
-  throw new PagehandError('timeout', `timed out waiting for the network to be idle${why}`, 'pagehand wait text or wait network, for the one thing that you need');
+  const why =
+    pending.length > 0
+      ? `; still pending: ${pending.slice(0, MOST_NAMED).join(', ')}${rest}`
+      : latest
+        ? `; the latest request was ${requestLine(latest)}`
+        : '';
+  throw new PagehandError(
+    'timeout',
+    `timed out waiting for the network to be idle${why}`,
+    'pagehand wait text or wait network, for the one thing that you need',
+  );
 }

@@ -11,7 +11,7 @@ const MOST_PER_REQUEST = 5;
 const CONTEXT = 40;
 const DEEPEST = 200;
 const NOT_TEXT = /^(Image|Font|Media)$/;
-const AMOUNT = /^(?:[A-Z]{3}\s|[A-Z]{0,2}\p{Sc}\s?|#)?([-−]?)\p{Sc}?(\d[\d.,'’\s]*?)\s?(%|\p{Sc}|\s[A-Z]{3})?$/u;
+const AMOUNT = /^([-−]?)(?:[A-Z]{3}\s?|[A-Z]{0,2}\p{Sc}\s?|#)?([-−]?)(\d[\d.,'’\s]*?)\s?(%|\p{Sc}|\s[A-Z]{3})?$/u;
 
 export interface Match {
   id: string;
@@ -37,7 +37,7 @@ type Hit = Pick<Match, 'path' | 'value' | 'exact'>;
 
 /** The numbers that a displayed amount may stand for: as written in either convention, in cents, or as a share. */
 export function numbersShownAs(shown: string): number[] {
-  const [, sign, written, unit] = AMOUNT.exec(shown.trim()) ?? [];
+  const [, outerSign, sign, written, unit] = AMOUNT.exec(shown.trim()) ?? [];
   if (!written) return [];
   const digits = written.replace(/['’\s]/g, '');
   const readings = [
@@ -46,7 +46,9 @@ export function numbersShownAs(shown: string): number[] {
   ].filter((reading) => reading !== false);
   const isMoney = /\p{Sc}|[A-Z]{3}|[.,]\d\d$/u.test(shown);
   const scales = ['', ...(unit === '%' ? ['e-2'] : isMoney ? ['e2'] : [])];
-  const numbers = readings.flatMap((reading) => scales.map((scale) => Number(`${sign && '-'}${reading}${scale}`)));
+  const numbers = readings.flatMap((reading) =>
+    scales.map((scale) => Number(`${outerSign || sign ? '-' : ''}${reading}${scale}`)),
+  );
   // Longer ones are ids, which a double would confuse with their neighbours.
   return [...new Set(numbers)].filter((number) => Math.abs(number) <= Number.MAX_SAFE_INTEGER);
 }
@@ -62,7 +64,9 @@ export class Needle {
     this.#text = oneLine(shown).toLowerCase();
     this.#numbers = numbersShownAs(shown);
     const words = this.#text.split(' ').map(RegExp.escape).join('\\s+');
-    const numerals = this.#numbers.map((number) => `(?<![\\d.])${RegExp.escape(String(number))}0*(?!\\d)`.replace(/0\*/, Number.isInteger(number) ? '' : '0*'));
+    const numerals = this.#numbers.map(
+      (number) => `(?<![\\d.])${RegExp.escape(String(number))}${Number.isInteger(number) ? '' : '0*'}(?!\\d)`,
+    );
     this.#words = new RegExp(words, 'i');
     this.#anywhere = new RegExp([words, ...numerals].join('|'), 'i');
   }
@@ -87,17 +91,25 @@ export class Needle {
     };
     walk(root, [], '$');
     // It is in a key, or in a number too long to parse.
-    if (found.length === 0) return this.#words.test(text) && !this.#numbers.length ? [{ value: this.#excerpt(shown()), exact: false }] : [];
+    if (found.length === 0)
+      return this.#words.test(text) && !this.#numbers.length ? [{ value: this.#excerpt(shown()), exact: false }] : [];
     const masked = parseJson(withoutFraming(shown()));
     return found.map(({ keys, path, exact }) => {
       const value = keys.reduce<unknown>((parent, key) => Object(parent)[key], masked) ?? MASK;
-      return { path, exact, value: typeof value === 'string' && value.length > CONTEXT * 3 ? this.#excerpt(value) : value };
+      return {
+        path,
+        exact,
+        value: typeof value === 'string' && value.length > CONTEXT * 3 ? this.#excerpt(value) : value,
+      };
     });
   }
 
   #equals(value: unknown): boolean {
     const isNumeric = typeof value === 'number' || (typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value));
-    return (isNumeric && this.#numbers.includes(Number(value))) || (value !== null && String(value).toLowerCase() === this.#text);
+    return (
+      (isNumeric && this.#numbers.includes(Number(value))) ||
+      (value !== null && String(value).toLowerCase() === this.#text)
+    );
   }
 
   /** Where masking took the match away, it was in a secret. */
@@ -139,7 +151,9 @@ export async function search(
   for (const request of candidates.toReversed()) {
     const found = request.messages
       ? request.messages
-          .flatMap((each, index) => look(bodies.message(each)).map((hit) => ({ ...hit, message: request.droppedMessages + index + 1 })))
+          .flatMap((each, index) =>
+            look(bodies.message(each)).map((hit) => ({ ...hit, message: request.droppedMessages + index + 1 })),
+          )
           .reverse()
       : look(bodies.peek(request, 'response'));
     total += found.length;

@@ -39,5 +39,18 @@ export function summarize(request: CapturedRequest, reveal = false): RequestSumm
   ];
   const failure = request.failure ?? (status === undefined ? request.abandoned : undefined);
   const mimeType = request.mimeType || undefined;
-  return { id, method, url, type, status, failure, pending, operation, mimeType, size, ms, line: facts.filter(Boolean).join(' ') };
+  return {
+    id,
+    method,
+    url,
+    type,
+    status,
+    failure,
+    pending,
+    operation,
+    mimeType,
+    size,
+    ms,
+    line: facts.filter(Boolean).join(' '),
+  };
 }

@@ -30,7 +30,11 @@ export async function describeStack(
   const withCode = positions.filter(({ code }) => code);
   const chosen = withCode.find(({ thirdParty }) => !thirdParty) ?? withCode[0];
   const code = chosen?.code && (reveal ? chosen.code : maskCode(chosen.code));
-  return positions.map((each, index) => ({ ...each, code: each === chosen ? code : undefined, async: stack[index]?.async }));
+  return positions.map((each, index) => ({
+    ...each,
+    code: each === chosen ? code : undefined,
+    async: stack[index]?.async,
+  }));
 }
 
 export function stackLines(frames: DescribedFrame[]): string[] {
