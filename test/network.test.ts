@@ -107,8 +107,8 @@ describe('capture', () => {
     );
     site.route('/cached.js', () => new Response('1 + 1', { headers: { 'cache-control': 'max-age=600' } }));
     site.route('/unread', () => new Response('never read', { headers: { 'cache-control': 'no-store' } }));
-    site.route('/careless.js', script(`fetch("/unread")`));
-    const page = site.page(`<script src=/cached.js></script><script>new Worker("/careless.js")</script>`);
+    const frame = site.other(site.page(`<script>fetch('/unread')</script>`));
+    const page = site.page(`<script src=/cached.js></script><iframe src=${frame}></iframe>`);
     await ok('intercept', 'mock', '/mocked', '{"mock":true}');
     for (const visit of [1, 2]) await ok('open', `${page}?${visit}`);
     await ok('wait', 'networkidle');

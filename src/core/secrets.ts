@@ -208,8 +208,10 @@ function maskBareFields(text: string): string {
         ? !/^\w(?=.{5})(?=.*([\d_]|-.+-))/.test(value)
         : /^(true|false|null|undefined|Bearer|Basic)$/.test(value) ||
           (between.includes(':') && !scheme && nextWord && /^[a-z]+$/i.test(value));
-    if (isProse || !isSecretField(name, value)) continue;
     const start = names.lastIndex + scheme.length;
+    // Reading a long value again for each name inside it would take quadratic time.
+    if (value.length > 256) names.lastIndex = start + value.length;
+    if (isProse || !isSecretField(name, value)) continue;
     result += text.slice(copied, start) + MASK;
     copied = names.lastIndex = start + value.length;
   }

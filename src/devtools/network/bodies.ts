@@ -1,7 +1,7 @@
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import type { CapturedRequest, StreamMessage } from './request.ts';
-import { LARGEST_BODY, tooLarge, type BodyStore, type Missing, type Stored } from './store.ts';
+import { LARGEST_BODY, tooLarge, type BodyStore, type Missing } from './store.ts';
 
 export type Side = 'request' | 'response';
 

@@ -61,7 +61,7 @@ export class Network implements AsyncDisposable {
   #follow(target: Attached): void {
     const { cdp } = target;
     cdp.post('Network.enable', { maxPostDataSize: LONGEST_INLINE_BODY, ...BUFFER });
-    if (target.kind !== 'iframe') this.#bufferDurably(target).catch(ignore);
+    this.#bufferDurably(target).catch(ignore);
     this.#capture.follow(target);
     followStreams(target, this.#capture, this);
     cdp.ended.on(() => this.#abandon((request) => request.cdp === cdp, `its ${target.kind.replace('_', ' ')} closed`));

@@ -108,7 +108,7 @@ export class Needle {
     const isNumeric = typeof value === 'number' || (typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value));
     return (
       (isNumeric && this.#numbers.includes(Number(value))) ||
-      (value !== null && String(value).toLowerCase() === this.#text)
+      (typeof value === 'string' ? value.toLowerCase() : JSON.stringify(value)) === this.#text
     );
   }
 

@@ -1,0 +1,113 @@
+/** What capture costs in time and memory, and how it answers when it holds a lot. */
+import { readFileSync } from 'node:fs';
+import { median, sample, type Bench, type Row, type Suite } from '../harness.ts';
+
+const REQUESTS = 10_000;
+const ASSETS = 500;
+const RUNS = 9;
+
+async function data(bench: Bench, ...argv: string[]): Promise<any> {
+  const { ok, output } = await bench.run('pagehand', '--json', '--timeout', '150s', ...argv);
+  if (!ok) throw new Error(`pagehand ${argv[0]} failed: ${output}`);
+  return JSON.parse(output).data;
+}
+
+const row = (name: string, unit: Row['unit'], limit: number, value: number | undefined): Row => ({
+  name,
+  unit,
+  limit,
+  values: { pagehand: value },
+});
+
+/** A script that fetches `count` addresses, a few at a time. */
+const fetching = (path: string, count: number): string => `let next = 0;
+  await Promise.all(Array.from({ length: 12 }, async () => {
+    while (next < ${count}) await (await fetch('${path}?n=' + next++)).text();
+  })); next`;
+
+async function manyRequests(bench: Bench, blank: string): Promise<Row[]> {
+  bench.route('/item', ({ url }) => {
+    const number = Number(new URL(url).searchParams.get('n'));
+    return Response.json({ id: number, name: `Item ${number}`, cents: 4_800_000 + number });
+  });
+  await bench.open('pagehand', blank);
+  await data(bench, 'eval', fetching('/item', REQUESTS));
+  const seen = new Set((await data(bench, 'network', 'list', '/item')).map(({ url }: { url: string }) => url));
+  const time = (expected: string, ...argv: string[]) =>
+    sample(RUNS, async () => {
+      const { ms, output } = await bench.run('pagehand', ...argv);
+      return output.includes(expected) ? ms : undefined;
+    });
+  const bare = (await time('/blank', 'get', 'url')) ?? NaN;
+  const list = await time('/item?n=1 200', 'network', 'list');
+  const search = await time('/item?n=7350 200\n  $.cents = 4807350', 'network', 'search', '$48,073.50');
+  await bench.close('pagehand');
+  return [
+    row('10,000 requests: missing from the list', '%', 0, (1 - seen.size / REQUESTS) * 100),
+    row('network list over them, beyond a bare command', 'ms', 100, list && list - bare),
+    row('network search over them, beyond a bare command', 'ms', 100, search && search - bare),
+  ];
+}
+
+async function memory(bench: Bench, blank: string): Promise<Row> {
+  bench.route('/page-of-rows', ({ url }) => Response.json({ url, rows: crypto.randomUUID().repeat(555) }));
+  await bench.open('pagehand', blank);
+  const { pid } = await data(bench, 'status');
+  const daemon = (): number =>
+    Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]) / 1024;
+  const before = daemon();
+  await data(bench, 'eval', `for (let n = 0; n < 50000; n++) console.log('line', n, { n }); 1`);
+  await data(bench, 'eval', fetching('/page-of-rows', 5000));
+  await data(bench, 'wait', 'networkidle');
+  const growth = daemon() - before;
+  const [first] = await data(bench, 'network', 'list', '/page-of-rows', '--limit', '1');
+  const kept = (await data(bench, 'network', 'get', first.id)).responseBody.length > 20_000;
+  await data(bench, 'wait', 'console', 'line 49999');
+  await bench.close('pagehand');
+  return row(
+    "50,000 console lines and 5,000 bodies of 20 KB: the daemon's growth",
+    'MB',
+    60,
+    kept ? growth : undefined,
+  );
+}
+
+/** Against a second tab of the same browser, in which the capture's domains are switched off. */
+async function pageLoad(bench: Bench, blank: string): Promise<Row> {
+  const kinds = [
+    ['image/svg+xml', '<svg xmlns="http://www.w3.org/2000/svg"/>', (url: string) => `<img src=${url}>`],
+    ['text/javascript', 'window.ran = 1', (url: string) => `<script async src=${url}></script>`],
+    ['text/css', 'p { color: red }', (url: string) => `<link rel=stylesheet href=${url}>`],
+  ] as const;
+  for (const [index, [type, body]] of kinds.entries()) {
+    const headers = { 'content-type': type, 'cache-control': 'no-store' };
+    bench.route(`/asset${index}`, () => new Response(body.padEnd(2000), { headers }));
+  }
+  const tags = Array.from({ length: ASSETS }, (_, n) => kinds[n % 3]?.[2](`/asset${n % 3}?n=${n}`));
+  const page = bench.route('/heavy', `<!doctype html>${tags.join('')}`);
+  await bench.open('pagehand', blank);
+  await data(bench, 'tab', 'new', blank);
+  for (const domain of ['Network', 'Log', 'Audits']) await data(bench, 'cdp', `${domain}.disable`, '--tab', '1');
+  await data(bench, 'cdp', 'Runtime.setAsyncCallStackDepth', '{"maxDepth":0}', '--tab', '1');
+  const times: [number[], number[]] = [[], []];
+  for (let run = 0; run < RUNS * 2; run++) {
+    const tab = ['--tab', String(run % 2)];
+    await data(bench, 'open', page, ...tab);
+    await data(bench, 'wait', 'load', ...tab);
+    times[run % 2]?.push(
+      await data(bench, 'eval', `performance.getEntriesByType('navigation')[0].loadEventStart`, ...tab),
+    );
+  }
+  const counts = [0, 1].map(
+    async (tab) => (await data(bench, 'network', 'list', '/asset', '--tab', String(tab))).length,
+  );
+  const isRight = Bun.deepEquals(await Promise.all(counts), [ASSETS, 0]);
+  await bench.close('pagehand');
+  const slowdown = (median(times[0]) / median(times[1]) - 1) * 100;
+  return row("capture slows a 500-request page's load by", '%', 10, isRight ? slowdown : undefined);
+}
+
+export const suite: Suite = async (bench) => {
+  const blank = bench.route('/blank', '<!doctype html><title>Blank</title>');
+  return [...(await manyRequests(bench, blank)), await memory(bench, blank), await pageLoad(bench, blank)];
+};
