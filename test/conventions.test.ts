@@ -95,7 +95,7 @@ describe('in a session', () => {
     expect(readFileSync(join(cwd, 'new'), 'utf8')).toBe(`${LONG_TEXT}\n`);
   });
 
-  test('only a terminal gets colour, and not with NO_COLOR', async () => {
+  test('only a terminal gets progress and colour, and no colour with NO_COLOR', async () => {
     const onTerminal = async (extra: Record<string, string>, ...argv: string[]): Promise<string> => {
       let shown = '';
       const { promise: ended, resolve } = Promise.withResolvers();
@@ -108,6 +108,8 @@ describe('in a session', () => {
       return shown;
     };
     expect(await onTerminal({}, 'snapshot', '-i')).toContain('\u001b[36me');
+    expect(await onTerminal({}, 'pdf', 'a.pdf')).toContain('\r\u001b[Kprinting\r\u001b[K');
+    expect((await run('pdf', 'a.pdf')).stderr).toBe('');
     expect(await onTerminal({}, 'nope')).toContain('\u001b[31merror usage:');
     expect(await onTerminal({ NO_COLOR: '1' }, 'snapshot', '-i')).not.toContain('\u001b');
     expect((await runWith({ env: { FORCE_COLOR: '1' } }, 'snapshot')).stdout).not.toContain('\u001b');

@@ -55,7 +55,7 @@ function dialects({ programs, browser }: Bench): Record<string, Dialect> {
     'agent-browser': {
       command: [programs['agent-browser'], 'mcp'],
       open: (url) => ['agent_browser_open', { url }],
-      snapshot: ['agent_browser_snapshot', {}],
+      snapshot: ['agent_browser_snapshot', { interactive: false }],
       add: (ref, text) => [
         ['agent_browser_fill', { selector: `@${ref}`, text }],
         ['agent_browser_press', { key: 'Enter' }],

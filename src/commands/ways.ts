@@ -1,9 +1,9 @@
 import { usageError } from '../core/errors.ts';
 import { arg } from './args.ts';
-import { command, group, type Around } from './define.ts';
+import { command, group } from './define.ts';
 import { limitMcp } from './mcp-limits.ts';
 import { WAY_SWITCHES, type WayName } from './way-words.ts';
-import { pointToSiteNotes, workspaceCommands } from './workspace.ts';
+import { workspaceCommands } from './workspace.ts';
 
 interface WayDefinition {
   summary: string;
@@ -31,12 +31,9 @@ function way(name: WayName, definition: WayDefinition) {
   });
 }
 
-const around: Around = (invocation, context, next) =>
-  limitMcp(invocation, context, () => pointToSiteNotes(invocation, context, next));
-
 export const ways = group({
   title: 'Other ways in',
-  around,
+  around: limitMcp,
   commands: {
     batch: way('batch', {
       summary: 'Run several commands in one process, and stop at the first that fails.',

@@ -4,10 +4,9 @@ import { basename, join } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { privateDir, writeWhole } from '../core/files.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
-import { findWorkspace, WORKSPACE } from '../core/workspace.ts';
-import type { Session } from '../session/session.ts';
+import { WORKSPACE } from '../core/workspace.ts';
 import { arg } from './args.ts';
-import { command, type Around } from './define.ts';
+import { command } from './define.ts';
 
 const SKILL = join(PACKAGE_ROOT, 'skills/pagehand');
 /** Claude Code reads the first; Codex, Cursor and Gemini CLI the second. */
@@ -68,24 +67,4 @@ export const workspaceCommands = {
       return readFileSync(join(SKILL, name === 'pagehand' ? 'SKILL.md' : `references/${name}.md`), 'utf8').trimEnd();
     },
   }),
-};
-
-const visitedHosts = new WeakMap<Session, Set<string>>();
-
-/** Names the project's notes on a site, the first time that a session gets there. */
-export const pointToSiteNotes: Around = async ({ command: { effect }, settings }, { host, caller }, next) => {
-  const outcome = await next();
-  const session = host?.current;
-  if (!session || effect !== 'act') return outcome;
-  const { tabs, selected } = session.browser;
-  const url = URL.parse((tabs.find(({ id }) => id === settings.tab) ?? selected)?.url ?? '');
-  const visited = visitedHosts.get(session) ?? new Set();
-  if (!url?.host || visited.has(url.host)) return outcome;
-  visitedHosts.set(session, visited.add(url.host));
-
-  const workspace = findWorkspace(caller);
-  const names = [url.host, url.host.replace(':', '_'), url.hostname, url.hostname.replace(/^www\./, '')];
-  const notes = workspace && names.map((name) => join(workspace, 'sites', `${name}.md`)).find(existsSync);
-  if (notes) outcome.effects.unshift({ kind: 'note', text: `notes on this site: ${notes}`, path: notes });
-  return outcome;
 };

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { homeDir } from './paths.ts';
 import type { Caller } from './wire.ts';
@@ -11,10 +11,13 @@ export function findWorkspace(caller: Caller): string | undefined {
   const homes = [homeDir(caller), homeDir({ ...caller, env: { ...caller.env, PAGEHAND_HOME: undefined } })];
   for (let folder = caller.cwd; ; folder = dirname(folder)) {
     const path = join(folder, WORKSPACE);
-    const found = statSync(path, { throwIfNoEntry: false });
-    // One in a shared folder such as /tmp may be another user's.
-    const ours = found?.isDirectory() && found.uid === (process.getuid?.() ?? found.uid);
-    if (ours && !homes.some((home) => join(home) === path)) return path;
+    if (isOwnFolder(path) && !homes.some((home) => join(home) === path)) return path;
     if (dirname(folder) === folder) return undefined;
   }
+}
+
+/** One in a shared folder such as /tmp may be another user's. */
+function isOwnFolder(path: string): boolean {
+  const found = existsSync(path) && statSync(path);
+  return found && found.isDirectory() && found.uid === (process.getuid?.() ?? found.uid);
 }

@@ -8,6 +8,7 @@ import { parse } from '../commands/parse.ts';
 import { hasCode, PagehandError, toPagehandError } from '../core/errors.ts';
 import { homeDir, sessionPaths } from '../core/paths.ts';
 import { Task } from '../core/task.ts';
+import { oneLine, truncate } from '../core/text.ts';
 import type { Caller } from '../core/wire.ts';
 import { Action } from '../session/action.ts';
 import { inOrder, lateChanges, tell } from '../session/effects.ts';
@@ -20,6 +21,8 @@ import { failed } from './render.ts';
 const DEADLINE = 30_000;
 /** Added to a wait that the user gave, so that the wait ends first and can say why. */
 const LEEWAY = 200;
+/** A line that wrapped could not be drawn over. */
+const PROGRESS_WIDTH = 79;
 const AROUND = CATALOG.flatMap(({ around }) => around ?? []);
 
 /** Who runs a command, and for whom. */
@@ -39,7 +42,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
   const { settings } = invocation;
   const { caller, host, signal } = runner;
   using task = new Task(deadlineOf(invocation));
-  if (runner.progress) task.progress = runner.progress;
+  task.progress = (text) => runner.progress?.(truncate(oneLine(text), PROGRESS_WIDTH));
   const cancel = (): void => task.abort(new PagehandError('cancelled', 'the command was cancelled'));
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel, { once: true });

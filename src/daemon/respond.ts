@@ -5,6 +5,7 @@ import type { Caller, Reply } from '../core/wire.ts';
 import { KeptOutput } from './kept-output.ts';
 import { execute, type Runner } from './pipeline.ts';
 import { refuse, render } from './render.ts';
+import { pointToSiteNotes } from './site-notes.ts';
 
 const kept = new KeptOutput();
 
@@ -19,6 +20,7 @@ export function understand(argv: string[], caller: Caller): Invocation | Reply {
 
 export async function respond(invocation: Invocation, runner: Runner): Promise<Reply> {
   const outcome = kept.take(invocation, runner.caller) ?? (await execute(invocation, runner));
+  pointToSiteNotes(invocation, outcome, runner);
   if (outcome.error) (await import('./failure-trace.ts')).leaveTrace(invocation, outcome, runner);
   const { cut, ...reply } = render(outcome, invocation.command, invocation.settings, runner.caller);
   if (cut) kept.keep(invocation, runner.caller, outcome);

@@ -62,18 +62,25 @@ export async function connectTo(
     waiting.get(id)?.(envelope);
   });
 
-  const connection: Connection = {
-    async command(argv, { stdin } = {}) {
-      const id = ++lastId;
-      const envelope =
-        ended ??
-        (await new Promise<Result | Failure>((resolve) => {
-          waiting.set(id, resolve);
-          hold(true);
-          child.stdin.write(`${JSON.stringify({ id, argv, stdin, overlap: true })}\n`);
-        }));
+  async function ask(request: { argv?: string[]; stdin?: string }): Promise<Result | Failure> {
+    if (ended) return ended;
+    const id = ++lastId;
+    const answer = new Promise<Result | Failure>((resolve) => waiting.set(id, resolve));
+    hold(true);
+    child.stdin.write(`${JSON.stringify({ id, ...request, overlap: true })}\n`);
+    return answer.finally(() => {
       waiting.delete(id);
       hold(waiting.size > 0 || child.stdin.writableEnded);
+    });
+  }
+
+  // An empty request is refused at once, which shows that the other end is up and has taken the flags.
+  await ask({});
+  if (ended) throw new PagehandError(ended);
+
+  const connection: Connection = {
+    async command(argv, { stdin } = {}) {
+      const envelope = await ask({ argv, stdin });
       if (!envelope.success) throw new PagehandError(envelope);
       return envelope;
     },
@@ -88,10 +95,6 @@ export async function connectTo(
       await closed;
     },
   };
-  await connection.command([]).catch((error: unknown) => {
-    // An empty command is refused at once, which shows that the other end is up and has taken the flags.
-    if (ended) throw error;
-  });
 
   const methods = Object.entries(commands).map(([name, positional]) => [
     methodName(name),

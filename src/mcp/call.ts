@@ -45,6 +45,10 @@ export async function callTool(tool: Tool, given: unknown, call: Call): Promise<
     const parsed = tool.schema.safeParse(given ?? {});
     if (!parsed.success) throw usageError(z.prettifyError(parsed.error));
     const steps = tool.steps(parsed.data);
+    if (tool.checksFirst) {
+      const { parse } = await import('../commands/parse.ts');
+      for (const step of steps) parse(step as string[], call.caller);
+    }
     const path = tool.saveTo?.(parsed.data);
     const { ran, failures } = await runSteps(steps, async (step) => {
       const reply = await (path ? saveResult(step, path, call) : runStep(step, call));

@@ -8,14 +8,14 @@ const RULES_PER_PAGE = 10;
 export const DEVTOOLS_TOOLS = {
   take_snapshot: pageTool({
     description: "The page's text and controls. A ref such as e3 is a uid, and lasts as long as its element.",
-    effect: 'read',
+    effect: 'mild',
     input: { verbose: param.switch.describe('With link URLs'), filePath },
     steps: ({ verbose }) => [line('snapshot', [], { urls: verbose })],
     saveTo: (input) => input.filePath,
   }),
   take_screenshot: pageTool({
     description: 'A picture of the viewport, the whole page or one element.',
-    effect: 'read',
+    effect: 'mild',
     input: {
       format: param.choice('png', 'jpeg', 'webp'),
       quality: z.number().min(0).max(100).optional(),
@@ -29,7 +29,7 @@ export const DEVTOOLS_TOOLS = {
   }),
   take_heapsnapshot: pageTool({
     description: 'Save a .heapsnapshot file.',
-    effect: 'read',
+    effect: 'mild',
     input: { filePath: param.text },
     steps: (input) => [line('heap snapshot', [input.filePath])],
   }),
@@ -83,7 +83,7 @@ export const DEVTOOLS_TOOLS = {
   }),
   get_network_request: pageTool({
     description: "A request's headers, bodies, timing and initiator; the latest without reqid.",
-    effect: 'read',
+    effect: 'mild',
     input: { reqid: z.int().optional(), requestFilePath: filePath, responseFilePath: filePath },
     steps: ({ reqid, requestFilePath, responseFilePath }) => [
       line('network get', [reqid && `r${reqid}`], {
@@ -102,7 +102,7 @@ export const DEVTOOLS_TOOLS = {
   }),
   performance_stop_trace: pageTool({
     description: 'Stop the trace and sum it up.',
-    effect: 'setting',
+    effect: 'mild',
     input: { filePath },
     steps: (input) => [line('trace stop', [input.filePath])],
   }),
@@ -126,13 +126,13 @@ export const DEVTOOLS_TOOLS = {
   }),
   screencast_start: pageTool({
     description: 'Start a .webm or .mp4 video.',
-    effect: 'setting',
+    effect: 'mild',
     input: { filePath },
     steps: (input) => [line('video start', [input.filePath])],
   }),
   screencast_stop: pageTool({
     description: 'Finish the video.',
-    effect: 'setting',
+    effect: 'mild',
     input: {},
     steps: () => [line('video stop')],
   }),

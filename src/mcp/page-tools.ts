@@ -92,7 +92,7 @@ export const PAGE_TOOLS = {
   }),
   select_page: tool({
     description: 'Select a tab.',
-    effect: 'setting',
+    effect: 'mild',
     input: { pageId: z.int(), bringToFront: param.switch },
     steps: ({ pageId, bringToFront }) => [line('tab switch', [`t${pageId}`], { background: !bringToFront })],
   }),
@@ -127,7 +127,8 @@ export const PAGE_TOOLS = {
   }),
   emulate: pageTool({
     description: 'Replace all emulation. What is left out is reset, except the headers.',
-    effect: 'setting',
+    effect: 'mild',
+    checksFirst: true,
     input: {
       networkConditions: param.choice('Offline', 'Slow 3G', 'Fast 3G', 'Slow 4G', 'Fast 4G'),
       cpuThrottlingRate: z.number().min(1).max(20).optional(),
@@ -162,7 +163,7 @@ export const PAGE_TOOLS = {
   }),
   resize_page: pageTool({
     description: 'Set the size of the viewport.',
-    effect: 'setting',
+    effect: 'mild',
     input: { width: z.int(), height: z.int() },
     steps: ({ width, height }) => [line('set viewport', [width, height])],
   }),

@@ -11,8 +11,10 @@ export type Step = string[] | string;
 interface Definition<S extends Shape> {
   description: string;
   input: S;
-  /** `read` changes nothing, `setting` is harmless and may be repeated, and `act` may do anything that a page can. */
-  effect: 'read' | 'setting' | 'act';
+  /** `read` changes nothing. `mild` changes a setting or saves a file. `act` may do anything that a page can. */
+  effect: 'read' | 'mild' | 'act';
+  /** Its first step undoes something, so none is run unless all of them parse. */
+  checksFirst?: true;
   /** They run in order until one fails. */
   steps(input: z.output<z.ZodObject<S>>): Step[];
   /** The file that gets the result in place of the reply. */

@@ -19,7 +19,7 @@ export function toolsFor(slim: boolean): Map<string, Tool> {
 
 const ANNOTATIONS: Record<Tool['effect'], ListedTool['annotations']> = {
   read: { readOnlyHint: true },
-  setting: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  mild: { readOnlyHint: false, destructiveHint: false },
   act: { readOnlyHint: false, destructiveHint: true },
 };
 
