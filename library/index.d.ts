@@ -298,30 +298,30 @@ export interface Results {
 /** A method rejects with a PagehandError when its command fails. */
 export interface Pagehand extends Connection {
   /** Load a page, starting the browser if need be. */
-  open(options?: Options & {
+  open(flags?: Options & {
     /** Also list the controls, as snapshot -i does */
     interactive?: boolean;
   }): Promise<ActionResult<Results['open']>>;
   /** Load a page, starting the browser if need be. */
-  open(url: string, options?: Options & {
+  open(url: string, flags?: Options & {
     /** Also list the controls, as snapshot -i does */
     interactive?: boolean;
   }): Promise<ActionResult<Results['open']>>;
   /** Go back in the history. */
-  back(options?: Options): Promise<ActionResult<Results['back']>>;
+  back(flags?: Options): Promise<ActionResult<Results['back']>>;
   /** Go forward in the history. */
-  forward(options?: Options): Promise<ActionResult<Results['forward']>>;
+  forward(flags?: Options): Promise<ActionResult<Results['forward']>>;
   /** Load the page again. */
-  reload(options?: Options & {
+  reload(flags?: Options & {
     /** Ignore the cache */
     hard?: boolean;
   }): Promise<ActionResult<Results['reload']>>;
   /** End the session, or with --all every session. */
-  close(options?: Options): Promise<ActionResult<Results['close']>>;
+  close(flags?: Options): Promise<ActionResult<Results['close']>>;
   /** Start a fresh browser, with any new launch flags. */
-  restart(options?: Options): Promise<ActionResult<Results['restart']>>;
+  restart(flags?: Options): Promise<ActionResult<Results['restart']>>;
   /** An outline of the page's text and controls, with refs. */
-  snapshot(options?: Options & {
+  snapshot(flags?: Options & {
     /** Only controls and alerts */
     interactive?: boolean;
     /** Without the lines that only give structure */
@@ -340,29 +340,29 @@ export interface Pagehand extends Connection {
     annotate?: boolean;
   }): Promise<Result<Results['snapshot']>>;
   /** An element's visible text. */
-  getText(target: string, options?: Options): Promise<Result<Results['get text']>>;
+  getText(target: string, flags?: Options): Promise<Result<Results['get text']>>;
   /** An element's inner HTML. */
-  getHtml(target: string, options?: Options): Promise<Result<Results['get html']>>;
+  getHtml(target: string, flags?: Options): Promise<Result<Results['get html']>>;
   /** A field's value. */
-  getValue(target: string, options?: Options): Promise<Result<Results['get value']>>;
+  getValue(target: string, flags?: Options): Promise<Result<Results['get value']>>;
   /** An attribute's value. */
-  getAttr(target: string, name: string | number, options?: Options): Promise<Result<Results['get attr']>>;
+  getAttr(target: string, name: string | number, flags?: Options): Promise<Result<Results['get attr']>>;
   /** How many elements match, in all frames. */
-  getCount(selector: string, options?: Options): Promise<Result<Results['get count']>>;
+  getCount(selector: string, flags?: Options): Promise<Result<Results['get count']>>;
   /** The page's address. */
-  getUrl(options?: Options): Promise<Result<Results['get url']>>;
+  getUrl(flags?: Options): Promise<Result<Results['get url']>>;
   /** The page's title. */
-  getTitle(options?: Options): Promise<Result<Results['get title']>>;
+  getTitle(flags?: Options): Promise<Result<Results['get title']>>;
   /** Whether an element can be seen. One that is missing, transparent or clipped to nothing cannot. */
-  isVisible(target: string, options?: Options): Promise<Result<Results['is visible']>>;
+  isVisible(target: string, flags?: Options): Promise<Result<Results['is visible']>>;
   /** Whether a control is enabled. */
-  isEnabled(target: string, options?: Options): Promise<Result<Results['is enabled']>>;
+  isEnabled(target: string, flags?: Options): Promise<Result<Results['is enabled']>>;
   /** Whether a checkbox, radio button or switch is checked. */
-  isChecked(target: string, options?: Options): Promise<Result<Results['is checked']>>;
+  isChecked(target: string, flags?: Options): Promise<Result<Results['is checked']>>;
   /** An element's place and size in the viewport. */
-  boundingbox(target: string, options?: Options): Promise<Result<Results['boundingbox']>>;
+  boundingbox(target: string, flags?: Options): Promise<Result<Results['boundingbox']>>;
   /** Run JavaScript in the page. */
-  eval(options?: Options & {
+  eval(flags?: Options & {
     /** Read the script from a file */
     file?: string;
     /** Wait for what the script starts, and report it as an action does */
@@ -371,7 +371,7 @@ export interface Pagehand extends Connection {
     onDialog?: string;
   }): Promise<Result<Results['eval']>>;
   /** Run JavaScript in the page. */
-  eval(js: string | number, options?: Options & {
+  eval(js: string | number, flags?: Options & {
     /** Read the script from a file */
     file?: string;
     /** Wait for what the script starts, and report it as an action does */
@@ -380,7 +380,7 @@ export interface Pagehand extends Connection {
     onDialog?: string;
   }): Promise<Result<Results['eval']>>;
   /** Run JavaScript in the page. */
-  eval(js: string | number, targets: string | number | Array<string | number>, options?: Options & {
+  eval(js: string | number, targets: string | number | Array<string | number>, flags?: Options & {
     /** Read the script from a file */
     file?: string;
     /** Wait for what the script starts, and report it as an action does */
@@ -389,50 +389,50 @@ export interface Pagehand extends Connection {
     onDialog?: string;
   }): Promise<Result<Results['eval']>>;
   /** The visible text of the page or of an element, with that of its frames. */
-  text(options?: Options): Promise<Result<Results['text']>>;
+  text(flags?: Options): Promise<Result<Results['text']>>;
   /** The visible text of the page or of an element, with that of its frames. */
-  text(target: string, options?: Options): Promise<Result<Results['text']>>;
+  text(target: string, flags?: Options): Promise<Result<Results['text']>>;
   /** The main content as Markdown, or only the blocks that answer a question. */
-  read(options?: Options & {
+  read(flags?: Options & {
     /** Words or a question */
     find?: string | number;
   }): Promise<Result<Results['read']>>;
   /** The main content as Markdown, or only the blocks that answer a question. */
-  read(url: string, options?: Options & {
+  read(url: string, flags?: Options & {
     /** Words or a question */
     find?: string | number;
   }): Promise<Result<Results['read']>>;
   /** The elements with an ARIA role, with refs. */
-  findRole(role: string | number, options?: Options & {
+  findRole(role: string | number, flags?: Options & {
     /** Only those whose name has this */
     name?: string | number;
   }): Promise<Result<Results['find role']>>;
   /** The elements that show a text, closest match first. */
-  findText(value: string | number, options?: Options): Promise<Result<Results['find text']>>;
+  findText(value: string | number, flags?: Options): Promise<Result<Results['find text']>>;
   /** The fields with a label. */
-  findLabel(value: string | number, options?: Options): Promise<Result<Results['find label']>>;
+  findLabel(value: string | number, flags?: Options): Promise<Result<Results['find label']>>;
   /** The fields with a placeholder. */
-  findPlaceholder(value: string | number, options?: Options): Promise<Result<Results['find placeholder']>>;
+  findPlaceholder(value: string | number, flags?: Options): Promise<Result<Results['find placeholder']>>;
   /** The elements with a test id. */
-  findTestid(value: string | number, options?: Options): Promise<Result<Results['find testid']>>;
+  findTestid(value: string | number, flags?: Options): Promise<Result<Results['find testid']>>;
   /** A property's computed value, or the rules that apply, with file and line. */
-  styles(target: string, options?: Options): Promise<Result<Results['styles']>>;
+  styles(target: string, flags?: Options): Promise<Result<Results['styles']>>;
   /** A property's computed value, or the rules that apply, with file and line. */
-  styles(target: string, property: string | number, options?: Options): Promise<Result<Results['styles']>>;
+  styles(target: string, property: string | number, flags?: Options): Promise<Result<Results['styles']>>;
   /** Why an element cannot be seen or clicked: what is at fault, and its CSS rule. */
-  why(target: string, options?: Options): Promise<Result<Results['why']>>;
+  why(target: string, flags?: Options): Promise<Result<Results['why']>>;
   /** The URL, title, ready state, viewport, scroll position and page size, or the open dialog. */
-  pageInfo(options?: Options): Promise<Result<Results['page-info']>>;
+  pageInfo(flags?: Options): Promise<Result<Results['page-info']>>;
   /** The frame tree. Aim at a frame with --frame and a part of its URL, or its name. */
-  frames(options?: Options): Promise<Result<Results['frames']>>;
+  frames(flags?: Options): Promise<Result<Results['frames']>>;
   /** Any DevTools protocol call, on the page or on the browser as the method needs. */
-  cdp(method: string | number, options?: Options): Promise<Result<Results['cdp']>>;
+  cdp(method: string | number, flags?: Options): Promise<Result<Results['cdp']>>;
   /** Any DevTools protocol call, on the page or on the browser as the method needs. */
-  cdp(method: string | number, params: object | string, options?: Options): Promise<Result<Results['cdp']>>;
+  cdp(method: string | number, params: object | string, flags?: Options): Promise<Result<Results['cdp']>>;
   /** Recent lifecycle, navigation, dialog, tab and download events, oldest first. */
-  events(options?: Options): Promise<Result<Results['events']>>;
+  events(flags?: Options): Promise<Result<Results['events']>>;
   /** Click an element. */
-  click(target: string, options?: Options & {
+  click(target: string, flags?: Options & {
     button?: 'left' | 'right' | 'middle';
     /** 2 for a double click */
     clicks?: number;
@@ -442,173 +442,173 @@ export interface Pagehand extends Connection {
     force?: boolean;
   }): Promise<ActionResult<Results['click']>>;
   /** Double-click an element. */
-  dblclick(target: string, options?: Options): Promise<ActionResult<Results['dblclick']>>;
+  dblclick(target: string, flags?: Options): Promise<ActionResult<Results['dblclick']>>;
   /** Touch an element. */
-  tap(target: string, options?: Options): Promise<ActionResult<Results['tap']>>;
+  tap(target: string, flags?: Options): Promise<ActionResult<Results['tap']>>;
   /** Move the pointer onto an element. */
-  hover(target: string, options?: Options): Promise<ActionResult<Results['hover']>>;
+  hover(target: string, flags?: Options): Promise<ActionResult<Results['hover']>>;
   /** Focus an element. */
-  focus(target: string, options?: Options): Promise<ActionResult<Results['focus']>>;
+  focus(target: string, flags?: Options): Promise<ActionResult<Results['focus']>>;
   /** Replace the value of one or more fields, and read each back. */
-  fill(target: string, text: string, options?: Options & {
+  fill(target: string, text: string, flags?: Options & {
     /** Press Enter afterwards */
     submit?: boolean;
     /** Each text is the name of a variable that holds it */
     fromEnv?: boolean;
   }): Promise<ActionResult<Results['fill']>>;
   /** Replace the value of one or more fields, and read each back. */
-  fill(target: string, text: string, more: string | Array<string>, options?: Options & {
+  fill(target: string, text: string, more: string | Array<string>, flags?: Options & {
     /** Press Enter afterwards */
     submit?: boolean;
     /** Each text is the name of a variable that holds it */
     fromEnv?: boolean;
   }): Promise<ActionResult<Results['fill']>>;
   /** Type key by key, after what the field holds. Without a target, into the focused element. */
-  type(text: string, options?: Options): Promise<ActionResult<Results['type']>>;
+  type(text: string, flags?: Options): Promise<ActionResult<Results['type']>>;
   /** Type key by key, after what the field holds. Without a target, into the focused element. */
-  type(target: string, text: string, options?: Options): Promise<ActionResult<Results['type']>>;
+  type(target: string, text: string, flags?: Options): Promise<ActionResult<Results['type']>>;
   /** Press keys, one after another. */
-  press(key: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['press']>>;
+  press(key: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['press']>>;
   /** Choose options of a native or ARIA list, by value or label. */
-  select(target: string, option: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['select']>>;
+  select(target: string, option: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['select']>>;
   /** Check a checkbox, radio button or switch. */
-  check(target: string, options?: Options): Promise<ActionResult<Results['check']>>;
+  check(target: string, flags?: Options): Promise<ActionResult<Results['check']>>;
   /** Uncheck a checkbox or switch. */
-  uncheck(target: string, options?: Options): Promise<ActionResult<Results['uncheck']>>;
+  uncheck(target: string, flags?: Options): Promise<ActionResult<Results['uncheck']>>;
   /** Empty a field. */
-  clear(target: string, options?: Options): Promise<ActionResult<Results['clear']>>;
+  clear(target: string, flags?: Options): Promise<ActionResult<Results['clear']>>;
   /** Select all of an element's text. */
-  selectall(target: string, options?: Options): Promise<ActionResult<Results['selectall']>>;
+  selectall(target: string, flags?: Options): Promise<ActionResult<Results['selectall']>>;
   /** Send a DOM event to an element by script. */
-  dispatch(target: string, event: string | number, options?: Options): Promise<ActionResult<Results['dispatch']>>;
+  dispatch(target: string, event: string | number, flags?: Options): Promise<ActionResult<Results['dispatch']>>;
   /** Scroll the page, or the pane at a place, and say how far it moved. */
-  scroll(how: string | number | Array<string | number>, options?: Options & {
+  scroll(how: string | number | Array<string | number>, flags?: Options & {
     /** A place in the pane */
     at?: string;
   }): Promise<ActionResult<Results['scroll']>>;
   /** Scroll until an element is in sight. */
-  scrollintoview(target: string, options?: Options): Promise<ActionResult<Results['scrollintoview']>>;
+  scrollintoview(target: string, flags?: Options): Promise<ActionResult<Results['scrollintoview']>>;
   /** Drag one element or point onto another. */
-  drag(from: string, to: string, options?: Options): Promise<ActionResult<Results['drag']>>;
+  drag(from: string, to: string, flags?: Options): Promise<ActionResult<Results['drag']>>;
   /** Move the pointer to a point of the viewport. */
-  mouseMove(x: number, y: number, options?: Options): Promise<ActionResult<Results['mouse move']>>;
+  mouseMove(x: number, y: number, flags?: Options): Promise<ActionResult<Results['mouse move']>>;
   /** Press a mouse button, and hold it. */
-  mouseDown(options?: Options): Promise<ActionResult<Results['mouse down']>>;
+  mouseDown(flags?: Options): Promise<ActionResult<Results['mouse down']>>;
   /** Press a mouse button, and hold it. */
-  mouseDown(button: 'left' | 'right' | 'middle', options?: Options): Promise<ActionResult<Results['mouse down']>>;
+  mouseDown(button: 'left' | 'right' | 'middle', flags?: Options): Promise<ActionResult<Results['mouse down']>>;
   /** Release a mouse button. */
-  mouseUp(options?: Options): Promise<ActionResult<Results['mouse up']>>;
+  mouseUp(flags?: Options): Promise<ActionResult<Results['mouse up']>>;
   /** Release a mouse button. */
-  mouseUp(button: 'left' | 'right' | 'middle', options?: Options): Promise<ActionResult<Results['mouse up']>>;
+  mouseUp(button: 'left' | 'right' | 'middle', flags?: Options): Promise<ActionResult<Results['mouse up']>>;
   /** Turn the wheel where the pointer is. */
-  mouseWheel(dy: number, options?: Options): Promise<ActionResult<Results['mouse wheel']>>;
+  mouseWheel(dy: number, flags?: Options): Promise<ActionResult<Results['mouse wheel']>>;
   /** Turn the wheel where the pointer is. */
-  mouseWheel(dy: number, dx: number, options?: Options): Promise<ActionResult<Results['mouse wheel']>>;
+  mouseWheel(dy: number, dx: number, flags?: Options): Promise<ActionResult<Results['mouse wheel']>>;
   /** The text on the browser's clipboard. */
-  clipboardGet(options?: Options): Promise<Result<Results['clipboard get']>>;
+  clipboardGet(flags?: Options): Promise<Result<Results['clipboard get']>>;
   /** Put text on the browser's clipboard. */
-  clipboardSet(text: string, options?: Options): Promise<ActionResult<Results['clipboard set']>>;
+  clipboardSet(text: string, flags?: Options): Promise<ActionResult<Results['clipboard set']>>;
   /** Add CSS to the page, until it is left. */
-  addstyle(css: string | number, options?: Options): Promise<ActionResult<Results['addstyle']>>;
+  addstyle(css: string | number, flags?: Options): Promise<ActionResult<Results['addstyle']>>;
   /** Stop the page's JavaScript. The page can still be read, and takes no input. */
-  pause(options?: Options): Promise<ActionResult<Results['pause']>>;
+  pause(flags?: Options): Promise<ActionResult<Results['pause']>>;
   /** Restart the page's JavaScript. */
-  resume(options?: Options): Promise<ActionResult<Results['resume']>>;
+  resume(flags?: Options): Promise<ActionResult<Results['resume']>>;
   /** Give files to a file input, hidden or not, or to a button that opens a chooser. */
-  upload(target: string, file: string | Array<string>, options?: Options & {
+  upload(target: string, file: string | Array<string>, flags?: Options & {
     /** Give files that the input's accept list leaves out */
     force?: boolean;
   }): Promise<ActionResult<Results['upload']>>;
   /** Choose the folder for downloads, or show it. */
-  downloadPath(options?: Options): Promise<ActionResult<Results['download-path']>>;
+  downloadPath(flags?: Options): Promise<ActionResult<Results['download-path']>>;
   /** Choose the folder for downloads, or show it. */
-  downloadPath(dir: string, options?: Options): Promise<ActionResult<Results['download-path']>>;
+  downloadPath(dir: string, flags?: Options): Promise<ActionResult<Results['download-path']>>;
   /** Wait for a download to end, and give its path. */
-  waitDownload(options?: Options): Promise<Result<Results['wait download']>>;
+  waitDownload(flags?: Options): Promise<Result<Results['wait download']>>;
   /** Wait for a download to end, and give its path. */
-  waitDownload(ms: Duration, options?: Options): Promise<Result<Results['wait download']>>;
+  waitDownload(ms: Duration, flags?: Options): Promise<Result<Results['wait download']>>;
   /** Accept the open dialog, with the text for a prompt. */
-  dialogAccept(options?: Options): Promise<ActionResult<Results['dialog accept']>>;
+  dialogAccept(flags?: Options): Promise<ActionResult<Results['dialog accept']>>;
   /** Accept the open dialog, with the text for a prompt. */
-  dialogAccept(text: string, options?: Options): Promise<ActionResult<Results['dialog accept']>>;
+  dialogAccept(text: string, flags?: Options): Promise<ActionResult<Results['dialog accept']>>;
   /** Dismiss the open dialog. */
-  dialogDismiss(options?: Options): Promise<ActionResult<Results['dialog dismiss']>>;
+  dialogDismiss(flags?: Options): Promise<ActionResult<Results['dialog dismiss']>>;
   /** The open dialog, if there is one. */
-  dialogInfo(options?: Options): Promise<Result<Results['dialog info']>>;
+  dialogInfo(flags?: Options): Promise<Result<Results['dialog info']>>;
   /** Wait for a fixed time. The other waits end sooner, and fail when nothing came. */
-  wait(ms: Duration, options?: Options): Promise<Result<Results['wait']>>;
+  wait(ms: Duration, flags?: Options): Promise<Result<Results['wait']>>;
   /** Wait until the page has loaded. */
-  waitLoad(options?: Options): Promise<Result<Results['wait load']>>;
+  waitLoad(flags?: Options): Promise<Result<Results['wait load']>>;
   /** Wait until the page has loaded. */
-  waitLoad(seconds: Duration, options?: Options): Promise<Result<Results['wait load']>>;
+  waitLoad(seconds: Duration, flags?: Options): Promise<Result<Results['wait load']>>;
   /** Wait until an element is in the page, is visible, or has gone. */
-  waitElement(target: string, options?: Options & {
+  waitElement(target: string, flags?: Options & {
     /** Until it can be seen */
     visible?: boolean;
     /** Until it is removed or hidden */
     gone?: boolean;
   }): Promise<Result<Results['wait element']>>;
   /** Wait until an element is in the page, is visible, or has gone. */
-  waitElement(target: string, seconds: Duration, options?: Options & {
+  waitElement(target: string, seconds: Duration, flags?: Options & {
     /** Until it can be seen */
     visible?: boolean;
     /** Until it is removed or hidden */
     gone?: boolean;
   }): Promise<Result<Results['wait element']>>;
   /** Wait until the page shows some text. */
-  waitText(text: string | number, options?: Options & {
+  waitText(text: string | number, flags?: Options & {
     /** Other text that will do */
     or?: string | number | Array<string | number>;
   }): Promise<Result<Results['wait text']>>;
   /** Wait until the address matches a pattern. */
-  waitUrl(pattern: string | number, options?: Options): Promise<Result<Results['wait url']>>;
+  waitUrl(pattern: string | number, flags?: Options): Promise<Result<Results['wait url']>>;
   /** Wait until an expression is truthy. */
-  waitJs(expression: string | number, options?: Options): Promise<Result<Results['wait js']>>;
+  waitJs(expression: string | number, flags?: Options): Promise<Result<Results['wait js']>>;
   /** Wait until a JavaScript dialog is open. */
-  waitDialog(options?: Options): Promise<Result<Results['wait dialog']>>;
+  waitDialog(flags?: Options): Promise<Result<Results['wait dialog']>>;
   /** Wait until a JavaScript dialog is open. */
-  waitDialog(ms: Duration, options?: Options): Promise<Result<Results['wait dialog']>>;
+  waitDialog(ms: Duration, flags?: Options): Promise<Result<Results['wait dialog']>>;
   /** The open tabs. A star marks the selected one. */
-  tabList(options?: Options): Promise<Result<Results['tab list']>>;
+  tabList(flags?: Options): Promise<Result<Results['tab list']>>;
   /** Open a tab and select it. */
-  tabNew(options?: Options & {
+  tabNew(flags?: Options & {
     /** A named context, with cookies and storage of its own */
     context?: string | number;
     /** Leave the selected tab selected */
     background?: boolean;
   }): Promise<ActionResult<Results['tab new']>>;
   /** Open a tab and select it. */
-  tabNew(url: string, options?: Options & {
+  tabNew(url: string, flags?: Options & {
     /** A named context, with cookies and storage of its own */
     context?: string | number;
     /** Leave the selected tab selected */
     background?: boolean;
   }): Promise<ActionResult<Results['tab new']>>;
   /** Select a tab, by id or by 0-based place in the list. */
-  tabSwitch(tab: string | number, options?: Options & {
+  tabSwitch(tab: string | number, flags?: Options & {
     /** Do not raise its window */
     background?: boolean;
   }): Promise<ActionResult<Results['tab switch']>>;
   /** Close a tab, by default the selected one. */
-  tabClose(options?: Options): Promise<ActionResult<Results['tab close']>>;
+  tabClose(flags?: Options): Promise<ActionResult<Results['tab close']>>;
   /** Close a tab, by default the selected one. */
-  tabClose(tab: string | number, options?: Options): Promise<ActionResult<Results['tab close']>>;
+  tabClose(tab: string | number, flags?: Options): Promise<ActionResult<Results['tab close']>>;
   /** Open a tab in a new window and select it. */
-  windowNew(options?: Options & {
+  windowNew(flags?: Options & {
     /** A named context, with cookies and storage of its own */
     context?: string | number;
     /** Leave the selected tab selected */
     background?: boolean;
   }): Promise<ActionResult<Results['window new']>>;
   /** Open a tab in a new window and select it. */
-  windowNew(url: string, options?: Options & {
+  windowNew(url: string, flags?: Options & {
     /** A named context, with cookies and storage of its own */
     context?: string | number;
     /** Leave the selected tab selected */
     background?: boolean;
   }): Promise<ActionResult<Results['window new']>>;
   /** Answer matching requests with this body, from any origin. */
-  interceptMock(pattern: string | number, options?: Options & {
+  interceptMock(pattern: string | number, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
     /** Only the next N requests */
@@ -623,7 +623,7 @@ export interface Pagehand extends Connection {
     delay?: Duration;
   }): Promise<ActionResult<Results['intercept mock']>>;
   /** Answer matching requests with this body, from any origin. */
-  interceptMock(pattern: string | number, body: string | number, options?: Options & {
+  interceptMock(pattern: string | number, body: string | number, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
     /** Only the next N requests */
@@ -638,39 +638,39 @@ export interface Pagehand extends Connection {
     delay?: Duration;
   }): Promise<ActionResult<Results['intercept mock']>>;
   /** Fail matching requests as a network error would. */
-  interceptFail(pattern: string | number, options?: Options & {
+  interceptFail(pattern: string | number, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
     /** Only the next N requests */
     times?: number;
   }): Promise<ActionResult<Results['intercept fail']>>;
   /** Hold matching requests for a while, then let them go on. */
-  interceptDelay(pattern: string | number, ms: Duration, options?: Options & {
+  interceptDelay(pattern: string | number, ms: Duration, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
     /** Only the next N requests */
     times?: number;
   }): Promise<ActionResult<Results['intercept delay']>>;
   /** Answer requests from a recorded HAR. */
-  interceptHar(file: string, options?: Options & {
+  interceptHar(file: string, flags?: Options & {
     /** Fail the requests that it lacks */
     strict?: boolean;
   }): Promise<ActionResult<Results['intercept har']>>;
   /** The rules, oldest first, with their hits. */
-  interceptList(options?: Options): Promise<Result<Results['intercept list']>>;
+  interceptList(flags?: Options): Promise<Result<Results['intercept list']>>;
   /** Remove the rules with this pattern, or a HAR by its file. */
-  interceptRemove(pattern: string | number, options?: Options): Promise<ActionResult<Results['intercept remove']>>;
+  interceptRemove(pattern: string | number, flags?: Options): Promise<ActionResult<Results['intercept remove']>>;
   /** Remove every rule. */
-  interceptClear(options?: Options): Promise<ActionResult<Results['intercept clear']>>;
+  interceptClear(flags?: Options): Promise<ActionResult<Results['intercept clear']>>;
   /** Save this session's steps, requests and errors as a flow. */
-  record(flow: string | number, options?: Options & {
+  record(flow: string | number, flags?: Options & {
     /** Only the last N steps */
     last?: number;
   }): Promise<Result<Results['record']>>;
   /** Compare this session's latest run of a flow with its recording. */
-  diff(flow: string | number, options?: Options): Promise<Result<Results['diff']>>;
+  diff(flow: string | number, flags?: Options): Promise<Result<Results['diff']>>;
   /** Perform flows in clean contexts, and compare each with its recording. */
-  replay(flows: string | number | Array<string | number>, options?: Options & {
+  replay(flows: string | number | Array<string | number>, flags?: Options & {
     /** Accept what the run did as the new recording */
     update?: boolean;
     /** Run against this deployment */
@@ -685,11 +685,11 @@ export interface Pagehand extends Connection {
     html?: string;
   }): Promise<Result<Results['replay']>>;
   /** Write a flow as a Playwright test. */
-  export(flow: string | number, options?: Options): Promise<Result<Results['export']>>;
+  export(flow: string | number, flags?: Options): Promise<Result<Results['export']>>;
   /** Write a flow as a Playwright test. */
-  export(flow: string | number, out: string, options?: Options): Promise<Result<Results['export']>>;
+  export(flow: string | number, out: string, flags?: Options): Promise<Result<Results['export']>>;
   /** Save a picture of the viewport, the whole page or one element. */
-  screenshot(options?: Options & {
+  screenshot(flags?: Options & {
     /** The whole page */
     full?: boolean;
     /** Only this element */
@@ -701,7 +701,7 @@ export interface Pagehand extends Connection {
     quality?: number;
   }): Promise<Result<Results['screenshot']>>;
   /** Save a picture of the viewport, the whole page or one element. */
-  screenshot(path: string, options?: Options & {
+  screenshot(path: string, flags?: Options & {
     /** The whole page */
     full?: boolean;
     /** Only this element */
@@ -713,7 +713,7 @@ export interface Pagehand extends Connection {
     quality?: number;
   }): Promise<Result<Results['screenshot']>>;
   /** Compare a PNG with another, or with the live page. Exits 1 on a difference. */
-  diffScreenshot(a: string, options?: Options & {
+  diffScreenshot(a: string, flags?: Options & {
     /** How far a colour may be off and still match, from 0 to 1 */
     threshold?: number;
     /** Where to save the diff image */
@@ -724,7 +724,7 @@ export interface Pagehand extends Connection {
     selector?: string;
   }): Promise<Result<Results['diff-screenshot']>>;
   /** Compare a PNG with another, or with the live page. Exits 1 on a difference. */
-  diffScreenshot(a: string, b: string, options?: Options & {
+  diffScreenshot(a: string, b: string, flags?: Options & {
     /** How far a colour may be off and still match, from 0 to 1 */
     threshold?: number;
     /** Where to save the diff image */
@@ -735,27 +735,27 @@ export interface Pagehand extends Connection {
     selector?: string;
   }): Promise<Result<Results['diff-screenshot']>>;
   /** Print the page to a PDF. */
-  pdf(options?: Options & {
+  pdf(flags?: Options & {
     landscape?: boolean;
   }): Promise<Result<Results['pdf']>>;
   /** Print the page to a PDF. */
-  pdf(path: string, options?: Options & {
+  pdf(path: string, flags?: Options & {
     landscape?: boolean;
   }): Promise<Result<Results['pdf']>>;
   /** Start recording a video, as .webm or .mp4. Needs FFmpeg. */
-  videoStart(options?: Options): Promise<Result<Results['video start']>>;
+  videoStart(flags?: Options): Promise<Result<Results['video start']>>;
   /** Start recording a video, as .webm or .mp4. Needs FFmpeg. */
-  videoStart(path: string, options?: Options): Promise<Result<Results['video start']>>;
+  videoStart(path: string, flags?: Options): Promise<Result<Results['video start']>>;
   /** Stop recording and save the video. */
-  videoStop(options?: Options): Promise<Result<Results['video stop']>>;
+  videoStop(flags?: Options): Promise<Result<Results['video stop']>>;
   /** Stop recording and save the video. */
-  videoStop(path: string, options?: Options): Promise<Result<Results['video stop']>>;
+  videoStop(path: string, flags?: Options): Promise<Result<Results['video stop']>>;
   /** Load the page under a trace, and say what makes it slow. */
-  perf(options?: Options): Promise<ActionResult<Results['perf']>>;
+  perf(flags?: Options): Promise<ActionResult<Results['perf']>>;
   /** Load the page under a trace, and say what makes it slow. */
-  perf(url: string, options?: Options): Promise<ActionResult<Results['perf']>>;
+  perf(url: string, flags?: Options): Promise<ActionResult<Results['perf']>>;
   /** Start a performance trace. */
-  traceStart(options?: Options & {
+  traceStart(flags?: Options & {
     /** Load the page again under the trace */
     reload?: boolean;
     /** With --reload, ignore the cache */
@@ -768,7 +768,7 @@ export interface Pagehand extends Connection {
     buffer?: number;
   }): Promise<ActionResult<Results['trace start']>>;
   /** Start a performance trace. */
-  traceStart(path: string, options?: Options & {
+  traceStart(path: string, flags?: Options & {
     /** Load the page again under the trace */
     reload?: boolean;
     /** With --reload, ignore the cache */
@@ -781,28 +781,28 @@ export interface Pagehand extends Connection {
     buffer?: number;
   }): Promise<ActionResult<Results['trace start']>>;
   /** Stop the trace, save it, and sum it up as perf does. */
-  traceStop(options?: Options): Promise<Result<Results['trace stop']>>;
+  traceStop(flags?: Options): Promise<Result<Results['trace stop']>>;
   /** Stop the trace, save it, and sum it up as perf does. */
-  traceStop(path: string, options?: Options): Promise<Result<Results['trace stop']>>;
+  traceStop(path: string, flags?: Options): Promise<Result<Results['trace stop']>>;
   /** One of DevTools' insights on the last trace, in full. */
-  traceInsight(name: string | number, options?: Options & {
+  traceInsight(name: string | number, flags?: Options & {
     /** Which page load of the trace, if not the last */
     set?: string | number;
   }): Promise<Result<Results['trace insight']>>;
   /** Start a profile of the page's JavaScript. */
-  profilerStart(options?: Options): Promise<Result<Results['profiler start']>>;
+  profilerStart(flags?: Options): Promise<Result<Results['profiler start']>>;
   /** Start a profile of the page's JavaScript. */
-  profilerStart(path: string, options?: Options): Promise<Result<Results['profiler start']>>;
+  profilerStart(path: string, flags?: Options): Promise<Result<Results['profiler start']>>;
   /** Save the .cpuprofile, and list the hottest functions. */
-  profilerStop(options?: Options): Promise<Result<Results['profiler stop']>>;
+  profilerStop(flags?: Options): Promise<Result<Results['profiler stop']>>;
   /** Save the .cpuprofile, and list the hottest functions. */
-  profilerStop(path: string, options?: Options): Promise<Result<Results['profiler stop']>>;
+  profilerStop(path: string, flags?: Options): Promise<Result<Results['profiler stop']>>;
   /** Save a .heapsnapshot for DevTools' Memory panel. */
-  heapSnapshot(options?: Options): Promise<Result<Results['heap snapshot']>>;
+  heapSnapshot(flags?: Options): Promise<Result<Results['heap snapshot']>>;
   /** Save a .heapsnapshot for DevTools' Memory panel. */
-  heapSnapshot(path: string, options?: Options): Promise<Result<Results['heap snapshot']>>;
+  heapSnapshot(path: string, flags?: Options): Promise<Result<Results['heap snapshot']>>;
   /** Lighthouse's scores, and each failing audit with refs. */
-  audit(options?: Options & {
+  audit(flags?: Options & {
     mode?: 'navigation' | 'snapshot';
     device?: 'desktop' | 'mobile';
     /** Add the performance score */
@@ -811,98 +811,98 @@ export interface Pagehand extends Connection {
     out?: string;
   }): Promise<ActionResult<Results['audit']>>;
   /** The settings in force. */
-  set(options?: Options): Promise<Result<Results['set']>>;
+  set(flags?: Options): Promise<Result<Results['set']>>;
   /** The size of the page, and optionally its pixel ratio and traits. */
-  setViewport(options?: Options): Promise<ActionResult<Results['set viewport']>>;
+  setViewport(flags?: Options): Promise<ActionResult<Results['set viewport']>>;
   /** The size of the page, and optionally its pixel ratio and traits. */
-  setViewport(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set viewport']>>;
+  setViewport(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set viewport']>>;
   /** A phone's or tablet's viewport, touch and user agent. */
-  setDevice(name: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set device']>>;
+  setDevice(name: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set device']>>;
   /** The preferred colour scheme. */
-  setMedia(options?: Options): Promise<ActionResult<Results['set media']>>;
+  setMedia(flags?: Options): Promise<ActionResult<Results['set media']>>;
   /** The preferred colour scheme. */
-  setMedia(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set media']>>;
+  setMedia(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set media']>>;
   /** Prefer reduced motion. */
-  setReducedMotion(options?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
+  setReducedMotion(flags?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
   /** Prefer reduced motion. */
-  setReducedMotion(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
+  setReducedMotion(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
   /** The preferred contrast. */
-  setContrast(options?: Options): Promise<ActionResult<Results['set contrast']>>;
+  setContrast(flags?: Options): Promise<ActionResult<Results['set contrast']>>;
   /** The preferred contrast. */
-  setContrast(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set contrast']>>;
+  setContrast(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set contrast']>>;
   /** Forced colours, as in a high-contrast theme. */
-  setForcedColors(options?: Options): Promise<ActionResult<Results['set forced-colors']>>;
+  setForcedColors(flags?: Options): Promise<ActionResult<Results['set forced-colors']>>;
   /** Forced colours, as in a high-contrast theme. */
-  setForcedColors(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set forced-colors']>>;
+  setForcedColors(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set forced-colors']>>;
   /** Cut the network. */
-  setOffline(options?: Options): Promise<ActionResult<Results['set offline']>>;
+  setOffline(flags?: Options): Promise<ActionResult<Results['set offline']>>;
   /** Cut the network. */
-  setOffline(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set offline']>>;
+  setOffline(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set offline']>>;
   /** Throttle the network: Offline, Slow 3G, Fast 3G, Slow 4G or Fast 4G. */
-  setNetwork(options?: Options): Promise<ActionResult<Results['set network']>>;
+  setNetwork(flags?: Options): Promise<ActionResult<Results['set network']>>;
   /** Throttle the network: Offline, Slow 3G, Fast 3G, Slow 4G or Fast 4G. */
-  setNetwork(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set network']>>;
+  setNetwork(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set network']>>;
   /** Slow the processor by this factor. */
-  setCpu(options?: Options): Promise<ActionResult<Results['set cpu']>>;
+  setCpu(flags?: Options): Promise<ActionResult<Results['set cpu']>>;
   /** Slow the processor by this factor. */
-  setCpu(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set cpu']>>;
+  setCpu(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set cpu']>>;
   /** The time zone. */
-  setTimezone(options?: Options): Promise<ActionResult<Results['set timezone']>>;
+  setTimezone(flags?: Options): Promise<ActionResult<Results['set timezone']>>;
   /** The time zone. */
-  setTimezone(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set timezone']>>;
+  setTimezone(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set timezone']>>;
   /** The language, for Intl, navigator.language and Accept-Language. */
-  setLocale(options?: Options): Promise<ActionResult<Results['set locale']>>;
+  setLocale(flags?: Options): Promise<ActionResult<Results['set locale']>>;
   /** The language, for Intl, navigator.language and Accept-Language. */
-  setLocale(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set locale']>>;
+  setLocale(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set locale']>>;
   /** The user agent, with client hints to match. */
-  setUseragent(options?: Options): Promise<ActionResult<Results['set useragent']>>;
+  setUseragent(flags?: Options): Promise<ActionResult<Results['set useragent']>>;
   /** The user agent, with client hints to match. */
-  setUseragent(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set useragent']>>;
+  setUseragent(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set useragent']>>;
   /** The position, which pages may then read without asking. */
-  setGeolocation(options?: Options): Promise<ActionResult<Results['set geolocation']>>;
+  setGeolocation(flags?: Options): Promise<ActionResult<Results['set geolocation']>>;
   /** The position, which pages may then read without asking. */
-  setGeolocation(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set geolocation']>>;
+  setGeolocation(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set geolocation']>>;
   /** Grant or deny permissions, for every origin. */
-  setPermissions(choice: 'grant' | 'deny' | 'off', options?: Options): Promise<ActionResult<Results['set permissions']>>;
+  setPermissions(choice: 'grant' | 'deny' | 'off', flags?: Options): Promise<ActionResult<Results['set permissions']>>;
   /** Grant or deny permissions, for every origin. */
-  setPermissions(choice: 'grant' | 'deny' | 'off', name: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set permissions']>>;
+  setPermissions(choice: 'grant' | 'deny' | 'off', name: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set permissions']>>;
   /** Load pages whose certificates are not trusted. */
-  setIgnoreHttpsErrors(options?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
+  setIgnoreHttpsErrors(flags?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
   /** Load pages whose certificates are not trusted. */
-  setIgnoreHttpsErrors(value: string | number | Array<string | number>, options?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
+  setIgnoreHttpsErrors(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
   /** Extra request headers for one origin. */
-  setHeaders(headers: string, options?: Options & {
+  setHeaders(headers: string, flags?: Options & {
     /** The origin that gets them, or '*' for all */
     origin?: string | number;
   }): Promise<ActionResult<Results['set headers']>>;
   /** A user and password for HTTP authentication on one origin. */
-  credentials(user: string | number, options?: Options & {
+  credentials(user: string | number, flags?: Options & {
     /** The origin that gets them, or '*' for all */
     origin?: string | number;
   }): Promise<ActionResult<Results['credentials']>>;
   /** A user and password for HTTP authentication on one origin. */
-  credentials(user: string | number, password: string, options?: Options & {
+  credentials(user: string | number, password: string, flags?: Options & {
     /** The origin that gets them, or '*' for all */
     origin?: string | number;
   }): Promise<ActionResult<Results['credentials']>>;
   /** Undo every setting. */
-  setReset(options?: Options & {
+  setReset(flags?: Options & {
     /** Leave the headers and credentials */
     keepHeaders?: boolean;
   }): Promise<ActionResult<Results['set reset']>>;
   /** List the cookies, the page's first. */
-  cookiesList(options?: Options & {
+  cookiesList(flags?: Options & {
     /** Only this domain and those under it */
     domain?: string | number;
   }): Promise<Result<Results['cookies list']>>;
   /** Print a cookie's value. */
-  cookiesGet(name: string | number, options?: Options & {
+  cookiesGet(name: string | number, flags?: Options & {
     /** Of this domain, where the page's is not the one meant */
     domain?: string | number;
     path?: string | number;
   }): Promise<Result<Results['cookies get']>>;
   /** Set a cookie, by default for the page's host. */
-  cookiesSet(name: string | number, value: string, options?: Options & {
+  cookiesSet(name: string | number, value: string, flags?: Options & {
     /** The host; with a leading dot, its subdomains too */
     domain?: string | number;
     /** For the host of this address */
@@ -915,54 +915,54 @@ export interface Pagehand extends Connection {
     sameSite?: 'strict' | 'lax' | 'none';
   }): Promise<ActionResult<Results['cookies set']>>;
   /** Remove all cookies, or those of one name or domain. */
-  cookiesClear(options?: Options & {
+  cookiesClear(flags?: Options & {
     /** Only this domain and those under it */
     domain?: string | number;
   }): Promise<ActionResult<Results['cookies clear']>>;
   /** Remove all cookies, or those of one name or domain. */
-  cookiesClear(name: string | number, options?: Options & {
+  cookiesClear(name: string | number, flags?: Options & {
     /** Only this domain and those under it */
     domain?: string | number;
   }): Promise<ActionResult<Results['cookies clear']>>;
   /** Set the cookies in a file: JSON, cookies.txt, a Cookie header or a copied cURL command. */
-  cookiesImport(file: string, options?: Options & {
+  cookiesImport(file: string, flags?: Options & {
     /** For cookies that name no site; by default the page's host */
     domain?: string | number;
   }): Promise<ActionResult<Results['cookies import']>>;
   /** List the page's localStorage, or print one value. */
-  storageLocal(options?: Options): Promise<Result<Results['storage local']>>;
+  storageLocal(flags?: Options): Promise<Result<Results['storage local']>>;
   /** List the page's localStorage, or print one value. */
-  storageLocal(key: string | number, options?: Options): Promise<Result<Results['storage local']>>;
+  storageLocal(key: string | number, flags?: Options): Promise<Result<Results['storage local']>>;
   /** Print one value of localStorage, even under a key such as "set". */
-  storageLocalGet(key: string | number, options?: Options): Promise<Result<Results['storage local get']>>;
+  storageLocalGet(key: string | number, flags?: Options): Promise<Result<Results['storage local get']>>;
   /** Set an item of the page's localStorage. */
-  storageLocalSet(key: string | number, value: string, options?: Options): Promise<ActionResult<Results['storage local set']>>;
+  storageLocalSet(key: string | number, value: string, flags?: Options): Promise<ActionResult<Results['storage local set']>>;
   /** Remove all of the page's localStorage, or one item. */
-  storageLocalClear(options?: Options): Promise<ActionResult<Results['storage local clear']>>;
+  storageLocalClear(flags?: Options): Promise<ActionResult<Results['storage local clear']>>;
   /** Remove all of the page's localStorage, or one item. */
-  storageLocalClear(key: string | number, options?: Options): Promise<ActionResult<Results['storage local clear']>>;
+  storageLocalClear(key: string | number, flags?: Options): Promise<ActionResult<Results['storage local clear']>>;
   /** List the page's sessionStorage, or print one value. */
-  storageSession(options?: Options): Promise<Result<Results['storage session']>>;
+  storageSession(flags?: Options): Promise<Result<Results['storage session']>>;
   /** List the page's sessionStorage, or print one value. */
-  storageSession(key: string | number, options?: Options): Promise<Result<Results['storage session']>>;
+  storageSession(key: string | number, flags?: Options): Promise<Result<Results['storage session']>>;
   /** Print one value of sessionStorage, even under a key such as "set". */
-  storageSessionGet(key: string | number, options?: Options): Promise<Result<Results['storage session get']>>;
+  storageSessionGet(key: string | number, flags?: Options): Promise<Result<Results['storage session get']>>;
   /** Set an item of the page's sessionStorage. */
-  storageSessionSet(key: string | number, value: string, options?: Options): Promise<ActionResult<Results['storage session set']>>;
+  storageSessionSet(key: string | number, value: string, flags?: Options): Promise<ActionResult<Results['storage session set']>>;
   /** Remove all of the page's sessionStorage, or one item. */
-  storageSessionClear(options?: Options): Promise<ActionResult<Results['storage session clear']>>;
+  storageSessionClear(flags?: Options): Promise<ActionResult<Results['storage session clear']>>;
   /** Remove all of the page's sessionStorage, or one item. */
-  storageSessionClear(key: string | number, options?: Options): Promise<ActionResult<Results['storage session clear']>>;
+  storageSessionClear(key: string | number, flags?: Options): Promise<ActionResult<Results['storage session clear']>>;
   /** Save the cookies, and the storage of every origin visited. */
-  stateSave(state: string | number, options?: Options): Promise<Result<Results['state save']>>;
+  stateSave(state: string | number, flags?: Options): Promise<Result<Results['state save']>>;
   /** Lay a saved state, or Playwright's, over what the browser holds. */
-  stateLoad(state: string | number, options?: Options): Promise<ActionResult<Results['state load']>>;
+  stateLoad(state: string | number, flags?: Options): Promise<ActionResult<Results['state load']>>;
   /** List the states saved by name. */
-  stateList(options?: Options): Promise<Result<Results['state list']>>;
+  stateList(flags?: Options): Promise<Result<Results['state list']>>;
   /** Delete a state that was saved by name. */
-  stateDelete(name: string | number, options?: Options): Promise<ActionResult<Results['state delete']>>;
+  stateDelete(name: string | number, flags?: Options): Promise<ActionResult<Results['state delete']>>;
   /** Keep a username and password, encrypted, for auth login. */
-  authSave(name: string | number, options: Options & {
+  authSave(name: string | number, flags: Options & {
     /** The sign-in page. The password is entered on its origin only */
     url: string;
     username: string | number;
@@ -971,35 +971,35 @@ export interface Pagehand extends Connection {
     passwordStdin?: boolean;
   }): Promise<ActionResult<Results['auth save']>>;
   /** Open a saved sign-in page, fill it in and send it, and say whether it worked. */
-  authLogin(name: string | number, options?: Options): Promise<ActionResult<Results['auth login']>>;
+  authLogin(name: string | number, flags?: Options): Promise<ActionResult<Results['auth login']>>;
   /** List the saved sign-ins. */
-  authList(options?: Options): Promise<Result<Results['auth list']>>;
+  authList(flags?: Options): Promise<Result<Results['auth list']>>;
   /** Show a saved sign-in. The password is never shown, even with --reveal. */
-  authShow(name: string | number, options?: Options): Promise<Result<Results['auth show']>>;
+  authShow(name: string | number, flags?: Options): Promise<Result<Results['auth show']>>;
   /** Delete a saved sign-in. */
-  authDelete(name: string | number, options?: Options): Promise<ActionResult<Results['auth delete']>>;
+  authDelete(name: string | number, flags?: Options): Promise<ActionResult<Results['auth delete']>>;
   /** Whether the session is running, and with what. It starts nothing. */
-  status(options?: Options): Promise<Result<Results['status']>>;
+  status(flags?: Options): Promise<Result<Results['status']>>;
   /** Every session, with its browser and its page. It starts nothing. */
-  sessionList(options?: Options): Promise<Result<Results['session list']>>;
+  sessionList(flags?: Options): Promise<Result<Results['session list']>>;
   /** Check the runtime, folders, browser, endpoint and daemon. */
-  doctor(options?: Options): Promise<Result<Results['doctor']>>;
+  doctor(flags?: Options): Promise<Result<Results['doctor']>>;
   /** The path of the browser that a session would start. */
-  findChrome(options?: Options): Promise<Result<Results['find-chrome']>>;
+  findChrome(flags?: Options): Promise<Result<Results['find-chrome']>>;
   /** Start a browser on a provider, to run until cloud stop. */
-  cloudStart(options?: Options): Promise<ActionResult<Results['cloud start']>>;
+  cloudStart(flags?: Options): Promise<ActionResult<Results['cloud start']>>;
   /** Start a browser on a provider, to run until cloud stop. */
-  cloudStart(options: object | string, options?: Options): Promise<ActionResult<Results['cloud start']>>;
+  cloudStart(options: object | string, flags?: Options): Promise<ActionResult<Results['cloud start']>>;
   /** The browsers that are running on a provider. */
-  cloudList(options?: Options): Promise<Result<Results['cloud list']>>;
+  cloudList(flags?: Options): Promise<Result<Results['cloud list']>>;
   /** Stop a browser on a provider. */
-  cloudStop(id: string | number, options?: Options): Promise<ActionResult<Results['cloud stop']>>;
+  cloudStop(id: string | number, flags?: Options): Promise<ActionResult<Results['cloud stop']>>;
   /** The profiles that a provider keeps, for --profile. */
-  cloudProfiles(options?: Options): Promise<Result<Results['cloud profiles']>>;
+  cloudProfiles(flags?: Options): Promise<Result<Results['cloud profiles']>>;
   /** The profiles of this machine's Chrome, Chromium, Edge and Brave. */
-  localProfiles(options?: Options): Promise<Result<Results['local-profiles']>>;
+  localProfiles(flags?: Options): Promise<Result<Results['local-profiles']>>;
   /** Copy a local profile's cookies into a cloud profile. */
-  syncProfile(name: string | number, options?: Options & {
+  syncProfile(name: string | number, flags?: Options & {
     /** Whose profile it is, as local-profiles shows it */
     browser?: string | number;
     /** Only this domain and those under it */
@@ -1008,29 +1008,29 @@ export interface Pagehand extends Connection {
     cloudProfileId?: string | number;
   }): Promise<ActionResult<Results['sync-profile']>>;
   /** Compile the client, which saves some milliseconds on each command, and fetch a browser if there is none. */
-  install(options?: Options & {
+  install(flags?: Options & {
     /** Fetch Chrome for Testing even if there is a browser */
     browser?: boolean;
     /** Also install Chrome's system libraries (Debian and Ubuntu, as root) */
     withDeps?: boolean;
   }): Promise<ActionResult<Results['install']>>;
   /** Make .pagehand/ for scripts, site notes and failure traces, and install the agent skill. */
-  init(options?: Options & {
+  init(flags?: Options & {
     /** Replace skill files that differ from this version */
     force?: boolean;
   }): Promise<ActionResult<Results['init']>>;
   /** Print the agent skill, or one of its guides. */
-  skills(options?: Options): Promise<Result<Results['skills']>>;
+  skills(flags?: Options): Promise<Result<Results['skills']>>;
   /** Print the agent skill, or one of its guides. */
-  skills(name: string | number | Array<string | number>, options?: Options): Promise<Result<Results['skills']>>;
+  skills(name: string | number | Array<string | number>, flags?: Options): Promise<Result<Results['skills']>>;
   /** A completion script for a shell. */
-  completion(shell: 'bash' | 'zsh' | 'fish' | 'powershell', options?: Options): Promise<Result<Results['completion']>>;
+  completion(shell: 'bash' | 'zsh' | 'fish' | 'powershell', flags?: Options): Promise<Result<Results['completion']>>;
   /** List the commands, or explain one. */
-  help(options?: Options): Promise<Result<Results['help']>>;
+  help(flags?: Options): Promise<Result<Results['help']>>;
   /** List the commands, or explain one. */
-  help(command: string | number | Array<string | number>, options?: Options): Promise<Result<Results['help']>>;
+  help(command: string | number | Array<string | number>, flags?: Options): Promise<Result<Results['help']>>;
   /** The version of Pagehand. */
-  version(options?: Options): Promise<Result<Results['version']>>;
+  version(flags?: Options): Promise<Result<Results['version']>>;
 }
 
 export class PagehandError extends Error {

@@ -49,10 +49,14 @@ async function connectTo([program = "", ...programArgs], commands, { cwd, env, .
   const waiting = new Map;
   const listeners = new Set;
   let lastId = 0;
+  let held = true;
   let complaint = "";
   let refusal;
   let ended;
-  const hold = (held) => {
+  const hold = (wanted) => {
+    if (held === wanted)
+      return;
+    held = wanted;
     for (const handle of [child, child.stdin, child.stdout, child.stderr])
       handle[held ? "ref" : "unref"]?.();
   };
@@ -77,17 +81,25 @@ async function connectTo([program = "", ...programArgs], commands, { cwd, env, .
       refusal = envelope;
     waiting.get(id)?.(envelope);
   });
-  const connection = {
-    async command(argv, { stdin } = {}) {
-      const id = ++lastId;
-      const envelope = ended ?? await new Promise((resolve) => {
-        waiting.set(id, resolve);
-        hold(true);
-        child.stdin.write(`${JSON.stringify({ id, argv, stdin, overlap: true })}
+  async function ask(request) {
+    if (ended)
+      return ended;
+    const id = ++lastId;
+    const answer = new Promise((resolve) => waiting.set(id, resolve));
+    hold(true);
+    child.stdin.write(`${JSON.stringify({ id, ...request, overlap: true })}
 `);
-      });
+    return answer.finally(() => {
       waiting.delete(id);
       hold(waiting.size > 0 || child.stdin.writableEnded);
+    });
+  }
+  await ask({});
+  if (ended)
+    throw new PagehandError(ended);
+  const connection = {
+    async command(argv, { stdin } = {}) {
+      const envelope = await ask({ argv, stdin });
       if (!envelope.success)
         throw new PagehandError(envelope);
       return envelope;
@@ -103,10 +115,6 @@ async function connectTo([program = "", ...programArgs], commands, { cwd, env, .
       await closed;
     }
   };
-  await connection.command([]).catch((error) => {
-    if (ended)
-      throw error;
-  });
   const methods = Object.entries(commands).map(([name, positional]) => [
     methodName(name),
     async (...args) => {

@@ -191,7 +191,8 @@ describe('the other tools', () => {
       networkConditions: 'Fast 4G',
       extraHttpHeaders: '{"x-probe":"1"}',
     });
-    for (const bad of [{ viewport: 'wide' }, { geolocation: '95,0' }, { extraHttpHeaders: '{' }]) await ours.fails('emulate', bad);
+    for (const bad of [{ viewport: 'wide' }, { geolocation: '95,0' }, { extraHttpHeaders: '{' }])
+      await ours.fails('emulate', bad);
     await ours.ok('navigate_page', { url: echo });
     expect(await seen(state)).toEqual([390, true, true]);
     await ours.ok('emulate');

@@ -61,8 +61,8 @@ function optionsOf(command: Command): string {
     ([key, shape]) =>
       `${comment(shape.summary, '    ')}    ${key}${shape.optional ? '?' : ''}: ${argumentType(shape)};\n`,
   );
-  if (fields.length === 0) return 'options?: Options';
-  return `options${listedFlags(command).every(([, { optional }]) => optional) ? '?' : ''}: Options & {\n${fields.join('')}  }`;
+  if (fields.length === 0) return 'flags?: Options';
+  return `flags${listedFlags(command).every(([, { optional }]) => optional) ? '?' : ''}: Options & {\n${fields.join('')}  }`;
 }
 
 /** One for each number of optional arguments, which are filled from the left as on the command line. */

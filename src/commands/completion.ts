@@ -14,7 +14,7 @@ ${table.map(([typed, next]) => `    '${typed}') echo '${next.join(' ')}' ;;`).jo
 }
 _pagehand() {
   local typed='' word words current=\${COMP_WORDS[COMP_CWORD]}
-  for word in "\${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+  for word in "\${COMP_WORDS[@]:1:$((COMP_CWORD - 1))}"; do
     _pagehand_words "\${typed:+$typed }$word" >/dev/null && typed="\${typed:+$typed }$word"
   done
   words=$(_pagehand_words "$typed")

@@ -33,12 +33,16 @@ export async function connectTo(
   const waiting = new Map<number, (envelope: Result | Failure) => void>();
   const listeners = new Set<(event: { event: string }) => void>();
   let lastId = 0;
+  let held = true;
   let complaint = '';
   let refusal: Failure | undefined;
   let ended: Failure | undefined;
 
   /** Only a command that is running keeps the caller's process alive. */
-  const hold = (held: boolean): void => {
+  const hold = (wanted: boolean): void => {
+    // Bun counts these calls, where Node keeps only the last.
+    if (held === wanted) return;
+    held = wanted;
     for (const handle of [child, child.stdin, child.stdout, child.stderr] as Partial<Socket>[])
       handle[held ? 'ref' : 'unref']?.();
   };
