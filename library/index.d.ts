@@ -207,11 +207,22 @@ export interface Results {
   'wait url': { data: string };
   'wait js': { data: string };
   'wait dialog': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
+  'wait networkidle': { data: string };
+  'wait network': { data: { failure?: string; id: string; line: string; method: string; mimeType?: string; ms?: number; operation?: string; pending: boolean; size: number; status?: number; type: string; url: string } };
+  'wait console': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string } };
+  'wait error': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string } };
   'tab list': { data: { context?: string; id: string; selected: boolean; state?: string; title: string; url: string }[] };
   'tab new': { data: { error?: string; id: string; loading: boolean; redirects: number[]; status?: number; title: string; url: string } };
   'tab switch': { data: { context?: string; id: string; selected: boolean; state?: string; title: string; url: string } };
   'tab close': { data: { closed: string; selected?: { context?: string; id: string; selected: boolean; state?: string; title: string; url: string } } };
   'window new': { data: { error?: string; id: string; loading: boolean; redirects: number[]; status?: number; title: string; url: string } };
+  'network list': { data: { failure?: string; id: string; line: string; method: string; mimeType?: string; ms?: number; operation?: string; pending: boolean; size: number; status?: number; type: string; url: string }[] };
+  'network get': { data: string | { droppedMessages?: number; failure?: string; id: string; initiator: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; line: string; messages?: { data: string; event?: string; sent: boolean; time: number }[]; method: string; mimeType?: string; ms?: number; operation?: string; pending: boolean; redirectedFrom?: string; redirectedTo?: string; requestBody?: string; requestHeaders: { [key: string]: string }; responseBody?: string; responseHeaders: { [key: string]: string }; size: number; status?: number; timings?: { blocked: number; connect: number; dns: number; receive: number; send: number; ssl: number; wait: number }; type: string; url: string } };
+  'network search': { data: { matches: { exact: boolean; id: string; message?: number; path?: string; request: string; value: unknown }[]; more: number; unsearched: number } };
+  'network resend': { data: { body: string; failure?: string; id: string; line: string; method: string; mimeType?: string; ms?: number; operation?: string; pending: boolean; size: number; status?: number; type: string; url: string } };
+  'network clear': { data: { cleared: number } };
+  'analyze': { data: { endpoints: { auth: ({ scheme: string; type: "http" } | { in: "cookie" | "header" | "query"; name: string; type: "apiKey" })[][]; count: number; example: string; graphql?: { count: number; operation: string; response?: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown }; variables?: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; method: string; origin: string; path: string; pathParameters: { name: string; required: boolean; schema: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; queryParameters: { name: string; required: boolean; schema: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; request?: { [key: string]: { schema?: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } } }; responses: { [key: string]: { [key: string]: { schema?: unknown } } } }[]; openapi?: string; streams: { example: string; kind: "events" | "websocket"; messages: { count: number; direction: "received" | "sent"; name?: string; schema: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; origin: string; path: string }[] } };
+  'har': { data: { entries: number; path: string } };
   'intercept mock': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
   'intercept fail': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
   'intercept delay': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
@@ -219,6 +230,11 @@ export interface Results {
   'intercept list': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number }[] };
   'intercept remove': { data: { removed: number } };
   'intercept clear': { data: { removed: number } };
+  'console list': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string }[] };
+  'console get': { data: { args: (string)[]; count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; time: string; type: string; uncaught: boolean; worker?: string } };
+  'console clear': { data: { cleared: number } };
+  'errors': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string }[] };
+  'errors clear': { data: { cleared: number } };
   'record': { data: { doubts: { step: number; text: string }[]; errors: number; path: string; requests: number; steps: number; variables: (string)[] } };
   'diff': { data: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; name: string; steps: (string)[] } };
   'replay': { data: { flows: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; ms: number; name: string; path: string; steps: { ms: number; status: "different" | "failed" | "passed" | "skipped"; text: string }[]; updated?: boolean }[]; reports: (string)[] } };
@@ -568,6 +584,22 @@ export interface Pagehand extends Connection {
   waitDialog(flags?: Options): Promise<Result<Results['wait dialog']>>;
   /** Wait until a JavaScript dialog is open. */
   waitDialog(ms: Duration, flags?: Options): Promise<Result<Results['wait dialog']>>;
+  /** Wait until the page has had no request in flight for half a second. */
+  waitNetworkidle(flags?: Options): Promise<Result<Results['wait networkidle']>>;
+  /** Wait until the page has had no request in flight for half a second. */
+  waitNetworkidle(seconds: Duration, flags?: Options): Promise<Result<Results['wait networkidle']>>;
+  /** Wait until a request that matches has been answered, or has failed. */
+  waitNetwork(pattern: string | number, flags?: Options): Promise<Result<Results['wait network']>>;
+  /** Wait until a request that matches has been answered, or has failed. */
+  waitNetwork(pattern: string | number, ms: Duration, flags?: Options): Promise<Result<Results['wait network']>>;
+  /** Wait for a console message that contains this, or matches it as a glob. */
+  waitConsole(pattern: string | number, flags?: Options): Promise<Result<Results['wait console']>>;
+  /** Wait for a console message that contains this, or matches it as a glob. */
+  waitConsole(pattern: string | number, ms: Duration, flags?: Options): Promise<Result<Results['wait console']>>;
+  /** Wait for an uncaught exception or rejection. */
+  waitError(flags?: Options): Promise<Result<Results['wait error']>>;
+  /** Wait for an uncaught exception or rejection. */
+  waitError(ms: Duration, flags?: Options): Promise<Result<Results['wait error']>>;
   /** The open tabs. A star marks the selected one. */
   tabList(flags?: Options): Promise<Result<Results['tab list']>>;
   /** Open a tab and select it. */
@@ -607,6 +639,88 @@ export interface Pagehand extends Connection {
     /** Leave the selected tab selected */
     background?: boolean;
   }): Promise<ActionResult<Results['window new']>>;
+  /** The requests of this page, a line each. */
+  networkList(flags?: Options & {
+    /** api, fetch, xhr, document, script, image, websocket and so on */
+    type?: string | number | Array<string | number>;
+    /** Such as 404, 4xx or 400-499 */
+    status?: string | number | Array<string | number>;
+    /** Such as POST */
+    method?: string | number | Array<string | number>;
+    /** Those with no response or a status of 400 or more */
+    failed?: boolean;
+    /** Earlier pages too */
+    preserved?: boolean;
+    /** At most this many */
+    limit?: number;
+    /** Skip this many */
+    offset?: number;
+  }): Promise<Result<Results['network list']>>;
+  /** The requests of this page, a line each. */
+  networkList(pattern: string | number, flags?: Options & {
+    /** api, fetch, xhr, document, script, image, websocket and so on */
+    type?: string | number | Array<string | number>;
+    /** Such as 404, 4xx or 400-499 */
+    status?: string | number | Array<string | number>;
+    /** Such as POST */
+    method?: string | number | Array<string | number>;
+    /** Those with no response or a status of 400 or more */
+    failed?: boolean;
+    /** Earlier pages too */
+    preserved?: boolean;
+    /** At most this many */
+    limit?: number;
+    /** Skip this many */
+    offset?: number;
+  }): Promise<Result<Results['network list']>>;
+  /** One request's headers, bodies, timing and initiator; a socket's messages. */
+  networkGet(flags?: Options & {
+    /** Save the request body */
+    requestFile?: string;
+    /** Save the response body */
+    responseFile?: string;
+    /** Print it as a curl command */
+    curl?: boolean;
+  }): Promise<Result<Results['network get']>>;
+  /** One request's headers, bodies, timing and initiator; a socket's messages. */
+  networkGet(id: string | number, flags?: Options & {
+    /** Save the request body */
+    requestFile?: string;
+    /** Save the response body */
+    responseFile?: string;
+    /** Print it as a curl command */
+    curl?: boolean;
+  }): Promise<Result<Results['network get']>>;
+  /** Which response or socket message carries a value, with its JSON path. */
+  networkSearch(value: string | number, flags?: Options & {
+    /** Earlier pages too */
+    preserved?: boolean;
+  }): Promise<Result<Results['network search']>>;
+  /** Send a request again from the page, with its live cookies. */
+  networkResend(id: string | number, flags?: Options & {
+    /** path=value; may be repeated */
+    set?: string | Array<string>;
+  }): Promise<ActionResult<Results['network resend']>>;
+  /** Forget this tab's requests. */
+  networkClear(flags?: Options): Promise<Result<Results['network clear']>>;
+  /** The page's API: endpoints, parameters, auth, schemas, GraphQL operations and socket messages. */
+  analyze(flags?: Options & {
+    /** Also write it as OpenAPI 3.1, in YAML if the name says so */
+    openapi?: string;
+    /** Earlier pages too */
+    preserved?: boolean;
+  }): Promise<Result<Results['analyze']>>;
+  /** The page's API: endpoints, parameters, auth, schemas, GraphQL operations and socket messages. */
+  analyze(pattern: string | number, flags?: Options & {
+    /** Also write it as OpenAPI 3.1, in YAML if the name says so */
+    openapi?: string;
+    /** Earlier pages too */
+    preserved?: boolean;
+  }): Promise<Result<Results['analyze']>>;
+  /** Save this tab's requests, with their bodies, as HAR 1.2. */
+  har(flags?: Options): Promise<Result<Results['har']>>;
+  /** Save this tab's requests, with their bodies, as HAR 1.2. */
+  har(file: string, flags?: Options): Promise<Result<Results['har']>>;
   /** Answer matching requests with this body, from any origin. */
   interceptMock(pattern: string | number, flags?: Options & {
     /** Only requests with this method */
@@ -662,6 +776,34 @@ export interface Pagehand extends Connection {
   interceptRemove(pattern: string | number, flags?: Options): Promise<ActionResult<Results['intercept remove']>>;
   /** Remove every rule. */
   interceptClear(flags?: Options): Promise<ActionResult<Results['intercept clear']>>;
+  /** This page's console messages, errors and browser issues, a line each. */
+  consoleList(flags?: Options & {
+    /** error, warning, info, log, debug or issue; may be repeated */
+    level?: string | number | Array<string | number>;
+    /** Earlier pages too */
+    preserved?: boolean;
+    /** With the stack of each */
+    stacks?: boolean;
+    /** Only those of service workers */
+    worker?: boolean;
+    /** At most this many */
+    limit?: number;
+    /** Skip this many */
+    offset?: number;
+  }): Promise<Result<Results['console list']>>;
+  /** One message whole, with its arguments and its source-mapped stack. */
+  consoleGet(id: string | number, flags?: Options): Promise<Result<Results['console get']>>;
+  /** Forget this tab's console messages and errors. */
+  consoleClear(flags?: Options): Promise<Result<Results['console clear']>>;
+  /** This page's uncaught exceptions and rejections, each with its source line. */
+  errors(flags?: Options & {
+    /** Earlier pages too */
+    preserved?: boolean;
+    /** With the stack of each */
+    stacks?: boolean;
+  }): Promise<Result<Results['errors']>>;
+  /** Forget this tab's uncaught errors. */
+  errorsClear(flags?: Options): Promise<Result<Results['errors clear']>>;
   /** Save this session's steps, requests and errors as a flow. */
   record(flow: string | number, flags?: Options & {
     /** Only the last N steps */
