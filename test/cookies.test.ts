@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, test } from 'bun:test';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { cdpProxy } from './support/cdp-proxy.ts';
 import { startChromium } from './support/chromium.ts';
 import { cli } from './support/cli.ts';
 import { html, serve } from './support/site.ts';
@@ -171,4 +172,20 @@ test("in an attached browser, other sites' cookies are spared, and a state is sa
   const { cookies } = await theirs.send('Storage.getCookies');
   expect(cookies.map(({ domain }: { domain: string }) => domain).toSorted()).toEqual(['bank.example', 'localhost']);
   expect(await theirs.tabs()).toHaveLength(1);
+});
+
+test('a browser that opens no pages saves the origin that is open, and names the one that it cannot reach', async () => {
+  await using theirs = await startChromium({ url: page });
+  const refused = /^(Target.createTarget|Storage.[gs]etCookies)$/;
+  using proxy = cdpProxy(theirs.wsUrl, {
+    onCall: ({ method }) => (refused.test(method) ? { error: 'Not supported' } : undefined),
+  });
+  const attached = (...argv: string[]) => ok('--session', 'app', '--cdp', proxy.wsUrl, ...argv);
+  await attached('open', site.other(page));
+  await attached('open', signIn);
+  await attached('storage', 'local', 'set', 'a', '1');
+  const output = await attached('state', 'save', 'app');
+  expect(output).toContain('saved 1 cookie, 1 origin (1 local item)');
+  expect(output).toContain(`left out: the storage of ${site.otherOrigin}`);
+  await attached('close');
 });
