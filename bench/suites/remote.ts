@@ -2,10 +2,11 @@
 import { cdpProxy, type ProxyHooks } from '../../test/support/cdp-proxy.ts';
 import { startChromium } from '../../test/support/chromium.ts';
 import { eventually } from '../../test/support/eventually.ts';
-import { sample, type Bench, type Row, type Suite } from '../harness.ts';
+import { median, sample, type Bench, type Row, type Suite } from '../harness.ts';
 
 const LATENCY = 50;
 const RUNS = 5;
+const ATTACHES = 11;
 const TABS = 30;
 
 const COUNTER = `<!doctype html><title>Counter</title><button id=add>Add</button><p id=count>0 added</p>
@@ -52,21 +53,26 @@ async function roundTrips(bench: Bench): Promise<Row[]> {
   return rows;
 }
 
-async function attachTime(bench: Bench, tabs: number): Promise<number | undefined> {
+/** The two browsers take turns, so that whatever else the machine is doing slows both alike. */
+async function attachTimes(bench: Bench): Promise<(number | undefined)[]> {
   const url = bench.route('/counter', COUNTER);
-  await using chromium = await startChromium({ url });
-  for (let index = 1; index < tabs; index++) await chromium.openTab(`${url}?${index}`);
-  await eventually(async () => (await chromium.tabs()).every(({ title }) => title === 'Counter'));
-  return await sample(RUNS, async () => {
-    const { ms, ok, output } = await bench.run('pagehand', '--port', String(chromium.port), 'snapshot');
-    await bench.close('pagehand');
-    return ok && output.includes('button "Add"') ? ms : undefined;
-  });
+  await using single = await startChromium({ url });
+  await using crowded = await startChromium({ url });
+  for (let index = 1; index < TABS; index++) await crowded.openTab(`${url}?${index}`);
+  await eventually(async () => (await crowded.tabs()).every(({ title }) => title === 'Counter'));
+  const browsers = [single, crowded].map(({ port }) => ({ port, times: [] as number[] }));
+  for (let run = 0; run < ATTACHES; run++)
+    for (const { port, times } of browsers) {
+      const { ms, ok, output } = await bench.run('pagehand', '--port', String(port), 'snapshot');
+      await bench.close('pagehand');
+      if (ok && output.includes('button "Add"')) times.push(ms);
+    }
+  return browsers.map(({ times }) => (times.length === ATTACHES ? median(times) : undefined));
 }
 
 export const suite: Suite = async (bench) => {
   const rows = await roundTrips(bench);
-  const [one, many] = [await attachTime(bench, 1), await attachTime(bench, TABS)];
+  const [one, many] = await attachTimes(bench);
   return [
     ...rows,
     { name: 'attach and snapshot, 1 tab', unit: 'ms', values: { pagehand: one } },
