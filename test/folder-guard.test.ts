@@ -6,7 +6,9 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { BIN, cli } from './support/cli.ts';
+import { serve } from './support/site.ts';
 
+const site = serve();
 const { cwd, env } = cli();
 
 function folder(name: string): string {
@@ -90,4 +92,11 @@ test('--allow-unrestricted-paths lifts the guard', async () => {
   const free = await server('--allow-unrestricted-paths');
   const output = await free.run(`open ${fileUrl(note(outside))}`, 'get text body').finally(free.close);
   expect(output).toContain('note in work-not');
+});
+
+test("a client cannot shed the server's allowlist by closing the session", async () => {
+  const bound = await server('--allowed-domains', 'localhost');
+  const output = await bound.run('close', `open ${site.otherOrigin}/page`).finally(bound.close);
+  expect(output).toContain('blocked-domain');
+  expect(site.hits).toEqual([]);
 });

@@ -95,6 +95,17 @@ test('rules hold for new tabs, popups, frames of other sites, and workers old an
   expect(site.hitsOn('/api/user')).toEqual([]);
 });
 
+test('a request that a service worker lets pass, or makes itself, is mocked', async () => {
+  const source = `onactivate = () => clients.claim(); onfetch = (event) => { if (event.request.url.endsWith('relayed')) event.respondWith(fetch(event.request)) }`;
+  await ok('intercept', 'mock', '/api/user', 'mocked');
+  await ok('tab', 'new', home, '--context', 'controlled');
+  await seen(
+    `navigator.serviceWorker.register('${script('/claiming.js', source)}'); await new Promise((done) => (navigator.serviceWorker.oncontrollerchange = () => done(1)))`,
+  );
+  expect([await ask('/api/user'), await ask('/api/user?relayed')]).toEqual(['200 mocked', '200 mocked']);
+  await ok('tab', 'close');
+});
+
 test('a page that the site would prefetch is mocked all the same', async () => {
   await ok('intercept', 'mock', '/api/user', '<title>Mocked</title>');
   await ok(
@@ -158,9 +169,9 @@ test('our own HAR plays back, though its secrets are hidden', async () => {
   const recorded = await seen(TOUR);
   await ok('har', 'own.har');
   await expectPlayback('own.har', recorded);
-  expect(await ask('/api/user')).toBe('200 real');
+  expect(await ask('/api/user?unrecorded')).toBe('200 real');
   await ok('intercept', 'har', 'own.har', '--strict');
-  expect(await ask('/api/user')).toBe('failed');
+  expect(await ask('/api/user?unrecorded')).toBe('failed');
   expect(await ok('intercept', 'remove', 'own.har')).toBe('removed 1 rule');
 });
 
