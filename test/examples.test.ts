@@ -54,7 +54,7 @@ test.each(WORKED)('the examples in %s work on the example shop, in order', async
   for (const shown of [
     'textbox "Password" [ref=e2]',
     'PATCH /api/orders/1002 422',
-    'c1 TypeError',
+    'c2 TypeError',
     'alert "Could not save"',
   ])
     expect(transcript).toContain(shown);
