@@ -42,7 +42,7 @@ async function daemonMemory(bench: Bench): Promise<number> {
 async function largeTraceGrowth(bench: Bench): Promise<number | undefined> {
   const path = join(bench.dir, 'large.json');
   const trace = async (marks: number): Promise<boolean> => {
-    const words = 'Array.from({length: 40}, () => Math.random().toString(36)).join()';
+    const words = '`${n} `.padEnd(11_000, "some words ")';
     const script = `for (let n = 0; n < ${marks}; n++) { performance.mark(${words}); performance.clearMarks() }`;
     await bench.run('pagehand', 'trace', 'start', '--buffer', '400');
     await bench.run('pagehand', 'eval', script, '--timeout', '2m');
@@ -52,7 +52,7 @@ async function largeTraceGrowth(bench: Bench): Promise<number | undefined> {
   // The first trace loads the code that all traces use.
   await trace(1);
   const before = await daemonMemory(bench);
-  const done = await trace(270_000);
+  const done = await trace(10_000);
   return done && statSync(path).size >= LARGE_TRACE ? (await daemonMemory(bench)) - before : undefined;
 }
 

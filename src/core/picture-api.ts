@@ -30,9 +30,11 @@ export interface Posed extends Found {
 export interface PictureApi {
   /** Scrolls the element into view if need be, until `unpose`. */
   pose(locator: Locator): Posed;
-  /** Hides the blinking caret, and the page's scrollbar too for a picture that goes beyond the viewport. */
-  steady(hideScrollbar: boolean): void;
-  /** Undoes `pose` and `steady`. */
+  /** Returns whether there was one. */
+  hideCaret(): boolean;
+  /** For a picture that goes beyond the viewport. */
+  hideScrollbar(): void;
+  /** Undoes the three above. */
   unpose(): void;
   /** The part of each element that can be seen; `null` for one that is hidden or covered. */
   seenBoxes(ids: number[]): (Rect | null)[];

@@ -5,6 +5,7 @@ import { GONE } from '../cdp/errors.ts';
 import { ignoring } from '../core/errors.ts';
 import type { Found } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
+import { truncate } from '../core/text.ts';
 
 /** Nothing for a node that has left the page, or is no element. */
 export async function findNode(document: PageDocument, backendNodeId: number, task: Task): Promise<Found | undefined> {
@@ -22,5 +23,5 @@ export async function findNode(document: PageDocument, backendNodeId: number, ta
 
 /** `button "Save" [ref=e3]` */
 export function foundText({ element }: Found): string {
-  return `${elementText({ ...element, context: undefined })} [ref=${element.ref}]`;
+  return `${elementText({ ...element, name: truncate(element.name, 40), context: undefined })} [ref=${element.ref}]`;
 }

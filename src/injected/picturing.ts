@@ -26,9 +26,14 @@ export const picturing: Implementation<PictureApi> = {
     return { ...found(element), rect: boxOf(element), shown: shownPart(element) };
   },
 
-  steady(hideScrollbar) {
-    holdStyle(focusedElement(), { caretColor: 'transparent' });
-    if (!hideScrollbar) return;
+  hideCaret() {
+    const focused = focusedElement();
+    if (!focused?.matches(':read-write')) return false;
+    holdStyle(focused, { caretColor: 'transparent' });
+    return true;
+  },
+
+  hideScrollbar() {
     noteScroll(document.scrollingElement ?? document.documentElement);
     // Chrome hides it for such a picture, which moves what was measured, and leaves it hidden until the next layout.
     holdStyle(document.documentElement, { scrollbarWidth: 'none' });
@@ -93,8 +98,8 @@ function decode(base64: string): Promise<ImageBitmap> {
 }
 
 /** An animation changes a style without changing the DOM. */
-function holdStyle(element: Element | null, style: Keyframe): void {
-  if (element) heldStyles.push(element.animate([style, style], { duration: Infinity }));
+function holdStyle(element: Element, style: Keyframe): void {
+  heldStyles.push(element.animate([style, style], { duration: Infinity }));
 }
 
 function fills(element: Element, distance: number): boolean {

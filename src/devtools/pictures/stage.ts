@@ -18,13 +18,17 @@ export class Stage implements AsyncDisposable {
     const { tab, task } = this.page;
     const frames = tab.frames.all.filter((frame) => !frame.parent || tab.seenFrames.has(frame));
     const documents = frames.flatMap(({ document }) => document ?? []);
-    const calls = documents.map((document) => this.#touch(document).call('steady', [false], task).catch(ignore));
-    await task.within(ANSWER_WITHIN, Promise.all(calls));
+    const untouched: PageDocument[] = [];
+    const hide = async (document: PageDocument): Promise<void> => {
+      if (!(await this.#touch(document).call('hideCaret', [], task))) untouched.push(document);
+    };
+    await task.within(ANSWER_WITHIN, Promise.allSettled(documents.map(hide)));
+    for (const document of untouched) this.#touched.delete(document);
   }
 
   async hideScrollbar(): Promise<void> {
     const { tab, task } = this.page;
-    await this.#touch(await tab.document(task)).call('steady', [true], task);
+    await this.#touch(await tab.document(task)).call('hideScrollbar', [], task);
   }
 
   pose(document: PageDocument, id: number): Promise<Posed> {

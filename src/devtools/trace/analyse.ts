@@ -6,7 +6,7 @@ import { serveJob, type Parent } from '../child.ts';
 import { maskCapture } from '../mask-capture.ts';
 import { rankedCauses, type Scene } from './causes.ts';
 import type { Analysing, Metrics, Period, Place } from './findings.ts';
-import { separatePages } from './handover.ts';
+import { keepOwnShifts, separatePages } from './handover.ts';
 import { describeInsights, lcpElement } from './insights.ts';
 import { LONG_TASK, MainThread } from './main-thread.ts';
 import { toMs, Wording } from './wording.ts';
@@ -16,12 +16,11 @@ type Data = Trace.Handlers.Types.HandlerData;
 type ParseOptions = Trace.Types.Configuration.ParseOptions;
 
 function metricsOf(set: InsightSet, data: Data, { thread }: Scene): Metrics {
-  const { getLCP, getCLS } = Trace.Insights.Common;
   const scores = set.navigation && data.PageLoadMetrics.metricScoresByFrameId.get(set.frameId)?.get(set.navigation);
   const ms = (time: number | undefined): number | undefined => (time === undefined ? undefined : toMs(time));
   const phases = set.model.LCPBreakdown?.subparts;
   return {
-    lcp: ms(getLCP(set)?.value),
+    lcp: ms(Trace.Insights.Common.getLCP(set)?.value),
     lcpPhases: phases && {
       ttfb: ms(phases.ttfb.range),
       loadDelay: ms(phases.loadDelay?.range),
@@ -29,13 +28,14 @@ function metricsOf(set: InsightSet, data: Data, { thread }: Scene): Metrics {
       renderDelay: ms(phases.renderDelay.range),
     },
     fcp: ms(scores?.get(Trace.Handlers.ModelHandlers.PageLoadMetrics.MetricName.FCP)?.timing),
-    cls: Number(getCLS(set).value.toFixed(4)),
+    cls: Number((set.model.CLSCulprits?.worstCluster?.clusterCumulativeScore ?? 0).toFixed(4)),
     inp: ms(set.model.INPBreakdown?.highPercentileInteractionEvent?.dur),
     blockingTime: toMs(thread.longTasks.reduce((sum, { length }) => sum + length - LONG_TASK, 0)),
   };
 }
 
 function periodOf(set: InsightSet, data: Data, places: Place[], committedAt = 0): Period {
+  keepOwnShifts(set);
   const isLast = data.Meta.mainFrameNavigations.every(({ ts }) => ts <= set.bounds.min);
   const scene = {
     models: set.model,

@@ -21,3 +21,12 @@ export function separatePages(events: Event[]): Map<number, number> {
   }
   return committedAt;
 }
+
+/** The engine also gives a page the shifts of the last one's final second. */
+export function keepOwnShifts({ model, bounds }: Trace.Insights.Types.InsightSet): void {
+  const shifts = model.CLSCulprits;
+  if (!shifts) return;
+  shifts.clusters = shifts.clusters.filter(({ ts }) => ts >= bounds.min);
+  [shifts.worstCluster] = shifts.clusters.toSorted((a, b) => b.clusterCumulativeScore - a.clusterCumulativeScore);
+  if (!shifts.worstCluster) shifts.state = 'pass';
+}

@@ -85,7 +85,9 @@ export class MainThread {
     const shares = new Map<string, { time: number; name: string; calls: RawPosition[] }>();
     for (const { entry, time, calls } of partsOf(node)) {
       const [own] = calls;
-      const name = Trace.Types.Events.isProfileCall(entry) ? 'a script with no address' : `the browser's ${entry.name}`;
+      const name = Trace.Types.Events.isProfileCall(entry)
+        ? 'a script with no address'
+        : `the browser's ${entry.name === 'RunTask' ? 'own work' : entry.name}`;
       const key = own ? `${own.url} ${own.lineNumber} ${own.columnNumber}` : name;
       shares.getOrInsert(key, { time: 0, name, calls }).time += time;
     }
