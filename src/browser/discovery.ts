@@ -131,7 +131,7 @@ class Search implements Disposable {
   }
 
   async place(children: Frame[], owners: (string | undefined)[]): Promise<void> {
-    const ids = await this.hand('frame', owners);
+    const ids = await this.hand('element', owners);
     for (const [index, child] of children.entries())
       if (ids[index]) this.document.frameElements.set(child.id, ids[index]);
   }

@@ -2,6 +2,7 @@
 import { GONE } from '../cdp/errors.ts';
 import { ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo, Field, Locator } from '../core/page-api.ts';
+import { rememberPassword } from '../core/secrets.ts';
 import { parseSwitch } from '../core/settings.ts';
 import { FOCUSED, type Target } from '../core/target.ts';
 import { MASK, truncate } from '../core/text.ts';
@@ -39,6 +40,7 @@ export async function fill(page: Page, target: Target, given: string, options: F
   const [document, field] = await begin(target);
   const { element, kind } = field;
   const secret = field.secret || options.secret === true;
+  if (secret) rememberPassword(text);
   const pinned = pin(document, field);
   if (kind === 'list') return { element, secret, value: (await select(page, pinned, [text])).chosen.join(', ') };
   if (kind === 'toggle') {
@@ -109,6 +111,7 @@ export async function type(page: Page, target: Target | undefined, text: string)
       'name the field: pagehand type <target> <text>; for shortcuts use pagehand press',
     );
   }
+  if (secret) rememberPassword(`${before ?? ''}${text}`);
   await tab.keyboard.type(text, task);
   if (!editable || /[\n\t]/.test(text) || document.frame.navigation.pending) return { element, secret };
 

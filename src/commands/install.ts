@@ -33,7 +33,6 @@ export const install = group({
           note(`the client was compiled: ${client}`);
           throw error;
         });
-        if (found && found !== fetched) note(`${found} still comes first; choose the new one with --executable-path`);
         return { client, browser: fetched };
       },
       text: ({ client, browser }) => `client ${client}\nbrowser ${browser}`,

@@ -258,4 +258,4 @@ export type Implementation<Api> = {
 };
 
 /** What the browser found that a script cannot, handed to the page as live nodes. */
-export type Discovery = 'shadow' | 'listener' | 'frame' | 'chooser';
+export type Discovery = 'shadow' | 'listener' | 'element';

@@ -14,7 +14,7 @@ export async function findNode(document: PageDocument, backendNodeId: number, ta
     const params = { backendNodeId, executionContextId: context.id };
     const { objectId = '' } = (await frame.tab.send(cdp, 'DOM.resolveNode', params, task)).object;
     const [id] = await document
-      .adopt('frame', [objectId], task)
+      .adopt('element', [objectId], task)
       .finally(() => cdp.post('Runtime.releaseObject', { objectId }));
     return id ? document.call('locate', [{ by: 'id', id }], task) : undefined;
   };

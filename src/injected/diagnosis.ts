@@ -1,6 +1,7 @@
 /** Why an element cannot be seen or clicked, by the same checks that a click makes. */
 import type { Diagnosis, Hindrance } from '../core/inspect-api.ts';
 import type { Locator, Point, Rect } from '../core/page-api.ts';
+import { hasArea, intersect } from '../core/rect.ts';
 import { pointing } from './pointing.ts';
 import { PageProblem } from './problem.ts';
 import { locate } from './query.ts';
@@ -8,7 +9,7 @@ import { coverOf, reach, type Reach } from './reach.ts';
 import { found, idOf, label, mark } from './refs.ts';
 import { isDisabled } from './state.ts';
 import { closest, contains, elementAt, parentOf } from './tree.ts';
-import { clippersOf, hasArea, hiddenBy, intersect, transparentBy, type Obstacle } from './visibility.ts';
+import { clippersOf, hiddenBy, transparentBy, type Obstacle } from './visibility.ts';
 
 const OVERFLOW = ['overflow-x', 'overflow-y'];
 const STACKING = ['position', 'z-index'];

@@ -38,7 +38,7 @@ export const finding: Implementation<FindingApi> = {
 export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | undefined)[] {
   return nodes.map((node) => {
     if (!(node instanceof Element)) return undefined;
-    if (kind === 'frame' || kind === 'chooser') return idOf(node, identify(node));
+    if (kind === 'element') return idOf(node, identify(node));
     const root = node.getRootNode();
     if (kind === 'listener') listeners.add(node);
     else if (root instanceof ShadowRoot && !shadowOf(root.host)) {

@@ -1,4 +1,5 @@
 /** The walk: turns rendered elements into a light tree of boxes, from which snapshots and changes are both written. */
+import { hasArea, intersect } from '../core/rect.ts';
 import { oneLine } from '../core/text.ts';
 import { clickables, controlName } from './identity.ts';
 import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
@@ -6,7 +7,7 @@ import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { eachChild, shadowOf } from './tree.ts';
-import { hasArea, intersect, isRendered, viewportRect } from './visibility.ts';
+import { isRendered, viewportRect } from './visibility.ts';
 
 export type Kind =
   | 'hidden'

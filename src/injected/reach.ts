@@ -1,11 +1,12 @@
 /** Where on the screen an element can really be reached, and what is in the way when it cannot. */
 import type { Point, Rect } from '../core/page-api.ts';
+import { hasArea, intersect } from '../core/rect.ts';
 import { labelsOf } from './names.ts';
 import { failForNow } from './problem.ts';
 import { label, labelWithRef, mark } from './refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
 import { closest, contains, elementAt, parentOf } from './tree.ts';
-import { boxesOf, clippersOf, hasArea, hiddenBy, imageOf, intersect, isRendered, viewportRect } from './visibility.ts';
+import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, viewportRect } from './visibility.ts';
 
 /** Fractions of a box, from its middle outwards. */
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));

@@ -1,5 +1,6 @@
 /** Values read from the page. */
 import type { Implementation, ReadingApi } from '../core/page-api.ts';
+import { hasArea } from '../core/rect.ts';
 import { MASK } from '../core/text.ts';
 import { choosing } from './choosing.ts';
 import { fieldOf } from './editing.ts';
@@ -11,7 +12,7 @@ import { snapshot } from './snapshot.ts';
 import { isDisabled, isSecret, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
 import { rootsIn } from './tree.ts';
-import { boxesOf, hasArea, isRendered, isVisible } from './visibility.ts';
+import { boxesOf, isRendered, isVisible } from './visibility.ts';
 import { arm, catchUp } from './watch.ts';
 
 export const reading: Implementation<ReadingApi> = {

@@ -1,9 +1,10 @@
 import type { Implementation, Locator, Point, Scrolled, ScrollingApi } from '../core/page-api.ts';
+import { hasArea, intersect } from '../core/rect.ts';
 import { locate } from './query.ts';
 import { failHidden, failUnreachable } from './reach.ts';
 import { found, idOf, labelWithRef } from './refs.ts';
 import { closest, elementAt, isFrame, rootsIn } from './tree.ts';
-import { boxesOf, hasArea, intersect, isRendered, viewportRect } from './visibility.ts';
+import { boxesOf, isRendered, viewportRect } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextFrame } from './work.ts';
 

@@ -96,7 +96,7 @@ function findForm(inputs: HTMLInputElement[]): SignInForm | undefined {
 function describe({ form, submit }: Group, username?: Element, password?: Element): SignInForm {
   // The ids are those of the document's main script, which shares this world.
   const main = Reflect.get(globalThis, WORLD) as { adopt: typeof adopt };
-  const [usernameId, passwordId, submitId] = main.adopt('frame', [username, password, submit]);
+  const [usernameId, passwordId, submitId] = main.adopt('element', [username, password, submit]);
   // Not `form.action`, which a field of that name would replace.
   const action = submit?.getAttribute('formaction') ?? form?.getAttribute('action');
   const target = action ? URL.parse(action, document.baseURI) : undefined;

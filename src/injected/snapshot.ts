@@ -1,4 +1,5 @@
 import type { Outline, SnapshotOptions } from '../core/page-api.ts';
+import { hasArea, intersect } from '../core/rect.ts';
 import { linesOf, type Line } from './lines.ts';
 import { model } from './model.ts';
 import { newBox, Walk, type Box } from './outline.ts';
@@ -6,7 +7,7 @@ import { hasDash, namesakes, printLine, type Style } from './print.ts';
 import { idOf } from './refs.ts';
 import { ALERT_ROLES } from './roles.ts';
 import { elementAt, contains, focusedElement } from './tree.ts';
-import { hasArea, intersect, viewportRect } from './visibility.ts';
+import { viewportRect } from './visibility.ts';
 
 const BLOCKED = '(the rest of the page is blocked by this dialog)';
 

@@ -1,4 +1,5 @@
 import type { Rect } from '../core/page-api.ts';
+import { hasArea, intersect } from '../core/rect.ts';
 import { eachChild, parentOf } from './tree.ts';
 
 /** Whether CSS lets the element be drawn. */
@@ -43,21 +44,6 @@ function areaBoxes(area: HTMLAreaElement): DOMRect[] {
   const [xs = [], ys = []] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   return [new DOMRect(whole.x + left, whole.y + top, Math.max(...xs) - left || 1, Math.max(...ys) - top || 1)];
-}
-
-export function hasArea({ width, height }: Rect): boolean {
-  return width > 0 && height > 0;
-}
-
-export function intersect(a: Rect, b: Rect): Rect {
-  const x = Math.max(a.x, b.x);
-  const y = Math.max(a.y, b.y);
-  return {
-    x,
-    y,
-    width: Math.min(a.x + a.width, b.x + b.width) - x,
-    height: Math.min(a.y + a.height, b.y + b.height) - y,
-  };
 }
 
 export function viewportRect(): Rect {

@@ -66,7 +66,7 @@ export async function inputOf({ tab, document, backendNodeId }: Chooser, task: T
     throw new PagehandError('unsupported', 'the page opened a File System Access picker, which cannot be given files');
   const params = { backendNodeId, executionContextId: document.context.id };
   const { objectId = '' } = (await tab.send(document.cdp, 'DOM.resolveNode', params, task)).object;
-  const [id] = await document.adopt('chooser', [objectId], task);
+  const [id] = await document.adopt('element', [objectId], task);
   document.cdp.post('Runtime.releaseObject', { objectId });
   return id as number;
 }
