@@ -78,3 +78,13 @@ test('a page that Lighthouse cannot load is an error, not a row of zeros', async
   await ok('open', 'about:blank');
   await fails('audit-failed', 'audit');
 });
+
+test('an allowlist binds the page and Lighthouse’s own requests during an audit', async () => {
+  site.route('/robots.txt', () => new Response('Nonsense: yes'));
+  site.route('/llms.txt', () => Response.redirect(`${site.otherOrigin}/outside`));
+  const socket = `<p>Hello<script>new WebSocket('${site.otherOrigin.replace('http', 'ws')}/outside')</script>`;
+  await ok('open', site.page(socket), '--session', 'bound', '--allowed-domains', 'localhost');
+  expect(await ok('audit', '--session', 'bound')).toContain('robots.txt is not valid');
+  expect(site.hitsOn('/llms.txt').length).toBeGreaterThan(0);
+  expect(site.hitsOn('/outside')).toEqual([]);
+});

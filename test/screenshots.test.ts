@@ -68,6 +68,8 @@ test('an element that its container clips says so, and a hidden one is an error'
   const { size, data } = await shot('-s', '#red');
   expect(size).toEqual([50, 100]);
   expect(data.cut).toContain('50x400');
+  await ok('eval', 'red.parentNode.style.height = "90vh"; red.style.height = "3000px"');
+  expect((await shot('--full')).data.cut).toContain('the content scrolls within');
   await fails('hidden', 'screenshot', '-s', '#gone', '--wait', '0');
 });
 

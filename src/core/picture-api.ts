@@ -36,6 +36,8 @@ export interface PictureApi {
   hideScrollbar(): void;
   /** Undoes the three above. */
   unpose(): void;
+  /** The element in the middle of the page that scrolls in its place, as in an app's shell. */
+  innerScroller(): Found | null;
   /** The part of each element that can be seen; `null` for one that is hidden or covered. */
   seenBoxes(ids: number[]): (Rect | null)[];
   /** What seems to have moved the element down by this much: the nearest one of that height, before it or in it. */

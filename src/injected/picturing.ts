@@ -4,7 +4,7 @@ import { covers, hasArea, intersect } from '../core/rect.ts';
 import { locate } from './query.ts';
 import { failHidden, receives } from './reach.ts';
 import { found, peek } from './refs.ts';
-import { elementAt, focusedElement, parentOf } from './tree.ts';
+import { closest, elementAt, focusedElement, parentOf } from './tree.ts';
 import { boxesOf, clippersOf, hiddenBy, viewportRect } from './visibility.ts';
 
 const INK = '#d6006c';
@@ -44,6 +44,16 @@ export const picturing: Implementation<PictureApi> = {
     for (const [element, place] of scrolledFrom)
       if (element.scrollLeft !== place.left || element.scrollTop !== place.top) element.scrollTo(place);
     scrolledFrom.clear();
+  },
+
+  innerScroller() {
+    const scrolls = (element: Element): boolean =>
+      element.clientHeight > innerHeight / 2 &&
+      element.scrollHeight > element.clientHeight + 1 &&
+      element !== document.scrollingElement &&
+      /auto|scroll/.test(getComputedStyle(element).overflowY);
+    const scroller = closest(elementAt(innerWidth / 2, innerHeight / 2), scrolls);
+    return scroller ? found(scroller) : null;
   },
 
   pusherOf(id, distance) {

@@ -9,11 +9,12 @@ import { capturePath, requireWritable } from '../capture-file.ts';
 import { Child } from '../child.ts';
 import { Emulation } from '../emulation/emulation.ts';
 import type { FeatureHost } from '../feature.ts';
-import { DomainGuard } from '../guards/domain-guard.ts';
+import { fetchInPage } from '../network/page-fetch.ts';
 import { findNode } from '../node-names.ts';
 import type { Auditing, AuditOptions, AuditReport, Culprit } from './report.ts';
 
 const RESTORE_WITHIN = 3000;
+const LARGEST_RESOURCE = 32e6;
 /** Lighthouse only simulates a slow network, and clearing the conditions would also clear the allowlist. */
 const WITHHELD = /^Network\.emulateNetworkConditions/;
 const STAGES: Record<string, string> = {
@@ -25,6 +26,8 @@ const STAGES: Record<string, string> = {
 /** A session of Lighthouse's own on the tab, with those that it opens on frames and workers. */
 class Relay implements AsyncDisposable {
   readonly #sessions = new Map<string, CdpSession>();
+  /** Stands in for the browser's streams. */
+  readonly #fetched = new Map<string, string>();
   readonly #startedAt: string;
   readonly child: Child<Auditing>;
 
@@ -54,13 +57,26 @@ class Relay implements AsyncDisposable {
     if ('url' in question) return tab.url;
     const { sessionId, method, params = {} } = question;
     if (WITHHELD.test(method)) return {};
-    if (method === 'Network.loadNetworkResource') this.host.use(DomainGuard).require((params as { url: string }).url);
+    const { url = '', handle = '' } = params as { url?: string; handle?: string };
+    if (method === 'Network.loadNetworkResource' && this.host.settings.allowedDomains !== undefined)
+      return this.#fetchThroughPage(url);
+    if (method === 'IO.read' && this.#fetched.has(handle)) return { data: this.#fetched.get(handle), eof: true };
     if (STAGES[method]) task.progress(STAGES[method]);
     const cdp = this.#sessions.get(sessionId) as CdpSession;
     return cdp.request(method as Method, params as Params<Method>).catch((error: PagehandError) => {
       // Lighthouse knows a frame that has gone by Puppeteer's words for it.
       throw error.code === 'target-closed' ? new PagehandError(error.code, 'Target closed') : error;
     });
+  }
+
+  /** The browser's own loader follows redirects past the allowlist. What the page cannot fetch counts as missing. */
+  async #fetchThroughPage(url: string): Promise<{ resource: object }> {
+    const { tab, task } = this.page;
+    const request = { url, init: { cache: 'no-cache' as const }, read: LARGEST_RESOURCE };
+    const text = await fetchInPage(await tab.document(task), 'source', request, task);
+    if (text === undefined) return { resource: { success: false, httpStatusCode: 404 } };
+    this.#fetched.set(url, text);
+    return { resource: { success: true, httpStatusCode: 200, stream: url } };
   }
 
   /** Gives a ref to each culprit that is an element of the page. */

@@ -7,6 +7,7 @@ import { PagehandError } from '../../core/errors.ts';
 import type { Point, Rect } from '../../core/page-api.ts';
 import { covers, intersect } from '../../core/rect.ts';
 import type { Target } from '../../core/target.ts';
+import { foundText } from '../node-names.ts';
 import type { Stage } from './stage.ts';
 
 /** WebP holds no more, and a GPU repeats the top of the page past it. */
@@ -46,7 +47,12 @@ export async function viewportArea(page: Page): Promise<Area> {
 export async function pageArea(page: Page, stage: Stage): Promise<Area> {
   await stage.hideScrollbar();
   const layout = await layoutOf(page);
-  return clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
+  const area = clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
+  if (area.beyondViewport) return area;
+  const scroller = await (await page.tab.document(page.task)).call('innerScroller', [], page.task);
+  return scroller
+    ? { ...area, cut: `the content scrolls within ${foundText(scroller)}, so only what shows of it is in the picture` }
+    : area;
 }
 
 /** As much of a part of the page as is on screen. */

@@ -21,16 +21,14 @@ const DEFAULT_BUFFER = 200;
 
 /** Those of DevTools' Performance panel that it or the engine shows. A test compares them with the engine's list. */
 export const CATEGORIES = [
-  ...[
-    'blink.console',
-    'blink.user_timing',
-    'loading',
-    'devtools.timeline',
-    'v8.execute',
-    'v8',
-    'cppgc',
-    'navigation,rail',
-  ],
+  'blink.console',
+  'blink.user_timing',
+  'loading',
+  'devtools.timeline',
+  'v8.execute',
+  'v8',
+  'cppgc',
+  'navigation,rail',
   ...[
     'devtools.screenshot',
     'devtools.target-rundown',
