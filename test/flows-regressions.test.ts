@@ -31,7 +31,7 @@ beforeAll(async () => {
 test('ids, tokens, clocks, order, polls and bundle hashes are no difference, and the same row is acted on', async () => {
   app.deleted.length = 0;
   const output = await ok('replay', ...Array(6).fill('notes.json'), '--jobs', '3');
-  expect(output.split('\n')).toEqual(Array(6).fill('ok notes: 4 steps, no differences'));
+  expect(output.match(/^ok.*/gm)).toEqual(Array(6).fill('ok notes: 4 steps, no differences'));
   expect(app.deleted).toEqual(Array(6).fill('Bread'));
 });
 
@@ -134,4 +134,13 @@ test('diff looks at the latest run, so the recorded one hides nothing', async ()
   const { exitCode, stdout } = await run('diff', 'notes.json');
   expect(stdout).toContain(`step 1: open ${app.origin}/\n  request removed: GET /api/tags`);
   expect(exitCode).toBe(1);
+});
+
+test('diff counts a step that failed in the session', async () => {
+  app.state.fault = '';
+  await ok('open', app.origin);
+  await run('fill', 'label=Heading', 'x', '--wait', '0');
+  expect(await fails('different', 'diff', 'notes.json')).toMatch(
+    /step 2: fill textbox "Title".*\n  failed in this session/,
+  );
 });

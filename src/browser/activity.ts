@@ -39,8 +39,6 @@ export class Activity {
   /** The recent ones, oldest first. */
   readonly events: LoggedEvent[] = [];
   readonly logged = new Signal<LoggedEvent>();
-  /** When the last action began, by `performance.now()`. Waits count from here. */
-  lastActionAt = 0;
   /** Counts the work of actions that has ended. */
   finished = 0;
 

@@ -112,7 +112,7 @@ export const flows = group({
       summary: 'Perform flows in clean contexts, and compare each with its recording.',
       details: "Also plays files from Chrome's Recorder panel. Exits 1 when a step fails or differs, and names it.",
       scope: 'session',
-      effect: 'read',
+      effect: 'act',
       revives: true,
       input: () => ({
         flows: flowName().array(),

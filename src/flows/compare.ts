@@ -34,9 +34,11 @@ export function compare(recorded: Observation, run: Observation): Difference[] {
   const differences = [...new Set([...expected.keys(), ...seen.keys()])].flatMap((request) =>
     compareEndpoint(request, expected.get(request) ?? [], seen.get(request) ?? []),
   );
-  return [...differences, ...newErrors(recorded.steps, steps), ...otherEnd(recorded.steps, run.steps)].toSorted(
-    (a, b) => (a.step ?? Number.MAX_VALUE) - (b.step ?? Number.MAX_VALUE),
-  );
+  return [...differences, ...newErrors(recorded.steps, steps), ...otherEnd(recorded.steps, run.steps)].toSorted(byStep);
+}
+
+export function byStep(a: Difference, b: Difference): number {
+  return (a.step ?? Number.MAX_VALUE) - (b.step ?? Number.MAX_VALUE);
 }
 
 function byEndpoint({ steps, background }: Observation): Map<string, Placed[]> {

@@ -15,6 +15,8 @@ const FORMAT = { what: 'flow', version: 1 };
 const LARGEST = 20e6;
 const MOST_STEPS = 5000;
 const LINE = 100;
+const REQUEST_TYPE =
+  /^(document|ping|eventsource|websocket|script|stylesheet|image|font|media|texttrack|manifest|prefetch|signedexchange|cspviolationreport|fedcm|other)$/;
 
 const text = z.string();
 const count = z.int().min(0);
@@ -40,7 +42,7 @@ const fields = z.record(text, text).optional();
 const exchanges = z
   .strictObject({
     request: text.regex(/^\S+ \S/, 'expected a method and a path'),
-    type: text.optional(),
+    type: text.trim().toLowerCase().regex(REQUEST_TYPE, 'expected a kind of request, such as document').optional(),
     status: z
       .union([count, z.literal('failed')])
       .array()

@@ -1,13 +1,15 @@
 /** Turns a trail into what each step caused. */
 import { ignore } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { jsonOf, type Bodies, type Body } from '../devtools/network/bodies.ts';
+import type { FeatureHost } from '../devtools/feature.ts';
+import { jsonOf, type Body } from '../devtools/network/bodies.ts';
+import { Network } from '../devtools/network/network.ts';
 import type { CapturedRequest } from '../devtools/network/request.ts';
-import { isOnInterval } from '../devtools/network/routine.ts';
 import type { Addresses } from './addresses.ts';
 import { mergeExchanges, type Observation } from './compare.ts';
 import { fieldsNamed, fieldsOf } from './fields.ts';
 import type { Exchange, Expectation, Fields } from './flow.ts';
+import { timingsOf } from './timing.ts';
 import type { Trail } from './trail.ts';
 
 /** When a command ran, by `performance.now()`. What comes before the next one is its doing too. */
@@ -22,7 +24,7 @@ export interface Span {
 
 export interface Observer {
   trail: Trail;
-  bodies: Bodies;
+  session: FeatureHost;
   addresses: Addresses;
   task: Task;
 }
@@ -35,9 +37,10 @@ export async function observe(spans: Span[], stepCount: number, observer: Observ
     const span = spanAt(request.at);
     if (span?.step !== undefined) seen.push({ request, span, bodies: await shapesOf(request, observer) });
   }
+  const timings = timingsOf(seen.map(({ request, span }) => ({ request, late: request.at > span.endedAt })));
   // Only now, when every body has told its ids.
   const placed = seen.map(({ request, span, bodies }) => {
-    const timing = timingOf(request, span);
+    const timing = timings.get(request);
     const step = timing === 'polled' || timing === 'late' ? undefined : span.step;
     return { step, exchange: { ...exchangeOf(request, addresses), timing, ...bodies } };
   });
@@ -51,7 +54,7 @@ export async function observe(spans: Span[], stepCount: number, observer: Observ
 
   let lastUrl: string | undefined;
   const steps = Array.from({ length: stepCount }, (_, step): Expectation => {
-    const address = spans.findLast((span) => span.step === step)?.url;
+    const address = spans.findLast((span) => span.step === step && span.url)?.url;
     const url = address ? addresses.page(address) : lastUrl;
     const moved = url !== lastUrl;
     lastUrl = url;
@@ -66,22 +69,6 @@ export async function observe(spans: Span[], stepCount: number, observer: Observ
 }
 
 const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
-
-function timingOf(request: CapturedRequest, { endedAt }: Span): Exchange['timing'] {
-  if (request.type === 'Document') return request.at > endedAt ? 'late' : undefined;
-  if (request.ambient || isOnInterval(request) || reschedulesItself(request)) return 'polled';
-  if (request.at > endedAt) return 'late';
-  return request.stack.some(({ async }) => async === 'setTimeout') ? 'delayed' : undefined;
-}
-
-/** A function that runs on a timer which it set itself is a poll, even at its first repeat. */
-function reschedulesItself({ stack }: CapturedRequest): boolean {
-  const timer = stack.findIndex(({ async }) => async === 'setTimeout');
-  const { functionName, url } = stack[timer - 1] ?? {};
-  return (
-    Boolean(functionName) && stack.slice(timer).some((each) => each.functionName === functionName && each.url === url)
-  );
-}
 
 function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
   const { method, url, type, operation, status, failure, isApi } = request;
@@ -100,7 +87,8 @@ function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
 }
 
 async function shapesOf(request: CapturedRequest, observer: Observer): Promise<Pick<Exchange, 'sent' | 'got'>> {
-  const { bodies, task } = observer;
+  const { session, task } = observer;
+  const { bodies } = session.use(Network);
   const sends = !/^(GET|HEAD)$/.test(request.method);
   const answered =
     request.isApi && request.endedAt !== undefined && !request.failure && !request.abandoned && request.status !== 304;

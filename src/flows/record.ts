@@ -1,9 +1,7 @@
 /** The journal as a flow. */
 import type { Task } from '../core/task.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
-import { Network } from '../devtools/network/network.ts';
 import { Addresses } from './addresses.ts';
-import type { Observation } from './compare.ts';
 import type { Flow, Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
@@ -30,6 +28,7 @@ export async function record(
   if (entries.every(({ command }) => isSetting(command))) throw nothingDone();
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
   await finishDescriptions(entries, task);
+  await session.browser.activity.changed.until(() => journal.trail.isAnswered, task, ANSWER_WITHIN);
   const variables = new Variables(journal.entries);
   const drafted = draftSteps(settings, entries, { variables, folder, opened: journal.opened });
   const baseUrl = baseOf(entries);
@@ -41,7 +40,8 @@ export async function record(
   const spans = spansOf(session, journal.entries, lastStep).map((span, index) =>
     journal.entries[index]?.failed ? { ...span, endedAt: 0, url: '' } : span,
   );
-  const seen = await observeSession(session, spans, drafted.length, new Addresses(baseUrl, variables.secrets), task);
+  const addresses = new Addresses(baseUrl, variables.secrets);
+  const seen = await observe(spans, drafted.length, { session, trail: journal.trail, addresses, task });
   const steps = drafted.map(({ step, entry }, index): Step => {
     const compared = entry && !entry.inPassing && !entry.overflowed;
     return { ...step, expect: compared ? seen.steps[index] : undefined };
@@ -67,25 +67,15 @@ export function baseOf(entries: Entry[]): string | undefined {
 
 /** The last step's address is the one that its tab has now, since a page may move on a moment later. */
 export function spansOf(session: FeatureHost, entries: Entry[], stepOf: (entry: Entry) => number | undefined): Span[] {
-  const last = entries.at(-1);
+  const last = entries.findLast(
+    ({ command, failed }) => !isSetting(command) && !(failed && command.startsWith('wait')),
+  );
   const now = session.browser.tabs.find(({ id }) => id === last?.tab)?.url;
   return entries.map((entry) => ({
     ...entry,
     url: isSetting(entry.command) || entry.command === 'tab close' ? '' : (entry === last && now) || entry.url,
     step: entry.inPassing ? undefined : stepOf(entry),
   }));
-}
-
-export async function observeSession(
-  session: FeatureHost,
-  spans: Span[],
-  stepCount: number,
-  addresses: Addresses,
-  task: Task,
-): Promise<Observation> {
-  const { trail } = session.use(Journal);
-  await session.browser.activity.changed.until(() => trail.isAnswered, task, ANSWER_WITHIN);
-  return observe(spans, stepCount, { trail, bodies: session.use(Network).bodies, addresses, task });
 }
 
 /** A command that failed half-way, as one does whose `--until` never comes, has still done something. */

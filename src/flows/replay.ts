@@ -2,7 +2,6 @@
 import type { Tab } from '../browser/tab.ts';
 import { hasCode, ignore, toPagehandError } from '../core/errors.ts';
 import { MASK } from '../core/text.ts';
-import { Network } from '../devtools/network/network.ts';
 import { capture } from '../devtools/pictures/capture.ts';
 import { Addresses } from './addresses.ts';
 import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
@@ -11,9 +10,8 @@ import { observe, type Span } from './observe.ts';
 import type { Move } from './play.ts';
 import type { FlowResult, StepResult } from './results.ts';
 import type { Stage } from './stage.ts';
+import { judge, type Verdict } from './verdict.ts';
 
-/** How long the last step's requests and redirects may still take. */
-const LINGER = 2000;
 const PICTURE_WITHIN = 3000;
 const PICTURE = { format: 'jpeg', quality: 60 } as const;
 
@@ -94,32 +92,25 @@ async function pictureOf(tab: Tab, { task }: Stage): Promise<Uint8Array | undefi
   return (await task.within(PICTURE_WITHIN, capture(tab, task, PICTURE)).catch(ignore))?.bytes;
 }
 
-/** `end` is absent when a step failed. Then all that was to come is lacking, which needs no telling. */
+/** `end` is absent when a step failed. Then what that step was to cause is lacking, which needs no telling. */
 async function check(
   { baseUrl, secrets }: Script,
   flow: Flow,
   spans: Span[],
   { session, trail, task }: Stage,
   end: { tab?: Tab } | undefined,
-): Promise<{ observed: Observation; differences: Difference[] }> {
-  const { changed } = session.browser.activity;
+): Promise<Verdict> {
   const expected = expectedOf({ ...flow, steps: flow.steps.slice(0, spans.length) });
-  const last = spans.at(-1) as Span;
-  const deadline = performance.now() + (end ? LINGER : 0);
-  const left = (): number => Math.max(0, deadline - performance.now());
-  for (;;) {
-    await changed.until(() => trail.isAnswered, task, left());
-    const { length } = trail.requests;
-    last.url = end?.tab?.url ?? last.url;
-    const observer = { trail, task, bodies: session.use(Network).bodies, addresses: new Addresses(baseUrl, secrets) };
-    const observed = await observe(spans, spans.length, observer);
-    const all = compare(expected, observed);
-    const lacking = all.filter(({ kind, step }) => kind === 'url' || (kind === 'removed' && step === spans.length));
-    if (!end) return { observed, differences: all.filter((each) => !lacking.includes(each)) };
-    const moved = (): boolean => trail.requests.length > length || (end.tab?.url ?? last.url) !== last.url;
-    if (lacking.length === 0 || left() === 0 || !(await changed.until(moved, task, left())))
-      return { observed, differences: all };
-  }
+  const observer = { session, trail, task, addresses: new Addresses(baseUrl, secrets) };
+  const look = (): Promise<Observation> => {
+    if (end?.tab) (spans.at(-1) as Span).url = end.tab.url;
+    return observe(spans, spans.length, observer);
+  };
+  if (end) return judge(expected, { ...observer, observe: look });
+  const observed = await look();
+  const follows = ({ kind, step }: Difference): boolean =>
+    kind === 'url' || (kind === 'removed' && step === spans.length);
+  return { observed, differences: compare(expected, observed).filter((each) => !follows(each)) };
 }
 
 /** The flow, expecting what this run did. A step that only sets the scene goes on expecting nothing. */

@@ -4,13 +4,15 @@ import type { Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
 import { Addresses } from './addresses.ts';
-import { compare, expectedOf, type Difference } from './compare.ts';
+import { byStep, expectedOf, type Difference } from './compare.ts';
 import { isDescription, stepText, type Flow, type Step } from './flow.ts';
 import { Journal, nothingDone, type Entry } from './journal.ts';
-import { baseOf, observeSession, spansOf } from './record.ts';
+import { observe } from './observe.ts';
+import { baseOf, spansOf } from './record.ts';
 import { isSetting, opensTab } from './replayable.ts';
 import { draftSteps, type Drafted } from './steps.ts';
 import { Variables } from './variables.ts';
+import { judge } from './verdict.ts';
 
 export async function diffSession(
   session: FeatureHost,
@@ -23,22 +25,58 @@ export async function diffSession(
   if (all.length === 0) throw nothingDone();
   const variables = new Variables(all);
   const wanted = flow.steps.map((step) => (step.expect ? keyOf(step, undefined) : ''));
-  const keys = all.map((entry) => {
-    const drafted = draftSteps([], [entry], { variables, folder, opened: [] }).at(-1) as Drafted;
-    return keyOf(drafted.step, entry);
-  });
-  const start = startOfRun(wanted, keys, flow.steps);
-  const entries = all.slice(start);
-  const { places, missed } = align(wanted, keys.slice(start));
+  const keyOfEntry = (entry: Entry): string =>
+    keyOf((draftSteps([], [entry], { variables, folder, opened: [] }).at(-1) as Drafted).step, entry);
+  const entries = all.slice(startOfRun(wanted, all.map(keyOfEntry), flow.steps));
+  const done = entries.filter(({ failed }) => !failed);
+  const aligned = align(wanted, done.map(keyOfEntry));
+  const places = new Map(done.map((entry, index) => [entry, aligned.places[index] as number]));
 
-  const spans = spansOf(session, entries, (entry) => places[entries.indexOf(entry)]);
-  const addresses = new Addresses(baseOf(entries), variables.secrets);
-  const seen = await observeSession(session, spans, flow.steps.length, addresses, task);
-  const differences = compare(expectedOf(flow), seen);
-  const shown = missed.slice(0, 3).map((index) => `${index + 1} (${stepText(flow.steps[index] as Step)})`);
-  const notes =
-    missed.length > 0 ? [`this session has not done ${plural(missed.length, 'step')}: ${shown.join(', ')}`] : [];
-  return { differences, notes };
+  // A command that failed is the step that it was meant to be, unless a later one did that step.
+  const failures = new Map<number, Difference>();
+  let previous = -1;
+  for (const entry of entries) {
+    previous = places.get(entry) ?? previous;
+    if (!entry.failed) continue;
+    const meant = aligned.missed.find((index) => index > previous && flow.steps[index]?.command === entry.command);
+    places.set(entry, meant ?? Math.max(previous, 0));
+    if (meant !== undefined) failures.set(meant, { step: meant + 1, kind: 'failed', text: 'failed in this session' });
+  }
+
+  const observer = {
+    session,
+    task,
+    trail: journal.trail,
+    addresses: new Addresses(baseOf(entries), variables.secrets),
+  };
+  const verdict = await judge(expectedOf(flow), {
+    ...observer,
+    observe: () =>
+      observe(
+        spansOf(session, entries, (entry) => places.get(entry)),
+        flow.steps.length,
+        observer,
+      ),
+  });
+  const differences = [...failures.values(), ...verdict.differences].toSorted(byStep);
+  return {
+    differences,
+    notes: missedNote(
+      flow,
+      aligned.missed.filter((index) => !failures.has(index)),
+    ),
+  };
+}
+
+/** Waits and settings need not be repeated by hand. */
+function missedNote({ steps }: Flow, missed: number[]): string[] {
+  const texts = missed.flatMap((index) => {
+    const step = steps[index] as Step;
+    return isSetting(step.command) || step.command.startsWith('wait') ? [] : `${index + 1} (${stepText(step)})`;
+  });
+  return texts.length > 0
+    ? [`this session has not done ${plural(texts.length, 'step')}: ${texts.slice(0, 3).join(', ')}`]
+    : [];
 }
 
 /** What makes two steps the same one: the command and what it aims at, on any host and with any text. */
@@ -74,5 +112,5 @@ function align(wanted: string[], keys: string[]): { places: number[]; missed: nu
       else places.push(step++);
     }
   }
-  return { places, missed: missed.filter((index) => !/^(wait|set |intercept|credentials)/.test(wanted[index] ?? '')) };
+  return { places, missed };
 }

@@ -23,7 +23,7 @@ export class Action {
     const { tab, settings } = page;
     const { activity } = tab.browser;
     this.#earlier = tell(activity.take(tab), { reveal: settings.reveal ?? false, late: true });
-    tab.actingSince = tab.actedAt = activity.lastActionAt = this.#since;
+    tab.actingSince = tab.actedAt = this.#since;
   }
 
   get isSettled(): boolean {

@@ -45,6 +45,9 @@ const script = (fault: string): string => `
   const first = [load, () => api('GET', '/api/me'), () => fault === 'lost' || api('GET', '/api/tags')];
   Promise.all(first.sort(() => Math.random() - 0.5).map((ask) => ask()));
   setInterval(() => api('GET', '/api/ping?since=' + Date.now()), 150 + Math.random() * 300);
+  const pause = () => 200 + Math.random() * 600;
+  (function beat() { api('POST', '/api/heartbeat', {}).then(() => setTimeout(beat, pause())); })();
+  (async () => { for (;;) { await new Promise((wake) => setTimeout(wake, pause())); await api('GET', '/api/inbox'); } })();
   console.error('No worker for request ' + crypto.randomUUID() + ' at ' + new Date().toISOString());
   if (fault === 'asset') document.body.append(Object.assign(new Image(), { src: '/logo.png' }));
 `;
