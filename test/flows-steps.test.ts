@@ -162,6 +162,15 @@ describe('record tells of a step in doubt', () => {
     done();
   });
 
+  test('not for a wait on a ref that has gone, which keeps its row', async () => {
+    const row = (name: string) => `<li>${name} <button onclick="parentNode.remove()">Drop</button>`;
+    const drop = refOf(await ok('open', site.page(`<ul>${row('Ann')}${row('Bob')}</ul>`), '-i'), 'Drop');
+    await ok('click', drop);
+    await ok('wait', 'element', drop, '--gone');
+    expect(await doubts(3)).toEqual([]);
+    expect(await ok('replay', 'doubt')).toContain('3 steps, no differences');
+  });
+
   test('on a huge page only when it has been left, since the comparison waits for record', async () => {
     const rows = Array.from(
       { length: 1500 },

@@ -4,7 +4,7 @@ import type { DescribedIn } from '../browser/element.ts';
 import { ignore } from '../core/errors.ts';
 import { descriptionText } from '../core/flow-api.ts';
 import { maskUrl } from '../core/secrets.ts';
-import { parseTarget } from '../core/target.ts';
+import { parseTarget, refIn } from '../core/target.ts';
 import type { Task } from '../core/task.ts';
 import { isIdSegment } from '../devtools/api/paths.ts';
 import type { FlagValue, Step, Value } from './flow.ts';
@@ -44,8 +44,11 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
   const start = entries[0]?.startedAt ?? 0;
   const popups = drafting.opened.filter(({ tab, at }) => at > start && tab.deref()?.requested !== true);
 
+  const byRef = new Map<string | undefined, DescribedIn>();
   for (const entry of entries) {
-    const one = draft(entry, drafting);
+    for (const [typed, described] of entry.described) if (refIn(typed)) byRef.set(refIn(typed), described);
+    const one = draft(withKnownRef(entry, byRef), drafting);
+    one.entry = entry;
     const { command, tab, from } = entry;
     if (isSetting(command)) {
       drafted.push(one);
@@ -70,6 +73,13 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
     drafted.push({ ...one, step: { ...one.step, tab: number > 1 && !opensTab(command) ? number : undefined } });
   }
   return drafted;
+}
+
+/** A wait for a ref that has gone already finds nothing to describe, but the action that took it away did. */
+function withKnownRef(entry: Entry, byRef: Map<string | undefined, DescribedIn>): Entry {
+  const typed = String(entry.words[0]?.value);
+  const known = entry.command === 'wait element' && byRef.get(refIn(typed));
+  return known ? { ...entry, described: new Map([[typed, known]]) } : entry;
 }
 
 function draft(entry: Entry, drafting: Drafting): Drafted {
@@ -103,7 +113,7 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
 }
 
 /** Nothing for a selector that only waits, which stays as it was typed. */
-function elementOf({ value, was, flag }: Word, { described, command }: Entry, doubts: string[]): Value | undefined {
+function elementOf({ value, was, flag }: Word, { described }: Entry, doubts: string[]): Value | undefined {
   const typed = String(value);
   const found = flag === 'until' ? undefined : described.get(typed);
   if (found) {
@@ -121,8 +131,9 @@ function elementOf({ value, was, flag }: Word, { described, command }: Entry, do
   }
   if (typeof was === 'object') {
     const { role, name } = was;
+    // Any namesake will do for a wait to see it, and none may be left for a wait to see it go.
+    if (flag !== 'until') doubts.push(`${typed} had gone, so only its role and name are known`);
     if (!/^[a-z]+$/.test(role) || role === 'clickable') return name ? `text=${name}` : role;
-    if (!name && !command.startsWith('wait') && !flag) doubts.push(`only the role of ${typed} is known`);
     return `role=${role}${name && `:"${name}"`}`;
   }
   if (flag !== 'until' && parseTarget(typed).by === 'point') doubts.push(`it goes by the position ${typed}`);

@@ -55,7 +55,7 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
 
 /** All that the locator finds. Unlike a target, a search keeps the looser matches beside the exact ones. */
 export function locateAll(locator: Locator, loose = false): Element[] {
-  if (locator.by === 'id') return [pinned(locator.id)];
+  if (locator.by === 'id') return [locate(locator)];
   const matches = loose ? tiersOf(locator, rootsIn()).flat() : bestMatches(locator, rootsIn());
   return locator.nth === undefined ? matches : matches.slice(locator.nth, locator.nth + 1);
 }

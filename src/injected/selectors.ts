@@ -42,12 +42,15 @@ export function uniqueSelector(element: Element, scope?: Element): string {
   const inScope = scope?.getRootNode() === root;
   const host =
     root instanceof ShadowRoot && !inScope && root.host !== scope ? `${uniqueSelector(root.host, scope)} ` : '';
-  const own = ownSelectors(element).find((each) => (inScope ? scope : root).querySelectorAll(each).length === 1);
+  const tag = CSS.escape(element.localName);
+  const plain = [tag, ...(element.hasAttribute('contenteditable') ? ['[contenteditable]'] : [])];
+  const own = [...ownSelectors(element), ...plain].find(
+    (each) => (inScope ? scope : root).querySelectorAll(each).length === 1,
+  );
   if (own) return host + own;
   const parent = element.parentElement;
   const place = [...(element.parentNode?.children ?? [])].indexOf(element) + 1;
-  const step = `${CSS.escape(element.localName)}:nth-child(${place})`;
-  if (element === document.body) return 'body';
+  const step = `${tag}:nth-child(${place})`;
   if (!parent) return host + step;
   return `${parent === scope ? ':scope' : uniqueSelector(parent, scope)} > ${step}`;
 }
