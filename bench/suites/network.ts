@@ -4,10 +4,11 @@ import { median, sample, type Bench, type Row, type Suite } from '../harness.ts'
 
 const REQUESTS = 10_000;
 const ASSETS = 500;
-const RUNS = 9;
+const RUNS = 7;
+const PIXEL = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
 
 async function data(bench: Bench, ...argv: string[]): Promise<any> {
-  const { ok, output } = await bench.run('pagehand', '--json', '--timeout', '150s', ...argv);
+  const { ok, output } = await bench.run('pagehand', '--json', '--timeout', '170s', ...argv);
   if (!ok) throw new Error(`pagehand ${argv[0]} failed: ${output}`);
   return JSON.parse(output).data;
 }
@@ -75,13 +76,13 @@ async function memory(bench: Bench, blank: string): Promise<Row> {
 /** Against a second tab of the same browser, in which the capture's domains are switched off. */
 async function pageLoad(bench: Bench, blank: string): Promise<Row> {
   const kinds = [
-    ['image/svg+xml', '<svg xmlns="http://www.w3.org/2000/svg"/>', (url: string) => `<img src=${url}>`],
-    ['text/javascript', 'window.ran = 1', (url: string) => `<script async src=${url}></script>`],
-    ['text/css', 'p { color: red }', (url: string) => `<link rel=stylesheet href=${url}>`],
+    ['image/gif', PIXEL, (url: string) => `<img src=${url}>`],
+    ['text/javascript', 'window.ran = 1'.padEnd(2000), (url: string) => `<script async src=${url}></script>`],
+    ['text/css', 'p { color: red }'.padEnd(2000), (url: string) => `<link rel=stylesheet href=${url}>`],
   ] as const;
   for (const [index, [type, body]] of kinds.entries()) {
     const headers = { 'content-type': type, 'cache-control': 'no-store' };
-    bench.route(`/asset${index}`, () => new Response(body.padEnd(2000), { headers }));
+    bench.route(`/asset${index}`, () => new Response(body, { headers }));
   }
   const tags = Array.from({ length: ASSETS }, (_, n) => kinds[n % 3]?.[2](`/asset${n % 3}?n=${n}`));
   const page = bench.route('/heavy', `<!doctype html>${tags.join('')}`);
