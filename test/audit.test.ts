@@ -5,7 +5,7 @@ import lighthouse, { type Result } from 'lighthouse';
 import puppeteer from 'puppeteer-core';
 import { findBrowser } from '../src/launch/find-browser.ts';
 import { cli, LOOPBACK_ONLY, refOf } from './support/cli.ts';
-import { serve } from './support/site.ts';
+import { html, serve } from './support/site.ts';
 
 const site = serve();
 const { ok, fails, seen, json, cwd, home } = cli();
@@ -57,10 +57,17 @@ test('the scores are those of Lighthouse itself, and the emulation and the siteâ
   await ok('set', 'reset');
 });
 
-test('snapshot mode audits a page mid-flow without loading it, and its report keeps no password', async () => {
-  const account = site.page(`<html lang=en><title>Account</title><main><input id=note aria-label=Note>
-    <button onclick="this.outerHTML='<input id=pin type=password value=' + 'ses' + 'ame4711>'">More</button></main>`);
-  await ok('open', account);
+test('snapshot mode audits a signed-in page mid-flow without loading it, and its report keeps no password', async () => {
+  const markup = `<html lang=en><title>Account</title><main><input id=note aria-label=Note>
+    <button onclick="this.outerHTML='<input id=pin type=password value=' + 'ses' + 'ame4711>'">More</button></main>`;
+  const account = site.route('/account', ({ headers }) =>
+    html(headers.get('cookie') === 'user=ada' ? markup : 'Sign in'),
+  );
+  const headers = { 'set-cookie': 'user=ada; HttpOnly', location: account };
+  await ok(
+    'open',
+    site.route('/login', () => new Response(null, { status: 302, headers })),
+  );
   await ok('fill', '#note', 'half done');
   await ok('click', 'text=More');
   const { data } = await json('lighthouse', '--mode', 'snapshot', '--out', 'flow');

@@ -64,6 +64,7 @@ test('every insight of the engine is given in words', async () => {
 test('LCP, CLS and INP agree with web-vitals on the same load, and DevTools can read the file', async () => {
   await ok('trace', 'start', '--reload', '--hard', 'load.json.gz');
   await fails('already-recording', 'perf');
+  await fails('already-recording', 'audit');
   await ok('wait', 'js', 'window.vitals?.CLS > 0');
   await ok('click', 'text=Buy');
   await ok('wait', 'js', 'vitals.INP > 300');

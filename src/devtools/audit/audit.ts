@@ -11,6 +11,7 @@ import { Emulation } from '../emulation/emulation.ts';
 import type { FeatureHost } from '../feature.ts';
 import { fetchInPage } from '../network/page-fetch.ts';
 import { findNode } from '../node-names.ts';
+import { Tracer } from '../trace/tracer.ts';
 import type { Auditing, AuditOptions, AuditReport, Culprit } from './report.ts';
 
 const RESTORE_WITHIN = 3000;
@@ -113,6 +114,7 @@ export async function audit(host: FeatureHost, page: Page, options: AuditOptions
     const cause = `Lighthouse can load only http and https pages, and this is ${tab.url.replace(/:.*/s, ':')}`;
     throw new PagehandError('audit-failed', cause, 'pagehand open <url>, or audit --mode snapshot');
   }
+  if (options.mode === 'navigation') host.use(Tracer).requireIdle();
   const folder = out ?? capturePath(undefined, host.paths, 'audit');
   const reports = { html: join(folder, 'report.html'), json: join(folder, 'report.json') };
   requireWritable(reports.html);

@@ -49,12 +49,16 @@ export class Tracer {
 
   constructor(private readonly host: FeatureHost) {}
 
+  /** Chrome records one trace at a time. */
+  requireIdle(): void {
+    const tab = this.#current?.recording.tab;
+    if (tab && !tab.closed)
+      throw new PagehandError('already-recording', `a trace of ${tab.id} is being recorded`, 'pagehand trace stop');
+  }
+
   /** Runs `during` under the new trace, which is dropped if that or the start fails. */
   async start<T>(tab: Tab, options: TraceOptions, task: Task, during: () => Promise<T>): Promise<T> {
-    if (this.#current && !this.#current.recording.tab.closed) {
-      const cause = `a trace of ${this.#current.recording.tab.id} is being recorded already`;
-      throw new PagehandError('already-recording', cause, 'pagehand trace stop');
-    }
+    this.requireIdle();
     if (options.path) requireWritable(capturePath(options.path, this.host.paths, 'trace'));
     task.waitingFor = 'the last trace to end';
     await task.race(this.#chromeIsFree);
