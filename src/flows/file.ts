@@ -44,7 +44,7 @@ const exchanges = z
     request: text.regex(/^\S+ \S/, 'expected a method and a path'),
     type: text.trim().toLowerCase().regex(REQUEST_TYPE, 'expected a kind of request, such as document').optional(),
     status: z
-      .union([count, z.literal('failed')])
+      .union([count, z.literal('failed')], 'expected a number or "failed"')
       .array()
       .optional(),
     times: count.optional(),
