@@ -74,6 +74,13 @@ c TypeError: Cannot read properties of undefined (reading 'qty')
   src/editor.ts:4:35 saveOrder │ document.title = refusal.errors.qty;`);
   });
 
+  test('a script that is written into the page is mapped too', async () => {
+    const [bundle, map] = (await building).outputs as [Bun.BuildArtifact, Bun.BuildArtifact];
+    const code = inline(await bundle.text(), { ...(await map.json()), sources: ['src/editor.ts'] });
+    await ok('open', site.page(`<script>1</script>\n<button>Save</button><script>${code}</script>`));
+    expect(await ok('click', 'button')).toContain('src/editor.ts:4:35 saveOrder │ document.title');
+  });
+
   test('console get and network get follow the stack through timers, and the map is no request of the page', async () => {
     const [{ id: error }] = (await json('errors')).data;
     expect(await ok('console', 'get', error)).toMatch(
@@ -138,6 +145,17 @@ describe('what an action waits for and tells', () => {
       new EventSource('/never?events'); await import('/missing.js').catch(() => {})`),
     );
     expect(await ok('click', 'button')).toMatch(/^clicked button "Go"\nr\d+ GET \/missing.js 404[^\n]*$/);
+  });
+
+  test('a failure and an error after hundreds of successes', async () => {
+    await ok(
+      'open',
+      button(`await Promise.all(Array.from({ length: 520 }, (_, n) => fetch('/ok?' + n)));
+      await fetch('/refuse'); setTimeout(() => (document.body.innerText = 'Finished')); throw new Error('last')`),
+    );
+    const reply = await ok('click', 'button', '--until', 'Finished');
+    expect(reply).toMatch(/420 further requests[^]*\/refuse 422[^]*Error: last/);
+    expect(reply.split('\n').length).toBeLessThan(25);
   });
 
   test('a request that outlasts the action is named, and told once when it ends', async () => {

@@ -4,7 +4,7 @@ import { median, sample, type Bench, type Row, type Suite } from '../harness.ts'
 
 const REQUESTS = 10_000;
 const ASSETS = 500;
-const RUNS = 7;
+const RUNS = 5;
 const PIXEL = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
 
 async function data(bench: Bench, ...argv: string[]): Promise<any> {
@@ -74,7 +74,7 @@ async function memory(bench: Bench, blank: string): Promise<Row> {
 }
 
 /** Against a second tab of the same browser, in which the capture's domains are switched off. */
-async function pageLoad(bench: Bench, blank: string): Promise<Row> {
+async function pageLoad(bench: Bench, blank: string, latency: number): Promise<Row> {
   const kinds = [
     ['image/gif', PIXEL, (url: string) => `<img src=${url}>`],
     ['text/javascript', 'window.ran = 1'.padEnd(2000), (url: string) => `<script async src=${url}></script>`],
@@ -82,7 +82,10 @@ async function pageLoad(bench: Bench, blank: string): Promise<Row> {
   ] as const;
   for (const [index, [type, body]] of kinds.entries()) {
     const headers = { 'content-type': type, 'cache-control': 'no-store' };
-    bench.route(`/asset${index}`, () => new Response(body, { headers }));
+    bench.route(`/asset${index}`, async () => {
+      if (latency > 0) await Bun.sleep(latency);
+      return new Response(body, { headers });
+    });
   }
   const tags = Array.from({ length: ASSETS }, (_, n) => kinds[n % 3]?.[2](`/asset${n % 3}?n=${n}`));
   const page = bench.route('/heavy', `<!doctype html>${tags.join('')}`);
@@ -105,10 +108,20 @@ async function pageLoad(bench: Bench, blank: string): Promise<Row> {
   const isRight = Bun.deepEquals(await Promise.all(counts), [ASSETS, 0]);
   await bench.close('pagehand');
   const slowdown = (median(times[0]) / median(times[1]) - 1) * 100;
-  return row("capture slows a 500-request page's load by", '%', 10, isRight ? slowdown : undefined);
+  return row(
+    `a 500-request page's load, slowed by capture, at ${latency} ms a response`,
+    '%',
+    10,
+    isRight ? slowdown : undefined,
+  );
 }
 
 export const suite: Suite = async (bench) => {
   const blank = bench.route('/blank', '<!doctype html><title>Blank</title>');
-  return [...(await manyRequests(bench, blank)), await memory(bench, blank), await pageLoad(bench, blank)];
+  return [
+    ...(await manyRequests(bench, blank)),
+    await memory(bench, blank),
+    await pageLoad(bench, blank, 0),
+    await pageLoad(bench, blank, 20),
+  ];
 };

@@ -1,5 +1,9 @@
 import type { Tab } from '../browser/tab.ts';
+import { noteGarbage } from './garbage.ts';
 import type { OnPage, PageLoad, Pages, Scope } from './pages.ts';
+
+/** Roughly, the size of the protocol's events for one entry. */
+const EVENT_BYTES = 2000;
 
 export interface Bounds {
   count: number;
@@ -31,6 +35,7 @@ export class History<Entry extends OnPage & { id: string }> {
 
   add(entry: Entry): void {
     this.#entries.set(entry.id, entry);
+    noteGarbage(EVENT_BYTES);
     this.reweigh(entry);
   }
 

@@ -1,7 +1,7 @@
 import type { Telling } from '../../browser/activity.ts';
 import type { Effect } from '../../core/effect.ts';
-import { mayDetail } from '../detail.ts';
 import type { FeatureHost } from '../feature.ts';
+import { mayDetail, Ration } from '../rationing.ts';
 import { positionText } from '../source-maps/position.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { frameLine } from '../source-maps/stack-lines.ts';
@@ -17,10 +17,11 @@ export class ErrorReports {
   readonly #untold = new WeakMap<ConsoleMessage, number>();
 
   constructor(private readonly host: FeatureHost) {
+    const ration = new Ration(host.browser.activity, 'error', 'console list --level error');
     host.use(Console).logged.on((message) => {
       if (!isNews(message) || this.#untold.has(message)) return;
-      this.#untold.set(message, message.count - 1);
-      host.browser.activity.report(message.tab, (telling) => this.#effect(message, telling));
+      if (ration.report(message.tab, (telling) => this.#effect(message, telling)))
+        this.#untold.set(message, message.count - 1);
     });
   }
 

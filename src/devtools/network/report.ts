@@ -1,7 +1,7 @@
 import type { Telling } from '../../browser/activity.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { FeatureHost } from '../feature.ts';
-import { mayDetail } from '../detail.ts';
+import { mayDetail, Ration } from '../rationing.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { jsonOf } from './bodies.ts';
 import { bodyStart, outcomeOf, requestLine, urlOf } from './lines.ts';
@@ -23,8 +23,12 @@ export class RequestReports {
   readonly #untold = new Map<string, CapturedRequest[]>();
   /** How each poll last went, so that only a change is news. */
   readonly #outcomes = new Map<string, string>();
+  readonly #successes: Ration;
+  readonly #failures: Ration;
 
   constructor(private readonly host: FeatureHost) {
+    this.#successes = new Ration(host.browser.activity, 'request', 'network list');
+    this.#failures = new Ration(host.browser.activity, 'failed request', 'network list --failed');
     this.#network = host.use(Network);
     this.#network.started.on((request) => this.#await(request));
     this.#network.responded.on((request) => request.isStream && this.#conclude(request));
@@ -70,12 +74,12 @@ export class RequestReports {
     if (alike && alike.length < MOST_REMEMBERED) return void alike.push(request);
     const group = [request];
     if (this.#untold.size > MOST_REMEMBERED) this.#untold.clear();
-    this.#untold.set(key, group);
-    this.host.browser.activity.report(tab, (telling) => {
+    const isQueued = (request.failed ? this.#failures : this.#successes).report(tab, (telling) => {
       this.#untold.delete(key);
       const isStale = telling.late && (request.shown || !this.#network.history.get(request.id));
       return isStale ? undefined : this.#effect(request, group.length, telling);
     });
+    if (isQueued) this.#untold.set(key, group);
   }
 
   async #effect(request: CapturedRequest, count: number, { task, reveal }: Telling): Promise<Effect> {

@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { messageOf } from '../../core/errors.ts';
 import { privateDir } from '../../core/files.ts';
 import { formatBytes } from '../../core/text.ts';
+import { noteGarbage } from '../garbage.ts';
 
 export const STORE_CAPACITY = 256e6;
 export const LARGEST_BODY = 20e6;
@@ -32,6 +33,7 @@ export class BodyStore implements Disposable {
   /** Never throws: capture goes on without a disk. */
   put(bytes: Uint8Array): Stored {
     const { length } = bytes;
+    noteGarbage(length);
     if (length > Math.min(LARGEST_BODY, this.capacity)) return tooLarge(length);
     if (this.#closed) return { missing: 'the session has ended' };
     const room = this.capacity - (this.#head % this.capacity);
@@ -53,6 +55,7 @@ export class BodyStore implements Disposable {
     const { offset, length } = stored;
     if (this.#file === undefined || this.#head - offset > this.capacity)
       return { missing: `it was evicted to keep all bodies within ${formatBytes(this.capacity)}` };
+    noteGarbage(length);
     const bytes = Buffer.allocUnsafe(length);
     readSync(this.#file, bytes, 0, length, offset % this.capacity);
     return bytes;

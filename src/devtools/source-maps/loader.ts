@@ -6,14 +6,16 @@ import { DomainGuard } from '../guards/domain-guard.ts';
 import { Network } from '../network/network.ts';
 import { fetchInPage } from '../network/page-fetch.ts';
 import type { PageLoad } from '../pages.ts';
+import { absolute, mapComment } from './map-address.ts';
 
 const LARGEST_MAP = 64e6;
-const MAP_COMMENT = /\/[/*][#@] ?sourceMappingURL=([^\s'"`*]+)\s*(\*\/)?\s*(\/\/[#@] .*\s*)*$/;
 
 export interface Script {
   text: string;
   /** Absolute. */
   mapUrl?: string;
+  /** It is a page, and some script in it names a map. */
+  hasInlineMaps?: boolean;
 }
 
 /** Gets the text of scripts, stylesheets, maps and sources. */
@@ -28,10 +30,9 @@ export class SourceLoader {
     const body = request && (await network.bodies.read(request, 'response', task));
     const text = body && 'text' in body ? body.text : undefined;
     if (!request || text === undefined) return this.#parsed(url, page, task);
-    if (request.type === 'Document') return { text };
+    if (request.type === 'Document') return { text, hasInlineMaps: text.includes('sourceMappingURL=') };
     const { sourcemap, 'x-sourcemap': older } = request.responseHeaders;
-    const tail = text.slice(Math.max(0, text.lastIndexOf('sourceMappingURL=') - 4));
-    return { text, mapUrl: absolute(sourcemap ?? older ?? MAP_COMMENT.exec(tail)?.[1], url) };
+    return { text, mapUrl: absolute(sourcemap ?? older ?? mapComment(text), url) };
   }
 
   /** Code that was evaluated, or loaded before we came, is known to the debugger only. */
@@ -80,10 +81,6 @@ export class SourceLoader {
       task,
     );
   }
-}
-
-function absolute(url: string | undefined, base: string): string | undefined {
-  return url?.startsWith('data:') ? url : url && URL.parse(url, base)?.href;
 }
 
 async function readStream(cdp: CdpSession, handle: string, task: Task): Promise<string | undefined> {

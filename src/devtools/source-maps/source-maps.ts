@@ -4,6 +4,7 @@ import { Task } from '../../core/task.ts';
 import { oneLine } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
 import { Pages, type PageLoad } from '../pages.ts';
+import { withinInlineScript } from './map-address.ts';
 import type { Mapping, Original } from './mapping.ts';
 import { fileName, type RawPosition, type SourcePosition, type Stack } from './position.ts';
 import { SourceLoader } from './loader.ts';
@@ -23,6 +24,7 @@ export interface Whence {
 
 interface SourceFile {
   lines: string[];
+  hasInlineMaps?: boolean;
   mapping?: Mapping;
   /** The lines of its sources, by URL. */
   sources: Map<string, Promise<string[]>>;
@@ -50,22 +52,24 @@ export class SourceMaps {
       thirdParty: LIBRARY.test(url),
     };
     if (!(url || position.mapUrl) || !page || lineNumber < 0) return raw;
-    const { text, mapped } = this.#file(position, page);
     let best = raw;
     const refine = async (): Promise<void> => {
-      const file = await text;
-      best = { ...raw, code: excerpt(file.lines[lineNumber], columnNumber) };
-      await mapped;
-      const original = file.mapping?.original(position);
+      const { lines: generated, hasInlineMaps } = await this.#file(position, page).text;
+      best = { ...raw, code: excerpt(generated[lineNumber], columnNumber) };
+      const inScript = hasInlineMaps ? withinInlineScript(generated, position) : undefined;
+      const at = inScript?.position ?? position;
+      const { text, mapped } = this.#file(at, page);
+      const [file] = await Promise.all([text, mapped]);
+      const original = file.mapping?.original(at);
       if (!original) return;
       const { source, line, column, ignored } = original;
       const thirdParty = ignored || LIBRARY.test(source);
       best = { ...raw, file: fileName(source, page.url, true), line, column, mapped: true, thirdParty };
       const lines = await this.#sourceLines(file, original, page);
-      const lineAt = (at: Original): string => (at.source === source && lines[at.line - 1]) || '';
+      const lineAt = (place: Original): string => (place.source === source && lines[place.line - 1]) || '';
       best.code = excerpt(lines[line - 1], column - 1);
       best.functionName =
-        file.mapping?.functionName(position, file.lines[lineNumber] ?? '', lineAt) ?? raw.functionName;
+        file.mapping?.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
     };
     await task.within(Math.min(PATIENCE, task.remaining / 2), refine().catch(ignore));
     return best;
@@ -94,7 +98,11 @@ export class SourceMaps {
     const script = patiently(async (task) =>
       knownMap ? { text: '', mapUrl: knownMap } : this.#loader.script(url, page, task),
     );
-    const text = script.then((found): SourceFile => ({ lines: linesOf(found?.text), sources: new Map() }));
+    const text = script.then((found): SourceFile => ({
+      lines: linesOf(found?.text),
+      hasInlineMaps: found?.hasInlineMaps,
+      sources: new Map(),
+    }));
     const mapped = patiently(async (task) => {
       const mapUrl = (await script)?.mapUrl;
       if (!mapUrl) return;
