@@ -132,6 +132,11 @@ describe('what an action waits for and tells', () => {
     expect(await ok('click', 'button')).toMatch(/422 {2}from \/page\d+:1\n {2}got \{"error":"validation"\}$/);
   });
 
+  test('a socket that is refused', async () => {
+    await ok('open', button(`new WebSocket('/refuse')`));
+    expect(await ok('click', 'button')).toMatch(/r\d+ WS \S+\/refuse .*422/);
+  });
+
   test('a GraphQL error, though its status is 200', async () => {
     site.route('/graphql', () => Response.json({ data: null, errors: [{ message: 'No such order' }] }));
     await ok('open', button(`await fetch('/graphql', { method: 'POST', body: '{"query":"mutation Pay { pay }"}' })`));
@@ -224,6 +229,18 @@ info (worker) from a worker`);
     expect(await ok('errors')).toBe('no errors');
     expect(await ok('errors', '--preserved')).toContain('old bug');
     await fails('usage', 'console', '--level', 'loud');
+  });
+
+  test('a page that comes back has its messages and requests, and its old error is no news', async () => {
+    await ok(
+      'open',
+      site.page(`<script>fetch('/ok?first'); onpageshow = (e) => (window.restored = e.persisted); null.x</script>`),
+    );
+    await ok('open', button(''));
+    expect(await ok('back')).not.toContain('TypeError');
+    expect(await seen('restored')).toBe(true);
+    expect(await ok('errors')).toMatch(/^c\d+ TypeError[^×]*$/);
+    expect(await ok('network')).toContain('/ok?first');
   });
 
   test('clearing errors leaves the other messages, and a cleared error can come again', async () => {

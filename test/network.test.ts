@@ -253,6 +253,14 @@ describe('sending again', () => {
     expect(site.hitsOn('/order')).toHaveLength(2);
   });
 
+  test('refuses an upload, whose file the browser keeps to itself', async () => {
+    await Bun.write(join(cwd, 'note.txt'), 'contents');
+    await ok('open', site.page('<form><input type=file name=note></form>'));
+    await ok('upload', 'input', 'note.txt');
+    await post('/order?upload', 'new FormData(document.forms[0])');
+    expect(await fails('no-body', 'network', 'resend', await idOf('upload'))).toContain('uploaded files');
+  });
+
   test('fails when no response comes', async () => {
     await ok('eval', `void await fetch('${site.otherOrigin}/echo?refused').catch(() => {})`);
     expect(await fails('request-failed', 'network', 'resend', await idOf('refused'))).toContain('CORS');
@@ -329,6 +337,16 @@ test('no output or file has a secret unless it is revealed', async () => {
   const revealed = await ok('network', 'get', await idOf('/session'), '--reveal');
   for (const place of ['header', 'key', 'query', 'json', 'reply', 'cookie'])
     expect(revealed).toContain(`LEAK-${place}`);
+});
+
+test("secrets that are written in the page's own code stay out of source lines and HAR files", async () => {
+  const code = `fetch('/session?token=LEAK-a', { method: 'POST', headers: { Authorization: 'Bearer LEAK-b' }, body: '{&quot;n&quot;:1}' })`;
+  const more = `console.log('token', 'LEAK-c'); window.body = '{"password":"LEAK-d"}'; window.form = 'pwd=LEAK-e&a=1'; null.x`;
+  await ok('network', 'clear');
+  const outputs = [await ok('open', site.page(`<button onclick="${code}">Go</button>\n<script>${more}</script>`))];
+  outputs.push(await ok('click', 'button'), await ok('network', 'get'), await ok('har', 'page.har'));
+  expect(outputs.join()).toContain("{ Authorization: '[hidden]' }");
+  expect([...outputs, readFileSync(join(cwd, 'page.har'), 'utf8')].join().match(/LEAK-\w/g)).toBeNull();
 });
 
 test('leaves no body on disk once the session is closed', async () => {

@@ -6,9 +6,10 @@ const SECRET_WORD =
 const SECRET_PAIR = /(api|access|private|secret|subscription)key|sess(ion)?id|password|(token|secret)$|cardnumber/;
 /** `token_type` and `passwordLength` tell of a secret and hold none. */
 const ABOUT_A_SECRET =
-  /^(type|url|uri|endpoint|count|length|at|in|expiry|expires|method|mode|provider|scheme|policy|required|enabled|error|status)$/;
+  /^(type|url|uri|endpoint|count|length|at|in|expiry|expires|method|mode|provider|scheme|policy|required|enabled|error|status|name)$/;
 /** Names that hold a secret only when the value looks like one. */
 const DOUBTFUL_WORD = /^(key|code|session|ticket|access|refresh|tokens|verifier|assertion)$/;
+const JWT_IN_TEXT = /(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g;
 const JWT = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
 
 /** Any name that the patterns above could match has one of these in it. Most have none, and cost no more. */
@@ -101,8 +102,8 @@ function maskNested(value: string): string {
 function maskQuotedFields(text: string, isSecret = isSecretField): string {
   return text.replace(
     /(?<![\w-])([\w-]{1,64})(["']?\s{0,4}[:=]\s{0,4})(["'])((?:\\.|(?!\3)[^\\\n]){1,8192})\3/g,
-    (whole, name: string, between: string, quote: string, value: string) =>
-      isSecret(name, value) ? `${name}${between}${quote}${MASK}${quote}` : whole,
+    (_, name: string, between: string, quote: string, value: string) =>
+      `${name}${between}${quote}${isSecret(name, value) ? MASK : maskQuotedFields(value, isSecret)}${quote}`,
   );
 }
 
@@ -189,7 +190,7 @@ export function maskText(text: string): string {
   return maskBareFields(
     maskQuotedFields(/[[{]\s*"/.test(text) ? maskJsonText(text) : text)
       .replace(URL_IN_TEXT, maskUrl)
-      .replace(/(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g, MASK),
+      .replace(JWT_IN_TEXT, MASK),
   );
 }
 
@@ -229,18 +230,37 @@ function maskMultipart(body: string): string {
   return body.split(boundary).map(maskPart).join(boundary);
 }
 
-/** In code, `credentials: "include"` is no secret, and hiding it would break a page that is played back. */
-export function maskCode(code: string): string {
-  return maskQuotedFields(code, (name, value) => looksLikeToken(value, 7) && isSecretField(name, value));
+/** The secrets in string literals. The code still runs, so that a page can be played back. */
+function maskCode(code: string, isSecret: typeof isSecretField): string {
+  return maskQuotedFields(code, isSecret)
+    .replace(/(?<=[?&;#"'`])([\w.-]{1,64})=([\w%.~+-]{1,8192})(?=[&"'`#])/g, (whole, name: string, value: string) =>
+      isSecret(name, value) ? `${name}=${MASK}` : whole,
+    )
+    .replace(
+      /(\((["'])([\w:= -]{1,64})\2, ?\2)([^"'\\\n]{1,8192})(?=\2\))/g,
+      (whole, call: string, _, name: string, value: string) => (isSecret(name, value) ? call + MASK : whole),
+    )
+    .replace(/(?<=["'`]Bearer )[\w.~+/=-]+(?=["'`])/g, MASK)
+    .replace(JWT_IN_TEXT, MASK);
 }
 
-function maskMarkup(markup: string): string {
+/** Libraries are full of the likes of `token: "keyword"`, and would break if those were hidden. */
+function isSecretInLibrary(name: string, value: string): boolean {
+  return looksLikeToken(value, 7) && isSecretField(name, value);
+}
+
+function isSecretInPage(name: string, value: string): boolean {
+  return !/^(include|same-origin|omit|Bearer ?|Basic ?)$/.test(value) && isSecretField(name, value);
+}
+
+/** HTML, XML, or a line of source code. */
+export function maskMarkup(markup: string): string {
   const maskTag = (tag: string): string => {
     const name = /\sname=["']?([^\s"'>]+)/i.exec(tag)?.[1] ?? '';
     if (!isSecretName(name) && !/\stype=["']?password/i.test(tag)) return tag;
     return tag.replace(/(\s(?:value|content)=)("[^"]+"|'[^']+'|[^\s"'>]+)/i, `$1"${MASK}"`);
   };
-  return maskCode(markup.replace(/<(?:input|meta)\s[^<>]*>/gi, maskTag)).replace(
+  return maskCode(markup.replace(/<(?:input|meta)\s[^<>]*>/gi, maskTag), isSecretInPage).replace(
     /(<([\w:-]+)(?:\s[^<>]*)?>)([^<]+)(?=<\/\2>)/g,
     // A name with a hyphen is a custom element, whose text is for people.
     (whole, tag: string, name: string) => (!name.includes('-') && isSecretName(name) ? tag + MASK : whole),
@@ -250,7 +270,7 @@ function maskMarkup(markup: string): string {
 /** A request body, a response body or a socket message. Servers mislabel JSON, so its look counts before its type. */
 export function maskBody(body: string, contentType = ''): string {
   if (/multipart\//i.test(contentType)) return maskMultipart(body);
-  if (/script|css/i.test(contentType)) return maskCode(body);
+  if (/script|css/i.test(contentType)) return maskCode(body, isSecretInLibrary);
   if (/^\s*\d*[[{]/.test(body) || /json/i.test(contentType)) return maskJsonText(body);
   if (/urlencoded/i.test(contentType) || /^[\w.%[\]-]+=\S*$/.test(body)) return maskForm(body);
   return /html|xml/i.test(contentType) ? maskMarkup(body) : maskText(body);

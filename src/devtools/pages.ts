@@ -30,7 +30,8 @@ export interface OnPage {
 /** Which page each tab is on, and so what is current and what is too old to keep. */
 export class Pages {
   readonly committed = new Signal<PageLoad>();
-  readonly #current = new WeakMap<Tab, PageLoad>();
+  /** The current page comes last. */
+  readonly #recent = new WeakMap<Tab, PageLoad[]>();
   readonly #kept: number;
 
   constructor({ browser, settings }: FeatureHost) {
@@ -40,17 +41,20 @@ export class Pages {
       cdp.on('Page.frameNavigated', ({ frame: { parentId, url, unreachableUrl, loaderId } }) => {
         if (parentId) return;
         const number = this.of(tab).number + 1;
-        const page = { tab, number, url: unreachableUrl ?? url, loaderId, startedAt: performance.now() };
-        this.#current.set(tab, page);
+        const recent = this.#recent.get(tab) ?? [];
+        // A page that comes back from the back-forward cache brings its requests and messages with it.
+        const restored = recent.find((each) => each.loaderId === loaderId);
+        const page = restored ?? { tab, number, url: unreachableUrl ?? url, loaderId, startedAt: performance.now() };
+        page.number = number;
+        this.#recent.set(tab, [...recent.filter((each) => each !== page).slice(-this.#kept), page]);
         this.committed.emit(page);
       });
     });
   }
 
   of(tab: Tab): PageLoad {
-    let page = this.#current.get(tab);
-    if (!page) this.#current.set(tab, (page = { tab, number: 0, url: tab.url, startedAt: 0 }));
-    return page;
+    const recent = this.#recent.getOrInsertComputed(tab, () => [{ tab, number: 0, url: tab.url, startedAt: 0 }]);
+    return recent.at(-1) as PageLoad;
   }
 
   isExpired({ page }: OnPage): boolean {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { PagehandError } from '../../core/errors.ts';
 import { writeWhole } from '../../core/files.ts';
 import { formatBytes, plural } from '../../core/text.ts';
-import type { Side } from '../../devtools/network/bodies.ts';
+import { FILES_LEFT_OUT, lacksFiles, type Side } from '../../devtools/network/bodies.ts';
 import { detailsOf, detailsText } from '../../devtools/network/details.ts';
 import { splitEdit } from '../../devtools/network/edits.ts';
 import { requestTest } from '../../devtools/network/filter.ts';
@@ -36,6 +36,7 @@ async function saveBodies(request: CapturedRequest, files: [Side, string | undef
       throw new PagehandError('no-body', `the ${side} body of ${request.id} is not kept: ${body.missing}`);
     const bytes = bodyBytes(body, settings.reveal);
     if (!bytes.equals(body.bytes)) note(`secrets in the ${side} body are hidden; --reveal saves it as it was`);
+    if (lacksFiles(body)) note(FILES_LEFT_OUT);
     saving.push({ side, path, bytes });
   }
   for (const { path, bytes } of saving) writeWhole(path, bytes, 0o600);

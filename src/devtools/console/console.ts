@@ -1,6 +1,6 @@
 import type { Attached } from '../../browser/browser.ts';
 import type { Tab } from '../../browser/tab.ts';
-import type { Protocol } from '../../cdp/session.ts';
+import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { PagehandError } from '../../core/errors.ts';
 import { nextId } from '../../core/ids.ts';
 import { Signal } from '../../core/signal.ts';
@@ -39,7 +39,7 @@ export class Console {
   readonly history: History<ConsoleMessage>;
 
   readonly #pages: Pages;
-  readonly #errors = new Map<string, ConsoleMessage>();
+  readonly #recurring = new Map<string, ConsoleMessage>();
   #last?: ConsoleMessage;
 
   constructor(host: FeatureHost) {
@@ -63,15 +63,17 @@ export class Console {
   #follow(target: Attached): void {
     const { cdp } = target;
     const reader = new ObjectReader(cdp);
-    cdp.on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
-      if (type === 'endGroup') return;
+    const isReplay = replayTest(cdp);
+    cdp.on('Runtime.consoleAPICalled', ({ type, args, stackTrace, timestamp }) => {
+      if (isReplay(timestamp) || type === 'endGroup') return;
       const level = LEVELS[type] ?? 'log';
       // A logged error is about where it was made, not where it was caught.
       const made = level === 'error' ? args.map(errorStack).find(({ length }) => length > 0) : undefined;
       const values = type === 'assert' ? [textValue('Assertion failed:'), ...args] : args;
       this.#write(target, reader, values, { level, type, stack: made ?? stackOf(stackTrace) });
     });
-    cdp.on('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {
+    cdp.on('Runtime.exceptionThrown', ({ exceptionDetails: details, timestamp }) => {
+      if (isReplay(timestamp)) return;
       const { exception, stackTrace, text } = details;
       const stacks = [stackOf(stackTrace), exception ? errorStack(exception) : [], stackAt(details)];
       const stack = stacks.find(({ length }) => length > 0) ?? [];
@@ -80,10 +82,11 @@ export class Console {
       this.#write(target, reader, values, { level: 'error', type: 'exception', stack });
     });
     cdp.on('Log.entryAdded', ({ entry }) => {
-      const { source: type, level, text, url, stackTrace } = entry;
+      const { source: type, level, text, url, stackTrace, networkRequestId } = entry;
+      if (isReplay(entry.timestamp)) return;
       // A worker's lines come from its own session as well. Nobody asked for the icon.
       if (type === 'worker' || url?.endsWith('/favicon.ico') || purposeOf(stackTrace) === 'source') return;
-      const about = type === 'network' && url && !text.includes(url) ? ` ${url}` : '';
+      const about = networkRequestId && url && !text.includes(url) ? ` ${url}` : '';
       const stack = stackTrace ? stackOf(stackTrace) : stackAt(entry);
       this.#write(target, reader, [textValue(text + about)], { level: LEVELS[level] ?? 'log', type, stack });
     });
@@ -103,12 +106,10 @@ export class Console {
     const words = wording(texts);
     const deeper = reader.read(values);
     const key = `${tab?.id} ${page?.number} ${written.type} ${words.text.slice(0, 200)}`;
-    // Previews that match may hide a difference. Errors fold wherever they recur, and other lines only in a row.
-    const earlier = values.some(isAbridged)
-      ? undefined
-      : written.level === 'error'
-        ? this.#errors.get(key)
-        : this.#last;
+    const foldsAnywhere = written.level === 'error' || written.type === 'issue';
+    const candidate = foldsAnywhere ? this.#recurring.get(key) : this.#last;
+    // Previews that match may hide a difference.
+    const earlier = values.some(isAbridged) ? undefined : candidate;
     if (earlier && this.history.get(earlier.id) && isRepeat(earlier, { ...written, ...words, page })) {
       earlier.count++;
       earlier.at = performance.now();
@@ -131,12 +132,23 @@ export class Console {
       Object.assign(message, wording(texts.map((text, index) => whole[index] ?? text)), { reading: undefined });
       this.history.reweigh(message);
     });
-    if (this.#errors.size >= MOST_FOLDED) this.#errors.clear();
-    if (written.level === 'error') this.#errors.set(key, message);
+    if (this.#recurring.size >= MOST_FOLDED) this.#recurring.clear();
+    if (foldsAnywhere) this.#recurring.set(key, message);
     this.#last = message;
     this.history.add(message);
     this.logged.emit(message);
   }
+}
+
+/** A page that is restored says again all that it had logged, with the times of then. */
+function replayTest(cdp: CdpSession): (timestamp: number) => boolean {
+  let latest = 0;
+  let heardUpTo = 0;
+  cdp.on('Runtime.executionContextsCleared', () => (heardUpTo = latest));
+  return (timestamp) => {
+    latest = Math.max(latest, timestamp);
+    return timestamp <= heardUpTo;
+  };
 }
 
 function wording(texts: string[]): Pick<ConsoleMessage, 'text' | 'args'> {

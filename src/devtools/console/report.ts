@@ -34,7 +34,7 @@ export class ErrorReports {
       mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
       reading && task.within(READING_WITHIN, reading),
     ]);
-    const text = messageLine(message, reveal, { count }) + (origin ? `\n  ${frameLine(origin, reveal)}` : '');
+    const text = messageLine(message, reveal, { count }) + (origin ? `\n  ${frameLine(origin)}` : '');
     const source = origin && positionText(origin);
     return { kind: 'error', text, id, message: messageText(message, reveal), uncaught, failed: uncaught, source };
   }

@@ -32,10 +32,10 @@ export async function rowsOf(
   await task.within(READING_WITHIN, Promise.all(messages.flatMap(({ reading }) => reading ?? [])));
   const located = new Set(messages.filter(({ level }) => stacks || level === 'error').slice(-MOST_LOCATED));
   const locate = async (message: ConsoleMessage, row: MessageRow): Promise<void> => {
-    if (stacks) row.stack = await describeStack(host, message.stack, message, reveal, task);
+    if (stacks) row.stack = await describeStack(host, message.stack, message, task);
     else {
       const origin = await host.use(SourceMaps).origin(message.stack, message, task);
-      row.source = origin && frameLine(origin, reveal);
+      row.source = origin && frameLine(origin);
     }
   };
   const locating: Promise<void>[] = [];

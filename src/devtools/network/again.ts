@@ -7,7 +7,7 @@ import { maskHeaders } from '../../core/secrets.ts';
 import { printable } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
 import { DomainGuard } from '../guards/domain-guard.ts';
-import type { Body, Content } from './bodies.ts';
+import { FILES_LEFT_OUT, lacksFiles, type Body, type Content } from './bodies.ts';
 import { edited, type Draft } from './edits.ts';
 import { bodyBytes, outcomeOf, shortAddress, urlOf } from './lines.ts';
 import { Network } from './network.ts';
@@ -29,6 +29,7 @@ function sendable({ id, url }: CapturedRequest, body: Body): Content {
   if (!/^https?:/.test(url))
     throw new PagehandError('not-http', `${id} is not an HTTP request, so it cannot be made again`);
   if ('missing' in body) throw new PagehandError('no-body', `the body of ${id} is not kept: ${body.missing}`);
+  if (lacksFiles(body)) throw new PagehandError('no-body', `${id} cannot be made again: ${FILES_LEFT_OUT}`);
   return body;
 }
 

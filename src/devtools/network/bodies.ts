@@ -176,6 +176,14 @@ function contentOf(bytes: Buffer | Missing, mimeType: string, charset = ''): Bod
   }
 }
 
+export const FILES_LEFT_OUT = 'the browser does not hand over the contents of uploaded files';
+
+/** The browser leaves the contents of files out of a form's body, and does not say so. */
+export function lacksFiles(body: Body): boolean {
+  const isForm = 'bytes' in body && body.mimeType.startsWith('multipart/');
+  return isForm && /filename="[^"]+"\r\n([^\r]+\r\n)*\r\n\r\n--/.test(body.bytes.toString('latin1'));
+}
+
 export function textOf(body: Body): string | undefined {
   return 'missing' in body ? undefined : body.text;
 }

@@ -5,7 +5,7 @@ import type { Task } from '../../core/task.ts';
 import { oneLine, plural, truncate } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
 import { describeStack, stackLines, type DescribedFrame } from '../source-maps/stack-lines.ts';
-import type { Body } from './bodies.ts';
+import { FILES_LEFT_OUT, lacksFiles, type Body } from './bodies.ts';
 import { bodyText, urlOf } from './lines.ts';
 import { Network } from './network.ts';
 import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from './request.ts';
@@ -40,7 +40,7 @@ export async function detailsOf(
   const [sent, received, initiator] = await Promise.all([
     bodies.read(request, 'request', task),
     request.status === undefined ? undefined : bodies.read(request, 'response', task),
-    describeStack(host, request.stack.slice(0, INITIATOR_FRAMES), request, reveal, task),
+    describeStack(host, request.stack.slice(0, INITIATOR_FRAMES), request, task),
   ]);
   const headers = (all: HeaderMap): HeaderMap => (reveal ? all : maskHeaders(all));
   const text = (body: Body | undefined): string | undefined => (body && bodyText(body, reveal)) || undefined;
@@ -49,7 +49,7 @@ export async function detailsOf(
     ...summarize(request, reveal),
     requestHeaders: headers(request.requestHeaders),
     responseHeaders: headers(request.responseHeaders),
-    requestBody: text(sent),
+    requestBody: lacksFiles(sent) ? `${text(sent)}(${FILES_LEFT_OUT})` : text(sent),
     responseBody: text(received),
     redirectedFrom,
     redirectedTo: redirectedTo && urlOf({ url: redirectedTo }, reveal),

@@ -3,7 +3,7 @@ import { maskHeaders } from '../../core/secrets.ts';
 import { MASK } from '../../core/text.ts';
 import { VERSION } from '../../core/version.ts';
 import type { PageLoad } from '../pages.ts';
-import type { Bodies, Body } from './bodies.ts';
+import { FILES_LEFT_OUT, lacksFiles, type Bodies, type Body } from './bodies.ts';
 import { totalTime } from './exchange.ts';
 import { bodyBytes, bodyText, urlOf } from './lines.ts';
 import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from './request.ts';
@@ -95,8 +95,10 @@ function streamOf({ messages, type }: CapturedRequest, bodies: Bodies, reveal: b
 function contentOf(body: Body, reveal: boolean): { size?: number; text?: string; encoding?: string; comment?: string } {
   if ('missing' in body) return { comment: `not kept: ${body.missing}` };
   const size = body.bytes.length;
-  if (body.text !== undefined && Buffer.byteLength(body.text) === size) return { size, text: bodyText(body, reveal) };
-  return { size, text: bodyBytes(body, reveal).toBase64(), encoding: 'base64' };
+  const comment = lacksFiles(body) ? FILES_LEFT_OUT : undefined;
+  if (body.text !== undefined && Buffer.byteLength(body.text) === size)
+    return { size, text: bodyText(body, reveal), comment };
+  return { size, text: bodyBytes(body, reveal).toBase64(), encoding: 'base64', comment };
 }
 
 function setCookieOf(line: string) {

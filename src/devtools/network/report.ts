@@ -9,8 +9,8 @@ import { Network } from './network.ts';
 import type { CapturedRequest } from './request.ts';
 import { addressOf } from './routine.ts';
 
-/** What an action's result may depend on. Images, fonts, media and beacons are not. */
-const AWAITED = /^(XHR|Fetch|Script|Stylesheet)$/;
+/** What an action's result may depend on. Of a socket, that is its handshake. */
+const AWAITED = /^(XHR|Fetch|Script|Stylesheet|WebSocket)$/;
 const BODY_START = 200;
 const BODY_WITHIN = 1000;
 const MOST_REMEMBERED = 500;

@@ -18,7 +18,7 @@ export interface SourcePosition {
   line: number;
   column: number;
   functionName?: string;
-  /** The source line, or the part of a long one that is around the place. */
+  /** The source line, or the part of a long one that is around the place, with secrets hidden. */
   code?: string;
   /** It came through a source map. */
   mapped: boolean;

@@ -1,5 +1,6 @@
 import type { Tab } from '../../browser/tab.ts';
 import { ignore } from '../../core/errors.ts';
+import { maskMarkup } from '../../core/secrets.ts';
 import { Task } from '../../core/task.ts';
 import { oneLine } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
@@ -7,13 +8,14 @@ import { Pages, type PageLoad } from '../pages.ts';
 import { withinInlineScript } from './map-address.ts';
 import type { Mapping, Original } from './mapping.ts';
 import { fileName, type RawPosition, type SourcePosition, type Stack } from './position.ts';
-import { SourceLoader } from './loader.ts';
+import { SourceLoader, type Script } from './loader.ts';
 
 /** A map that takes longer goes on loading, for the next reply. */
 const PATIENCE = 1500;
 const LOAD_WITHIN = 15_000;
 const MOST_FILES = 40;
 const LONGEST_CODE = 140;
+const MASKED_AROUND = 2000;
 const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js/;
 
 /** Where a position was seen. A URL may hold other code after a reload, so an earlier page is named. */
@@ -95,7 +97,7 @@ export class SourceMaps {
   }
 
   #load(url: string, knownMap: string | undefined, page: PageLoad) {
-    const script = patiently(async (task) =>
+    const script = patiently<Script | undefined>(async (task) =>
       knownMap ? { text: '', mapUrl: knownMap } : this.#loader.script(url, page, task),
     );
     const text = script.then((found): SourceFile => ({
@@ -135,10 +137,13 @@ function linesOf(text: string | undefined): string[] {
   return text?.split(/\r\n?|\n/) ?? [];
 }
 
-function excerpt(line: string | undefined, column: number): string | undefined {
-  if (!line?.trim()) return undefined;
+/** Masked before it is cut, since the cut may part a secret from its name. */
+function excerpt(whole: string | undefined, at: number): string | undefined {
+  if (!whole?.trim()) return undefined;
+  const from = Math.max(0, at - MASKED_AROUND);
+  const line = maskMarkup(whole.slice(from, at + MASKED_AROUND));
   if (line.trim().length <= LONGEST_CODE) return oneLine(line);
-  const start = Math.max(0, column - LONGEST_CODE / 2);
+  const start = Math.max(0, maskMarkup(whole.slice(from, at)).length - LONGEST_CODE / 2);
   const end = start + LONGEST_CODE;
   return `${start > 0 ? '…' : ''}${oneLine(line.slice(start, end)).toWellFormed()}${end < line.length ? '…' : ''}`;
 }

@@ -1,5 +1,4 @@
 /** Positions and stacks as people read them. */
-import { maskCode } from '../../core/secrets.ts';
 import type { Task } from '../../core/task.ts';
 import { oneLine, truncate } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
@@ -12,10 +11,10 @@ export interface DescribedFrame extends SourcePosition {
 }
 
 /** `src/editor.ts:22:38 saveOrder │ form.qty.title = …` */
-export function frameLine(position: SourcePosition, reveal = false): string {
+export function frameLine(position: SourcePosition): string {
   const { functionName, code } = position;
   const name = functionName && truncate(oneLine(functionName), 80);
-  return [positionText(position), name, code && `│ ${reveal ? code : maskCode(code)}`].filter(Boolean).join(' ');
+  return [positionText(position), name, code && `│ ${code}`].filter(Boolean).join(' ');
 }
 
 /** Only the innermost frame of the page's own code keeps its source line. */
@@ -23,20 +22,18 @@ export async function describeStack(
   host: FeatureHost,
   stack: Stack,
   whence: Whence,
-  reveal: boolean,
   task: Task,
 ): Promise<DescribedFrame[]> {
   const positions = await Promise.all(stack.map((frame) => host.use(SourceMaps).resolve(frame, whence, task)));
   const withCode = positions.filter(({ code }) => code);
   const chosen = withCode.find(({ thirdParty }) => !thirdParty) ?? withCode[0];
-  const code = chosen?.code && (reveal ? chosen.code : maskCode(chosen.code));
   return positions.map((each, index) => ({
     ...each,
-    code: each === chosen ? code : undefined,
+    code: each === chosen ? each.code : undefined,
     async: stack[index]?.async,
   }));
 }
 
 export function stackLines(frames: DescribedFrame[]): string[] {
-  return frames.flatMap((frame) => [...(frame.async ? [`— ${oneLine(frame.async)} —`] : []), frameLine(frame, true)]);
+  return frames.flatMap((frame) => [...(frame.async ? [`— ${oneLine(frame.async)} —`] : []), frameLine(frame)]);
 }
