@@ -1,12 +1,9 @@
 /** Waiting for something to show in a page. */
 import { hasCode } from '../core/errors.ts';
-import { parseTarget, type Target } from '../core/target.ts';
+import { looksLikeTarget, parseTarget, type Target } from '../core/target.ts';
 import { discoverShadowRoots } from './discovery.ts';
 import { PageError } from './document.ts';
 import type { Page } from './page.ts';
-
-const LOOKS_LIKE_TARGET =
-  /^(@?e\d+$|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
 
 export type Presence = 'attached' | 'visible' | 'gone';
 
@@ -75,6 +72,6 @@ export async function countMatches(
 /** `--until`, whose value is a target when it looks like one, and otherwise text. */
 export async function waitUntil(page: Page, expected: string): Promise<void> {
   const own = page.with({ nth: undefined, frame: undefined });
-  if (LOOKS_LIKE_TARGET.test(expected)) await waitForElement(own, parseTarget(expected), 'visible');
+  if (looksLikeTarget(expected)) await waitForElement(own, parseTarget(expected), 'visible');
   else await waitForText(own, [expected]);
 }
