@@ -3,6 +3,7 @@
  * password into the name of a control whose label holds its field.
  */
 import { oneLine, truncate } from '../core/text.ts';
+import { generatedText } from './generated.ts';
 import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { isSecret, valueOf } from './state.ts';
 import { eachChild, referenced } from './tree.ts';
@@ -129,20 +130,6 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
   const title = role && !text.trim() && element.getAttribute('title');
   if (title) return ` ${title} `;
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
-}
-
-function generatedText(element: Element, pseudo: '::before' | '::after'): string {
-  const style = getComputedStyle(element, pseudo);
-  const { content } = style;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
-  // What follows a slash is the alternative text.
-  const parts: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const text = parts
-    .slice(parts.indexOf('/') + 1)
-    .filter((part) => part.startsWith('"'))
-    .map((part) => part.slice(1, -1).replace(/\\[\da-f]{1,6} ?|\\(.)/gi, (_, literal?: string) => literal ?? ' '))
-    .join('');
-  return style.display === 'inline' ? text : ` ${text} `;
 }
 
 /** Icon fonts draw with private-use characters, which say nothing. */

@@ -77,6 +77,11 @@ const SKIPPED = new Set([
 ]);
 /** Their children are fallback content, or their value. */
 const OPAQUE = new Set(['textarea', 'input', 'iframe', 'frame', 'img', 'video', 'audio', 'progress', 'meter']);
+const OPERABLE = '[onclick],[draggable=true],[tabindex="0"]';
+/** Most elements have none of these attributes, and one question costs less than one for each. */
+const MARKED = `[role],[aria-hidden],[inert],[contenteditable],${OPERABLE}`;
+/** The commonest tags that mean nothing when unmarked. */
+const PLAIN = new Set(['span', 'div', 'code', 'em', 'strong', 'b', 'i', 'dt', 'dd']);
 const DEEPEST = 1000;
 const LONGEST_CLICKABLE_NAME = 120;
 /** A closed list longer than this is folded. */
@@ -105,13 +110,13 @@ export class Walk {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none' && tag !== 'area') return void this.#add('hidden', element, parent, false);
-    const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
     const visible = style.visibility === 'visible';
     if (!visible && !element.firstElementChild) return void this.#add('hidden', element, parent, false);
-    if (isShutAway(element, style)) return void this.#add('hidden', element, parent, false);
+    const marked = element.matches(MARKED);
+    if (marked && isShutAway(element, style)) return void this.#add('hidden', element, parent, false);
 
     this.#depth++;
-    if (visible) this.#visible(element, tag, style, parent, block, display);
+    if (visible) this.#visible(element, tag, style, parent, display, marked);
     else this.#children(element, this.#add('invisible', element, parent, true), false);
     this.#depth--;
   }
@@ -121,10 +126,11 @@ export class Walk {
     tag: string,
     style: CSSStyleDeclaration,
     parent: Box,
-    block: boolean,
     display: string,
+    marked: boolean,
   ): void {
-    const role = roles.roleOf(element, tag);
+    const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
+    const role = marked || !PLAIN.has(tag) ? roles.roleOf(element, tag) : '';
     if (roles.CONTROL_ROLES.has(role))
       return this.#control(this.#add('control', element, parent, block, role), element);
     if (tag === 'label' && (element as HTMLLabelElement).control)
@@ -133,7 +139,7 @@ export class Walk {
     const pointer = style.cursor === 'pointer';
     const invitesClick = pointer && !parent.pointer;
     const mayBeClickable =
-      (invitesClick || listeners.has(element) || isOperable(element)) && tag !== 'body' && tag !== 'html';
+      (invitesClick || listeners.has(element) || (marked && element.matches(OPERABLE))) && tag !== 'body' && tag !== 'html';
     if (
       tag.includes('-') &&
       !roles.declared.has(element) &&
@@ -324,15 +330,6 @@ function kindOf(role: string, tag: string): Kind {
   if (roles.CELL_ROLES.has(role)) return 'cell';
   if (roles.ALERT_ROLES.has(role)) return 'alert';
   return /^(img|canvas|video|audio|progressbar|meter)$/.test(role) ? 'image' : 'block';
-}
-
-function isOperable(element: Element): boolean {
-  if (!element.hasAttributes()) return false;
-  return (
-    element.hasAttribute('onclick') ||
-    element.getAttribute('draggable') === 'true' ||
-    element.getAttribute('tabindex') === '0'
-  );
 }
 
 export function holdsControl(box: Box): boolean {

@@ -17,6 +17,8 @@ const DISABLED_FEATURES = [
   'WebUIReloadButton',
   'PreloadTopChromeWebUI',
   'SpareRendererForSitePerProcess',
+  // After input, this holds the page's other work back until the next frame.
+  'DeferRendererTasksAfterInput',
   // These call home or put up UI.
   'Translate',
   'OptimizationHints',

@@ -1,0 +1,54 @@
+/** The text that CSS puts before and after an element. */
+import { shadowOf } from './tree.ts';
+
+/** Each look at a pseudo-element computes a style. Past this many, reading the style sheets once costs less. */
+const FEW_LOOKS = 400;
+const PSEUDO = /::?(?:before|after)\b/g;
+
+let looks = 0;
+/** All that could have such text, or `null` where the sheets do not say. It holds until we return to the page. */
+let hosts: Set<Element> | null | undefined;
+
+export function generatedText(element: Element, pseudo: '::before' | '::after'): string {
+  if (!mayHaveText(element)) return '';
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
+  // What follows a slash is the alternative text.
+  const parts: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const text = parts
+    .slice(parts.indexOf('/') + 1)
+    .filter((part) => part.startsWith('"'))
+    .map((part) => part.slice(1, -1).replace(/\\[\da-f]{1,6} ?|\\(.)/gi, (_, literal?: string) => literal ?? ' '))
+    .join('');
+  return style.display === 'inline' ? text : ` ${text} `;
+}
+
+function mayHaveText(element: Element): boolean {
+  if (looks++ === 0) queueMicrotask(() => ([looks, hosts] = [0, undefined]));
+  if (looks === FEW_LOOKS) hosts = findHosts();
+  if (!hosts || hosts.has(element)) return true;
+  // A shadow root has sheets of its own, for its content, its host and what is slotted into it.
+  const parent = element.parentElement;
+  return element.getRootNode() !== document || shadowOf(element) !== null || (parent !== null && shadowOf(parent) !== null);
+}
+
+function findHosts(): Set<Element> | null {
+  try {
+    const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(selectorsWithContent);
+    return new Set(selectors.flatMap((selector) => [...document.querySelectorAll(selector)]));
+  } catch {
+    // A sheet of another origin cannot be read, and a nested selector means nothing alone.
+    return null;
+  }
+}
+
+function selectorsWithContent({ cssRules }: { cssRules: CSSRuleList }): string[] {
+  return [...cssRules].flatMap((rule) => {
+    if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsWithContent(rule.styleSheet) : [];
+    if (rule instanceof CSSStyleRule && rule.cssRules.length === 0)
+      return rule.style.content ? rule.selectorText.replace(PSEUDO, ':is(*)') : [];
+    if (rule instanceof CSSStyleRule || rule instanceof CSSScopeRule) throw new Error('nested');
+    return rule instanceof CSSGroupingRule ? selectorsWithContent(rule) : [];
+  });
+}
