@@ -16,7 +16,9 @@ const PAGE = `<title>Busy</title><label>Note <input id=note></label><button id=a
 </script>`;
 
 await using bench = new Bench(await ensureBrowser(), await compileClient('pagehand-compiled'));
-bench.route('/poll', () => Response.json({ items: Array.from({ length: 100 }, (_, id) => ({ id, name: `Item ${id}` })) }));
+bench.route('/poll', () =>
+  Response.json({ items: Array.from({ length: 100 }, (_, id) => ({ id, name: `Item ${id}` })) }),
+);
 bench.route('/save', () => Response.json({ saved: true }));
 await bench.open('pagehand', bench.route('/busy', PAGE));
 const pid = await bench.daemon();
@@ -33,7 +35,11 @@ const round = (n: number): [string[], string][] => [
   [['text', '#list'], `note ${n}`],
 ];
 
-console.log('| Minute | Commands | Wrong | Median (ms) | 99th percentile (ms) | Daemon (MB) | With browser (MB) |\n' + '|--:'.repeat(7) + '|');
+console.log(
+  '| Minute | Commands | Wrong | Median (ms) | 99th percentile (ms) | Daemon (MB) | With browser (MB) |\n' +
+    '|--:'.repeat(7) +
+    '|',
+);
 const start = performance.now();
 let done = 0;
 for (let slice = 1; slice <= SLICES; slice++) {

@@ -19,7 +19,9 @@ function findBun() {
     .resolve.paths('@oven/bun')
     .map((modules) => join(modules, '@oven'))
     .filter(existsSync)
-    .flatMap((oven) => readdirSync(oven).map((name) => join(oven, name, 'bin', process.platform === 'win32' ? 'bun.exe' : 'bun')))
+    .flatMap((oven) =>
+      readdirSync(oven).map((name) => join(oven, name, 'bin', process.platform === 'win32' ? 'bun.exe' : 'bun')),
+    )
     .find(existsSync);
   if (bun) return bun;
   console.error('error no-runtime: the Bun runtime that comes with pagehand is missing');

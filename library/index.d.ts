@@ -825,7 +825,7 @@ export interface Pagehand extends Connection {
     junit?: string;
     /** Write a report with a screenshot of each step */
     html?: string;
-  }): Promise<Result<Results['replay']>>;
+  }): Promise<ActionResult<Results['replay']>>;
   /** Write a flow as a Playwright test. */
   export(flow: string | number, flags?: Options): Promise<Result<Results['export']>>;
   /** Write a flow as a Playwright test. */

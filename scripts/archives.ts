@@ -15,7 +15,10 @@ const PLATFORMS: Record<string, { os: string; cpu: string }> = {
   'windows-x64': { os: 'win32', cpu: 'x64' },
 };
 
-const { values, positionals } = parseArgs({ options: { out: { type: 'string', default: 'dist' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { out: { type: 'string', default: 'dist' } },
+  allowPositionals: true,
+});
 const out = resolve(values.out);
 const unknown = positionals.find((name) => !Object.hasOwn(PLATFORMS, name));
 if (unknown) throw new Error(`there is no platform "${unknown}"; there are: ${Object.keys(PLATFORMS).join(', ')}`);
@@ -38,7 +41,7 @@ try {
     if ([...new Bun.Glob('node_modules/@oven/*/bin/bun{,.exe}').scanSync(folder)].length !== 1)
       throw new Error(`npm installed no Bun for ${name}`);
     const file = `pagehand-${VERSION}-${name}.tar.gz`;
-    await Bun.$`tar -czf ${join(out, file)} ${"--exclude=*.map"} -C ${stage} pagehand`;
+    await Bun.$`tar -czf ${join(out, file)} ${'--exclude=*.map'} -C ${stage} pagehand`;
     const sum = Bun.SHA256.hash(await Bun.file(join(out, file)).bytes(), 'hex');
     await Bun.write(join(out, `${file}.sha256`), `${sum}  ${file}\n`);
     console.log(join(out, file));

@@ -8,7 +8,10 @@ const stat = (path) => lstatSync(join(root, path), { throwIfNoEntry: false });
 const modified = (path) => stat(path)?.mtimeMs ?? 0;
 
 // Dependencies that are linked in from elsewhere are not ours to replace.
-if (!stat('node_modules')?.isSymbolicLink() && modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
+if (
+  !stat('node_modules')?.isSymbolicLink() &&
+  modified('node_modules/.package-lock.json') < modified('package-lock.json')
+) {
   run('npm', ['ci', '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund'], {
     shell: process.platform === 'win32',
   });

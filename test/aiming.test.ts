@@ -56,7 +56,9 @@ describe('a click reaches its element', () => {
   });
 
   test('and not the button in the middle of it', async () => {
-    await open(`<div id=go onclick="1" style="text-align:center">Row <button id=remove style="width:50%">Delete</button></div>`);
+    await open(
+      `<div id=go onclick="1" style="text-align:center">Row <button id=remove style="width:50%">Delete</button></div>`,
+    );
     await ok('click', '#go');
     expect(await seen('clicks')).toEqual(['go']);
   });
@@ -70,8 +72,18 @@ describe('a click reaches its element', () => {
 
 describe('a click that cannot happen fails, and nothing is clicked', () => {
   test.each([
-    ['a transparent cover', 'covered', `${GO}<div id=veil style="position:fixed;inset:0"></div>`, /covered by div#veil.*ref=e/],
-    ['a modal', 'covered', `${GO}<dialog aria-label=Cookies>Hi</dialog><script>document.querySelector('dialog').showModal()</script>`, /dialog "Cookies" \[ref=e\d+\][^]*next: pagehand snapshot -s e/],
+    [
+      'a transparent cover',
+      'covered',
+      `${GO}<div id=veil style="position:fixed;inset:0"></div>`,
+      /covered by div#veil.*ref=e/,
+    ],
+    [
+      'a modal',
+      'covered',
+      `${GO}<dialog aria-label=Cookies>Hi</dialog><script>document.querySelector('dialog').showModal()</script>`,
+      /dialog "Cookies" \[ref=e\d+\][^]*next: pagehand snapshot -s e/,
+    ],
     ['no pointer events', 'covered', '<button id=go style="pointer-events:none">Go</button>', /pointer-events: none/],
     ['an inert part', 'covered', `<div inert>${GO}</div>`, /inert/],
     ['a disabled button', 'disabled', '<button id=go disabled>Go</button>', /disabled/],
@@ -79,8 +91,18 @@ describe('a click that cannot happen fails, and nothing is clicked', () => {
     ['aria-disabled', 'disabled', '<div id=go role=button aria-disabled=true>Go</div>', /disabled/],
     ['a hidden ancestor', 'hidden', `<nav style="display:none">${GO}</nav>`, /display: none/],
     ['a collapsed ancestor', 'hidden', `<div style="height:0;overflow:hidden">${GO}</div>`, /clips it away/],
-    ['an off-canvas drawer', 'hidden', `<div style="position:fixed;left:-300px;width:200px">${GO}</div>`, /off the page/],
-    ['a cover that comes with the pointer', 'covered', `<button id=go onpointerover="veil.hidden = false">Go</button><div id=veil hidden style="position:fixed;inset:0"></div>`, /veil/],
+    [
+      'an off-canvas drawer',
+      'hidden',
+      `<div style="position:fixed;left:-300px;width:200px">${GO}</div>`,
+      /off the page/,
+    ],
+    [
+      'a cover that comes with the pointer',
+      'covered',
+      `<button id=go onpointerover="veil.hidden = false">Go</button><div id=veil hidden style="position:fixed;inset:0"></div>`,
+      /veil/,
+    ],
     ['two matches', 'ambiguous', `<li>Ann ${GO}<li>Bob ${GO}`, /ref=e\d+\] in "Ann"[^]*ref=e\d+\] in "Bob"/],
     ['no match', 'not-found', '<p>Nothing', /nothing matches #go/],
   ])('%s', async (_, code, body, cause) => {
@@ -105,13 +127,22 @@ test('--force clicks by script, and says so', async () => {
 test('every kind of target finds its element', async () => {
   await open(`<button id=a data-testid=save>Save</button><button id=b>Save all</button><label>Email <input id=c></label>
     <button id=d style="position:fixed;left:300px;top:300px">At</button><i id=e>x</i><i id=f>x</i>`);
-  for (const target of [['text=Save'], ['role=button:Save all'], ['label=Email'], ['305,305'], ['testid=save'], ['i', '--nth', '1']])
+  for (const target of [
+    ['text=Save'],
+    ['role=button:Save all'],
+    ['label=Email'],
+    ['305,305'],
+    ['testid=save'],
+    ['i', '--nth', '1'],
+  ])
     await ok('click', ...target);
   expect(await seen('clicks')).toEqual(['a', 'b', 'c', 'd', 'a', 'f']);
 });
 
 test('other buttons, double clicks, taps and hovers arrive as such', async () => {
-  await open(`${GO}<script>window.log = []; for (const type of ['contextmenu', 'auxclick', 'dblclick', 'touchstart', 'mouseenter']) go.addEventListener(type, (e) => log.push(type))</script>`);
+  await open(
+    `${GO}<script>window.log = []; for (const type of ['contextmenu', 'auxclick', 'dblclick', 'touchstart', 'mouseenter']) go.addEventListener(type, (e) => log.push(type))</script>`,
+  );
   await ok('hover', '#go');
   await ok('click', '#go', '--button', 'middle');
   await ok('dblclick', '#go');
@@ -145,7 +176,9 @@ describe('refs', () => {
   });
 
   test('fail when recycled rows differ only in their numbers', async () => {
-    await open(`<ul id=list>${[1, 2, 3].map((n) => `<li><span>Item ${n}</span> <button id=b${n}>Delete</button>`).join('')}</ul>`);
+    await open(
+      `<ul id=list>${[1, 2, 3].map((n) => `<li><span>Item ${n}</span> <button id=b${n}>Delete</button>`).join('')}</ul>`,
+    );
     const second = refOf(await ok('snapshot'), 'Item 2');
     await seen(`list.querySelectorAll('span').forEach((span, i) => (span.textContent = 'Item ' + (i + 40)))`);
     await fails('stale', 'click', second);

@@ -18,7 +18,10 @@ function held(path) {
 describe('an action waits for what it started, and tells of', () => {
   slow('/slow', 700, 'Result');
   site.route('/ws', (request, _hit, server) => void server.upgrade(request));
-  site.route('/echo.js', () => new Response('onmessage = () => postMessage(1)', { headers: { 'content-type': 'text/javascript' } }));
+  site.route(
+    '/echo.js',
+    () => new Response('onmessage = () => postMessage(1)', { headers: { 'content-type': 'text/javascript' } }),
+  );
   const show = `out.textContent = 'Result'`;
   const load = `fetch('/slow').then((r) => r.text()).then((t) => (out.textContent = t))`;
 
@@ -45,12 +48,16 @@ describe('an action waits for what it started, and tells of', () => {
   });
 
   test('a menu that CSS alone shows', async () => {
-    await open('<style>nav a{display:none} nav:hover a{display:block}</style><nav id=menu>Menu <a href=/x>Settings</a></nav>');
+    await open(
+      '<style>nav a{display:none} nav:hover a{display:block}</style><nav id=menu>Menu <a href=/x>Settings</a></nav>',
+    );
     expect(await ok('hover', '#menu')).toMatch(/Settings.*e\d+/);
   });
 
   test('added, removed and changed lines, with refs that work', async () => {
-    await open(`<p id=old>Draft</p>${button(`old.remove(); this.disabled = true; out.innerHTML = '<button onclick=&quot;window.undone = 1&quot;>Undo</button>'`)}`);
+    await open(
+      `<p id=old>Draft</p>${button(`old.remove(); this.disabled = true; out.innerHTML = '<button onclick=&quot;window.undone = 1&quot;>Undo</button>'`)}`,
+    );
     const reply = await ok('click', '#go');
     expect(reply).toMatch(/^- Draft$/m);
     expect(reply).toMatch(/^~ button "Go" \[disabled, ref=e\d+\]$/m);
@@ -63,7 +70,13 @@ describe('an action waits for what it started, and tells of', () => {
     site.route('/hop', () => Response.redirect('/gone', 302));
     await open('<a href=/hop>Go</a>');
     const { effects } = await json('click', 'a');
-    expect(effects[0]).toMatchObject({ kind: 'navigation', url: `${site.origin}/gone`, status: 429, redirects: [302], title: 'Too many' });
+    expect(effects[0]).toMatchObject({
+      kind: 'navigation',
+      url: `${site.origin}/gone`,
+      status: 429,
+      redirects: [302],
+      title: 'Too many',
+    });
   });
 
   test('nothing, when there was nothing', async () => {
@@ -78,7 +91,10 @@ test('work that outlasts the action is named, and its result heads the next repl
   await open(button(`fetch('/held').then((r) => r.text()).then((t) => (out.textContent = t))`));
   expect(await ok('click', '#go')).toMatch(/still pending.*\/held/);
   answer();
-  const { stdout, stderr } = await run('eval', 'new Promise((done) => setInterval(() => out.textContent && done(7), 10))');
+  const { stdout, stderr } = await run(
+    'eval',
+    'new Promise((done) => setInterval(() => out.textContent && done(7), 10))',
+  );
   expect(stdout).toBe('7\n');
   expect(stderr).toContain('+ Late answer');
   expect(await ok('hover', '#go')).not.toContain('Late answer');
@@ -88,11 +104,17 @@ test('--until waits for a result, and fails without one', async () => {
   await open(button(`setTimeout(() => (out.innerHTML = '<b id=done>Shipped</b>'), 2300)`));
   expect(await ok('click', '#go', '--until', 'Shipped')).toContain('+ Shipped');
   await ok('hover', '#go', '--until', '#done');
-  expect(await fails('timeout', 'hover', '#go', '--until', 'Never', '--timeout', '1500')).toContain('the action was done');
+  expect(await fails('timeout', 'hover', '#go', '--until', 'Never', '--timeout', '1500')).toContain(
+    'the action was done',
+  );
 });
 
 test('a huge change is cut to about 40 lines, and a huge snapshot to pages', async () => {
-  await open(button(`out.innerHTML = '<table>' + Array.from({ length: 5000 }, (_, i) => '<tr><td>Row ' + i + '<td>value').join('')`));
+  await open(
+    button(
+      `out.innerHTML = '<table>' + Array.from({ length: 5000 }, (_, i) => '<tr><td>Row ' + i + '<td>value').join('')`,
+    ),
+  );
   const reply = await ok('click', '#go');
   expect(reply.split('\n').length).toBeLessThan(46);
   expect(reply).toMatch(/4,?9\d\d more/);

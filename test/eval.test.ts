@@ -47,6 +47,11 @@ test.each([
 });
 
 test('results are right on a page that has replaced its built-ins', async () => {
-  await ok('open', site.page('<script>JSON.stringify = Array.prototype.map = Array.prototype.toJSON = Object.keys = Object.entries = () => "wrong"</script>'));
+  await ok(
+    'open',
+    site.page(
+      '<script>JSON.stringify = Array.prototype.map = Array.prototype.toJSON = Object.keys = Object.entries = () => "wrong"</script>',
+    ),
+  );
   expect(await seen('({ a: [1, { b: 2 }] })')).toEqual({ a: [1, { b: 2 }] });
 });

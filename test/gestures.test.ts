@@ -22,7 +22,9 @@ describe('scroll', () => {
   });
 
   test('finds the pane of an app, or takes the one given', async () => {
-    await open(`<body style="margin:0;height:100vh;overflow:hidden;display:flex"><nav id=nav style="width:99px;overflow:auto">${TALL}</nav><main id=pane style="flex:1;overflow:auto">${TALL}</main>`);
+    await open(
+      `<body style="margin:0;height:100vh;overflow:hidden;display:flex"><nav id=nav style="width:99px;overflow:auto">${TALL}</nav><main id=pane style="flex:1;overflow:auto">${TALL}</main>`,
+    );
     await ok('scroll', 'down', '300');
     await ok('scroll', '--at', '20,20', '--', '70', '0');
     expect(await seen('[pane.scrollTop, nav.scrollTop]')).toEqual([300, 70]);
@@ -42,7 +44,9 @@ describe('scroll', () => {
 
   test('tells of what scrolling loaded', async () => {
     site.route('/more', () => new Response('Row 21'));
-    await open(`${TALL}<p id=end>End</p><script>new IntersectionObserver(async ([e]) => e.isIntersecting && end.append(' ', await (await fetch('/more')).text())).observe(end)</script>`);
+    await open(
+      `${TALL}<p id=end>End</p><script>new IntersectionObserver(async ([e]) => e.isIntersecting && end.append(' ', await (await fetch('/more')).text())).observe(end)</script>`,
+    );
     expect(await ok('scrollintoview', '#end')).toContain('Row 21');
   });
 });
@@ -54,7 +58,10 @@ describe('drag', () => {
   test.each([
     ['near by', CARD + ZONE],
     ['out of sight', CARD + TALL + ZONE],
-    ['that shows only during the drag', `<div ondragstart="setTimeout(() => (wrap.hidden = false))">${CARD}</div><div id=wrap hidden>${ZONE}</div>`],
+    [
+      'that shows only during the drag',
+      `<div ondragstart="setTimeout(() => (wrap.hidden = false))">${CARD}</div><div id=wrap hidden>${ZONE}</div>`,
+    ],
   ])('carries data to a drop zone %s', async (_, body) => {
     await open(body);
     expect(await ok('drag', '#card', '#zone')).toContain('got card 7');

@@ -54,7 +54,9 @@ describe('fill', () => {
   });
 
   test('lets a mask format the text, and says what it holds', async () => {
-    await open(`<input id=f oninput="this.value = this.value.replace(/\\D/g, '').replace(/(\\d{3})(\\d{3})(\\d+)/, '($1) $2-$3')">`);
+    await open(
+      `<input id=f oninput="this.value = this.value.replace(/\\D/g, '').replace(/(\\d{3})(\\d{3})(\\d+)/, '($1) $2-$3')">`,
+    );
     expect(await ok('fill', '#f', '5551234567')).toContain('"(555) 123-4567"');
   });
 
@@ -90,7 +92,9 @@ describe('keys', () => {
   });
 
   test('type follows a code across fields that pass the focus on', async () => {
-    await open('<p oninput="event.target.nextSibling?.focus()"><input id=f maxlength=1><input maxlength=1><input maxlength=1></p>');
+    await open(
+      '<p oninput="event.target.nextSibling?.focus()"><input id=f maxlength=1><input maxlength=1><input maxlength=1></p>',
+    );
     await ok('type', '#f', '471');
     expect(await seen('[...document.querySelectorAll("input")].map((i) => i.value).join("")')).toBe('471');
   });
@@ -114,7 +118,9 @@ describe('keys', () => {
   });
 
   test.each(['<input id=f>', '<input id=f type=password>'])('the clipboard works unseen beside %s', async (field) => {
-    await open(`${field}<script>log = []; for (const type of ['keydown', 'paste', 'copy']) addEventListener(type, () => log.push(type), true)</script>`);
+    await open(
+      `${field}<script>log = []; for (const type of ['keydown', 'paste', 'copy']) addEventListener(type, () => log.push(type), true)</script>`,
+    );
     await ok('focus', '#f');
     await ok('clipboard', 'set', field);
     expect(await ok('clipboard', 'get')).toBe(field);
@@ -134,9 +140,21 @@ describe('check', () => {
   test.each([
     ['a checkbox', '<input id=f type=checkbox>', 'f.checked'],
     ['a hidden one in its label', '<label>Agree <input id=f type=checkbox style="display:none"></label>', 'f.checked'],
-    ['one whose label is mostly a link', '<input id=f type=checkbox hidden><label for=f>I <a href=/terms>agree to all of the terms</a></label>', 'f.checked'],
-    ['an ARIA one', `<div id=f role=checkbox aria-checked=false onclick="this.ariaChecked = this.ariaChecked !== 'true'">A</div>`, 'f.ariaChecked === "true"'],
-    ['a slow switch', `<button id=f role=switch aria-checked=false onclick="setTimeout(() => (this.ariaChecked = this.ariaChecked !== 'true'), 200)">A</button>`, 'f.ariaChecked === "true"'],
+    [
+      'one whose label is mostly a link',
+      '<input id=f type=checkbox hidden><label for=f>I <a href=/terms>agree to all of the terms</a></label>',
+      'f.checked',
+    ],
+    [
+      'an ARIA one',
+      `<div id=f role=checkbox aria-checked=false onclick="this.ariaChecked = this.ariaChecked !== 'true'">A</div>`,
+      'f.ariaChecked === "true"',
+    ],
+    [
+      'a slow switch',
+      `<button id=f role=switch aria-checked=false onclick="setTimeout(() => (this.ariaChecked = this.ariaChecked !== 'true'), 200)">A</button>`,
+      'f.ariaChecked === "true"',
+    ],
   ])('sets %s, once', async (_, body, state) => {
     await open(body);
     await ok('check', '#f');

@@ -9,9 +9,19 @@ const open = (body) => ok('open', site.page(body));
 describe('open', () => {
   test('tells of redirects and error pages', async () => {
     site.route('/login', () => html('<title>Sign in</title>'));
-    expect(await ok('goto', site.route('/private', () => Response.redirect('/login', 302)))).toBe(`302 → 200 ${site.origin}/login "Sign in"`);
+    expect(
+      await ok(
+        'goto',
+        site.route('/private', () => Response.redirect('/login', 302)),
+      ),
+    ).toBe(`302 → 200 ${site.origin}/login "Sign in"`);
     expect(await ok('navigate', site.page('Oops', { status: 500 }))).toStartWith('500 ');
-    expect(await ok('open', site.route('/empty', () => new Response('', { status: 404 })))).toStartWith('404 ');
+    expect(
+      await ok(
+        'open',
+        site.route('/empty', () => new Response('', { status: 404 })),
+      ),
+    ).toStartWith('404 ');
   });
 
   test('follows a redirect by script', async () => {
@@ -41,7 +51,9 @@ describe('open', () => {
 
 test('a page that comes back from the cache can be worked again', async () => {
   const inner = site.page('<button onclick="this.append(`!`)">Inner</button>');
-  await open(`<button id=go onclick="this.append('!')">Go</button><iframe src="${site.other(inner)}"></iframe><a href="${site.other(site.page('Next'))}">Next</a>`);
+  await open(
+    `<button id=go onclick="this.append('!')">Go</button><iframe src="${site.other(inner)}"></iframe><a href="${site.other(site.page('Next'))}">Next</a>`,
+  );
   await ok('snapshot');
   await ok('click', 'a');
   await ok('back');
@@ -60,19 +72,26 @@ test('reload --hard goes past the cache', async () => {
 });
 
 describe('dialogs', () => {
-  test.each(['onclick', 'onmousedown'])('one that opens %s is told at once, and blocks until answered', async (when) => {
-    await open(`<button ${when}="out.append(confirm('Delete it?') ? 'Deleted' : 'Kept')">Go</button><p id=out></p><a href=#next>Next</a>`);
-    expect(await ok('click', 'button')).toContain('confirm "Delete it?"');
-    expect(await fails('dialog', 'snapshot')).toContain('Delete it?');
-    for (const argv of [['status'], ['tabs'], ['dialog', 'info'], ['wait', 'dialog']]) await ok(...argv);
-    expect(await ok('dialog', 'accept')).toContain('Deleted');
-    await ok('click', 'a');
-    expect(await seen('[out.textContent, location.hash]')).toEqual(['Deleted', '#next']);
-    await fails('no-dialog', 'dialog', 'dismiss');
-  });
+  test.each(['onclick', 'onmousedown'])(
+    'one that opens %s is told at once, and blocks until answered',
+    async (when) => {
+      await open(
+        `<button ${when}="out.append(confirm('Delete it?') ? 'Deleted' : 'Kept')">Go</button><p id=out></p><a href=#next>Next</a>`,
+      );
+      expect(await ok('click', 'button')).toContain('confirm "Delete it?"');
+      expect(await fails('dialog', 'snapshot')).toContain('Delete it?');
+      for (const argv of [['status'], ['tabs'], ['dialog', 'info'], ['wait', 'dialog']]) await ok(...argv);
+      expect(await ok('dialog', 'accept')).toContain('Deleted');
+      await ok('click', 'a');
+      expect(await seen('[out.textContent, location.hash]')).toEqual(['Deleted', '#next']);
+      await fails('no-dialog', 'dialog', 'dismiss');
+    },
+  );
 
   test('a prompt takes text, and one dialog may follow another', async () => {
-    await open(`<button onclick="window.answers = [prompt('Name?', 'Ann'), prompt('Again?', 'Bo'), confirm('Sure?')]">Go</button>`);
+    await open(
+      `<button onclick="window.answers = [prompt('Name?', 'Ann'), prompt('Again?', 'Bo'), confirm('Sure?')]">Go</button>`,
+    );
     await ok('click', 'button');
     expect(await ok('dialog', 'accept', 'Zoe')).toContain('Again?');
     await ok('dialog', 'accept');
@@ -102,7 +121,9 @@ describe('tabs', () => {
   const ids = async () => (await json('tab', 'list')).data.map(({ id }) => id);
 
   test('a popup is announced as it opens and closes, and is never selected', async () => {
-    const popup = site.page('<title>Pay</title><button onclick="opener.out.append(`Paid`); window.close()">Pay</button>');
+    const popup = site.page(
+      '<title>Pay</title><button onclick="opener.out.append(`Paid`); window.close()">Pay</button>',
+    );
     await open(`<title>Shop</title><button onclick="window.open('${popup}')">Buy</button><p id=out></p>`);
     const [id] = /\bt\d+\b/.exec(await ok('click', 'button'));
     expect(await ok('get', 'title')).toBe('Shop');

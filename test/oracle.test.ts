@@ -13,22 +13,28 @@ const todo = site.folder('/todo/', `${ROOT}/node_modules/todomvc/examples`);
 const CONTROL =
   /^(button|link|checkbox|radio|switch|textbox|searchbox|combobox|listbox|slider|spinbutton|tab|menuitem\w*|treeitem)$/;
 /** Icon fonts' private characters are left out of our names on purpose. */
-const tidy = (name) => name.replace(/[\ue000-\uf8ff]/g, '').replace(/\s+/g, ' ').trim();
+const tidy = (name) =>
+  name
+    .replace(/[\ue000-\uf8ff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 
-test.each([
-  `${python}index.html`,
-  `${python}library/functions.html`,
-  `${python}library/stdtypes.html`,
-  `${python}genindex-A.html`,
-  `${admin}index.html`,
-  `${admin}pages/forms/general.html`,
-  `${admin}pages/forms/advanced.html`,
-  `${admin}pages/tables/data.html`,
-  `${admin}pages/mailbox/mailbox.html`,
-  `${admin}pages/UI/buttons.html`,
-  `${todo}react/`,
-  `${todo}vue/`,
-].map((url) => [url.slice(site.origin.length), url]))('at least 99%% of the controls of %s have their role and name', async (_, url) => {
+test.each(
+  [
+    `${python}index.html`,
+    `${python}library/functions.html`,
+    `${python}library/stdtypes.html`,
+    `${python}genindex-A.html`,
+    `${admin}index.html`,
+    `${admin}pages/forms/general.html`,
+    `${admin}pages/forms/advanced.html`,
+    `${admin}pages/tables/data.html`,
+    `${admin}pages/mailbox/mailbox.html`,
+    `${admin}pages/UI/buttons.html`,
+    `${todo}react/`,
+    `${todo}vue/`,
+  ].map((url) => [url.slice(site.origin.length), url]),
+)('at least 99%% of the controls of %s have their role and name', async (_, url) => {
   await ok('open', url);
   await ok('wait', 'load');
   const { nodes } = (await json('cdp', 'Accessibility.getFullAXTree')).data;

@@ -19,7 +19,10 @@ function outcome(parse) {
 }
 
 test('any text is a chord or a usage error', () => {
-  const part = fc.oneof(fc.constantFrom('ctrl', 'Shift', '+', '', 'constructor', '__proto__', 'F5', 'é'), fc.string({ unit: 'binary' }));
+  const part = fc.oneof(
+    fc.constantFrom('ctrl', 'Shift', '+', '', 'constructor', '__proto__', 'F5', 'é'),
+    fc.string({ unit: 'binary' }),
+  );
   check(
     fc.property(fc.array(part, { maxLength: 4 }), fc.boolean(), (parts, mac) => {
       const chord = outcome(() => parseChord(parts.join('+'), mac));
@@ -39,7 +42,8 @@ test('the case and order of modifiers do not matter', () => {
 });
 
 test('each printable ASCII character has a key that types it', () => {
-  for (let code = 32; code < 127; code++) expect(chordFor(String.fromCharCode(code))?.key.text).toBe(String.fromCharCode(code));
+  for (let code = 32; code < 127; code++)
+    expect(chordFor(String.fromCharCode(code))?.key.text).toBe(String.fromCharCode(code));
 });
 
 test('a glob agrees with the regular expression that it stands for', () => {

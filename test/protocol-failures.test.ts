@@ -14,7 +14,8 @@ afterAll(async () => {
   await chromium.stop();
 });
 
-const form = site.page(`<title>Form</title><input id=who><input id=box type=checkbox><select id=size><option>S<option>M</select>
+const form =
+  site.page(`<title>Form</title><input id=who><input id=box type=checkbox><select id=size><option>S<option>M</select>
   <button onclick="window.clicks++">Go</button><script>clicks = 0</script>`);
 const next = site.page('<title>Next</title>');
 
@@ -32,22 +33,26 @@ test.each([
   [['eval', '({ id: el.id })', '#who'], (data) => data.id === 'who'],
   [['text'], (data) => data.includes('Go')],
   [['screenshot', 'shot.png'], ({ path }) => Bun.file(path).size > 1000],
-])('%j fails cleanly or truly works, and the session goes on', async (argv, holds) => {
-  let failures = 0;
-  for (let nth = 1, reached = true; reached; nth++) {
-    expect(await ok('open', form)).toContain('"Form"');
-    let calls = 0;
-    proxy.hooks.onCall = () => (++calls === nth ? { error: 'Planted failure' } : undefined);
-    const reply = await json(...argv, '--timeout', '10s');
-    proxy.hooks.onCall = undefined;
-    reached = calls >= nth;
-    const where = `call ${nth}: ${JSON.stringify(reply)}`;
-    if (reply.success) expect(typeof holds === 'string' ? await seen(holds) : holds(reply.data), where).toBe(true);
-    else {
-      failures++;
-      expect(reply.code, where).not.toMatch(/internal|timeout/);
-      expect(await seen('window.clicks ?? 0'), where).toBeLessThan(2);
+])(
+  '%j fails cleanly or truly works, and the session goes on',
+  async (argv, holds) => {
+    let failures = 0;
+    for (let nth = 1, reached = true; reached; nth++) {
+      expect(await ok('open', form)).toContain('"Form"');
+      let calls = 0;
+      proxy.hooks.onCall = () => (++calls === nth ? { error: 'Planted failure' } : undefined);
+      const reply = await json(...argv, '--timeout', '10s');
+      proxy.hooks.onCall = undefined;
+      reached = calls >= nth;
+      const where = `call ${nth}: ${JSON.stringify(reply)}`;
+      if (reply.success) expect(typeof holds === 'string' ? await seen(holds) : holds(reply.data), where).toBe(true);
+      else {
+        failures++;
+        expect(reply.code, where).not.toMatch(/internal|timeout/);
+        expect(await seen('window.clicks ?? 0'), where).toBeLessThan(2);
+      }
     }
-  }
-  expect(failures).toBeGreaterThan(0);
-}, 120_000);
+    expect(failures).toBeGreaterThan(0);
+  },
+  120_000,
+);

@@ -40,7 +40,9 @@ describe('a script that never ends', () => {
   });
 
   test('in a frame of another site', async () => {
-    await open(`${FINE}<iframe src="${site.other(site.page('<script>onload = () => setTimeout(() => { while (true) {} })</script>'))}"></iframe>`);
+    await open(
+      `${FINE}<iframe src="${site.other(site.page('<script>onload = () => setTimeout(() => { while (true) {} })</script>'))}"></iframe>`,
+    );
     expect(await ok('snapshot')).toMatch(/button "Go"[^]*did not answer/);
     expect(await ok('click', 'button')).toContain('Go!');
   });
@@ -48,7 +50,9 @@ describe('a script that never ends', () => {
 
 test('a handler that blocks past the deadline runs once', async () => {
   site.route('/order', () => Bun.sleep(2000).then(() => new Response()));
-  await open(`<button onclick="const x = new XMLHttpRequest(); x.open('POST', '/order', false); x.send(); window.done = true">Buy</button>`);
+  await open(
+    `<button onclick="const x = new XMLHttpRequest(); x.open('POST', '/order', false); x.send(); window.done = true">Buy</button>`,
+  );
   await fails('timeout', 'click', 'button', '--timeout', '1s');
   await ok('wait', 'js', 'window.done');
   expect(site.hitsOn('/order')).toHaveLength(1);
@@ -67,7 +71,8 @@ test.each(['reload', 'open'])('a crashed page says so until %s', async (way) => 
 
 test('a full disk fails the write, and nothing else', async () => {
   await open(FINE);
-  for (const command of ['screenshot', 'har', 'pdf']) expect(await fails('write-failed', command, '/dev/full')).toMatch(/space/i);
+  for (const command of ['screenshot', 'har', 'pdf'])
+    expect(await fails('write-failed', command, '/dev/full')).toMatch(/space/i);
   expect(readdirSync(cwd).filter((name) => name.includes('partial'))).toEqual([]);
   expect(await ok('click', 'button')).toContain('Go!');
 });

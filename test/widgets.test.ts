@@ -15,7 +15,8 @@ async function app(name, body = '<div id=app></div>') {
   return () => ok('open', url);
 }
 
-const list = (id) => `<ul id=${id}>${['One', 'Two', 'Three'].map((name) => `<li id=${id}${name} style="height:30px">${name}`).join('')}</ul>`;
+const list = (id) =>
+  `<ul id=${id}>${['One', 'Two', 'Three'].map((name) => `<li id=${id}${name} style="height:30px">${name}`).join('')}</ul>`;
 const openReact = await app('react');
 const openVue = await app('vue');
 const openPlain = await app(
@@ -31,7 +32,14 @@ describe('React', () => {
     await ok('select', 'label=size', 'M');
     await ok('check', 'label=agreed');
     await ok('check', 'role=switch:Alerts');
-    expect(await seen('state')).toMatchObject({ name: '日本 😀', day: '2024-12-31', volume: '70', size: 'M', agreed: true, alerts: true });
+    expect(await seen('state')).toMatchObject({
+      name: '日本 😀',
+      day: '2024-12-31',
+      volume: '70',
+      size: 'M',
+      agreed: true,
+      alerts: true,
+    });
     await ok('clear', 'label=name');
     expect(await seen('state.name')).toBe('');
     expect((await run('fill', 'label=frozen', 'new')).exitCode).toBe(1);
@@ -57,10 +65,19 @@ describe('React', () => {
 
   test('a recycled row of a virtual list is not taken for the one it was', async () => {
     await openReact();
-    const old = refOf((await ok('snapshot', '-i')).split('\n').find((line) => line.includes('Invoice 2')), 'Pay');
+    const old = refOf(
+      (await ok('snapshot', '-i')).split('\n').find((line) => line.includes('Invoice 2')),
+      'Pay',
+    );
     await ok('scroll', '--at', '#pane', '3000');
     await fails('stale', 'click', old);
-    await ok('click', refOf((await ok('snapshot', '-i')).split('\n').find((line) => line.includes('Invoice 102')), 'Pay'));
+    await ok(
+      'click',
+      refOf(
+        (await ok('snapshot', '-i')).split('\n').find((line) => line.includes('Invoice 102')),
+        'Pay',
+      ),
+    );
     expect(await seen('state.paid')).toBe(102);
   });
 });

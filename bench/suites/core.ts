@@ -18,7 +18,9 @@ function processesOf({ dir }: Bench): number[] {
       return false;
     }
   };
-  return readdirSync('/proc').filter((name) => /^\d+$/.test(name) && isOurs(name)).map(Number);
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name) && isOurs(name))
+    .map(Number);
 }
 
 /** Each to-do is seen to appear: in the action's reply where that tells, else in the tool's snapshot. */
@@ -32,21 +34,34 @@ async function addTodos(bench: Bench, tool: ToolName): Promise<{ ms: number; tok
   let snapshot = await step('snapshot');
   for (const todo of TODOS) {
     await step('fill', refIn(tool, snapshot, 'textbox', 'What needs'), todo);
-    if (!(await step('press', 'Enter')).includes(todo) && !(snapshot = await step('snapshot')).includes(todo)) return undefined;
+    if (!(await step('press', 'Enter')).includes(todo) && !(snapshot = await step('snapshot')).includes(todo))
+      return undefined;
   }
   const stored = await perform(bench, tool, 'eval', '"n" + document.querySelectorAll("#todo-list li").length');
   if (!stored.output.includes('n5')) return undefined;
   return { ms: steps.reduce((sum, { ms }) => sum + ms, 0), tokens: tokens(steps.map(({ output }) => output).join('')) };
 }
 
-async function timeActions(bench: Bench, tool: ToolName, url: string, record: (step: string, ms?: number) => void): Promise<void> {
+async function timeActions(
+  bench: Bench,
+  tool: ToolName,
+  url: string,
+  record: (step: string, ms?: number) => void,
+): Promise<void> {
   await bench.open(tool, url);
   const { output } = await perform(bench, tool, 'snapshot');
-  const [field, list, button] = [refIn(tool, output, 'textbox', 'Name'), refIn(tool, output, 'combobox', 'Size'), refIn(tool, output, 'button', 'Add')];
+  const [field, list, button] = [
+    refIn(tool, output, 'textbox', 'Name'),
+    refIn(tool, output, 'combobox', 'Size'),
+    refIn(tool, output, 'button', 'Add'),
+  ];
   const time = async (step: Step, args: (run: number) => string[], js: string, expected: string): Promise<void> => {
     if (!knows(tool, step)) return;
     const ms = await sample(RUNS, async (run) => (await perform(bench, tool, step, ...args(run))).ms);
-    record(step, (await perform(bench, tool, 'eval', `"<" + ${js} + ">"`)).output.includes(`<${expected}>`) ? ms : undefined);
+    record(
+      step,
+      (await perform(bench, tool, 'eval', `"<" + ${js} + ">"`)).output.includes(`<${expected}>`) ? ms : undefined,
+    );
   };
   await time('click', () => [button], 'count.textContent', String(RUNS));
   await time('fill', (run) => [field, `Ada ${run}`], 'who.value', `Ada ${RUNS - 1}`);
@@ -78,22 +93,34 @@ export const suite: Suite = async (bench) => {
     (await perform(bench, tool, 'eval', 'document.title')).output.includes('Tutorial') ? ms : undefined;
 
   const figures = await eachTool(bench, async (tool, record) => {
-    record('cold', await sample(5, async () => (await bench.close(tool), loaded(tool, await bench.open(tool, docs, true)))));
+    record(
+      'cold',
+      await sample(5, async () => (await bench.close(tool), loaded(tool, await bench.open(tool, docs, true)))),
+    );
     await perform(bench, tool, 'snapshot');
     record('memory', memoryOf(...processesOf(bench)));
-    record('open', await sample(RUNS, async () => (await bench.open(tool, small), loaded(tool, await bench.open(tool, docs)))));
+    record(
+      'open',
+      await sample(RUNS, async () => (await bench.open(tool, small), loaded(tool, await bench.open(tool, docs)))),
+    );
     const picture = `${bench.dir}/picture.png`;
-    record('screenshot', await sample(RUNS, async () => {
-      rmSync(picture, { force: true });
-      const { ms } = await perform(bench, tool, 'screenshot', picture);
-      return existsSync(picture) ? ms : undefined;
-    }));
+    record(
+      'screenshot',
+      await sample(RUNS, async () => {
+        rmSync(picture, { force: true });
+        const { ms } = await perform(bench, tool, 'screenshot', picture);
+        return existsSync(picture) ? ms : undefined;
+      }),
+    );
     let used: number | undefined;
-    record('todos', await sample(3, async () => {
-      const result = await addTodos(bench, tool);
-      used = result?.tokens;
-      return result?.ms;
-    }));
+    record(
+      'todos',
+      await sample(3, async () => {
+        const result = await addTodos(bench, tool);
+        used = result?.tokens;
+        return result?.ms;
+      }),
+    );
     record('todo tokens', used);
     await timeActions(bench, tool, small, record);
     if (tool === 'pagehand') await timeActions(bench, tool, huge, (step, ms) => record(`huge ${step}`, ms));
@@ -102,14 +129,24 @@ export const suite: Suite = async (bench) => {
 
   const slowdown = (step: string): Row => {
     const [large, little] = [figures(`huge ${step}`).pagehand, figures(step).pagehand];
-    return { name: `${step} on 35,000 elements, against a small page`, unit: 'x', values: { pagehand: large && little && large / little }, limit: 2 };
+    return {
+      name: `${step} on 35,000 elements, against a small page`,
+      unit: 'x',
+      values: { pagehand: large && little && large / little },
+      limit: 2,
+    };
   };
   return [
     { name: 'Cold start to a loaded page', unit: 'ms', values: figures('cold'), ratio: 0.7 },
     { name: 'Memory of daemon and browser', unit: 'MB', values: figures('memory'), ratio: 0.9 },
     { name: 'Add five to-dos, seeing each', unit: 'ms', values: figures('todos'), ratio: 0.6 },
     { name: 'Add five to-dos, seeing each', unit: 'tokens', values: figures('todo tokens'), ratio: 0.33 },
-    ...['open', 'click', 'fill', 'type', 'select', 'screenshot'].map((name): Row => ({ name, unit: 'ms', values: figures(name), ratio: 1 })),
+    ...['open', 'click', 'fill', 'type', 'select', 'screenshot'].map((name): Row => ({
+      name,
+      unit: 'ms',
+      values: figures(name),
+      ratio: 1,
+    })),
     { name: 'eval', unit: 'ms', values: figures('eval'), ratio: 1.1 },
     { name: 'tab switch', unit: 'ms', values: figures('tabs'), ratio: 1 },
     slowdown('click'),

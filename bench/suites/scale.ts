@@ -14,9 +14,15 @@ export const suite: Suite = async (bench) => {
     return `<script>fetch('${url}').then((r) => r.text()).then(() => (window.ready = true))</script>`;
   };
   const pages: [string, string][] = [
-    ...[7000, 70_000].map((count): [string, string] => [`${(count * 5).toLocaleString('en-US')} elements`, SECTION.repeat(count)]),
+    ...[7000, 70_000].map((count): [string, string] => [
+      `${(count * 5).toLocaleString('en-US')} elements`,
+      SECTION.repeat(count),
+    ]),
     ...[500, 5000].map((levels): [string, string] => [`${levels.toLocaleString('en-US')} levels`, nested(levels)]),
-    ...[20, 200].map((count): [string, string] => [`${count} frames`, `<iframe src="${inner}"></iframe>`.repeat(count)]),
+    ...[20, 200].map((count): [string, string] => [
+      `${count} frames`,
+      `<iframe src="${inner}"></iframe>`.repeat(count),
+    ]),
     ...[10, 100].map((megabytes): [string, string] => [`${megabytes} MB response`, download(megabytes)]),
   ];
   const rows: Row[] = [];
@@ -47,5 +53,8 @@ export const suite: Suite = async (bench) => {
   });
   const right = (await Promise.all(sessions)).every(Boolean);
   const together = right ? performance.now() - start : undefined;
-  return [...rows, { name: 'Eight sessions at once: start, 20 clicks, close', unit: 'ms', values: { pagehand: together } }];
+  return [
+    ...rows,
+    { name: 'Eight sessions at once: start, 20 clicks, close', unit: 'ms', values: { pagehand: together } },
+  ];
 };

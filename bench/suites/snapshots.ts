@@ -4,10 +4,34 @@ import { sample, tokens, type Row, type Suite } from '../harness.ts';
 
 /** `has` is text from near the end, and a control, that a right snapshot must hold. */
 const PAGES = [
-  { name: 'stdtypes, 17,000 elements', path: '/python/library/stdtypes.html', has: ['subclasses', 'Report a Bug'], large: true, size: 0.5 },
-  { name: 'functions, 6,500 elements', path: '/python/library/functions.html', has: ['newline conversion', 'Report a Bug'], large: true, size: 0.5 },
-  { name: 'form', path: '/admin/pages/forms/general.html', has: ['All rights reserved', 'Sign in'], large: false, size: 0.6 },
-  { name: 'tables', path: '/admin/pages/tables/data.html', has: ['All rights reserved', 'Previous'], large: false, size: 0.6 },
+  {
+    name: 'stdtypes, 17,000 elements',
+    path: '/python/library/stdtypes.html',
+    has: ['subclasses', 'Report a Bug'],
+    large: true,
+    size: 0.5,
+  },
+  {
+    name: 'functions, 6,500 elements',
+    path: '/python/library/functions.html',
+    has: ['newline conversion', 'Report a Bug'],
+    large: true,
+    size: 0.5,
+  },
+  {
+    name: 'form',
+    path: '/admin/pages/forms/general.html',
+    has: ['All rights reserved', 'Sign in'],
+    large: false,
+    size: 0.6,
+  },
+  {
+    name: 'tables',
+    path: '/admin/pages/tables/data.html',
+    has: ['All rights reserved', 'Previous'],
+    large: false,
+    size: 0.6,
+  },
 ];
 const RUNS = 5;
 
@@ -22,7 +46,9 @@ export const suite: Suite = async (bench) => {
           await bench.open(tool, bench.origin + path);
           const timed = await perform(bench, tool, step);
           ({ output } = timed);
-          return timed.ok && has.slice(step === 'controls' ? 1 : 0).every((text) => output.includes(text)) ? timed.ms : undefined;
+          return timed.ok && has.slice(step === 'controls' ? 1 : 0).every((text) => output.includes(text))
+            ? timed.ms
+            : undefined;
         });
         record(`${step} ${name}`, ms);
         if (step === 'snapshot') record(`tokens ${name}`, ms && tokens(output));

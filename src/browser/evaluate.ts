@@ -145,7 +145,12 @@ class Script {
     return this.#resultOf(reply);
   }
 
-  async #call({ objectId }: Remote, functionDeclaration: string, args: Remote[] = [], returnByValue = false): Promise<Remote> {
+  async #call(
+    { objectId }: Remote,
+    functionDeclaration: string,
+    args: Remote[] = [],
+    returnByValue = false,
+  ): Promise<Remote> {
     const params = {
       objectId,
       functionDeclaration,

@@ -122,7 +122,8 @@ export class Navigation {
   stop(): void {
     const { pending } = this;
     // A page from the cache is announced only after the loading has stopped.
-    if (pending?.traverses && !this.frame.detached) setTimeout(() => this.pending === pending && this.abandon(), RESTORE_WITHIN);
+    if (pending?.traverses && !this.frame.detached)
+      setTimeout(() => this.pending === pending && this.abandon(), RESTORE_WITHIN);
     else if (pending?.loaderId || this.frame.detached) this.abandon();
     this.advance('loaded');
     if (!this.pending) this.#finishWork();

@@ -138,7 +138,10 @@ export class Tab {
   async makeNavigable(task: Task): Promise<void> {
     if (!this.crashed) this.requireResponsive();
     if (this.#unanswered === 0 || !(await this.endStuckScript(task))) return;
-    const drawn = this.frames.main.document?.call('nextFrame', [], task).then(() => true, () => true);
+    const drawn = this.frames.main.document?.call('nextFrame', [], task).then(
+      () => true,
+      () => true,
+    );
     if (!drawn || (await task.within(PING_WITHIN, drawn))) return;
     // It has begun again, and would hold up the next page in the same process.
     this.cdp.post('Page.crash', {});

@@ -15,7 +15,8 @@ export const install = group({
   title: 'Browsers',
   commands: {
     install: command({
-      summary: 'Compile the client, which saves some milliseconds on each command, and fetch a browser if there is none.',
+      summary:
+        'Compile the client, which saves some milliseconds on each command, and fetch a browser if there is none.',
       details: 'Optional. Run it again after an upgrade, which puts the launcher back.',
       scope: 'none',
       effect: 'act',

@@ -7,7 +7,6 @@ import type { Caller } from '../core/wire.ts';
 import { sweep } from '../launch/sweep.ts';
 import { command, group } from './define.ts';
 
-
 interface Closing {
   session: string;
   wasRunning: boolean;

@@ -21,6 +21,10 @@ export async function compileClient(name: string): Promise<string> {
   } catch (error) {
     rmSync(partial, { force: true });
     const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
-    throw new PagehandError('write-failed', `cannot write ${path}: ${cause}`, 'run it as the user who installed pagehand');
+    throw new PagehandError(
+      'write-failed',
+      `cannot write ${path}: ${cause}`,
+      'run it as the user who installed pagehand',
+    );
   }
 }

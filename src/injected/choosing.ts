@@ -39,7 +39,9 @@ export const choosing: Implementation<ChoosingApi> = {
 
   listState(locator) {
     const given = locate(locator);
-    const list = given.matches(LISTS) ? given : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? fieldOf(given));
+    const list = given.matches(LISTS)
+      ? given
+      : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? fieldOf(given));
     const native = list instanceof HTMLSelectElement;
     const expanded = list.getAttribute('aria-expanded');
     const open = expanded === 'true' || (expanded === null && optionsIn(list).length > 0);

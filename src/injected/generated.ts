@@ -30,7 +30,9 @@ function mayHaveText(element: Element): boolean {
   if (!hosts || hosts.has(element)) return true;
   // A shadow root has sheets of its own, for its content, its host and what is slotted into it.
   const parent = element.parentElement;
-  return element.getRootNode() !== document || shadowOf(element) !== null || (parent !== null && shadowOf(parent) !== null);
+  return (
+    element.getRootNode() !== document || shadowOf(element) !== null || (parent !== null && shadowOf(parent) !== null)
+  );
 }
 
 function findHosts(): Set<Element> | null {

@@ -139,7 +139,9 @@ export class Walk {
     const pointer = style.cursor === 'pointer';
     const invitesClick = pointer && !parent.pointer;
     const mayBeClickable =
-      (invitesClick || listeners.has(element) || (marked && element.matches(OPERABLE))) && tag !== 'body' && tag !== 'html';
+      (invitesClick || listeners.has(element) || (marked && element.matches(OPERABLE))) &&
+      tag !== 'body' &&
+      tag !== 'html';
     if (
       tag.includes('-') &&
       !roles.declared.has(element) &&

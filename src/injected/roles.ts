@@ -138,7 +138,8 @@ function implicitRole(element: Element, tag: string): string {
 }
 
 export function isEditorRoot(element: Element): boolean {
-  if (!element.hasAttribute('contenteditable')) return element instanceof HTMLBodyElement && document.designMode === 'on';
+  if (!element.hasAttribute('contenteditable'))
+    return element instanceof HTMLBodyElement && document.designMode === 'on';
   return (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable;
 }
 

@@ -29,7 +29,8 @@ function plain(value: unknown, parent?: Ancestor): unknown {
   if (value instanceof Node) return value.nodeValue ?? `[${value.nodeName}]`;
 
   const isList = Symbol.iterator in value && !(value instanceof Map);
-  if (!Array.isArray(value) && 'toJSON' in value && typeof value.toJSON === 'function') return plain(value.toJSON(), here);
+  if (!Array.isArray(value) && 'toJSON' in value && typeof value.toJSON === 'function')
+    return plain(value.toJSON(), here);
   if (isList) {
     const items: unknown[] = [];
     for (const item of value as Iterable<unknown>) items[items.length] = plain(item, here);

@@ -52,7 +52,8 @@ hook(window, 'setInterval', (args, id) => {
   const delay = numeric(args[1]);
   if (delay <= QUICK_INTERVAL) announce(`timer ${numeric(id)} ${delay * ROUNDS} ${sizeOf(args[0])}`);
 });
-for (const name of ['clearTimeout', 'clearInterval'] as const) hook(window, name, (args) => announce(`clear ${numeric(args[0])}`));
+for (const name of ['clearTimeout', 'clearInterval'] as const)
+  hook(window, name, (args) => announce(`clear ${numeric(args[0])}`));
 hook(window, 'requestAnimationFrame', (args) => announce(`frame 0 0 ${sizeOf(args[0])}`));
 hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));
 hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));

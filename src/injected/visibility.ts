@@ -11,8 +11,7 @@ export function isRendered(element: Element): boolean {
   const parent = element.isConnected && parentOf(element);
   if (!parent) return false;
   const { display, visibility } = getComputedStyle(element);
-  const boxless =
-    display === 'contents' || (display !== 'none' && /^(option|optgroup)$/.test(element.localName));
+  const boxless = display === 'contents' || (display !== 'none' && /^(option|optgroup)$/.test(element.localName));
   return boxless && visibility === 'visible' && isRendered(parent);
 }
 

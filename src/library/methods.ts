@@ -9,7 +9,11 @@ export function methodName(command: string): string {
 }
 
 /** An object at the end holds the flags, unless an argument that takes an object belongs there. */
-export function wordsOf(name: string, positional: CommandTable[string], args: unknown[]): { argv: string[]; stdin?: string } {
+export function wordsOf(
+  name: string,
+  positional: CommandTable[string],
+  args: unknown[],
+): { argv: string[]; stdin?: string } {
   const last = args.at(-1);
   const hasOptions = isObject(last) && positional[args.length - 1] !== 'json';
   const { stdin, ...flags } = (hasOptions ? last : {}) as { stdin?: string };

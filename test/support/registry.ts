@@ -13,7 +13,8 @@ export function lockedRegistry(): string {
     port: 0,
     fetch({ url }) {
       const { origin, pathname } = new URL(url);
-      if (pathname.startsWith('/-/')) return new Response(Bun.file(`${cache}/_cacache/content-v2/sha512/${pathname.slice(3)}`));
+      if (pathname.startsWith('/-/'))
+        return new Response(Bun.file(`${cache}/_cacache/content-v2/sha512/${pathname.slice(3)}`));
       const name = decodeURIComponent(pathname.slice(1));
       const manifests = (byName.get(name) ?? []).map(([, entry]) => {
         const hash = Buffer.from(entry.integrity.slice('sha512-'.length), 'base64').toString('hex');
