@@ -19,8 +19,6 @@ const DISABLED_FEATURES = [
   'SpareRendererForSitePerProcess',
   // After input, this holds the page's other work back until the next frame.
   'DeferRendererTasksAfterInput',
-  // A new frame host for every document slows each navigation.
-  'RenderDocument',
   // These call home or put up UI.
   'Translate',
   'OptimizationHints',

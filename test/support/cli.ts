@@ -27,7 +27,7 @@ export function cli(defaults: RunOptions = {}) {
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'ph-')));
   const home = join(cwd, '.home');
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(PAGEHAND_(?!EXECUTABLE_PATH)|NODE_EXTRA)|_proxy$/i.test(name),
+    ([name]) => !/^(PAGEHAND_(?!EXECUTABLE_PATH)|NODE_EXTRA|JEST_)|_proxy$/i.test(name),
   );
   const env = {
     ...Object.fromEntries(inherited),
