@@ -1,12 +1,8 @@
 /** MCP beside three other servers, all through the official client, and the cost of a command in each way in. */
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { connect } from '../../library/index.js';
 import { median, ROOT, sample, tokens, type Bench, type Row, type Suite } from '../harness.ts';
+import { connectMcp, openWays, textOf } from '../ways.ts';
 
 const TODOS = ['Buy milk', 'Walk the dog', 'Write the report', 'Call Grace', 'Water the plants'];
 const COUNT_TODOS = '"n" + document.querySelectorAll("#todo-list li").length';
@@ -65,11 +61,9 @@ function dialects({ programs, browser }: Bench): Record<string, Dialect> {
   };
 }
 
-async function start(bench: Bench, [command = '', ...args]: string[]) {
-  const client = new Client({ name: 'bench', version: '1' });
-  const env = bench.env as Record<string, string>;
+async function start(bench: Bench, command: string[]) {
   const began = performance.now();
-  await client.connect(new StdioClientTransport({ command, args, env, cwd: bench.dir, stderr: 'ignore' }));
+  const client = await connectMcp(bench, command);
   const { tools } = await client.listTools();
   const ms = performance.now() - began;
   return {
@@ -79,8 +73,7 @@ async function start(bench: Bench, [command = '', ...args]: string[]) {
     ),
     /** A snapshot that the server left in a file counts as its output, since an agent must read it. */
     async call([name, input]: Call): Promise<string> {
-      const { content } = await client.callTool({ name, arguments: input });
-      const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+      const text = textOf(await client.callTool({ name, arguments: input }));
       const file = /\[Snapshot\]\((.*)\)/.exec(text)?.[1];
       return file ? text + readFileSync(resolve(bench.dir, file), 'utf8') : text;
     },
@@ -111,39 +104,17 @@ async function addTodos(
 }
 
 async function bareCommands(bench: Bench): Promise<Row[]> {
-  const url = bench.route('/bare', '<title>Bare</title>');
-  await bench.open('launcher', url);
-  const row = async (way: string, title: () => Promise<string>): Promise<Row> => {
-    const ms = await sample(BARE_RUNS, async () => {
-      const began = performance.now();
-      return (await title()) === 'Bare' ? performance.now() - began : undefined;
+  await bench.open('launcher', bench.route('/bare', '<title>Bare</title>'));
+  await using stack = new AsyncDisposableStack();
+  const rows: Row[] = [];
+  for (const [name, way] of Object.entries(await openWays(bench, stack))) {
+    const pagehand = await sample(BARE_RUNS, async () => {
+      const { ms, output } = await way(['get', 'title']);
+      return output.includes('Bare') ? ms : undefined;
     });
-    return { name: `get title through ${way}`, unit: 'ms', values: { pagehand: ms }, limit: 3 };
-  };
-
-  const child = Bun.spawn([bench.programs.launcher, '--interactive'], {
-    cwd: bench.dir,
-    env: bench.env,
-    stdin: 'pipe',
-  });
-  const lines = createInterface({ input: Readable.fromWeb(child.stdout as never) })[Symbol.asyncIterator]();
-  const interactive = await row('--interactive', async () => {
-    await Promise.all([child.stdin.write('get title\n'), child.stdin.flush()]);
-    for (;;) {
-      const { event, data } = JSON.parse((await lines.next()).value);
-      if (!event) return data;
-    }
-  });
-  await child.stdin.end();
-
-  await using server = await start(bench, [bench.programs.launcher, 'mcp', '--session', 'default']);
-  const mcp = await row('MCP', () => server.call(['run', { commands: ['get title'] }]));
-
-  const browser = await connect({ cwd: bench.dir, env: { ...bench.env, PAGEHAND_HOME: undefined } });
-  const library = await row('the library', async () => String((await browser.getTitle()).data));
-  await browser.close();
-  await browser.disconnect();
-  return [interactive, mcp, library];
+    rows.push({ name: `get title through ${name}`, unit: 'ms', values: { pagehand }, limit: 3 });
+  }
+  return rows;
 }
 
 export const suite: Suite = async (bench) => {
