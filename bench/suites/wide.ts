@@ -11,7 +11,7 @@ const PAGES = { small: 'about.html', large: 'library/os.html' };
 /** These need a live service, change the installation, or are ways in themselves. */
 const UNTIMED = /^(cloud .*|sync-profile|install|mcp|interactive)$/;
 /** MCP starts no local program and manages no session, so it refuses some commands. */
-const REFUSED = /error (not-over-mcp|not-allowed|refused)|over MCP/;
+const REFUSED = /not-allowed/;
 
 const CONTROLS = `<div><label>Nickname <input id=who name=nick placeholder=Who value=Ada></label>
   <select id=size><option>Small<option>Large</select><input id=agree type=checkbox><input id=file type=file>
