@@ -29,13 +29,20 @@ export function textOf({ content }: Awaited<ReturnType<Client['callTool']>>): st
 }
 
 /** They end with `stack`. */
-export async function openWays(bench: Bench, stack: AsyncDisposableStack): Promise<Record<'interactive' | 'MCP' | 'library', Way>> {
+export async function openWays(
+  bench: Bench,
+  stack: AsyncDisposableStack,
+): Promise<Record<'interactive' | 'MCP' | 'library', Way>> {
   const { dir: cwd, env, programs } = bench;
   const child = Bun.spawn([programs.launcher, '--interactive'], { cwd, env, stdin: 'pipe' });
   stack.defer(async () => void (await child.stdin.end()));
   const lines = createInterface({ input: Readable.fromWeb(child.stdout as never) })[Symbol.asyncIterator]();
-  const mcp = stack.adopt(await connectMcp(bench, [programs.launcher, 'mcp', '--session', 'default']), (client) => client.close());
-  const library = stack.adopt(await connect({ cwd, env: { ...env, PAGEHAND_HOME: undefined } }), (client) => client.disconnect());
+  const mcp = stack.adopt(await connectMcp(bench, [programs.launcher, 'mcp', '--session', 'default']), (client) =>
+    client.close(),
+  );
+  const library = stack.adopt(await connect({ cwd, env: { ...env, PAGEHAND_HOME: undefined } }), (client) =>
+    client.disconnect(),
+  );
   return {
     interactive: timed(async (argv) => {
       await Promise.all([child.stdin.write(`${JSON.stringify({ argv })}\n`), child.stdin.flush()]);

@@ -27,12 +27,25 @@ const SCRIPT = readFileSync(`${ROOT}/bench/every-command.txt`, 'utf8')
   .map((line) => {
     const [, marks = '', rest = ''] = /^([~!]*)(.*)/.exec(line) ?? [];
     const [ours = '', theirs = '', holds = ''] = rest.split('|').map((part) => part.trim());
-    const name = [...COMMANDS.keys()].filter((each) => `${ours} `.startsWith(`${each} `)).toSorted((a, b) => b.length - a.length)[0];
-    return { name: marks.includes('~') ? undefined : name, once: marks.includes('!'), ours, theirs: theirs === '=' ? ours : theirs, holds };
+    const name = [...COMMANDS.keys()]
+      .filter((each) => `${ours} `.startsWith(`${each} `))
+      .toSorted((a, b) => b.length - a.length)[0];
+    return {
+      name: marks.includes('~') ? undefined : name,
+      once: marks.includes('!'),
+      ours,
+      theirs: theirs === '=' ? ours : theirs,
+      holds,
+    };
   });
 
 /** The samples of each command. A wrong result is `NaN`. */
-async function play(bench: Bench, column: string, way: Way, values: Record<string, string>): Promise<Map<string, number[]>> {
+async function play(
+  bench: Bench,
+  column: string,
+  way: Way,
+  values: Record<string, string>,
+): Promise<Map<string, number[]>> {
   const samples = new Map<string, number[]>();
   const isPeer = column === 'agent-browser';
   const fill = (text: string): string => text.replace(/\$([A-Z]+)/g, (_, name: string) => values[name] ?? '');
@@ -40,8 +53,11 @@ async function play(bench: Bench, column: string, way: Way, values: Record<strin
     for (const { name, once, ours, theirs, holds } of SCRIPT) {
       const line = isPeer ? theirs : ours;
       if (!line || (once && (round < ROUNDS || !(isPeer || column === 'pagehand')))) continue;
-      if (line.includes('$REQUEST')) values.REQUEST = /r\d+/.exec((await bench.run('pagehand', 'network', 'list', '/api', '--type', 'fetch')).output)?.[0] ?? '';
-      if (line.includes('$MESSAGE')) values.MESSAGE = /c\d+/.exec((await bench.run('pagehand', 'errors')).output)?.[0] ?? '';
+      if (line.includes('$REQUEST'))
+        values.REQUEST =
+          /r\d+/.exec((await bench.run('pagehand', 'network', 'list', '/api', '--type', 'fetch')).output)?.[0] ?? '';
+      if (line.includes('$MESSAGE'))
+        values.MESSAGE = /c\d+/.exec((await bench.run('pagehand', 'errors')).output)?.[0] ?? '';
       const { ms, ok, output } = await way(split(fill(line)));
       if (!name || (column.endsWith('MCP') && !ok && REFUSED.test(output))) continue;
       const right = ok && output.includes(fill(holds));
@@ -53,21 +69,34 @@ async function play(bench: Bench, column: string, way: Way, values: Record<strin
 }
 
 export const suite: Suite = async (bench) => {
-  const missing = [...COMMANDS.keys()].filter((name) => !UNTIMED.test(name) && !SCRIPT.some((line) => line.name === name));
+  const missing = [...COMMANDS.keys()].filter(
+    (name) => !UNTIMED.test(name) && !SCRIPT.some((line) => line.name === name),
+  );
   if (missing.length > 0) throw new Error(`every-command.txt lacks: ${missing.join(', ')}`);
   const files = { 'note.txt': 'A note', 'cookies.txt': 'Cookie: a=1', 'script.sh': '"$PAGEHAND_BIN" get title' };
   for (const [name, text] of Object.entries(files)) writeFileSync(`${bench.dir}/${name}`, text);
   bench.route('/api', () => Response.json({ total: 4821350 }));
   bench.route('/home', '<title>Home</title><h1>Welcome</h1><a href=/login>Sign out</a>');
-  const LOGIN = bench.route('/login', `<form onsubmit="document.cookie = 'in=1'; location = '/home'; return false"><input name=username><input name=password type=password><button type=submit>Sign in</button></form>`);
+  const LOGIN = bench.route(
+    '/login',
+    `<form onsubmit="document.cookie = 'in=1'; location = '/home'; return false"><input name=username><input name=password type=password><button type=submit>Sign in</button></form>`,
+  );
   const OTHER = bench.route('/other', '<title>Other</title>');
 
   const rows = new Map<string, Row>();
   for (const [size, file] of Object.entries(PAGES)) {
     const markup = readFileSync(`${PYTHON_DOCS}/${file}`, 'utf8').replace(/<body[^>]*>/, `$&${CONTROLS}`);
-    const values = { PAGE: bench.route(`/python/${file.replace(/[^/]*$/, 'wide.html')}`, markup), OTHER, LOGIN, DIR: bench.dir };
+    const values = {
+      PAGE: bench.route(`/python/${file.replace(/[^/]*$/, 'wide.html')}`, markup),
+      OTHER,
+      LOGIN,
+      DIR: bench.dir,
+    };
     await using stack = new AsyncDisposableStack();
-    const others = Object.entries(await openWays(bench, stack)).map(([name, way]): [string, Way] => [`pagehand ${name}`, way]);
+    const others = Object.entries(await openWays(bench, stack)).map(([name, way]): [string, Way] => [
+      `pagehand ${name}`,
+      way,
+    ]);
     const columns: [string, Way][] = [
       ['pagehand', (argv) => bench.run('pagehand', ...argv)],
       ...others,
