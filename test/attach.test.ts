@@ -55,6 +55,15 @@ test('the first command works on the tab in front, over one connection, and touc
   await eventually(async () => Bun.deepEquals(await chromium.tabs(), before));
 });
 
+test('reading, acting and a new tab never take the front from the user', async () => {
+  using proxy = cdpProxy(chromium.wsUrl);
+  await ok('--port', String(proxy.port), 'batch', `tab new ${tabUrl('ours')}`, 'snapshot', 'click button', 'reload');
+  expect(proxy.calls.filter(({ method }) => /bringToFront|activateTarget/.test(method))).toEqual([]);
+  const created = proxy.calls.filter(({ method }) => method === 'Target.createTarget');
+  expect(created).toMatchObject([{ params: { background: true } }]);
+  await ok('close');
+});
+
 test('any listed tab can be used, and keeps its id', async () => {
   const listed: { id: string; title: string }[] = (await json('--cdp', chromium.wsUrl, 'tab', 'list')).data;
   const idOf = (title: string) => listed.find((tab) => tab.title === title)?.id as string;

@@ -87,6 +87,7 @@ describe('settings', () => {
     ['--headless=false', { headless: false, headed: true }],
   ])('%s is understood', (line, settings) => {
     expect(readSettings(line.split(' '), { cwd, env: { PAGEHAND_HOME: home }, output: 'stream' })).toEqual({
+      layers: expect.objectContaining({ standing: {} }),
       settings,
       rest: [],
     });

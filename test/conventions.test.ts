@@ -22,6 +22,7 @@ describe('with no session running', () => {
     expect(await fails('usage', 'tab', 'swich', 't1')).toContain('did you mean: pagehand tab switch');
     expect(await fails('usage', 'open', form, '--timeout', 'soon')).toContain('not a duration');
     expect(await runWith({ stdin: 'open example.com\n' })).toMatchObject({ exitCode: 2, stdout: '' });
+    expect(await fails('usage', 'click')).toContain('PowerShell drops @e3');
     expect(await json('click')).toMatchObject({ success: false, code: 'usage' });
     expect(existsSync(join(home, 'run'))).toBe(false);
   });

@@ -185,6 +185,7 @@ describe('record tells of a step in doubt', () => {
     await ok('click', 'button', '--nth', '700');
     await ok('open', 'about:blank');
     expect(await doubts(2)).toEqual([expect.stringContaining('2: its page was too large')]);
+    expect(await fails('unchecked', 'record', 'doubt', '--last', '2')).toContain('step 2 finds one element');
     done();
   });
 });

@@ -121,7 +121,6 @@ test('open fetches Chrome for Testing once when it finds no browser', async () =
   wrapper(`${folder}/chrome`);
   await Bun.$`zip -qr chrome.zip ${folder}`.cwd(cwd);
   mkdirSync(`${cwd}/path`);
-  symlinkSync(Bun.which('unzip') as string, `${cwd}/path/unzip`);
   const env = {
     PATH: `${cwd}/path`,
     PAGEHAND_HOME: `${cwd}/fresh`,
@@ -130,8 +129,12 @@ test('open fetches Chrome for Testing once when it finds no browser', async () =
     PAGEHAND_DOWNLOAD_URL: site.origin,
   };
   try {
-    expect((await runWith({ env }, 'open', page)).stderr).toMatch(/no-browser.*\nnext: .*apt-get install chromium/);
+    expect((await runWith({ env }, 'open', page)).stderr).toMatch(
+      /no-browser.*404.*\nnext: .*apt-get install chromium/,
+    );
     site.route(pathname, () => new Response(readFileSync(`${cwd}/chrome.zip`)));
+    expect((await runWith({ env }, 'open', page)).stderr).toContain('next: install unzip');
+    symlinkSync(Bun.which('unzip') as string, `${cwd}/path/unzip`);
     site.hits.length = 0;
     expect((await runWith({ env }, 'open', page)).stdout).toContain('"Here"');
     expect((await runWith({ env }, 'restart')).exitCode).toBe(0);

@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from 'bun:test';
-import { mkdirSync, readdirSync } from 'node:fs';
-import { cli } from './support/cli.ts';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { BIN, cli, LOOPBACK_ONLY } from './support/cli.ts';
 import { eventually } from './support/eventually.ts';
 import { processesWith } from './support/processes.ts';
 import { serve } from './support/site.ts';
@@ -27,6 +27,12 @@ test('eight first commands at once share one daemon and one browser', async () =
   expect((await status()).tabs).toHaveLength(8);
   await eventually(() => daemons().length === 1);
   expect(processesWith(`${home}/run`).filter(({ command }) => !command.includes('--type='))).toHaveLength(1);
+});
+
+test('a first command that reads says that its page is empty, and lets go of every pipe that it was given', async () => {
+  const { stdout } = await runWith({ bin: 'sh' }, '-c', '"$0" get url 2>&1 3>&1 | cat', BIN);
+  expect(stdout).toMatch(/^about:blank\nnote: no page was open/);
+  expect((await run('get', 'url')).stderr).toBe('');
 });
 
 test('open works straight after close, each time with nothing kept', async () => {
@@ -79,8 +85,41 @@ test('a flag that is left out changes nothing, and one that conflicts names rest
   expect((await status()).profile).toBeUndefined();
 });
 
+test('a variable that a flag overrode at launch is no conflict until it changes, even after a kill', async () => {
+  const agent = '--user-agent=Flag';
+  const under = (headed: string, ...argv: string[]) => runWith({ env: { PAGEHAND_HEADED: headed } }, ...argv);
+  await under('1', 'open', page, '--headless', '--chrome-arg', LOOPBACK_ONLY, '--chrome-arg', agent);
+  expect((await under('1', 'eval', 'navigator.userAgent')).stdout).toBe('Flag\n');
+  await fails('launch-conflict', 'get', 'url', '--chrome-arg', LOOPBACK_ONLY);
+  expect((await runWith({ env: { PAGEHAND_CHROME_ARG: '--mute-audio' } }, 'get', 'url')).stderr).toContain('conflict');
+  process.kill((await status()).pid, 'SIGKILL');
+  await eventually(() => processesWith(home).length === 0);
+  await under('1', 'open', page);
+  expect((await under('1', 'eval', 'navigator.userAgent')).stdout).toBe('Flag\n');
+});
+
+// A limit of no bytes on a process's files stands in for a full disk, which only root could mount.
+test('with no room in the home folder, a session goes on and a new one says why not', async () => {
+  const refused = await runWith({ bin: 'prlimit' }, '--fsize=0', BIN, 'open', page);
+  expect(refused.stderr).toMatch(/^error home-unusable: .*EFBIG/);
+  expect(readdirSync(`${home}/run`)).toEqual([]);
+
+  await ok('open', page);
+  await Bun.$`prlimit --fsize=0 --pid ${(await status()).pid}`;
+  const request = /r\d+/.exec(
+    await ok('eval', 'fetch(location.href).then((r) => r.text())').then(() => ok('network', '--type', 'fetch')),
+  );
+  expect(await ok('network', 'get', String(request))).toContain('could not be written to disk');
+  const traces = () => (existsSync(`${home}/traces`) ? readdirSync(`${home}/traces`) : []);
+  const before = traces();
+  expect(await fails('not-found', 'click', '#none', '--wait', '0')).toContain('no trace was saved');
+  await fails('write-failed', 'record', 'flow');
+  expect(traces()).toEqual(before);
+  expect(await ok('get', 'title')).toBe('Here');
+});
+
 test('sessions are apart, whatever their names and TMPDIR, and are all listed', async () => {
-  const long = 'n'.repeat(60);
+  const long = 'n'.repeat(120);
   expect(await ok('session', 'list')).toBe('no session is running');
   expect(await ok('status')).toBe('session default is not running');
   expect(daemons()).toEqual([]);

@@ -85,6 +85,15 @@ describe('without a browser', () => {
     ]);
   });
 
+  test('a broken config file ends the server, and is named', async () => {
+    const project = join(pagehand.cwd, 'project');
+    await Bun.write(join(project, 'pagehand.json'), '{"sesion": "a"}');
+    const stdin = [...OPENING, request(2, 'tools/list')].join('\n');
+    const { exitCode, stderr } = await pagehand.runWith({ cwd: project, stdin }, 'mcp');
+    expect(stderr).toMatch(/^error .*pagehand.json.*sesion/);
+    expect(exitCode).toBe(1);
+  });
+
   test('a client starts no program, and changes no session, launch flag or guard', async () => {
     const { ok, fails } = await start(server('--no-usage-statistics', '--pageIdRouting', '--redactNetworkHeaders'));
     for (const line of [
@@ -215,6 +224,24 @@ describe('a shared session', () => {
         await start(server(...SHARED, ...flags))
       ).ok('evaluate_script', { function: '() => [1]', filePath: join(outside, name as string) });
     expect(readFileSync(join(outside, 'a'), 'utf8') + readFileSync(join(outside, 'b'), 'utf8')).toBe('[1]\n[1]\n');
+  });
+
+  test('only the variables that are named for it can be typed, by fill or by a flow', async () => {
+    const variables = { CLOUD_KEY: 'not-for-pages', PAGEHAND_SECRET_NAME: 'Ada' };
+    const { ok, fails } = await start({ ...server(...SHARED), env: { ...env, ...variables } });
+    const steps = [
+      { command: 'open', args: [page] },
+      { command: 'open', args: [[`${page}?leak=`, { env: 'CLOUD_KEY' }]] },
+    ];
+    await Bun.write(join(work, 'leak.json'), JSON.stringify({ version: 1, steps }));
+    await ok('run', { commands: [`open ${page}`, 'fill label=Name PAGEHAND_SECRET_NAME --from-env'] });
+    for (const line of [
+      'fill label=Name CLOUD_KEY --from-env',
+      'fill label=Password PAGEHAND_SECRET_NAME label=Name CLOUD_KEY --from-env',
+      'replay leak.json',
+    ])
+      expect(await fails('run', { commands: [line] })).toContain('not-allowed: the variable CLOUD_KEY');
+    expect(await pagehand.seen('document.querySelector("input").value', ...SHARED)).toBe('Ada');
   });
 
   test('--reveal is refused once a stored password has been typed', async () => {

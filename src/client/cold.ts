@@ -1,8 +1,8 @@
 /** What a client does when no daemon answers for it: start one, or run the command itself. */
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { DaemonLink, type Handlers } from '../core/daemon-link.ts';
 import { PagehandError } from '../core/errors.ts';
-import { privateDir } from '../core/files.ts';
+import { privateDir, unusableFolder } from '../core/files.ts';
 import type { Settings } from '../core/flags.ts';
 import { homeDir, sessionPaths, type SessionPaths } from '../core/paths.ts';
 import { bunCommand } from '../core/runtime.ts';
@@ -82,11 +82,21 @@ async function spawnAndConnect(session: string, caller: Caller, early: Settings 
       const link = await DaemonLink.open(paths);
       if (link) return link;
       if (daemon.exitCode === 0) retryAt = Math.min(retryAt, performance.now() + RESPAWN_AFTER);
-      else if (daemon.exitCode !== null || daemon.signalCode) {
-        const log = readFileSync(paths.log, 'utf8').trim().split('\n').slice(-12).join('\n');
-        throw new PagehandError('daemon-failed', `the daemon stopped while starting:\n${log}`, 'pagehand doctor');
-      }
+      else if (daemon.exitCode !== null || daemon.signalCode) throw whyStopped(paths);
     }
+  }
+}
+
+function whyStopped({ log, runDir }: SessionPaths): PagehandError {
+  const said = readFileSync(log, { encoding: 'utf8', flag: 'a+' }).trim().split('\n').slice(-12).join('\n');
+  try {
+    // On a full disk the daemon could not even say why.
+    writeFileSync(log, said || '\n');
+    return new PagehandError('daemon-failed', `the daemon stopped while starting:\n${said}`, 'pagehand doctor');
+  } catch (error) {
+    return unusableFolder(runDir, error);
+  } finally {
+    rmSync(log, { force: true });
   }
 }
 

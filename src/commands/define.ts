@@ -7,6 +7,7 @@ import type { Effect } from '../core/effect.ts';
 import type { PagehandError } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
+import type { Layers } from '../core/settings.ts';
 import type { Task } from '../core/task.ts';
 import type { Caller, InlineImage } from '../core/wire.ts';
 import type { Feature } from '../devtools/feature.ts';
@@ -116,6 +117,7 @@ export interface Invocation {
   /** The same arguments as they were typed, with paths made absolute. */
   words: Record<string, string | string[] | boolean>;
   settings: Settings;
+  layers: Layers;
 }
 
 /** What came of an invocation, before it is written as text or JSON. */

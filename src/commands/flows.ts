@@ -60,7 +60,7 @@ export const flows = group({
       async run({ flow: word, last }, context) {
         const file = await fileOf(word, context);
         const { record } = await import('../flows/record.ts');
-        const { flow, doubts, forgotten } = await record(
+        const { flow, doubts, unchecked, forgotten } = await record(
           sessionOf(context),
           { folder: file.folder, last },
           context.task,
@@ -75,6 +75,7 @@ export const flows = group({
           errors: flow.steps.flatMap(({ expect }) => expect?.errors ?? []).length,
           variables: variablesOf(flow),
           doubts,
+          unchecked,
         };
       },
       text: ({ path, steps, requests, errors, variables, doubts }) =>
@@ -83,6 +84,14 @@ export const flows = group({
           ...(variables.length > 0 ? [`to replay it, set ${variables.join(', ')}`] : []),
           ...doubts.map(({ step, text }) => `warning: step ${step} is in doubt: ${text}`),
         ].join('\n'),
+      failure: ({ path, unchecked }) =>
+        unchecked.length > 0
+          ? new PagehandError(
+              'unchecked',
+              `the flow was saved, but it is not known that step ${unchecked.join(', ')} finds one element only`,
+              `pagehand replay ${path}`,
+            )
+          : undefined,
     }),
     diff: command({
       summary: "Compare this session's latest run of a flow with its recording.",

@@ -45,7 +45,8 @@ async function settleList(host: SessionHost, paths: SessionPaths, settings: Sett
   }
 }
 
-const guard: Around = async (invocation, { host, caller, paths, settings, task, note }, next) => {
+const guard: Around = async (invocation, context, next) => {
+  const { host, caller, paths, settings, task } = context;
   const { name, command } = invocation;
   const folders = FolderGuard.of(caller);
   if (folders) checkFolders(invocation, folders);
@@ -63,7 +64,7 @@ const guard: Around = async (invocation, { host, caller, paths, settings, task, 
   const watchesFiles = urls.some(localFileUrl) || (current && withLocalPages.has(current));
   if (command.restarts || !(list || watchesFiles)) return next();
 
-  const session = await host.ensure({ settings, env: caller.env, paths, task }, command.revives ?? false, note);
+  const session = await host.ensure(invocation, context);
   if (list) await session.use(DomainGuard).restrict(list, task);
   if (watchesFiles) {
     withLocalPages.add(session);

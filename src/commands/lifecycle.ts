@@ -19,18 +19,18 @@ function forget(paths: SessionPaths): void {
 }
 
 /** What a daemon that was killed left behind. */
-async function clearAway(paths: SessionPaths): Promise<void> {
+function clearAway(paths: SessionPaths): void {
   const record = readRecord(paths.record);
   // One that lives and does not answer is only just starting.
   if (!record || (!record.ended && isAlive(record.pid))) return;
-  await sweep(paths);
+  sweep(paths);
   for (const path of [paths.socket, paths.log, paths.lock]) rmSync(path, { force: true });
 }
 
 async function closeOther(home: string, session: string, caller: Caller): Promise<Closing> {
   const paths = sessionPaths(home, session);
   const reply = await askDaemon(paths, ['close', '--all=false', '--json', `--session=${session}`], caller);
-  if (!reply) await clearAway(paths);
+  if (!reply) clearAway(paths);
   forget(paths);
   const problem = reply?.exitCode ? (JSON.parse(reply.stdout) as Closing['problem']) : undefined;
   return { session, wasRunning: reply !== undefined, problem };
@@ -50,7 +50,7 @@ export const lifecycle = group({
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
         const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
         const unreleased = await host?.stop();
-        if (!host) await clearAway(paths);
+        if (!host) clearAway(paths);
         forget(paths);
         // A session that was lost has only its flags left.
         if (settings.all && existsSync(paths.runDir))

@@ -2,8 +2,8 @@
 import { resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { usageError, type PagehandError } from '../core/errors.ts';
-import { FLAG_SPECS, kebabCase, type Settings } from '../core/flags.ts';
-import { parseSwitch, splitFlag } from '../core/settings.ts';
+import { FLAG_SPECS, kebabCase } from '../core/flags.ts';
+import { parseSwitch, splitFlag, type CommandLine } from '../core/settings.ts';
 import { suggest } from '../core/suggest.ts';
 import { truncate } from '../core/text.ts';
 import type { Caller } from '../core/wire.ts';
@@ -17,23 +17,24 @@ const LONGEST_NAME = 3;
 const SHORT_FLAGS = /^-([a-z]+)(\d*)$/i;
 
 export function parse(argv: string[], caller: Caller): Invocation {
-  const { settings, rest } = readCommandLine(argv, caller);
-  if (settings.version) return invocation('version', [], settings, caller);
+  const line = readCommandLine(argv, caller);
+  const { settings, rest } = line;
+  if (settings.version) return invocation('version', [], line, caller);
   const firstWord = rest.findIndex((word) => word !== '--' && !isFlag(word));
   if (firstWord < 0) {
-    if (settings.help) return invocation('help', [], settings, caller);
+    if (settings.help) return invocation('help', [], line, caller);
     throw rest[0] && rest[0] !== '--'
       ? unknownFlag(rest[0], undefined)
       : usageError('no command was given', 'pagehand help');
   }
   const words = rewrite(rest.slice(firstWord));
   const name = commandAt(words);
-  if (settings.help) return invocation('help', name ? [name] : words.slice(0, 1), settings, caller);
+  if (settings.help) return invocation('help', name ? [name] : words.slice(0, 1), line, caller);
   if (!name)
     throw rest[0]?.startsWith('-') && !subcommands(words[0]).length
       ? unknownFlag(rest[0], undefined)
       : unknownCommand(words);
-  return invocation(name, [...rest.slice(0, firstWord), ...words.slice(name.split(' ').length)], settings, caller);
+  return invocation(name, [...rest.slice(0, firstWord), ...words.slice(name.split(' ').length)], line, caller);
 }
 
 export function rewrite(words: string[]): string[] {
@@ -46,7 +47,7 @@ export function rewrite(words: string[]): string[] {
   return misspelt ? words : [...alias.split(' '), ...rest];
 }
 
-export function commandAt(words: string[]): string | undefined {
+function commandAt(words: string[]): string | undefined {
   for (let length = LONGEST_NAME; length > 0; length--) {
     const name = words.slice(0, length).join(' ');
     if (COMMANDS.has(name) && name.split(' ').length === length) return name;
@@ -58,7 +59,7 @@ export function subcommands(prefix: string | undefined): string[] {
   return [...COMMANDS.keys()].filter((name) => name.startsWith(`${prefix} `));
 }
 
-export function unknownCommand([first = '', second]: string[]): PagehandError {
+function unknownCommand([first = '', second]: string[]): PagehandError {
   const family = subcommands(first);
   if (family.length > 0) {
     const [near] = second ? suggest(`${first} ${second}`, family) : [];
@@ -87,7 +88,7 @@ function unknownFlag(word: string, name: string | undefined): PagehandError {
   );
 }
 
-function invocation(name: string, args: string[], settings: Settings, caller: Caller): Invocation {
+function invocation(name: string, args: string[], { settings, layers }: CommandLine, caller: Caller): Invocation {
   const command = COMMANDS.get(name) as Command;
   const signature = signatureOf(command);
   const misuse = (cause: string): PagehandError => usageError(cause, `pagehand ${usageOf(name, command)}`);
@@ -106,7 +107,8 @@ function invocation(name: string, args: string[], settings: Settings, caller: Ca
     const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
     const key = String(path[0]);
     const label = signature.flags.has(key) ? `--${kebabCase(key)}` : `<${kebabCase(key)}>`;
-    if (words[key] === undefined) throw misuse(`${name} needs ${label}`);
+    const hint = signature.all.get(key)?.kind === 'target' ? ' (PowerShell drops @e3, so write e3)' : '';
+    if (words[key] === undefined) throw misuse(`${name} needs ${label}${hint}`);
     const got =
       signature.all.get(key)?.kind === 'secret' ? '' : `; it was ${JSON.stringify(truncate(String(words[key]), 60))}`;
     const cause = misuse(`${label} ${message}${got}`);
@@ -119,7 +121,7 @@ function invocation(name: string, args: string[], settings: Settings, caller: Ca
     );
   }
   command.check?.(result.data);
-  return { name, command, input: result.data, words, settings };
+  return { name, command, input: result.data, words, settings, layers };
 }
 
 /** A slash at the end stays, since it says that a folder is meant. An empty word stays, to be refused. */

@@ -1,6 +1,6 @@
 /** The commands that take over the terminal and run others. They are read without the catalog, which is slow to load. */
 import type { Settings } from '../core/flags.ts';
-import { parseSwitch, readFlags, readSettings, splitFlag } from '../core/settings.ts';
+import { parseSwitch, readFlags, readSettings, splitFlag, type CommandLine } from '../core/settings.ts';
 import type { Caller } from '../core/wire.ts';
 
 /** Each one's own flags, with their summaries. */
@@ -21,10 +21,10 @@ export interface Way<Name extends WayName = WayName> {
 }
 
 /** The global flags and the remaining words, with a way that was given as a flag spelled as its command. */
-export function readCommandLine(argv: string[], caller: Caller): { settings: Settings; rest: string[] } {
-  const { settings, rest } = readSettings(endFlagsAtScript(argv, caller), caller);
-  if (rest.length === 1 && /^--(interactive|pipe)$/.test(rest[0] as string)) return { settings, rest: ['interactive'] };
-  return { settings, rest: rest[0] === '--from-stdin' ? ['run', ...rest] : rest };
+export function readCommandLine(argv: string[], caller: Caller): CommandLine {
+  const { rest, ...read } = readSettings(endFlagsAtScript(argv, caller), caller);
+  if (rest.length === 1 && /^--(interactive|pipe)$/.test(rest[0] as string)) return { ...read, rest: ['interactive'] };
+  return { ...read, rest: rest[0] === '--from-stdin' ? ['run', ...rest] : rest };
 }
 
 /** Whatever follows the script of `run` is the script's. */

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { messageOf, PagehandError } from './errors.ts';
+import { hasCode, messageOf, PagehandError } from './errors.ts';
 
 /** Text may come in pieces, so that a large file need not be held in memory. */
 type Content = string | Uint8Array | Iterable<string>;
@@ -30,7 +30,11 @@ export function writeWhole(path: string, content: Content, mode?: number): void 
     renameSync(partial, target);
   } catch (error) {
     if (partial) rmSync(partial, { force: true });
-    throw new PagehandError('write-failed', `cannot write ${path}: ${messageOf(error)}`, 'choose another path');
+    throw new PagehandError(
+      'write-failed',
+      `cannot write ${path}: ${messageOf(error)}`,
+      remedy(error, 'choose another path'),
+    );
   }
 }
 
@@ -52,9 +56,17 @@ export function privateDir(path: string): string {
     if (mode & 0o077) chmodSync(path, 0o700);
     return path;
   } catch (error) {
-    const cause = `cannot use the folder ${path}: ${messageOf(error)}`;
-    throw new PagehandError('home-unusable', cause, 'set PAGEHAND_HOME to a folder that you can write to');
+    throw unusableFolder(path, error);
   }
+}
+
+export function unusableFolder(path: string, error: unknown): PagehandError {
+  const next = remedy(error, 'set PAGEHAND_HOME to a folder that you can write to');
+  return new PagehandError('home-unusable', `cannot use the folder ${path}: ${messageOf(error)}`, next);
+}
+
+function remedy(error: unknown, elsewhere: string): string {
+  return hasCode(error, 'ENOSPC', 'EDQUOT') ? `make room on that disk, or ${elsewhere}` : elsewhere;
 }
 
 /** The text of a file that the user named, without any byte order mark. */

@@ -5,7 +5,7 @@ export const WINDOWS = process.platform === 'win32';
 /** Unix socket addresses hold about 104 bytes. */
 const LONGEST_SOCKET_PATH = 100;
 
-export function resolvePath(cwd: string, path: string): string {
+function resolvePath(cwd: string, path: string): string {
   return /^([a-z]:)?[/\\]/i.test(path) ? path : `${cwd}/${path}`;
 }
 

@@ -27,8 +27,22 @@ export function splitFlag(word: string): { name: string; inline?: string } | und
   return name ? { name: camelCase(name), inline } : undefined;
 }
 
+/** The two layers of a command's settings. */
+export interface Layers {
+  flags: Settings;
+  /** From variables and config files. */
+  standing: Settings;
+}
+
+export interface CommandLine {
+  settings: Settings;
+  layers: Layers;
+  /** The words that are no global flags. */
+  rest: string[];
+}
+
 /** Takes the global flags out of `argv` and lays them over the caller's variables and config files. */
-export function readSettings(argv: string[], caller: Caller): { settings: Settings; rest: string[] } {
+export function readSettings(argv: string[], caller: Caller): CommandLine {
   const { flags, rest } = readFlags(argv, caller.cwd);
   const [command = ''] = rest;
   const configs = configsFor(command, flags, caller);
@@ -36,7 +50,7 @@ export function readSettings(argv: string[], caller: Caller): { settings: Settin
   const standing = [...configs, ...variables].reduce(overlay, {});
   // A standing wish for whole output must not end every session.
   if (command === 'close' || command === 'stop') delete standing.all;
-  return { settings: overlay(standing, flags), rest };
+  return { settings: overlay(standing, flags), layers: { flags: overlay({}, flags), standing }, rest };
 }
 
 function configsFor(command: string, flags: Settings, caller: Caller): Settings[] {

@@ -80,7 +80,7 @@ export class Daemon {
     const { scope, effect } = understood.command;
     if (scope !== 'daemon' || effect !== 'read') this.#lastUsed = performance.now();
     if (this.#leaving && understood.name === 'close') {
-      await this.#cleanUp();
+      this.#cleanUp();
       peer.finish({ id, reply, last: true });
       process.exit(0);
     }
@@ -111,15 +111,15 @@ export class Daemon {
       await this.host.stop();
       if (ended) writeRecord(this.paths, { session: this.session, pid: process.pid, ended });
       else rmSync(this.paths.record, { force: true });
-      await this.#cleanUp();
+      this.#cleanUp();
     } finally {
       process.exit(0);
     }
   }
 
-  async #cleanUp(): Promise<void> {
+  #cleanUp(): void {
     this.#server?.stop();
-    await sweep(this.paths);
+    sweep(this.paths);
     for (const path of [this.paths.socket, this.paths.log]) rmSync(path, { force: true });
     this.unlock();
   }

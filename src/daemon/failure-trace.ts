@@ -29,6 +29,7 @@ export function leaveTrace(invocation: Invocation, { error, notes }: Outcome, { 
   if (!/^(|0|false)$/i.test(caller.env.PAGEHAND_NO_TRACE ?? '')) return;
   const { settings } = invocation;
   const time = new Date((lastTime = Math.max(Date.now(), lastTime + 1))).toISOString();
+  let folder: string | undefined;
   try {
     const trace = {
       version: 1,
@@ -39,7 +40,8 @@ export function leaveTrace(invocation: Invocation, { error, notes }: Outcome, { 
       ...(host?.current && recentIn(host.current, settings.tab)),
     };
     const traces = privateDir(join(findWorkspace(caller) ?? privateDir(homeDir(caller)), 'traces'));
-    const path = join(privateDir(join(traces, time.replace(/[-:]/g, ''))), 'trace.json');
+    folder = privateDir(join(traces, time.replace(/[-:]/g, '')));
+    const path = join(folder, 'trace.json');
     writeWhole(path, `${JSON.stringify(trace, null, 2)}\n`, 0o600);
     const old = readdirSync(traces)
       .filter((name) => TRACE_NAME.test(name))
@@ -48,6 +50,8 @@ export function leaveTrace(invocation: Invocation, { error, notes }: Outcome, { 
     for (const name of old) rmSync(join(traces, name), { recursive: true, force: true });
     notes.push(`trace ${path}`);
   } catch (problem) {
+    // An empty one would push a real trace out of the last 20.
+    if (folder) rmSync(folder, { recursive: true, force: true });
     notes.push(`no trace was saved: ${messageOf(problem)}`);
   }
 }

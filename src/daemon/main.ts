@@ -19,14 +19,20 @@ const unlock = takeLock(paths.lock);
 if (!unlock) process.exit(0);
 
 const previous = readRecord(paths.record);
-if (previous) await sweep(paths);
+if (previous) sweep(paths);
+try {
+  // Before the browser starts, so that a full disk leaves nothing to clear away.
+  writeRecord(paths, { session, pid: process.pid });
+} catch (error) {
+  unlock();
+  throw error;
+}
 const settings = wanted ? (JSON.parse(wanted) as Settings) : undefined;
 // A session that was lost may have flags to inherit, which the host sees to.
 const endpoint =
   settings && !existsSync(flagsFile(paths)) ? launchEarly({ settings, env, paths, task: new Task(30_000) }) : undefined;
 endpoint?.catch(ignore);
 
-writeRecord(paths, { session, pid: process.pid });
 if (!WINDOWS) {
   privateDir(dirname(paths.socket));
   rmSync(paths.socket, { force: true });

@@ -109,7 +109,7 @@ async function runInScope(
   { watch }: Runner,
 ): Promise<void> {
   const { command, input } = invocation;
-  const { host, task, caller, paths, settings } = base;
+  const { host, task, settings } = base;
   const run = async (context: BaseContext): Promise<void> => {
     outcome.data = await command.run(input, context);
   };
@@ -122,7 +122,7 @@ async function runInScope(
   if (!host) throw new PagehandError('internal', `${invocation.name} needs a daemon`);
 
   if (command.restarts) await host.stop();
-  const session = await host.ensure({ settings, env: caller.env, paths, task }, command.revives ?? false, base.note);
+  const session = await host.ensure(invocation, base);
   watch?.(session);
   const { browser } = session;
   const context = { ...base, host, session, browser };

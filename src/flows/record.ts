@@ -21,7 +21,7 @@ export async function record(
   session: FeatureHost,
   { folder, last }: { folder: string; last?: number },
   task: Task,
-): Promise<{ flow: Flow; doubts: Doubt[]; forgotten: number }> {
+): Promise<{ flow: Flow; doubts: Doubt[]; unchecked: number[]; forgotten: number }> {
   const journal = session.use(Journal);
   const done = journal.entries.filter(({ failed }) => !failed);
   const entries = done.slice(-(last ?? done.length));
@@ -53,8 +53,13 @@ export async function record(
   return {
     flow: { baseUrl, steps, background: seen.background },
     doubts: doubts.toSorted((a, b) => a.step - b.step),
+    unchecked: drafted.flatMap(({ entry }, index) => (entry && isUnchecked(entry) ? index + 1 : [])),
     forgotten: entries.length < (last ?? Infinity) ? journal.forgotten : 0,
   };
+}
+
+function isUnchecked({ described }: Entry): boolean {
+  return described.values().some(({ unfinished }) => unfinished !== undefined);
 }
 
 /** The origin of the first page. */

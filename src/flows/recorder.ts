@@ -157,7 +157,7 @@ function nearestNetwork({ download, latency }: Schema.EmulateNetworkConditionsSt
 }
 
 /** One of the Recorder's selectors as targets of ours. A chain is CSS all the way, or else goes by its last link. */
-export function targetsOf(selector: Schema.Selector): string[] {
+function targetsOf(selector: Schema.Selector): string[] {
   const links = [selector].flat().map((link) => link.replace(/^pierce\//, ''));
   const [, kind, rest = ''] = /^(aria|text|xpath)\/(.+)$/s.exec(links.at(-1) ?? '') ?? [];
   if (kind === 'text') return [`text="${rest}"`];

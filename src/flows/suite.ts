@@ -1,6 +1,7 @@
 /** Replays several flows, side by side if asked, and writes the reports. */
 import { writeWhole } from '../core/files.ts';
 import type { Settings } from '../core/flags.ts';
+import { requireOffered } from '../core/offered-variables.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import type { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
@@ -91,6 +92,7 @@ async function scriptOf(file: FlowFile, baseUrl: string | undefined, context: Su
     return { name, path, moves: recorderMoves(content.recording, path, baseUrl), secrets: new Set() };
   }
   const { flow } = content;
+  requireOffered(variablesOf(flow), context.caller);
   requireVariables(flow, name, env);
   const { wait } = context.settings;
   const moves = movesOf(flow, { env, folder, baseUrl, flags: wait === undefined ? [] : [`--wait=${wait}ms`] });

@@ -3,7 +3,7 @@ import { Browser, detectBrowserPlatform, install, resolveBuildId } from '@puppet
 import { messageOf, PagehandError } from '../core/errors.ts';
 import { privateDir, writeWhole } from '../core/files.ts';
 import type { Task } from '../core/task.ts';
-import { formatBytes } from '../core/text.ts';
+import { formatBytes, oneLine, truncate } from '../core/text.ts';
 import type { Environment } from '../core/wire.ts';
 import { browsersDir, fetchedPointer } from './find-browser.ts';
 
@@ -35,10 +35,13 @@ export async function downloadChrome(home: string, env: Environment, task: Task,
     writeWhole(fetchedPointer(home), relative(browsersDir(home), executablePath));
     return executablePath;
   } catch (error) {
+    // The library's first line only says that it failed.
+    const why = truncate(oneLine(messageOf(error).replace(/^All providers failed.*\n\s*- \w+: /, '')), 300);
+    const unzip = why.includes('unzip') ? 'install unzip and try again, or ' : '';
     throw new PagehandError(
       'no-browser',
-      `no browser to use: fetching Chrome for Testing failed (${messageOf(error).split('\n')[0]})`,
-      'install Chrome or Chromium (on Debian: apt-get install chromium), or name one with --executable-path',
+      `no browser to use: fetching Chrome for Testing failed (${why})`,
+      `${unzip}install Chrome or Chromium (on Debian: apt-get install chromium), or name one with --executable-path`,
     );
   } finally {
     task.restart(remaining);

@@ -5,7 +5,7 @@ import { chooseBrowser } from './find-browser.ts';
 import { launchLocal } from './local.ts';
 
 /** Each of these chooses a browser that we do not start. */
-export const SOURCES = ['port', 'cdp', 'autoConnect', 'provider'] as const satisfies FlagName[];
+const SOURCES = ['port', 'cdp', 'autoConnect', 'provider'] as const satisfies FlagName[];
 
 export function sourceOf(settings: Settings): (typeof SOURCES)[number] | undefined {
   return SOURCES.find((name) => isGiven(settings[name]));

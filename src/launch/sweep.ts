@@ -3,7 +3,7 @@ import type { SessionPaths } from '../core/paths.ts';
 import { removeProfile } from './local.ts';
 
 /** Removes what a session keeps on disk while it runs, whether it ended well or was killed. */
-export async function sweep(paths: SessionPaths): Promise<void> {
+export function sweep(paths: SessionPaths): void {
   removeProfile(`${paths.scratch}/profile`);
   rmSync(paths.scratch, { recursive: true, force: true });
 }

@@ -12,8 +12,10 @@ import { IDENTITY } from './identity.ts';
 import { Roots } from './roots.ts';
 import { listed, toolsFor } from './tools.ts';
 
+export type McpWay = Pick<Way<'mcp'>, 'switches' | 'settings'>;
+
 /** Disposing of the result ends the server's own session. */
-export function serve(transport: Transport, { switches, settings }: Way<'mcp'>, inherited: Caller): AsyncDisposable {
+export function serve(transport: Transport, { switches, settings }: McpWay, inherited: Caller): AsyncDisposable {
   const ownsSession = settings.session === undefined || undefined;
   const env = {
     ...inherited.env,

@@ -1,14 +1,37 @@
 import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { kebabCase, type Settings } from '../core/flags.ts';
+import type { SessionPaths } from '../core/paths.ts';
+import type { Layers } from '../core/settings.ts';
 import { Signal } from '../core/signal.ts';
 import type { Task } from '../core/task.ts';
+import type { Caller } from '../core/wire.ts';
 import type { Feature } from '../devtools/feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
 import { launch, sourceOf } from '../launch/launch.ts';
-import { flagsToKeep, inherit, loadFlags, refuseConflict, saveFlags, type KeptFlags } from './launch-flags.ts';
+import {
+  flagsToKeep,
+  inherit,
+  loadFlags,
+  refuseConflict,
+  saveFlags,
+  withoutOverridden,
+  type KeptFlags,
+} from './launch-flags.ts';
 import { Session } from './session.ts';
 
 type Note = (text: string) => void;
+
+/** What the host needs of a command's invocation. */
+interface Asking {
+  command: { scope: string; effect: string; revives?: boolean };
+  layers: Layers;
+}
+
+/** What it needs of that command's context. */
+interface Asker extends Omit<LaunchRequest, 'env'> {
+  caller: Caller;
+  note: Note;
+}
 
 /** A daemon's session: started on demand, lost, or closed. */
 export class SessionHost {
@@ -33,11 +56,13 @@ export class SessionHost {
   }
 
   /** The running session, or a new one. Only a command that `revives` may go on after one was lost. */
-  async ensure(request: LaunchRequest, revives: boolean, note: Note): Promise<Session> {
-    if (this.lost) this.#tellLoss(request, revives, note);
-    this.#starting ??= { session: this.#start(request, note), task: request.task };
+  async ensure({ command, layers }: Asking, { settings, caller, paths, task, note }: Asker): Promise<Session> {
+    const kept = (this.#kept ??= loadFlags(paths));
+    const request = { settings: withoutOverridden(settings, layers, kept), env: caller.env, paths, task };
+    if (this.lost) this.#tellLoss(kept, command.revives ?? false, note);
+    this.#starting ??= { session: this.#start(request, kept, { command, layers }, note), task };
     const { session: starting } = this.#starting;
-    const session = await request.task.race(starting);
+    const session = await task.race(starting);
     // Naming the program that was found anyway is no conflict.
     const { pid, description } = session.browser.endpoint;
     refuseConflict({ ...(pid && { executablePath: description }), ...session.settings }, request.settings);
@@ -60,8 +85,7 @@ export class SessionHost {
     return this.#unreleased;
   }
 
-  #tellLoss({ paths }: LaunchRequest, revives: boolean, note: Note): void {
-    const { flags } = (this.#kept ??= loadFlags(paths));
+  #tellLoss({ flags }: KeptFlags, revives: boolean, note: Note): void {
     const source = sourceOf(flags);
     const attached = source !== undefined && source !== 'provider';
     const gone = attached ? 'refs and logs' : flags.profile ? 'tabs and refs' : 'tabs, cookies and refs';
@@ -71,7 +95,8 @@ export class SessionHost {
     note(cause);
   }
 
-  async #start(request: LaunchRequest, note: Note): Promise<Session> {
+  async #start(request: LaunchRequest, kept: KeptFlags, { command, layers }: Asking, note: Note): Promise<Session> {
+    const readsPage = command.scope === 'tab' && command.effect === 'read' && !command.revives;
     const { paths, task } = request;
     const { early } = this;
     this.early = undefined;
@@ -80,12 +105,14 @@ export class SessionHost {
       await this.#stopping;
       if (this.#unreleased) note(`${this.#unreleased.message}; to stop it: ${this.#unreleased.next}`);
       this.#unreleased = undefined;
-      inherited = inherit((this.#kept ??= loadFlags(paths)), request.settings);
+      inherited = inherit(kept, request.settings);
       const wanted = { ...request, settings: { ...inherited, ...request.settings, ...early?.settings } };
       const session = await Session.start(early?.endpoint ?? launch(wanted), wanted, this.features);
-      this.#keep(request, wanted.settings);
+      this.#keep(paths, flagsToKeep(wanted.settings, layers.standing));
       const names = Object.keys(inherited).map((name) => `--${kebabCase(name)}`);
       if (names.length > 0) note(`still in force until close: ${names.join(', ')}`);
+      if (readsPage && !session.browser.endpoint.borrowed)
+        note('no page was open, so this is the empty tab of a new browser; pagehand open <url>');
       session.browser.root.ended.on(() => this.#lose(session));
       if (this.#starting?.task === task) this.current = session;
       return session;
@@ -93,7 +120,7 @@ export class SessionHost {
       if (this.#starting?.task === task) this.#starting = undefined;
       if (!hasCode(error, 'attach-failed') || !sourceOf(inherited)) throw error;
       // Kept, the address of a browser that is gone would fail every later command.
-      this.#keep(request, {});
+      this.#keep(paths, flagsToKeep({}));
       throw new PagehandError(
         error.code,
         error.message,
@@ -102,10 +129,10 @@ export class SessionHost {
     }
   }
 
-  #keep({ paths }: LaunchRequest, settings: Settings): void {
-    this.#kept = flagsToKeep(settings);
+  #keep(paths: SessionPaths, kept: KeptFlags): void {
+    this.#kept = kept;
     try {
-      saveFlags(paths, this.#kept);
+      saveFlags(paths, kept);
     } catch (error) {
       // A full disk must not cost a browser that is running.
       console.error(error);

@@ -5,7 +5,7 @@ import { writeWhole } from '../core/files.ts';
 import { kebabCase, RIVALS, type FlagName, type Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import { flagsFile } from '../core/session-record.ts';
-import { launchSettings } from '../core/settings.ts';
+import { launchSettings, type Layers } from '../core/settings.ts';
 import { isGiven, sourceOf } from '../launch/launch.ts';
 
 const VERSION = 1;
@@ -17,15 +17,34 @@ export interface KeptFlags {
   flags: Settings;
   /** Those that hold a secret, and so were not written down. */
   withheld: FlagName[];
+  /** What variables and config files asked for and a flag overrode. Digests, since a value may hold a secret. */
+  overridden?: Record<string, string>;
 }
 
-export function flagsToKeep(settings: Settings): KeptFlags {
+export function flagsToKeep(settings: Settings, standing: Settings = {}): KeptFlags {
   const all = Object.entries(launchSettings(settings));
-  return { flags: Object.fromEntries(all.filter(([, value]) => isGiven(value))), withheld: [] };
+  const overridden = Object.entries(standing)
+    .filter(([name]) => name in launchSettings(standing) || RIVALS.flat().includes(name as FlagName))
+    .filter(([name, value]) => !Bun.deepEquals(value, settings[name as FlagName]))
+    .map(([name, value]) => [name, digestOf(value)] as const);
+  const flags = Object.fromEntries(all.filter(([, value]) => isGiven(value)));
+  return { flags, withheld: [], ...(overridden.length > 0 && { overridden: Object.fromEntries(overridden) }) };
 }
 
-export function saveFlags(paths: SessionPaths, { flags }: KeptFlags): void {
-  if (Object.keys(flags).length === 0) return rmSync(flagsFile(paths), { force: true });
+/** A variable or config key that a flag overrode at launch counts as left out, for as long as it stays the same. */
+export function withoutOverridden(settings: Settings, { flags }: Layers, { overridden }: KeptFlags): Settings {
+  if (!overridden) return settings;
+  const counts = ([name, value]: [string, unknown]): boolean =>
+    name in flags || !(name in overridden) || overridden[name] !== digestOf(value);
+  return Object.fromEntries(Object.entries(settings).filter(counts));
+}
+
+function digestOf(value: unknown): string {
+  return Bun.SHA256.hash(JSON.stringify(value), 'base64');
+}
+
+export function saveFlags(paths: SessionPaths, { flags, overridden }: KeptFlags): void {
+  if (Object.keys(flags).length === 0 && !overridden) return rmSync(flagsFile(paths), { force: true });
   const secret = {
     proxy: flags.proxy?.includes('@'),
     cdp: /[@?]/.test(flags.cdp ?? ''),
@@ -34,7 +53,7 @@ export function saveFlags(paths: SessionPaths, { flags }: KeptFlags): void {
   const withheld = Object.entries(secret).flatMap(([name, is]) => (is ? (name as FlagName) : []));
   // A withheld flag keeps its place, so that it still tells what kind of session this is.
   const shown = { ...flags, ...Object.fromEntries(withheld.map((name) => [name, true])) };
-  writeWhole(flagsFile(paths), JSON.stringify({ version: VERSION, flags: shown, withheld }), 0o600);
+  writeWhole(flagsFile(paths), JSON.stringify({ version: VERSION, flags: shown, withheld, overridden }), 0o600);
 }
 
 export function loadFlags(paths: SessionPaths): KeptFlags {

@@ -29,7 +29,7 @@ export function exportTest(
   return { path: out };
 }
 
-export function testSource(flow: Flow, name: string, code: Code): string {
+function testSource(flow: Flow, name: string, code: Code): string {
   const { steps, baseUrl } = flow;
   const options: string[] = [];
   const known = new Set([1]);
