@@ -32,18 +32,7 @@ export async function setChecked(
   }
   const state = async (): Promise<boolean | 'mixed'> => {
     if (document.frame.navigation.pending) return wanted;
-    const now = await document
-      .call('toggleState', [{ by: 'id', id }], task)
-      .catch(ignoring('stale', 'dialog', ...GONE));
-    return now?.checked ?? (await redrawnState()) ?? wanted;
-  };
-  /** A selector finds the checkbox again where the page has drawn it anew. */
-  const redrawnState = async (): Promise<boolean | 'mixed' | undefined> => {
-    if (target.by !== 'css' || document.gone || !page.tab.isResponsive) return undefined;
-    const now = await document
-      .call('toggleState', [{ ...target, nth: page.settings.nth }], task)
-      .catch(ignoring('not-found', 'no-such-match', 'ambiguous', ...GONE));
-    return now?.element.name === element.name && now.element.context === element.context ? now.checked : undefined;
+    return (await document.call('checkedNow', [id], task).catch(ignoring('stale', 'dialog', ...GONE))) ?? wanted;
   };
 
   await click(page, pin(document, toggle));

@@ -1,6 +1,6 @@
 /** Putting text into fields, and reading it back. */
 import { GONE } from '../cdp/errors.ts';
-import { ignoring, PagehandError } from '../core/errors.ts';
+import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo, Field, Locator } from '../core/page-api.ts';
 import { rememberPassword } from '../core/secrets.ts';
 import { parseSwitch } from '../core/settings.ts';
@@ -24,6 +24,8 @@ export interface Filled {
 
 /** Longer text is not tried again key by key. */
 const LONGEST_RETYPED = 200;
+/** A code or a number, which a page may spread over several fields. */
+const CODE = /^[\d\s\p{P}]+$/u;
 
 export interface FillOptions {
   /** Nothing follows that may rightly change the value, so it is checked again once the page settles. */
@@ -51,34 +53,42 @@ export async function fill(page: Page, target: Target, given: string, options: F
   const wanted = field.value ?? text;
   const filled: Filled = { element, secret };
   /** Whether the field has the text. One that has left the page took it with it. */
-  const readBack = async (): Promise<boolean> => {
+  const readBack = async (method: 'endFill' | 'fieldValue'): Promise<boolean> => {
     if (document.frame.navigation.pending) return true;
-    const { value = wanted } =
-      (await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE))) ?? {};
+    const { value = wanted, thief }: { value?: string; thief?: string } =
+      (await document.call(method, [field.id], task).catch(ignoring('dialog', ...GONE))) ?? {};
+    if (thief) {
+      throw new PagehandError(
+        'not-focusable',
+        `${elementText(element)} lost the focus to ${thief}, which was kept from getting the text`,
+        'fill that field, if it is the one you mean',
+      );
+    }
     if (kind === 'editor' && isDrawnEnd(value, wanted)) return (filled.partlyRead = true);
     filled.value = value === wanted ? undefined : secret && !page.settings.reveal ? MASK : value;
     return field.secret ? value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '') : holds(value, wanted);
   };
-  const refused = (): PagehandError => {
-    const shown = filled.value === MASK ? 'something else' : JSON.stringify(truncate(filled.value ?? '', 200));
-    return new PagehandError(
-      'value-mismatch',
-      `${elementText(element)} did not keep the text: it holds ${shown}`,
+  const refused = (): PagehandError =>
+    mismatch(
+      `${elementText(element)} did not keep the text`,
+      filled.value ?? '',
       `pagehand type ${element.ref} <text> sends it key by key`,
     );
-  };
 
   if (kind !== 'picker') await replaceSelection(page, field, text);
-  if (!(await readBack())) {
+  if (!(await readBack('endFill'))) {
     // Some masks and editors listen to keys alone.
     if (kind === 'picker' || text.length > LONGEST_RETYPED || text.includes('\n')) throw refused();
-    await replaceSelection(page, (await begin(pinned))[1], '');
+    const [, again] = await begin(pinned).catch((error: unknown) =>
+      Promise.reject(hasCode(error, 'stale') ? refused() : error),
+    );
+    await replaceSelection(page, again, '');
     await tab.keyboard.type(text, task);
-    if (!(await readBack())) throw refused();
+    if (!(await readBack('endFill'))) throw refused();
   }
   if (options.final) {
     page.afterSettling.push(async () => {
-      if (!(await readBack())) throw refused();
+      if (!(await readBack('fieldValue'))) throw refused();
     });
   }
   return filled;
@@ -115,16 +125,28 @@ export async function type(page: Page, target: Target | undefined, text: string)
   await tab.keyboard.type(text, task);
   if (!editable || /[\n\t]/.test(text) || document.frame.navigation.pending) return { element, secret };
 
-  const after = await document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE));
-  if (after?.value === undefined) return { element, secret };
-  const value = secret && !page.settings.reveal ? MASK : after.value;
-  const stillFocused = async (): Promise<boolean> =>
-    (await document.call('locate', [{ by: 'focus' }], task)).id === field.id;
-  // The caret may have been anywhere, and a page may move on to the next field, as those for codes do.
-  const arrived = after.value !== before && (after.value.includes(text) || holds(after.value, `${before}${text}`));
-  if (arrived || !text || !(await stillFocused())) return { element, secret, value };
-  throw new PagehandError(
-    'value-mismatch',
-    `${elementText(element)} did not take all of the text: it holds ${value === MASK ? 'something else' : JSON.stringify(truncate(value, 200))}`,
-  );
+  const read = () => document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE));
+  const shown = (value: string): string => (secret && !page.settings.reveal ? MASK : value);
+  const refused = (what: string, value: string): PagehandError =>
+    mismatch(`${elementText(element)} did not ${what} the text`, shown(value));
+  const { value, full } = (await read()) ?? {};
+  if (value === undefined || !text) return { element, secret, value: value && shown(value) };
+
+  // The caret may have been anywhere.
+  const arrived = value !== before && (value.includes(text) || holds(value, `${before}${text}`));
+  const passedOn = async (): Promise<boolean> =>
+    value !== before &&
+    (full || value.length === 1 || CODE.test(text)) &&
+    (await document.call('locate', [{ by: 'focus' }], task)).id !== field.id;
+  if (!arrived && !(await passedOn())) throw refused('take all of', value);
+  page.afterSettling.push(async () => {
+    const now = document.frame.navigation.pending ? undefined : (await read())?.value;
+    if (arrived && now !== undefined && now === before) throw refused('keep', now);
+  });
+  return { element, secret, value: shown(value) };
+}
+
+function mismatch(cause: string, value: string, next?: string): PagehandError {
+  const shown = value === MASK ? 'something else' : JSON.stringify(truncate(value, 200));
+  return new PagehandError('value-mismatch', `${cause}: it holds ${shown}`, next);
 }

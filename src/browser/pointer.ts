@@ -19,23 +19,27 @@ export function click(
   target: Target | Pinned,
   options: ClickOptions & { force?: boolean } = {},
 ): Promise<Pointed> {
-  return point(page, target, 'click', options.force, (at) => page.tab.mouse.click(at, options, page.task));
+  const { force, clicks = 1 } = options;
+  return point(page, target, 'click', (at) => page.tab.mouse.click(at, options, page.task), {
+    force,
+    repeats: clicks > 1,
+  });
 }
 
 export function tap(page: Page, target: Target): Promise<Pointed> {
-  return point(page, target, 'tap', false, (at) => page.tab.mouse.tap(at, page.task));
+  return point(page, target, 'tap', (at) => page.tab.mouse.tap(at, page.task));
 }
 
 export function hover(page: Page, target: Target): Promise<Pointed> {
-  return point(page, target, 'hover', false, (at) => page.tab.mouse.move(at, page.task));
+  return point(page, target, 'hover', (at) => page.tab.mouse.move(at, page.task));
 }
 
 function point(
   page: Page,
   target: Target | Pinned,
   gesture: Gesture,
-  force: boolean | undefined,
   send: (at: Point) => Promise<void>,
+  { force, repeats }: { force?: boolean; repeats?: boolean } = {},
 ): Promise<Pointed> {
   return page.actOn(target, async (document, locator) => {
     const { element, done, point: at } = await aim(page, document, locator, gesture, force);
@@ -45,6 +49,8 @@ function point(
     if (checked && gesture === 'click' && page.tab.frames.spansProcesses)
       await confirmRoute(page, document, at, element);
     await send(at);
+    // What the page has said so far may be of the first click alone.
+    if (repeats && document.verdict?.outcome === 'hit') document.verdict = undefined;
     if (checked) await confirm(page, document, element);
     return { element };
   });
@@ -78,7 +84,7 @@ export async function confirm(page: Page, document: PageDocument, element: Eleme
   const verdict = await verdictOf(page, document);
   if (verdict.outcome === 'missed') throw missed(element, verdict.cause);
   if (verdict.outcome === 'broken') {
-    const cause = `${elementText(element)} was pressed but got no click: ${verdict.cause}`;
+    const cause = `${elementText(element)} was pressed but a click was lost: ${verdict.cause}`;
     throw new PagehandError(
       'click-lost',
       cause,

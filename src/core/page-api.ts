@@ -43,7 +43,7 @@ export type Verdict =
   | { outcome: 'unseen' | 'hovered' | 'pressed' | 'hit' }
   /** Stopped before the page acted on it, so it is safe to aim again. */
   | { outcome: 'missed'; cause: string }
-  /** The press arrived, and no click followed. */
+  /** The press arrived, and no click followed, or a later click of several was stopped. */
   | { outcome: 'broken'; cause: string };
 
 export interface Point {
@@ -130,8 +130,10 @@ export interface Field extends Found {
 }
 
 export interface FieldValue {
-  /** Absent when the field has left the page. */
+  /** Absent when the field has left the page, and none was drawn in its place. */
   value?: string;
+  /** It holds as much as its `maxlength` allows. */
+  full?: boolean;
   secret: boolean;
 }
 
@@ -193,6 +195,8 @@ export interface EditingApi {
   focus(locator: Locator, caret: 'keep' | 'end' | 'all'): Found & { editable: boolean; secret: boolean };
   /** Checks that the field can take `text`. Text fields are left focused with their content selected. */
   beginFill(locator: Locator, text: string): Field;
+  /** Follows the text of a fill. `thief` is what took the focus first; it was kept from getting the text. */
+  endFill(id: number): FieldValue & { thief?: string };
   fieldValue(id: number): FieldValue;
   dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
   /** Returns the number of rules. */
@@ -218,6 +222,8 @@ export interface ClipboardApi {
 
 export interface ChoosingApi {
   toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
+  /** The state after a click. Absent when the control has left the page, and none was drawn in its place. */
+  checkedNow(id: number): boolean | 'mixed' | undefined;
   listState(locator: Locator): Found & { native: boolean; open: boolean; editable: boolean };
   chooseNative(id: number, wanted: string[]): string[];
   findOption(list: number, wanted: string): Found & { selected: boolean };

@@ -1,6 +1,6 @@
 /** Sums up the model's differences as the `+`, `-` and `~` lines of a report. */
 import type { Change, Changes } from '../core/page-api.ts';
-import { plural } from '../core/text.ts';
+import { plural, truncate } from '../core/text.ts';
 import { linesOf, type Line } from './lines.ts';
 import type { Box } from './outline.ts';
 import { printLine, type Style } from './print.ts';
@@ -108,13 +108,14 @@ export class ChangeLog {
       return undefined;
     };
 
-    const entries: { sign: Change['sign']; line: Line; gone?: true }[] = [];
+    const entries: { sign: Change['sign']; line: Line; gone?: true; emptied?: boolean }[] = [];
     for (const [line, key] of this.#added.lines) {
       const old =
         predecessor(byOwner.get(line.owner.element)) ??
         (line.form === 'row' ? undefined : predecessor(byShape.get(shapeOf(key))));
       if (old && (!keep(line.owner.element) || this.#isExpected(old, line))) continue;
-      entries.push({ sign: old ? '~' : '+', line });
+      const emptied = line.form === 'box' && Boolean(old?.owner.value) && !line.owner.value;
+      entries.push({ sign: old ? '~' : '+', line, emptied });
     }
     const owners = new Set(entries.map(({ line }) => line.owner.element));
     const gone = [...this.#gone].filter(
@@ -126,15 +127,16 @@ export class ChangeLog {
     const urgent = ({ line }: (typeof entries)[number]): number => Number(/alert|status|dialog/.test(line.owner.role));
     const shown =
       entries.length > MOST_LINES ? entries.toSorted((a, b) => urgent(b) - urgent(a)).slice(0, MOST_LINES) : entries;
+    const left = foldGroups([...removed]);
     const lines: Change[] = [
-      ...[...removed].slice(0, MOST_REMOVED).map((line) => ({ sign: '-' as const, line: printLine(line, STYLE) })),
-      ...shown.map(({ sign, line, gone: isGone }) => ({
+      ...left.slice(0, MOST_REMOVED).map((line) => ({ sign: '-' as const, line })),
+      ...shown.map(({ sign, line, gone: isGone, emptied }) => ({
         sign,
-        line: printLine(line, isGone ? STYLE : liveStyle(sign)),
+        line: printLine(line, isGone ? STYLE : { ...liveStyle(sign), emptied }),
         gone: isGone,
       })),
     ];
-    const more = entries.length + removed.size - lines.length;
+    const more = entries.length + left.length - lines.length;
     if (this.#reordered.length > 0) {
       lines.push({ sign: '~', line: '(the order changed, from here on:)' });
       lines.push(...this.#reordered.map((line) => ({ sign: '~' as const, line: printLine(line, liveStyle('+')) })));
@@ -146,8 +148,25 @@ export class ChangeLog {
 
   #isExpected(old: Line, line: Line): boolean {
     const subject = line.owner.subject;
+    if (subject instanceof HTMLOptionElement) return subject.closest('select') === this.expected;
     return line.form === 'box' && subject === this.expected && old.owner.states?.join() === line.owner.states?.join();
   }
+}
+
+/** A dialog, a menu or a list that has left is one line, not one for each thing in it. */
+function foldGroups(removed: Line[]): string[] {
+  const heads = new Set(removed.filter(({ form }) => form === 'box').map(({ owner }) => owner));
+  const inside = Map.groupBy(removed, ({ form, owner }) => {
+    let outermost: Box | undefined;
+    for (let box = form === 'box' ? owner.parent : owner; box; box = box.parent) if (heads.has(box)) outermost = box;
+    return outermost;
+  });
+  return (inside.get(undefined) ?? []).map((line) => {
+    const held = line.form === 'box' ? inside.get(line.owner) : undefined;
+    if (!held) return printLine(line, STYLE);
+    const first = line.owner.name ? '' : `: ${truncate(printLine(held[0] as Line, STYLE), 60)}`;
+    return `${printLine(line, STYLE)} (${plural(held.length, 'line')}${first})`;
+  });
 }
 
 /** A control that changed is shown without its row, so it carries the row's text. */

@@ -7,6 +7,7 @@ import { identify } from './identity.ts';
 import { wordsOf } from './names.ts';
 import { fail, failForNow } from './problem.ts';
 import { locate } from './query.ts';
+import { redrawnAs } from './redrawn.ts';
 import { found, idOf, label, peek, pinned, quote } from './refs.ts';
 import { roleOf } from './roles.ts';
 import { checkedState, isReadOnly, isTextField, valueOf } from './state.ts';
@@ -37,12 +38,18 @@ export const choosing: Implementation<ChoosingApi> = {
     return { ...found(toggle), checked: checkedState(toggle) ?? false, radio: /radio/.test(roleOf(toggle)) };
   },
 
+  checkedNow(id) {
+    const given = peek(id);
+    const toggle = given?.isConnected ? pinned(id) : given && redrawnAs(given);
+    return toggle && checkedState(toggle);
+  },
+
   listState(locator) {
     const given = locate(locator);
     const list = given.matches(LISTS)
       ? given
       : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? fieldOf(given));
-    const native = list instanceof HTMLSelectElement;
+    const native = list instanceof HTMLSelectElement || suggestionsOf(list) !== undefined;
     const expanded = list.getAttribute('aria-expanded');
     const open = expanded === 'true' || (expanded === null && optionsIn(list).length > 0);
     if (!native && !open && !/^(combobox|button|textbox|searchbox|clickable)$/.test(identify(list).role)) {
@@ -53,12 +60,13 @@ export const choosing: Implementation<ChoosingApi> = {
   },
 
   chooseNative(id, wanted) {
-    const select = pinned(id) as HTMLSelectElement;
+    const select = pinned(id) as HTMLSelectElement | HTMLInputElement;
     requireUsable(select);
-    if (wanted.length > 1 && !select.multiple)
+    if (wanted.length > 1 && !select.matches('select[multiple]'))
       fail('invalid-value', `${label(select)} takes one option, not ${wanted.length}`);
+    if (select instanceof HTMLInputElement) return [chooseSuggestion(select, wanted[0] as string)];
     const chosen = wanted.map((text) =>
-      pick(select, [...select.options], text, (option) => [option.value, option.label]),
+      pick(select, [...select.options].filter(isOffered), text, (option) => [option.label, option.value]),
     );
     choose(select, chosen);
     return chosen.toSorted((a, b) => a.index - b.index).map((option) => option.label);
@@ -77,10 +85,10 @@ export const choosing: Implementation<ChoosingApi> = {
     if (options.length === 0)
       failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
     const option = pick(list, [...new Set(options)], wanted, (each) => [
-      each.getAttribute('data-value') ?? each.getAttribute('value'),
       identify(each).name,
       // A second line often describes the option.
       (each as HTMLElement).innerText.trim().split('\n')[0],
+      each.getAttribute('data-value') ?? each.getAttribute('value'),
     ]);
     const staysOpen = option.closest('[aria-multiselectable=true]') !== null || roleOf(list) !== 'combobox';
     return { ...found(option), selected: staysOpen && isChosen(option) };
@@ -138,6 +146,24 @@ function choose(select: HTMLSelectElement, chosen: HTMLOptionElement[]): void {
   announceChange(select);
 }
 
+/** Lists that depend on another field hide the options that do not apply. */
+function isOffered(option: HTMLOptionElement): boolean {
+  return [option, option.closest('optgroup')].every((each) => !each || getComputedStyle(each).display !== 'none');
+}
+
+function suggestionsOf(field: Element): HTMLOptionElement[] | undefined {
+  return field instanceof HTMLInputElement && field.list && !isReadOnly(field) ? [...field.list.options] : undefined;
+}
+
+function chooseSuggestion(input: HTMLInputElement, text: string): string {
+  const { value } = pick(input, suggestionsOf(input) ?? [], text, (option) => [option.value, option.label]);
+  arm(input, true);
+  input.focus({ preventScroll: true });
+  input.value = value;
+  announceChange(input);
+  return value;
+}
+
 function isChosen(option: Element): boolean {
   return option.getAttribute('aria-selected') === 'true' || option.getAttribute('aria-checked') === 'true';
 }
@@ -161,7 +187,10 @@ function optionsIn(scope: ParentNode): Element[] {
   return candidates.filter(isRendered);
 }
 
-/** The option with that value or label: as typed, else in any case. Never one that only resembles it. */
+/**
+ * The option with that label or value: as typed, else in any case. Never one that only resembles it.
+ * The label comes first, since that is what a snapshot shows.
+ */
 function pick<Option extends Element>(
   list: Element,
   options: Option[],
@@ -175,7 +204,7 @@ function pick<Option extends Element>(
       if (index >= 0) return options[index] as Option;
     }
   }
-  const names = texts.map(([, name]) => truncate(oneLine(name ?? ''), 60));
+  const names = texts.map(([name]) => truncate(oneLine(name ?? ''), 60));
   const near = names.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
   const listed = [...new Set([...near, ...names])].slice(0, MOST_LISTED).map(quote).join(', ');
   const rest = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '';

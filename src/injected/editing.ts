@@ -1,13 +1,15 @@
 /** Focus, fields and events by script. */
-import type { EditingApi, FieldKind, Implementation } from '../core/page-api.ts';
+import type { EditingApi, FieldKind, FieldValue, Implementation } from '../core/page-api.ts';
 import { requireUsable } from './checks.ts';
 import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
 import { locate } from './query.ts';
 import { failHidden } from './reach.ts';
+import { redrawnAs } from './redrawn.ts';
 import { found, label, mark, peek, quote } from './refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
+import { expectText, releaseText } from './text-guard.ts';
 import { closest, contains, focusedElement, rootsIn } from './tree.ts';
 import { isRendered } from './visibility.ts';
 import { arm } from './watch.ts';
@@ -58,18 +60,26 @@ export const editing: Implementation<EditingApi> = {
     const value = kind === 'picker' ? pickerValue(element as HTMLInputElement, text) : undefined;
     arm(element, true);
     takeFocus(element);
-    if (value === undefined) selectContent(element, 'all');
-    else {
+    if (value === undefined) {
+      selectContent(element, 'all');
+      expectText(element);
+    } else {
       (element as HTMLInputElement).value = value;
       announceChange(element);
     }
     return { ...field, value };
   },
 
-  fieldValue(id) {
-    const element = peek(id);
-    return element?.isConnected ? { value: valueOf(element) ?? '', secret: isSecret(element) } : { secret: false };
+  endFill(id) {
+    const thief = releaseText();
+    const field = peek(id);
+    // Many filters and validators listen to this alone. An on-screen keyboard sends the same.
+    if (!thief && field && isTextField(field))
+      field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
+    return { ...fieldValue(id), thief };
   },
+
+  fieldValue,
 
   dispatch(locator, type) {
     const element = locate(locator);
@@ -95,6 +105,14 @@ export const editing: Implementation<EditingApi> = {
     return rules.length;
   },
 };
+
+function fieldValue(id: number): FieldValue {
+  const given = peek(id);
+  const field = given?.isConnected ? given : given && redrawnAs(given);
+  if (!field) return { secret: false };
+  const value = valueOf(field) ?? '';
+  return { value, secret: isSecret(field), full: isTextField(field) && value.length === field.maxLength };
+}
 
 export function announceChange(field: Element): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
@@ -123,6 +141,8 @@ function kindOf(element: Element): FieldKind | undefined {
 function notAField(element: Element): never {
   if (element.matches('input[type=file]'))
     fail('not-editable', `${label(element)} takes files`, `pagehand upload ${mark(element)} <file>`);
+  if (roleOf(element) === 'slider')
+    fail('not-editable', `${label(element)} moves by keys`, `pagehand focus ${mark(element)}, then press ArrowRight`);
   if (element.getAttribute('contenteditable') === 'false') failForNow('readonly', `${label(element)} is read-only`);
   return fail('not-editable', `${label(element)} is not a field`, 'pagehand snapshot -i, to find the textbox');
 }

@@ -1,10 +1,11 @@
 /** Tests the target again as the real events arrive, and stops those that would land on something else. */
 import type { Gesture, Verdict } from '../core/page-api.ts';
 import { notify } from './notify.ts';
-import { receives } from './reach.ts';
+import { innerControl, receives } from './reach.ts';
+import { movedUp, redrawnAs } from './redrawn.ts';
 import { label, pinned } from './refs.ts';
-import { roleOf } from './roles.ts';
-import { elementAt, shadowOf } from './tree.ts';
+import { controlAround, roleOf } from './roles.ts';
+import { contains, elementAt, shadowOf } from './tree.ts';
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
 const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', ...CLICKS];
@@ -18,6 +19,8 @@ interface Expectation {
   verdict: Verdict;
   /** The press took focus from a field, whose message may have moved the target. */
   blurred: boolean;
+  /** A control within the element may take the input. */
+  onInner: boolean;
 }
 
 let expected: Expectation | undefined;
@@ -27,9 +30,9 @@ export function listen(): void {
   for (const type of EVENTS) addEventListener(type, onEvent, true);
 }
 
-export function expect(id: number, element: Element, gesture: Gesture): void {
+export function expect(id: number, element: Element, gesture: Gesture, onInner: boolean): void {
   listen();
-  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false };
+  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false, onInner };
 }
 
 export function release(): void {
@@ -43,8 +46,9 @@ export function verdict(final: boolean): Verdict {
   release();
   if (seen.outcome !== 'pressed') return seen;
   const opensOnPress = element.hasAttribute('aria-haspopup') || element.hasAttribute('aria-expanded');
-  if (gesture === 'drag' || opensOnPress || !NEEDS_CLICK.test(roleOf(element))) return { outcome: 'hit' };
-  const cause = `it ${element.isConnected ? 'moved or was covered' : 'was replaced'} between the press and the release`;
+  const needsClick = NEEDS_CLICK.test(roleOf(element)) || (!roleOf(element) && redrawnAs(element));
+  if (gesture === 'drag' || opensOnPress || !needsClick) return { outcome: 'hit' };
+  const cause = `it ${element.isConnected ? 'moved, or was covered or disabled,' : 'was replaced'} between the press and the release`;
   return { outcome: blurred ? 'missed' : 'broken', cause };
 }
 
@@ -56,10 +60,14 @@ function decide(state: Expectation, next: Verdict): void {
 
 function onEvent(event: Event): void {
   const state = expected;
-  if (!state || !event.isTrusted || state.verdict.outcome === 'hit') return;
+  if (!state || !event.isTrusted) return;
   const { type } = event;
   const { outcome } = state.verdict;
-  if (type === 'focusout') {
+  if (outcome === 'hit') {
+    if (type === 'pointerdown' && state.gesture === 'click') checkRepeat(state, event);
+  } else if (outcome === 'broken') {
+    if (type !== 'focusout') block(event);
+  } else if (type === 'focusout') {
     const field = event.composedPath()[0];
     state.blurred ||=
       field instanceof HTMLElement && (field.matches('input,textarea,select') || field.isContentEditable);
@@ -79,6 +87,16 @@ function onEvent(event: Event): void {
   }
 }
 
+/** The first of several clicks may bring another control under the pointer, such as the next row's Delete. */
+function checkRepeat(state: Expectation, event: Event): void {
+  const { element } = state;
+  const other = controlAround(targetOf(event));
+  if (!other || receives(element, other) || contains(other, element) || !NEEDS_CLICK.test(roleOf(other))) return;
+  if (!element.isConnected && !movedUp(other, element)) return;
+  decide(state, { outcome: 'broken', cause: `after the first click, another ${label(other)} came under the pointer` });
+  block(event);
+}
+
 function targetOf(event: Event): Element | null {
   const [first] = event.composedPath();
   if (!(first instanceof Element)) return null;
@@ -86,9 +104,12 @@ function targetOf(event: Event): Element | null {
   return shadowOf(first) ? elementAt((event as MouseEvent).clientX, (event as MouseEvent).clientY) : first;
 }
 
-function whyMissed({ id, element }: Expectation, event: Event): string | undefined {
+function whyMissed({ id, element, gesture, onInner }: Expectation, event: Event): string | undefined {
   const target = targetOf(event);
   if (!receives(element, target)) return `${target ? label(target) : 'something else'} came under the pointer`;
+  // Rows show their buttons only once the pointer is over them.
+  const inner = !onInner && gesture !== 'hover' && innerControl(element, target);
+  if (inner) return `${label(inner)} came under the pointer`;
   try {
     pinned(id);
     return undefined;

@@ -23,6 +23,10 @@ export function lastNamed(name: string): Element[] {
   return found;
 }
 
+export function lastNameOf(control: Element): string | undefined {
+  return lastNames.get(control);
+}
+
 export function controlName(element: Element, role: string): string {
   const name = visibleOrInferredName(element, role);
   if (lastNames.set(element, name).size > sweepAt) {

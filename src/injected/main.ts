@@ -13,6 +13,7 @@ import { PageProblem } from './problem.ts';
 import { reading } from './reading.ts';
 import { peek, takeMarked } from './refs.ts';
 import { scrolling } from './scrolling.ts';
+import { releaseText } from './text-guard.ts';
 import { arm, disarm, settle, takeLateChanges } from './watch.ts';
 import { inspecting } from './inspecting.ts';
 import { picturing } from './picturing.ts';
@@ -25,6 +26,7 @@ const watching: Implementation<WatchingApi> = {
   settle,
   disarm(reported) {
     guard.release();
+    releaseText();
     disarm(reported);
   },
   takeLateChanges,

@@ -39,7 +39,7 @@ export const pointing: Implementation<PointingApi> = {
     }
     arm(element);
     if (isFrame(element) || gesture === 'drop') guard.release();
-    else guard.expect(target.id, element, gesture);
+    else guard.expect(target.id, element, gesture, way.onInner || locator.by === 'point');
     return { ...target, point: { x: way.point.x, y: way.point.y }, scrolled: way.scrolled };
   },
 

@@ -13,6 +13,8 @@ export interface Style extends Pick<SnapshotOptions, 'urls' | 'reveal'> {
   focused?: Element | null;
   needsContext?: (box: Box) => boolean;
   longestValue?: number;
+  /** The control had a value a moment ago, so having none is news. */
+  emptied?: boolean;
 }
 
 const LOOKS_LIKE_REF = /ref=(?=e\d)|@(?=e\d+\))/g;
@@ -73,6 +75,7 @@ export function printBox(box: Box, style: Style, unseen?: boolean): string {
   let text = `${role}${name ? ` ${quote(name)}` : ''}${printTag(box, style, unseen)}`;
   if (value)
     text += `: ${box.secret && !style.reveal ? MASK : quote(truncate(printable(value), style.longestValue ?? Infinity))}`;
+  else if (style.emptied) text += ': ""';
   if (subject instanceof HTMLSelectElement && box.children.length === 0)
     text += ` (${plural(subject.length, 'option')})`;
   return style.urls && role === 'link' ? `${text} ${addressOf(box, style)}` : text;

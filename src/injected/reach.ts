@@ -1,7 +1,7 @@
 /** Where on the screen an element can really be reached, and what is in the way when it cannot. */
 import type { Point, Rect } from '../core/page-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
-import { labelsOf } from './names.ts';
+import { labelsOf, wordsOf } from './names.ts';
 import { failForNow } from './problem.ts';
 import { label, labelWithRef, mark } from './refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
@@ -16,6 +16,8 @@ const ALIGNMENTS = ['center', 'end', 'start'] as const;
 export interface Reach {
   point?: Point;
   scrolled: boolean;
+  /** The point is on a control within the element, for want of any other. */
+  onInner?: boolean;
   /** What was under the pointer instead. */
   cover?: Element;
 }
@@ -49,17 +51,18 @@ export function receives(element: Element, hit: Element | null): boolean {
 }
 
 /** The middle of a clickable row may be its Delete button. */
-function hitsInnerControl(element: Element, hit: Element | null): boolean {
+export function innerControl(element: Element, hit: Element | null): Element | undefined {
   const inner = closest(
     hit,
     (each) => each === element || (isControl(each) && each.getRootNode() === element.getRootNode()),
   );
-  return (
-    inner !== undefined &&
-    inner !== element &&
-    inner !== (element as HTMLLabelElement).control &&
-    contains(element, inner)
-  );
+  const isOwn = !inner || inner === element || inner === (element as HTMLLabelElement).control;
+  return isOwn || !contains(element, inner) ? undefined : inner;
+}
+
+/** A wrapper stands for the control that fills it, and a card for its stretched link. A card does not for a button over it. */
+function standsFor(element: Element, inner: Element): boolean {
+  return roleOf(inner) !== 'button' || !wordsOf(inner) || wordsOf(element) === wordsOf(inner);
 }
 
 export function reach(element: Element, surfaces: Element[]): Reach {
@@ -73,11 +76,12 @@ export function reach(element: Element, surfaces: Element[]): Reach {
     let second: Point | undefined;
     for (const point of surfaces.values().flatMap((surface) => pointsOn(surface, block !== undefined))) {
       const hit = elementAt(point.x, point.y);
-      if (!receives(element, hit)) result.cover ??= hit ?? undefined;
-      else if (hitsInnerControl(element, hit)) second ??= point;
+      const inner = innerControl(element, hit);
+      if (!receives(element, hit) || (inner && !standsFor(element, inner))) result.cover ??= hit ?? undefined;
+      else if (inner) second ??= point;
       else return { ...result, point };
     }
-    if (second) return { ...result, point: second };
+    if (second) return { ...result, point: second, onInner: true };
     if (block === undefined && result.cover && isModal(coverOf(result.cover, element))) break;
     if (block === undefined) result.cover = undefined;
   }
@@ -115,7 +119,7 @@ export function coverOf(hit: Element, element: Element): Element {
 export function failUnreachable(element: Element, hit: Element | undefined, name = label(element)): never {
   const why = `pagehand why ${mark(element)}`;
   if (!hit) return failForNow('off-screen', `${name} cannot be scrolled into view`, why);
-  const cover = coverOf(hit, element);
+  const cover = innerControl(element, hit) ?? coverOf(hit, element);
   if (!contains(cover, element)) {
     const through = getComputedStyle(element).pointerEvents === 'none' ? ', and has pointer-events: none' : '';
     return failForNow(

@@ -1,6 +1,6 @@
 /** The row that a control stands in: what tells it from its namesakes, and whether it still shows the same data. */
 import { oneLine, truncate } from '../core/text.ts';
-import { parentOf, shadowOf } from './tree.ts';
+import { parentOf, rootsIn, shadowOf } from './tree.ts';
 
 const ROW_TAG = /^(tr|li|article)$/;
 const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
@@ -91,11 +91,10 @@ export function rowOf(control: Element): Row | undefined {
 function repeats(element: Element, control: Element): boolean {
   const twin = twinOf(element);
   if (!twin) return false;
-  return (
-    shadowOf(twin) !== null ||
-    control.getRootNode() !== element.getRootNode() ||
-    twin.querySelector(CSS.escape(control.localName)) !== null
-  );
+  const kind = CSS.escape(control.localName);
+  if (twin.querySelector(kind)) return true;
+  const shadowed = shadowOf(twin) !== null || control.getRootNode() !== element.getRootNode();
+  return shadowed && rootsIn(twin).some((root) => root.querySelector(kind));
 }
 
 function describeRow(element: Element, bare: boolean): Row {

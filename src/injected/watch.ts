@@ -4,7 +4,9 @@ import { ChangeLog } from './changes.ts';
 import { model } from './model.ts';
 import { notify } from './notify.ts';
 import { printLine } from './print.ts';
+import { noteLikeness } from './redrawn.ts';
 import { label, noteActedOn } from './refs.ts';
+import { Unlisted } from './unlisted.ts';
 import { nextTask, runningAnimations, work } from './work.ts';
 
 /** Debounces are shorter than this. A longer timer is waited for only while the page seems to be waiting too. */
@@ -16,6 +18,7 @@ const BUSY = /(…|\.\.\.)"?$|^progressbar|\[[a-z, ]*(busy|disabled)|\b(loading|
 
 let log = new ChangeLog();
 let earlier = new ChangeLog();
+let unlisted: Unlisted | undefined;
 let armed = false;
 let acted = false;
 let lingerUntil = 0;
@@ -71,12 +74,16 @@ export function arm(element?: Element, expected = false): void {
     model.update();
     earlier = acted ? log : new ChangeLog();
     log = new ChangeLog();
+    unlisted = new Unlisted(expected ? undefined : element);
     animationsBefore = new Set(document.getAnimations());
     work.watch(true);
     armed = acted = true;
     announced = false;
   }
-  if (element) noteActedOn(element);
+  if (element) {
+    noteActedOn(element);
+    noteLikeness(element);
+  }
   log.expected = expected ? element : undefined;
 }
 
@@ -99,6 +106,7 @@ export async function settle(budget: number): Promise<Settled> {
   const changes = log.report(isCalm);
   for (const [field, message] of invalid)
     changes.lines.push({ sign: '~', line: `${label(field)} is invalid: ${message}` });
+  if (changes.lines.length === 0) changes.lines.push(...(unlisted?.changes() ?? []));
   announced = false;
   return { earlier: earlier.report(noteRestless), changes, pending };
 }
@@ -151,6 +159,7 @@ export function disarm(reported: boolean): void {
   work.watch(false);
   if (reported) log = new ChangeLog();
   earlier = new ChangeLog();
+  unlisted = undefined;
   mutated.clear();
   invalid.clear();
   lingerUntil = performance.now() + LINGER;
