@@ -2,18 +2,17 @@
 import { isTopLevelReturn } from '../cdp/errors.ts';
 import type { Protocol } from '../cdp/session.ts';
 import { hasCode, ignore, PagehandError } from '../core/errors.ts';
-import { HOOK_URL } from '../core/page-api.ts';
+import { OWN_SCHEME } from '../core/page-api.ts';
 import type { Target } from '../core/target.ts';
 import { Task } from '../core/task.ts';
 import { printable } from '../core/text.ts';
 import type { PageDocument } from './document.ts';
-import { bundleInjected } from './page-scripts.ts';
+import { injectedFunction } from './page-scripts.ts';
 import type { Page } from './page.ts';
 
 type Remote = Protocol.Runtime.RemoteObject;
 
 let lastGroup = 0;
-let serializer: Promise<string> | undefined;
 
 /** An expression, statements or a function, with top-level `await` or `return`. The first target is bound as `el`. */
 export function evaluate(page: Page, source: string, targets: Target[] = []): Promise<unknown> {
@@ -114,10 +113,7 @@ class Script {
 
   async valueOf(result: Remote): Promise<unknown> {
     if (!result.objectId) return result.unserializableValue ?? result.value;
-    serializer ??= bundleInjected('serialize.ts').then(
-      (code) => `function () { let serialize; ${code}; return serialize(this) }`,
-    );
-    return (await this.#call(result, await serializer, [], true)).value;
+    return (await this.#call(result, await injectedFunction('serialize.ts', 'eval'), [result], true)).value;
   }
 
   async #evaluate(source: string, bind: string): Promise<Remote> {
@@ -171,7 +167,7 @@ class Script {
     const lines = (exception?.description ?? (exception ? `${text} ${JSON.stringify(exception.value)}` : text)).split(
       '\n',
     );
-    const told = lines.filter((line) => !/^\s+at .*<anonymous>/.test(line) && !line.includes(HOOK_URL));
+    const told = lines.filter((line) => !/^\s+at .*<anonymous>/.test(line) && !line.includes(`${OWN_SCHEME}//`));
     throw new PagehandError('script-error', printable(told.slice(0, 8).join('\n')));
   }
 

@@ -75,10 +75,13 @@ export async function fill(page: Page, target: Target, given: string, options: F
       `pagehand type ${element.ref} <text> sends it key by key`,
     );
 
-  if (kind !== 'picker') await replaceSelection(page, field, text);
+  const typable = kind !== 'picker' && text.length <= LONGEST_RETYPED && !text.includes('\n');
+  const byKeys = typable && field.masked;
+  if (kind !== 'picker') await replaceSelection(page, field, byKeys ? '' : text);
+  if (byKeys) await tab.keyboard.type(text, task);
   if (!(await readBack('endFill'))) {
     // Some masks and editors listen to keys alone.
-    if (kind === 'picker' || text.length > LONGEST_RETYPED || text.includes('\n')) throw refused();
+    if (!typable) throw refused();
     const [, again] = await begin(pinned).catch((error: unknown) =>
       Promise.reject(hasCode(error, 'stale') ? refused() : error),
     );

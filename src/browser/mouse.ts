@@ -93,7 +93,7 @@ export class Mouse {
   async wheel(by: Point, task: Task): Promise<void> {
     await this.#send([{ type: 'mouseWheel', ...this.at, deltaX: by.x, deltaY: by.y }], task);
     // The compositor scrolls first, and the page hears of it with its next frames.
-    if (this.tab.isResponsive) await (await this.tab.document(task)).call('afterScrolling', [], task);
+    if (this.tab.isResponsive) await (await this.tab.document(task)).call('afterWheel', [], task);
   }
 
   tap(point: Point, task: Task): Promise<void> {

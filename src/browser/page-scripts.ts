@@ -1,4 +1,4 @@
-import { HOOK_URL } from '../core/page-api.ts';
+import { HOOK_URL, OWN_SCHEME } from '../core/page-api.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
 
 export interface PageScripts {
@@ -19,12 +19,20 @@ export async function bundleInjected(entry: string): Promise<string> {
   return (outputs[0] as Bun.BuildArtifact).text();
 }
 
+const bundles = new Map<string, Promise<string>>();
+
+/** A script of `src/injected` that sets `entry`, as a function for `Runtime.callFunctionOn`. Stacks show it as `label`. */
+export async function injectedFunction(file: string, label: string): Promise<string> {
+  const code = await bundles.getOrInsertComputed(file, bundleInjected);
+  return `function (...args) { let entry; ${code}; return entry(...args)\n//# sourceURL=${OWN_SCHEME}//${label}\n}`;
+}
+
 let bundling: Promise<PageScripts> | undefined;
 
 export function pageScripts(): Promise<PageScripts> {
   return (bundling ??= Promise.all([bundleInjected('main.ts'), bundleInjected('timer-hook.ts')]).then(
     ([api, hook]) => ({
-      api: `${api}\n//# sourceURL=pagehand://api`,
+      api: `${api}\n//# sourceURL=${OWN_SCHEME}//api`,
       timerHook: `${hook}\n//# sourceURL=${HOOK_URL}`,
     }),
   ));

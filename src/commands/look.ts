@@ -1,4 +1,4 @@
-import { diffLines } from 'diff';
+import { diffLines } from 'diff/lib/diff/line.js';
 import { rectInTab } from '../browser/element.ts';
 import { evaluate } from '../browser/evaluate.ts';
 import type { Page } from '../browser/page.ts';

@@ -8,8 +8,9 @@ import type { Query } from './target.ts';
 export const WORLD = 'pagehand';
 /** The function by which a document tells the daemon its news. */
 export const BINDING = 'pagehandNotify';
-/** The script name of our code in the page's own world, to be left out of stack traces. */
-export const HOOK_URL = 'pagehand://timers';
+/** The scheme of the scripts that Pagehand itself runs in a page, to be left out of stack traces. */
+export const OWN_SCHEME = 'pagehand:';
+export const HOOK_URL = `${OWN_SCHEME}//timers`;
 
 /** A document knows its elements by local ids. In text it writes these marks, and the daemon puts refs in their place. */
 export const refMark = (id: number): string => `\u0001${id}\u0002`;
@@ -125,6 +126,8 @@ export interface Field extends Found {
   kind: FieldKind;
   secret: boolean;
   empty: boolean;
+  /** It shows blanks, or its value changed as it took the focus: it has a mask, which may go by keys alone. */
+  masked?: boolean;
   /** What a picker, which is set at once, made of the text. */
   value?: string;
 }
@@ -206,7 +209,7 @@ export interface EditingApi {
 export interface ScrollingApi {
   scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
   scrollTo(locator: Locator): Found & { point: Point };
-  afterScrolling(): void;
+  afterWheel(): void;
 }
 
 export interface DragApi {

@@ -66,6 +66,7 @@ export class ChangeLog {
       else this.#countReplaced(twin, line);
     }
     if (arrived.length === 0 && left.lines.size === 0) return this.#checkOrder(before, after, oldKeys, newKeys);
+    this.#checkOrderOfRest(before, after, oldKeys, newKeys);
 
     for (const [line, key] of left.lines) {
       const shortLived = this.#added.take(key);
@@ -91,9 +92,24 @@ export class ChangeLog {
       (line, index) =>
         newKeys[index] !== oldKeys[index] || (line.form === 'kept' && line.owner !== before[index]?.owner),
     );
-    if (moved < 0) return;
-    this.#reordered = after
-      .slice(moved, moved + MOST_REORDERED)
+    if (moved >= 0) this.#showOrder(after.slice(moved));
+  }
+
+  /** A table is sorted while its header changes too. Only lines that are there once, before and after, can tell. */
+  #checkOrderOfRest(before: Line[], after: Line[], oldKeys: string[], newKeys: string[]): void {
+    const places = (lines: Line[], keys: string[]) =>
+      Map.groupBy(lines.keys(), (index) => keys[index] || lines[index]?.owner);
+    const [old, now] = [places(before, oldKeys), places(after, newKeys)];
+    const stayed = [...now].filter(([key, at]) => at.length === 1 && old.get(key)?.length === 1);
+    const wasAt = stayed.map(([key]) => old.get(key)?.[0] as number);
+    const sorted = wasAt.toSorted((a, b) => a - b);
+    const moved = wasAt.findIndex((at, index) => at !== sorted[index]);
+    if (moved >= 0) this.#showOrder(stayed.slice(moved).map(([, [at]]) => after[at as number] as Line));
+  }
+
+  #showOrder(lines: Line[]): void {
+    this.#reordered = lines
+      .slice(0, MOST_REORDERED)
       .flatMap((line) => (line.form === 'kept' ? linesOf([line.owner], line.owner, {}) : line))
       .slice(0, MOST_REORDERED);
   }

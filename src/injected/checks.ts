@@ -4,7 +4,7 @@ import { coverOf, failHidden, failUnreachable, reach } from './reach.ts';
 import { label } from './refs.ts';
 import { DIALOG_ROLES, roleOf } from './roles.ts';
 import { isDisabled } from './state.ts';
-import { closest, contains, parentOf } from './tree.ts';
+import { closest, contains, hasAttribute, parentOf } from './tree.ts';
 import { hiddenBy, isRendered } from './visibility.ts';
 
 export function requireEnabled(element: Element): void {
@@ -25,5 +25,5 @@ export function requireUsable(element: Element): void {
   const layer = cover && coverOf(cover, element);
   const isLayer = !layer || DIALOG_ROLES.has(roleOf(layer)) || getComputedStyle(layer).position === 'fixed';
   const isLarge = layer && !contains(layer, element) && layer.clientHeight > element.clientHeight * 4 + 40;
-  if (isLayer || isLarge || closest(element, (each) => each.hasAttribute('inert'))) failUnreachable(element, cover);
+  if (isLayer || isLarge || closest(element, (each) => hasAttribute(each, 'inert'))) failUnreachable(element, cover);
 }

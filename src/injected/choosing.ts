@@ -3,17 +3,17 @@ import type { ChoosingApi, Implementation } from '../core/page-api.ts';
 import { oneLine, truncate } from '../core/text.ts';
 import { requireEnabled, requireUsable } from './checks.ts';
 import { announceChange, fieldOf } from './editing.ts';
-import { identify } from './identity.ts';
+import { clickables, identify, isLarge } from './identity.ts';
 import { wordsOf } from './names.ts';
 import { fail, failForNow } from './problem.ts';
-import { locate } from './query.ts';
+import { locate, locateAll } from './query.ts';
 import { redrawnAs } from './redrawn.ts';
 import { found, idOf, label, peek, pinned, quote } from './refs.ts';
 import { roleOf } from './roles.ts';
 import { checkedState, isReadOnly, isTextField, valueOf } from './state.ts';
-import { closest, parentOf, referenced, rootsIn } from './tree.ts';
-import { isRendered } from './visibility.ts';
-import { arm } from './watch.ts';
+import { closest, contains, parentOf, referenced, rootsIn } from './tree.ts';
+import { hiddenBy, isRendered } from './visibility.ts';
+import { arm, hasArrived } from './watch.ts';
 
 const MOST_LISTED = 20;
 const TOGGLES = 'input:is([type=checkbox],[type=radio]),[aria-checked]';
@@ -23,6 +23,9 @@ const LISTS = 'select,[role=combobox],[role=listbox],[role=radiogroup],[aria-has
 
 /** The options that were showing before a list was opened belong to other lists. */
 let foreignOptions = new Set<Element>();
+/** What the list's widget said before it was opened, and the labels of the options that were not wanted. */
+let wordsBefore: string[] = [];
+let otherLabels: string[] = [];
 
 export const choosing: Implementation<ChoosingApi> = {
   toggleState(locator) {
@@ -45,17 +48,19 @@ export const choosing: Implementation<ChoosingApi> = {
   },
 
   listState(locator) {
-    const given = locate(locator);
+    const given = widgetFor(locate(locator));
     const list = given.matches(LISTS)
       ? given
       : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? fieldOf(given));
     const native = list instanceof HTMLSelectElement || suggestionsOf(list) !== undefined;
     const expanded = list.getAttribute('aria-expanded');
     const open = expanded === 'true' || (expanded === null && optionsIn(list).length > 0);
-    if (!native && !open && !/^(combobox|button|textbox|searchbox|clickable)$/.test(identify(list).role)) {
+    const opens = clickables.has(list) || /^(combobox|button|textbox|searchbox)$/.test(roleOf(list));
+    if (!native && !open && !opens) {
       fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
     }
     foreignOptions = new Set(native || open ? [] : optionsIn(document));
+    wordsBefore = native ? [] : widgetAround(list).map(wordsOf);
     return { ...found(list), native, open, editable: isTextField(list) && !isReadOnly(list) };
   },
 
@@ -81,15 +86,22 @@ export const choosing: Implementation<ChoosingApi> = {
       ...(list.ariaControlsElements ?? []),
     ];
     const own = popups.flatMap(optionsIn);
-    const options = own.length > 0 ? own : optionsIn(document).filter((option) => !foreignOptions.has(option));
+    const options = [...new Set(own.length > 0 ? own : newOptions(list, wanted))];
     if (options.length === 0)
       failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
-    const option = pick(list, [...new Set(options)], wanted, (each) => [
-      identify(each).name,
-      // A second line often describes the option.
-      (each as HTMLElement).innerText.trim().split('\n')[0],
-      each.getAttribute('data-value') ?? each.getAttribute('value'),
-    ]);
+    let option: Element;
+    try {
+      option = pick(list, options, wanted, (each) => [
+        identify(each).name,
+        // A second line often describes the option.
+        (each as HTMLElement).innerText.trim().split('\n')[0],
+        each.getAttribute('data-value') ?? each.getAttribute('value'),
+      ]);
+    } catch (miss) {
+      drawNextOptions(options);
+      throw miss;
+    }
+    otherLabels = options.filter((each) => each !== option).map((each) => identify(each).name.toLowerCase());
     const staysOpen = option.closest('[aria-multiselectable=true]') !== null || roleOf(list) !== 'combobox';
     return { ...found(option), selected: staysOpen && isChosen(option) };
   },
@@ -105,15 +117,18 @@ export const choosing: Implementation<ChoosingApi> = {
       return true;
     if (/^(listbox|radiogroup)$/.test(roleOf(list))) return false;
     const wanted = oneLine(text).toLowerCase();
-    const shows = (shown: string): boolean => shown !== '' && (shown.includes(wanted) || wanted.startsWith(shown));
-    if (list.getAttribute('aria-expanded') !== 'true' && shows(oneLine(valueOf(list) ?? '').toLowerCase())) return true;
-    // Many widgets draw the choice beside an input that they empty.
-    let widget: Element | null = list;
-    for (let level = 0; widget && level < 4 && widget !== document.body; level++, widget = parentOf(widget)) {
-      if (optionsIn(widget).length > 0) break;
-      if (wordsOf(widget).toLowerCase().includes(wanted)) return true;
-    }
-    return false;
+    const shown = oneLine(valueOf(list) ?? '').toLowerCase();
+    if (shown !== wanted && otherLabels.includes(shown) && !option?.closest('[aria-multiselectable=true]'))
+      return false;
+    if (shown && list.getAttribute('aria-expanded') !== 'true' && (shown.includes(wanted) || wanted.startsWith(shown)))
+      return true;
+    // Many widgets draw the choice beside an input that they empty. Beside another value, it must be new.
+    return widgetAround(list).some((widget, level) => {
+      const words = wordsOf(widget);
+      return (
+        words.toLowerCase().includes(wanted) && (!shown || words !== wordsBefore[level] || (option && isChosen(option)))
+      );
+    });
   },
 
   uploadState(locator) {
@@ -127,6 +142,43 @@ export const choosing: Implementation<ChoosingApi> = {
     return { ...found(given), input: { id: idOf(input), multiple: input.multiple } };
   },
 };
+
+/** Libraries hide a native list and put a widget of their own after it. */
+function widgetFor(given: Element): Element {
+  const next = given instanceof HTMLSelectElement && hiddenBy(given) ? given.nextElementSibling : null;
+  return (next && (next.matches('[role=combobox]') ? next : onlyOne(next, '[role=combobox]'))) ?? given;
+}
+
+/** The list and the wrappers around it, short of any that shows options. */
+function widgetAround(list: Element): Element[] {
+  const levels: Element[] = [];
+  for (let widget: Element | null = list; widget && levels.length < 4; widget = parentOf(widget)) {
+    if (widget === document.body || isLarge(widget) || optionsIn(widget).length > 0) break;
+    levels.push(widget);
+  }
+  return levels;
+}
+
+/** What opening the list has shown: options, or in a widget without roles the wanted words. */
+function newOptions(list: Element, wanted: string): Element[] {
+  const options = optionsIn(document).filter((option) => !foreignOptions.has(option));
+  if (options.length > 0 || !wanted.trim()) return options;
+  return locateAll({ by: 'text', value: wanted }).filter(
+    (each) => isRendered(each) && !contains(each, list) && hasArrived(each),
+  );
+}
+
+/** A virtual list draws only the options in sight, so each miss turns a page of it, round and round. */
+function drawNextOptions(options: Element[]): void {
+  const pane = closest(
+    options[0] ?? null,
+    (each) => /auto|scroll/.test(getComputedStyle(each).overflowY) && each.scrollHeight > each.clientHeight,
+  );
+  const drawn = options.reduce((sum, option) => sum + option.getBoundingClientRect().height, 0);
+  if (!pane || pane === document.documentElement || pane === document.body || drawn > pane.scrollHeight / 2) return;
+  const atEnd = pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
+  pane.scrollTo({ top: atEnd ? 0 : pane.scrollTop + pane.clientHeight, behavior: 'instant' });
+}
 
 /** A click on an option of a native list. */
 export function chooseOption(option: HTMLOptionElement): boolean {

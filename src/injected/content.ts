@@ -4,7 +4,7 @@ import { idOf } from './refs.ts';
 import { roleOf } from './roles.ts';
 import { isNativeToggle, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
-import { contains, eachChild, isFrame, shadowOf } from './tree.ts';
+import { builtIn, contains, eachChild, isFrame, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
 const UNREAD = /^(script|style|noscript|template|video|audio|canvas|object|datalist)$/;
@@ -28,7 +28,7 @@ export function content(whole: boolean): Content[] {
   const skipped = whole ? undefined : mains.length > 0 ? /^navigation$/ : SURROUNDING_ROLE;
 
   const add = (element: Element, into: Content[], depth: number): void => {
-    const name = element.localName;
+    const name = builtIn(element, 'localName');
     if (UNREAD.test(name)) return;
     // Each property read costs as much as all else that is done for an element.
     const style = getComputedStyle(element);
@@ -48,7 +48,7 @@ export function content(whole: boolean): Content[] {
     if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
     if (element.firstElementChild || name === 'slot' || shadowOf(element)) {
       eachChild(element, (child) => {
-        const { nodeType } = child;
+        const nodeType = builtIn(child, 'nodeType');
         if (nodeType === TEXT_NODE && visible) addText(children, (child as Text).data, style);
         else if (nodeType === ELEMENT_NODE) add(child as Element, children, depth + 1);
       });

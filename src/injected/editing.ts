@@ -59,7 +59,9 @@ export const editing: Implementation<EditingApi> = {
     if (isTextField(element)) requireFit(element, text);
     const value = kind === 'picker' ? pickerValue(element as HTMLInputElement, text) : undefined;
     arm(element, true);
+    const unfocused = valueOf(element);
     takeFocus(element);
+    const masked = kind === 'text' && (valueOf(element) !== unfocused || /__/.test(unfocused ?? ''));
     if (value === undefined) {
       selectContent(element, 'all');
       expectText(element);
@@ -67,7 +69,7 @@ export const editing: Implementation<EditingApi> = {
       (element as HTMLInputElement).value = value;
       announceChange(element);
     }
-    return { ...field, value };
+    return { ...field, value, masked, empty: field.empty && !masked };
   },
 
   endFill(id) {

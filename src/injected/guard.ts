@@ -1,5 +1,6 @@
 /** Tests the target again as the real events arrive, and stops those that would land on something else. */
 import type { Gesture, Verdict } from '../core/page-api.ts';
+import { clickables } from './identity.ts';
 import { notify } from './notify.ts';
 import { innerControl, receives } from './reach.ts';
 import { movedUp, redrawnAs } from './redrawn.ts';
@@ -46,7 +47,7 @@ export function verdict(final: boolean): Verdict {
   release();
   if (seen.outcome !== 'pressed') return seen;
   const opensOnPress = element.hasAttribute('aria-haspopup') || element.hasAttribute('aria-expanded');
-  const needsClick = NEEDS_CLICK.test(roleOf(element)) || (!roleOf(element) && redrawnAs(element));
+  const needsClick = NEEDS_CLICK.test(roleOf(element)) || (clickables.has(element) && redrawnAs(element));
   if (gesture === 'drag' || opensOnPress || !needsClick) return { outcome: 'hit' };
   const cause = `it ${element.isConnected ? 'moved, or was covered or disabled,' : 'was replaced'} between the press and the release`;
   return { outcome: blurred ? 'missed' : 'broken', cause };

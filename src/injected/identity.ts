@@ -3,6 +3,7 @@ import { truncate } from '../core/text.ts';
 import { codeName, iconName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { CONTROL_ROLES, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { nearbyText } from './rows.ts';
+import { attributeOf } from './tree.ts';
 
 export interface Identity {
   role: string;
@@ -56,7 +57,7 @@ export function identify(element: Element): Identity {
   if (CONTROL_ROLES.has(role)) return { role, name: controlName(element, role) };
   const large = isLarge(element);
   if (role === 'clickable' && !large) return { role, name: controlName(element, role) };
-  const id = element.getAttribute('id');
+  const id = attributeOf(element, 'id');
   const heading = element.querySelector('h1,h2,h3,h4');
   const name = nameOf(element, '') || (heading ? wordsOf(heading) : large ? '' : wordsOf(element));
   return {

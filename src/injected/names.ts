@@ -6,7 +6,7 @@ import { oneLine, truncate } from '../core/text.ts';
 import { generatedText } from './generated.ts';
 import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { isSecret, valueOf } from './state.ts';
-import { eachChild, referenced } from './tree.ts';
+import { attributeOf, builtIn, eachChild, hasAttribute, referenced } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
 interface Traversal {
@@ -29,9 +29,9 @@ export function nameOf(element: Element, role: string): string {
     oneLine(nativeName(element, traversal)) ||
     (NAMED_BY_CONTENT.has(role) ? oneLine(contentOf(element, traversal)) : '') ||
     oneLine(
-      element.getAttribute('title') ||
-        element.getAttribute('placeholder') ||
-        element.getAttribute('aria-placeholder') ||
+      attributeOf(element, 'title') ||
+        attributeOf(element, 'placeholder') ||
+        attributeOf(element, 'aria-placeholder') ||
         '',
     ) ||
     oneLine(declared.get(element)?.name ?? '')
@@ -44,24 +44,24 @@ export function wordsOf(element: Element): string {
 }
 
 export function hasAuthoredName(element: Element): boolean {
-  return element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+  return hasAttribute(element, 'aria-label') || hasAttribute(element, 'aria-labelledby');
 }
 
 function authoredName(element: Element, traversal: Traversal): string {
-  if (!traversal.followedReference && element.hasAttribute('aria-labelledby')) {
+  if (!traversal.followedReference && hasAttribute(element, 'aria-labelledby')) {
     const text = (element.ariaLabelledByElements ?? referenced(element, 'aria-labelledby'))
       .map((label) => textOf(label, { ...traversal, includeHidden: !isRendered(label), followedReference: true }, true))
       .join(' ');
     if (text.trim()) return text;
   }
-  return element.getAttribute('aria-label')?.trim() ?? '';
+  return attributeOf(element, 'aria-label')?.trim() ?? '';
 }
 
 /** `element.labels` searches the whole document, which would make a long form quadratic. */
 let labelIndex: WeakMap<Node, Map<Element, HTMLLabelElement[]>> | undefined;
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  if (!('labels' in element) && !element.localName.includes('-')) return [];
+  if (!('labels' in element) && !builtIn(element, 'localName').includes('-')) return [];
   if (!labelIndex) {
     labelIndex = new WeakMap();
     queueMicrotask(() => (labelIndex = undefined));
@@ -84,7 +84,7 @@ export function labelText(element: Element): string {
 
 function nativeName(element: Element, traversal: Traversal): string {
   const tag = element.localName;
-  if (tag === 'img' || tag === 'area') return element.getAttribute('alt') ?? '';
+  if (tag === 'img' || tag === 'area') return attributeOf(element, 'alt') ?? '';
   if (tag === 'option' || tag === 'optgroup') return (element as HTMLOptionElement).label;
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return element.multiple ? 'Choose Files' : 'Choose File';
@@ -113,12 +113,12 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
   if (tag === 'br') return ' ';
   const { display, visibility } = getComputedStyle(element);
   const hidden =
-    display === 'none' || visibility !== 'visible' || (!pointedTo && element.getAttribute('aria-hidden') === 'true');
+    display === 'none' || visibility !== 'visible' || (!pointedTo && attributeOf(element, 'aria-hidden') === 'true');
   if (hidden && !traversal.includeHidden) return '';
 
   const role = roleOf(element, tag);
   if (element !== traversal.subject && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {
-    return isSecret(element) ? ' ' : ` ${valueOf(element) || element.getAttribute('aria-label') || ''} `;
+    return isSecret(element) ? ' ' : ` ${valueOf(element) || attributeOf(element, 'aria-label') || ''} `;
   }
   const own =
     authoredName(element, traversal) ||
@@ -127,7 +127,7 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
   // A branch of a tree or a menu is no part of the name of the item that holds it.
   if (!pointedTo && /^(group|menu|tree|listbox|dialog)$/.test(role)) return ' ';
   const text = contentOf(element, traversal);
-  const title = role && !text.trim() && element.getAttribute('title');
+  const title = role && !text.trim() && attributeOf(element, 'title');
   if (title) return ` ${title} `;
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
@@ -167,6 +167,6 @@ export function iconName(element: Element): string {
 
 /** The last resort: what the page's own code calls the element. */
 export function codeName(element: Element): string {
-  const name = element.getAttribute('name') || element.getAttribute('id') || element.classList[0] || '';
+  const name = attributeOf(element, 'name') || attributeOf(element, 'id') || element.classList[0] || '';
   return truncate(oneLine(name), 40);
 }

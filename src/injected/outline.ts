@@ -6,7 +6,7 @@ import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
-import { eachChild, shadowOf } from './tree.ts';
+import { attributeOf, builtIn, eachChild, hasAttribute, matches, shadowOf } from './tree.ts';
 import { isRendered, viewportRect } from './visibility.ts';
 
 export type Kind =
@@ -97,7 +97,7 @@ export class Walk {
 
   /** Adds what `element` shows to `parent.children`. */
   element(element: Element, parent: Box): void {
-    const tag = element.localName;
+    const tag = builtIn(element, 'localName');
     if (SKIPPED.has(tag)) return;
     if (tag === 'br') return addText(parent, LINE_BREAK);
     const reused = this.witness.reusable(element, parent);
@@ -112,7 +112,7 @@ export class Walk {
     if (display === 'none' && tag !== 'area') return void this.#add('hidden', element, parent, false);
     const visible = style.visibility === 'visible';
     if (!visible && !element.firstElementChild) return void this.#add('hidden', element, parent, false);
-    const marked = element.matches(MARKED);
+    const marked = matches(element, MARKED);
     if (marked && isShutAway(element, style)) return void this.#add('hidden', element, parent, false);
 
     this.#depth++;
@@ -139,13 +139,13 @@ export class Walk {
     const pointer = style.cursor === 'pointer';
     const invitesClick = pointer && !parent.pointer;
     const mayBeClickable =
-      (invitesClick || listeners.has(element) || (marked && element.matches(OPERABLE))) &&
+      (invitesClick || listeners.has(element) || (marked && matches(element, OPERABLE))) &&
       tag !== 'body' &&
       tag !== 'html';
     if (
       tag.includes('-') &&
       !roles.declared.has(element) &&
-      (mayBeClickable || element.matches(':enabled,:disabled'))
+      (mayBeClickable || matches(element, ':enabled,:disabled'))
     ) {
       this.witness.unknown(element);
     }
@@ -271,7 +271,7 @@ export class Walk {
   #clickable(box: Box, invitesClick: boolean): void {
     const { element } = box;
     const holds = holdsControl(box);
-    if (holds && !invitesClick && box.kind !== 'row' && !element.hasAttribute('draggable')) return;
+    if (holds && !invitesClick && box.kind !== 'row' && !hasAttribute(element, 'draggable')) return;
     const short =
       !holds &&
       element.textContent.trim().length <= LONGEST_CLICKABLE_NAME * 4 &&
@@ -298,9 +298,10 @@ export class Walk {
     if (root) this.witness.shadowRoot(root);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     eachChild(element, (child) => {
-      if (child.nodeType === Node.TEXT_NODE) {
+      const type = builtIn(child, 'nodeType');
+      if (type === Node.TEXT_NODE) {
         if (showText && !folded && this.#muted === 0) addText(box, (child as Text).data);
-      } else if (child.nodeType === Node.ELEMENT_NODE && (!folded || (child as Element).localName === 'summary')) {
+      } else if (type === Node.ELEMENT_NODE && (!folded || (child as Element).localName === 'summary')) {
         this.element(child as Element, box);
       }
     });
@@ -345,11 +346,11 @@ export function holdsControl(box: Box): boolean {
  * Only the first kind is left out, along with ornaments.
  */
 function isShutAway(element: Element, style: CSSStyleDeclaration): boolean {
-  if (element.getAttribute('aria-hidden') !== 'true' && !element.hasAttribute('inert')) return false;
+  if (attributeOf(element, 'aria-hidden') !== 'true' && !hasAttribute(element, 'inert')) return false;
   if (style.opacity === '0') return true;
   if (style.display === 'contents') return false;
   if (!element.querySelector(roles.MAYBE_CONTROL) && !roles.isControl(element)) {
-    const ornament = element.textContent.trim().length <= 2 || /icon|symbol/i.test(element.getAttribute('class') ?? '');
+    const ornament = element.textContent.trim().length <= 2 || /icon|symbol/i.test(attributeOf(element, 'class') ?? '');
     if (ornament && !shadowOf(element)) return true;
   }
   const rect = element.getBoundingClientRect();

@@ -10,7 +10,7 @@ import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
 import { labelWithRef, pinned } from './refs.ts';
 import { roleOf, selectorFor } from './roles.ts';
-import { elementAt, focusedElement, rootsIn } from './tree.ts';
+import { builtIn, elementAt, focusedElement, rootsIn } from './tree.ts';
 
 const MOST_LISTED = 10;
 const LABELLED =
@@ -56,7 +56,7 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
 /** All that the locator finds. Unlike a target, a search keeps the looser matches beside the exact ones. */
 export function locateAll(locator: Locator, loose = false): Element[] {
   if (locator.by === 'id') return [locate(locator)];
-  const matches = loose ? tiersOf(locator, rootsIn()).flat() : bestMatches(locator, rootsIn());
+  const matches = loose ? tiersOf(locator, rootsIn(), true).flat() : bestMatches(locator, rootsIn());
   return locator.nth === undefined ? matches : matches.slice(locator.nth, locator.nth + 1);
 }
 
@@ -65,7 +65,8 @@ function bestMatches(query: Query, roots: ParentNode[]): Element[] {
 }
 
 /** Matches, the closest kind first. */
-function tiersOf(query: Query, roots: ParentNode[]): Element[][] {
+function tiersOf(query: Query, roots: ParentNode[], loose = false): Element[][] {
+  const ranked = ranking(loose ? (text, part) => text.includes(part) : hasPhrase);
   const all = (selector: string): Element[] => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
   switch (query.by) {
     case 'css':
@@ -109,23 +110,38 @@ function tiersOf(query: Query, roots: ParentNode[]): Element[][] {
   }
 }
 
+type Ranking = (elements: Element[], wanted: string, textOf: (element: Element) => string) => Element[][];
+
 /** Exact, then in any case, then as a part. What is hidden counts only when nothing shown matches. */
-function ranked(elements: Element[], wanted: string, textOf: (element: Element) => string): Element[][] {
-  const exact = oneLine(wanted);
-  const lower = exact.toLowerCase();
-  const tiers: Element[][] = [[], [], [], [], [], []];
-  for (const element of elements) {
-    const text = oneLine(textOf(element));
-    const bare = text.replace(/[\s*:]+$/, '');
-    const rank = [
-      text === exact || bare === exact,
-      bare.toLowerCase() === lower,
-      text.toLowerCase().includes(lower),
-    ].indexOf(true);
-    if (rank >= 0) tiers[rank + (isShown(element) ? 0 : 3)]?.push(element);
+function ranking(hasPart: (text: string, part: string) => boolean): Ranking {
+  return (elements, wanted, textOf) => {
+    const exact = oneLine(wanted);
+    const lower = exact.toLowerCase();
+    const tiers: Element[][] = [[], [], [], [], [], []];
+    for (const element of elements) {
+      const text = oneLine(textOf(element));
+      const bare = text.replace(/[\s*:]+$/, '');
+      const rank = [
+        text === exact || bare === exact,
+        bare.toLowerCase() === lower,
+        hasPart(text.toLowerCase(), lower),
+      ].indexOf(true);
+      if (rank >= 0) tiers[rank + (isShown(element) ? 0 : 3)]?.push(element);
+    }
+    const shown = tiers.slice(0, 3);
+    return shown.some((tier) => tier.length > 0) ? shown : tiers;
+  };
+}
+
+/** `subscribe` is no part of `unsubscribe`, nor `order 1` of `order 12`. Scripts without case have no spaces to go by. */
+function hasPhrase(text: string, part: string): boolean {
+  const continues = (pair: string): boolean => /^(\p{Ll}{2}|\d{2})$/u.test(pair);
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
+    const end = at + part.length;
+    if (!part || !(continues(text.charAt(at - 1) + text.charAt(at)) || /^\d{2}$/.test(text.slice(end - 1, end + 1))))
+      return true;
   }
-  const shown = tiers.slice(0, 3);
-  return shown.some((tier) => tier.length > 0) ? shown : tiers;
+  return false;
 }
 
 export function textPattern(text: string): RegExp {
@@ -143,8 +159,8 @@ function textWithin(holder: Element): string {
 export function smallestHolders(parent: ParentNode, pattern: RegExp, found: Element[] = []): Element[] {
   let inChild = false;
   let inOwnText = false;
-  for (let node = parent.firstChild; node; node = node.nextSibling) {
-    if (!pattern.test(node.textContent ?? '')) continue;
+  for (let node = builtIn(parent, 'firstChild'); node; node = builtIn(node, 'nextSibling')) {
+    if (!pattern.test(builtIn(node, 'textContent') ?? '')) continue;
     inOwnText ||= node instanceof Text;
     if (!(node instanceof Element)) continue;
     inChild = true;

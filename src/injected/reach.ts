@@ -5,7 +5,7 @@ import { labelsOf, wordsOf } from './names.ts';
 import { failForNow } from './problem.ts';
 import { label, labelWithRef, mark } from './refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
-import { closest, contains, elementAt, parentOf } from './tree.ts';
+import { closest, contains, elementAt, hasAttribute, matches, parentOf } from './tree.ts';
 import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, viewportRect } from './visibility.ts';
 
 /** Fractions of a box, from its middle outwards. */
@@ -25,7 +25,7 @@ export interface Reach {
 /** What a person would point at: a styled checkbox hides its input and shows its label. */
 export function surfacesOf(element: Element): Element[] {
   const surfaces = [element, ...labelsOf(element)].filter((each) => !hiddenBy(each));
-  const drawnByLabel = element.matches('input:is([type=checkbox],[type=radio],[type=file])');
+  const drawnByLabel = matches(element, 'input:is([type=checkbox],[type=radio],[type=file])');
   if (surfaces[0] === element) return drawnByLabel ? surfaces : [element];
   if (drawnByLabel && surfaces.length > 0) return surfaces;
   return failHidden(element);
@@ -100,7 +100,7 @@ function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
 }
 
 function isModal(element: Element): boolean {
-  return element.matches(':modal,[aria-modal=true]');
+  return matches(element, ':modal,[aria-modal=true]');
 }
 
 /** The dialog or the layer that the hit element is a part of. */
@@ -128,7 +128,7 @@ export function failUnreachable(element: Element, hit: Element | undefined, name
       `pagehand snapshot -s ${mark(cover)}`,
     );
   }
-  const inert = closest(element, (each) => each.hasAttribute('inert'));
+  const inert = closest(element, (each) => hasAttribute(each, 'inert'));
   const ignoresPointer = getComputedStyle(element).pointerEvents === 'none';
   const reason = inert ? 'is inert' : ignoresPointer ? 'has pointer-events: none' : 'is covered';
   return failForNow('covered', `${name} ${reason}, so ${labelWithRef(cover)} would get the input`, why);

@@ -1,4 +1,4 @@
-import { closest } from './tree.ts';
+import { attributeOf, builtIn, closest, hasAttribute } from './tree.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
 
@@ -97,8 +97,8 @@ export function selectorFor(role: string): string {
 }
 
 /** The role that Chrome gives the element, or `''` for one that means nothing. */
-export function roleOf(element: Element, tag = element.localName): string {
-  const attribute = element.getAttribute('role');
+export function roleOf(element: Element, tag = builtIn(element, 'localName')): string {
+  const attribute = attributeOf(element, 'role');
   const explicit = attribute && explicitRole(attribute);
   if (explicit && explicit !== 'none') return explicit;
   const implicit = implicitRole(element, tag);
@@ -118,7 +118,7 @@ function implicitRole(element: Element, tag: string): string {
   switch (tag) {
     case 'a':
     case 'area':
-      return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
+      return hasAttribute(element, 'href') || hasAttribute(element, 'xlink:href') ? 'link' : '';
     case 'input': {
       const { type, list } = element as HTMLInputElement;
       const role = INPUT_ROLES[type] ?? 'textbox';
@@ -138,7 +138,7 @@ function implicitRole(element: Element, tag: string): string {
 }
 
 export function isEditorRoot(element: Element): boolean {
-  if (!element.hasAttribute('contenteditable'))
+  if (!hasAttribute(element, 'contenteditable'))
     return element instanceof HTMLBodyElement && document.designMode === 'on';
   return (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable;
 }

@@ -1,6 +1,6 @@
 /** The row that a control stands in: what tells it from its namesakes, and whether it still shows the same data. */
 import { oneLine, truncate } from '../core/text.ts';
-import { parentOf, rootsIn, shadowOf } from './tree.ts';
+import { attributeOf, builtIn, matches, parentOf, rootsIn, shadowOf } from './tree.ts';
 
 const ROW_TAG = /^(tr|li|article)$/;
 const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
@@ -46,14 +46,14 @@ function collectTexts(parent: ParentNode, found: string[], budget: { visits: num
   const root = parent instanceof Element && shadowOf(parent);
   if (root) collectTexts(root, found, budget);
   for (
-    let node = parent.firstChild;
+    let node = builtIn(parent, 'firstChild');
     node && found.length < MOST_TEXTS && budget.visits-- > 0;
-    node = node.nextSibling
+    node = builtIn(node, 'nextSibling')
   ) {
     if (node instanceof Text) {
       const text = oneLine(node.data.slice(0, 300));
       if (text) found.push(text);
-    } else if (node instanceof Element && !node.matches(NOT_DATA)) collectTexts(node, found, budget);
+    } else if (node instanceof Element && !matches(node, NOT_DATA)) collectTexts(node, found, budget);
   }
   return found;
 }
@@ -65,7 +65,7 @@ function twinOf(element: Element): Element | undefined {
 }
 
 function isRowLike(element: Element): boolean {
-  return ROW_TAG.test(element.localName) || ROW_ROLE.test(element.getAttribute('role') ?? '');
+  return ROW_TAG.test(element.localName) || ROW_ROLE.test(attributeOf(element, 'role') ?? '');
 }
 
 export function rowOf(control: Element): Row | undefined {
@@ -78,7 +78,7 @@ export function rowOf(control: Element): Row | undefined {
     level++, element = parentOf(element)
   ) {
     const tag = element.localName;
-    if (tag === 'td' || tag === 'th' || element.getAttribute('role')?.endsWith('cell')) continue;
+    if (tag === 'td' || tag === 'th' || attributeOf(element, 'role')?.endsWith('cell')) continue;
     if (!isRowLike(element) && !repeats(element, control)) continue;
     if (textsOf(element).length > ownWords) return describeRow(element, false);
     bare = element;
@@ -113,8 +113,8 @@ function describeRow(element: Element, bare: boolean): Row {
   row = {
     element,
     key: telling < 0 ? texts : texts.slice(0, telling + 1),
-    id: element.getAttribute('data-id') ?? element.getAttribute('data-key') ?? '',
-    place: twin ? `${counts.get(parent)}|${element.getAttribute('style')}|${neighbours.join('|')}` : '',
+    id: attributeOf(element, 'data-id') ?? attributeOf(element, 'data-key') ?? '',
+    place: twin ? `${counts.get(parent)}|${attributeOf(element, 'style')}|${neighbours.join('|')}` : '',
     bare,
   };
   rows.set(element, row);
@@ -135,9 +135,12 @@ export function rowText(row: Row | undefined): string {
 export function nearbyText(field: Element, side: 'before' | 'after'): string {
   let from: Element | null = field;
   for (let level = 0; from && level < 2; level++, from = from.parentElement) {
-    const step = (node: Node): Node | null => (side === 'before' ? node.previousSibling : node.nextSibling);
+    const step = (node: Node): Node | null => builtIn(node, side === 'before' ? 'previousSibling' : 'nextSibling');
     for (let node = step(from); node; node = step(node)) {
-      if (node instanceof Element && (node.matches(`input,${NOT_DATA}`) || node.querySelector('input,select,textarea')))
+      if (
+        node instanceof Element &&
+        (matches(node, `input,${NOT_DATA}`) || node.querySelector('input,select,textarea'))
+      )
         return '';
       if (node instanceof Element && (node.ariaHidden === 'true' || !node.checkVisibility())) continue;
       const text = node instanceof Element ? textsOf(node).join(' ') : node instanceof Text ? oneLine(node.data) : '';

@@ -6,14 +6,18 @@ import { found, idOf, labelWithRef } from './refs.ts';
 import { closest, elementAt, isFrame, rootsIn } from './tree.ts';
 import { boxesOf, isRendered, viewportRect } from './visibility.ts';
 import { arm } from './watch.ts';
-import { nextFrame } from './work.ts';
+import { nextFrame, nextTask } from './work.ts';
 
 /** A screen's worth keeps a little of the last one in sight. */
 const SCREEN_SHARE = 0.9;
 
 export const scrolling: Implementation<ScrollingApi> = {
   scroll,
-  afterScrolling,
+
+  async afterWheel() {
+    await nextFrame();
+    await afterScrolling();
+  },
 
   async scrollTo(locator) {
     const element = locate(locator);
@@ -32,10 +36,11 @@ function middleInSight(element: Element): Point | undefined {
   return width < 0 || height < 0 ? undefined : { x: x + width / 2, y: y + height / 2 };
 }
 
-/** Scroll listeners run with the next frame, and intersection observers after it. */
+/** Scroll listeners run with the next frame, and intersection observers in a task after it. */
 async function afterScrolling(): Promise<void> {
   await nextFrame();
-  await nextFrame();
+  await nextTask();
+  await nextTask();
 }
 
 async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Promise<Scrolled> {

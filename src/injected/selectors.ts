@@ -1,6 +1,7 @@
 /** CSS for an element, from what the page's own code calls it. */
 import { maskUrl } from '../core/secrets.ts';
 import { TEST_IDS } from '../core/target.ts';
+import { attributeOf, builtIn, hasAttribute, matches } from './tree.ts';
 
 /** Frameworks count or hash these, so the next run or build has others. */
 const GENERATED = /\d{3}|[:«»]|^_r_|^(ember|mui-|ext-|radix-|css-|sc-)|[_-](?=[a-z]*\d)[\da-z]{5,}$/i;
@@ -9,13 +10,13 @@ const MOST_SCOPES = 2;
 
 /** Selectors that the element matches by itself, the most lasting first. */
 export function ownSelectors(element: Element): string[] {
-  const tag = CSS.escape(element.localName);
+  const tag = CSS.escape(builtIn(element, 'localName'));
   const withAttribute = (name: string, prefix = ''): string[] => {
-    const value = element.getAttribute(name);
+    const value = attributeOf(element, name);
     const usable = value && value.length < 200 && maskUrl(value) === value;
     return usable ? [`${prefix}[${name}="${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\a ')}"]`] : [];
   };
-  const id = element.getAttribute('id');
+  const id = attributeOf(element, 'id');
   const classes = [...element.classList].filter((name) => !GENERATED.test(name)).slice(0, 2);
   return [
     ...TEST_IDS.flatMap((name) => withAttribute(name)),
@@ -29,8 +30,12 @@ export function ownSelectors(element: Element): string[] {
 /** Its tag under the nearest ancestors that have an id or a test id. */
 export function scopedSelectors(element: Element): string[] {
   const selectors: string[] = [];
-  for (let outer = element.parentElement; outer && selectors.length < MOST_SCOPES; outer = outer.parentElement) {
-    const [own] = outer.matches(IDENTIFIED) ? ownSelectors(outer) : [];
+  for (
+    let outer = element.parentElement;
+    outer && selectors.length < MOST_SCOPES;
+    outer = builtIn(outer, 'parentElement')
+  ) {
+    const [own] = matches(outer, IDENTIFIED) ? ownSelectors(outer) : [];
     if (own) selectors.push(`${own} ${CSS.escape(element.localName)}`);
   }
   return selectors;
@@ -42,14 +47,14 @@ export function uniqueSelector(element: Element, scope?: Element): string {
   const inScope = scope?.getRootNode() === root;
   const host =
     root instanceof ShadowRoot && !inScope && root.host !== scope ? `${uniqueSelector(root.host, scope)} ` : '';
-  const tag = CSS.escape(element.localName);
-  const plain = [tag, ...(element.hasAttribute('contenteditable') ? ['[contenteditable]'] : [])];
+  const tag = CSS.escape(builtIn(element, 'localName'));
+  const plain = [tag, ...(hasAttribute(element, 'contenteditable') ? ['[contenteditable]'] : [])];
   const own = [...ownSelectors(element), ...plain].find(
     (each) => (inScope ? scope : root).querySelectorAll(each).length === 1,
   );
   if (own) return host + own;
-  const parent = element.parentElement;
-  const place = [...(element.parentNode?.children ?? [])].indexOf(element) + 1;
+  const parent = builtIn(element, 'parentElement');
+  const place = [...builtIn<ParentNode, 'children'>(parent ?? root, 'children')].indexOf(element) + 1;
   const step = `${tag}:nth-child(${place})`;
   if (!parent) return host + step;
   return `${parent === scope ? ':scope' : uniqueSelector(parent, scope)} > ${step}`;

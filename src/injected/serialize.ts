@@ -4,7 +4,7 @@
  */
 
 /** Declared by the function that this script is pasted into. */
-declare let serialize: (value: unknown) => unknown;
+declare let entry: (value: unknown) => unknown;
 
 const DEEPEST = 100;
 
@@ -46,6 +46,6 @@ function plain(value: unknown, parent?: Ancestor): unknown {
   return fields;
 }
 
-serialize = (value) => plain(value);
+entry = (value) => plain(value);
 
-export type Serializer = typeof serialize;
+export type Entry = typeof entry;

@@ -1,7 +1,7 @@
 /** What a control holds and what state it is in. */
 import { isSecretName } from '../core/secrets.ts';
 import { declared, isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
-import { closest } from './tree.ts';
+import { attributeOf, closest, matches } from './tree.ts';
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -18,7 +18,7 @@ export function isSecret(element: Element): boolean {
   const secret =
     secretFields.has(element) ||
     element.type === 'password' ||
-    SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '') ||
+    SECRET_AUTOCOMPLETE.test(attributeOf(element, 'autocomplete') ?? '') ||
     (element.type === 'hidden' ? isSecretName(element.name) : /passw(or)?d/i.test(element.name));
   if (secret) secretFields.add(element);
   return secret;
@@ -46,9 +46,9 @@ export function valueOf(element: Element): string | undefined {
     return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
   if (element instanceof HTMLMeterElement) return String(element.value);
   if (isEditorRoot(element)) return editorText(element as HTMLElement);
-  const range = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
+  const range = attributeOf(element, 'aria-valuetext') ?? attributeOf(element, 'aria-valuenow');
   if (range !== null) return range;
-  return /^(combobox|textbox|searchbox)$/.test(element.getAttribute('role') ?? '')
+  return /^(combobox|textbox|searchbox)$/.test(attributeOf(element, 'role') ?? '')
     ? (element as HTMLElement).innerText
     : undefined;
 }
@@ -72,18 +72,18 @@ function editorText(editor: HTMLElement): string {
 
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
   if (isNativeToggle(element)) return element.indeterminate ? 'mixed' : element.checked;
-  const aria = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
+  const aria = attributeOf(element, 'aria-checked') ?? attributeOf(element, 'aria-pressed');
   if (aria === null && !TOGGLE_ROLES.has(roleOf(element))) return undefined;
   return aria === 'mixed' ? aria : aria === 'true' || (declared.get(element)?.states.includes('checked') ?? false);
 }
 
 export function isDisabled(element: Element): boolean {
-  const inDisabledControl = closest(element, (each) => each.localName !== 'fieldset' && each.matches(':disabled'));
+  const inDisabledControl = closest(element, (each) => each.localName !== 'fieldset' && matches(each, ':disabled'));
   return inDisabledControl !== undefined || element.closest('[aria-disabled="true"]') !== null;
 }
 
 export function isReadOnly(element: Element): boolean {
-  return (element as TextField).readOnly === true || element.getAttribute('aria-readonly') === 'true';
+  return (element as TextField).readOnly === true || attributeOf(element, 'aria-readonly') === 'true';
 }
 
 const ARIA_STATES = new Map(
@@ -107,7 +107,7 @@ export function statesOf(element: Element, tag: string): string[] {
   const states = new Set(declared.get(element)?.states);
   for (const attribute of element.getAttributeNames()) {
     const state = ARIA_STATES.get(attribute);
-    const value = state && element.getAttribute(attribute);
+    const value = state && attributeOf(element, attribute);
     if (!value || /^(false|none|undefined)$/.test(value)) continue;
     states.add(state === 'sort' ? value.replace(/\W/g, '') : value === 'mixed' ? 'mixed' : state);
   }
@@ -126,9 +126,9 @@ export function statesOf(element: Element, tag: string): string[] {
   }
   if (element instanceof HTMLOptionElement && element.selected) states.add('selected');
   if (tag === 'summary' && element.parentElement?.hasAttribute('open')) states.add('expanded');
-  if (element.matches(':disabled')) states.add('disabled');
-  if (element.matches(':required')) states.add('required');
-  if (element.matches(':user-invalid')) states.add('invalid');
+  if (matches(element, ':disabled')) states.add('disabled');
+  if (matches(element, ':required')) states.add('required');
+  if (matches(element, ':user-invalid')) states.add('invalid');
   if ((element as TextField).readOnly === true) states.add('readonly');
   return [...states];
 }

@@ -2,22 +2,41 @@
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
+/** A form's fields stand as its properties, and one named `parentNode` hides the real one. */
+export function builtIn<Holder extends Node, Key extends keyof Holder>(node: Holder, key: Key): Holder[Key] {
+  return node instanceof HTMLFormElement
+    ? (Reflect.get(HTMLFormElement.prototype, key, node) as Holder[Key])
+    : node[key];
+}
+
+const { getAttribute, hasAttribute: has, matches: fits } = Element.prototype;
+
+/** As the element's own methods, for one that may be a form. */
+export const attributeOf = (element: Element, name: string): string | null => getAttribute.call(element, name);
+export const hasAttribute = (element: Element, name: string): boolean => has.call(element, name);
+export const matches = (element: Element, selector: string): boolean => fits.call(element, selector);
+
 export function adoptShadowRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
 }
 
 export function shadowOf(element: Element): ShadowRoot | null {
-  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+  return builtIn(element, 'shadowRoot') ?? closedRoots.get(element) ?? null;
 }
 
 export function eachChild(element: Element, visit: (child: Node) => void): void {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
   if (assigned?.length) return assigned.forEach(visit);
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  for (
+    let child = builtIn<Node, 'firstChild'>(shadowOf(element) ?? element, 'firstChild');
+    child;
+    child = builtIn(child, 'nextSibling')
+  )
+    visit(child);
 }
 
 export function parentOf(node: Node): Element | null {
-  const parent = node.parentNode;
+  const parent = builtIn(node, 'parentNode');
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const root = shadowOf(parent);

@@ -6,6 +6,7 @@ import { notify } from './notify.ts';
 import { printLine } from './print.ts';
 import { noteLikeness } from './redrawn.ts';
 import { label, noteActedOn } from './refs.ts';
+import { contains } from './tree.ts';
 import { Unlisted } from './unlisted.ts';
 import { nextTask, runningAnimations, work } from './work.ts';
 
@@ -87,6 +88,12 @@ export function arm(element?: Element, expected = false): void {
   log.expected = expected ? element : undefined;
 }
 
+/** Whether the action under way brought the element into view. */
+export function hasArrived(element: Element): boolean {
+  model.update();
+  return log.added.some(({ owner }) => owner.element !== document.body && contains(owner.element, element));
+}
+
 export async function settle(budget: number): Promise<Settled> {
   const deadline = performance.now() + budget;
   let pending: string[];
@@ -107,14 +114,17 @@ export async function settle(budget: number): Promise<Settled> {
   for (const [field, message] of invalid)
     changes.lines.push({ sign: '~', line: `${label(field)} is invalid: ${message}` });
   if (changes.lines.length === 0) changes.lines.push(...(unlisted?.changes() ?? []));
+  if (seemsToWait()) pending.push(...work.distantTimers.values().map(timerText));
   announced = false;
   return { earlier: earlier.report(noteRestless), changes, pending };
 }
 
+const timerText = (delay: number): string => `a ${delay} ms timer`;
+
 function pendingWork(): string[] {
   const delays = [...work.timers.values()];
   const patient = delays.some((delay) => delay > SHORT_TIMER) && seemsToWait();
-  const pending = delays.filter((delay) => patient || delay <= SHORT_TIMER).map((delay) => `a ${delay} ms timer`);
+  const pending = delays.filter((delay) => patient || delay <= SHORT_TIMER).map(timerText);
   if (work.frames > 0) pending.push('an animation frame');
   if (mutated.size === 0) return pending;
   for (const { animation, target } of runningAnimations('showing', [document, ...model.roots])) {

@@ -1,8 +1,10 @@
 /** The timers and frames that an action started, told apart from those that the page runs anyway. */
 import { TIMER_EVENT } from './timer-event.ts';
 
-/** Longer timers are not the action's result: they hide toasts and end sessions. */
+/** Longer timers are not waited for. */
 const LONGEST_TIMER = 2000;
+/** Longer ones still are not the action's result: they end sessions and give up on requests. */
+const LONGEST_NAMED_TIMER = 8000;
 /** A callback that schedules itself more often than this is a loop. */
 const MOST_REPEATS = { timer: 4, frame: 30 };
 /** How long a callback that the page scheduled by itself is remembered as routine. */
@@ -20,6 +22,8 @@ class Work {
 
   /** Delays by the page's timer id. */
   readonly timers = new Map<number, number>();
+  /** Those that the input itself set for later than an action waits. */
+  readonly distantTimers = new Map<number, number>();
   frames = 0;
 
   #watching = false;
@@ -37,6 +41,7 @@ class Work {
   watch(watching: boolean): void {
     this.#watching = watching;
     this.timers.clear();
+    this.distantTimers.clear();
     this.#repeats.clear();
   }
 
@@ -56,7 +61,11 @@ class Work {
     if (kind !== 'timer' && kind !== 'frame') return;
     const now = performance.now();
     if (kind === 'frame') this.lastMotion = now;
-    if (!this.#isCaused(`${kind} ${delay} ${size}`, MOST_REPEATS[kind], now) || Number(delay) > LONGEST_TIMER) return;
+    if (!this.#isCaused(`${kind} ${delay} ${size}`, MOST_REPEATS[kind], now)) return;
+    if (Number(delay) > LONGEST_TIMER) {
+      if (this.#inInput && Number(delay) <= LONGEST_NAMED_TIMER) this.distantTimers.set(Number(id), Number(delay));
+      return;
+    }
     if (kind === 'frame') {
       this.frames++;
       void nextFrame().then(() => this.#finishFrame());
@@ -81,6 +90,7 @@ class Work {
   }
 
   #finish(id: number): void {
+    this.distantTimers.delete(id);
     if (this.timers.delete(id)) this.onProgress();
   }
 

@@ -1,5 +1,5 @@
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
-import { injectedFunction } from '../injected-function.ts';
+import { injectedFunction } from '../../browser/page-scripts.ts';
 import { isAbridged } from './format.ts';
 
 /** A page that logs objects faster than they can be read gets the browser's previews for the rest. */

@@ -3,7 +3,7 @@ import type { Allowlist } from '../../core/allowlist.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import { broadcast } from '../broadcast.ts';
-import { injectedFunction } from '../injected-function.ts';
+import { injectedFunction } from '../../browser/page-scripts.ts';
 
 /** Runs `injected/seal.ts` in every document and worker, ahead of its first script. */
 export class Seal {

@@ -2,8 +2,8 @@ import type { PageDocument } from '../../browser/document.ts';
 import type { Protocol } from '../../cdp/session.ts';
 import type { PageFetch } from '../../core/page-fetch.ts';
 import type { Task } from '../../core/task.ts';
-import { injectedFunction } from '../injected-function.ts';
-import { OWN_SCHEME } from '../source-maps/position.ts';
+import { injectedFunction } from '../../browser/page-scripts.ts';
+import { OWN_SCHEME } from '../../core/page-api.ts';
 
 /** A `source` is a source map or a file that one names, and is left out of the capture. */
 export type Purpose = 'source' | 'resend';

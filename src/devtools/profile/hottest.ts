@@ -1,6 +1,5 @@
 import type { Protocol } from '../../cdp/session.ts';
-import { HOOK_URL } from '../../core/page-api.ts';
-import { OWN_SCHEME } from '../source-maps/position.ts';
+import { HOOK_URL, OWN_SCHEME } from '../../core/page-api.ts';
 
 export interface Hot {
   frame: Protocol.Runtime.CallFrame;

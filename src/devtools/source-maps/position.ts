@@ -1,4 +1,5 @@
 import type { Protocol } from '../../cdp/session.ts';
+import { OWN_SCHEME } from '../../core/page-api.ts';
 import { maskUrl } from '../../core/secrets.ts';
 import { oneLine, truncate } from '../../core/text.ts';
 
@@ -33,9 +34,6 @@ export interface StackFrame extends RawPosition {
 
 /** Innermost first. Equal stacks are one object, since a busy page has few and repeats them. */
 export type Stack = readonly StackFrame[];
-
-/** The scheme of the scripts that Pagehand itself runs in a page. */
-export const OWN_SCHEME = 'pagehand:';
 
 const MOST_FRAMES = 32;
 const LONGEST_URL = 2000;

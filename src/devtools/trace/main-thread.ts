@@ -1,6 +1,7 @@
 /** The page's long tasks, and the code behind an event. */
 import * as Trace from '@paulirish/trace_engine';
-import { OWN_SCHEME, type RawPosition } from '../source-maps/position.ts';
+import { OWN_SCHEME } from '../../core/page-api.ts';
+import type { RawPosition } from '../source-maps/position.ts';
 import { micros, type Wording } from './wording.ts';
 
 type Data = Trace.Handlers.Types.HandlerData;
