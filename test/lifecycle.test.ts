@@ -71,6 +71,11 @@ test('an idle session ends, and the next command says so', async () => {
   expect(await fails('session-lost', 'snapshot')).toContain('it was idle for 200 ms');
 });
 
+test('commands that need no session do not keep one alive', async () => {
+  await ok('open', page, '--idle-timeout', '500ms');
+  await eventually(async () => (await ok('help', 'open')).includes('open') && daemons().length === 0);
+});
+
 test('a flag that is left out changes nothing, and one that conflicts names restart', async () => {
   await ok('open', page, '--profile', 'work');
   const { browserPid, endpoint } = await status();

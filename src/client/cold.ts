@@ -9,6 +9,7 @@ import { bunCommand } from '../core/runtime.ts';
 import { readSettings } from '../core/settings.ts';
 import { Task } from '../core/task.ts';
 import { completeUrl } from '../core/url.ts';
+import { VERSION } from '../core/version.ts';
 import type { Caller, Elsewhere, Reply } from '../core/wire.ts';
 import { refuse } from '../daemon/render.ts';
 
@@ -43,6 +44,8 @@ export async function startDaemon(
   caller: Caller,
   handlers: Handlers,
 ): Promise<Started> {
+  if (argv.join(' ') === '--version' && caller.output !== 'json' && !caller.env.PAGEHAND_JSON)
+    return { exitCode: 0, stdout: `${VERSION}\n`, stderr: '' };
   const early = plainOpen(argv, caller);
   const understood = early ? { settings: early } : (await pipeline()).understand(argv, caller);
   if ('exitCode' in understood) return understood;

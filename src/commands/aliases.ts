@@ -7,6 +7,7 @@ export const ALIASES: Record<string, Rewrite> = {
   launch: 'open --url-optional',
   start: 'open --url-optional',
   stop: 'close',
+  session: 'session list',
   observe: 'snapshot',
   waitfor: 'wait',
   'wait-element': 'wait element',

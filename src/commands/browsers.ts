@@ -36,6 +36,7 @@ export const browsers = group({
       summary: 'Check the runtime, folders, browser, endpoint and daemon.',
       details: 'It starts the browser for a moment. Each failed check has a remedy, and the exit code is then 1.',
       scope: 'none',
+      inClient: true,
       effect: 'read',
       run: async (_, context) => (await import('../launch/doctor.ts')).examine(requestOf(context), context.caller),
       text: (findings) =>
@@ -67,6 +68,7 @@ export const browsers = group({
       details:
         "The JSON's fields go into the provider's create call. For a browser that ends with the session, use --provider with open.",
       scope: 'none',
+      inClient: true,
       effect: 'act',
       timeout: 90_000,
       input: () => ({ options: arg.json(z.record(z.string(), z.unknown(), 'needs a JSON object')).optional() }),
@@ -101,6 +103,7 @@ export const browsers = group({
     'cloud list': command({
       summary: 'The browsers that are running on a provider.',
       scope: 'none',
+      inClient: true,
       effect: 'read',
       async run(_, context) {
         const cloud = await cloudOf(context);
@@ -119,6 +122,7 @@ export const browsers = group({
     'cloud stop': command({
       summary: 'Stop a browser on a provider.',
       scope: 'none',
+      inClient: true,
       effect: 'act',
       input: () => ({ id: arg.text() }),
       positional: ['id'],
@@ -137,6 +141,7 @@ export const browsers = group({
     'cloud profiles': command({
       summary: 'The profiles that a provider keeps, for --profile.',
       scope: 'none',
+      inClient: true,
       effect: 'read',
       run: async (_, context) => (await cloudOf(context)).profiles(),
       text: (all) =>
@@ -161,6 +166,7 @@ export const browsers = group({
       details:
         'They go into the cloud profile of the same name, which is made if need be. The local profile is only read.',
       scope: 'none',
+      inClient: true,
       effect: 'act',
       timeout: 120_000,
       input: () => ({

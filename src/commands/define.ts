@@ -34,7 +34,7 @@ export interface BaseContext {
 }
 
 export interface Contexts {
-  /** Runs in the client. */
+  /** Needs no session. A daemon that is running answers, since it has the catalog loaded; else the client does. */
   none: BaseContext;
   /** Runs in the daemon if there is one, and starts none. */
   daemon: BaseContext & { host?: SessionHost };
@@ -59,6 +59,8 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   scope: In;
   /** `act` changes something. In a tab, it then settles and reports its effects. */
   effect: 'read' | 'act';
+  /** With no scope: it uses the caller's terminal, rights or network, so no daemon may answer for it. */
+  inClient?: true;
   /** It does not wait its turn in the tab. */
   immediate?: true;
   /** It may start afresh where the session was lost or the selected tab has closed. */

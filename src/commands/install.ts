@@ -19,6 +19,7 @@ export const install = group({
         'Compile the client, which saves some milliseconds on each command, and fetch a browser if there is none.',
       details: 'Optional. Run it again after an upgrade, which puts the launcher back.',
       scope: 'none',
+      inClient: true,
       effect: 'act',
       timeout: 120_000,
       input: () => ({

@@ -4,7 +4,7 @@ import { requireOffered } from '../core/offered-variables.ts';
 import type { SessionHost } from '../session/host.ts';
 import type { Around, Invocation } from './define.ts';
 
-/** Commands that run in the client can reach the whole machine, so they are refused unless they are named here. */
+/** Commands that need no session can reach the whole machine, so they are refused unless they are named here. */
 const HARMLESS = /^(help|version|skills|export|state (list|delete)|auth (list|show|save|delete))$/;
 
 /** A stored password has been typed there, so the requests and fields that are kept may hold it. */

@@ -19,6 +19,7 @@ function way(name: WayName, definition: WayDefinition) {
   return command({
     ...definition,
     scope: 'none',
+    inClient: true,
     effect: 'act',
     input: () => ({
       ...(definition.usage ? { words: arg.text().array().optional() } : {}),

@@ -23,6 +23,7 @@ export const workspaceCommands = {
     summary: 'Make .pagehand/ for scripts, site notes and failure traces, and install the agent skill.',
     details: 'A file that is already there stays as it is.',
     scope: 'none',
+    inClient: true,
     effect: 'act',
     input: () => ({ force: arg.switch().describe('Replace skill files that differ from this version') }),
     run({ force }, { caller: { cwd } }) {

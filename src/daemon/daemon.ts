@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { CATALOG } from '../commands/catalog.ts';
+import type { Invocation } from '../commands/define.ts';
 import { formatDuration } from '../core/duration.ts';
 import { PagehandError } from '../core/errors.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import { writeRecord } from '../core/session-record.ts';
 import { VERSION } from '../core/version.ts';
-import type { Request } from '../core/wire.ts';
+import type { Reply, Request } from '../core/wire.ts';
 import { sweep } from '../launch/sweep.ts';
 import { SessionHost } from '../session/host.ts';
 import { Peer } from './peer.ts';
@@ -67,15 +68,16 @@ export class Daemon {
     if (version !== VERSION && ('exitCode' in understood || /session|tab/.test(understood.command.scope)))
       return peer.finish({ id, reply: refuse(versionMismatch(version), argv, runner.caller) });
     if ('exitCode' in understood) return peer.finish({ id, reply: understood });
-    if (understood.command.scope === 'none') return peer.finish({ id, local: true });
+    if (understood.command.scope === 'none') {
+      if (understood.command.inClient || version !== VERSION) return peer.finish({ id, local: true });
+      peer.finish({ id, reply: await this.#answer(understood, argv, { ...runner, host: undefined }) });
+      return this.#rest();
+    }
     const { session = 'default' } = understood.settings;
     if (session !== this.session) return peer.finish({ id, elsewhere: session });
 
-    this.#running++;
-    clearTimeout(this.#idleTimer);
     this.#idleTimeout = understood.settings.idleTimeout ?? this.#idleTimeout;
-    const reply = await respond(understood, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
-    this.#running--;
+    const reply = await this.#answer(understood, argv, runner);
     // Polling the status must not keep a browser alive, which may be paid for by the minute.
     const { scope, effect } = understood.command;
     if (scope !== 'daemon' || effect !== 'read') this.#lastUsed = performance.now();
@@ -86,6 +88,14 @@ export class Daemon {
     }
     peer.finish({ id, reply });
     this.#rest();
+  }
+
+  async #answer(invocation: Invocation, argv: string[], runner: Runner): Promise<Reply> {
+    this.#running++;
+    clearTimeout(this.#idleTimer);
+    const reply = await respond(invocation, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
+    this.#running--;
+    return reply;
   }
 
   #rest(): void {
