@@ -64,6 +64,13 @@ describe('in a session', () => {
     expect(await fails('usage', 'fill', 'input', '--oops')).toContain('put -- before');
   });
 
+  test('a submit that the page ignores says so, and a move of the focus does not', async () => {
+    await ok('open', form);
+    expect(await ok('fill', 'input', '', '--submit')).toContain('no effect seen');
+    expect(await ok('fill', 'input', '')).not.toContain('no effect seen');
+    expect(await ok('press', 'Tab')).not.toContain('no effect seen');
+  });
+
   test('a failure exits 1 with a code and a cause on stderr, and -q prints nothing on success', async () => {
     expect(await run('click', '#nope', '--wait', '0')).toMatchObject({
       exitCode: 1,

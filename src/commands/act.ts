@@ -94,6 +94,7 @@ export const act = group({
         'Works on every input type, lists, checkboxes and rich editors. A mask may format the text; any other difference is a failure.',
       scope: 'tab',
       effect: 'act',
+      expectsEffect: ({ submit }) => Boolean(submit),
       input: () => ({
         target: arg.target(),
         text: arg.secret(),
@@ -148,7 +149,7 @@ export const act = group({
       summary: 'Press keys, one after another.',
       scope: 'tab',
       effect: 'act',
-      expectsEffect: true,
+      expectsEffect: ({ key }) => !key.some((typed) => /tab$/i.test(typed)),
       input: () => ({ key: arg.text().array() }),
       positional: ['key'],
       examples: ['Enter', 'ctrl+a Backspace', 'Shift+Tab'],

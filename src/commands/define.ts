@@ -74,7 +74,7 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   /** It shows the page as it is now, so earlier changes that are still there need no telling. */
   showsPage?: true;
   /** Having no effect at all is worth saying. */
-  expectsEffect?: true;
+  expectsEffect?: true | ((input: InputOf<S>) => boolean);
   /** In place of the usual 30 s. */
   timeout?: number | ((input: InputOf<S>) => number | undefined);
   /** A function, so that only the schemas in use are built. */

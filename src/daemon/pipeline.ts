@@ -148,7 +148,7 @@ async function runInScope(
 }
 
 async function runAction(
-  { command, settings }: Invocation,
+  { command: { expectsEffect }, input, settings }: Invocation,
   context: Omit<Contexts['tab'], 'settle'>,
   run: (context: Contexts['tab']) => Promise<void>,
   outcome: Outcome,
@@ -167,8 +167,8 @@ async function runAction(
   } finally {
     context.report(await action.finish());
   }
-  if (command.expectsEffect && outcome.effects.length === 0)
-    outcome.effects.push({ kind: 'note', text: 'no effect seen' });
+  const expected = typeof expectsEffect === 'function' ? expectsEffect(input) : expectsEffect;
+  if (expected && outcome.effects.length === 0) outcome.effects.push({ kind: 'note', text: 'no effect seen' });
 }
 
 function explainUntil(error: unknown): never {
