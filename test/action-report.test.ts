@@ -196,6 +196,27 @@ describe('what an action waits for and tells', () => {
     }
   });
 
+  test('requests from an interval that the action started, and no fetched templates', async () => {
+    site.route('/row.html', () => new Response('<li>'));
+    site.route('/job', () => Bun.sleep(100).then(() => Response.json({})));
+    const ask = `clearInterval(timer); await fetch('/row.html'); await fetch('/job'); document.body.append('Ready')`;
+    await ok('open', button(`const timer = setInterval(async () => { ${ask} }, 20)`));
+    const reply = await ok('click', 'button');
+    expect(reply).toMatch(/GET \/job 200[^]*Ready/);
+    expect(reply).not.toContain('row.html');
+  });
+
+  test('a source line hides its secret, unless it is revealed', async () => {
+    await ok('open', button(`const url = '/?token=' + 1, password = 'hunter22'; null.x`));
+    expect(await ok('click', 'button')).toContain(`'/?token=' + 1, password = '[hidden]'`);
+    expect(await ok('errors', '--reveal')).toContain(`password = 'hunter22'`);
+  });
+
+  test('a logged map hides its secrets', async () => {
+    await ok('open', button(`console.error(new Map([['password', 'hunter' + 22]]))`));
+    expect(await ok('click', 'button')).toContain('{"password" => "[hidden]"}');
+  });
+
   test('the same request and the same error again for each click, with repeats counted', async () => {
     await ok(
       'open',
@@ -279,6 +300,13 @@ describe('waits', () => {
     await ok('press', 'Shift');
     for (const argv of [['network', 'waited'], ['console', 'saved'], ['error']])
       await fails('timeout', 'wait', ...argv, '50');
+  });
+
+  test('the network is idle in spite of a long poll, which is named', async () => {
+    site.route('/updates', (_, { path }) => (Number(path.split('=')[1]) < 3 ? Response.json({}) : never()));
+    const loop = `for (let n = 0; ; n++) await (await fetch('/updates?after=' + n)).text()`;
+    await ok('open', site.page(`<script>(async () => { ${loop} })()</script>`));
+    expect(await ok('wait', 'networkidle')).toMatch(/idle, but for long polling by r\d+ GET \/updates\?after=3$/);
   });
 
   test('the network is idle only after the last of a slow chain, whatever polls meanwhile', async () => {

@@ -77,7 +77,7 @@ test('a locale alone leaves the user agent and its client hints as they were', a
 });
 
 test('an Android device sends client hints to match', async () => {
-  await ok('set', 'device', 'Pixel 5');
+  await ok('set', 'device', 'Pixel 7');
   await ok('open', blank);
   const { headers } = site.hits.at(-1)!;
   expect([headers.get('sec-ch-ua-platform'), headers.get('sec-ch-ua-mobile')]).toEqual(['"Android"', '?1']);

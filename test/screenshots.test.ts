@@ -55,6 +55,18 @@ test('an element in a scrolled frame of another site, below the fold, is exact a
   expect(await seen('scrollY', '--frame', '127.0.0.1')).toBe(0);
 });
 
+test('the whole page has the images that load on scrolling, and stays where it was', async () => {
+  const image = (colour: string) =>
+    site.route(`/${colour.slice(1)}.svg`, () => {
+      const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40" style="background:${colour}"/>`;
+      return new Response(svg, { headers: { 'content-type': 'image/svg+xml' } });
+    });
+  await open(`${gap(6000)}<img loading=lazy width=40 height=40 src=${image(RED)}>${gap(1500)}<img id=late width=40 height=40>
+    <script>new IntersectionObserver(([seen]) => seen.isIntersecting && (late.src = '${image(BLUE)}')).observe(late)</script>`);
+  const { count } = await shot('--full');
+  expect([count(RED), count(BLUE), await seen('scrollY')]).toEqual([1600, 1600, 0]);
+});
+
 test('an element of a zoomed-out phone page is exact', async () => {
   await ok('set', 'viewport', '390x844x2,mobile');
   await open(`${gap(3000)}${box('red', RED, 100, 60, 'margin-left:700px')}${gap(3000)}`);

@@ -28,7 +28,9 @@ const sawPassword = (): boolean => site.hits.some(({ body }) => body.includes('c
 const FIELDS = '<label>Name <input name=user></label> <label>Secret <input name=p type=password></label>';
 const SESSION = { 'set-cookie': 'sid=ok; HttpOnly' };
 site.route('/me', ({ headers }) => new Response('', { status: headers.get('cookie')?.includes('sid=ok') ? 200 : 401 }));
-site.route('/home', () => html('<h1>Orders</h1>'));
+site.route('/home', ({ headers }) =>
+  headers.get('cookie')?.includes('sid=ok') ? html('<h1>Orders</h1>') : redirect('/login0'),
+);
 site.route('/api', (_, { body }) =>
   isRight(body) ? new Response('', { headers: SESSION }) : new Response('', { status: 401 }),
 );
@@ -208,6 +210,20 @@ describe('auth login', () => {
     );
     await fails('login-unconfirmed', 'auth', 'login', 'a', '--wait', '0.2');
     await ok('auth', 'login', 'a', '--until', 'Hola');
+  });
+
+  test.each([
+    ['in place', () => html('Falsches Passwort', { headers: { 'set-cookie': 'sessionid=4f9a2c71' } })],
+    ['on a page of its own', () => redirect(site.page('Falsches Passwort'), { 'set-cookie': 'sessionid=4f9a2c71' })],
+  ])('cannot tell from a refusal in another language %s, though a session begins', async (_, refuse) => {
+    await save('a', loginPage(FORM, refuse), WRONG);
+    expect(await fails('login-unconfirmed', 'auth', 'login', 'a', '--wait', '0.3')).toContain('Falsches Passwort');
+  });
+
+  test('takes a stored access token as a sign, in any language', async () => {
+    const accept = `localStorage.accessToken = 'b81f0c3e77'; this.outerHTML = 'Pedidos'; return false`;
+    await save('a', site.page(`<form onsubmit="${accept}">${FIELDS}<button>Go</button></form>`));
+    expect(await ok('auth', 'login', 'a')).toContain('access token');
   });
 
   test('says when the site wants a code as well', async () => {

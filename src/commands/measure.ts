@@ -63,8 +63,8 @@ async function traceUntilQuiet(
   const { Tracer } = await import('../devtools/trace/tracer.ts');
   const { LoadWatch } = await import('../devtools/trace/load-watch.ts');
   const tracer = session.use(Tracer);
-  await using watch = new LoadWatch(page);
-  await Promise.all([loading && watch.watchTimers(), loading?.hard && watch.bypassCache(session)]);
+  await using watch = new LoadWatch(session, page);
+  await Promise.all([loading && watch.watchTimers(), loading?.hard && watch.bypassCache()]);
   const unfinished = await tracer.start(tab, { ...options, loadsOnly: Boolean(loading) }, task, async () => {
     if (loading) await load(context, loading.url, loading.hard);
     return watch.quiet();

@@ -53,13 +53,13 @@ export const networkWaits = group({
     'wait networkidle': command({
       ...READS_CAPTURE,
       summary: 'Wait until the page has had no request in flight for half a second.',
-      details: 'Sockets, event streams, media, beacons and polling by setInterval do not count.',
+      details: 'Sockets, event streams, media, beacons and polling do not count.',
       input: () => ({ seconds: arg.duration('s').optional() }),
       positional: ['seconds'],
       timeout: ({ seconds }) => seconds,
       async run(_, { session, page }) {
-        await waitForIdle(session.use(Network), page);
-        return 'the network is idle';
+        const polls = await waitForIdle(session.use(Network), page);
+        return `the network is idle${polls.length > 0 ? `, but for long polling by ${polls.join(', ')}` : ''}`;
       },
     }),
     'wait network': command({

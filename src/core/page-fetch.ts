@@ -4,7 +4,8 @@ export interface PageFetch {
   init: {
     method?: string;
     headers?: Record<string, string>;
-    credentials?: 'include' | 'same-origin';
+    credentials?: 'include' | 'same-origin' | 'omit';
+    redirect?: 'manual';
     cache?: 'no-cache' | 'no-store';
   };
   base64Body?: string;

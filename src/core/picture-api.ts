@@ -36,6 +36,8 @@ export interface PictureApi {
   hideScrollbar(): void;
   /** Undoes the three above. */
   unpose(): void;
+  /** Scrolls to the images above `bottom` that wait to be seen, and back. Returns how many have not come in time. */
+  loadLazyImages(bottom: number, patience: number): number;
   /** The element in the middle of the page that scrolls in its place, as in an app's shell. */
   innerScroller(): Found | null;
   /** The part of each element that can be seen; `null` for one that is hidden or covered. */

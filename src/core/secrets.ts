@@ -58,7 +58,7 @@ function decoded(text: string): string {
 }
 
 /** A URL-encoded form or query. A value may itself be a URL or JSON with a secret in it. */
-export function maskForm(form: string): string {
+function maskForm(form: string): string {
   return form.replace(/(^|[?&#])([^=&#?]+)=([^&#]+)/g, (whole, lead: string, name: string, value: string) => {
     const inner = decoded(value);
     if (isSecretField(decoded(name), inner)) return `${lead}${name}=${MASK}`;
@@ -98,10 +98,17 @@ function maskNested(value: string): string {
   }
 }
 
-/** `password: "…"` and `token = '…'`, as in GraphQL, scripts and printed objects. */
+/** In `'?token=' + token`, the quote ends a string and what follows is code. */
+const NOT_CLOSING = String.raw`(?!(?<=[?&;"'][\w-]{1,64}=["'])\s?[+,)])`;
+const QUOTED_FIELD = new RegExp(
+  String.raw`(?<![\w-])([\w-]{1,64})(["']?\s{0,4}(?::|=>?)\s{0,4})(["'])${NOT_CLOSING}((?:\\.|(?!\3)[^\\\n]){1,8192})\3`,
+  'g',
+);
+
+/** `password: "…"`, `token = '…'` and `"token" => "…"`, as in GraphQL, scripts and printed objects. */
 function maskQuotedFields(text: string, isSecret = isSecretField): string {
   return text.replace(
-    /(?<![\w-])([\w-]{1,64})(["']?\s{0,4}[:=]\s{0,4})(["'])((?:\\.|(?!\3)[^\\\n]){1,8192})\3/g,
+    QUOTED_FIELD,
     (_, name: string, between: string, quote: string, value: string) =>
       `${name}${between}${quote}${isSecret(name, value) ? MASK : maskQuotedFields(value, isSecret)}${quote}`,
   );

@@ -19,8 +19,8 @@ export interface SignInView {
   offersSignOut: boolean;
   /** The short lines of its visible text. */
   lines: string[];
-  /** Changes when its local or session storage does. */
-  storage: string;
+  /** Its local and session storage, as `name=mark`. A mark changes when the value does. */
+  stored: string[];
 }
 
 export interface SignInApi {

@@ -1,6 +1,7 @@
 import type { Implementation, Rect } from '../core/page-api.ts';
 import type { PictureApi, Tag } from '../core/picture-api.ts';
 import { covers, hasArea, intersect } from '../core/rect.ts';
+import { loadLazyImages } from './lazy-images.ts';
 import { locate } from './query.ts';
 import { failHidden, receives } from './reach.ts';
 import { found, peek } from './refs.ts';
@@ -45,6 +46,8 @@ export const picturing: Implementation<PictureApi> = {
       if (element.scrollLeft !== place.left || element.scrollTop !== place.top) element.scrollTo(place);
     scrolledFrom.clear();
   },
+
+  loadLazyImages,
 
   innerScroller() {
     const scrolls = (element: Element): boolean =>

@@ -11,7 +11,8 @@ const BUTTONS = 'button, input:is([type=submit], [type=image], [type=button]), [
 const GOES_ON = /\b(log ?[io]n|sign ?[io]n|continue|next|submit)\b/i;
 const GOES_ELSEWHERE = /\b(with|forgot|passkey|sso|show|hide|cancel|back)\b/i;
 const ENROLS = /sign ?up|register|create|subscribe|join/i;
-const SIGNS_OUT = /\b(log|sign)[ -]?(out|off)\b/i;
+const SIGNS_OUT =
+  /\b((log|sign)[ _-]?(out|off)|abmelden|déconnexion|se déconnecter|cerrar sesión|uitloggen)\b|ログアウト|退出登录/i;
 const USERNAME = /user|e-?mail|login|account|identifier|phone/i;
 const CODE = /one-time-code|\b(t?otp|2fa|mfa)\b|(verification|authentication|security|digit) code/i;
 const LONGEST_LINE = 200;
@@ -104,17 +105,20 @@ function describe({ form, submit }: Group, username?: Element, password?: Elemen
   return { username: usernameId, password: passwordId, submit: submitId, postsTo };
 }
 
-function storageMark(): string {
+function storageMarks(): string[] {
   try {
     const items = [localStorage, sessionStorage].flatMap((storage) => Object.entries<string>(storage));
-    return items
-      .map(([name, value]) => `${name}:${value.length}:${value.slice(-20)}`)
-      .toSorted()
-      .join();
+    return items.map(([name, value]) => `${name}=${value.slice(0, 20)}${value.slice(20).slice(-20)}`);
   } catch {
     // A frame may be denied storage.
-    return '';
+    return [];
   }
+}
+
+/** Addresses are mostly English, whatever the page's language. */
+function signsOut(control: Element): boolean {
+  const address = control.getAttribute('href') ?? (control as HTMLButtonElement).form?.getAttribute('action');
+  return SIGNS_OUT.test(`${wordsOn(control)} ${address}`);
 }
 
 expose<SignInApi>(SIGN_IN_API, {
@@ -124,11 +128,9 @@ expose<SignInApi>(SIGN_IN_API, {
     return {
       form: findForm(inputs),
       asksForCode: inputs.some((input) => CODE.test(hints(input))),
-      offersSignOut: shown(`a, ${BUTTONS}`).some((control) =>
-        SIGNS_OUT.test(`${wordsOn(control)} ${control.getAttribute('href')}`),
-      ),
+      offersSignOut: shown(`a, ${BUTTONS}`).some(signsOut),
       lines: lines.filter((line) => line && line.length <= LONGEST_LINE).slice(0, MOST_LINES),
-      storage: storageMark(),
+      stored: storageMarks(),
     };
   },
 

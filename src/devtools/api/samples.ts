@@ -72,9 +72,11 @@ export function fieldsOf<T>(pairs: Iterable<[string, T]>): Record<string, T | T[
 
 /** What a response calls itself by, which tells that `/users/ada` has an id in it. */
 function idsIn(value: unknown): string[] {
-  const fields = Object.entries(Object(value) as object);
+  const fieldsIn = (each: unknown) =>
+    each && typeof each === 'object' && !Array.isArray(each) ? Object.entries(each) : [];
+  const fields = fieldsIn(value);
   const [, wrapped] = fields.find(([key]) => key === 'data' || fields.length === 1) ?? [];
-  return [...fields, ...(typeof wrapped === 'object' ? Object.entries(wrapped ?? {}) : [])].flatMap(([key, each]) =>
+  return [...fields, ...fieldsIn(wrapped)].flatMap(([key, each]) =>
     ID_FIELD.test(key) && typeof each === 'string' && each ? encodeURIComponent(each) : [],
   );
 }

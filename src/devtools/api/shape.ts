@@ -22,16 +22,29 @@ const KEY_MARK = '.';
 /** Every sample validates against the result. A field that some sample lacks is not `required`. */
 export function inferSchema(samples: unknown[]): JsonSchema {
   if (samples.length === 0) return {};
-  return tidy(createCompoundSchema(samples.map((sample) => prepare(sample, DEEPEST))) as JsonSchema);
+  return tidy(createCompoundSchema(oneOfEachShape(samples, DEEPEST)) as JsonSchema);
 }
 
+/** A small value of the same shape. The library makes a schema for every item, which a long list cannot afford. */
 function prepare(value: unknown, depth: number): unknown {
+  if (typeof value === 'number') return Number.isInteger(value) ? 0 : 0.5;
+  if (typeof value === 'string') return '';
+  if (typeof value === 'boolean') return true;
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return depth === 0 ? [] : value.map((item) => prepare(item, depth - 1));
+  if (Array.isArray(value)) return depth === 0 ? [] : oneOfEachShape(value, depth - 1);
   const entries = depth === 0 ? [] : Object.entries(value);
-  const prepared = entries.map(([key, each]) => [KEY_MARK + key, prepare(each, depth - 1)] as const);
-  const keyedByIds = entries.length > 0 && entries.every(([key]) => isIdSegment(key));
-  return keyedByIds ? { [ANY_KEY]: prepared.map(([, each]) => each) } : Object.fromEntries(prepared);
+  if (entries.length > 0 && entries.every(([key]) => isIdSegment(key)))
+    return { [ANY_KEY]: oneOfEachShape(Object.values(value), depth - 1) };
+  return Object.fromEntries(entries.map(([key, each]) => [KEY_MARK + key, prepare(each, depth - 1)]));
+}
+
+function oneOfEachShape(values: unknown[], depth: number): unknown[] {
+  const shapes = new Map<string, unknown>();
+  for (const value of values) {
+    const prepared = prepare(value, depth);
+    shapes.getOrInsert(JSON.stringify(prepared), prepared);
+  }
+  return [...shapes.values()];
 }
 
 function tidy({ type, properties, required, items, anyOf }: JsonSchema): JsonSchema {

@@ -85,7 +85,7 @@ export class Console {
       const { source: type, level, text, url, stackTrace, networkRequestId } = entry;
       if (isReplay(entry.timestamp)) return;
       // A worker's lines come from its own session as well. Nobody asked for the icon.
-      if (type === 'worker' || url?.endsWith('/favicon.ico') || purposeOf(stackTrace) === 'source') return;
+      if (type === 'worker' || url?.endsWith('/favicon.ico') || purposeOf(stackTrace) === 'own') return;
       const about = networkRequestId && url && !text.includes(url) ? ` ${url}` : '';
       const stack = stackTrace ? stackOf(stackTrace) : stackAt(entry);
       this.#write(target, reader, [textValue(text + about)], { level: LEVELS[level] ?? 'log', type, stack });

@@ -8,7 +8,7 @@ type Preview = Protocol.Runtime.ObjectPreview;
 const STACK_LINE = /^ {4}at (?:async )?(?:(.*?) \()?(\S+?):(\d+):(\d+)\)?$/gm;
 
 /** An error's description without its stack. */
-export function headline(description: string): string {
+function headline(description: string): string {
   return description.split(/\n {4}at /, 1)[0] as string;
 }
 

@@ -31,7 +31,7 @@ export class ErrorReports {
     this.#untold.delete(message);
     if (late && (message.shown === message.count || !this.host.use(Console).history.get(id))) return undefined;
     const [origin] = await Promise.all([
-      mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
+      mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task, reveal) : undefined,
       reading && task.within(READING_WITHIN, reading),
     ]);
     const text = messageLine(message, reveal, { count }) + (origin ? `\n  ${frameLine(origin)}` : '');

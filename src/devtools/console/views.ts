@@ -32,9 +32,9 @@ export async function rowsOf(
   await task.within(READING_WITHIN, Promise.all(messages.flatMap(({ reading }) => reading ?? [])));
   const located = new Set(messages.filter(({ level }) => stacks || level === 'error').slice(-MOST_LOCATED));
   const locate = async (message: ConsoleMessage, row: MessageRow): Promise<void> => {
-    if (stacks) row.stack = await describeStack(host, message.stack, message, task);
+    if (stacks) row.stack = await describeStack(host, message.stack, message, task, reveal);
     else {
-      const origin = await host.use(SourceMaps).origin(message.stack, message, task);
+      const origin = await host.use(SourceMaps).origin(message.stack, message, task, reveal);
       row.source = origin && frameLine(origin);
     }
   };

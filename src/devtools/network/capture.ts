@@ -118,7 +118,7 @@ export class Capture {
     const { method, url, headers } = sent;
     const purpose = purposeOf(initiator.stack);
     const previous = this.current(requestId);
-    if (/^(data|chrome[\w-]*):/.test(url) || purpose === 'source' || (previous && !redirectResponse)) return;
+    if (/^(data|chrome[\w-]*):/.test(url) || purpose === 'own' || (previous && !redirectResponse)) return;
     if (previous && redirectResponse) {
       this.exchange(requestId)?.respond(previous, redirectResponse, event.redirectHasExtraInfo);
       previous.redirectedTo = url;

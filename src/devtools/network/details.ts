@@ -40,7 +40,7 @@ export async function detailsOf(
   const [sent, received, initiator] = await Promise.all([
     bodies.read(request, 'request', task),
     request.status === undefined ? undefined : bodies.read(request, 'response', task),
-    describeStack(host, request.stack.slice(0, INITIATOR_FRAMES), request, task),
+    describeStack(host, request.stack.slice(0, INITIATOR_FRAMES), request, task, reveal),
   ]);
   const headers = (all: HeaderMap): HeaderMap => (reveal ? all : maskHeaders(all));
   const text = (body: Body | undefined): string | undefined => (body && bodyText(body, reveal)) || undefined;

@@ -5,8 +5,8 @@ import type { Task } from '../../core/task.ts';
 import { injectedFunction } from '../../browser/page-scripts.ts';
 import { OWN_SCHEME } from '../../core/page-api.ts';
 
-/** A `source` is a source map or a file that one names, and is left out of the capture. */
-export type Purpose = 'source' | 'resend';
+/** Our `own`, such as that for a source map, is left out of the capture. */
+export type Purpose = 'own' | 'resend';
 
 /** Has the page make a request, which every guard and rule therefore binds. A failure gives nothing. */
 export async function fetchInPage(
@@ -28,5 +28,5 @@ export async function fetchInPage(
 
 export function purposeOf(stack: Protocol.Runtime.StackTrace | undefined): Purpose | undefined {
   const url = stack?.callFrames[0]?.url;
-  return (['source', 'resend'] as const).find((purpose) => url === `${OWN_SCHEME}//${purpose}`);
+  return (['own', 'resend'] as const).find((purpose) => url === `${OWN_SCHEME}//${purpose}`);
 }

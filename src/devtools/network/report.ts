@@ -11,6 +11,8 @@ import { addressOf } from './routine.ts';
 
 /** What an action's result may depend on. Of a socket, that is its handshake. */
 const AWAITED = /^(XHR|Fetch|Script|Stylesheet|WebSocket)$/;
+/** Parts of the app that a loader fetches, and no calls of its API. */
+const STATIC_FILE = /^GET .*\.(html|m?js|css|svg|hbs|mustache|ejs|tpl|wasm)$/;
 const BODY_START = 200;
 const BODY_WITHIN = 1000;
 const MOST_REMEMBERED = 500;
@@ -57,6 +59,7 @@ export class RequestReports {
     if (!tab || resent) return false;
     if (type === 'Document') return method !== 'GET';
     if (!isApi && !isStream) return failed && AWAITED.test(type);
+    if (!failed && !isStream && STATIC_FILE.test(addressOf(request))) return false;
     if (abandoned && status === undefined) return method !== 'GET' && !ambient;
     const key = `${tab.id} ${page?.number} ${addressOf(request)} ${request.operation}`;
     const changed = this.#outcomes.get(key) !== outcomeOf(request);

@@ -86,6 +86,8 @@ export class CapturedRequest {
 
   /** The page makes it again and again by itself, so no action started it. */
   ambient = false;
+  /** The last one that the same code made to the same address. */
+  previous?: WeakRef<CapturedRequest>;
   /** A command has shown it, so no reply need tell of it. */
   shown = false;
   /** Made by `network resend`. */

@@ -3,8 +3,10 @@ import type { PageLoad } from '../pages.ts';
 import type { CapturedRequest } from './request.ts';
 
 /** A long poll asks again within this many milliseconds of its answer. */
-const ASKS_AGAIN_WITHIN = 100;
+export const ASKS_AGAIN_WITHIN = 100;
 const MOST_SERIES = 500;
+/** An interval that an action started is the page's own after this many turns. */
+const OWN_TURNS = 10;
 
 /** The requests that one piece of code has made to one address. */
 interface Series {
@@ -21,6 +23,8 @@ interface Seen {
   series: Map<string, Series>;
   /** By address and call site alone, since the first turn of a loop has another stack than the rest. */
   lastByAddress: Map<string, CapturedRequest>;
+  /** By the code that set each: the action in which it first asked, and how often it has. */
+  intervals: Map<string, { action?: number; turns: number }>;
 }
 
 const seenByPage = new WeakMap<PageLoad, Seen>();
@@ -34,16 +38,28 @@ export function isOnInterval({ stack }: CapturedRequest): boolean {
   return stack.some(({ async }) => async === 'setInterval');
 }
 
-/** Call it once for each request, as it starts. */
+/** Call it once for each request, as it starts. It also links the request to the one before. */
 export function isRoutine(request: CapturedRequest): boolean {
   const { page, stack, startedAt } = request;
-  if (!page || isOnInterval(request)) return true;
-  const seen = seenByPage.getOrInsertComputed(page, () => ({ series: new Map(), lastByAddress: new Map() }));
+  if (!page) return true;
+  const seen = seenByPage.getOrInsertComputed(page, () => ({
+    series: new Map(),
+    lastByAddress: new Map(),
+    intervals: new Map(),
+  }));
   if (seen.series.size > MOST_SERIES) seenByPage.delete(page);
   const action = page.tab.actingSince;
+  if (isOnInterval(request)) {
+    const setter = JSON.stringify(stack.find(({ async }) => async === 'setInterval'));
+    const interval = seen.intervals.getOrInsert(setter, { action, turns: 0 });
+    return (
+      action === undefined || action < page.startedAt || interval.action !== action || ++interval.turns > OWN_TURNS
+    );
+  }
   const address = `${addressOf(request)} ${request.operation} ${JSON.stringify(stack[0])}`;
   const before = seen.lastByAddress.get(address);
   seen.lastByAddress.set(address, request);
+  request.previous = before && new WeakRef(before);
 
   // A loop's stack grows with each turn, so only the code that asked, and the code that scheduled it, tell it.
   const cut = stack.findIndex(({ async }, index) => async && stack.slice(0, index).some((frame) => frame.async));

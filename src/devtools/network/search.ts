@@ -33,6 +33,7 @@ export interface Findings {
   unsearched: number;
 }
 
+type Key = string | number;
 type Hit = Pick<Match, 'path' | 'value' | 'exact'>;
 
 /** The numbers that a displayed amount may stand for: as written in either convention, in cents, or as a share. */
@@ -53,7 +54,7 @@ export function numbersShownAs(shown: string): number[] {
   return [...new Set(numbers)].filter((number) => Math.abs(number) <= Number.MAX_SAFE_INTEGER);
 }
 
-export class Needle {
+class Needle {
   readonly #text: string;
   readonly #numbers: number[];
   readonly #words: RegExp;
@@ -80,24 +81,30 @@ export class Needle {
     const shown = (): string => (reveal ? text : maskBody(text, mimeType));
     if (root === undefined) return [{ value: this.#excerpt(shown()), exact: false }];
 
-    const found: { keys: string[]; path: string; exact: boolean }[] = [];
-    const walk = (value: unknown, keys: string[], path: string): void => {
+    const found: { keys: Key[]; exact: boolean }[] = [];
+    const keys: Key[] = [];
+    const walk = (value: unknown): void => {
       if (typeof value !== 'object' || value === null) {
         const exact = this.#equals(value);
-        if (exact || (typeof value === 'string' && this.#words.test(value))) found.push({ keys, path, exact });
+        if (exact || (typeof value === 'string' && this.#words.test(value))) found.push({ keys: [...keys], exact });
       } else if (keys.length < DEEPEST) {
-        for (const [key, each] of Object.entries(value)) walk(each, [...keys, key], path + step(key, value));
+        for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+          keys.push(key);
+          walk(Reflect.get(value, key));
+          keys.pop();
+        }
       }
     };
-    walk(root, [], '$');
+    walk(root);
     // It is in a key, or in a number too long to parse.
     if (found.length === 0)
       return this.#words.test(text) && !this.#numbers.length ? [{ value: this.#excerpt(shown()), exact: false }] : [];
-    const masked = parseJson(withoutFraming(shown()));
-    return found.map(({ keys, path, exact }) => {
-      const value = keys.reduce<unknown>((parent, key) => Object(parent)[key], masked) ?? MASK;
+    const maskedText = shown();
+    const masked = maskedText === text ? root : parseJson(withoutFraming(maskedText));
+    return found.map(({ keys: path, exact }) => {
+      const value = path.reduce<unknown>((parent, key) => Object(parent)[key], masked) ?? MASK;
       return {
-        path,
+        path: `$${path.map(step).join('')}`,
         exact,
         value: typeof value === 'string' && value.length > CONTEXT * 3 ? this.#excerpt(value) : value,
       };
@@ -126,8 +133,8 @@ export function withoutFraming(text: string): string {
   return text.replace(/^(\d+(?=[[{])|\)\]\}',?)/, '');
 }
 
-function step(key: string, parent: object): string {
-  if (Array.isArray(parent)) return `[${key}]`;
+function step(key: Key): string {
+  if (typeof key === 'number') return `[${key}]`;
   return /^[a-z_$][\w$]*$/i.test(key) ? `.${key}` : `[${JSON.stringify(truncate(key, 80))}]`;
 }
 

@@ -4,7 +4,7 @@ import { privateDir } from '../../core/files.ts';
 import { formatBytes } from '../../core/text.ts';
 import { noteGarbage } from '../garbage.ts';
 
-export const STORE_CAPACITY = 256e6;
+const STORE_CAPACITY = 256e6;
 export const LARGEST_BODY = 20e6;
 
 /** Says why a body cannot be had. */

@@ -7,11 +7,13 @@ import { PagehandError } from '../../core/errors.ts';
 import type { Point, Rect } from '../../core/page-api.ts';
 import { covers, intersect } from '../../core/rect.ts';
 import type { Target } from '../../core/target.ts';
+import { plural } from '../../core/text.ts';
 import { foundText } from '../node-names.ts';
 import type { Stage } from './stage.ts';
 
 /** WebP holds no more, and a GPU repeats the top of the page past it. */
 const LONGEST_SIDE = 16_383;
+const IMAGES_WITHIN = 3000;
 
 export interface Area {
   /** In CSS pixels from the page's corner. */
@@ -45,11 +47,15 @@ export async function viewportArea(page: Page): Promise<Area> {
 }
 
 export async function pageArea(page: Page, stage: Stage): Promise<Area> {
+  const { tab, task } = page;
+  const document = await tab.document(task);
   await stage.hideScrollbar();
+  const late = await document.call('loadLazyImages', [LONGEST_SIDE, Math.min(IMAGES_WITHIN, task.remaining / 2)], task);
   const layout = await layoutOf(page);
   const area = clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
+  if (late > 0) area.cut = [area.cut, `${plural(late, 'image')} had not loaded`].filter(Boolean).join('; ');
   if (area.beyondViewport) return area;
-  const scroller = await (await page.tab.document(page.task)).call('innerScroller', [], page.task);
+  const scroller = await document.call('innerScroller', [], task);
   return scroller
     ? { ...area, cut: `the content scrolls within ${foundText(scroller)}, so only what shows of it is in the picture` }
     : area;

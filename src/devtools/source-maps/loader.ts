@@ -1,4 +1,5 @@
-import type { CdpSession, Protocol } from '../../cdp/session.ts';
+import type { Protocol } from '../../cdp/session.ts';
+import { readStream } from '../../cdp/stream.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
@@ -71,28 +72,19 @@ export class SourceLoader {
     if (!guard.isActive) {
       const params = { frameId: tab.targetId, url, options: { disableCache: true, includeCredentials: true } };
       const { resource } = (await tab.cdp.send('Network.loadNetworkResource', params, task).catch(ignore)) ?? {};
-      if (resource?.stream) return readStream(tab.cdp, resource.stream, task);
+      if (resource?.stream) return textOf(readStream(tab.cdp, resource.stream, task));
       if (resource?.httpStatusCode === 404) return undefined;
     }
-    return fetchInPage(
-      await tab.document(task),
-      'source',
-      { url, init: { cache: 'no-cache' }, read: LARGEST_MAP },
-      task,
-    );
+    return fetchInPage(await tab.document(task), 'own', { url, init: { cache: 'no-cache' }, read: LARGEST_MAP }, task);
   }
 }
 
-async function readStream(cdp: CdpSession, handle: string, task: Task): Promise<string | undefined> {
+async function textOf(stream: AsyncIterable<Buffer>): Promise<string | undefined> {
   const chunks: Buffer[] = [];
-  try {
-    for (let size = 0; size <= LARGEST_MAP; size += chunks.at(-1)?.length ?? 0) {
-      const { data, base64Encoded, eof } = await cdp.send('IO.read', { handle }, task);
-      chunks.push(Buffer.from(data, base64Encoded ? 'base64' : 'utf8'));
-      if (eof) return new TextDecoder().decode(Buffer.concat(chunks));
-    }
-    return undefined;
-  } finally {
-    cdp.post('IO.close', { handle });
+  let size = 0;
+  for await (const chunk of stream) {
+    if ((size += chunk.length) > LARGEST_MAP) return undefined;
+    chunks.push(chunk);
   }
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }

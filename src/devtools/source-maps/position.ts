@@ -19,7 +19,7 @@ export interface SourcePosition {
   line: number;
   column: number;
   functionName?: string;
-  /** The source line, or the part of a long one that is around the place, with secrets hidden. */
+  /** The source line, or the part of a long one that is around the place. */
   code?: string;
   /** It came through a source map. */
   mapped: boolean;

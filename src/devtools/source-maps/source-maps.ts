@@ -41,7 +41,7 @@ export class SourceMaps {
     this.#loader = new SourceLoader(host);
   }
 
-  async resolve(position: RawPosition, whence: Whence, task: Task): Promise<SourcePosition> {
+  async resolve(position: RawPosition, whence: Whence, task: Task, reveal = false): Promise<SourcePosition> {
     const { url, lineNumber, columnNumber, functionName } = position;
     const tab = whence.page?.tab ?? whence.tab ?? this.host.browser.selected;
     const page = whence.page ?? (tab && this.host.use(Pages).of(tab));
@@ -57,7 +57,7 @@ export class SourceMaps {
     let best = raw;
     const refine = async (): Promise<void> => {
       const { lines: generated, hasInlineMaps } = await this.#file(position, page).text;
-      best = { ...raw, code: excerpt(generated[lineNumber], columnNumber) };
+      best = { ...raw, code: excerpt(generated[lineNumber], columnNumber, reveal) };
       const inScript = hasInlineMaps ? withinInlineScript(generated, position) : undefined;
       const at = inScript?.position ?? position;
       const { text, mapped } = this.#file(at, page);
@@ -69,7 +69,7 @@ export class SourceMaps {
       best = { ...raw, file: fileName(source, page.url, true), line, column, mapped: true, thirdParty };
       const lines = await this.#sourceLines(file, original, page);
       const lineAt = (place: Original): string => (place.source === source && lines[place.line - 1]) || '';
-      best.code = excerpt(lines[line - 1], column - 1);
+      best.code = excerpt(lines[line - 1], column - 1, reveal);
       best.functionName =
         file.mapping?.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
     };
@@ -78,11 +78,11 @@ export class SourceMaps {
   }
 
   /** The innermost frame that is the page's own code, or else the innermost. */
-  async origin(stack: Stack, whence: Whence, task: Task): Promise<SourcePosition | undefined> {
+  async origin(stack: Stack, whence: Whence, task: Task, reveal = false): Promise<SourcePosition | undefined> {
     const frames = stack.filter(({ url }) => url !== '');
-    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task));
+    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task, reveal));
     if ((await positions[0])?.thirdParty)
-      positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task)));
+      positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task, reveal)));
     const resolved = await Promise.all(positions);
     return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
   }
@@ -138,12 +138,13 @@ function linesOf(text: string | undefined): string[] {
 }
 
 /** Masked before it is cut, since the cut may part a secret from its name. */
-function excerpt(whole: string | undefined, at: number): string | undefined {
+function excerpt(whole: string | undefined, at: number, reveal: boolean): string | undefined {
   if (!whole?.trim()) return undefined;
+  const mask = reveal ? String : maskMarkup;
   const from = Math.max(0, at - MASKED_AROUND);
-  const line = maskMarkup(whole.slice(from, at + MASKED_AROUND));
+  const line = mask(whole.slice(from, at + MASKED_AROUND));
   if (line.trim().length <= LONGEST_CODE) return oneLine(line);
-  const start = Math.max(0, maskMarkup(whole.slice(from, at)).length - LONGEST_CODE / 2);
+  const start = Math.max(0, mask(whole.slice(from, at)).length - LONGEST_CODE / 2);
   const end = start + LONGEST_CODE;
   return `${start > 0 ? '…' : ''}${oneLine(line.slice(start, end)).toWellFormed()}${end < line.length ? '…' : ''}`;
 }

@@ -1,6 +1,7 @@
 /** Signing in with a saved name and password. */
 import { PageError, type PageDocument } from '../../browser/document.ts';
 import { fill } from '../../browser/fill.ts';
+import type { Frame } from '../../browser/frame.ts';
 import { navigate } from '../../browser/navigate.ts';
 import { shortUrl } from '../../browser/navigation.ts';
 import type { Page } from '../../browser/page.ts';
@@ -10,13 +11,16 @@ import { hasCode, ignore, ignoring, PagehandError } from '../../core/errors.ts';
 import { rememberPassword } from '../../core/secrets.ts';
 import { SIGN_IN_API, type SignInApi, type SignInForm, type SignInView } from '../../core/sign-in-api.ts';
 import type { Target } from '../../core/target.ts';
+import { fetchInPage } from '../network/page-fetch.ts';
 import { PageScript } from '../page-script.ts';
 import { readCookies, reaches } from '../storage/cookies.ts';
 import type { SignIn } from './vault.ts';
-import { judge, type Sight } from './verdict.ts';
+import { gainedSession, judge, type Sight } from './verdict.ts';
 
 const script = new PageScript<SignInApi>('sign-in.ts', SIGN_IN_API, 'internal');
 const LOOK = 'pagehand snapshot';
+const LARGEST_PAGE = 20e6;
+const PASSWORD_FIELD = /type=["']?password/i;
 
 interface Form extends SignInForm {
   document: PageDocument;
@@ -26,6 +30,7 @@ export class Login {
   readonly #origin: string;
   /** When the form was last sent, by `performance.now()`. */
   #sentAt = Infinity;
+  readonly #privacy = new Map<string, Promise<boolean>>();
 
   /** `settle` waits for the work that the last input started. With `awaited`, the caller has a sign of its own to wait for. */
   constructor(
@@ -55,8 +60,10 @@ export class Login {
     try {
       await this.#fill(form, form.password as number, this.signIn.password);
       const { sight: before } = await this.#look();
+      const { frame } = form.document;
+      const from = frame.url;
       await this.#send(form);
-      return await this.#patiently(() => this.#outcome(before));
+      return await this.#patiently(() => this.#outcome(before, frame, from));
     } finally {
       // Left in the field, the password would be there for any later command to read.
       await this.#erase().catch(ignore);
@@ -88,13 +95,32 @@ export class Login {
     throw new PageError({ code: problem?.code ?? 'login-failed', cause, next: LOOK, passing: !problem?.final });
   }
 
-  async #outcome(before: Sight): Promise<string> {
-    const verdict = judge(before, (await this.#look()).sight);
+  /** The form was in `frame`, at the address `from`. */
+  async #outcome(before: Sight, frame: Frame, from: string): Promise<string> {
+    const { sight } = await this.#look();
+    let verdict = judge(before, sight);
+    const hasMoved = URL.parse(frame.url)?.pathname !== URL.parse(from)?.pathname;
+    if (!verdict.worked && verdict.code === 'login-unconfirmed' && hasMoved && gainedSession(before, sight)) {
+      const isPrivate = await this.#privacy.getOrInsertComputed(frame.url, (url) => this.#isPrivate(url));
+      verdict = judge(before, { ...sight, isPrivate });
+    }
     if (verdict.worked) return verdict.evidence;
     const { code, cause, final } = verdict;
     if (code === 'login-unconfirmed' && this.awaited) return 'the form has gone';
     const next = code === 'login-unconfirmed' ? 'name a sign of success with --until <text>' : LOOK;
     throw new PageError({ code, cause, next, passing: !final });
+  }
+
+  /** A sign that needs no language: the page is asked for again, with the cookies and without. */
+  async #isPrivate(url: string): Promise<boolean> {
+    const { tab, task } = this.page;
+    const document = await tab.document(task);
+    const isServed = async (credentials: 'include' | 'omit'): Promise<boolean> => {
+      const init = { credentials, redirect: 'manual', cache: 'no-store' } as const;
+      const markup = await fetchInPage(document, 'own', { url, init, read: LARGEST_PAGE }, task);
+      return markup !== undefined && !PASSWORD_FIELD.test(markup);
+    };
+    return (await isServed('include')) && !(await isServed('omit'));
   }
 
   /** Tries for the usual time, and for as long after that as the site is still answering. */
@@ -140,11 +166,7 @@ export class Login {
       asksForCode: views.some((each) => each.asksForCode),
       offersSignOut: views.some((each) => each.offersSignOut),
       lines: views.flatMap(({ lines }) => lines),
-      storage: [...new Set(views.map(({ storage }) => storage))].join(),
-      cookies: ours
-        .map(({ name, value }) => `${name}=${value}`)
-        .toSorted()
-        .join(),
+      stored: [...views.flatMap(({ stored }) => stored), ...ours.map(({ name, value }) => `${name}=${value}`)],
       url: tab.url,
       documentId: (form?.document ?? top).context.uniqueId,
       status: main.navigation.current.statuses.at(-1),

@@ -1,5 +1,6 @@
 /** Whether a sign-in worked, from what the tab showed before the password was sent and after. */
 import type { SignInView } from '../../core/sign-in-api.ts';
+import { truncate } from '../../core/text.ts';
 
 /** A tab at one moment, over all of the frames that matter. */
 export interface Sight extends Omit<SignInView, 'form'> {
@@ -8,7 +9,8 @@ export interface Sight extends Omit<SignInView, 'form'> {
   /** Tells the document that has the form, or else the main one, from the next. */
   documentId: string;
   status?: number;
-  cookies: string;
+  /** The site serves this page with its cookies, and withholds it without them. */
+  isPrivate?: boolean;
   /** Requests or a navigation that the sign-in started are still going on. */
   busy: boolean;
 }
@@ -18,6 +20,7 @@ export type Verdict =
   /** One that is not `final` may change if the page is given time. */
   | { worked: false; code: 'login-failed' | 'login-incomplete' | 'login-unconfirmed'; cause: string; final: boolean };
 
+const LONGEST_QUOTE = 200;
 const REFUSALS = [
   /\b(invalid|incorrect|wrong|bad|unknown)\b.{0,20}\b(user|e-?mail|password|credential|log ?in|account)/i,
   /\b(password|credentials|username|e-?mail)\b.{0,30}(invalid|incorrect|wrong|n[o'’]t (match|valid|correct|right))/i,
@@ -27,6 +30,21 @@ const REFUSALS = [
 ];
 const GREETING =
   /^(welcome|hello|hi|dashboard|(you are |you['’]re |successfully )?(now )?(signed|logged) in|log ?in successful)\b/i;
+
+/** Sites hand these out to those who have signed in. */
+const GRANT = /^([^=]*((access|auth|id|refresh|remember)[\W_]?token|jwt)[^=]*|token)=.{8}|=eyJ/i;
+/** Sites hand these out to anyone, and with a refusal too. */
+const SESSION = /^[^=]*(sess|sid|auth|token|login|user)[^=]*=./i;
+const AGAINST_FORGERY = /^[^=]*([cx]srf|forgery)/i;
+
+/** The cookies and stored items that are new or have changed, and are of this kind. */
+function gained(before: Sight, after: Sight, kind: RegExp): boolean {
+  return after.stored.some((item) => kind.test(item) && !AGAINST_FORGERY.test(item) && !before.stored.includes(item));
+}
+
+export function gainedSession(before: Sight, after: Sight): boolean {
+  return gained(before, after, SESSION);
+}
 
 export function judge(before: Sight, after: Sight): Verdict {
   const failed = (cause: string, final: boolean): Verdict => ({ worked: false, code: 'login-failed', cause, final });
@@ -49,10 +67,15 @@ export function judge(before: Sight, after: Sight): Verdict {
   }
 
   // A page may hide its form while it waits for the answer.
-  const waiting = after.busy && after.url === before.url;
-  if (greeting && !waiting) return { worked: true, evidence: `the page says ${JSON.stringify(greeting)}` };
-  const stored = after.cookies === before.cookies ? after.storage !== before.storage && 'storage' : 'cookies';
-  if (stored && !waiting) return { worked: true, evidence: `the form has gone and the site's ${stored} changed` };
-  const cause = 'the form was sent and has gone, but nothing shows that the sign-in was accepted';
+  if (!after.busy || after.url !== before.url) {
+    const worked = (evidence: string): Verdict => ({ worked: true, evidence });
+    if (greeting) return worked(`the page says ${JSON.stringify(greeting)}`);
+    if (gained(before, after, GRANT)) return worked('the form has gone and the site stored an access token');
+    if (after.isPrivate) return worked('the site shows this page only with its cookies');
+    // Any new words could be a refusal that we cannot read.
+    if (news.length === 0 && gainedSession(before, after)) return worked('the form has gone and a session has begun');
+  }
+  const says = news.length > 0 ? `; the page says ${JSON.stringify(truncate(news.join(' '), LONGEST_QUOTE))}` : '';
+  const cause = `cannot tell whether the sign-in was accepted: the form was sent and has gone${says}`;
   return { worked: false, code: 'login-unconfirmed', cause, final: false };
 }
