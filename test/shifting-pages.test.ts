@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test';
-import { cli } from './support/cli.ts';
+import { cli, refOf } from './support/cli.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
@@ -98,6 +98,7 @@ describe('input stays off', () => {
     await open('<button>Unsubscribe</button><button>Order 12</button>');
     await fails('not-found', 'click', 'text=subscribe', '--wait', '0');
     await fails('not-found', 'click', 'role=button:Order 1', '--wait', '0');
+    await fails('timeout', 'wait', 'text', 'subscribe', '--timeout', '300');
   });
 });
 
@@ -162,6 +163,22 @@ test.each([
 ])('a reply tells of %s', async (_, body, script, line) => {
   await open(`<button id=go onclick="${script}">Go</button>${body}`);
   expect(await ok('click', '#go')).toContain(line);
+});
+
+test('each item of a list that listens for them all has a ref', async () => {
+  await open(
+    `<div onclick="got.push(event.target.textContent)"><div class=row>Fig</div><div class=row>Pear</div></div>`,
+  );
+  await ok('click', refOf(await ok('snapshot', '-i'), '"Fig"'));
+  expect(await seen('got')).toEqual(['Fig']);
+});
+
+test('a list whose input lies under its tags is opened by key', async () => {
+  await open(
+    `<div style="position:relative;z-index:0"><input id=s role=combobox aria-expanded=false readonly style="position:relative;z-index:-1" onkeydown="l.hidden = false"></div><p id=l role=option hidden onclick="got.push(s.value = 'Fig'); hidden = true">Fig</p>`,
+  );
+  await ok('select', '#s', 'Fig');
+  expect(await seen('got')).toEqual(['Fig']);
 });
 
 test('a form whose fields are named like parts of the DOM can be read and worked', async () => {

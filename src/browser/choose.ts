@@ -118,15 +118,25 @@ async function chooseFromWidget(page: Page, document: PageDocument, list: Pinned
   return name;
 }
 
+/** For what stands in the way of a click, and not of a key. */
+function ignorePassing(error: unknown): undefined {
+  if (!(error instanceof PageError)) throw error;
+}
+
 /** By a click, else by the arrow key: a widget may draw over its input, or open only for the keyboard. */
 async function open(page: Page, document: PageDocument, list: Pinned, editable: boolean): Promise<void> {
   const { tab, task } = page;
   const locator = { by: 'id', id: list.id } as const;
-  if (!editable) return void (await click(page, list));
-  await page.actOn(list, () => document.call('focus', [locator, 'keep'], task));
-  await click(page.with({ wait: 0 }), list).catch((error: unknown) => {
-    if (!(error instanceof PageError)) throw error;
-  });
+  const focus = () => page.actOn(list, () => document.call('focus', [locator, 'keep'], task));
+  if (!editable) {
+    if (await click(page.with({ wait: 0 }), list).catch(ignorePassing)) return;
+    const focused = await focus().catch(ignoring('not-focusable'));
+    // A read-only input under the tags of a multiple choice.
+    if (focused?.editable) return tab.keyboard.press(tab.keyboard.chord('ArrowDown'), task);
+    return void (await click(page, list));
+  }
+  await focus();
+  await click(page.with({ wait: 0 }), list).catch(ignorePassing);
   await document.call('nextFrame', [], task);
   if ((await document.call('read', [locator, 'expanded'], task)) === false)
     await tab.keyboard.press(tab.keyboard.chord('ArrowDown'), task);

@@ -2,7 +2,7 @@
 import type { Discovery, FindingApi, Implementation } from '../core/page-api.ts';
 import { identify } from './identity.ts';
 import { model } from './model.ts';
-import { listeners } from './outline.ts';
+import { listeners } from './listeners.ts';
 import { locate, locateAll } from './query.ts';
 import { found, idOf, labelWithRef, peek } from './refs.ts';
 import { declared, declaredTags } from './roles.ts';

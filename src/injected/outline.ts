@@ -2,6 +2,7 @@
 import { hasArea, intersect } from '../core/rect.ts';
 import { oneLine } from '../core/text.ts';
 import { clickables, controlName } from './identity.ts';
+import { delegatesToItems, listeners } from './listeners.ts';
 import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
@@ -57,9 +58,6 @@ export interface Witness {
   /** A custom element that acts like a control and shows no role. */
   unknown(element: Element): void;
 }
-
-/** Elements with a click listener, which only the browser can list. */
-export const listeners = new WeakSet<Element>();
 
 const SKIPPED = new Set([
   'script',
@@ -141,7 +139,8 @@ export class Walk {
     const mayBeClickable =
       (invitesClick || listeners.has(element) || (marked && matches(element, OPERABLE))) &&
       tag !== 'body' &&
-      tag !== 'html';
+      tag !== 'html' &&
+      !delegatesToItems(element, invitesClick);
     if (
       tag.includes('-') &&
       !roles.declared.has(element) &&
@@ -272,6 +271,7 @@ export class Walk {
     const { element } = box;
     const holds = holdsControl(box);
     if (holds && !invitesClick && box.kind !== 'row' && !hasAttribute(element, 'draggable')) return;
+    if (holds && box.kind === 'block' && wrapsOneButton(box)) return;
     const short =
       !holds &&
       element.textContent.trim().length <= LONGEST_CLICKABLE_NAME * 4 &&
@@ -333,6 +333,16 @@ function kindOf(role: string, tag: string): Kind {
   if (roles.CELL_ROLES.has(role)) return 'cell';
   if (roles.ALERT_ROLES.has(role)) return 'alert';
   return /^(img|canvas|video|audio|progressbar|meter)$/.test(role) ? 'image' : 'block';
+}
+
+/** Such as a web component around its native button, which is the one to click. */
+function wrapsOneButton({ children }: Box): boolean {
+  const [only, ...rest] = children.filter((child) =>
+    typeof child === 'string' ? child.trim() : child.kind !== 'hidden',
+  );
+  if (typeof only !== 'object' || rest.length > 0 || only.element.getRootNode() === only.parent?.element.getRootNode())
+    return false;
+  return only.role === 'button' || only.role === 'link';
 }
 
 export function holdsControl(box: Box): boolean {

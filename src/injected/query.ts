@@ -15,6 +15,8 @@ import { builtIn, elementAt, focusedElement, rootsIn } from './tree.ts';
 const MOST_LISTED = 10;
 const LABELLED =
   'input:not([type=hidden]),select,textarea,[contenteditable],[aria-label],[aria-labelledby],[role=textbox]';
+const WITHIN_WORD = /^(\p{LC}\p{Ll}|\p{Lu}{2}|\d{2})$/u;
+const WITHIN_NUMBER = /^\d{2}$/;
 const NO_TEXT = /^(script|style|noscript|template|head|title|textarea)$/;
 
 /** The one element that the locator means. */
@@ -66,7 +68,6 @@ function bestMatches(query: Query, roots: ParentNode[]): Element[] {
 
 /** Matches, the closest kind first. */
 function tiersOf(query: Query, roots: ParentNode[], loose = false): Element[][] {
-  const ranked = ranking(loose ? (text, part) => text.includes(part) : hasPhrase);
   const all = (selector: string): Element[] => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
   switch (query.by) {
     case 'css':
@@ -86,17 +87,18 @@ function tiersOf(query: Query, roots: ParentNode[], loose = false): Element[][] 
       return ranked(
         all('[placeholder],[aria-placeholder]'),
         query.value,
+        loose,
         (field) => field.getAttribute('placeholder') ?? field.ariaPlaceholder ?? '',
       );
     case 'label':
-      return ranked(all(LABELLED), query.value, (field) => identify(field).name);
+      return ranked(all(LABELLED), query.value, loose, (field) => identify(field).name);
     case 'text': {
       const pattern = textPattern(query.value);
       const holders = [
         ...roots.flatMap((root) => smallestHolders(root, pattern)),
         ...all('input:is([type=button],[type=submit],[type=reset])'),
       ];
-      return ranked(holders, query.value, (holder) =>
+      return ranked(holders, query.value, loose, (holder) =>
         holder instanceof HTMLInputElement ? holder.value : textWithin(holder),
       );
     }
@@ -105,43 +107,44 @@ function tiersOf(query: Query, roots: ParentNode[], loose = false): Element[][] 
       const holders = all(selectorFor(role)).filter(
         (each) => (roleOf(each) || (clickables.has(each) && 'clickable')) === role,
       );
-      return ranked(holders, query.name ?? '', (holder) => (query.name ? identify(holder).name : ''));
+      return ranked(holders, query.name ?? '', loose, (holder) => (query.name ? identify(holder).name : ''));
     }
   }
 }
-
-type Ranking = (elements: Element[], wanted: string, textOf: (element: Element) => string) => Element[][];
 
 /** Exact, then in any case, then as a part. What is hidden counts only when nothing shown matches. */
-function ranking(hasPart: (text: string, part: string) => boolean): Ranking {
-  return (elements, wanted, textOf) => {
-    const exact = oneLine(wanted);
-    const lower = exact.toLowerCase();
-    const tiers: Element[][] = [[], [], [], [], [], []];
-    for (const element of elements) {
-      const text = oneLine(textOf(element));
-      const bare = text.replace(/[\s*:]+$/, '');
-      const rank = [
-        text === exact || bare === exact,
-        bare.toLowerCase() === lower,
-        hasPart(text.toLowerCase(), lower),
-      ].indexOf(true);
-      if (rank >= 0) tiers[rank + (isShown(element) ? 0 : 3)]?.push(element);
-    }
-    const shown = tiers.slice(0, 3);
-    return shown.some((tier) => tier.length > 0) ? shown : tiers;
-  };
+function ranked(
+  elements: Element[],
+  wanted: string,
+  loose: boolean,
+  textOf: (element: Element) => string,
+): Element[][] {
+  const exact = oneLine(wanted);
+  const lower = exact.toLowerCase();
+  const pattern = textPattern(exact);
+  const tiers: Element[][] = [[], [], [], [], [], []];
+  for (const element of elements) {
+    const text = oneLine(textOf(element));
+    const bare = text.replace(/[\s*:]+$/, '');
+    const rank = [
+      text === exact || bare === exact,
+      bare.toLowerCase() === lower,
+      text.toLowerCase().includes(lower) && (loose || hasPhrase(text, pattern)),
+    ].indexOf(true);
+    if (rank >= 0) tiers[rank + (isShown(element) ? 0 : 3)]?.push(element);
+  }
+  const shown = tiers.slice(0, 3);
+  return shown.some((tier) => tier.length > 0) ? shown : tiers;
 }
 
-/** `subscribe` is no part of `unsubscribe`, nor `order 1` of `order 12`. Scripts without case have no spaces to go by. */
-function hasPhrase(text: string, part: string): boolean {
-  const continues = (pair: string): boolean => /^(\p{Ll}{2}|\d{2})$/u.test(pair);
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
-    const end = at + part.length;
-    if (!part || !(continues(text.charAt(at - 1) + text.charAt(at)) || /^\d{2}$/.test(text.slice(end - 1, end + 1))))
-      return true;
-  }
-  return false;
+/** `Saved` is no part of `Unsaved`, nor `Order 1` of `Order 12`. Scripts without case have no spaces to go by. */
+export function hasPhrase(text: string, pattern: RegExp): boolean {
+  const around = (index: number): string => text.charAt(index - 1) + text.charAt(index);
+  return text
+    .matchAll(new RegExp(pattern, 'gi'))
+    .some(
+      ({ index, 0: match }) => !WITHIN_WORD.test(around(index)) && !WITHIN_NUMBER.test(around(index + match.length)),
+    );
 }
 
 export function textPattern(text: string): RegExp {

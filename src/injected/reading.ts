@@ -5,7 +5,7 @@ import { MASK } from '../core/text.ts';
 import { choosing } from './choosing.ts';
 import { fieldOf } from './editing.ts';
 import { fail } from './problem.ts';
-import { locate, smallestHolders, textPattern } from './query.ts';
+import { hasPhrase, locate, smallestHolders, textPattern } from './query.ts';
 import { failHidden } from './reach.ts';
 import { found, label } from './refs.ts';
 import { snapshot } from './snapshot.ts';
@@ -76,7 +76,7 @@ export const reading: Implementation<ReadingApi> = {
   showsText(text) {
     const pattern = textPattern(text);
     // `textContent` finds the places quickly, but it includes what is hidden within them.
-    const shows = (holder: Element): boolean => isVisible(holder) && pattern.test(visibleText(holder));
+    const shows = (holder: Element): boolean => isVisible(holder) && hasPhrase(visibleText(holder), pattern);
     return rootsIn().some((root) => smallestHolders(root, pattern).some(shows));
   },
 
