@@ -102,6 +102,22 @@ describe('input stays off', () => {
   });
 });
 
+test('a frame that is hidden or behind a modal takes no text, and shows none', async () => {
+  const frame = `src="${site.other(site.page('<input id=f><p>Inside'))}"></iframe>`;
+  await open(`<iframe ${frame}<div role=dialog aria-modal=true style="position:fixed;inset:0">Wait</div>`);
+  await ok('wait', 'text', 'Inside');
+  await fails('covered', 'fill', '#f', 'abc', '--wait', '0');
+  await ok('eval', `document.querySelector('iframe').style.visibility = 'hidden'`);
+  expect(await ok('is', 'visible', '#f')).toBe('false');
+  await fails('timeout', 'wait', 'text', 'Inside', '--timeout', '400');
+  expect(await ok('get', 'value', '#f')).toBe('');
+});
+
+test('the label of a disabled checkbox takes no click', async () => {
+  await open('<label><input type=checkbox disabled>Agree</label>');
+  await fails('disabled', 'click', 'text=Agree', '--wait', '0');
+});
+
 test('fill reaches a listener for keyup, and a mask that goes by keys', async () => {
   await open(
     `<input id=f onkeyup="got.push(value)"><input id=m onfocus="value = '__'" onkeypress="got.push(event.key)">`,

@@ -55,7 +55,7 @@ export async function select(
   wanted: string[],
 ): Promise<{ element: ElementInfo; chosen: string[] }> {
   const { task } = page;
-  const { document, list, labels } = await page.actOn(target, async (at, locator) => {
+  const { document, list, labels } = await page.actOnField(target, async (at, locator) => {
     const state = await at.call('listState', [locator], task);
     return {
       document: at,

@@ -59,6 +59,18 @@ export async function pointInTab(document: PageDocument, inner: Point, name: str
   return point;
 }
 
+/** For input that needs no pointer, which would reach a frame that is hidden or behind a modal. */
+export async function requireUsableFrames(document: PageDocument, task: Task): Promise<void> {
+  for await (const [outer, id] of holders(document, task)) await outer.call('requireUsableFrame', [id], task);
+}
+
+/** A document cannot tell that the frame around it is hidden. */
+export async function isInSight(document: PageDocument, task: Task): Promise<boolean> {
+  for await (const [outer, id] of holders(document, task))
+    if (!(await outer.call('showsFrame', [id], task))) return false;
+  return true;
+}
+
 /** A rectangle of the document in the tab's viewport. */
 export async function rectInTab(document: PageDocument, inner: Rect, task: Task): Promise<Rect> {
   let rect = inner;

@@ -38,7 +38,10 @@ export async function fill(page: Page, target: Target, given: string, options: F
   const { tab, task } = page;
   const text = given.replace(/\r\n?/g, '\n');
   const begin = (at: Target | Pinned): Promise<[PageDocument, Field]> =>
-    page.actOn(at, async (document, locator) => [document, await document.call('beginFill', [locator, text], task)]);
+    page.actOnField(at, async (document, locator) => [
+      document,
+      await document.call('beginFill', [locator, text], task),
+    ]);
   const [document, field] = await begin(target);
   const { element, kind } = field;
   const secret = field.secret || options.secret === true;
@@ -115,7 +118,7 @@ export async function type(page: Page, target: Target | undefined, text: string)
     const field = await document.call('focus', [locator, 'end'], task);
     return { document, field, before: (await document.call('fieldValue', [field.id], task)).value };
   };
-  const { document, field, before } = await (target ? page.actOn(target, focus) : onFocused(page, focus));
+  const { document, field, before } = await (target ? page.actOnField(target, focus) : onFocused(page, focus));
   const { element, secret, editable } = field;
   if (!editable && /^(body|html)\b/.test(element.role)) {
     throw new PagehandError(

@@ -7,7 +7,7 @@ import type { Target } from '../core/target.ts';
 import type { Task } from '../core/task.ts';
 import { discoverShadowRoots } from './discovery.ts';
 import { PageError, type PageDocument } from './document.ts';
-import { describing } from './element.ts';
+import { describing, requireUsableFrames } from './element.ts';
 import type { Frame } from './frame.ts';
 import { shortUrl } from './navigation.ts';
 import type { RefEntry } from './refs.ts';
@@ -107,6 +107,14 @@ export class Page {
       return operation(document, locator);
     };
     return this.onTarget(target, arming, patience);
+  }
+
+  /** As `actOn`, for input by keys or by script. No hit test sees to the frames around the element then. */
+  actOnField<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
+    return this.actOn(target, async (document, locator) => {
+      await requireUsableFrames(document, this.task);
+      return operation(document, locator);
+    });
   }
 
   /** Repeats `attempt` while it fails in a way that may pass, then fails as it last did. */

@@ -3,7 +3,8 @@ import { hasCode } from '../core/errors.ts';
 import { looksLikeTarget, parseTarget, type Target } from '../core/target.ts';
 import { discoverShadowRoots } from './discovery.ts';
 import { PageError } from './document.ts';
-import type { Page } from './page.ts';
+import { isInSight } from './element.ts';
+import type { Operation, Page } from './page.ts';
 
 export type Presence = 'attached' | 'visible' | 'gone';
 
@@ -30,7 +31,8 @@ export function waitForText(page: Page, texts: string[], patience?: number): Pro
         const shows = await Promise.all(texts.map((text) => document.call('showsText', [text], page.task)));
         return texts[shows.indexOf(true)];
       };
-      return (await check()) ?? ((await discoverShadowRoots(document, page.task)) ? check() : undefined);
+      const text = (await check()) ?? ((await discoverShadowRoots(document, page.task)) ? await check() : undefined);
+      return text && (await isInSight(document, page.task)) ? text : undefined;
     });
     return results.find(Boolean);
   };
@@ -56,15 +58,19 @@ export async function countMatches(
   staleIsNone = false,
 ): Promise<number> {
   const { task, settings } = page;
+  const countIn: Operation<number> = async (document, locator) => {
+    const count = await document.call('count', [locator, visibleOnly], task);
+    return count > 0 && visibleOnly && !(await isInSight(document, task)) ? 0 : count;
+  };
   if (target.by === 'ref') {
     return page
-      .onTarget(target, (document, locator) => document.call('count', [locator, visibleOnly], task))
+      .onTarget(target, countIn)
       .catch((error: unknown) => (staleIsNone && hasCode(error, 'stale') ? 0 : Promise.reject(error)));
   }
   const counts = await page.inEachDocument(async (document) => {
     if (target.by === 'point' && document.frame !== page.frame) return 0;
     await discoverShadowRoots(document, task);
-    return document.call('count', [{ ...target, nth: settings.nth }, visibleOnly], task);
+    return countIn(document, { ...target, nth: settings.nth });
   });
   return counts.reduce((sum, count) => sum + count, 0);
 }

@@ -1,5 +1,5 @@
 import { diffLines } from 'diff/lib/diff/line.js';
-import { rectInTab } from '../browser/element.ts';
+import { rectInTab, isInSight } from '../browser/element.ts';
 import { evaluate } from '../browser/evaluate.ts';
 import type { Page } from '../browser/page.ts';
 import { snapshot } from '../browser/snapshot.ts';
@@ -37,9 +37,10 @@ function changesSince(before: string | undefined, now: string): string {
 }
 
 function read(page: Page, target: Target, property: Property): Promise<string | boolean> {
-  return page.onTarget(target, (document, locator) =>
-    document.call('read', [locator, property, page.settings.reveal], page.task),
-  );
+  return page.onTarget(target, async (document, locator) => {
+    const value = await document.call('read', [locator, property, page.settings.reveal], page.task);
+    return property === 'visible' && value ? isInSight(document, page.task) : value;
+  });
 }
 
 function answerDialogs({ dialogs }: Tab, answer: string): Disposable {

@@ -188,6 +188,9 @@ export interface PointingApi {
   aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
   /** Carries a point of a child frame into this document, checking that nothing here covers it. */
   aimThrough(frame: number, point: Point, label: string): { point: Point; scrolled: boolean };
+  /** Fails unless a child frame is visible and not behind a layer. */
+  requireUsableFrame(frame: number): void;
+  showsFrame(frame: number): boolean;
   /** Carries a rectangle of a child frame into this document. */
   rectThrough(frame: number, rect: Rect): Rect;
   verdict(final: boolean): Verdict;

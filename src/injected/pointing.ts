@@ -6,8 +6,9 @@ import { PageProblem, failForNow } from './problem.ts';
 import { locate } from './query.ts';
 import { failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
 import { found, label, peek } from './refs.ts';
-import { requireEnabled } from './checks.ts';
+import { requireEnabled, requireUsable } from './checks.ts';
 import { contains, elementAt, isFrame, parentOf } from './tree.ts';
+import { isVisible } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextFrame, runningAnimations, work } from './work.ts';
 
@@ -22,7 +23,8 @@ export const pointing: Implementation<PointingApi> = {
     const target = found(element);
     const nowhere = { ...target, point: { x: 0, y: 0 }, scrolled: false };
     const presses = gesture !== 'hover' && gesture !== 'drop';
-    if (presses && (!force || element.matches(':disabled'))) requireEnabled(element);
+    if (presses && (!force || element.matches(':disabled')))
+      requireEnabled((element instanceof HTMLLabelElement && element.control) || element);
     if (presses && element instanceof HTMLOptionElement && chooseOption(element)) return { ...nowhere, done: 'chosen' };
 
     let way: Reach;
@@ -62,6 +64,9 @@ export const pointing: Implementation<PointingApi> = {
     }
     return failUnreachable(frame, hit ?? undefined, name);
   },
+
+  requireUsableFrame: (id) => requireUsable(frameElement(id)),
+  showsFrame: (id) => isVisible(frameElement(id)),
 
   rectThrough(id, { x, y, width, height }): Rect {
     const frame = frameElement(id);
