@@ -69,6 +69,13 @@ describe('cookies', () => {
     expect(await ok('cookies', 'get', 'sid', '--reveal')).toBe('s3cret-value');
   });
 
+  test('list no long token, even one that scripts can read', async () => {
+    const token = '9f2c4b7a1e6d3f8c5b0a7e41';
+    await ok('cookies', 'set', 'sessionid', token);
+    expect(await ok('cookies')).toContain('sessionid=[hidden]');
+    expect(await ok('cookies', 'get', 'sessionid')).toBe(token);
+  });
+
   test('of one name on two paths are not mixed up', async () => {
     await ok('cookies', 'set', 'a', '1');
     await ok('cookies', 'set', 'a', '2', '--path', '/deep');

@@ -51,8 +51,9 @@ test('every insight of the engine is given in words', async () => {
   const names = Object.keys(Insights.Models);
   const texts: string[] = [];
   for (const name of names) texts.push(await ok('trace', 'insight', name));
-  for (const text of texts) {
-    expect(text).toMatch(/^.+: (passes|needs attention|for information).*\n.+/);
+  for (const [index, text] of texts.entries()) {
+    const wasTraced = names[index] !== 'SlowCSSSelector';
+    expect(text).toMatch(wasTraced ? /^.+: (passes|needs attention|for information).*\n.+/ : /^.+: not measured\n.+/);
     expect(text).not.toMatch(/undefined|NaN|\[object|PH\d|i18n/);
   }
   expect(texts[names.indexOf('LCPBreakdown')]).toMatch(/Resource load duration: [\d.]+ m?s \(\d+%\)/);
@@ -102,9 +103,7 @@ test('a heap snapshot is whole, holds the page’s objects and is private', asyn
 });
 
 test('a trace states the throttling in force, in the summary and in the file, and hides tokens', async () => {
-  const page = site.page(
-    `<p>Hello<script>fetch('/api?access_token=sesame4711')</script>`.replace('sesame', `ses'+'ame`),
-  );
+  const page = site.page(`<p>Hello<script>fetch('/api?access_token=sesame4711')</script>`);
   await ok('set', 'cpu', '2');
   await ok('set', 'network', 'Fast 4G');
   expect(await ok('trace', 'start')).toContain('throttling: CPU 2x, Fast 4G');

@@ -1,5 +1,15 @@
 /** Where captures go, and how a large one gets there without being held in memory. */
-import { accessSync, constants, createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, PagehandError } from '../core/errors.ts';
 import { privateDir } from '../core/files.ts';
@@ -43,14 +53,15 @@ export async function writeChunks(
   mode = 0o666,
 ): Promise<number> {
   requireWritable(path);
-  // A rename would replace a device or a named pipe instead of writing to it.
+  // A rename would replace a device, a named pipe or a link instead of writing to it.
   const direct = existsSync(path) && !statSync(path).isFile();
-  const partial = direct ? path : `${path}.${crypto.randomUUID().slice(0, 8)}.partial`;
+  const target = existsSync(path) && !direct ? realpathSync(path) : path;
+  const partial = direct ? path : `${target}.${crypto.randomUUID().slice(0, 8)}.partial`;
   try {
     const { pipeline } = await import('node:stream/promises');
     const file = createWriteStream(partial, { mode });
     await pipeline(chunks, file);
-    if (!direct) renameSync(partial, path);
+    if (!direct) renameSync(partial, target);
     return file.bytesWritten;
   } catch (error) {
     if (!direct) rmSync(partial, { force: true });

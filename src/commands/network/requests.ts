@@ -3,7 +3,7 @@ import { PagehandError } from '../../core/errors.ts';
 import { writeWhole } from '../../core/files.ts';
 import { formatBytes, plural } from '../../core/text.ts';
 import { FILES_LEFT_OUT, lacksFiles, type Side } from '../../devtools/network/bodies.ts';
-import { detailsOf, detailsText } from '../../devtools/network/details.ts';
+import { detailsOf, detailsText, excerptOf } from '../../devtools/network/details.ts';
 import { splitEdit } from '../../devtools/network/edits.ts';
 import { requestTest } from '../../devtools/network/filter.ts';
 import { bodyBytes, bodyText, requestLine } from '../../devtools/network/lines.ts';
@@ -141,7 +141,7 @@ export const requestCommands = {
       const body = bodyText(await network.bodies.read(last, 'response', task), reveal);
       return { ...summarize(last, reveal), line: hops.map((hop) => requestLine(hop, reveal)).join('\n'), body };
     },
-    text: ({ line, body }) => (body ? `${line}\n${body}` : line),
+    text: ({ id, line, body }) => [line, excerptOf(body, `network get ${id}`)].filter(Boolean).join('\n'),
   }),
 
   'network clear': command({

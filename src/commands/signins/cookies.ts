@@ -1,6 +1,7 @@
 import type { Tab } from '../../browser/tab.ts';
 import { PagehandError, usageError } from '../../core/errors.ts';
 import { readBounded } from '../../core/json-file.ts';
+import { isSecretField } from '../../core/secrets.ts';
 import { MASK, oneLine, plural, truncate } from '../../core/text.ts';
 import type { LooseCookie } from '../../devtools/storage/cookie-json.ts';
 import {
@@ -18,6 +19,7 @@ import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
 
 const LARGEST_FILE = 20e6;
+const SHORTEST_TOKEN = 20;
 const LONGEST_LISTED_VALUE = 80;
 const SAME_SITE = { strict: 'Strict', lax: 'Lax', none: 'None' } as const;
 
@@ -40,6 +42,12 @@ async function cookiesIn(domain: string | undefined, context: Contexts['tab']): 
   return cookies
     .toSorted((a, b) => order(a).localeCompare(order(b)))
     .map((cookie) => (cookie.httpOnly && !settings.reveal ? { ...cookie, value: MASK } : cookie));
+}
+
+/** One that came from a `Cookie` header has lost its HttpOnly, and is as secret as before. */
+function withoutToken(cookie: Cookie): Cookie {
+  const { name, value } = cookie;
+  return value.length >= SHORTEST_TOKEN && isSecretField(name, value) ? { ...cookie, value: MASK } : cookie;
 }
 
 function whereText({ domain, path, expires, httpOnly, secure, sameSite, partitionKey }: Cookie): string {
@@ -83,12 +91,15 @@ export const cookieCommands = {
   'cookies list': command({
     summary: "List the cookies, the page's first.",
     details:
-      "HttpOnly values are hidden. In an attached browser it lists only the page's, unless --domain or --all is given.",
+      "HttpOnly values and long tokens are hidden. In an attached browser it lists only the page's, unless --domain or --all is given.",
     scope: 'tab',
     effect: 'read',
     immediate: true,
     input: () => ({ domain: domainArg('Only this domain and those under it') }),
-    run: ({ domain }, context) => cookiesIn(domain, context),
+    async run({ domain }, context) {
+      const cookies = await cookiesIn(domain, context);
+      return context.settings.reveal ? cookies : cookies.map(withoutToken);
+    },
     text: (cookies) => cookies.map(cookieLine).join('\n') || 'no cookies',
   }),
   'cookies get': command({

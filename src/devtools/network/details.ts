@@ -12,7 +12,7 @@ import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from 
 import { summarize, type RequestSummary } from './summary.ts';
 
 /** So that a large upload leaves room on the first page for the response. */
-const LONGEST_REQUEST_BODY = 4000;
+const LONGEST_EXCERPT = 4000;
 const LONGEST_MESSAGE = 2000;
 const INITIATOR_FRAMES = 8;
 
@@ -66,8 +66,7 @@ export async function detailsOf(
 export function detailsText(details: RequestDetails): string {
   const { id, line, url, redirectedFrom, redirectedTo, timings, requestBody = '', messages = [] } = details;
   const phases = Object.entries(timings ?? {}).filter(([, ms]) => ms >= 0.5);
-  const isCut = requestBody.length > LONGEST_REQUEST_BODY;
-  const sent = `${truncate(requestBody, LONGEST_REQUEST_BODY)}${isCut ? `\n(all of it: network get ${id} --request-file F)` : ''}`;
+  const sent = excerptOf(requestBody, `network get ${id} --request-file F`);
   const frames = messages.map(({ sent: isSent, event = 'message', data }) => {
     return `${isSent ? '→' : '←'} ${event === 'message' ? '' : `${oneLine(event)}: `}${truncate(oneLine(data), LONGEST_MESSAGE)}`;
   });
@@ -87,6 +86,11 @@ export function detailsText(details: RequestDetails): string {
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** The start of a long body, with the command that gives all of it. */
+export function excerptOf(body: string, command: string): string {
+  return body.length > LONGEST_EXCERPT ? `${truncate(body, LONGEST_EXCERPT)}\n(all of it: ${command})` : body;
 }
 
 function headerLines(headers: HeaderMap): string[] {

@@ -76,9 +76,10 @@ export class Traffic implements Disposable {
 
 /** A chain of requests moves on at once to a new address, and is waited for. A poll asks the same again, or pauses. */
 function isPoll(request: CapturedRequest): boolean {
-  const { ambient, stack, method, url } = request;
+  const { ambient, page, stack, method, url } = request;
   const previous = request.previous?.deref();
-  if (!ambient || !previous) return false;
+  const isLoading = page !== undefined && page.startedAt >= (page.tab.actingSince ?? Infinity);
+  if (!previous || !(ambient || isLoading)) return false;
   return (
     (method === 'GET' && url === previous.url) ||
     stack.filter(({ async }) => async === 'setTimeout').length > 1 ||

@@ -25,7 +25,7 @@ export interface Metrics {
 export interface Insight {
   name: string;
   title: string;
-  state: 'fail' | 'informative' | 'pass' | 'unknown';
+  state: 'fail' | 'informative' | 'pass' | 'unseen' | 'unknown';
   /** The engine's estimate, such as `LCP 300 ms`. */
   savings?: string;
   lines: string[];

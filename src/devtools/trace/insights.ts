@@ -28,10 +28,15 @@ export function lcpElement({ models, words }: Scene): string | undefined {
   return words.node(nodeId, nodeName, lcpEvent.args.frame) + (lcpRequest ? ` ${words.request(lcpRequest)}` : '');
 }
 
+/** The trace lacks what the insight judges, though the engine lets it pass. */
+interface Unseen {
+  unseen: string;
+}
+
 /** The type makes an insight that a new engine adds a compile error until it has words. */
-const DESCRIBE: { [N in Name]: (model: Models[N], scene: Scene) => string[] } = {
+const DESCRIBE: { [N in Name]: (model: Models[N], scene: Scene) => string[] | Unseen } = {
   LCPBreakdown({ lcpMs, subparts }, scene) {
-    if (lcpMs === undefined) return ['no LCP was seen; it needs a page load in the trace'];
+    if (lcpMs === undefined) return { unseen: 'no LCP was seen; it needs a page load in the trace' };
     const { ttfb, loadDelay, loadDuration, renderDelay } = subparts ?? {};
     const phases = [ttfb, loadDelay, loadDuration, renderDelay].flatMap((part) =>
       part ? `${message(part.label)}: ${micros(part.range)} (${Math.round(part.range / 10 / lcpMs)}%)` : [],
@@ -188,7 +193,8 @@ const DESCRIBE: { [N in Name]: (model: Models[N], scene: Scene) => string[] } = 
     topSelectorElapsedMs,
     topSelectorMatchAttempts,
   }) {
-    if (totalMatchAttempts === 0) return ['no selectors were timed; that needs: pagehand trace start --selectors'];
+    if (totalMatchAttempts === 0)
+      return { unseen: 'no selectors were timed; that needs: pagehand trace start --selectors' };
     const top = (lead: string, timing: typeof topSelectorElapsedMs): string[] =>
       timing
         ? [
@@ -203,7 +209,7 @@ const DESCRIBE: { [N in Name]: (model: Models[N], scene: Scene) => string[] } = 
   },
 
   Viewport({ mobileOptimized, viewportEvent }) {
-    if (mobileOptimized === null) return ['no frame was drawn during the trace'];
+    if (mobileOptimized === null) return { unseen: 'no frame was drawn during the trace' };
     const meta = viewportEvent
       ? `its viewport is "${oneLine(viewportEvent.args.data.content)}"`
       : 'no viewport tag was seen';
@@ -220,6 +226,7 @@ function savingsOf({ metricSavings = {}, wastedBytes }: Models[Name]): string | 
 
 function describe<N extends Name>(name: N, model: Models[N], scene: Scene): Insight {
   const lines = DESCRIBE[name](model, scene);
+  if ('unseen' in lines) return { name, title: message(model.title), state: 'unseen', lines: [lines.unseen] };
   if (lines.length > MOST_LINES) lines.push(`and ${lines.splice(MOST_LINES).length} more; DevTools shows them all`);
   return { name, title: message(model.title), state: model.state, savings: savingsOf(model), lines, docs: model.docs };
 }

@@ -62,7 +62,7 @@ function periodLines(period: PeriodSummary, alone: boolean): string[] {
     `blocking time ${metrics.blockingTime} ms`,
   ];
   const found = insights
-    .filter(({ name, state }) => state !== 'pass' && name !== NEEDS_SOURCE_MAPS)
+    .filter(({ name, state }) => state !== 'pass' && state !== 'unseen' && name !== NEEDS_SOURCE_MAPS)
     .map(
       ({ name, state, savings }) =>
         name + (state === 'unknown' ? ' (failed)' : savings ? ` (could save ${savings})` : ''),
@@ -106,12 +106,17 @@ export function summaryText(summary: TraceSummary): string {
     .join('\n');
 }
 
+const VERDICTS: Record<Insight['state'], string> = {
+  fail: 'needs attention',
+  pass: 'passes',
+  informative: 'for information',
+  unseen: 'not measured',
+  unknown: 'unknown',
+};
+
 export function insightText({ title, state, savings, lines, docs }: Insight): string {
-  const verdict = { fail: 'needs attention', pass: 'passes', informative: 'for information', unknown: 'unknown' }[
-    state
-  ];
   return [
-    `${title}: ${verdict}${savings ? `; could save ${savings}` : ''}`,
+    `${title}: ${VERDICTS[state]}${savings ? `; could save ${savings}` : ''}`,
     ...lines,
     ...(state === 'fail' ? [docs] : []),
   ].join('\n');
