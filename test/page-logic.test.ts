@@ -5,7 +5,7 @@ import { holds } from '../src/browser/read-back.ts';
 import { PagehandError } from '../src/core/errors.ts';
 import { completeUrl, matchesPattern } from '../src/core/url.ts';
 
-const check = (property) => fc.assert(property, { seed: 7, numRuns: 500 });
+const check = (property: fc.IProperty<any>) => fc.assert(property, { seed: 7, numRuns: 500 });
 const word = fc.stringMatching(/^[a-z]{1,8}$/);
 
 function outcome(parse) {
