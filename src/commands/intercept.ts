@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { formatDuration } from '../core/duration.ts';
-import { messageOf, PagehandError, usageError } from '../core/errors.ts';
+import { PagehandError, usageError } from '../core/errors.ts';
+import { unreadable } from '../core/files.ts';
 import { requireAllowedPath } from '../core/folder-guard.ts';
 import { formatBytes, plural } from '../core/text.ts';
 import { parseHeaderLine } from '../devtools/intercept/header-syntax.ts';
@@ -64,7 +65,7 @@ async function readBytes(path: string, most: number, context: Contexts['session'
     .slice(0, most + 1)
     .bytes()
     .catch((error: unknown) => {
-      throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+      throw unreadable(path, error);
     });
   if (bytes.length > most) throw new PagehandError('too-large', `${path} is past the limit of ${formatBytes(most)}`);
   return bytes;

@@ -30,11 +30,7 @@ export function writeWhole(path: string, content: Content, mode?: number): void 
     renameSync(partial, target);
   } catch (error) {
     if (partial) rmSync(partial, { force: true });
-    throw new PagehandError(
-      'write-failed',
-      `cannot write ${path}: ${messageOf(error)}`,
-      remedy(error, 'choose another path'),
-    );
+    throw unwritable(path, error);
   }
 }
 
@@ -74,6 +70,19 @@ export async function readText(path: string): Promise<string> {
   try {
     return await Bun.file(path).text();
   } catch (error) {
-    throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+    throw unreadable(path, error);
   }
+}
+
+export function unreadable(path: string, error: unknown): PagehandError {
+  return new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+}
+
+export function unwritable(path: string, error: unknown): PagehandError {
+  if (error instanceof PagehandError) return error;
+  return new PagehandError(
+    'write-failed',
+    `cannot write ${path}: ${messageOf(error)}`,
+    remedy(error, 'choose another path'),
+  );
 }

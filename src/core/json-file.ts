@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { ParseError } from 'jsonc-parser';
 import type { z } from 'zod';
 import { messageOf, PagehandError } from './errors.ts';
+import { unreadable } from './files.ts';
 import { kebabCase } from './flags.ts';
 import { formatBytes, truncate } from './text.ts';
 
@@ -28,7 +29,7 @@ export function readBounded(path: string, what: string, largest = LARGEST_FILE):
     throw damaged(path, what, `it has ${formatBytes(size)}, and the limit is ${formatBytes(largest)}`);
   } catch (error) {
     if (error instanceof PagehandError) throw error;
-    throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+    throw unreadable(path, error);
   }
 }
 

@@ -11,8 +11,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, PagehandError } from '../core/errors.ts';
-import { privateDir } from '../core/files.ts';
+import { privateDir, unwritable } from '../core/files.ts';
 import type { SessionPaths } from '../core/paths.ts';
 
 /** The path given, or a new name such as `trace-<time>.json` in that folder or in our own. */
@@ -31,18 +30,13 @@ export function scratchPath(paths: SessionPaths, extension: string): string {
   return join(privateDir(paths.scratch), `${crypto.randomUUID()}${extension}`);
 }
 
-function cannotWrite(path: string, error: unknown): PagehandError {
-  if (error instanceof PagehandError) return error;
-  return new PagehandError('write-failed', `cannot write ${path}: ${messageOf(error)}`, 'choose another path');
-}
-
 /** Fails now, before a recording is ended for a file that could not hold it. */
 export function requireWritable(path: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
   } catch (error) {
-    throw cannotWrite(path, error);
+    throw unwritable(path, error);
   }
 }
 
@@ -65,6 +59,6 @@ export async function writeChunks(
     return file.bytesWritten;
   } catch (error) {
     if (!direct) rmSync(partial, { force: true });
-    throw cannotWrite(path, error);
+    throw unwritable(path, error);
   }
 }

@@ -67,6 +67,8 @@ export function spawnBrowser(
     child = Bun.spawn([executable, ...args], {
       stdio: ['ignore', log, log, 'socket-fd', 'socket-fd'],
       env,
+      // Whatever it writes to a relative path goes with the session.
+      cwd: paths.scratch,
       // A process group of its own, to be ended whole.
       detached: true,
     });

@@ -2,7 +2,7 @@
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import { messageOf, PagehandError } from '../../core/errors.ts';
-import { writeWhole } from '../../core/files.ts';
+import { writeWhole, unreadable } from '../../core/files.ts';
 import type { Rect } from '../../core/page-api.ts';
 import { serveJob } from '../child.ts';
 
@@ -27,7 +27,7 @@ async function readPng(path: string): Promise<PNG> {
   const bytes = await Bun.file(path)
     .bytes()
     .catch((error: unknown) => {
-      throw new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
+      throw unreadable(path, error);
     });
   try {
     const { format, width, height } = await new Bun.Image(bytes).metadata();
