@@ -109,6 +109,11 @@ test('--until waits for a result, and fails without one', async () => {
   );
 });
 
+test('--until is not met by a result that an earlier action left, and this one takes away', async () => {
+  await open(`${button(`setTimeout(() => old.remove(), 100)`)}<p id=old>Saved</p>`);
+  await fails('timeout', 'click', '#go', '--until', 'Saved', '--timeout', '1500');
+});
+
 test('a huge change is cut to about 40 lines, and a huge snapshot to pages', async () => {
   await open(
     button(

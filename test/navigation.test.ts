@@ -88,6 +88,13 @@ describe('dialogs', () => {
     },
   );
 
+  test('a checkbox that asks first is not said to be checked', async () => {
+    await open(`<input id=box type=checkbox onclick="return confirm('Sure?')">`);
+    await fails('dialog', 'check', '#box');
+    await ok('dialog', 'dismiss');
+    expect(await seen('box.checked')).toBe(false);
+  });
+
   test('a prompt takes text, and one dialog may follow another', async () => {
     await open(
       `<button onclick="window.answers = [prompt('Name?', 'Ann'), prompt('Again?', 'Bo'), confirm('Sure?')]">Go</button>`,

@@ -39,6 +39,13 @@ export async function setChecked(
   // From mixed, a click leads to one of the two.
   if (toggle.checked === 'mixed' && (await state()) === !wanted) await click(page, pin(document, toggle));
   page.afterSettling.push(async () => {
+    const { error } = page.tab.dialogs;
+    if (error)
+      throw new PagehandError(
+        error.code,
+        `${elementText(element)} was clicked, and its state cannot be read: ${error.message}`,
+        error.next,
+      );
     if ((await state()) === wanted) return;
     throw new PagehandError(
       'not-toggled',

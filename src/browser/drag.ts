@@ -21,6 +21,7 @@ export interface Dragged {
 export async function drag(page: Page, from: Target, to: Target): Promise<Dragged> {
   const { tab, task } = page;
   const { mouse } = tab;
+  const { finished } = tab.browser.activity;
   const atEnd = page.with({ nth: undefined });
   const end = await atEnd.onTarget(to, async (document, locator) =>
     pin(document, await document.call('locate', [locator], task)),
@@ -54,11 +55,19 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
     }
     const native = mouse.isDragging;
     await mouse.up('left', task);
-    const outcome = await end.document.call('dragOutcome', [end.id], task).catch(ignoring('dialog', ...GONE));
-    if (native && outcome && !outcome.dropped && !outcome.rearranged && element.role !== 'iframe') {
-      const cause = `${elementText(start.element)} was dragged, but ${elementText(element)} did not take the drop`;
-      throw new PagehandError('drop-refused', cause, 'pagehand snapshot, to find the drop zone');
-    }
+    // What a drag draws on a canvas, or does between bare points, leaves no trace to check.
+    const traceless =
+      from.by === 'point' || to.by === 'point' || [start.element, element].some(({ role }) => role === 'canvas');
+    page.afterSettling.push(async () => {
+      const outcome = await end.document.call('dragOutcome', [end.id], task).catch(ignoring('dialog', ...GONE));
+      if (!outcome || element.role === 'iframe') return;
+      if (native ? outcome.dropped : outcome.reacted || traceless || tab.browser.activity.finished > finished) return;
+      const [source, place] = [start.element, element].map(elementText);
+      const cause = native
+        ? `${source} was dragged, but ${place} did not take the drop`
+        : `the pointer went from ${source} to ${place}, and nothing followed it`;
+      throw new PagehandError('drop-refused', cause, 'pagehand snapshot, to find the handle and the drop zone');
+    });
     return { element: start.element, to: element };
   } finally {
     mouse.abandon();

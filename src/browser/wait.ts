@@ -76,8 +76,8 @@ export async function countMatches(
 }
 
 /** `--until`, whose value is a target when it looks like one, and otherwise text. */
-export async function waitUntil(page: Page, expected: string): Promise<void> {
+export async function waitUntil(page: Page, expected: string, patience?: number): Promise<void> {
   const own = page.with({ nth: undefined, frame: undefined });
-  if (looksLikeTarget(expected)) await waitForElement(own, parseTarget(expected), 'visible');
-  else await waitForText(own, [expected]);
+  if (looksLikeTarget(expected)) await waitForElement(own, parseTarget(expected), 'visible', patience);
+  else await waitForText(own, [expected], patience);
 }

@@ -217,7 +217,7 @@ export interface ScrollingApi {
 
 export interface DragApi {
   watchDrag(target: number): void;
-  dragOutcome(target: number): { dropped: boolean; rearranged: boolean };
+  dragOutcome(target: number): { dropped: boolean; reacted: boolean };
 }
 
 export interface ClipboardApi {
@@ -238,8 +238,6 @@ export interface ChoosingApi {
 }
 
 export interface WatchingApi {
-  /** Builds the outline ahead of the first action. */
-  prepare(): void;
   /** Starts watching for what an action causes. */
   arm(): void;
   /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends. */

@@ -5,7 +5,7 @@ import { waitUntil } from '../browser/wait.ts';
 import { CATALOG } from '../commands/catalog.ts';
 import type { BaseContext, Contexts, Invocation, Outcome } from '../commands/define.ts';
 import { parse } from '../commands/parse.ts';
-import { hasCode, PagehandError, toPagehandError } from '../core/errors.ts';
+import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { homeDir, sessionPaths } from '../core/paths.ts';
 import { Task } from '../core/task.ts';
 import { oneLine, truncate } from '../core/text.ts';
@@ -154,14 +154,19 @@ async function runAction(
   outcome: Outcome,
 ): Promise<void> {
   const { page, task } = context;
+  const { until } = settings;
+  const shownBefore = until !== undefined && (await waitUntil(page, until, 0).then(() => true, ignore));
   const action = new Action(page);
   try {
     try {
       await run({ ...context, settle: () => action.settle() });
-      if (settings.until !== undefined) await waitUntil(page, settings.until).catch(explainUntil);
+      // What an earlier action left there gets the time to go.
+      if (shownBefore) await action.settle();
+      if (until !== undefined) await waitUntil(page, until).catch(explainUntil);
+      if (shownBefore) context.note(`${JSON.stringify(until)} was in the page before the action too`);
     } finally {
       // A failed action may have done something too.
-      if ((!action.isSettled || settings.until !== undefined) && !task.signal.aborted) await action.settle();
+      if ((!action.isSettled || until !== undefined) && !task.signal.aborted) await action.settle();
     }
     for (const check of page.afterSettling) await check();
   } finally {

@@ -2,33 +2,35 @@
 import type { DragApi, Implementation } from '../core/page-api.ts';
 import { receives } from './reach.ts';
 import { peek } from './refs.ts';
-import { nextFrame } from './work.ts';
 
-let watching: { stop: AbortController; dropped?: Element; rearranged: boolean } | undefined;
+/** A page that follows the pointer without touching its DOM shows it by one of these. */
+const REACTIONS = ['scroll', 'input', 'gotpointercapture'];
+
+let watching: { stop: AbortController; dropped?: Element; rearranged: boolean; reacted: boolean } | undefined;
 
 export const dragging: Implementation<DragApi> = {
   watchDrag(id) {
     watching?.stop.abort();
-    const element = peek(id);
-    const state: typeof watching = { stop: new AbortController(), rearranged: false };
-    const { signal } = state.stop;
-    addEventListener('drop', (event) => (state.dropped = event.composedPath()[0] as Element), {
-      capture: true,
-      signal,
+    const state: typeof watching = { stop: new AbortController(), rearranged: false, reacted: false };
+    const options = { capture: true, signal: state.stop.signal };
+    addEventListener('drop', (event) => (state.dropped = event.composedPath()[0] as Element), options);
+    for (const type of REACTIONS) addEventListener(type, () => (state.reacted = true), options);
+    const observer = new MutationObserver((records) => {
+      state.reacted = true;
+      // Sortable lists move their rows as the drag passes over, and may never take the drop.
+      state.rearranged ||= records.some(({ type }) => type === 'childList');
     });
-    // Sortable lists move their rows as the drag passes over, and may never take the drop.
-    const observer = new MutationObserver(() => (state.rearranged = true));
-    observer.observe(element?.getRootNode() ?? document, { childList: true, subtree: true });
-    signal.addEventListener('abort', () => observer.disconnect());
+    for (const root of [document, peek(id)?.getRootNode() ?? document])
+      observer.observe(root, { childList: true, attributes: true, characterData: true, subtree: true });
+    options.signal.addEventListener('abort', () => observer.disconnect());
     watching = state;
   },
 
-  async dragOutcome(target) {
-    await nextFrame();
-    const { stop, dropped, rearranged = false } = watching ?? {};
+  dragOutcome(target) {
+    const { stop, dropped, rearranged = false, reacted = false } = watching ?? {};
     stop?.abort();
     const element = peek(target);
     const onTarget = dropped && element && (receives(element, dropped) || dropped.contains(element));
-    return { dropped: Boolean(onTarget || (dropped && rearranged)), rearranged };
+    return { dropped: Boolean(onTarget || rearranged), reacted };
   },
 };

@@ -7,7 +7,6 @@ import { takeDescribed } from './describing.ts';
 import { editing } from './editing.ts';
 import { adopt, finding } from './finding.ts';
 import * as guard from './guard.ts';
-import { model } from './model.ts';
 import { pointing } from './pointing.ts';
 import { PageProblem } from './problem.ts';
 import { reading } from './reading.ts';
@@ -21,7 +20,6 @@ import { replaying } from './replaying.ts';
 import { work } from './work.ts';
 
 const watching: Implementation<WatchingApi> = {
-  prepare: () => model.update(),
   arm: () => arm(),
   settle,
   disarm(reported) {
