@@ -83,7 +83,7 @@ const PLAIN = new Set(['span', 'div', 'code', 'em', 'strong', 'b', 'i', 'dt', 'd
 const DEEPEST = 1000;
 const LONGEST_CLICKABLE_NAME = 120;
 /** A closed list longer than this is folded. */
-export const MOST_OPTIONS = 10;
+const MOST_OPTIONS = 10;
 export const LINE_BREAK = '\u2029';
 
 export class Walk {
