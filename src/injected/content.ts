@@ -28,7 +28,7 @@ export function content(whole: boolean): Content[] {
   const skipped = whole ? undefined : mains.length > 0 ? /^navigation$/ : SURROUNDING_ROLE;
 
   const add = (element: Element, into: Content[], depth: number): void => {
-    const name = builtIn(element, 'localName');
+    const name = builtIn.localName(element);
     if (UNREAD.test(name)) return;
     // Each property read costs as much as all else that is done for an element.
     const style = getComputedStyle(element);
@@ -48,7 +48,7 @@ export function content(whole: boolean): Content[] {
     if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
     if (element.firstElementChild || name === 'slot' || shadowOf(element)) {
       eachChild(element, (child) => {
-        const nodeType = builtIn(child, 'nodeType');
+        const nodeType = builtIn.nodeType(child);
         if (nodeType === TEXT_NODE && visible) addText(children, (child as Text).data, style);
         else if (nodeType === ELEMENT_NODE) add(child as Element, children, depth + 1);
       });

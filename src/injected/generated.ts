@@ -1,8 +1,10 @@
 /** The text that CSS puts before and after an element. */
 import { shadowOf } from './tree.ts';
 
-/** Each look at a pseudo-element computes a style. Past this many, reading the style sheets once costs less. */
-const FEW_LOOKS = 400;
+/** Each look at a pseudo-element computes a style. In a walk of so many links, reading the sheets once costs less. */
+const MANY_LINKS = 400;
+/** More looks than this are no single element's. */
+const FEW_LOOKS = 40;
 const PSEUDO = /::?(?:before|after)\b/g;
 
 let looks = 0;
@@ -26,7 +28,7 @@ export function generatedText(element: Element, pseudo: '::before' | '::after'):
 
 function mayHaveText(element: Element): boolean {
   if (looks++ === 0) queueMicrotask(() => ([looks, hosts] = [0, undefined]));
-  if (looks === FEW_LOOKS) hosts = findHosts();
+  if (looks === FEW_LOOKS && document.links.length > MANY_LINKS) hosts = findHosts();
   if (!hosts || hosts.has(element)) return true;
   // A shadow root has sheets of its own, for its content, its host and what is slotted into it.
   const parent = element.parentElement;

@@ -61,7 +61,7 @@ function authoredName(element: Element, traversal: Traversal): string {
 let labelIndex: WeakMap<Node, Map<Element, HTMLLabelElement[]>> | undefined;
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  if (!('labels' in element) && !builtIn(element, 'localName').includes('-')) return [];
+  if (!('labels' in element) && !builtIn.localName(element).includes('-')) return [];
   if (!labelIndex) {
     labelIndex = new WeakMap();
     queueMicrotask(() => (labelIndex = undefined));

@@ -95,7 +95,7 @@ export class Walk {
 
   /** Adds what `element` shows to `parent.children`. */
   element(element: Element, parent: Box): void {
-    const tag = builtIn(element, 'localName');
+    const tag = builtIn.localName(element);
     if (SKIPPED.has(tag)) return;
     if (tag === 'br') return addText(parent, LINE_BREAK);
     const reused = this.witness.reusable(element, parent);
@@ -298,7 +298,7 @@ export class Walk {
     if (root) this.witness.shadowRoot(root);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     eachChild(element, (child) => {
-      const type = builtIn(child, 'nodeType');
+      const type = builtIn.nodeType(child);
       if (type === Node.TEXT_NODE) {
         if (showText && !folded && this.#muted === 0) addText(box, (child as Text).data);
       } else if (type === Node.ELEMENT_NODE && (!folded || (child as Element).localName === 'summary')) {

@@ -162,8 +162,8 @@ function textWithin(holder: Element): string {
 export function smallestHolders(parent: ParentNode, pattern: RegExp, found: Element[] = []): Element[] {
   let inChild = false;
   let inOwnText = false;
-  for (let node = builtIn(parent, 'firstChild'); node; node = builtIn(node, 'nextSibling')) {
-    if (!pattern.test(builtIn(node, 'textContent') ?? '')) continue;
+  for (let node = builtIn.firstChild(parent); node; node = builtIn.nextSibling(node)) {
+    if (!pattern.test(builtIn.textContent(node) ?? '')) continue;
     inOwnText ||= node instanceof Text;
     if (!(node instanceof Element)) continue;
     inChild = true;

@@ -97,7 +97,7 @@ export function selectorFor(role: string): string {
 }
 
 /** The role that Chrome gives the element, or `''` for one that means nothing. */
-export function roleOf(element: Element, tag = builtIn(element, 'localName')): string {
+export function roleOf(element: Element, tag = builtIn.localName(element)): string {
   const attribute = attributeOf(element, 'role');
   const explicit = attribute && explicitRole(attribute);
   if (explicit && explicit !== 'none') return explicit;

@@ -46,9 +46,9 @@ function collectTexts(parent: ParentNode, found: string[], budget: { visits: num
   const root = parent instanceof Element && shadowOf(parent);
   if (root) collectTexts(root, found, budget);
   for (
-    let node = builtIn(parent, 'firstChild');
+    let node = builtIn.firstChild(parent);
     node && found.length < MOST_TEXTS && budget.visits-- > 0;
-    node = builtIn(node, 'nextSibling')
+    node = builtIn.nextSibling(node)
   ) {
     if (node instanceof Text) {
       const text = oneLine(node.data.slice(0, 300));
@@ -135,11 +135,11 @@ export function rowText(row: Row | undefined): string {
 export function nearbyText(field: Element, side: 'before' | 'after'): string {
   let from: Element | null = field;
   for (let level = 0; from && level < 2; level++, from = from.parentElement) {
-    const step = (node: Node): Node | null => builtIn(node, side === 'before' ? 'previousSibling' : 'nextSibling');
+    const step = side === 'before' ? builtIn.previousSibling : builtIn.nextSibling;
     for (let node = step(from); node; node = step(node)) {
       if (
         node instanceof Element &&
-        (matches(node, `input,${NOT_DATA}`) || node.querySelector('input,select,textarea'))
+        (matches(node, `input,${NOT_DATA}`) || node.querySelector('input,select,textarea,button'))
       )
         return '';
       if (node instanceof Element && (node.ariaHidden === 'true' || !node.checkVisibility())) continue;

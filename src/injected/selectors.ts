@@ -10,7 +10,7 @@ const MOST_SCOPES = 2;
 
 /** Selectors that the element matches by itself, the most lasting first. */
 export function ownSelectors(element: Element): string[] {
-  const tag = CSS.escape(builtIn(element, 'localName'));
+  const tag = CSS.escape(builtIn.localName(element));
   const withAttribute = (name: string, prefix = ''): string[] => {
     const value = attributeOf(element, name);
     const usable = value && value.length < 200 && maskUrl(value) === value;
@@ -33,7 +33,7 @@ export function scopedSelectors(element: Element): string[] {
   for (
     let outer = element.parentElement;
     outer && selectors.length < MOST_SCOPES;
-    outer = builtIn(outer, 'parentElement')
+    outer = builtIn.parentElement(outer)
   ) {
     const [own] = matches(outer, IDENTIFIED) ? ownSelectors(outer) : [];
     if (own) selectors.push(`${own} ${CSS.escape(element.localName)}`);
@@ -47,14 +47,14 @@ export function uniqueSelector(element: Element, scope?: Element): string {
   const inScope = scope?.getRootNode() === root;
   const host =
     root instanceof ShadowRoot && !inScope && root.host !== scope ? `${uniqueSelector(root.host, scope)} ` : '';
-  const tag = CSS.escape(builtIn(element, 'localName'));
+  const tag = CSS.escape(builtIn.localName(element));
   const plain = [tag, ...(hasAttribute(element, 'contenteditable') ? ['[contenteditable]'] : [])];
   const own = [...ownSelectors(element), ...plain].find(
     (each) => (inScope ? scope : root).querySelectorAll(each).length === 1,
   );
   if (own) return host + own;
-  const parent = builtIn(element, 'parentElement');
-  const place = [...builtIn<ParentNode, 'children'>(parent ?? root, 'children')].indexOf(element) + 1;
+  const parent = builtIn.parentElement(element);
+  const place = [...(parent ? builtIn.children(parent) : root.children)].indexOf(element) + 1;
   const step = `${tag}:nth-child(${place})`;
   if (!parent) return host + step;
   return `${parent === scope ? ':scope' : uniqueSelector(parent, scope)} > ${step}`;

@@ -2,12 +2,26 @@
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
-/** A form's fields stand as its properties, and one named `parentNode` hides the real one. */
-export function builtIn<Holder extends Node, Key extends keyof Holder>(node: Holder, key: Key): Holder[Key] {
-  return node instanceof HTMLFormElement
-    ? (Reflect.get(HTMLFormElement.prototype, key, node) as Holder[Key])
-    : node[key];
+function getter<Holder extends Node, Key extends keyof Holder>(
+  { prototype }: { prototype: Holder },
+  key: Key,
+): (node: Holder) => Holder[Key] {
+  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, key)?.get as () => unknown) as never;
 }
+
+/** A form's fields stand as its properties, and one named `parentNode` hides the real one. */
+export const builtIn = {
+  localName: getter(Element, 'localName'),
+  shadowRoot: getter(Element, 'shadowRoot'),
+  children: getter(Element, 'children'),
+  nodeType: getter(Node, 'nodeType'),
+  textContent: getter(Node, 'textContent'),
+  parentNode: getter(Node, 'parentNode'),
+  parentElement: getter(Node, 'parentElement'),
+  firstChild: getter(Node, 'firstChild'),
+  nextSibling: getter(Node, 'nextSibling'),
+  previousSibling: getter(Node, 'previousSibling'),
+};
 
 const { getAttribute, hasAttribute: has, matches: fits } = Element.prototype;
 
@@ -21,22 +35,18 @@ export function adoptShadowRoot(root: ShadowRoot): void {
 }
 
 export function shadowOf(element: Element): ShadowRoot | null {
-  return builtIn(element, 'shadowRoot') ?? closedRoots.get(element) ?? null;
+  return builtIn.shadowRoot(element) ?? closedRoots.get(element) ?? null;
 }
 
 export function eachChild(element: Element, visit: (child: Node) => void): void {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
   if (assigned?.length) return assigned.forEach(visit);
-  for (
-    let child = builtIn<Node, 'firstChild'>(shadowOf(element) ?? element, 'firstChild');
-    child;
-    child = builtIn(child, 'nextSibling')
-  )
+  for (let child = builtIn.firstChild(shadowOf(element) ?? element); child; child = builtIn.nextSibling(child))
     visit(child);
 }
 
 export function parentOf(node: Node): Element | null {
-  const parent = builtIn(node, 'parentNode');
+  const parent = builtIn.parentNode(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const root = shadowOf(parent);
