@@ -95,7 +95,7 @@ export const suite: Suite = async (bench) => {
   const figures = await eachTool(bench, async (tool, record) => {
     record(
       'cold',
-      await sample(5, async () => (await bench.close(tool), loaded(tool, await bench.open(tool, docs, true)))),
+      await sample(9, async () => (await bench.close(tool), loaded(tool, await bench.open(tool, docs, true)))),
     );
     await perform(bench, tool, 'snapshot');
     record('memory', memoryOf(...processesOf(bench)));
@@ -123,7 +123,8 @@ export const suite: Suite = async (bench) => {
     );
     record('todo tokens', used);
     await timeActions(bench, tool, small, record);
-    if (tool === 'pagehand') await timeActions(bench, tool, huge, (step, ms) => record(`huge ${step}`, ms));
+    if (tool === 'pagehand' || tool === 'agent-browser')
+      await timeActions(bench, tool, huge, (step, ms) => record(`huge ${step}`, ms));
     record('tabs', await timeTabs(bench, tool, small));
   });
 
@@ -149,6 +150,11 @@ export const suite: Suite = async (bench) => {
     })),
     { name: 'eval', unit: 'ms', values: figures('eval'), ratio: 1.1 },
     { name: 'tab switch', unit: 'ms', values: figures('tabs'), ratio: 1 },
+    ...['click', 'fill'].map((step): Row => ({
+      name: `${step} on 35,000 elements`,
+      unit: 'ms',
+      values: figures(`huge ${step}`),
+    })),
     slowdown('click'),
     slowdown('fill'),
   ];
