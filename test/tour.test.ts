@@ -9,6 +9,13 @@ test("npm start signs in to the shop, and one click shows its bug as the README'
   const readme = await Bun.file(`${ROOT}/README.md`).text();
   const [transcript] = /\$ pagehand click [^`]+/.exec(readme);
   expect(transcript).toMatch(/422[^]*src\/editor\.ts:\d+/);
-  const withoutIds = (text) => text.replace(/\b([erc])\d+\b/g, '$1');
-  expect(withoutIds(stdout)).toContain(withoutIds(transcript));
+  // Changes are told in the order in which they were seen, which depends on how soon the server answers.
+  const linesOf = (text) =>
+    text
+      .trim()
+      .replace(/\b([erc])\d+\b/g, '$1')
+      .split('\n')
+      .toSorted();
+  const reply = stdout.slice(stdout.lastIndexOf('$ pagehand click')).split('\n\n')[0];
+  expect(linesOf(reply)).toEqual(linesOf(transcript));
 });
