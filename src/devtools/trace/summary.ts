@@ -71,7 +71,7 @@ function periodLines(period: PeriodSummary, alone: boolean): string[] {
     `${alone ? '' : `${id}: `}${truncate(url, 200)}${isLoad ? '' : ' (no page load, so no LCP)'}`,
     ...(metrics.lcp === undefined
       ? isLoad
-        ? ['LCP none (no content was painted)']
+        ? ['LCP none (none was recorded before the trace ended)']
         : []
       : lcpLines(metrics, lcpElement)),
     others.filter(Boolean).join(', '),
