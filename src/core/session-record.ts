@@ -42,8 +42,9 @@ export function listRecords(home: string): SessionRecord[] {
 
 export function isAlive(pid: number): boolean {
   try {
-    // In a container with no init, a dead process stays in the table.
-    if (process.platform === 'linux') return !/\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    // In a container with no init, a dead process stays in the table. Its sockets stay open until its last thread ends.
+    if (process.platform === 'linux')
+      return !/^State:\tZ[^]*^Threads:\t1$/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
     return process.kill(pid, 0);
   } catch (error) {
     // A sandbox may forbid the question.

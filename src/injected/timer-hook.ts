@@ -35,10 +35,15 @@ function hook<T extends object>(
   Reflect.set(owner, name, announcing);
 }
 
-function awaitAnswer(from: unknown, ...events: string[]): void {
+/** Returns what to call when the answer has come. */
+function expectAnswer(kind: string | undefined): () => void {
   const id = --lastAnswer;
-  announce(`timer ${id} ${ANSWER_WITHIN} ${events[0]}`);
-  const answered = (): void => announce(`clear ${id}`);
+  announce(`timer ${id} ${ANSWER_WITHIN} ${kind}`);
+  return () => announce(`clear ${id}`);
+}
+
+function awaitAnswer(from: unknown, ...events: string[]): void {
+  const answered = expectAnswer(events[0]);
   const options = { once: true, signal: AbortSignal.timeout(ANSWER_WITHIN) };
   for (const type of events) apply(listen, from, [type, answered, options]);
 }
@@ -59,3 +64,8 @@ hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket
 hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));
 hook(IDBFactory.prototype, 'open', (_args, request) => awaitAnswer(request, 'success', 'error'));
 hook(IDBDatabase.prototype, 'transaction', (_args, transaction) => awaitAnswer(transaction, 'complete', 'abort'));
+hook(Document.prototype, 'startViewTransition', (_args, transition) => {
+  const answered = expectAnswer('transition');
+  // A handler on `updateCallbackDone` would hide a failed update from the page.
+  (transition as ViewTransition).ready.then(answered, answered);
+});
