@@ -82,7 +82,8 @@ export class Navigation {
     const visit: Visit = expected ? pending : { url: '', loaderId, statuses: [], state: 'requested' };
     if (expected) this.pending = undefined;
     Object.assign(visit, { url: frame.url, state: 'committed' });
-    const worthTelling = frame.parent ? this.#watched : this.count > 0 || frame.url !== 'about:blank';
+    const isStartPage = frame.url.startsWith('chrome://new-tab') || (this.count === 0 && frame.url === 'about:blank');
+    const worthTelling = frame.parent ? this.#watched : !isStartPage;
     this.current.told = true;
     this.current = visit;
     this.#withinDocument = undefined;
