@@ -1,6 +1,7 @@
 import type { CdpSession, Protocol } from '../cdp/session.ts';
 import { PagehandError } from '../core/errors.ts';
-import { WORLD, type Discovery, type PageApi, type PageReply, type Problem, type Verdict } from '../core/page-api.ts';
+import { WORLD, type Discovery, type PageApi, type PageReply, type Problem } from '../core/page-api.ts';
+import type { Verdict } from '../core/pointer-api.ts';
 import type { Task } from '../core/task.ts';
 import { noteDescribed } from './element.ts';
 import type { Frame } from './frame.ts';

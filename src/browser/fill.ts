@@ -1,7 +1,8 @@
 /** Putting text into fields, and reading it back. */
 import { GONE } from '../cdp/errors.ts';
 import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
-import type { ElementInfo, Field, Locator } from '../core/page-api.ts';
+import type { ElementInfo, Locator } from '../core/page-api.ts';
+import type { Field } from '../core/field-api.ts';
 import { rememberPassword } from '../core/secrets.ts';
 import { parseSwitch } from '../core/settings.ts';
 import { FOCUSED, type Target } from '../core/target.ts';

@@ -1,7 +1,8 @@
 /** Clicks, taps and hovers: aim, send, and hear from the page where the input really landed. */
 import { GONE } from '../cdp/errors.ts';
 import { ignoring, PagehandError } from '../core/errors.ts';
-import type { Aim, ElementInfo, Gesture, Locator, Point, Verdict } from '../core/page-api.ts';
+import type { ElementInfo, Locator, Point } from '../core/page-api.ts';
+import type { Aim, Gesture, Verdict } from '../core/pointer-api.ts';
 import type { Target } from '../core/target.ts';
 import { PageError, type PageDocument } from './document.ts';
 import { elementText, pointInTab } from './element.ts';

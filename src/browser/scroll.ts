@@ -1,4 +1,5 @@
-import type { Locator, Point, Scrolled } from '../core/page-api.ts';
+import type { Locator, Point } from '../core/page-api.ts';
+import type { Scrolled } from '../core/pointer-api.ts';
 import type { Target } from '../core/target.ts';
 import type { PageDocument } from './document.ts';
 import { pointInTab } from './element.ts';

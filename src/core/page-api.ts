@@ -2,6 +2,8 @@
 import type { InspectApi } from './inspect-api.ts';
 import type { PictureApi } from './picture-api.ts';
 import type { Described, FlowApi } from './flow-api.ts';
+import type { ChoosingApi, EditingApi } from './field-api.ts';
+import type { DragApi, PointingApi, ScrollingApi, Verdict } from './pointer-api.ts';
 import type { Query } from './target.ts';
 
 /** The name of the world, and of its global that holds the API. */
@@ -39,14 +41,6 @@ export interface PageReply<T> {
 
 export type News = { news: 'changed' } | { news: 'input'; verdict: Verdict };
 
-/** What became of pointer input, as seen by the page when the real events arrived. */
-export type Verdict =
-  | { outcome: 'unseen' | 'hovered' | 'pressed' | 'hit' }
-  /** Stopped before the page acted on it, so it is safe to aim again. */
-  | { outcome: 'missed'; cause: string }
-  /** The press arrived, and no click followed, or a later click of several was stopped. */
-  | { outcome: 'broken'; cause: string };
-
 export interface Point {
   x: number;
   y: number;
@@ -69,16 +63,6 @@ export interface ElementInfo {
 export interface Found {
   id: number;
   element: ElementInfo;
-}
-
-export type Gesture = 'click' | 'hover' | 'tap' | 'drag' | 'drop';
-
-export interface Aim extends Found {
-  point: Point;
-  /** Something was scrolled to get there. */
-  scrolled: boolean;
-  /** The page has done it without the pointer: chosen an option of a native list, or clicked by force. */
-  done?: 'chosen' | 'scripted';
 }
 
 export interface SnapshotOptions {
@@ -120,38 +104,7 @@ export interface Settled {
   pending: string[];
 }
 
-export type FieldKind = 'text' | 'editor' | 'picker' | 'list' | 'toggle';
-
-export interface Field extends Found {
-  kind: FieldKind;
-  secret: boolean;
-  empty: boolean;
-  /** It shows blanks, or its value changed as it took the focus: it has a mask, which may go by keys alone. */
-  masked?: boolean;
-  /** What a picker, which is set at once, made of the text. */
-  value?: string;
-}
-
-export interface FieldValue {
-  /** Absent when the field has left the page, and none was drawn in its place. */
-  value?: string;
-  /** It holds as much as its `maxlength` allows. */
-  full?: boolean;
-  secret: boolean;
-}
-
 export type Property = 'text' | 'html' | 'value' | 'visible' | 'enabled' | 'checked' | 'expanded';
-
-export interface Scrolled {
-  moved: Point;
-  at: Point;
-  max: Point;
-  /** What scrolled, when it was not the page. */
-  within?: string;
-  /** Nothing was scrolled: it is for the frame with this id to do, or for the wheel. */
-  frame?: number;
-  wheel?: { at: Point; by: Point };
-}
 
 export interface Viewport {
   width: number;
@@ -184,57 +137,10 @@ export interface ReadingApi {
   title(): string;
 }
 
-export interface PointingApi {
-  aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
-  /** Carries a point of a child frame into this document, checking that nothing here covers it. */
-  aimThrough(frame: number, point: Point, label: string): { point: Point; scrolled: boolean };
-  /** Fails unless a child frame is visible and not behind a layer. */
-  requireUsableFrame(frame: number): void;
-  showsFrame(frame: number): boolean;
-  /** Carries a rectangle of a child frame into this document. */
-  rectThrough(frame: number, rect: Rect): Rect;
-  verdict(final: boolean): Verdict;
-  nextFrame(): void;
-}
-
-export interface EditingApi {
-  focus(locator: Locator, caret: 'keep' | 'end' | 'all'): Found & { editable: boolean; secret: boolean };
-  /** Checks that the field can take `text`. Text fields are left focused with their content selected. */
-  beginFill(locator: Locator, text: string): Field;
-  /** Follows the text of a fill. `thief` is what took the focus first; it was kept from getting the text. */
-  endFill(id: number): FieldValue & { thief?: string };
-  fieldValue(id: number): FieldValue;
-  dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
-  /** Returns the number of rules. */
-  addStyle(css: string): number;
-}
-
-export interface ScrollingApi {
-  scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
-  scrollTo(locator: Locator): Found & { point: Point };
-  afterWheel(): void;
-}
-
-export interface DragApi {
-  watchDrag(target: number): void;
-  dragOutcome(target: number): { dropped: boolean; reacted: boolean };
-}
-
 export interface ClipboardApi {
   trapClipboard(text?: string): void;
   /** What was copied or pasted, if the event came. */
   releaseClipboard(): string | undefined;
-}
-
-export interface ChoosingApi {
-  toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
-  /** The state after a click. Absent when the control has left the page, and none was drawn in its place. */
-  checkedNow(id: number): boolean | 'mixed' | undefined;
-  listState(locator: Locator): Found & { native: boolean; open: boolean; editable: boolean };
-  chooseNative(id: number, wanted: string[]): string[];
-  findOption(list: number, wanted: string): Found & { selected: boolean };
-  showsChoice(list: number, option: number, label: string): boolean;
-  uploadState(locator: Locator): Found & { input?: { id: number; multiple: boolean } };
 }
 
 export interface WatchingApi {

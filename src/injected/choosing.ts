@@ -1,5 +1,6 @@
 /** Checkboxes, lists and file inputs. */
-import type { ChoosingApi, Implementation } from '../core/page-api.ts';
+import type { Implementation } from '../core/page-api.ts';
+import type { ChoosingApi } from '../core/field-api.ts';
 import { oneLine, truncate } from '../core/text.ts';
 import { requireEnabled, requireUsable } from './checks.ts';
 import { announceChange, fieldOf } from './editing.ts';

@@ -1,5 +1,6 @@
 /** What the page made of a drag. */
-import type { DragApi, Implementation } from '../core/page-api.ts';
+import type { Implementation } from '../core/page-api.ts';
+import type { DragApi } from '../core/pointer-api.ts';
 import { receives } from './reach.ts';
 import { peek } from './refs.ts';
 

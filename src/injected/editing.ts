@@ -1,5 +1,6 @@
 /** Focus, fields and events by script. */
-import type { EditingApi, FieldKind, FieldValue, Implementation } from '../core/page-api.ts';
+import type { Implementation } from '../core/page-api.ts';
+import type { EditingApi, FieldKind, FieldValue } from '../core/field-api.ts';
 import { requireUsable } from './checks.ts';
 import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';

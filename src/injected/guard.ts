@@ -1,5 +1,5 @@
 /** Tests the target again as the real events arrive, and stops those that would land on something else. */
-import type { Gesture, Verdict } from '../core/page-api.ts';
+import type { Gesture, Verdict } from '../core/pointer-api.ts';
 import { clickables } from './identity.ts';
 import { notify } from './notify.ts';
 import { innerControl, receives } from './reach.ts';

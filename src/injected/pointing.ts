@@ -1,5 +1,6 @@
 /** The checks before pointer input, and the point to send it to. */
-import type { Implementation, Point, PointingApi, Rect } from '../core/page-api.ts';
+import type { Implementation, Point, Rect } from '../core/page-api.ts';
+import type { PointingApi } from '../core/pointer-api.ts';
 import { chooseOption } from './choosing.ts';
 import * as guard from './guard.ts';
 import { PageProblem, failForNow } from './problem.ts';

@@ -1,4 +1,5 @@
-import type { Implementation, Locator, Point, Scrolled, ScrollingApi } from '../core/page-api.ts';
+import type { Implementation, Locator, Point } from '../core/page-api.ts';
+import type { Scrolled, ScrollingApi } from '../core/pointer-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
 import { locate } from './query.ts';
 import { failHidden, failUnreachable } from './reach.ts';
