@@ -22,7 +22,7 @@ get "$1.sha256" "$work/sum"
 if command -v sha256sum >/dev/null; then actual=$(sha256sum <"$work/archive"); else actual=$(shasum -a 256 <"$work/archive"); fi
 [ "${actual%% *}" = "$(cut -c1-64 "$work/sum")" ] || fail "$1 does not match its checksum; fetch it again"
 
-tar -xzf "$work/archive" -C "$work"
+tar -xzf "$work/archive" -C "$work" 2>"$work/said" || fail "cannot unpack $1: $(grep -m1 . "$work/said")"
 "$work/pagehand/bin/pagehand" --version >/dev/null 2>&1 || fail "$1 is not an archive for $(uname -sm)"
 [ ! -e "$prefix/lib/pagehand" ] || mv "$prefix/lib/pagehand" "$work/old"
 mv "$work/pagehand" "$prefix/lib/pagehand"

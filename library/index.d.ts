@@ -1016,6 +1016,8 @@ export interface Pagehand extends Connection {
   setHeaders(headers: string, flags?: Options & {
     /** The origin that gets them, or '*' for all */
     origin?: string | number;
+    /** For the one tab, not the session */
+    thisTab?: boolean;
   }): Promise<ActionResult<Results['set headers']>>;
   /** A user and password for HTTP authentication on one origin. */
   credentials(user: string | number, flags?: Options & {

@@ -153,7 +153,7 @@ describe('a shared session', () => {
     expect(await second.ok('new_page', { url: page })).toContain('t2');
     const blocked = first.ok('evaluate_script', { pageId: 1, function: '() => new Promise((go) => (window.go = go))' });
     await pagehand.ok('wait', 'js', 'window.go !== undefined', '--tab=t1', ...SHARED);
-    await second.ok('emulate', { pageId: 2, colorScheme: 'dark' });
+    await second.ok('emulate', { pageId: 2, colorScheme: 'dark', extraHttpHeaders: '{"x-user":"two"}' });
     await second.ok('fill', { pageId: 2, uid: 'label=Name', value: 'two' });
     await pagehand.ok('wait', 'js', '(go("freed"), true)', '--tab=t1', ...SHARED);
     expect(await blocked).toBe('freed');
@@ -161,8 +161,24 @@ describe('a shared session', () => {
     const state = '[document.querySelector("input").value, matchMedia("(prefers-color-scheme: dark)").matches]';
     expect(await pagehand.seen(state, '--tab=t1', ...SHARED)).toEqual(['one', false]);
     expect(await pagehand.seen(state, '--tab=t2', ...SHARED)).toEqual(['two', true]);
+    const senderSeen = async (tab: string) => {
+      await pagehand.seen('fetch("/who").then(() => 1)', `--tab=${tab}`, ...SHARED);
+      return site.hitsOn('/who').at(-1)?.headers.get('x-user');
+    };
+    expect([await senderSeen('t1'), await senderSeen('t2')]).toEqual([null, 'two']);
+    await pagehand.ok('set', 'headers', 'off', ...SHARED);
+    expect(await senderSeen('t2')).toBeNull();
     await second.client.close();
     expect(await pagehand.ok('tab', 'list', ...SHARED)).toContain('* t2');
+  });
+
+  test('a click that opens a dialog is a success, though no snapshot can follow it', async () => {
+    const { ok } = await start(server(...SHARED));
+    await ok('navigate_page', { url: site.page('<button onclick="window.said = confirm(`Sure?`)">Go</button>') });
+    expect(await ok('click', { uid: 'button', includeSnapshot: true })).toContain('note: no snapshot');
+    await ok('handle_dialog', { action: 'accept' });
+    expect(await pagehand.seen('said', ...SHARED)).toBe(true);
+    await ok('navigate_page', { url: page });
   });
 
   test('cancelling a call frees the tab, and its later steps never run', async () => {

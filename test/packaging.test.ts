@@ -1,12 +1,14 @@
 /** Pagehand as users get it, outside the checkout. */
 import { expect, test } from 'bun:test';
-import { cpSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { cli, ROOT } from './support/cli.ts';
+import { mcpServers } from './support/mcp.ts';
 import { lockedRegistry } from './support/registry.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
-const { runWith, cwd } = cli();
+const { runWith, cwd, env: cliEnv } = cli();
+const start = mcpServers();
 const url = site.page('<title>Installed</title><button onclick="fetch(`/pressed`, { method: `POST` })">Go</button>');
 const env = {
   ...process.env,
@@ -53,6 +55,11 @@ test(
     await works(bin);
     expect(await run('get', 'title')).toBe('Installed\n');
     expect((await runWith({ bin, stdin: 'get title' }, 'batch')).stdout).toContain('Installed');
+    await Bun.write(`${cwd}/package.json`, '{ broken');
+    const { ok } = await start({ command: bin, args: ['mcp'], cwd, env: cliEnv as Record<string, string> });
+    expect(await ok('new_page', { url })).toContain('"Installed"');
+    expect(await run('get', 'title')).toBe('Installed\n');
+    rmSync(`${cwd}/package.json`);
     expect((await runWith({ bin }, 'clik')).exitCode).toBe(2);
 
     const { pid } = JSON.parse(await run('--json', 'status')).data;

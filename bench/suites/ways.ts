@@ -31,7 +31,8 @@ function dialects({ programs, browser }: Bench): Record<string, Dialect> {
   };
   const headless = ['--headless', '--isolated', '--executable-path', browser];
   return {
-    pagehand: { ...devtools, command: [programs.launcher, 'mcp'] },
+    pagehand: { ...devtools, command: [programs.pagehand, 'mcp'] },
+    launcher: { ...devtools, command: [programs.launcher, 'mcp'] },
     'chrome-devtools-mcp': {
       ...devtools,
       command: [

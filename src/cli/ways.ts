@@ -13,7 +13,12 @@ const WAYS: { [Name in WayName]: () => Promise<Enter<Name>> } = {
   batch: async () => (await import('./batch.ts')).batch,
   interactive: async () => (await import('./interactive.ts')).interactive,
   run: async () => (await import('./script.ts')).runScript,
-  mcp: async () => (await import('./mcp.ts')).mcp,
+  mcp: async () => async (way, caller) => {
+    const { serveStreams } = await import('./mcp.ts');
+    const server = () => import('../mcp/server.ts');
+    await serveStreams(way.switches.slim ?? false, async (transport) => (await server()).serve(transport, way, caller));
+    return 0;
+  },
 };
 
 async function enterWay(argv: string[], caller: Caller): Promise<Reply | undefined> {

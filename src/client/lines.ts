@@ -29,9 +29,9 @@ export async function* readLines(chunks: AsyncIterable<Uint8Array>, longest = LO
   };
   const take = (): Line => {
     const tooLong = size > longest;
-    const text = decoder.decode(Buffer.concat(parts, tooLong ? Math.min(KEPT_START, longest) : size));
+    const text = decoder.decode(Bun.concatArrayBuffers(parts, tooLong ? Math.min(KEPT_START, longest) : size));
     [parts, size] = [[], 0];
-    if (!tooLong) return { text: text.replace(/\r$/, '') };
+    if (!tooLong) return { text: text.endsWith('\r') ? text.slice(0, -1) : text };
     const cause = `the line is longer than the limit of ${formatBytes(longest)}`;
     return { text, error: usageError(cause, 'put long text in a file, and name it with --file') };
   };

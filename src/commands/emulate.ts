@@ -1,9 +1,9 @@
 import { Emulation } from '../devtools/emulation/emulation.ts';
-import { SiteAccess, type Access } from '../devtools/emulation/site-access.ts';
+import { SiteAccess } from '../devtools/emulation/site-access.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
 import { accessCommands, accessInfo, accessLines } from './emulate/access.ts';
-import { aimedTab, placeOf } from './emulate/aim.ts';
+import { aimedTab, placeOf, tabsAimedAt } from './emulate/aim.ts';
 import { SETTING_KEYS, settingLines } from './emulate/describe.ts';
 import { settingCommands } from './emulate/settings.ts';
 
@@ -34,10 +34,12 @@ export const emulate = group({
         const tab = aimedTab(context);
         const states = (tab ? [tab] : [{}, ...browser.tabs]).map((place) => emulation.stateOf(place));
         const inForce = SETTING_KEYS.filter((key) => states.some((state) => key in state));
-        const forget = ({ headers, credentials }: Access): void => [headers, credentials].forEach((all) => all.clear());
+        const access = session.use(SiteAccess);
+        const { headers, credentials } = access.of(placeOf(context));
+        const kept = [headers, credentials, ...tabsAimedAt(context).map((each) => access.headersOf(each))];
         await Promise.all([
           emulation.change(Object.fromEntries(inForce.map((key) => [key, undefined])), tab, task),
-          keepHeaders || session.use(SiteAccess).change(placeOf(context), forget, task),
+          keepHeaders || access.change(() => kept.forEach((all) => all.clear()), task),
         ]);
         return { reset: true };
       },

@@ -10,7 +10,7 @@ export async function compileClient(name: string): Promise<string> {
   try {
     await Bun.build({
       entrypoints: [`${PACKAGE_ROOT}/src/cli/native.ts`],
-      compile: { outfile: partial, autoloadDotenv: false, autoloadBunfig: false },
+      compile: { outfile: partial, autoloadDotenv: false, autoloadBunfig: false, autoloadPackageJson: true },
       define: { BUN_FROM_ROOT: JSON.stringify(relative(PACKAGE_ROOT, process.execPath)) },
       bytecode: true,
       minify: true,

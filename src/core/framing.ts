@@ -5,11 +5,15 @@ export interface MessageListener {
   close(): void;
 }
 
+// Not `Buffer`, which takes a short-lived client a twentieth of its time to load.
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
 /** Text messages over a Bun socket, each ended by `delimiter`. Bun buffers neither reads nor writes. */
 export class FramedSocket {
   #socket?: Socket<unknown>;
-  #unread: Buffer[] = [];
-  readonly #unsent: Buffer[] = [];
+  #unread: Uint8Array[] = [];
+  readonly #unsent: Uint8Array[] = [];
   #ending = false;
 
   constructor(
@@ -18,17 +22,18 @@ export class FramedSocket {
   ) {}
 
   readonly handlers = {
+    binaryType: 'uint8array',
     open: (socket: Socket<unknown>): void => {
       this.#socket = socket;
       this.#flush();
     },
-    data: (_: Socket<unknown>, chunk: Buffer): void => this.#read(chunk),
+    data: (_: Socket<unknown>, chunk: Uint8Array): void => this.#read(chunk),
     drain: (): void => this.#flush(),
     close: (): void => this.listener.close(),
-  } satisfies SocketHandler<unknown>;
+  } satisfies SocketHandler<unknown, 'uint8array'>;
 
   send(text: string): void {
-    if (this.#unsent.push(Buffer.from(text + this.delimiter)) === 1) this.#flush();
+    if (this.#unsent.push(encoder.encode(text + this.delimiter)) === 1) this.#flush();
   }
 
   /** Closes once everything has been written. */
@@ -50,7 +55,7 @@ export class FramedSocket {
     if (this.#ending) this.#socket.end();
   }
 
-  #read(chunk: Buffer): void {
+  #read(chunk: Uint8Array): void {
     const delimiter = this.delimiter.charCodeAt(0);
     let start = 0;
     for (let end = chunk.indexOf(delimiter); end >= 0; end = chunk.indexOf(delimiter, start)) {
@@ -58,8 +63,8 @@ export class FramedSocket {
       const whole = this.#unread.length > 0 ? Buffer.concat([...this.#unread, tail]) : tail;
       this.#unread = [];
       start = end + 1;
-      this.listener.message(whole.toString());
+      this.listener.message(decoder.decode(whole));
     }
-    if (start < chunk.length) this.#unread.push(Buffer.from(chunk.subarray(start)));
+    if (start < chunk.length) this.#unread.push(new Uint8Array(chunk.subarray(start)));
   }
 }

@@ -3,10 +3,12 @@ import type { Caller } from './wire.ts';
 /** The one thing that a client reads from its arguments: which daemon to ask. */
 export function sessionName(argv: string[], { env }: Caller): string {
   let name = env.PAGEHAND_SESSION;
-  for (const [index, word] of argv.entries()) {
+  let previous = '';
+  for (const word of argv) {
     if (word === '--') break;
-    if (word === '--session') name = argv[index + 1];
+    if (previous === '--session') name = word;
     else if (word.startsWith('--session=')) name = word.slice('--session='.length);
+    previous = word;
   }
   return name || 'default';
 }

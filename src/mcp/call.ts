@@ -56,6 +56,11 @@ export async function callTool(tool: Tool, given: unknown, call: Call): Promise<
       return reply;
     });
     if (failures.length > 0 && steps.length > 1) throw stepsFailed(failures, steps.length - ran);
+    const look = failures.length === 0 && tool.afterwards?.(parsed.data);
+    if (look) {
+      const { stdout, stderr } = await runStep(look, call);
+      replies.push({ stdout, stderr: stderr.replace(/^error [\w-]+:/m, 'note: no snapshot, since'), exitCode: 0 });
+    }
   } catch (error) {
     replies.push(refuse(error, [], call.caller));
   }

@@ -153,11 +153,12 @@ export const PAGE_TOOLS = {
         viewport: input.viewport,
       };
       const given = Object.entries(settings).filter(([, value]) => value && value !== 'auto');
+      const forHeaders = { 'this-tab': 'pageId' in input };
       return [
         line('set reset', [], { 'keep-headers': true }),
         ...given.map(([name, value]) => line(`set ${name}`, [value])),
         ...(input.geolocation ? [line('set geolocation', input.geolocation.trim().split(/\s*,\s*/))] : []),
-        ...(extraHttpHeaders === undefined ? [] : [line('set headers', [extraHttpHeaders || 'off'])]),
+        ...(extraHttpHeaders === undefined ? [] : [line('set headers', [extraHttpHeaders || 'off'], forHeaders)]),
       ];
     },
   }),

@@ -24,6 +24,8 @@ interface Definition<S extends Shape> {
 export interface Tool extends Definition<Shape> {
   /** Refuses a parameter that it does not know. */
   schema: z.ZodObject;
+  /** A look at the page once the steps are done. They stay done, and a success, if it fails. */
+  afterwards?(input: Record<string, unknown>): Step | undefined;
 }
 
 export function tool<S extends Shape>(definition: Definition<S>): Tool {
@@ -34,15 +36,16 @@ const pageId = z.int().optional();
 
 /** A tool that takes `pageId`. Its steps are aimed at that tab, and do not select it. */
 export function pageTool<S extends Shape>(definition: Definition<S> & { steps(input: never): string[][] }): Tool {
-  return tool<Shape>({
-    ...definition,
-    input: { pageId, ...definition.input },
-    steps(input) {
-      const aim = input.pageId === undefined ? [] : [`--tab=t${input.pageId as number}`];
-      const snapshot = input.includeSnapshot ? [['snapshot']] : [];
-      return [...definition.steps(input as never), ...snapshot].map((step) => [...aim, ...step]);
-    },
-  });
+  const aimed = (input: Record<string, unknown>, step: string[]): string[] =>
+    input.pageId === undefined ? step : [`--tab=t${input.pageId as number}`, ...step];
+  return {
+    ...tool<Shape>({
+      ...definition,
+      input: { pageId, ...definition.input },
+      steps: (input) => definition.steps(input as never).map((step) => aimed(input, step as string[])),
+    }),
+    afterwards: (input) => (input.includeSnapshot ? aimed(input, ['snapshot']) : undefined),
+  };
 }
 
 /** Values stay values, whatever they start with. Absent ones are left out. */

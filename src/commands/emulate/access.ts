@@ -8,7 +8,7 @@ import { EVERY_ORIGIN, NEXT_ORIGIN, SiteAccess, type Access } from '../../devtoo
 import { requireHeader } from '../../devtools/intercept/header-syntax.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
-import { aimedTab, placeOf } from './aim.ts';
+import { aimedTab, placeOf, tabsAimedAt } from './aim.ts';
 
 /** Chrome fails a request on which one of these has been set. */
 const RESERVED =
@@ -22,10 +22,13 @@ export interface AccessInfo {
 }
 
 export function accessInfo(context: Contexts['session']): AccessInfo {
-  const { headers, credentials } = context.session.use(SiteAccess).of(placeOf(context));
+  const access = context.session.use(SiteAccess);
+  const { headers, credentials } = access.of(placeOf(context));
+  const tab = aimedTab(context) ?? context.browser.selected;
+  const own = [...(tab ? access.headersOf(tab) : [])].map(([origin, all]) => [`${origin} in ${tab?.id}`, all] as const);
   const shown = (all: Record<string, string>) => (context.settings.reveal ? all : maskHeaders(all));
   return {
-    headers: Object.fromEntries([...headers].map(([origin, all]) => [origin, shown(all)])),
+    headers: Object.fromEntries([...headers, ...own].map(([origin, all]) => [origin, shown(all)])),
     credentials: Object.fromEntries([...credentials].map(([origin, { username }]) => [origin, { username }])),
   };
 }
@@ -73,17 +76,22 @@ function currentOrigin(context: Contexts['session']): string {
 async function assign<K extends keyof Access>(
   kind: K,
   value: Parameters<Access[K]['set']>[1] | undefined,
-  typedOrigin: string | undefined,
+  { origin: typedOrigin, thisTab }: { origin?: string; thisTab?: boolean },
   context: Contexts['session'],
 ): Promise<Pick<AccessInfo, K>> {
   const origin = typedOrigin === undefined ? undefined : parseOrigin(typedOrigin);
-  const edit = (access: Access): void => {
-    const byOrigin: Map<string, unknown> = access[kind];
+  const access = context.session.use(SiteAccess);
+  const { browser, settings } = context;
+  const tab = thisTab ? await browser.reach(settings.tab, context.task) : undefined;
+  const edit = (): void => {
+    const byOrigin: Map<string, unknown> = tab ? access.headersOf(tab) : access.of(placeOf(context))[kind];
     if (value) byOrigin.set(origin ?? currentOrigin(context), value);
-    else if (origin) byOrigin.delete(origin);
-    else byOrigin.clear();
+    else {
+      const ofTabs = kind === 'headers' && !tab ? tabsAimedAt(context).map((each) => access.headersOf(each)) : [];
+      for (const each of [byOrigin, ...ofTabs]) void (origin ? each.delete(origin) : each.clear());
+    }
   };
-  await context.session.use(SiteAccess).change(placeOf(context), edit, context.task);
+  await access.change(edit, context.task);
   return { [kind]: accessInfo(context)[kind] } as Pick<AccessInfo, K>;
 }
 
@@ -96,7 +104,11 @@ export const accessCommands = {
     scope: 'session',
     effect: 'act',
     revives: true,
-    input: () => ({ headers: arg.secret(), origin: originFlag() }),
+    input: () => ({
+      headers: arg.secret(),
+      origin: originFlag(),
+      thisTab: arg.switch().describe('For the one tab, not the session'),
+    }),
     positional: ['headers'],
     usage: '<json>|off',
     examples: [`'{"X-Team":"qa"}' --origin localhost:3000`],
@@ -104,7 +116,7 @@ export const accessCommands = {
       parseHeaders(headers);
       if (origin !== undefined) parseOrigin(origin);
     },
-    run: ({ headers, origin }, context) => assign('headers', parseHeaders(headers), origin, context),
+    run: ({ headers, ...aim }, context) => assign('headers', parseHeaders(headers), aim, context),
     text: (info) => accessLines(info).join('\n') || 'headers off',
   }),
   credentials: command({
@@ -122,7 +134,7 @@ export const accessCommands = {
       if (origin !== undefined) parseOrigin(origin);
     },
     run: ({ user, password, origin }, context) =>
-      assign('credentials', password === undefined ? undefined : { username: user, password }, origin, context),
+      assign('credentials', password === undefined ? undefined : { username: user, password }, { origin }, context),
     text: (info) => accessLines(info).join('\n') || 'credentials off',
   }),
 };

@@ -10,3 +10,9 @@ export function aimedTab({ browser, settings }: Contexts['session']): Tab | unde
 export function placeOf(context: Contexts['session']): InContext {
   return aimedTab(context) ?? {};
 }
+
+/** That tab, or without one all of them. */
+export function tabsAimedAt(context: Contexts['session']): Tab[] {
+  const tab = aimedTab(context);
+  return tab ? [tab] : context.browser.tabs;
+}

@@ -1,3 +1,4 @@
+import type { Tab } from '../../browser/tab.ts';
 import type { Task } from '../../core/task.ts';
 import { PerScope, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
@@ -26,6 +27,7 @@ export interface Access {
 /** Extra headers and HTTP credentials. Each request, and each hop of a redirect, gets only those of its own origin. */
 export class SiteAccess implements Stage {
   readonly #access: PerScope<Access>;
+  readonly #tabHeaders = new WeakMap<Tab, Access['headers']>();
   /** Chrome goes on sending Basic credentials that once worked, and cannot be told to forget them. */
   readonly #remembered: PerScope<Map<string, Credentials>>;
 
@@ -39,14 +41,21 @@ export class SiteAccess implements Stage {
     return this.#access.get(place);
   }
 
-  async change(place: InContext, edit: (access: Access) => void, task: Task): Promise<void> {
-    edit(this.of(place));
+  /** Those that one tab sends on top of the session's. */
+  headersOf(tab: Tab): Access['headers'] {
+    return this.#tabHeaders.getOrInsertComputed(tab, () => new Map());
+  }
+
+  /** Puts what `edit` changes in the maps of `of` and `headersOf` into force. */
+  async change(edit: () => void, task: Task): Promise<void> {
+    edit();
     await this.host.use(Interceptor).refresh(task);
   }
 
   needs(source: Source): Needs | undefined {
-    const { headers, credentials } = this.of(source);
-    const origins = [...headers.keys(), ...credentials.keys(), ...this.#remembered.get(source).keys()];
+    const { credentials } = this.of(source);
+    const all = [...this.#headersFor(source), credentials, this.#remembered.get(source)];
+    const origins = all.flatMap((byOrigin) => [...byOrigin.keys()]);
     const urls = origins.map((origin) => (origin === EVERY_ORIGIN || origin === NEXT_ORIGIN ? 'http*' : `${origin}/*`));
     if (urls.length === 0) return undefined;
     const { root, endpoint } = this.host.browser;
@@ -60,12 +69,11 @@ export class SiteAccess implements Stage {
     const isWorkerScript = headerValue(paused.request.headers, 'service-worker') === 'script';
     if (!protocol.startsWith('http') || (source.cdp === this.host.browser.root && !isWorkerScript)) return undefined;
     if (paused.resourceType === 'Document') this.#bindNext(origin, paused.frameId, source);
-    const { headers } = this.of(source);
     const added = {
       ...(headerValue(paused.request.headers, 'authorization') === undefined && this.#overruling(origin, source)),
-      ...headers.get(EVERY_ORIGIN),
-      ...headers.get(origin),
     };
+    for (const headers of this.#headersFor(source))
+      Object.assign(added, headers.get(EVERY_ORIGIN), headers.get(origin));
     return Object.keys(added).length > 0 ? { headers: added } : undefined;
   }
 
@@ -75,6 +83,11 @@ export class SiteAccess implements Stage {
     const credentials = this.#credentialsFor(origin, source);
     if (credentials && authChallenge.scheme === 'basic') this.#remembered.get(source).set(origin, credentials);
     return credentials;
+  }
+
+  #headersFor(source: Source): Access['headers'][] {
+    const tab = this.host.browser.targets.values().find(({ cdp }) => cdp === source.cdp)?.tab;
+    return [this.of(source).headers, ...(tab ? [this.headersOf(tab)] : [])];
   }
 
   #credentialsFor(origin: string, place: InContext): Credentials | undefined {
@@ -94,7 +107,8 @@ export class SiteAccess implements Stage {
     const { tabs, activity } = this.host.browser;
     const tab = tabs.find(({ targetId }) => targetId === frameId);
     if (!tab) return;
-    for (const [name, byOrigin] of Object.entries(this.of(source)) as [string, Map<string, unknown>][]) {
+    const all = [...Object.entries(this.of(source)), ['headers', this.headersOf(tab)]];
+    for (const [name, byOrigin] of all as [string, Map<string, unknown>][]) {
       if (!byOrigin.has(NEXT_ORIGIN)) continue;
       byOrigin.set(origin, byOrigin.get(NEXT_ORIGIN)).delete(NEXT_ORIGIN);
       activity.report(tab, { kind: 'note', text: `the ${name} go to ${origin} only` });
