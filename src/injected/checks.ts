@@ -1,15 +1,21 @@
 /** What must hold before an element is given input that needs no pointer. */
+import { disabledPart } from './disabled.ts';
 import { failForNow } from './problem.ts';
 import { coverOf, failHidden, failUnreachable, reach } from './reach.ts';
-import { label } from './refs.ts';
+import { label, mark } from './refs.ts';
 import { DIALOG_ROLES, roleOf } from './roles.ts';
-import { isDisabled } from './state.ts';
 import { closest, contains, hasAttribute, parentOf } from './tree.ts';
 import { hiddenBy, isRendered } from './visibility.ts';
 
 export function requireEnabled(element: Element): void {
-  if (isDisabled(element))
-    failForNow('disabled', `${label(element)} is disabled`, 'pagehand snapshot, to see what the page still needs');
+  const part = disabledPart(element);
+  if (part) failForNow('disabled', `${label(part)} is disabled`, 'pagehand snapshot, to see what the page still needs');
+}
+
+/** For an element that may rightly be hidden, as a file input is. */
+export function requireNotInert(element: Element): void {
+  if (closest(element, (each) => hasAttribute(each, 'inert')))
+    failForNow('covered', `${label(element)} is inert`, `pagehand why ${mark(element)}`);
 }
 
 /** Visible, enabled, and not behind a layer. A widget may draw its own label or placeholder over its field. */

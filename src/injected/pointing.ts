@@ -24,8 +24,7 @@ export const pointing: Implementation<PointingApi> = {
     const target = found(element);
     const nowhere = { ...target, point: { x: 0, y: 0 }, scrolled: false };
     const presses = gesture !== 'hover' && gesture !== 'drop';
-    if (presses && (!force || element.matches(':disabled')))
-      requireEnabled((element instanceof HTMLLabelElement && element.control) || element);
+    if (presses && (!force || element.matches(':disabled'))) requireEnabled(element);
     if (presses && element instanceof HTMLOptionElement && chooseOption(element)) return { ...nowhere, done: 'chosen' };
 
     let way: Reach;
