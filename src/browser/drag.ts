@@ -2,6 +2,7 @@
 import { GONE } from '../cdp/errors.ts';
 import { ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo, Point } from '../core/page-api.ts';
+import type { DragOutcome } from '../core/pointer-api.ts';
 import type { Target } from '../core/target.ts';
 import { elementText, pin } from './element.ts';
 import type { Page } from './page.ts';
@@ -21,25 +22,28 @@ export interface Dragged {
 export async function drag(page: Page, from: Target, to: Target): Promise<Dragged> {
   const { tab, task } = page;
   const { mouse } = tab;
-  const { finished } = tab.browser.activity;
+  const { activity } = tab.browser;
+  const [finished, began] = [activity.finished, performance.now()];
   const atEnd = page.with({ nth: undefined });
   const end = await atEnd.onTarget(to, async (document, locator) =>
     pin(document, await document.call('locate', [locator], task)),
   );
   const start = await page.actOn(from, async (document, locator) => {
     const aimed = await aim(page, document, locator, 'drag');
-    await end.document.call('watchDrag', [end.id], task);
+    const watchers = [...new Set([end.document, document])];
+    await Promise.all(watchers.map((each) => each.call('watchDrag', [each === end.document ? [end.id] : []], task)));
     await mouse.move(aimed.point, task);
     await mouse.down('left', task);
-    if (aimed.element.role === 'iframe') return aimed;
+    if (aimed.element.role === 'iframe') return { ...aimed, document, watchers };
     await confirm(page, document, aimed.element).catch((error: unknown) => {
       mouse.abandon();
       throw error;
     });
-    return aimed;
+    return { ...aimed, document, watchers };
   });
 
   try {
+    await start.document.call('holdPress', [], task);
     const heading = to.by === 'point' ? direction(start.point, to) : { x: 0.7, y: 0.7 };
     for (const distance of FIRST_MOVES) await mouse.move(along(start.point, heading, distance), task);
     // Aimed at only now, since a drop zone may show or move once the drag has begun.
@@ -55,23 +59,35 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
     }
     const native = mouse.isDragging;
     await mouse.up('left', task);
-    // What a drag draws on a canvas, or does between bare points, leaves no trace to check.
-    const traceless =
-      from.by === 'point' || to.by === 'point' || [start.element, element].some(({ role }) => role === 'canvas');
     page.afterSettling.push(async () => {
-      const outcome = await end.document.call('dragOutcome', [end.id], task).catch(ignoring('dialog', ...GONE));
-      if (!outcome || element.role === 'iframe') return;
-      if (native ? outcome.dropped : outcome.reacted || traceless || tab.browser.activity.finished > finished) return;
-      const [source, place] = [start.element, element].map(elementText);
-      const cause = native
-        ? `${source} was dragged, but ${place} did not take the drop`
-        : `the pointer went from ${source} to ${place}, and nothing followed it`;
-      throw new PagehandError('drop-refused', cause, 'pagehand snapshot, to find the handle and the drop zone');
+      const outcomes = await Promise.all(
+        start.watchers.map((each) => each.call('dragOutcome', [end.id], task).catch(ignoring('dialog', ...GONE))),
+      );
+      if (outcomes.includes(undefined) || [start.element, element].some(({ role }) => role === 'iframe')) return;
+      const seen = (fact: keyof DragOutcome): boolean => outcomes.some((outcome) => outcome?.[fact]);
+      const requested = activity.finished > finished || activity.pending(tab, began).length > 0;
+      // Sortable lists move their rows as the drag passes over, and may never take the drop.
+      const taken = !native || seen('dropped') || seen('rearranged');
+      // A page that takes a drop without ever drawing anything has left nothing to go by.
+      const lasts =
+        seen('changed') || requested || (native ? !seen('stirred') : from.by === 'point' && seen('selected'));
+      if (!taken || !lasts)
+        throw refused(start.element, element, !taken ? 'untaken' : seen('stirred') ? 'undone' : 'unfollowed');
     });
     return { element: start.element, to: element };
   } finally {
     mouse.abandon();
   }
+}
+
+function refused(from: ElementInfo, to: ElementInfo, how: 'untaken' | 'undone' | 'unfollowed'): PagehandError {
+  const [source, place] = [from, to].map(elementText);
+  const causes = {
+    untaken: `${source} was dragged, but ${place} did not take the drop`,
+    undone: `${source} was dragged to ${place}, and the page is as it was before`,
+    unfollowed: `the pointer went from ${source} to ${place}, and nothing followed it`,
+  };
+  return new PagehandError('drop-refused', causes[how], 'pagehand snapshot, to find the handle and the drop zone');
 }
 
 function along(from: Point, way: Point, times: number): Point {

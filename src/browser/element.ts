@@ -1,5 +1,6 @@
 import type { Described } from '../core/flow-api.ts';
 import type { ElementInfo, Found, Point, Rect } from '../core/page-api.ts';
+import type { Gesture } from '../core/pointer-api.ts';
 import type { Target } from '../core/target.ts';
 import type { Task } from '../core/task.ts';
 import { frameElement } from './discovery.ts';
@@ -53,10 +54,25 @@ async function* holders(document: PageDocument, task: Task): AsyncGenerator<[Pag
 
 /** A point of the document in the tab's viewport, scrolled to and checked for covers at every level. */
 export async function pointInTab(document: PageDocument, inner: Point, name: string, task: Task): Promise<Point> {
-  let point = inner;
-  for await (const [outer, id] of holders(document, task))
-    ({ point } = await outer.call('aimThrough', [id, point, name], task));
-  return point;
+  return (await aimInTab(document, inner, name, task)).point;
+}
+
+/** With a gesture, the documents above go on to guard it. `faded` has those in which the frame is transparent. */
+export async function aimInTab(
+  document: PageDocument,
+  inner: Point,
+  name: string,
+  task: Task,
+  gesture?: Gesture,
+): Promise<{ point: Point; faded: PageDocument[] }> {
+  const way = { point: inner, faded: [] as PageDocument[] };
+  for await (const [outer, id] of holders(document, task)) {
+    if (gesture) outer.frame.tab.armOthers(outer);
+    const { point, faded } = await outer.call('aimThrough', [id, way.point, name, gesture], task);
+    way.point = point;
+    if (faded) way.faded.push(outer);
+  }
+  return way;
 }
 
 /** For input that needs no pointer, which would reach a frame that is hidden or behind a modal. */

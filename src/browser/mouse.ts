@@ -7,6 +7,7 @@ import type { Tab } from './tab.ts';
 export type Button = 'left' | 'right' | 'middle';
 type MouseEvent = Params<'Input.dispatchMouseEvent'>;
 
+const COPY = 1;
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 
 export interface ClickOptions {
@@ -56,11 +57,22 @@ export class Mouse {
     }
   }
 
+  /** Takes hold of files, as if they had been dragged in from the desktop. */
+  carry(files: string[]): void {
+    this.held.add('left');
+    this.#drag = { data: { items: [], files, dragOperationsMask: COPY }, entered: false };
+  }
+
   /** Gives up a drag that is under way, whatever has become of the command. */
   abandon(): void {
     if (!this.held.has('left')) return;
     const release = this.#button('mouseReleased', 'left');
-    if (this.#drag) this.tab.cdp.post('Input.cancelDragging', {});
+    const data = this.#drag?.data;
+    // A drag from outside has no source to cancel. One that allows nothing leaves when it is let go.
+    if (data?.files && !this.#stopIntercepting)
+      for (const type of ['dragOver', 'drop'] as const)
+        this.tab.cdp.post('Input.dispatchDragEvent', { type, ...this.at, data: { items: [], dragOperationsMask: 0 } });
+    else if (data) this.tab.cdp.post('Input.cancelDragging', {});
     else this.tab.cdp.post('Input.dispatchMouseEvent', release);
     this.#endDrag();
   }
@@ -68,6 +80,7 @@ export class Mouse {
   #endDrag(): void {
     this.#drag = undefined;
     this.#stopIntercepting?.();
+    this.#stopIntercepting = undefined;
     this.tab.cdp.post('Input.setInterceptDrags', { enabled: false });
   }
 

@@ -17,6 +17,7 @@ const REMEDIES: [RegExp, string][] = [
 /** Resolves once the new document has been parsed. False when the tab stayed, as it does for a download. */
 export async function navigate(tab: Tab, url: string, task: Task): Promise<boolean> {
   return travel(tab, url, task, async () => {
+    if (url.includes('#') && url.split('#')[0] === tab.url.split('#')[0]) watchForChanges(tab);
     const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, task);
     return { isDownload, error: errorText === EMPTY_ERROR_RESPONSE ? undefined : errorText || undefined };
   });
@@ -36,12 +37,16 @@ export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<bool
       'pagehand open <url>',
     );
   }
-  return travel(
-    tab,
-    entry.url,
-    task,
-    async () => void (await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task)),
-  );
+  return travel(tab, entry.url, task, async () => {
+    if (URL.parse(entry.url)?.origin === URL.parse(tab.url)?.origin) watchForChanges(tab);
+    return void (await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task));
+  });
+}
+
+/** A move within the document changes the page in place. Of a page that the agent has not looked at, no change is news. */
+function watchForChanges(tab: Tab): void {
+  const { document } = tab.frames.main;
+  if (tab.isResponsive && document && (document.seen || document.refs.size > 0)) tab.armOthers();
 }
 
 interface Started {

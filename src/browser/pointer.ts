@@ -5,7 +5,7 @@ import type { ElementInfo, Locator, Point } from '../core/page-api.ts';
 import type { Aim, Gesture, Verdict } from '../core/pointer-api.ts';
 import type { Target } from '../core/target.ts';
 import { PageError, type PageDocument } from './document.ts';
-import { elementText, pointInTab } from './element.ts';
+import { aimInTab, elementText } from './element.ts';
 import type { ClickOptions } from './mouse.ts';
 import type { Page, Pinned } from './page.ts';
 
@@ -68,9 +68,15 @@ export async function aim(
   const { task } = page;
   const aimed = await document.call('aim', [locator, gesture, force], task);
   document.verdict = undefined;
-  return aimed.done
-    ? aimed
-    : { ...aimed, point: await pointInTab(document, aimed.point, elementText(aimed.element), task) };
+  if (aimed.done) return aimed;
+  const { point: at, faded } = await aimInTab(document, aimed.point, elementText(aimed.element), task, gesture);
+  if (aimed.faded) faded.push(document);
+  if (faded.length > 0 && !force) {
+    // Rows show their buttons only once the pointer is over them.
+    await page.tab.mouse.move(at, task);
+    for (const each of faded) await each.call('requireSeen', [], task);
+  }
+  return { ...aimed, point: at };
 }
 
 /** The browser routes input between processes by the last frame that it drew, which a scroll makes stale. */
@@ -93,6 +99,10 @@ export async function confirm(page: Page, document: PageDocument, element: Eleme
     );
   }
   if (verdict.outcome === 'unseen' || verdict.outcome === 'hovered') {
+    for (let frame = document.frame.parent; frame; frame = frame.parent) {
+      const outer = await frame.document?.call('verdict', [true], page.task);
+      if (outer?.outcome === 'missed') throw missed(element, outer.cause);
+    }
     throw new PagehandError(
       'not-delivered',
       `the page saw no input arrive at ${elementText(element)}`,

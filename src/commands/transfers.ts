@@ -14,10 +14,10 @@ const MOST_NAMED = 10;
 /** Kept back from the deadline, so that the error can say how far a download has come. */
 const MARGIN = 150;
 
-function uploadedText({ element, files, emptied }: Uploaded): string {
+function uploadedText({ element, files, emptied, dropped }: Uploaded): string {
   const named = files.slice(0, MOST_NAMED).map(({ name, size }) => `${oneLine(name)} (${formatBytes(size)})`);
   const rest = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : '';
-  return `uploaded ${named.join(', ')}${rest} to ${elementText(element)}${emptied ? '; the page then emptied the input' : ''}`;
+  return `uploaded ${named.join(', ')}${rest} to ${elementText(element)}${dropped ? ' by a drop' : ''}${emptied ? '; the page then emptied the input' : ''}`;
 }
 
 /** An action or a script may open a file chooser. */
@@ -34,7 +34,7 @@ export const transfers = group({
   around: holdChoosers,
   commands: {
     upload: command({
-      summary: 'Give files to a file input, hidden or not, or to a button that opens a chooser.',
+      summary: 'Give files to a file input, hidden or not, a button that opens a chooser, or a drop zone.',
       details: 'The files must exist and fit the input, and the page must be seen to get them.',
       scope: 'tab',
       effect: 'act',
@@ -45,9 +45,11 @@ export const transfers = group({
       }),
       positional: ['target', 'file'],
       examples: ['e7 photo.png', '"text=Attach files" a.pdf b.pdf'],
-      async run({ target, file, force }, { page, session }) {
+      async run({ target, file, force }, { page, session, settle }) {
         const { localFile, upload } = await import('../devtools/transfers/upload.ts');
-        return upload(page, session.use(Choosers), target, file.map(localFile), force);
+        const uploaded = await upload(page, session.use(Choosers), target, file.map(localFile), { force, settle });
+        await settle();
+        return uploaded;
       },
       text: uploadedText,
     }),

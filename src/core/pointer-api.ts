@@ -1,4 +1,5 @@
 /** The page's part in pointing, scrolling and dragging. */
+import type { FileInfo } from './inspect-api.ts';
 import type { Found, Locator, Point, Rect } from './page-api.ts';
 
 /** What became of pointer input, as seen by the page when the real events arrived. */
@@ -15,6 +16,8 @@ export interface Aim extends Found {
   point: Point;
   /** Something was scrolled to get there. */
   scrolled: boolean;
+  /** It is transparent, and may yet show when the pointer is over it. */
+  faded?: boolean;
   /** The page has done it without the pointer: chosen an option of a native list, or clicked by force. */
   done?: 'chosen' | 'scripted';
 }
@@ -32,8 +35,10 @@ export interface Scrolled {
 
 export interface PointingApi {
   aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
-  /** Carries a point of a child frame into this document, checking that nothing here covers it. */
-  aimThrough(frame: number, point: Point, label: string): { point: Point; scrolled: boolean };
+  /** Carries a point of a child frame into this document, checking that nothing here covers it, now and as a gesture arrives. */
+  aimThrough(frame: number, point: Point, label: string, gesture?: Gesture): Pick<Aim, 'point' | 'scrolled' | 'faded'>;
+  /** Fails if what was last aimed at here is still transparent. */
+  requireSeen(): void;
   /** Fails unless a child frame is visible and not behind a layer. */
   requireUsableFrame(frame: number): void;
   showsFrame(frame: number): boolean;
@@ -49,7 +54,30 @@ export interface ScrollingApi {
   afterWheel(): void;
 }
 
-export interface DragApi {
-  watchDrag(target: number): void;
-  dragOutcome(target: number): { dropped: boolean; reacted: boolean };
+export interface DragOutcome {
+  /** The browser's own drag ended in a drop on the target. */
+  dropped: boolean;
+  /** Nodes have come, gone or changed places for good. */
+  rearranged: boolean;
+  /** Something is left different, or may be so on a canvas. */
+  changed: boolean;
+  /** The page changed during the drag, if only for a while. */
+  stirred: boolean;
+  selected: boolean;
+}
+
+export interface DragApi extends FileDropApi {
+  /** Watches the document, and the shadow roots around these elements. */
+  watchDrag(ids: number[]): void;
+  /** Waits out the timers that the press set, as a list needs that lifts an item only once it has been held. */
+  holdPress(): void;
+  dragOutcome(target: number): DragOutcome | undefined;
+}
+
+export interface FileDropApi {
+  watchFileDrop(): void;
+  /** The page has said that it takes what is being dragged over it. */
+  invitesDrop(): boolean;
+  /** The files that were dropped, if the page's own code asked for them. */
+  takenFiles(): FileInfo[] | undefined;
 }

@@ -2,13 +2,13 @@
 import type { Diagnosis, Hindrance } from '../core/inspect-api.ts';
 import type { Locator, Point, Rect } from '../core/page-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
+import { disabledPart } from './disabled.ts';
 import { pointing } from './pointing.ts';
 import { PageProblem } from './problem.ts';
 import { locate } from './query.ts';
 import { coverOf, reach, type Reach } from './reach.ts';
 import { found, idOf, label, mark } from './refs.ts';
-import { isDisabled } from './state.ts';
-import { closest, contains, elementAt, parentOf } from './tree.ts';
+import { closest, contains, elementAt, hasAttribute, matches, parentOf } from './tree.ts';
 import { clippersOf, hiddenBy, transparentBy, type Obstacle } from './visibility.ts';
 
 const OVERFLOW = ['overflow-x', 'overflow-y'];
@@ -22,7 +22,8 @@ export function diagnose(locator: Locator, inner?: { point?: Point }): Diagnosis
   const target = found(element);
   const subject = (culprit: Element): string => {
     if (inner && culprit === element) return `its frame ${named(culprit)}`;
-    return culprit === element ? 'it' : `its ancestor ${named(culprit)}`;
+    if (culprit === element) return 'it';
+    return `its ${contains(culprit, element) ? 'ancestor' : 'control'} ${named(culprit)}`;
   };
   const hindrances: Hindrance[] = [];
   const blame = (prevents: Hindrance['prevents'], obstacle: Obstacle | undefined): void => {
@@ -103,14 +104,15 @@ function reachThrough(frame: number, inner: Point): Reach {
 }
 
 function disabledBy(element: Element): Obstacle | undefined {
-  if (!isDisabled(element)) return undefined;
-  const culprit = closest(element, (each) => each.matches('[disabled],[aria-disabled=true]')) ?? element;
+  const part = disabledPart(element);
+  if (!part) return undefined;
+  const culprit = closest(part, (each) => matches(each, '[disabled],[aria-disabled=true]')) ?? part;
   return { culprit, properties: [], reason: culprit.ariaDisabled === 'true' ? 'has aria-disabled' : 'is disabled' };
 }
 
 /** What lets the pointer pass through the element. */
 function deafBy(element: Element): Obstacle | undefined {
-  const inert = closest(element, (each) => each.hasAttribute('inert'));
+  const inert = closest(element, (each) => hasAttribute(each, 'inert'));
   if (inert) return { culprit: inert, properties: [], reason: 'is inert' };
   const ignores = (each: Element | null): boolean => each !== null && getComputedStyle(each).pointerEvents === 'none';
   const culprit = ignores(element) && closest(element, (each) => !ignores(parentOf(each)));
@@ -120,7 +122,7 @@ function deafBy(element: Element): Obstacle | undefined {
 function coveredBy(hit: Element, element: Element): Hindrance {
   const cover = coverOf(hit, element);
   const prevents = 'clicking';
-  if (cover.matches(':modal'))
+  if (matches(cover, ':modal'))
     return { prevents, cause: `it is behind the modal ${named(cover)}`, culprit: idOf(cover), properties: [] };
   const pseudo = coveringPseudo(hit, element);
   if (pseudo) {

@@ -3,10 +3,11 @@ import type { Gesture, Verdict } from '../core/pointer-api.ts';
 import { clickables } from './identity.ts';
 import { notify } from './notify.ts';
 import { innerControl, receives } from './reach.ts';
-import { movedUp, redrawnAs } from './redrawn.ts';
+import { redrawnAs } from './redrawn.ts';
 import { label, pinned } from './refs.ts';
-import { controlAround, roleOf } from './roles.ts';
-import { contains, elementAt, shadowOf } from './tree.ts';
+import { whyNotRepeated } from './repeats.ts';
+import { roleOf } from './roles.ts';
+import { elementAt, shadowOf } from './tree.ts';
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
 const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', ...CLICKS];
@@ -64,9 +65,10 @@ function onEvent(event: Event): void {
   if (!state || !event.isTrusted) return;
   const { type } = event;
   const { outcome } = state.verdict;
-  if (outcome === 'hit') {
-    if (type === 'pointerdown' && state.gesture === 'click') checkRepeat(state, event);
-  } else if (outcome === 'broken') {
+  if (type === 'pointerdown' && (outcome === 'hit' || outcome === 'pressed')) {
+    if (state.gesture === 'click') checkRepeat(state, event as PointerEvent);
+  } else if (outcome === 'hit') return;
+  else if (outcome === 'broken') {
     if (type !== 'focusout') block(event);
   } else if (type === 'focusout') {
     const field = event.composedPath()[0];
@@ -78,7 +80,7 @@ function onEvent(event: Event): void {
     if (state.gesture === 'hover') decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
     else state.verdict = { outcome: cause ? 'unseen' : 'hovered' };
   } else if (outcome === 'missed') block(event);
-  else if (type === 'pointerdown' && outcome !== 'pressed') {
+  else if (type === 'pointerdown') {
     const cause = whyMissed(state, event);
     decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'pressed' });
     if (cause) block(event);
@@ -88,13 +90,10 @@ function onEvent(event: Event): void {
   }
 }
 
-/** The first of several clicks may bring another control under the pointer, such as the next row's Delete. */
-function checkRepeat(state: Expectation, event: Event): void {
-  const { element } = state;
-  const other = controlAround(targetOf(event));
-  if (!other || receives(element, other) || contains(other, element) || !NEEDS_CLICK.test(roleOf(other))) return;
-  if (!element.isConnected && !movedUp(other, element)) return;
-  decide(state, { outcome: 'broken', cause: `after the first click, another ${label(other)} came under the pointer` });
+function checkRepeat(state: Expectation, event: PointerEvent): void {
+  const cause = whyNotRepeated(state.element, targetOf(event), event, state.onInner);
+  if (!cause) return;
+  decide(state, { outcome: 'broken', cause: `after the first click, ${cause}` });
   block(event);
 }
 

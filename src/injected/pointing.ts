@@ -2,20 +2,27 @@
 import type { Implementation, Point, Rect } from '../core/page-api.ts';
 import type { PointingApi } from '../core/pointer-api.ts';
 import { chooseOption } from './choosing.ts';
+import { fadedBy } from './faded.ts';
 import * as guard from './guard.ts';
+import { watchPanning } from './panning.ts';
 import { PageProblem, failForNow } from './problem.ts';
 import { locate } from './query.ts';
-import { failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
+import { failHidden, failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
 import { found, label, peek } from './refs.ts';
 import { requireEnabled, requireUsable } from './checks.ts';
+import { controlAround } from './roles.ts';
+import { isDisabled } from './state.ts';
 import { contains, elementAt, isFrame, parentOf } from './tree.ts';
-import { isVisible } from './visibility.ts';
+import { isVisible, ownTransform } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextFrame, runningAnimations, work } from './work.ts';
 
 /** What never comes to rest is aimed at as it moves; the guard still tests the hit. */
 const LONGEST_MOTION = 2000;
 const RECENT_MOTION = 40;
+
+/** What is to get the input, while it is transparent. */
+let unseen: Element | undefined;
 
 export const pointing: Implementation<PointingApi> = {
   async aim(locator, gesture, force) {
@@ -33,6 +40,7 @@ export const pointing: Implementation<PointingApi> = {
       // What is being dragged covers the place where it is to go.
       if (gesture === 'drop' && way.cover) way.point ??= middleOf(element);
       if (!way.point) failUnreachable(element, way.cover);
+      if (presses && way.hit && contains(element, way.hit)) requireLive(way.hit);
     } catch (error) {
       if (!force || !(error instanceof PageProblem)) throw error;
       arm(element);
@@ -42,13 +50,16 @@ export const pointing: Implementation<PointingApi> = {
     arm(element);
     if (isFrame(element) || gesture === 'drop') guard.release();
     else guard.expect(target.id, element, gesture, way.onInner || locator.by === 'point');
-    return { ...target, point: { x: way.point.x, y: way.point.y }, scrolled: way.scrolled };
+    if (gesture === 'click' || gesture === 'tap') watchPanning(element);
+    const surface = presses && !force && way.hit && (contains(element, way.hit) ? element : way.hit);
+    const faded = noteFaded(surface || undefined);
+    return { ...target, point: { x: way.point.x, y: way.point.y }, scrolled: way.scrolled, faded };
   },
 
-  aimThrough(id, inner, name) {
+  aimThrough(id, inner, name, gesture) {
     const frame = frameElement(id);
     let hit: Element | null = null;
-    for (const share of [undefined, 0.5, 0.85, 0.15]) {
+    for (const share of [undefined, 0.5, 0.85, 0.15, 0.7, 0.3]) {
       if (share) {
         frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
         const { x, y } = outerPoint(frame, inner);
@@ -60,9 +71,20 @@ export const pointing: Implementation<PointingApi> = {
       }
       const point = outerPoint(frame, inner);
       hit = elementAt(point.x, point.y);
-      if (hit === frame) return { point, scrolled: share !== undefined };
+      if (hit !== frame) continue;
+      const scrolled = share !== undefined;
+      if (!gesture || gesture === 'drop') return { point, scrolled };
+      // Input that is meant for the frame and arrives in this document has met a cover.
+      arm();
+      guard.expect(id, frame, gesture, true);
+      return { point, scrolled, faded: noteFaded(gesture === 'hover' ? undefined : frame) };
     }
     return failUnreachable(frame, hit ?? undefined, name);
+  },
+
+  requireSeen() {
+    const obstacle = unseen && fadedBy(unseen);
+    if (unseen && obstacle) failHidden(unseen, { ...obstacle, reason: `${obstacle.reason}, even under the pointer` });
   },
 
   requireUsableFrame: (id) => requireUsable(frameElement(id)),
@@ -81,6 +103,16 @@ export const pointing: Implementation<PointingApi> = {
   verdict: guard.verdict,
   nextFrame,
 };
+
+function noteFaded(surface: Element | undefined): boolean {
+  unseen = surface && fadedBy(surface) && surface;
+  return unseen !== undefined;
+}
+
+/** The browser gives no click to a disabled control, nor to anything around it. */
+function requireLive(hit: Element): void {
+  if (isDisabled(hit)) requireEnabled(controlAround(hit) ?? hit);
+}
 
 function middleOf(element: Element): Point {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -110,14 +142,8 @@ function frameElement(id: number): HTMLElement {
 /** A point of the frame's viewport in ours, through its border, padding, zoom and every transform above it. */
 function outerPoint(frame: HTMLElement, { x, y }: Point): Point {
   let matrix = new DOMMatrix().scale(frame.currentCSSZoom);
-  for (let element: Element | null = frame; element; element = parentOf(element)) {
-    const { transform, scale, rotate } = getComputedStyle(element);
-    const own = [
-      rotate !== 'none' && !rotate.includes(' ') && `rotate(${rotate})`,
-      scale !== 'none' && `scale(${scale.split(' ', 2).join()})`,
-    ];
-    matrix = new DOMMatrix([...own, transform !== 'none' && transform].filter(Boolean).join(' ')).multiply(matrix);
-  }
+  for (let element: Element | null = frame; element; element = parentOf(element))
+    matrix = ownTransform(getComputedStyle(element)).multiply(matrix);
   // Measured from the centre, which a transform keeps at the centre of the bounding box.
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const across = x + frame.clientLeft + parseFloat(paddingLeft) - frame.offsetWidth / 2;

@@ -1,15 +1,19 @@
 /** Where on the screen an element can really be reached, and what is in the way when it cannot. */
 import type { Point, Rect } from '../core/page-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
+import { clickables, isLarge } from './identity.ts';
 import { labelsOf, wordsOf } from './names.ts';
 import { failForNow } from './problem.ts';
 import { label, labelWithRef, mark } from './refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
 import { closest, contains, elementAt, hasAttribute, matches, parentOf } from './tree.ts';
-import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, viewportRect } from './visibility.ts';
+import { placesClearOfBars } from './bars.ts';
+import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, viewportRect, type Obstacle } from './visibility.ts';
 
 /** Fractions of a box, from its middle outwards. */
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
+/** Fractions of a stroke's length. */
+const ALONG = [0.5, 0.35, 0.65, 0.2, 0.8];
 /** A sticky bar that covers the element in one position leaves it clear in another. */
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 
@@ -18,6 +22,8 @@ export interface Reach {
   scrolled: boolean;
   /** The point is on a control within the element, for want of any other. */
   onInner?: boolean;
+  /** What is at the point. */
+  hit?: Element | null;
   /** What was under the pointer instead. */
   cover?: Element;
 }
@@ -31,14 +37,15 @@ export function surfacesOf(element: Element): Element[] {
   return failHidden(element);
 }
 
-export function failHidden(element: Element): never {
-  const { culprit = element, reason = 'is not rendered' } = hiddenBy(element) ?? {};
+export function failHidden(element: Element, obstacle: Obstacle | undefined = hiddenBy(element)): never {
+  const { culprit = element, reason = 'is not rendered', properties = [] } = obstacle ?? {};
   const subject = culprit === element ? 'it' : `its ancestor ${label(culprit)}`;
-  return failForNow(
-    'hidden',
-    `${label(element)} is not visible: ${subject} ${reason}`,
-    `pagehand why ${mark(element)}`,
-  );
+  const ref = mark(element);
+  let next = `pagehand why ${ref}`;
+  if (properties.includes('backface-visibility')) next = 'turn it over first, by a hover or a click on its front';
+  else if (properties.includes('overflow') && culprit.clientWidth > 0 && culprit.clientHeight > 0)
+    next = `bring it in with the page's own control, such as Next or Show more, or try: pagehand scrollintoview ${ref}`;
+  return failForNow('hidden', `${label(element)} is not visible: ${subject} ${reason}`, next);
 }
 
 /** Whether input that lands on `hit` is input to `element`. */
@@ -47,7 +54,20 @@ export function receives(element: Element, hit: Element | null): boolean {
   const control = controlAround(hit);
   // An icon or a caption may let the pointer through to its button.
   if (control && !isControl(element) && control === controlAround(element)) return true;
-  return !control && labelsOf(element).some((each) => contains(each, hit));
+  return control ? isStretchedOver(control, element) : labelsOf(element).some((each) => contains(each, hit));
+}
+
+/** A card's link may be spread over the whole card, so that a click on its title or picture follows the link. */
+function isStretchedOver(link: Element, element: Element): boolean {
+  if (!(link instanceof HTMLAnchorElement) || controlAround(element) || clickables.has(element)) return false;
+  const isSpread = (pseudo?: string): boolean => {
+    const { content, position } = getComputedStyle(link, pseudo);
+    return position === 'absolute' && content !== 'none';
+  };
+  const card = link.offsetParent;
+  if (!card || card === document.body || !contains(card, element) || isLarge(card)) return false;
+  if (isSpread()) return link.offsetWidth >= card.clientWidth && link.offsetHeight >= card.clientHeight;
+  return isSpread('::after') || isSpread('::before');
 }
 
 /** The middle of a clickable row may be its Delete button. */
@@ -66,26 +86,35 @@ function standsFor(element: Element, inner: Element): boolean {
 }
 
 export function reach(element: Element, surfaces: Element[]): Reach {
-  const result: Reach = { scrolled: false };
+  const inPlace = look(element, surfaces, false);
+  if (inPlace.point || (inPlace.cover && isModal(coverOf(inPlace.cover, element)))) return inPlace;
   const first = imageOf(element) ?? (surfaces[0] as Element);
-  for (const block of [undefined, ...ALIGNMENTS]) {
-    if (block) {
-      first.scrollIntoView({ block, inline: block, behavior: 'instant' });
-      result.scrolled = true;
-    }
-    let second: Point | undefined;
-    for (const point of surfaces.values().flatMap((surface) => pointsOn(surface, block !== undefined))) {
-      const hit = elementAt(point.x, point.y);
-      const inner = innerControl(element, hit);
-      if (!receives(element, hit) || (inner && !standsFor(element, inner))) result.cover ??= hit ?? undefined;
-      else if (inner) second ??= point;
-      else return { ...result, point };
-    }
-    if (second) return { ...result, point: second, onInner: true };
-    if (block === undefined && result.cover && isModal(coverOf(result.cover, element))) break;
-    if (block === undefined) result.cover = undefined;
+  let cover: Element | undefined;
+  for (const block of ALIGNMENTS) {
+    first.scrollIntoView({ block, inline: block, behavior: 'instant' });
+    const way = look(element, surfaces, true);
+    if (way.point) return way;
+    cover ??= way.cover;
   }
-  return result;
+  for (const _ of cover ? placesClearOfBars(first) : []) {
+    const way = look(element, surfaces, true);
+    if (way.point) return way;
+  }
+  return { scrolled: true, cover };
+}
+
+/** The best point, with the page scrolled as it is. */
+function look(element: Element, surfaces: Element[], scrolled: boolean): Reach {
+  let cover: Element | undefined;
+  let second: Reach | undefined;
+  for (const point of surfaces.values().flatMap((surface) => pointsOn(surface, scrolled))) {
+    const hit = elementAt(point.x, point.y);
+    const inner = innerControl(element, hit);
+    if (!receives(element, hit) || (inner && !standsFor(element, inner))) cover ??= hit ?? undefined;
+    else if (inner) second ??= { point, hit, scrolled, onInner: true };
+    else return { point, hit, scrolled };
+  }
+  return second ?? { scrolled, cover };
 }
 
 /** Points on each line of the element. Until it has been scrolled to, a sliver at the edge does not count. */
@@ -96,6 +125,15 @@ function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
     const box = intersect(whole, view);
     if (!hasArea(box) || (!slivers && box.height < Math.min(whole.height, 40) / 2)) continue;
     for (const { x, y } of SPOTS) yield { x: Math.floor(box.x + box.width * x), y: Math.floor(box.y + box.height * y) };
+  }
+  // A thin curve may pass between all of those.
+  for (const shape of surface instanceof SVGElement ? [surface, ...surface.children].slice(0, 4) : []) {
+    if (!(shape instanceof SVGGeometryElement) || !isRendered(shape) || shape.getTotalLength() === 0) continue;
+    for (const share of ALONG) {
+      const { x, y } = shape.getPointAtLength(shape.getTotalLength() * share);
+      const point = new DOMPoint(x, y).matrixTransform(shape.getScreenCTM() ?? undefined);
+      yield { x: point.x, y: point.y };
+    }
   }
 }
 

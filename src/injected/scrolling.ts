@@ -1,11 +1,12 @@
 import type { Implementation, Locator, Point } from '../core/page-api.ts';
 import type { Scrolled, ScrollingApi } from '../core/pointer-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
+import { failForNow } from './problem.ts';
 import { locate } from './query.ts';
 import { failHidden, failUnreachable } from './reach.ts';
-import { found, idOf, labelWithRef } from './refs.ts';
-import { closest, elementAt, isFrame, rootsIn } from './tree.ts';
-import { boxesOf, isRendered, viewportRect } from './visibility.ts';
+import { found, idOf, label, labelWithRef } from './refs.ts';
+import { closest, elementAt, isFrame, matches, rootsIn } from './tree.ts';
+import { boxesOf, hiddenBy, isRendered, viewportRect } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextFrame, nextTask } from './work.ts';
 
@@ -28,6 +29,14 @@ export const scrolling: Implementation<ScrollingApi> = {
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     const point = middleInSight(element) ?? failUnreachable(element, undefined);
     await afterScrolling();
+    // A slide that a transform has moved out is where no scrolling leads.
+    const obstacle = element.isConnected ? hiddenBy(element) : undefined;
+    if (obstacle?.reason === 'clips it away')
+      failForNow(
+        'hidden',
+        `${label(element)} cannot be scrolled into view: ${label(obstacle.culprit)} clips it away`,
+        "bring it in with the page's own control",
+      );
     return { ...target, point };
   },
 };
@@ -88,7 +97,7 @@ async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'scr
 /** An open modal, else the page, else the largest pane: many apps scroll a pane and not the page. */
 function mainScroller(page: Element, scrolls: (element: Element) => boolean): Element | undefined {
   const middle = elementAt(innerWidth / 2, innerHeight / 2);
-  const inModal = closest(middle, (element) => element.matches(':modal,[aria-modal=true]'));
+  const inModal = closest(middle, (element) => matches(element, ':modal,[aria-modal=true]'));
   if (inModal) return closest(middle, scrolls);
   if (scrolls(page)) return page;
   const area = (element: Element): number => {

@@ -35,6 +35,12 @@ function hook<T extends object>(
   Reflect.set(owner, name, announcing);
 }
 
+function hookAccessor<T extends object>(owner: T, name: keyof T, way: 'get' | 'set', news: string): void {
+  const accessors = Reflect.getOwnPropertyDescriptor(owner, name) as PropertyDescriptor;
+  hook(accessors, way, () => announce(news));
+  Reflect.defineProperty(owner, name, accessors);
+}
+
 /** Returns what to call when the answer has come. */
 function expectAnswer(kind: string | undefined): () => void {
   const id = --lastAnswer;
@@ -60,6 +66,12 @@ hook(window, 'setInterval', (args, id) => {
 for (const name of ['clearTimeout', 'clearInterval'] as const)
   hook(window, name, (args) => announce(`clear ${numeric(args[0])}`));
 hook(window, 'requestAnimationFrame', (args) => announce(`frame 0 0 ${sizeOf(args[0])}`));
+for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView'] as const)
+  hook(Element.prototype, name, () => announce('scroll'));
+for (const name of ['scroll', 'scrollTo', 'scrollBy'] as const) hook(window, name, () => announce('scroll'));
+for (const name of ['scrollTop', 'scrollLeft'] as const) hookAccessor(Element.prototype, name, 'set', 'scroll');
+// Only this tells a drop zone from a page that merely keeps a dropped file from opening.
+for (const name of ['files', 'items'] as const) hookAccessor(DataTransfer.prototype, name, 'get', 'files');
 hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));
 hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));
 hook(IDBFactory.prototype, 'open', (_args, request) => awaitAnswer(request, 'success', 'error'));

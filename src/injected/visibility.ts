@@ -19,6 +19,7 @@ export function isRendered(element: Element): boolean {
 export function boxesOf(element: Element, depth = 0): DOMRect[] {
   if (element instanceof HTMLAreaElement) return areaBoxes(element);
   const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length === 0 && element instanceof SVGGeometryElement) return strokeBoxes(element);
   if (own.length > 0 || depth > 8 || getComputedStyle(element).overflow !== 'visible') return own;
   eachChild(element, (child) => {
     if (child instanceof Element) return void own.push(...boxesOf(child, depth + 1));
@@ -27,6 +28,16 @@ export function boxesOf(element: Element, depth = 0): DOMRect[] {
     own.push(...[...range.getClientRects()].filter(hasArea));
   });
   return own;
+}
+
+/** A level or upright line has no area but that of its stroke. */
+function strokeBoxes(shape: SVGGeometryElement): DOMRect[] {
+  const { stroke, strokeWidth } = getComputedStyle(shape);
+  const { x, y, width, height } = shape.getBoundingClientRect();
+  const { a = 1, b = 0 } = shape.getScreenCTM() ?? {};
+  const half = (parseFloat(strokeWidth) * Math.hypot(a, b)) / 2;
+  if (stroke === 'none' || !(half > 0) || width + height === 0) return [];
+  return [width > 0 ? new DOMRect(x, y - half, width, half * 2) : new DOMRect(x - half, y, half * 2, height)];
 }
 
 /** The image that an area of a map lies on. */
@@ -93,7 +104,10 @@ export function hiddenBy(element: Element): Obstacle | undefined {
     }
   }
   for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
-    const { clip, clipPath, position } = getComputedStyle(culprit);
+    const { clip, clipPath, position, backfaceVisibility, transformStyle } = getComputedStyle(culprit);
+    // The parts of a solid each have a back of their own.
+    if (backfaceVisibility === 'hidden' && (culprit === element || transformStyle === 'flat') && facesAway(culprit))
+      return { culprit, properties: ['backface-visibility', 'transform', 'rotate'], reason: 'is turned away' };
     if (
       /^(inset\((50|100)%\)|circle\(0(px|%)?[ )])/.test(clipPath) ||
       /^rect\((\dpx),? (\dpx),? \1,? \2\)/.test(clip)
@@ -114,6 +128,32 @@ export function hiddenBy(element: Element): Obstacle | undefined {
     }
   }
   return undefined;
+}
+
+function facesAway(face: Element): boolean {
+  let matrix = new DOMMatrix();
+  for (let each: Element | null = face; each; each = parentOf(each)) {
+    const { transform, rotate, transformStyle, display } = getComputedStyle(each);
+    if (display === 'contents') continue;
+    if (each !== face && transformStyle !== 'preserve-3d') break;
+    matrix = ownTransform({ transform, rotate, scale: 'none' }).multiply(matrix);
+  }
+  return matrix.inverse().m33 < 0;
+}
+
+/** How an element turns and scales what it holds. */
+export function ownTransform({
+  transform,
+  rotate,
+  scale,
+}: Record<'transform' | 'rotate' | 'scale', string>): DOMMatrix {
+  const turn = rotate.split(' ');
+  const steps = [
+    rotate !== 'none' && (turn.length > 2 ? `rotate3d(${turn.join()})` : `rotate${turn.at(-2) ?? ''}(${turn.at(-1)})`),
+    scale !== 'none' && `scale(${scale.split(' ', 2).join()})`,
+    transform !== 'none' && transform,
+  ];
+  return new DOMMatrix(steps.filter(Boolean).join(' '));
 }
 
 function whyNotRendered(element: Element): Obstacle {

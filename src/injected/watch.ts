@@ -3,12 +3,13 @@ import type { Changes, Settled } from '../core/page-api.ts';
 import { ChangeLog } from './changes.ts';
 import { model } from './model.ts';
 import { notify } from './notify.ts';
+import { panningChanges, panningEnded, stopWatchingPanning } from './panning.ts';
 import { printLine } from './print.ts';
 import { noteLikeness } from './redrawn.ts';
 import { label, noteActedOn } from './refs.ts';
-import { contains } from './tree.ts';
+import { closest, contains } from './tree.ts';
 import { Unlisted } from './unlisted.ts';
-import { nextTask, runningAnimations, work } from './work.ts';
+import { LONGEST_TIMER, nextTask, runningAnimations, work } from './work.ts';
 
 /** Debounces are shorter than this. A longer timer is waited for only while the page seems to be waiting too. */
 const SHORT_TIMER = 600;
@@ -26,8 +27,11 @@ let lingerUntil = 0;
 let announced = false;
 let updateTimer: number | undefined;
 let wake: (() => void) | undefined;
-let animationsBefore = new Set<Animation>();
+/** What was being animated already, perhaps by a script that begins again at each end. */
+let animationsBefore = new Map<Animation, Element | null>();
+let actedRoot: DocumentOrShadowRoot = document;
 const mutated = new Set<Node>();
+const inserted = new Set<Node>();
 const invalid = new Map<Element, string>();
 /** How often each element has changed with no action behind it. */
 const restlessness = new WeakMap<Element, number>();
@@ -35,8 +39,10 @@ const restlessness = new WeakMap<Element, number>();
 model.onChange = (before, after) => log.record(before, after);
 
 model.onMutation = (records) => {
-  if (armed)
-    for (const { target, addedNodes } of records) for (const node of [target, ...addedNodes]) mutated.add(node);
+  for (const { target, addedNodes } of armed ? records : []) {
+    mutated.add(target);
+    for (const node of addedNodes) inserted.add(node);
+  }
   if (!acted) return;
   announce();
   if (updateTimer !== undefined || (!armed && performance.now() > lingerUntil)) return;
@@ -76,7 +82,7 @@ export function arm(element?: Element, expected = false): void {
     earlier = acted ? log : new ChangeLog();
     log = new ChangeLog();
     unlisted = new Unlisted(expected ? undefined : element);
-    animationsBefore = new Set(document.getAnimations());
+    animationsBefore = new Map(document.getAnimations().map((each) => [each, (each.effect as KeyframeEffect).target]));
     work.watch(true);
     armed = acted = true;
     announced = false;
@@ -84,6 +90,7 @@ export function arm(element?: Element, expected = false): void {
   if (element) {
     noteActedOn(element);
     noteLikeness(element);
+    if (element.isConnected) actedRoot = element.getRootNode() as Document | ShadowRoot;
   }
   log.expected = expected ? element : undefined;
 }
@@ -94,9 +101,15 @@ export function hasArrived(element: Element): boolean {
   return log.added.some(({ owner }) => owner.element !== document.body && contains(owner.element, element));
 }
 
+/** Whether the action under way put the element, or a part that holds it, into the DOM. */
+export function wasInserted(element: Element): boolean {
+  return closest(element, (each) => inserted.has(each)) !== undefined;
+}
+
 export async function settle(budget: number): Promise<Settled> {
   const deadline = performance.now() + budget;
   let pending: string[];
+  let panned = false;
   for (;;) {
     // Frameworks render a task or two after the event.
     await nextTask();
@@ -104,6 +117,8 @@ export async function settle(budget: number): Promise<Settled> {
     model.update();
     pending = pendingWork();
     const left = deadline - performance.now();
+    // Scrolling is told only when nothing else is, and may itself bring more to tell.
+    if (pending.length === 0 && log.isEmpty && !panned && (panned = await panningEnded(deadline))) continue;
     if (pending.length === 0 || left <= 0) break;
     await new Promise<void>((resolve) => {
       wake = resolve;
@@ -113,7 +128,7 @@ export async function settle(budget: number): Promise<Settled> {
   const changes = log.report(isCalm);
   for (const [field, message] of invalid)
     changes.lines.push({ sign: '~', line: `${label(field)} is invalid: ${message}` });
-  if (changes.lines.length === 0) changes.lines.push(...(unlisted?.changes() ?? []));
+  if (changes.lines.length === 0) changes.lines.push(...(unlisted?.changes() ?? []), ...panningChanges());
   if (seemsToWait()) pending.push(...work.distantTimers.values().map(timerText));
   announced = false;
   return { earlier: earlier.report(noteRestless), changes, pending };
@@ -126,11 +141,9 @@ function pendingWork(): string[] {
   const patient = delays.some((delay) => delay > SHORT_TIMER) && seemsToWait();
   const pending = delays.filter((delay) => patient || delay <= SHORT_TIMER).map(timerText);
   if (work.frames > 0) pending.push('an animation frame');
-  if (mutated.size === 0) return pending;
-  for (const { animation, target } of runningAnimations('showing', [document, ...model.roots])) {
-    const short = Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION;
-    const matters = target.firstChild && (mutated.has(target) || mutated.has(target.parentNode as Node));
-    if (animationsBefore.has(animation) || !short || !matters) continue;
+  const roots = new Set([document, actedRoot, ...(mutated.size > 0 ? model.roots : [])]);
+  for (const { animation, target } of runningAnimations('showing', [...roots])) {
+    if (animationsBefore.has(animation) || !isAwaited(animation, target)) continue;
     pending.push('an animation');
     const finish = (): void => {
       model.touch(target);
@@ -139,6 +152,19 @@ function pendingWork(): string[] {
     animation.finished.then(finish, finish);
   }
   return pending;
+}
+
+function isAwaited(animation: Animation, target: Element): boolean {
+  // What is empty is a ripple or a bar.
+  if (!target.firstChild && !(target instanceof HTMLImageElement)) return false;
+  const length = Number(animation.effect?.getComputedTiming().endTime);
+  if (animation instanceof CSSAnimation || animation instanceof CSSTransition) {
+    const touched = [target, target.parentNode as Node].some((node) => mutated.has(node) || inserted.has(node));
+    return touched && length <= LONGEST_ANIMATION;
+  }
+  // A script animates without touching the DOM, and does the rest when that ends.
+  if (animationsBefore.values().some((animated) => animated === target)) return false;
+  return length <= LONGEST_ANIMATION || (length <= LONGEST_TIMER && seemsToWait());
 }
 
 function seemsToWait(): boolean {
@@ -170,7 +196,10 @@ export function disarm(reported: boolean): void {
   if (reported) log = new ChangeLog();
   earlier = new ChangeLog();
   unlisted = undefined;
+  actedRoot = document;
+  stopWatchingPanning();
   mutated.clear();
+  inserted.clear();
   invalid.clear();
   lingerUntil = performance.now() + LINGER;
 }

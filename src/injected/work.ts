@@ -2,7 +2,7 @@
 import { TIMER_EVENT } from './timer-event.ts';
 
 /** Longer timers are not waited for. */
-const LONGEST_TIMER = 2000;
+export const LONGEST_TIMER = 2000;
 /** Longer ones still are not the action's result: they end sessions and give up on requests. */
 const LONGEST_NAMED_TIMER = 8000;
 /** A callback that schedules itself more often than this is a loop. */
@@ -25,9 +25,14 @@ class Work {
   /** Those that the input itself set for later than an action waits. */
   readonly distantTimers = new Map<number, number>();
   frames = 0;
+  /** A script has asked for a scroll, which shows only with the next frames. */
+  askedToScroll = false;
 
   #watching = false;
   #inInput = false;
+  /** Those of `timers` that the input itself set. */
+  readonly #inputTimers = new Set<number>();
+  #onTimerEnd?: () => void;
   readonly #routine = new Map<string, number>();
   readonly #repeats = new Map<string, number>();
 
@@ -42,7 +47,17 @@ class Work {
     this.#watching = watching;
     this.timers.clear();
     this.distantTimers.clear();
+    this.#inputTimers.clear();
     this.#repeats.clear();
+    this.askedToScroll = false;
+  }
+
+  /** Waits for the timers, up to this long, that the input has set so far. Resolves to whether there were any. */
+  async inputTimersEnded(longest: number): Promise<boolean> {
+    const awaited = [...this.#inputTimers].filter((id) => (this.timers.get(id) ?? Infinity) <= longest);
+    while (awaited.some((id) => this.timers.has(id)))
+      await new Promise<void>((resolve) => (this.#onTimerEnd = resolve));
+    return awaited.length > 0;
   }
 
   readonly #onScroll = (): void => {
@@ -58,6 +73,7 @@ class Work {
   readonly #onTimer = (event: Event): void => {
     const [kind, id = '', delay = '', size] = String((event as CustomEvent).detail).split(' ');
     if (kind === 'clear') return this.#finish(Number(id));
+    if (kind === 'scroll') this.askedToScroll = true;
     if (kind !== 'timer' && kind !== 'frame') return;
     const now = performance.now();
     if (kind === 'frame') this.lastMotion = now;
@@ -71,6 +87,7 @@ class Work {
       void nextFrame().then(() => this.#finishFrame());
     } else {
       this.timers.set(Number(id), Number(delay));
+      if (this.#inInput) this.#inputTimers.add(Number(id));
       // Set just after the page's, so it fires just after it.
       setTimeout(() => this.#finish(Number(id)), Number(delay));
     }
@@ -92,6 +109,7 @@ class Work {
   #finish(id: number): void {
     this.distantTimers.delete(id);
     if (this.timers.delete(id)) this.onProgress();
+    this.#onTimerEnd?.();
   }
 
   #finishFrame(): void {

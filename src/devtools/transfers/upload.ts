@@ -1,4 +1,4 @@
-/** Giving files to an input, or to whatever opens a chooser. */
+/** Giving files to an input, to whatever opens a chooser, or to a drop zone. */
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { PageDocument } from '../../browser/document.ts';
@@ -14,6 +14,7 @@ import type { Task } from '../../core/task.ts';
 import { formatBytes, plural } from '../../core/text.ts';
 import { accepts, typeOf } from './accept.ts';
 import { browserSees } from './browser-files.ts';
+import { dropFiles } from './drop.ts';
 import { inputOf, type Chooser, type Choosers } from './choosers.ts';
 
 const CHUNK = 3 * 1024 * 1024;
@@ -31,6 +32,8 @@ export interface Uploaded {
   files: FileInfo[];
   /** The page emptied the input, as one does that keeps its own list, or that refuses the files. */
   emptied?: true;
+  /** The target opened no chooser, and took the files by a drop. */
+  dropped?: true;
 }
 
 interface Input {
@@ -62,7 +65,7 @@ export async function upload(
   choosers: Choosers,
   target: Target,
   files: LocalFile[],
-  force = false,
+  { force = false, settle }: { force?: boolean; settle: () => Promise<void> },
 ): Promise<Uploaded> {
   const { task } = page;
   const { document, ...found } = await page.actOn(target, async (holder, locator) => ({
@@ -71,7 +74,8 @@ export async function upload(
   }));
   const input = found.input
     ? { document, id: found.input.id }
-    : await openChooser(page, choosers, pin(document, found));
+    : await openChooser(page, choosers, pin(document, found), files, settle);
+  if (Array.isArray(input)) return { element: found.element, files: input, dropped: true };
   const [wanted, byPath, element] = await Promise.all([
     input.document.call('fileInput', [input.id], task),
     canSee(input.document, files, task),
@@ -83,7 +87,14 @@ export async function upload(
   return { element: found.element, ...(await deliver(input, files, byPath ? handle.objectId : undefined, task)) };
 }
 
-async function openChooser(page: Page, choosers: Choosers, button: Pinned): Promise<Input> {
+/** The input behind the chooser that a click opens. Failing that, the files that the target took by a drop. */
+async function openChooser(
+  page: Page,
+  choosers: Choosers,
+  button: Pinned,
+  files: LocalFile[],
+  settle: () => Promise<void>,
+): Promise<Input | FileInfo[]> {
   const { tab, task } = page;
   let opened: Chooser | undefined;
   using _ = choosers.opened.on((chooser) => {
@@ -94,11 +105,18 @@ async function openChooser(page: Page, choosers: Choosers, button: Pinned): Prom
     tab.requireResponsive();
     return opened;
   };
+  // What the click started may yet open one.
+  if (!arrived()) await settle();
+  const mayDrop = !arrived() && !button.document.gone && (await canSee(button.document, files, task));
+  const taken = mayDrop
+    ? await dropFiles(page.with({ wait: 0 }), button, files).catch(ignoring('stale', 'hidden', 'covered'))
+    : undefined;
+  if (taken) return requireAll(taken, files);
   const chooser = await tab.browser.activity.changed.until(arrived, task, page.patience);
   if (chooser) return { document: chooser.document, id: await inputOf(chooser, task) };
   throw new PagehandError(
     'no-chooser',
-    `${button.typed} is not a file input; it was clicked, and no file chooser opened`,
+    `${button.typed} is not a file input; it was clicked, and no file chooser opened${mayDrop ? ', nor did it take the files by a drop' : ''}`,
     'aim at the input itself, hidden or not: pagehand upload "input[type=file]" <file>',
   );
 }
@@ -136,12 +154,17 @@ async function deliver(
   ]);
   if (!received) return { files: given };
 
-  const got = received.files ?? [];
-  if (files[0]?.directory ? got.length === 0 : !Bun.deepEquals(got.map(sizeOf), given.map(sizeOf))) {
+  return { files: requireAll(received.files ?? [], files), emptied: received.kept ? undefined : true };
+}
+
+function requireAll(got: FileInfo[], files: LocalFile[]): FileInfo[] {
+  if (
+    files.some(({ directory }) => directory) ? got.length === 0 : !Bun.deepEquals(got.map(sizeOf), files.map(sizeOf))
+  ) {
     const instead = got.map(({ name, size }) => `${name} (${formatBytes(size)})`).join(', ') || 'no file';
     throw new PagehandError('not-uploaded', `the page got ${instead} in place of ${plural(files.length, 'file')}`);
   }
-  return { files: got, emptied: received.kept ? undefined : true };
+  return got;
 }
 
 const sizeOf = ({ size }: FileInfo): number => size;

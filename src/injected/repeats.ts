@@ -1,0 +1,35 @@
+/** The first of several clicks may put something else under the pointer, such as the next row's Delete. */
+import type { Point } from '../core/page-api.ts';
+import { covers } from '../core/rect.ts';
+import { disabledPart } from './disabled.ts';
+import { innerControl, receives } from './reach.ts';
+import { movedUp, redrawnAs } from './redrawn.ts';
+import { label } from './refs.ts';
+import { controlAround } from './roles.ts';
+import { isTextField } from './state.ts';
+import { contains } from './tree.ts';
+import { wasInserted } from './watch.ts';
+
+/** A marker of selection is about the size of what it marks, and a backdrop is not. */
+const MARKER_GROWTH = 4;
+
+/** Why a later press, which lands on `hit`, is not one on the element. */
+export function whyNotRepeated(given: Element, hit: Element | null, at: Point, onInner: boolean): string | undefined {
+  const element = redrawnAs(given) ?? given;
+  if (!hit) return 'it left from under the pointer';
+  const control = controlAround(hit);
+  const instead = (): string => `${control ? `another ${label(control)}` : label(hit)} came under the pointer`;
+  if (!element.isConnected) return wasInserted(hit) && !(control && movedUp(control, element)) ? undefined : instead();
+  if (disabledPart(element)) return 'it was disabled';
+  // An editor that opens in place is what a double click is for.
+  if (control && isTextField(control) && wasInserted(control)) return undefined;
+  if (receives(element, hit)) return !onInner && innerControl(element, hit) ? instead() : undefined;
+  if (control && contains(control, element)) return undefined;
+  return !control && marks(hit, element, at) ? undefined : instead();
+}
+
+function marks(marker: Element, element: Element, at: Point): boolean {
+  const [own, over] = [element.getBoundingClientRect(), marker.getBoundingClientRect()];
+  const stayed = covers(own, { x: at.x, y: at.y, width: 0, height: 0 });
+  return stayed && !contains(marker, element) && over.width * over.height <= own.width * own.height * MARKER_GROWTH;
+}
