@@ -194,7 +194,7 @@ export interface Results {
   'addstyle': { data: { rules: number } };
   'pause': { data: string };
   'resume': { data: string };
-  'upload': { data: { element: { context?: string; name: string; ref: string; role: string }; emptied?: true; files: { name: string; size: number }[] } };
+  'upload': { data: { dropped?: true; element: { context?: string; name: string; ref: string; role: string }; emptied?: true; files: { name: string; size: number }[] } };
   'download-path': { data: { path: string | null } };
   'wait download': { data: { bytes: number; error?: string; guid: string; name: string; path?: string; state: "canceled" | "completed" | "failed" | "inProgress"; tab: string; url: string } };
   'dialog accept': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
@@ -530,7 +530,7 @@ export interface Pagehand extends Connection {
   pause(flags?: Options): Promise<ActionResult<Results['pause']>>;
   /** Restart the page's JavaScript. */
   resume(flags?: Options): Promise<ActionResult<Results['resume']>>;
-  /** Give files to a file input, hidden or not, or to a button that opens a chooser. */
+  /** Give files to a file input, hidden or not, a button that opens a chooser, or a drop zone. */
   upload(target: string, file: string | Array<string>, flags?: Options & {
     /** Give files that the input's accept list leaves out */
     force?: boolean;

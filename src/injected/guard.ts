@@ -7,7 +7,7 @@ import { redrawnAs } from './redrawn.ts';
 import { label, pinned } from './refs.ts';
 import { whyNotRepeated } from './repeats.ts';
 import { roleOf } from './roles.ts';
-import { elementAt, shadowOf } from './tree.ts';
+import { elementAt, matches, shadowOf } from './tree.ts';
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
 const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', ...CLICKS];
@@ -47,7 +47,7 @@ export function verdict(final: boolean): Verdict {
   if (!final) return seen;
   release();
   if (seen.outcome !== 'pressed') return seen;
-  const opensOnPress = element.hasAttribute('aria-haspopup') || element.hasAttribute('aria-expanded');
+  const opensOnPress = matches(element, '[aria-haspopup],[aria-expanded]');
   const needsClick = NEEDS_CLICK.test(roleOf(element)) || (clickables.has(element) && redrawnAs(element));
   if (gesture === 'drag' || opensOnPress || !needsClick) return { outcome: 'hit' };
   const cause = `it ${element.isConnected ? 'moved, or was covered or disabled,' : 'was replaced'} between the press and the release`;
@@ -73,7 +73,7 @@ function onEvent(event: Event): void {
   } else if (type === 'focusout') {
     const field = event.composedPath()[0];
     state.blurred ||=
-      field instanceof HTMLElement && (field.matches('input,textarea,select') || field.isContentEditable);
+      field instanceof HTMLElement && (matches(field, 'input,textarea,select') || field.isContentEditable);
   } else if (type === 'pointermove') {
     if (outcome === 'pressed' || outcome === 'missed') return;
     const cause = whyMissed(state, event);

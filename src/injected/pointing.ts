@@ -12,7 +12,7 @@ import { found, label, peek } from './refs.ts';
 import { requireEnabled, requireUsable } from './checks.ts';
 import { controlAround } from './roles.ts';
 import { isDisabled } from './state.ts';
-import { contains, elementAt, isFrame, parentOf } from './tree.ts';
+import { contains, elementAt, isFrame, matches, parentOf } from './tree.ts';
 import { isVisible, ownTransform } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextFrame, runningAnimations, work } from './work.ts';
@@ -31,7 +31,7 @@ export const pointing: Implementation<PointingApi> = {
     const target = found(element);
     const nowhere = { ...target, point: { x: 0, y: 0 }, scrolled: false };
     const presses = gesture !== 'hover' && gesture !== 'drop';
-    if (presses && (!force || element.matches(':disabled'))) requireEnabled(element);
+    if (presses && (!force || matches(element, ':disabled'))) requireEnabled(element);
     if (presses && element instanceof HTMLOptionElement && chooseOption(element)) return { ...nowhere, done: 'chosen' };
 
     let way: Reach;
