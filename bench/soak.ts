@@ -5,6 +5,7 @@ import { Bench, median, memoryOf, ownMemoryOf } from './harness.ts';
 
 const [minutes = 30, commands = 20_000] = process.argv.slice(2).map(Number);
 const SLICES = 6;
+const FLAT = 0.03;
 const PAGE = `<title>Busy</title><label>Note <input id=note></label><button id=add>Add</button><ul id=list></ul><script>
   let n = 0;
   setInterval(async () => console.log('tick', await (await fetch('/poll?n=' + n++)).json()), 100);
@@ -40,6 +41,7 @@ console.log(
     '|--:'.repeat(7) +
     '|',
 );
+const sizes: number[] = [];
 const start = performance.now();
 let done = 0;
 for (let slice = 1; slice <= SLICES; slice++) {
@@ -56,6 +58,12 @@ for (let slice = 1; slice <= SLICES; slice++) {
     }
   }
   const slow = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] as number;
-  const figures = [median(times).toFixed(1), slow.toFixed(1), Math.round(ownMemoryOf(pid)), Math.round(memoryOf(pid))];
+  sizes.push(Math.round(memoryOf(pid)));
+  const figures = [median(times).toFixed(1), slow.toFixed(1), Math.round(ownMemoryOf(pid)), sizes.at(-1)];
   console.log(`| ${[Math.round((performance.now() - start) / 60_000), done, wrong, ...figures].join(' | ')} |`);
 }
+
+// The buffers fill in the first two thirds.
+const growth = (sizes.at(-1) as number) / (sizes.at(-3) as number) - 1;
+console.log(`\nMemory grew by ${(growth * 100).toFixed(1)}% in the last third; flat is under ${FLAT * 100}%.`);
+if (growth > FLAT) process.exitCode = 1;

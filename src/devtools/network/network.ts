@@ -1,20 +1,18 @@
 import type { Attached } from '../../browser/browser.ts';
 import type { Tab } from '../../browser/tab.ts';
-import { ignore, PagehandError } from '../../core/errors.ts';
+import { PagehandError } from '../../core/errors.ts';
 import { Signal } from '../../core/signal.ts';
 import type { FeatureHost } from '../feature.ts';
 import { History } from '../history.ts';
 import { Pages, type PageLoad, type Scope } from '../pages.ts';
 import { Bodies } from './bodies.ts';
+import { BrowserBuffers } from './browser-buffers.ts';
 import { Capture } from './capture.ts';
 import type { CapturedRequest } from './request.ts';
-import { BodyStore, LARGEST_BODY } from './store.ts';
+import { BodyStore } from './store.ts';
 import { followStreams } from './streams.ts';
 
 const BOUNDS = { count: 12_000, bytes: 32e6 };
-const BUFFER = { maxTotalBufferSize: 100e6, maxResourceBufferSize: LARGEST_BODY };
-/** Longer request bodies are left out of the event, and fetched. */
-const LONGEST_INLINE_BODY = 256_000;
 
 /** Every request of a session, from every tab, frame and worker. */
 export class Network implements AsyncDisposable {
@@ -29,12 +27,14 @@ export class Network implements AsyncDisposable {
 
   readonly #store: BodyStore;
   readonly #capture: Capture;
+  readonly #buffers: BrowserBuffers;
 
-  constructor(private readonly host: FeatureHost) {
+  constructor(host: FeatureHost) {
     const pages = host.use(Pages);
     this.#store = new BodyStore(host.paths.runDir);
     this.bodies = new Bodies(this.#store, () => this.all);
     this.#capture = new Capture(this, pages);
+    this.#buffers = new BrowserBuffers(this, host.browser);
     // Before the history's own listener, which drops what belongs to old pages.
     pages.committed.on((page) => this.#turnPage(page));
     this.history = new History(pages, BOUNDS, ({ weight }) => weight);
@@ -60,21 +60,10 @@ export class Network implements AsyncDisposable {
 
   #follow(target: Attached): void {
     const { cdp } = target;
-    cdp.post('Network.enable', { maxPostDataSize: LONGEST_INLINE_BODY, ...BUFFER });
-    this.#bufferDurably(target).catch(ignore);
+    this.#buffers.open(target);
     this.#capture.follow(target);
     followStreams(target, this.#capture, this);
     cdp.ended.on(() => this.#abandon((request) => request.cdp === cdp, `its ${target.kind.replace('_', ' ')} closed`));
-  }
-
-  /**
-   * The browser's own buffer outlives a navigation. A session that asks for it loses the renderer's, which alone has
-   * what mocks, service workers and the memory cache gave, so another session asks, and the first can read both.
-   */
-  async #bufferDurably({ info: { targetId } }: Attached): Promise<void> {
-    const { root, connection } = this.host.browser;
-    const { sessionId } = await root.request('Target.attachToTarget', { targetId, flatten: true });
-    connection.session(sessionId).post('Network.configureDurableMessages', BUFFER);
   }
 
   #turnPage(page: PageLoad): void {
