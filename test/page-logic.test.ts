@@ -2,6 +2,7 @@ import { expect, test } from 'bun:test';
 import fc from 'fast-check';
 import { chordFor, parseChord } from '../src/browser/keys.ts';
 import { holds } from '../src/browser/read-back.ts';
+import { beforeBlanks } from '../src/core/blanks.ts';
 import { PagehandError } from '../src/core/errors.ts';
 import { completeUrl, matchesPattern } from '../src/core/url.ts';
 
@@ -73,6 +74,12 @@ test('a mask may dress digits up, and may not lose or change one', () => {
       expect(holds(dress(digits.slice(0, at) + digits.slice(at + 1)), digits)).toBe(false);
     }),
   );
+});
+
+test("a mask's blanks are told from text that only looks like them", () => {
+  expect(['__/__', '12/2_', '12/mm/yyyy', 'AB-___'].map(beforeBlanks)).toEqual(['', '12/2', '12/', 'AB-']);
+  for (const text of ['_', 'user_', 'a__b', '__init__', 'add.', '5 mm']) expect(beforeBlanks(text)).toBe(text);
+  expect([holds('+1 (___) ___', ''), holds('+1 (4__) ___', ''), holds('old', '')]).toEqual([true, false, false]);
 });
 
 test('old text that stays, or text that is cut, is a mismatch', () => {

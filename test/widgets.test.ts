@@ -21,8 +21,8 @@ const openReact = await app('react');
 const openVue = await app('vue');
 const openPlain = await app(
   'plain',
-  `<link rel=stylesheet href="${npm}flatpickr/dist/flatpickr.css"><link rel=stylesheet href="${npm}quill/dist/quill.core.css">
-  <input id=day aria-label=Day><input id=phone><div id=code></div><div id=rich><p>Old <b>text</b></p><p>More</p></div>${list('pointer')}${list('native')}`,
+  `<link rel=stylesheet href="${npm}flatpickr/dist/flatpickr.css"><link rel=stylesheet href="${npm}quill/dist/quill.snow.css">
+  <input id=day aria-label=Day><input id=phone><input id=blanks><div id=code></div><div id=rich><p>Old <b>text</b></p><p>More</p></div>${list('pointer')}${list('native')}`,
 );
 
 describe('React', () => {
@@ -52,6 +52,14 @@ describe('React', () => {
     expect(await seen('state')).toMatchObject({ person: 'Alan', owner: 'Grace' });
     await ok('click', refOf(await ok('fill', 'label=person', 'gr'), 'option "Grace"'));
     expect(await seen('state.person')).toBe('Grace');
+  });
+
+  test('keys reach a controlled field and boxes for a code, and a multiple choice is replaced', async () => {
+    await openReact();
+    await ok('select', '#team', 'Alan', 'Grace');
+    await ok('type', 'label=name', ' and New');
+    await ok('type', '#box0', 'A1b2');
+    expect(await seen('state')).toMatchObject({ team: ['Alan', 'Grace'], name: 'old and New', code: 'A1b2' });
   });
 
   test("Headless UI's modal comes first and blocks the rest", async () => {
@@ -96,8 +104,9 @@ test("Shoelace's components take input through their shadow roots", async () => 
   const body = `<link rel=stylesheet href="${cdn}/themes/light.css"><script type=module src="${cdn}/shoelace.js"></script>
     <form id=form onsubmit="window.sent = Object.fromEntries(new FormData(this)); return false">
     <sl-input name=who label=Name value=old></sl-input><sl-checkbox name=agreed>Agree</sl-checkbox><sl-switch name=alerts>Alerts</sl-switch>
-    <sl-select name=size label=Size><sl-option value=s>Small</sl-option><sl-option value=l>Large</sl-option></sl-select>
+    <sl-select id=size name=size label=Size><sl-option value=s>Small</sl-option><sl-option value=l>Large</sl-option></sl-select>
     <sl-radio-group name=plan label=Plan><sl-radio value=free>Free</sl-radio><sl-radio value=pro>Pro</sl-radio></sl-radio-group>
+    <sl-select id=many multiple value=a><sl-option value=a>Fig</sl-option><sl-option value=b>Pear</sl-option><sl-option value=c>Plum</sl-option></sl-select>
     <sl-button type=submit>Send</sl-button></form>`;
   await ok('open', site.page(body));
   const outline = await ok('snapshot', '-i');
@@ -108,8 +117,11 @@ test("Shoelace's components take input through their shadow roots", async () => 
   await ok('check', refOf(outline, 'radio "Pro"'));
   await ok('click', refOf(outline, 'button "Send"'));
   expect(await seen('sent')).toEqual({ who: 'Ada', agreed: 'on', alerts: 'on', size: 'l', plan: 'pro' });
-  await ok('select', 'sl-select', 'Small');
+  await ok('select', '#many', 'Pear', 'Plum');
+  await ok('select', '#size', 'Small');
   expect(await seen('new FormData(form).get("size")')).toBe('s');
+  expect(await ok('get', 'value', '#many')).toBe('b\nc');
+  expect(await ok('get', 'value', 'sl-radio-group')).toBe('pro');
 });
 
 test('Quill and CodeMirror have their old text replaced', async () => {
@@ -120,14 +132,25 @@ test('Quill and CodeMirror have their old text replaced', async () => {
   const long = Array.from({ length: 400 }, (_, line) => `line(${line});`).join('\n');
   await ok('fill', '#code', long);
   expect(await seen('code.state.doc.toString()')).toBe(long);
+  expect(await ok('get', 'value', '.cm-content')).toBe(long);
   await ok('fill', '#code', 'short', '#rich', '');
   expect(await seen('[quill.getText(), code.state.doc.toString()]')).toEqual(['\n', 'short']);
+  await ok('type', '.ql-editor', '- item');
+  expect(await seen('[quill.getText(), quill.getFormat(0)]')).toEqual(['item\n', { list: 'bullet' }]);
+  await ok('select', '.ql-picker', 'Heading 1');
+  expect(await seen('quill.getFormat(0).header')).toBe(1);
 });
 
 test('a mask formats, and a date picker is worked by its days', async () => {
   await openPlain();
   expect(await ok('fill', '#phone', '5551234567')).toContain('(555) 123-4567');
   expect(await seen('mask.unmaskedValue')).toBe('5551234567');
+  await ok('type', '#blanks', '415');
+  await ok('focus', '#phone');
+  await ok('type', '#blanks', '5550123');
+  expect(await seen('blanks.unmaskedValue')).toBe('14155550123');
+  await ok('clear', '#blanks');
+  expect(await seen('blanks.value')).toBe('+1 (___) ___-____');
   await fails('readonly', 'fill', '#day', '2030-05-20', '--wait', '0.1');
   await ok('click', '#day');
   await ok('click', refOf(await ok('snapshot', '-i'), 'May 20, 2030'));

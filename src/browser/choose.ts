@@ -1,98 +1,106 @@
-/** Checkboxes and lists: work them as a person would, then see that they took it. */
+/** Lists: work them as a person would, then see that they took it. */
 import { GONE } from '../cdp/errors.ts';
 import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
+import type { ListState, Option } from '../core/field-api.ts';
 import type { ElementInfo } from '../core/page-api.ts';
 import type { Target } from '../core/target.ts';
 import { PageError, type PageDocument } from './document.ts';
 import { elementText, pin } from './element.ts';
 import type { Page, Pinned } from './page.ts';
 import { click } from './pointer.ts';
+import { onceSettled } from './settled-fields.ts';
+import { followReload } from './toggle.ts';
 
 /** How long a list that has been opened may take to show the option before it is searched or scrolled for. */
 const OPTION_WITHIN = 300;
 
-export async function setChecked(
-  page: Page,
-  target: Target | Pinned,
-  wanted: boolean,
-): Promise<{ element: ElementInfo; changed: boolean }> {
-  const { task } = page;
-  const [document, toggle] = await page.onTarget(
-    target,
-    async (at, locator) => [at, await at.call('toggleState', [locator], task)] as const,
-  );
-  const { element, id } = toggle;
-  if (toggle.checked === wanted) return { element, changed: false };
-  if (toggle.radio && !wanted) {
-    throw new PagehandError(
-      'not-checkable',
-      `${elementText(element)} cannot be unchecked`,
-      'check another button of its group',
-    );
-  }
-  const state = async (): Promise<boolean | 'mixed'> => {
-    if (document.frame.navigation.pending) return wanted;
-    return (await document.call('checkedNow', [id], task).catch(ignoring('stale', 'dialog', ...GONE))) ?? wanted;
-  };
-
-  await click(page, pin(document, toggle));
-  // From mixed, a click leads to one of the two.
-  if (toggle.checked === 'mixed' && (await state()) === !wanted) await click(page, pin(document, toggle));
-  page.afterSettling.push(async () => {
-    const { error } = page.tab.dialogs;
-    if (error)
-      throw new PagehandError(
-        error.code,
-        `${elementText(element)} was clicked, and its state cannot be read: ${error.message}`,
-        error.next,
-      );
-    if ((await state()) === wanted) return;
-    throw new PagehandError(
-      'not-toggled',
-      `${elementText(element)} was clicked, and is ${wanted ? 'not' : 'still'} checked`,
-      'pagehand snapshot',
-    );
-  });
-  return { element, changed: true };
+export interface Selected {
+  element: ElementInfo;
+  chosen: string[];
+  /** The list then left the page, so it could not be read back. */
+  unconfirmed?: boolean;
 }
 
-export async function select(
-  page: Page,
-  target: Target | Pinned,
-  wanted: string[],
-): Promise<{ element: ElementInfo; chosen: string[] }> {
+export async function select(page: Page, target: Target | Pinned, wanted: string[]): Promise<Selected> {
   const { task } = page;
-  const { document, list, labels } = await page.actOnField(target, async (at, locator) => {
-    const state = await at.call('listState', [locator], task);
-    return {
-      document: at,
-      list: state,
-      labels: state.native ? await at.call('chooseNative', [state.id, wanted], task) : undefined,
-    };
+  const { document, list } = await page.actOnField(target, async (at, locator) => ({
+    document: at,
+    list: await at.call('beginSelect', [locator, wanted], task),
+  }));
+  const { element, id, labels } = list;
+  if (!labels) return { element, chosen: await chooseFromWidget(page, document, id, wanted) };
+  const selected: Selected = { element, chosen: labels };
+  const afterReload = followReload(page, document, element);
+  onceSettled(page, document, id, async ({ value }) => {
+    const now = value ?? (await afterReload())?.value;
+    if (now === undefined && page.tab.isResponsive) selected.unconfirmed = true;
+    if (now === undefined || now === labels.join(', ')) return;
+    throw new PagehandError('not-selected', `the page put ${elementText(element)} back to ${JSON.stringify(now)}`);
   });
-  const { element } = list;
-  if (!labels) {
-    const chosen: string[] = [];
-    for (const text of wanted) chosen.push(await chooseFromWidget(page, document, pin(document, list), text));
-    return { element, chosen };
-  }
-  page.afterSettling.push(async () => {
-    const now = document.frame.navigation.pending
-      ? undefined
-      : await document.call('fieldValue', [list.id], task).catch(ignoring('dialog', ...GONE));
-    if (now?.value === undefined || now.value === labels.join(', ')) return;
-    throw new PagehandError(
-      'not-selected',
-      `the page put ${elementText(element)} back to ${JSON.stringify(now.value)}`,
-    );
-  });
-  return { element, chosen: labels };
+  return selected;
 }
 
-async function chooseFromWidget(page: Page, document: PageDocument, list: Pinned, text: string): Promise<string> {
+/** As with a native list, a multiple choice is left with just these, and closed if it was. */
+async function chooseFromWidget(page: Page, document: PageDocument, id: number, wanted: string[]): Promise<string[]> {
+  const { task } = page;
+  let state = await document.call('listState', [id], task);
+  const wasOpen = state.open;
+  const look = async (): Promise<ListState> => (state = await document.call('listState', [state.id], task));
+  const chosen: string[] = [];
+  let multiple = false;
+  for (const text of wanted) {
+    if (chosen.length > 0) await look();
+    const option = await findInWidget(page, document, state, text);
+    const { name } = option.element;
+    ({ multiple } = option);
+    chosen.push(name);
+    if (option.selected) continue;
+    await click(page, pin(document, option));
+    const list = pin(document, state);
+    page.afterSettling.push(async () => {
+      const shown =
+        document.frame.navigation.pending ??
+        (await document.call('showsChoice', [state.id, option.id, name], task).catch(ignoring('dialog', ...GONE)));
+      if (shown !== false) return;
+      const cause = `${JSON.stringify(name)} was clicked, and ${list.typed} does not show it`;
+      throw new PagehandError('not-selected', cause, 'pagehand snapshot');
+    });
+  }
+  const stays = async (): Promise<boolean> =>
+    !document.frame.navigation.pending && (await look().catch(ignoring('stale', 'dialog', ...GONE)))?.open === true;
+  if (!multiple || !(await stays())) return chosen;
+  await dropOthers(page, document, state.id, chosen);
+  if (!wasOpen && (await stays())) await close(page, document, state);
+  return chosen;
+}
+
+async function dropOthers(page: Page, document: PageDocument, list: number, labels: string[]): Promise<void> {
+  const clicked = new Set<string>();
+  for (;;) {
+    const other = await page.retry(async () => {
+      const option = await document.call('findUnwanted', [list, labels], page.task);
+      if (!option || !clicked.has(option.element.name)) return option;
+      const cause = `${elementText(option.element)} was clicked, and is still selected`;
+      throw new PageError({ code: 'not-selected', cause, next: 'pagehand snapshot', passing: true });
+    });
+    if (!other) return;
+    clicked.add(other.element.name);
+    await click(page, pin(document, other));
+  }
+}
+
+/** Escape may close the dialog around a list as well. */
+async function close(page: Page, document: PageDocument, list: ListState): Promise<void> {
+  const { keyboard } = page.tab;
+  const byClick = list.inDialog && !list.editable;
+  if (byClick && (await click(page.with({ wait: 0 }), pin(document, list)).catch(ignorePassing))) return;
+  await keyboard.press(keyboard.chord('Escape'), page.task);
+}
+
+async function findInWidget(page: Page, document: PageDocument, state: ListState, text: string): Promise<Option> {
   const { tab, task } = page;
   const { keyboard } = tab;
-  const state = await document.call('listState', [{ by: 'id', id: list.id }], task);
+  const list = pin(document, state);
   const find = (patience?: number) => page.retry(() => document.call('findOption', [list.id, text], task), patience);
   if (!state.open) await open(page, document, list, state.editable);
 
@@ -106,23 +114,7 @@ async function chooseFromWidget(page: Page, document: PageDocument, list: Pinned
       Promise.reject(hasCode(miss, 'no-option') && miss.message.includes('; it has') ? miss : error),
     );
   }
-  option ??= await find();
-  const { name } = option.element;
-  if (option.selected) return name;
-  await click(page, pin(document, option));
-  const optionId = option.id;
-  page.afterSettling.push(async () => {
-    const shown =
-      document.frame.navigation.pending ??
-      (await document.call('showsChoice', [list.id, optionId, name], task).catch(ignoring('dialog', ...GONE)));
-    if (shown === false)
-      throw new PagehandError(
-        'not-selected',
-        `${JSON.stringify(name)} was clicked, and ${list.typed} does not show it`,
-        'pagehand snapshot',
-      );
-  });
-  return name;
+  return option ?? find();
 }
 
 /** For what stands in the way of a click, and not of a key. */

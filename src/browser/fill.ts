@@ -1,18 +1,19 @@
 /** Putting text into fields, and reading it back. */
 import { GONE } from '../cdp/errors.ts';
-import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
-import type { ElementInfo, Locator } from '../core/page-api.ts';
-import type { Field } from '../core/field-api.ts';
+import { hasCode, ignore, ignoring, PagehandError } from '../core/errors.ts';
+import type { ElementInfo } from '../core/page-api.ts';
+import type { Field, FillEnd } from '../core/field-api.ts';
 import { rememberPassword } from '../core/secrets.ts';
 import { parseSwitch } from '../core/settings.ts';
-import { FOCUSED, type Target } from '../core/target.ts';
+import type { Target } from '../core/target.ts';
 import { MASK, truncate } from '../core/text.ts';
-import { select, setChecked } from './choose.ts';
+import { select } from './choose.ts';
 import type { PageDocument } from './document.ts';
 import { elementText, pin } from './element.ts';
-import { onFocused } from './focus.ts';
 import type { Page, Pinned } from './page.ts';
-import { holds, isDrawnEnd } from './read-back.ts';
+import { holds, isDrawnEnd, tagsOf } from './read-back.ts';
+import { onceSettled, valueNow } from './settled-fields.ts';
+import { setChecked } from './toggle.ts';
 
 export interface Filled {
   element: ElementInfo;
@@ -20,19 +21,31 @@ export interface Filled {
   value?: string;
   /** The editor draws only the lines in sight, so only those could be read back. */
   partlyRead?: boolean;
+  /** How many fields the page spread the text over. */
+  boxes?: number;
+  /** The field listens only for `change`, which comes when it loses the focus. */
+  uncommitted?: boolean;
   secret: boolean;
 }
 
 /** Longer text is not tried again key by key. */
 const LONGEST_RETYPED = 200;
-/** A code or a number, which a page may spread over several fields. */
-const CODE = /^[\d\s\p{P}]+$/u;
+const LONGEST_DEBOUNCE = 1100;
+/** Only the console's own function can list listeners in one call. */
+const HEARS_ONLY_CHANGE = `{
+  let field = document.activeElement;
+  while (field.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+  const { change, input, keyup } = getEventListeners(field);
+  Boolean(change && !input && !keyup);
+}`;
 
 export interface FillOptions {
   /** Nothing follows that may rightly change the value, so it is checked again once the page settles. */
   final: boolean;
   /** The text is a secret, whatever the field is. */
   secret?: boolean;
+  /** No other field follows, so the focus belongs in this one. */
+  last?: boolean;
 }
 
 export async function fill(page: Page, target: Target, given: string, options: FillOptions): Promise<Filled> {
@@ -44,7 +57,7 @@ export async function fill(page: Page, target: Target, given: string, options: F
       await document.call('beginFill', [locator, text], task),
     ]);
   const [document, field] = await begin(target);
-  const { element, kind } = field;
+  const { element, kind, id } = field;
   const secret = field.secret || options.secret === true;
   if (secret) rememberPassword(text);
   const pinned = pin(document, field);
@@ -57,20 +70,11 @@ export async function fill(page: Page, target: Target, given: string, options: F
   const wanted = field.value ?? text;
   const filled: Filled = { element, secret };
   /** Whether the field has the text. One that has left the page took it with it. */
-  const readBack = async (method: 'endFill' | 'fieldValue'): Promise<boolean> => {
-    if (document.frame.navigation.pending) return true;
-    const { value = wanted, thief }: { value?: string; thief?: string } =
-      (await document.call(method, [field.id], task).catch(ignoring('dialog', ...GONE))) ?? {};
-    if (thief) {
-      throw new PagehandError(
-        'not-focusable',
-        `${elementText(element)} lost the focus to ${thief}, which was kept from getting the text`,
-        'fill that field, if it is the one you mean',
-      );
-    }
+  const took = async (value = wanted): Promise<boolean> => {
     if (kind === 'editor' && isDrawnEnd(value, wanted)) return (filled.partlyRead = true);
     filled.value = value === wanted ? undefined : secret && !page.settings.reveal ? MASK : value;
-    return field.secret ? value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '') : holds(value, wanted);
+    if (field.secret) return value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '');
+    return holds(value, wanted) || becameTags(page, document, wanted, value);
   };
   const refused = (): PagehandError =>
     mismatch(
@@ -83,7 +87,8 @@ export async function fill(page: Page, target: Target, given: string, options: F
   const byKeys = typable && field.masked;
   if (kind !== 'picker') await replaceSelection(page, field, byKeys ? '' : text);
   if (byKeys) await tab.keyboard.type(text, task);
-  if (!(await readBack('endFill'))) {
+  let end = await endFill(page, document, field);
+  if (!(await took(end.value))) {
     // Some masks and editors listen to keys alone.
     if (!typable) throw refused();
     const [, again] = await begin(pinned).catch((error: unknown) =>
@@ -91,14 +96,45 @@ export async function fill(page: Page, target: Target, given: string, options: F
     );
     await replaceSelection(page, again, '');
     await tab.keyboard.type(text, task);
-    if (!(await readBack('endFill'))) throw refused();
+    end = await endFill(page, document, field);
+    if (!(await took(end.value))) throw refused();
   }
   if (options.final) {
-    page.afterSettling.push(async () => {
-      if (!(await readBack('fieldValue'))) throw refused();
+    const lazy = kind === 'text' && options.last && end.focused ? hearsOnlyChange(document) : undefined;
+    const { finished } = tab.browser.activity;
+    onceSettled(page, document, id, async ({ value, alone }) => {
+      if (!(await took(value))) throw refused();
+      const idle = alone && tab.isResponsive && tab.browser.activity.finished === finished;
+      if (idle && lazy && (await task.race(lazy))) filled.uncommitted = true;
     });
+    return filled;
   }
+  if (end.busy) {
+    // What follows must find the page's own state up to date.
+    await document.call('settle', [LONGEST_DEBOUNCE], task).catch(ignoring('dialog', ...GONE));
+    if (!(await took(await valueNow(document, id, task)))) throw refused();
+  }
+  if (options.last && (end.busy || end.focused === false) && !document.frame.navigation.pending)
+    await document.call('refocus', [id], task).catch(ignoring(...GONE));
   return filled;
+}
+
+async function endFill({ task }: Page, document: PageDocument, { id, element }: Field): Promise<Partial<FillEnd>> {
+  if (document.frame.navigation.pending) return {};
+  const end = await document.call('endFill', [id], task).catch(ignoring('dialog', ...GONE));
+  if (!end?.thief) return end ?? {};
+  throw new PagehandError(
+    'not-focusable',
+    `${elementText(element)} lost the focus to ${end.thief}, which was kept from getting the text`,
+    'fill that field, if it is the one you mean',
+  );
+}
+
+/** Of the focused field. The answer comes while the page settles. */
+async function hearsOnlyChange({ cdp, frame }: PageDocument): Promise<boolean> {
+  const uniqueContextId = frame.context?.uniqueId;
+  const params = { expression: HEARS_ONLY_CHANGE, includeCommandLineAPI: true, silent: true, uniqueContextId };
+  return (await cdp.request('Runtime.evaluate', params).catch(ignore))?.result.value === true;
 }
 
 async function replaceSelection(
@@ -112,48 +148,14 @@ async function replaceSelection(
   if (text) await keyboard.insert(text, task);
 }
 
-/** Key by key, after what the field holds. */
-export async function type(page: Page, target: Target | undefined, text: string): Promise<Filled> {
-  const { tab, task } = page;
-  const focus = async (document: PageDocument, locator: Locator) => {
-    const field = await document.call('focus', [locator, 'end'], task);
-    return { document, field, before: (await document.call('fieldValue', [field.id], task)).value };
-  };
-  const { document, field, before } = await (target ? page.actOnField(target, focus) : onFocused(page, focus));
-  const { element, secret, editable } = field;
-  if (!editable && /^(body|html)\b/.test(element.role)) {
-    throw new PagehandError(
-      'not-editable',
-      `${target?.typed ?? FOCUSED.typed} is not a field`,
-      'name the field: pagehand type <target> <text>; for shortcuts use pagehand press',
-    );
-  }
-  if (secret) rememberPassword(`${before ?? ''}${text}`);
-  await tab.keyboard.type(text, task);
-  if (!editable || /[\n\t]/.test(text) || document.frame.navigation.pending) return { element, secret };
-
-  const read = () => document.call('fieldValue', [field.id], task).catch(ignoring('dialog', ...GONE));
-  const shown = (value: string): string => (secret && !page.settings.reveal ? MASK : value);
-  const refused = (what: string, value: string): PagehandError =>
-    mismatch(`${elementText(element)} did not ${what} the text`, shown(value));
-  const { value, full } = (await read()) ?? {};
-  if (value === undefined || !text) return { element, secret, value: value && shown(value) };
-
-  // The caret may have been anywhere.
-  const arrived = value !== before && (value.includes(text) || holds(value, `${before}${text}`));
-  const passedOn = async (): Promise<boolean> =>
-    value !== before &&
-    (full || value.length === 1 || CODE.test(text)) &&
-    (await document.call('locate', [{ by: 'focus' }], task)).id !== field.id;
-  if (!arrived && !(await passedOn())) throw refused('take all of', value);
-  page.afterSettling.push(async () => {
-    const now = document.frame.navigation.pending ? undefined : (await read())?.value;
-    if (arrived && now !== undefined && now === before) throw refused('keep', now);
-  });
-  return { element, secret, value: shown(value) };
+/** Whether the page took what the field no longer holds, and shows it elsewhere. */
+export async function becameTags(page: Page, document: PageDocument, text: string, value: string): Promise<boolean> {
+  const tags = tagsOf(text, value);
+  if (tags.length === 0 || document.frame.navigation.pending) return false;
+  return (await document.call('showsAnew', [tags], page.task).catch(ignoring('dialog', ...GONE))) ?? false;
 }
 
-function mismatch(cause: string, value: string, next?: string): PagehandError {
+export function mismatch(cause: string, value: string, next?: string): PagehandError {
   const shown = value === MASK ? 'something else' : JSON.stringify(truncate(value, 200));
   return new PagehandError('value-mismatch', `${cause}: it holds ${shown}`, next);
 }

@@ -6,6 +6,8 @@ import type { Tab } from './tab.ts';
 
 type KeyEvent = Params<'Input.dispatchKeyEvent'>;
 
+const SEGMENTER = new Intl.Segmenter();
+
 export class Keyboard {
   constructor(private readonly tab: Tab) {}
 
@@ -20,6 +22,10 @@ export class Keyboard {
 
   /** Every key goes down and comes up in one batch, so no failure can leave one held. */
   async press(chord: Chord, task: Task): Promise<void> {
+    await sendInput(this.tab, 'Input.dispatchKeyEvent', this.#eventsOf(chord), task);
+  }
+
+  #eventsOf(chord: Chord): KeyEvent[] {
     const downs: KeyEvent[] = [];
     const ups: KeyEvent[] = [];
     let modifiers = 0;
@@ -38,21 +44,31 @@ export class Keyboard {
       commands: editingCommands(chord, this.mac),
       ...key,
     });
-    await sendInput(this.tab, 'Input.dispatchKeyEvent', [...downs, { type: 'keyUp', ...key }, ...ups], task);
+    return [...downs, { type: 'keyUp', ...key }, ...ups];
   }
 
   /** Key by key. What has no key, such as CJK and emoji, is inserted. */
   async type(text: string, task: Task): Promise<void> {
-    for (const { segment } of new Intl.Segmenter().segment(text.replace(/\r\n?/g, '\n'))) {
+    for (const segment of charactersOf(text)) {
       this.tab.requireResponsive();
       const chord = chordFor(segment);
       await (chord ? this.press(chord, task) : this.insert(segment, task));
     }
   }
 
+  /** Without a wait for each. Every character must have a key. */
+  async typeTogether(characters: string[], task: Task): Promise<void> {
+    const events = characters.flatMap((character) => this.#eventsOf(chordFor(character) as Chord));
+    await sendInput(this.tab, 'Input.dispatchKeyEvent', events, task);
+  }
+
   async insert(text: string, task: Task): Promise<void> {
     await sendInput(this.tab, 'Input.insertText', [{ text }], task);
   }
+}
+
+export function charactersOf(text: string): string[] {
+  return Array.from(SEGMENTER.segment(text.replace(/\r\n?/g, '\n')), ({ segment }) => segment);
 }
 
 function fieldsOf({ key, code, keyCode, location }: Key): Omit<KeyEvent, 'type'> {

@@ -1,4 +1,5 @@
 /** Whether a field holds what was put into it. A mask may dress the text up; it may not change what it says. */
+import { beforeBlanks } from '../core/blanks.ts';
 
 const FEWEST_DRAWN_LINES = 20;
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
@@ -16,6 +17,7 @@ function symbols(text: string): string[] {
 
 export function holds(value: string, wanted: string): boolean {
   if (value === wanted) return true;
+  if (!wanted && beforeBlanks(value) !== value) return /^(\+\d{1,3})?\W*$/.test(beforeBlanks(value));
   if (NUMBER.test(wanted.trim())) {
     const asNumber = /^[^\d-]*(-?)[^\d.-]*((?:\d{1,3}(?:[, ']\d{3})+|\d*)\.?\d*)\D*$/.exec(value.trim());
     const digits = asNumber?.[2]?.replace(/[, ']/g, '');
@@ -36,6 +38,18 @@ export function holds(value: string, wanted: string): boolean {
   const kept = symbols(value);
   let from = 0;
   return symbols(wanted).every((symbol) => (from = kept.indexOf(symbol, from) + 1) > 0);
+}
+
+/** The pieces that a tag input would have made of the text, to be left with this value. */
+export function tagsOf(text: string, value: string): string[] {
+  const rest = value.trimStart();
+  const taken = text.endsWith(rest) ? text.slice(0, text.length - rest.length) : '';
+  return /[,;\s]$/.test(taken) ? taken.split(/[,;\s]+/).filter(Boolean) : [];
+}
+
+/** What is left when an editor has turned Markdown's marks into formatting. */
+export function withoutMarkup(text: string): string {
+  return text.replace(/^ *(?:(?:[-*+>]|#{1,6}|\d+[.)]|\[[ x]?\]) )+/, '').replace(/([*_~`]{1,3})(\S.*?)\1/g, '$2');
 }
 
 /** A code editor draws the lines around its caret, which is at the end, and never fewer than a screen of them. */

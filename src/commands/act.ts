@@ -1,21 +1,23 @@
-import { select, setChecked } from '../browser/choose.ts';
+import { select } from '../browser/choose.ts';
 import { elementText } from '../browser/element.ts';
-import { fill, type, type Filled } from '../browser/fill.ts';
+import { fill, type Filled } from '../browser/fill.ts';
 import { onFocused } from '../browser/focus.ts';
 import { MODIFIER_BITS, parseChord } from '../browser/keys.ts';
 import type { Page } from '../browser/page.ts';
 import { click, hover, tap, type Pointed } from '../browser/pointer.ts';
+import { setChecked } from '../browser/toggle.ts';
+import { type } from '../browser/typing.ts';
 import { usageError } from '../core/errors.ts';
 import type { ElementInfo } from '../core/page-api.ts';
 import { parseTarget, type Target } from '../core/target.ts';
-import { truncate } from '../core/text.ts';
+import { plural, truncate } from '../core/text.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
 
 /** An action on one element, told as `<done> button "Save"`. */
 export function elementCommand<Data extends { element: ElementInfo }>(
   summary: string,
-  done: string | ((data: Data) => string),
+  done: string,
   run: (page: Page, target: Target) => Promise<Data>,
   expectsEffect?: true,
 ) {
@@ -27,16 +29,25 @@ export function elementCommand<Data extends { element: ElementInfo }>(
     input: () => ({ target: arg.target() }),
     positional: ['target'],
     run: ({ target }, { page }) => run(page, target),
-    text: (data) => `${typeof done === 'string' ? done : done(data)} ${elementText(data.element)}`,
+    text: (data) => `${done} ${elementText(data.element)}`,
   });
 }
 
+const UNCONFIRMED = ', which then left the page, so its state is not known';
+
 function toggleCommand(summary: string, done: string, checked: boolean) {
-  return elementCommand<{ element: ElementInfo; changed: boolean }>(
+  return command({
     summary,
-    ({ changed }) => (changed ? done : `already ${done}:`),
-    (page, target) => setChecked(page, target, checked),
-  );
+    scope: 'tab',
+    effect: 'act',
+    input: () => ({ target: arg.target() }),
+    positional: ['target'],
+    run: ({ target }, { page }) => setChecked(page, target, checked),
+    text: ({ element, changed, unconfirmed }) =>
+      unconfirmed
+        ? `clicked ${elementText(element)}${UNCONFIRMED}`
+        : `${changed ? done : `already ${done}:`} ${elementText(element)}`,
+  });
 }
 
 function focus(page: Page, target: Target, caret: 'keep' | 'all'): Promise<{ element: ElementInfo }> {
@@ -50,9 +61,16 @@ function clickedText({ element, done }: Pointed): string {
   return `clicked ${elementText(element)}${done ? ' by script: the pointer cannot reach it' : ''}`;
 }
 
-function filledText(done: string, { element, value, partlyRead }: Filled): string {
-  if (partlyRead) return `${done} ${elementText(element)}; it draws only the last lines, which match`;
-  return `${done} ${elementText(element)}${value === undefined ? '' : `; it holds ${JSON.stringify(truncate(value, 200))}`}`;
+function filledText(done: string, { element, value, partlyRead, boxes, uncommitted }: Filled): string {
+  const holder = boxes ? `it and ${plural(boxes - 1, 'more field')} hold` : 'it holds';
+  return [
+    `${done} ${elementText(element)}`,
+    partlyRead && 'it draws only the last lines, which match',
+    !partlyRead && value !== undefined && `${holder} ${JSON.stringify(truncate(value, 200))}`,
+    uncommitted && 'the page takes it when the field is left (press Tab)',
+  ]
+    .filter(Boolean)
+    .join('; ');
 }
 
 export const act = group({
@@ -126,8 +144,10 @@ export const act = group({
         for (let index = 0; index < more.length; index += 2)
           pairs.push([parseTarget(more[index] as string), valueOf(more[index + 1] as string)]);
         const fields: Filled[] = [];
-        for (const [field, value] of pairs)
-          fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv }));
+        for (const [index, [field, value]] of pairs.entries()) {
+          const last = index === pairs.length - 1;
+          fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv, last }));
+        }
         if (submit) await tab.keyboard.press(tab.keyboard.chord('Enter'), task);
         return fields;
       },
@@ -143,7 +163,7 @@ export const act = group({
       examples: ['e4 "new york"', 'hello'],
       run: ({ target, text }, { page }) => type(page, target, text),
       text: (field, { text }) =>
-        filledText('typed into', field.value === text ? { ...field, value: undefined } : field),
+        filledText('typed into', field.value === text && !field.boxes ? { ...field, value: undefined } : field),
     }),
     press: command({
       summary: 'Press keys, one after another.',
@@ -174,8 +194,8 @@ export const act = group({
       positional: ['target', 'option'],
       examples: ['e6 France', 'label=Toppings Olives Basil'],
       run: ({ target, option }, { page }) => select(page, target, option),
-      text: ({ element, chosen }) =>
-        `selected ${chosen.map((label) => JSON.stringify(label)).join(', ')} in ${elementText(element)}`,
+      text: ({ element, chosen, unconfirmed }) =>
+        `selected ${chosen.map((label) => JSON.stringify(label)).join(', ')} in ${elementText(element)}${unconfirmed ? UNCONFIRMED : ''}`,
     }),
     check: toggleCommand('Check a checkbox, radio button or switch.', 'checked', true),
     uncheck: toggleCommand('Uncheck a checkbox or switch.', 'unchecked', false),

@@ -2,10 +2,11 @@ import { diffLines } from 'diff/lib/diff/line.js';
 import { rectInTab, isInSight } from '../browser/element.ts';
 import { evaluate } from '../browser/evaluate.ts';
 import type { Page } from '../browser/page.ts';
+import { componentValue, editorText } from '../browser/script-values.ts';
 import { snapshot } from '../browser/snapshot.ts';
 import type { Tab } from '../browser/tab.ts';
 import { countMatches } from '../browser/wait.ts';
-import { ignoring, PagehandError, usageError } from '../core/errors.ts';
+import { hasCode, ignoring, PagehandError, usageError } from '../core/errors.ts';
 import { readText } from '../core/files.ts';
 import type { Property } from '../core/page-api.ts';
 import { maskUrl } from '../core/secrets.ts';
@@ -57,7 +58,15 @@ function propertyCommand(summary: string, property: Property) {
     bare: true,
     input: () => ({ target: arg.target() }),
     positional: ['target'],
-    run: ({ target }, { page }) => read(page, target, property),
+    run: ({ target }, { page, note }) =>
+      read(page, target, property).catch(async (error: unknown) => {
+        if (hasCode(error, 'in-component')) return componentValue(page, target, error.message);
+        if (!hasCode(error, 'in-editor')) throw error;
+        const { text, whole } = await editorText(page, target);
+        if (!whole)
+          note(`${error.message}, so this may be only a part; to get all: press mod+a mod+c in it, then clipboard get`);
+        return text;
+      }),
   });
 }
 

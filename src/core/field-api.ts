@@ -1,5 +1,10 @@
 /** The page's part in filling fields and choosing from lists. */
-import type { Found, Locator } from './page-api.ts';
+import type { ElementInfo, Found, Locator, Settled } from './page-api.ts';
+
+/** Keys of one batch that reach the page later than this after the first are held back. */
+export const BATCH_WITHIN = 60;
+/** These draw only the lines in sight. */
+export const CODE_EDITORS = '.cm-editor,.CodeMirror,.ace_editor,.monaco-editor';
 
 export type FieldKind = 'text' | 'editor' | 'picker' | 'list' | 'toggle';
 
@@ -16,18 +21,85 @@ export interface Field extends Found {
 export interface FieldValue {
   /** Absent when the field has left the page, and none was drawn in its place. */
   value?: string;
-  /** It holds as much as its `maxlength` allows. */
-  full?: boolean;
+}
+
+export interface FillEnd extends FieldValue {
+  /** What took the focus first. It was kept from getting the text. */
+  thief?: string;
+  focused: boolean;
+  /** The text has started a timer, such as a debounce. */
+  busy: boolean;
+}
+
+export interface TextPlan {
+  /** The page may pass the text on from box to box. */
+  spreads?: boolean;
+  /** It is digits and punctuation. */
+  code?: boolean;
+  /** Its keys come together, without a wait for each. */
+  batched?: boolean;
+}
+
+export interface Typing extends Found {
+  /** Absent for what is no field, and may take keys all the same. */
+  kind?: 'text' | 'editor';
   secret: boolean;
+  before: string;
+  batched: boolean;
+  partlyDrawn: boolean;
+}
+
+export interface Typed {
+  /** Of the field, and of those that a code went on in. None when they have left the page. */
+  values: string[];
+  /** How many characters the page has been given. */
+  taken: number;
+  /** The rest came too soon, and is to be sent again. */
+  held?: boolean;
+  /** The rest was kept from this, which took the focus. */
+  thief?: string;
+  /** The focus has gone to another frame. */
+  inFrame: boolean;
+  /** An editor has drawn new elements, as when it makes a bullet of a dash. */
+  formatted: boolean;
+}
+
+export interface ListState extends Found {
+  open: boolean;
+  editable: boolean;
+  inDialog: boolean;
+}
+
+export interface Option extends Found {
+  selected: boolean;
+  /** Its list takes several. */
+  multiple: boolean;
+}
+
+export interface ControlState {
+  checked?: boolean | 'mixed';
+  /** What a native list shows, unless that is only a prompt. */
+  value?: string;
 }
 
 export interface EditingApi {
-  focus(locator: Locator, caret: 'keep' | 'end' | 'all'): Found & { editable: boolean; secret: boolean };
+  focus(locator: Locator, caret: 'keep' | 'all'): Found & { editable: boolean };
+  /** Takes the focus back from whatever has stolen it. */
+  refocus(id: number): void;
   /** Checks that the field can take `text`. Text fields are left focused with their content selected. */
   beginFill(locator: Locator, text: string): Field;
-  /** Follows the text of a fill. `thief` is what took the focus first; it was kept from getting the text. */
-  endFill(id: number): FieldValue & { thief?: string };
+  /** Follows the text of a fill. */
+  endFill(id: number): FillEnd;
+  /** Leaves the field focused, with the caret after what it holds. */
+  beginTyping(locator: Locator, plan: TextPlan): Typing;
+  /** Follows some or all of the keys. */
+  typed(): Typed | undefined;
+  /** The text that is coming is for another document. */
+  refuseText(): void;
+  /** Whether the page has drawn all of these since the text began. */
+  showsAnew(pieces: string[]): boolean;
   fieldValue(id: number): FieldValue;
+  settleAndRead(budget: number, ids: number[]): Settled & { values: FieldValue[] };
   dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
   /** Returns the number of rules. */
   addStyle(css: string): number;
@@ -37,9 +109,15 @@ export interface ChoosingApi {
   toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
   /** The state after a click. Absent when the control has left the page, and none was drawn in its place. */
   checkedNow(id: number): boolean | 'mixed' | undefined;
-  listState(locator: Locator): Found & { native: boolean; open: boolean; editable: boolean };
-  chooseNative(id: number, wanted: string[]): string[];
-  findOption(list: number, wanted: string): Found & { selected: boolean };
+  /** Of the only control with this role, name and row. */
+  stateOfLike(element: ElementInfo): ControlState | undefined;
+  /** A native list is set at once, and its labels are returned. */
+  beginSelect(locator: Locator, wanted: string[]): Found & { labels?: string[] };
+  /** Of a list that may since have been named after its choice. */
+  listState(id: number): ListState;
+  findOption(list: number, wanted: string): Option;
+  /** An option of a multiple choice that is selected, and is none of these. */
+  findUnwanted(list: number, labels: string[]): Found | undefined;
   showsChoice(list: number, option: number, label: string): boolean;
   uploadState(locator: Locator): Found & { input?: { id: number; multiple: boolean } };
 }

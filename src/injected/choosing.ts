@@ -9,10 +9,10 @@ import { wordsOf } from './names.ts';
 import { fail, failForNow } from './problem.ts';
 import { locate, locateAll } from './query.ts';
 import { redrawnAs } from './redrawn.ts';
-import { found, idOf, label, peek, pinned, quote } from './refs.ts';
-import { roleOf } from './roles.ts';
-import { checkedState, isReadOnly, isTextField, valueOf } from './state.ts';
-import { closest, contains, parentOf, referenced, rootsIn } from './tree.ts';
+import { found, idOf, infoOf, label, peek, pinned, quote } from './refs.ts';
+import { DIALOG_ROLES, roleOf } from './roles.ts';
+import { checkedState, isDisabled, isReadOnly, isTextField, valueOf } from './state.ts';
+import { closest, contains, matches, parentOf, referenced, rootsIn } from './tree.ts';
 import { hiddenBy, isRendered } from './visibility.ts';
 import { arm, hasArrived } from './watch.ts';
 
@@ -21,12 +21,18 @@ const TOGGLES = 'input:is([type=checkbox],[type=radio]),[aria-checked]';
 const OPTIONS =
   '[role=option],[role=menuitemradio],[role=menuitemcheckbox],[role=menuitem],[role=treeitem],[role=radio]';
 const LISTS = 'select,[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup]';
+const OPENERS = '[aria-expanded][aria-controls]';
+/** What stands for an option in a popup that has none. */
+const ITEMS = 'button,[role=button],a[href]';
+const MULTIPLE = '[aria-multiselectable=true]';
 
 /** The options that were showing before a list was opened belong to other lists. */
 let foreignOptions = new Set<Element>();
 /** What the list's widget said before it was opened, and the labels of the options that were not wanted. */
 let wordsBefore: string[] = [];
 let otherLabels: string[] = [];
+/** The options of a multiple choice as they last showed, before its list was closed. */
+let lastChosen: { labels: string[]; words: string } | undefined;
 
 export const choosing: Implementation<ChoosingApi> = {
   toggleState(locator) {
@@ -48,46 +54,45 @@ export const choosing: Implementation<ChoosingApi> = {
     return toggle && checkedState(toggle);
   },
 
-  listState(locator) {
-    const given = widgetFor(locate(locator));
-    const list = given.matches(LISTS)
-      ? given
-      : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? fieldOf(given));
-    const native = list instanceof HTMLSelectElement || suggestionsOf(list) !== undefined;
-    const expanded = list.getAttribute('aria-expanded');
-    const open = expanded === 'true' || (expanded === null && optionsIn(list).length > 0);
-    const opens = clickables.has(list) || /^(combobox|button|textbox|searchbox)$/.test(roleOf(list));
-    if (!native && !open && !opens) {
-      fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
-    }
-    foreignOptions = new Set(native || open ? [] : optionsIn(document));
-    wordsBefore = native ? [] : widgetAround(list).map(wordsOf);
-    return { ...found(list), native, open, editable: isTextField(list) && !isReadOnly(list) };
+  stateOfLike({ role, name, context }) {
+    const [control, ...others] = allIn(document, `select,${TOGGLES}`).filter((each) => {
+      const own = identify(each);
+      return own.role === role && truncate(own.name, 100) === name && infoOf(each).context === context;
+    });
+    if (!control || others.length > 0) return undefined;
+    if (control instanceof HTMLSelectElement) return { value: control.value ? valueOf(control) : undefined };
+    return { checked: checkedState(control) };
   },
 
-  chooseNative(id, wanted) {
-    const select = pinned(id) as HTMLSelectElement | HTMLInputElement;
-    requireUsable(select);
-    if (wanted.length > 1 && !select.matches('select[multiple]'))
-      fail('invalid-value', `${label(select)} takes one option, not ${wanted.length}`);
-    if (select instanceof HTMLInputElement) return [chooseSuggestion(select, wanted[0] as string)];
-    const chosen = wanted.map((text) =>
-      pick(select, [...select.options].filter(isOffered), text, (option) => [option.label, option.value]),
-    );
-    choose(select, chosen);
-    return chosen.toSorted((a, b) => a.index - b.index).map((option) => option.label);
+  beginSelect(locator, wanted) {
+    const given = widgetFor(locate(locator));
+    const list = given.matches(`${LISTS},${OPENERS}`)
+      ? given
+      : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? onlyOne(given, OPENERS) ?? fieldOf(given));
+    if (list instanceof HTMLSelectElement || suggestionsOf(list))
+      return { ...found(list), labels: chooseNative(list as HTMLSelectElement | HTMLInputElement, wanted) };
+    const open = isOpen(list);
+    if (!open && !clickables.has(list) && !/^(combobox|button|textbox|searchbox)$/.test(roleOf(list)))
+      fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
+    foreignOptions = new Set(open ? [] : optionsIn(document));
+    wordsBefore = widgetAround(list).map(wordsOf);
+    lastChosen = undefined;
+    return found(list);
+  },
+
+  listState(id) {
+    const list = listWith(id);
+    return {
+      ...found(list),
+      open: isOpen(list),
+      editable: isTextField(list) && !isReadOnly(list),
+      inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
+    };
   },
 
   findOption(id, wanted) {
-    const list = peek(id) ?? fail('stale', 'is no longer in the page');
-    const popups = [
-      list,
-      ...referenced(list, 'aria-controls'),
-      ...referenced(list, 'aria-owns'),
-      ...(list.ariaControlsElements ?? []),
-    ];
-    const own = popups.flatMap(optionsIn);
-    const options = [...new Set(own.length > 0 ? own : newOptions(list, wanted))];
+    const list = listWith(id);
+    const options = optionsOf(list, wanted);
     if (options.length === 0)
       failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
     let option: Element;
@@ -103,32 +108,39 @@ export const choosing: Implementation<ChoosingApi> = {
       throw miss;
     }
     otherLabels = options.filter((each) => each !== option).map((each) => identify(each).name.toLowerCase());
-    const staysOpen = option.closest('[aria-multiselectable=true]') !== null || roleOf(list) !== 'combobox';
-    return { ...found(option), selected: staysOpen && isChosen(option) };
+    const multiple = isMultiple(option);
+    return { ...found(option), multiple, selected: (multiple || roleOf(list) !== 'combobox') && isChosen(option) };
+  },
+
+  findUnwanted(id, labels) {
+    const list = listWith(id);
+    const chosen = optionsOf(list).filter(isChosen);
+    lastChosen = { labels: chosen.map(labelOf), words: wordsOf(list) };
+    const other = chosen.find((option) => !labels.includes(labelOf(option)) && !isDisabled(option));
+    return other && found(other);
   },
 
   showsChoice(listId, optionId, text) {
-    const [list, option] = [peek(listId), peek(optionId)];
+    const [list, clicked] = [peek(listId), peek(optionId)];
     if (!list?.isConnected) return true;
-    if (
-      option?.isConnected &&
-      isChosen(option) &&
-      (roleOf(list) !== 'combobox' || option.closest('[aria-multiselectable=true]'))
-    )
-      return true;
+    // A list may draw its options anew, or give their elements to others.
+    const isIt = (each?: Element): boolean => each?.isConnected === true && labelOf(each) === text;
+    const option = isIt(clicked) ? clicked : optionsOf(list).find(isIt);
+    const multiple = lastChosen !== undefined;
+    if (option && isChosen(option) && (multiple || roleOf(list) !== 'combobox')) return true;
     if (/^(listbox|radiogroup)$/.test(roleOf(list))) return false;
+    // Closed, a multiple choice may say no more than how many it has.
+    if (!option && lastChosen?.labels.includes(text) && lastChosen.words === wordsOf(list)) return true;
     const wanted = oneLine(text).toLowerCase();
     const shown = oneLine(valueOf(list) ?? '').toLowerCase();
-    if (shown !== wanted && otherLabels.includes(shown) && !option?.closest('[aria-multiselectable=true]'))
-      return false;
+    if (shown !== wanted && otherLabels.includes(shown) && !multiple) return false;
     if (shown && list.getAttribute('aria-expanded') !== 'true' && (shown.includes(wanted) || wanted.startsWith(shown)))
       return true;
     // Many widgets draw the choice beside an input that they empty. Beside another value, it must be new.
     return widgetAround(list).some((widget, level) => {
       const words = wordsOf(widget);
-      return (
-        words.toLowerCase().includes(wanted) && (!shown || words !== wordsBefore[level] || (option && isChosen(option)))
-      );
+      const marked = [clicked, option].some((each) => each && isChosen(each));
+      return words.toLowerCase().includes(wanted) && (!shown || words !== wordsBefore[level] || marked);
     });
   },
 
@@ -143,6 +155,47 @@ export const choosing: Implementation<ChoosingApi> = {
     return { ...found(given), input: { id: idOf(input), multiple: input.multiple } };
   },
 };
+
+function chooseNative(select: HTMLSelectElement | HTMLInputElement, wanted: string[]): string[] {
+  requireUsable(select);
+  if (wanted.length > 1 && !select.matches('select[multiple]'))
+    fail('invalid-value', `${label(select)} takes one option, not ${wanted.length}`);
+  if (select instanceof HTMLInputElement) return [chooseSuggestion(select, wanted[0] as string)];
+  const chosen = wanted.map((text) =>
+    pick(select, [...select.options].filter(isOffered), text, (option) => [option.label, option.value]),
+  );
+  choose(select, chosen);
+  return chosen.toSorted((a, b) => a.index - b.index).map((option) => option.label);
+}
+
+const listWith = (id: number): Element => peek(id) ?? fail('stale', 'the list is no longer in the page');
+const labelOf = (option: Element): string => truncate(identify(option).name, 100);
+const isMultiple = (option: Element): boolean => closest(option, (each) => matches(each, MULTIPLE)) !== undefined;
+
+function isOpen(list: Element): boolean {
+  const expanded = list.getAttribute('aria-expanded');
+  return expanded === 'true' || (expanded === null && optionsIn(list).length > 0);
+}
+
+function optionsOf(list: Element, wanted = ''): Element[] {
+  const popups = [
+    ...referenced(list, 'aria-controls'),
+    ...referenced(list, 'aria-owns'),
+    ...(list.ariaControlsElements ?? []),
+  ];
+  let options = [list, ...popups].flatMap(optionsIn);
+  if (options.length === 0) options = newOptions(list, wanted);
+  if (options.length === 0) options = popups.flatMap((popup) => allIn(popup, ITEMS)).filter(isRendered);
+  return [...new Set(options)];
+}
+
+/** The labels of what an ARIA list or a group of radio buttons has chosen. */
+export function chosenIn(list: Element): string[] | undefined {
+  if (!/^(listbox|radiogroup)$/.test(roleOf(list))) return undefined;
+  return allIn(list, `${OPTIONS},input[type=radio]`)
+    .filter((each) => isChosen(each) || checkedState(each) === true)
+    .map((each) => each.getAttribute('data-value') ?? each.getAttribute('value') ?? labelOf(each));
+}
 
 /** Libraries hide a native list and put a widget of their own after it. */
 function widgetFor(given: Element): Element {

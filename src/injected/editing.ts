@@ -1,6 +1,8 @@
 /** Focus, fields and events by script. */
 import type { Implementation } from '../core/page-api.ts';
-import type { EditingApi, FieldKind, FieldValue } from '../core/field-api.ts';
+import { beforeBlanks } from '../core/blanks.ts';
+import { CODE_EDITORS, type EditingApi, type FieldKind, type FieldValue } from '../core/field-api.ts';
+import { showsAnew, wasFormatted, watchArrivals } from './arrivals.ts';
 import { requireUsable } from './checks.ts';
 import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
@@ -9,11 +11,12 @@ import { failHidden } from './reach.ts';
 import { redrawnAs } from './redrawn.ts';
 import { found, label, mark, peek, quote } from './refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
-import { isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
-import { expectText, releaseText } from './text-guard.ts';
-import { closest, contains, focusedElement, rootsIn } from './tree.ts';
+import { isDisabled, isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
+import { expectText, releaseText, resumeText } from './text-guard.ts';
+import { closest, contains, focusedElement, isFrame, rootsIn } from './tree.ts';
 import { isRendered } from './visibility.ts';
-import { arm } from './watch.ts';
+import { arm, settle } from './watch.ts';
+import { work } from './work.ts';
 
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 const PICKER_FORMS: Record<string, string> = {
@@ -42,12 +45,18 @@ export const editing: Implementation<EditingApi> = {
     const element = caret === 'keep' && given.localName !== 'label' ? given : fieldOf(given);
     const kind = kindOf(element);
     if (locator.by !== 'focus') requireUsable(element);
-    if (caret === 'end') requireWritable(element);
-    arm(element, caret === 'end');
-    const hadFocus = focusedElement() === element;
+    arm(element);
     if (locator.by !== 'focus' && (caret !== 'all' || kind)) takeFocus(element);
-    if (caret === 'all' || (caret === 'end' && !hadFocus)) selectContent(element, caret);
-    return { ...found(element), editable: kind === 'text' || kind === 'editor', secret: isSecret(element) };
+    if (caret === 'all') selectContent(element, caret);
+    return { ...found(element), editable: kind === 'text' || kind === 'editor' };
+  },
+
+  refocus(id) {
+    const field = current(id);
+    const focused = focusedElement();
+    // One that the page has put away or disabled is done with, and a key does no harm where nothing has the focus.
+    if (!field || contains(field, focused) || (focused === document.body && !isRendered(field))) return;
+    if (focused !== document.body || !isDisabled(field)) takeFocus(field);
   },
 
   beginFill(locator, text) {
@@ -62,10 +71,11 @@ export const editing: Implementation<EditingApi> = {
     arm(element, true);
     const unfocused = valueOf(element);
     takeFocus(element);
-    const masked = kind === 'text' && (valueOf(element) !== unfocused || /__/.test(unfocused ?? ''));
+    const masked = kind === 'text' && (valueOf(element) !== unfocused || firstBlank(element) !== undefined);
     if (value === undefined) {
       selectContent(element, 'all');
       expectText(element);
+      watchArrivals(element);
     } else {
       (element as HTMLInputElement).value = value;
       announceChange(element);
@@ -74,15 +84,50 @@ export const editing: Implementation<EditingApi> = {
   },
 
   endFill(id) {
-    const thief = releaseText();
+    const thief = releaseText()?.thief;
     const field = peek(id);
     // Many filters and validators listen to this alone. An on-screen keyboard sends the same.
     if (!thief && field && isTextField(field))
       field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
-    return { ...fieldValue(id), thief };
+    const focused = field !== undefined && contains(field, focusedElement());
+    return { ...fieldValue(id), thief, focused, busy: work.timers.size > 0 || work.frames > 0 };
   },
 
+  beginTyping(locator, plan) {
+    const element = fieldOf(locate(locator));
+    const kind = isTextField(element) ? 'text' : isEditorRoot(element) ? 'editor' : undefined;
+    if (locator.by !== 'focus') requireUsable(element);
+    requireWritable(element);
+    arm(element, true);
+    if (locator.by !== 'focus' && focusedElement() !== element) {
+      takeFocus(element);
+      selectContent(element, 'end');
+    }
+    // Editors follow the selection, which they hear of a task after each key.
+    const batched = kind === 'text' && plan.batched === true;
+    if (kind) {
+      expectText(element, { ...plan, batched });
+      watchArrivals(element);
+    }
+    const partlyDrawn = element.closest(CODE_EDITORS) !== null;
+    return { ...found(element), kind, secret: isSecret(element), before: valueOf(element) ?? '', batched, partlyDrawn };
+  },
+
+  async typed() {
+    const entry = await resumeText();
+    if (!entry) return undefined;
+    const { boxes, taken, held, thief } = entry;
+    const fields = boxes.map((box) => (box.isConnected ? box : redrawnAs(box)));
+    const values = fields.every((field) => field !== undefined) ? fields.map((field) => valueOf(field) ?? '') : [];
+    const focused = focusedElement();
+    const formatted = boxes.some((box) => isEditorRoot(box) && wasFormatted(box));
+    return { values, taken, held, thief, formatted, inFrame: focused !== null && isFrame(focused) };
+  },
+
+  refuseText: () => expectText(undefined),
+  showsAnew,
   fieldValue,
+  settleAndRead: async (budget, ids) => ({ ...(await settle(budget)), values: ids.map(fieldValue) }),
 
   dispatch(locator, type) {
     const element = locate(locator);
@@ -109,12 +154,21 @@ export const editing: Implementation<EditingApi> = {
   },
 };
 
-function fieldValue(id: number): FieldValue {
+/** The field, or the one that was drawn in its place. */
+function current(id: number): Element | undefined {
   const given = peek(id);
-  const field = given?.isConnected ? given : given && redrawnAs(given);
-  if (!field) return { secret: false };
-  const value = valueOf(field) ?? '';
-  return { value, secret: isSecret(field), full: isTextField(field) && value.length === field.maxLength };
+  return given?.isConnected ? given : given && redrawnAs(given);
+}
+
+function fieldValue(id: number): FieldValue {
+  const field = current(id);
+  return { value: field && (valueOf(field) ?? '') };
+}
+
+function firstBlank(field: Element): number | undefined {
+  if (!(field instanceof HTMLInputElement) || field.selectionStart === null || isSecret(field)) return undefined;
+  const { length } = beforeBlanks(field.value);
+  return length < field.value.length ? length : undefined;
 }
 
 export function announceChange(field: Element): void {
@@ -203,6 +257,8 @@ function takeFocus(element: Element): void {
 
 function selectContent(element: Element, caret: 'end' | 'all'): void {
   const selection = getSelection();
+  const blank = caret === 'end' ? firstBlank(element) : undefined;
+  if (blank !== undefined) return (element as HTMLInputElement).setSelectionRange(blank, blank);
   if (isTextField(element)) element.select();
   else if (caret === 'all' || isEditorRoot(element)) selection?.selectAllChildren(element);
   else return;

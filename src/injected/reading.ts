@@ -1,8 +1,9 @@
 /** Values read from the page. */
 import type { Implementation, ReadingApi } from '../core/page-api.ts';
+import { CODE_EDITORS } from '../core/field-api.ts';
 import { hasArea } from '../core/rect.ts';
 import { MASK } from '../core/text.ts';
-import { choosing } from './choosing.ts';
+import { choosing, chosenIn } from './choosing.ts';
 import { fieldOf } from './editing.ts';
 import { fail } from './problem.ts';
 import { hasPhrase, locate, smallestHolders, textPattern } from './query.ts';
@@ -27,21 +28,12 @@ export const reading: Implementation<ReadingApi> = {
     const element = locate(locator);
     switch (property) {
       case 'text':
+        if (element.matches(`${CODE_EDITORS},.cm-scroller,.cm-content`) && isRendered(element)) failAsEditor(element);
         return shownText(element, false);
       case 'html':
         return reveal ? element.innerHTML : htmlWithoutSecrets(element);
-      case 'value': {
-        const field = fieldOf(element);
-        const own =
-          field instanceof HTMLSelectElement
-            ? [...field.selectedOptions].map(({ value }) => value).join('\n')
-            : valueOf(field);
-        const value =
-          own ??
-          (field as HTMLInputElement).value ??
-          fail('no-value', `${label(element)} has no value`, 'pagehand get text <target>');
-        return value && !reveal && isSecret(field) ? MASK : String(value);
-      }
+      case 'value':
+        return shownValue(element, reveal);
       case 'visible':
         return isVisible(element);
       case 'enabled':
@@ -98,6 +90,28 @@ export const reading: Implementation<ReadingApi> = {
 
   title: () => document.title,
 };
+
+function failAsEditor(editor: Element): never {
+  fail('in-editor', `${label(editor)} draws only the lines in sight`);
+}
+
+/** The failures say where the daemon can ask the page's own scripts. */
+function shownValue(element: Element, reveal?: boolean): string {
+  const field = fieldOf(element);
+  // An editor's search box is a field of its own.
+  const editor = element.closest(CODE_EDITORS) ?? field.closest(CODE_EDITORS);
+  if (editor && !(element instanceof HTMLInputElement)) failAsEditor(element);
+  const own =
+    field instanceof HTMLSelectElement
+      ? [...field.selectedOptions].map(({ value }) => value).join('\n')
+      : valueOf(field);
+  const value = own ?? (field as HTMLInputElement).value ?? chosenIn(field)?.join('\n');
+  if (value !== undefined) return value && !reveal && isSecret(field) ? MASK : String(value);
+  if (!element.localName.includes('-'))
+    fail('no-value', `${label(element)} has no value`, 'pagehand get text <target>');
+  const hasSecret = rootsIn(element).some((root) => [...root.querySelectorAll('input')].some(isSecret));
+  return hasSecret && !reveal ? MASK : fail('in-component', label(element));
+}
 
 function shownText(element: Element, markFrames: boolean): string {
   if (!isRendered(element)) failHidden(element);

@@ -29,6 +29,11 @@ export function isTextField(element: Element): element is TextField {
   return element instanceof HTMLInputElement && !VALUELESS_TYPE.test(element.type) && !PICKER_TYPE.test(element.type);
 }
 
+/** It holds as much as its `maxlength` allows. */
+export function isFull(field: Element): boolean {
+  return isTextField(field) && field.value.length === field.maxLength;
+}
+
 export function isNativeToggle(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
 }

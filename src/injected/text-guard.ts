@@ -1,28 +1,139 @@
-/** Keeps the text of a fill out of any other field that takes the focus before it arrives. */
+/**
+ * Sees each key and each insertion before the page does. It keeps them out of whatever steals the focus, and holds
+ * back those that come faster than the page can take them.
+ */
+import { BATCH_WITHIN, type TextPlan } from '../core/field-api.ts';
+import { goesOnIn } from './code-boxes.ts';
 import { label } from './refs.ts';
-import { contains, focusedElement } from './tree.ts';
+import { isEditorRoot } from './roles.ts';
+import { isFull, isTextField, valueOf } from './state.ts';
+import { contains, focusedElement, isFrame } from './tree.ts';
+import { nextFrame, work } from './work.ts';
 
-let field: Element | undefined;
-let thief: string | undefined;
+const EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+/** A timer this short is part of the page's answer to a key, and no debounce. */
+const PROMPT_TIMER = 20;
 
-export function expectText(into: Element): void {
-  addEventListener('beforeinput', onBeforeInput, true);
-  field = into;
-  thief = undefined;
+export interface Entry extends TextPlan {
+  /** The field, then those that a code went on in. None in a document that is to get nothing. */
+  boxes: Element[];
+  /** How many characters have been let through. */
+  taken: number;
+  /** The keys from here on were held back, to be sent again. */
+  held?: boolean;
+  /** What would have got them instead. */
+  thief?: string;
 }
 
-/** Says what would have got the text instead, if anything. */
-export function releaseText(): string | undefined {
-  const taker = thief;
-  field = thief = undefined;
-  return taker;
+interface Watch {
+  /** Keys that are down. */
+  down: number;
+  /** The last key was one that moves the focus. */
+  moving?: boolean;
+  /** The page has been waited for, so the next key is not held again. */
+  rested?: boolean;
+  batch?: { since: number; length: number };
 }
 
-function onBeforeInput(event: Event): void {
+let entry: (Entry & Watch) | undefined;
+
+function listen(): void {
+  for (const type of EVENTS) addEventListener(type, onEvent, true);
+  addEventListener('pointerdown', onPointer, true);
+}
+
+// As the document starts, so that these come before any listener of the page's.
+listen();
+
+export function expectText(field: Element | undefined, plan: TextPlan = {}): void {
+  listen();
+  entry = { ...plan, boxes: field ? [field] : [], taken: 0, down: 0 };
+}
+
+/** How the text has fared so far. Keys that were held back may come again once this resolves. */
+export async function resumeText(): Promise<Entry | undefined> {
+  const state = entry;
+  if (!state) return undefined;
+  const told = { ...state };
+  if (state.held) {
+    const { frames } = work;
+    const delay = Math.max(0, ...promptTimers());
+    await Promise.all([frames > 0 && nextFrame(), new Promise((resolve) => setTimeout(resolve, delay))]);
+    Object.assign(state, { held: false, batched: false, rested: true, down: 0 });
+  }
+  state.batch = undefined;
+  // Keys that went to another frame were not seen here.
   const focused = focusedElement();
-  // A field that is drawn anew as it gets the focus hands that on rightly.
-  if (!field?.isConnected || !focused || contains(field, focused)) return;
-  thief = label(focused);
+  if (focused && isFrame(focused) && !state.code) told.thief ??= label(focused);
+  return told;
+}
+
+export function releaseText(): Entry | undefined {
+  const ended = entry;
+  entry = undefined;
+  return ended;
+}
+
+/** A dialog may have cut the text short, and a person taken over. */
+function onPointer({ isTrusted }: Event): void {
+  if (isTrusted) releaseText();
+}
+
+function onEvent(event: Event): void {
+  const state = entry;
+  if (!state || !event.isTrusted) return;
+  if (!state.held && !state.thief) admit(state, event);
+  if (!state.held && !state.thief) return;
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+function admit(state: Entry & Watch, event: Event): void {
+  const { type, key } = event as KeyboardEvent;
+  if (type === 'keyup') return void state.down--;
+  const begins = state.down <= 0;
+  if (begins || !state.moving) state.thief = thiefOf(state);
+  if (state.thief) return;
+  if (type !== 'keydown') return void (begins && state.taken++);
+  state.held = begins && comesTooSoon(state);
+  if (state.held) return;
+  state.down = Math.max(state.down, 0) + 1;
+  state.rested = false;
+  state.moving = key === 'Tab' || key === 'Enter';
+  if (key !== 'Shift') state.taken++;
+}
+
+function thiefOf(state: Entry & Watch): string | undefined {
+  const { boxes, code, moving } = state;
+  const box = boxes.at(-1);
+  const focused = focusedElement();
+  if (!box || !focused) return 'the page';
+  if (contains(box, focused)) return undefined;
+  if (moving || (state.spreads && box.isConnected && goesOnIn(box, focused, code))) boxes.push(focused);
+  else if (standsIn(focused, box)) boxes[boxes.length - 1] = focused;
+  else return focused === document.body ? 'the page' : label(focused);
+  state.moving = false;
+  return undefined;
+}
+
+/** A field may be drawn anew, or hand its text to a larger one, as a search box does. */
+function standsIn(other: Element, field: Element): boolean {
+  if (!isTextField(other) && !isEditorRoot(other)) return false;
+  return !field.isConnected || (valueOf(field) !== '' && valueOf(field) === valueOf(other));
+}
+
+function promptTimers(): number[] {
+  return [...work.timers.values()].filter((delay) => delay <= PROMPT_TIMER);
+}
+
+/** Keys that come in one batch leave the page no task between them, so a batch goes on only while it needs none. */
+function comesTooSoon(state: Entry & Watch): boolean {
+  const box = state.boxes.at(-1) as Element;
+  if (state.rested || !state.spreads) return false;
+  const answering = work.frames > 0 || promptTimers().length > 0;
+  if (!state.batched) return answering && isFull(box);
+  const now = performance.now();
+  const length = (valueOf(box) ?? '').length - state.taken;
+  const { since, length: steady } = (state.batch ??= { since: now, length });
+  return answering || length !== steady || isFull(box) || now - since > BATCH_WITHIN;
 }

@@ -1,5 +1,6 @@
 import type { PageDocument } from '../browser/document.ts';
 import type { Page } from '../browser/page.ts';
+import { settleDocument } from '../browser/settled-fields.ts';
 import type { Effect } from '../core/effect.ts';
 import { ignore } from '../core/errors.ts';
 import type { Settled } from '../core/page-api.ts';
@@ -57,7 +58,7 @@ export class Action {
     const { promise, resolve } = Promise.withResolvers<Settled | 'left'>();
     using _ = tab.browser.activity.changed.on(() => leaving() && resolve('left'));
     document.dirty = false;
-    document.call('settle', [budget], task).then(resolve, () => resolve('left'));
+    settleDocument(document, budget, task).then(resolve, () => resolve('left'));
     const settled = await task.within(budget + GRACE, promise);
     if (typeof settled === 'object') this.#settled.set(document, settled);
     this.#unanswered ||= settled === undefined;

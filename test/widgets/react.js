@@ -13,7 +13,7 @@ import {
   Switch,
 } from '@headlessui/react';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { createElement as h, useRef, useState } from 'react';
+import { createElement as h, useEffect, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 
 const PEOPLE = ['Ada', 'Alan', 'Alana', 'Grace'];
@@ -39,6 +39,15 @@ function Rows({ set }) {
   );
 }
 
+/** Boxes without `maxlength`, which pass the focus on once React has drawn. */
+function Code({ code, set }) {
+  const row = useRef(null);
+  useEffect(() => void (code && row.current.children[code.length]?.focus()), [code]);
+  const onChange = ({ target }) => set({ code: code + target.value });
+  const box = (key) => h('input', { key, id: `box${key}`, value: code[key] ?? '', onChange, style: { width: 30 } });
+  return h('div', { ref: row }, [0, 1, 2, 3].map(box));
+}
+
 function App() {
   const [state, setState] = useState({
     name: 'old',
@@ -48,6 +57,8 @@ function App() {
     agreed: false,
     person: null,
     owner: 'Ada',
+    team: ['Ada'],
+    code: '',
     alerts: false,
     query: '',
     open: false,
@@ -100,6 +111,17 @@ function App() {
         PEOPLE.map((name) => h(ListboxOption, { key: name, value: name }, name)),
       ),
     ),
+    h(
+      Listbox,
+      { multiple: true, value: state.team, onChange: (team) => set({ team }) },
+      h(ListboxButton, { id: 'team' }, state.team.join()),
+      h(
+        ListboxOptions,
+        { anchor: 'bottom' },
+        PEOPLE.map((name) => h(ListboxOption, { key: name, value: name }, name)),
+      ),
+    ),
+    h(Code, { code: state.code, set }),
     h('button', { onClick: () => set({ open: true }) }, 'Deactivate'),
     h(
       Dialog,

@@ -1,0 +1,104 @@
+/** Typing key by key, and seeing that the keys went where they were meant to. */
+import { GONE } from '../cdp/errors.ts';
+import { ignore, ignoring, PagehandError } from '../core/errors.ts';
+import { beforeBlanks } from '../core/blanks.ts';
+import { BATCH_WITHIN, type TextPlan, type Typed } from '../core/field-api.ts';
+import type { Locator } from '../core/page-api.ts';
+import { rememberPassword } from '../core/secrets.ts';
+import { FOCUSED, type Target } from '../core/target.ts';
+import { MASK, plural } from '../core/text.ts';
+import type { PageDocument } from './document.ts';
+import { elementText } from './element.ts';
+import { becameTags, mismatch, type Filled } from './fill.ts';
+import { onFocused } from './focus.ts';
+import { charactersOf } from './keyboard.ts';
+import type { Page } from './page.ts';
+import { holds, withoutMarkup } from './read-back.ts';
+import { onceSettled } from './settled-fields.ts';
+
+/** A code or a number, which a page may spread over several fields. */
+const CODE = /^[\d\s\p{P}]+$/u;
+/** Each has a key, and none of them moves the focus or sends a form. */
+const PLAIN = /^[ -~]*$/;
+const MOVES_FOCUS = /[\n\r\t]/;
+/** The page is asked how they fared after so many. */
+const MOST_AT_ONCE = 40;
+
+/** After what the field holds. */
+export async function type(page: Page, target: Target | undefined, text: string): Promise<Filled> {
+  const { tab, task } = page;
+  const plan: TextPlan = { spreads: true, code: CODE.test(text), batched: PLAIN.test(text) };
+  const begin = async (document: PageDocument, locator: Locator) => ({
+    document,
+    field: await document.call('beginTyping', [locator, plan], task),
+  });
+  const { document, field } = await (target ? page.actOnField(target, begin) : onFocused(page, begin));
+  const { element, id, secret, kind, before } = field;
+  const name = elementText(element);
+  if (!kind && /^(body|html)\b/.test(element.role)) {
+    throw new PagehandError(
+      'not-editable',
+      `${target?.typed ?? FOCUSED.typed} is not a field`,
+      'name the field: pagehand type <target> <text>; for shortcuts use pagehand press',
+    );
+  }
+  if (secret) rememberPassword(`${before}${text}`);
+  const filled: Filled = { element, secret };
+  if (!kind) return tab.keyboard.type(text, task).then(() => filled);
+
+  if (!plan.code && !MOVES_FOCUS.test(text))
+    for (const other of tab.armed) if (other !== document) other.call('refuseText', [], task).catch(ignore);
+  const characters = charactersOf(text);
+  const typed = await sendKeys(page, document, characters, field.batched);
+  if (!typed) return filled;
+  const shown = (value: string): string => (secret && !page.settings.reveal ? MASK : value);
+  const { values, thief, taken, formatted, inFrame } = typed;
+  const value = values.join('');
+  if (thief && taken < characters.length) {
+    const cause = `${name} lost the focus to ${thief} after ${plural(taken, 'key')}, and the rest were kept from it`;
+    throw mismatch(cause, shown(value), `pagehand fill ${element.ref} <text> enters it in one go`);
+  }
+  if (MOVES_FOCUS.test(text) || values.length === 0) return filled;
+  if (!field.partlyDrawn) filled.value = shown(value);
+  if (values.length > 1) filled.boxes = values.length;
+  if (!text) return filled;
+
+  const has = (words: string): boolean =>
+    // The caret may have been anywhere.
+    value.includes(words) || holds(beforeBlanks(value), `${beforeBlanks(before)}${words}`);
+  const arrived =
+    (value !== before && (has(text) || (inFrame && plan.code))) || (formatted && has(withoutMarkup(text)));
+  onceSettled(page, document, id, async ({ value: now }) => {
+    if (arrived) {
+      if (now === before && value !== before) throw mismatch(`${name} did not keep the text`, shown(now));
+    } else if (await becameTags(page, document, `${before}${text}`, now ?? value)) filled.value = shown(now ?? value);
+    else throw mismatch(`${name} did not take all of the text`, shown(now ?? value));
+  });
+  return filled;
+}
+
+/** Says how they fared, unless the page can no longer be asked. */
+async function sendKeys(
+  { tab, task }: Page,
+  document: PageDocument,
+  characters: string[],
+  batched: boolean,
+): Promise<Typed | undefined> {
+  let together = batched;
+  for (let sent = 0; ;) {
+    const keys = characters.slice(sent, sent + MOST_AT_ONCE);
+    // The last goes alone, so that a dialog is known to have come after all of the text or in the middle of it.
+    const last = together && sent + keys.length === characters.length ? keys.splice(-1) : [];
+    if (together) {
+      await tab.keyboard.typeTogether(keys, task);
+      // The keys behind a dialog reach the page when it closes, and must be too late by then.
+      if (tab.dialogs.open) await task.sleep(BATCH_WITHIN);
+    }
+    await tab.keyboard.type((together ? last : keys).join(''), task);
+    sent += keys.length + last.length;
+    const gone = document.gone || document.frame.navigation.pending;
+    const typed = gone ? undefined : await document.call('typed', [], task).catch(ignoring('dialog', ...GONE));
+    if (typed?.held) [sent, together] = [typed.taken, false];
+    else if (typed?.thief || sent === characters.length) return typed;
+  }
+}
