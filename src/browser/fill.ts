@@ -2,7 +2,7 @@
 import { GONE } from '../cdp/errors.ts';
 import { hasCode, ignore, ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo } from '../core/page-api.ts';
-import type { Field, FillEnd } from '../core/field-api.ts';
+import { LONGEST_DEBOUNCE, type Field, type FillEnd } from '../core/field-api.ts';
 import { rememberPassword } from '../core/secrets.ts';
 import { parseSwitch } from '../core/settings.ts';
 import type { Target } from '../core/target.ts';
@@ -25,12 +25,15 @@ export interface Filled {
   boxes?: number;
   /** The field listens only for `change`, which comes when it loses the focus. */
   uncommitted?: boolean;
+  /** The field then left the page, so it could not be read back. */
+  unconfirmed?: boolean;
   secret: boolean;
 }
 
 /** Longer text is not tried again key by key. */
 const LONGEST_RETYPED = 200;
-const LONGEST_DEBOUNCE = 1100;
+/** Timers fire a little after their time. */
+const LATENESS = 100;
 /** Only the console's own function can list listeners in one call. */
 const HEARS_ONLY_CHANGE = `{
   let field = document.activeElement;
@@ -83,6 +86,7 @@ export async function fill(page: Page, target: Target, given: string, options: F
       `pagehand type ${element.ref} <text> sends it key by key`,
     );
 
+  const lazy = kind === 'text' && options.final && options.last ? hearsOnlyChange(document) : undefined;
   const typable = kind !== 'picker' && text.length <= LONGEST_RETYPED && !text.includes('\n');
   const byKeys = typable && field.masked;
   if (kind !== 'picker') await replaceSelection(page, field, byKeys ? '' : text);
@@ -100,18 +104,17 @@ export async function fill(page: Page, target: Target, given: string, options: F
     if (!(await took(end.value))) throw refused();
   }
   if (options.final) {
-    const lazy = kind === 'text' && options.last && end.focused ? hearsOnlyChange(document) : undefined;
     const { finished } = tab.browser.activity;
     onceSettled(page, document, id, async ({ value, alone }) => {
       if (!(await took(value))) throw refused();
       const idle = alone && tab.isResponsive && tab.browser.activity.finished === finished;
-      if (idle && lazy && (await task.race(lazy))) filled.uncommitted = true;
+      if (idle && end.focused && lazy && (await task.race(lazy))) filled.uncommitted = true;
     });
     return filled;
   }
   if (end.busy) {
     // What follows must find the page's own state up to date.
-    await document.call('settle', [LONGEST_DEBOUNCE], task).catch(ignoring('dialog', ...GONE));
+    await document.call('settle', [LONGEST_DEBOUNCE + LATENESS], task).catch(ignoring('dialog', ...GONE));
     if (!(await took(await valueNow(document, id, task)))) throw refused();
   }
   if (options.last && (end.busy || end.focused === false) && !document.frame.navigation.pending)
@@ -130,7 +133,7 @@ async function endFill({ task }: Page, document: PageDocument, { id, element }: 
   );
 }
 
-/** Of the focused field. The answer comes while the page settles. */
+/** Of the focused field. The answer comes while the text is on its way. */
 async function hearsOnlyChange({ cdp, frame }: PageDocument): Promise<boolean> {
   const uniqueContextId = frame.context?.uniqueId;
   const params = { expression: HEARS_ONLY_CHANGE, includeCommandLineAPI: true, silent: true, uniqueContextId };

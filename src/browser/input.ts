@@ -9,7 +9,11 @@ import type { Tab } from './tab.ts';
  * Input that opens a dialog or closes the tab gets no answer, and has been delivered all the same.
  */
 export async function sendInput<M extends Method>(tab: Tab, method: M, events: Params<M>[], task: Task): Promise<void> {
+  beginInput(tab, task);
+  await Promise.all(events.map((event) => tab.send(tab.cdp, method, event, task))).catch(ignoring('dialog', ...GONE));
+}
+
+export function beginInput(tab: Tab, task: Task): void {
   tab.requireResponsive();
   task.waitingFor = 'the page to finish with the input, which was sent and will not be sent again';
-  await Promise.all(events.map((event) => tab.send(tab.cdp, method, event, task))).catch(ignoring('dialog', ...GONE));
 }

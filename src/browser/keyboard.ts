@@ -1,6 +1,9 @@
+import { GONE } from '../cdp/errors.ts';
 import type { Params } from '../cdp/session.ts';
+import { ignoring } from '../core/errors.ts';
+import { BATCH_WITHIN } from '../core/field-api.ts';
 import type { Task } from '../core/task.ts';
-import { sendInput } from './input.ts';
+import { beginInput, sendInput } from './input.ts';
 import { chordFor, editingCommands, keyNamed, MODIFIER_BITS, parseChord, type Chord, type Key } from './keys.ts';
 import type { Tab } from './tab.ts';
 
@@ -56,10 +59,22 @@ export class Keyboard {
     }
   }
 
-  /** Without a wait for each. Every character must have a key. */
-  async typeTogether(characters: string[], task: Task): Promise<void> {
-    const events = characters.flatMap((character) => this.#eventsOf(chordFor(character) as Chord));
-    await sendInput(this.tab, 'Input.dispatchKeyEvent', events, task);
+  /** Without a wait for each, so every character must have a key. Returns how many came before any dialog. */
+  async typeTogether(characters: string[], task: Task): Promise<number> {
+    const { tab } = this;
+    beginInput(tab, task);
+    const answered = characters.map(() => false);
+    const sending = characters.map(async (character, index) => {
+      const events = this.#eventsOf(chordFor(character) as Chord);
+      await Promise.all(events.map((event) => tab.cdp.send('Input.dispatchKeyEvent', event, task)));
+      answered[index] = true;
+    });
+    const { promise: blocked, resolve } = Promise.withResolvers<undefined>();
+    using _ = tab.browser.activity.changed.on(() => tab.isResponsive || resolve(undefined));
+    if (await Promise.race([Promise.all(sending).catch(ignoring(...GONE)), blocked])) return characters.length;
+    // The keys behind a dialog reach the page when it closes, and must be too late by then.
+    if (!tab.closed) await task.sleep(BATCH_WITHIN);
+    return answered.indexOf(false) + 1 || characters.length;
   }
 
   async insert(text: string, task: Task): Promise<void> {

@@ -1,8 +1,8 @@
 /** Typing key by key, and seeing that the keys went where they were meant to. */
 import { GONE } from '../cdp/errors.ts';
-import { ignore, ignoring, PagehandError } from '../core/errors.ts';
+import { ignoring, PagehandError } from '../core/errors.ts';
 import { beforeBlanks } from '../core/blanks.ts';
-import { BATCH_WITHIN, type TextPlan, type Typed } from '../core/field-api.ts';
+import { type TextPlan, type Typed } from '../core/field-api.ts';
 import type { Locator } from '../core/page-api.ts';
 import { rememberPassword } from '../core/secrets.ts';
 import { FOCUSED, type Target } from '../core/target.ts';
@@ -23,6 +23,9 @@ const PLAIN = /^[ -~]*$/;
 const MOVES_FOCUS = /[\n\r\t]/;
 /** The page is asked how they fared after so many. */
 const MOST_AT_ONCE = 40;
+/** A busy frame must not hold up the keys. */
+const GUARDED_WITHIN = 50;
+const LEFT_WITHIN = 1000;
 
 /** After what the field holds. */
 export async function type(page: Page, target: Target | undefined, text: string): Promise<Filled> {
@@ -46,11 +49,10 @@ export async function type(page: Page, target: Target | undefined, text: string)
   const filled: Filled = { element, secret };
   if (!kind) return tab.keyboard.type(text, task).then(() => filled);
 
-  if (!plan.code && !MOVES_FOCUS.test(text))
-    for (const other of tab.armed) if (other !== document) other.call('refuseText', [], task).catch(ignore);
+  if (!plan.code && !MOVES_FOCUS.test(text)) await guardOtherFrames(page, document);
   const characters = charactersOf(text);
   const typed = await sendKeys(page, document, characters, field.batched);
-  if (!typed) return filled;
+  if (!typed) return { ...filled, unconfirmed: (tab.isResponsive && !MOVES_FOCUS.test(text)) || undefined };
   const shown = (value: string): string => (secret && !page.settings.reveal ? MASK : value);
   const { values, thief, taken, formatted, inFrame } = typed;
   const value = values.join('');
@@ -58,7 +60,8 @@ export async function type(page: Page, target: Target | undefined, text: string)
     const cause = `${name} lost the focus to ${thief} after ${plural(taken, 'key')}, and the rest were kept from it`;
     throw mismatch(cause, shown(value), `pagehand fill ${element.ref} <text> enters it in one go`);
   }
-  if (MOVES_FOCUS.test(text) || values.length === 0) return filled;
+  if (MOVES_FOCUS.test(text)) return filled;
+  if (values.length === 0) return { ...filled, unconfirmed: true };
   if (!field.partlyDrawn) filled.value = shown(value);
   if (values.length > 1) filled.boxes = values.length;
   if (!text) return filled;
@@ -72,9 +75,15 @@ export async function type(page: Page, target: Target | undefined, text: string)
     if (arrived) {
       if (now === before && value !== before) throw mismatch(`${name} did not keep the text`, shown(now));
     } else if (await becameTags(page, document, `${before}${text}`, now ?? value)) filled.value = shown(now ?? value);
-    else throw mismatch(`${name} did not take all of the text`, shown(now ?? value));
+    else throw mismatch(`${name} did not take all of the text`, shown(filled.boxes ? value : (now ?? value)));
   });
   return filled;
+}
+
+async function guardOtherFrames({ tab, task }: Page, document: PageDocument): Promise<void> {
+  const others = [...tab.armed].filter((other) => other !== document);
+  if (others.length > 0)
+    await task.within(GUARDED_WITHIN, Promise.allSettled(others.map((other) => other.call('refuseText', [], task))));
 }
 
 /** Says how they fared, unless the page can no longer be asked. */
@@ -85,19 +94,23 @@ async function sendKeys(
   batched: boolean,
 ): Promise<Typed | undefined> {
   let together = batched;
+  let most = MOST_AT_ONCE;
   for (let sent = 0; ;) {
-    const keys = characters.slice(sent, sent + MOST_AT_ONCE);
-    // The last goes alone, so that a dialog is known to have come after all of the text or in the middle of it.
-    const last = together && sent + keys.length === characters.length ? keys.splice(-1) : [];
-    if (together) {
-      await tab.keyboard.typeTogether(keys, task);
-      // The keys behind a dialog reach the page when it closes, and must be too late by then.
-      if (tab.dialogs.open) await task.sleep(BATCH_WITHIN);
-    }
-    await tab.keyboard.type((together ? last : keys).join(''), task);
-    sent += keys.length + last.length;
-    const gone = document.gone || document.frame.navigation.pending;
-    const typed = gone ? undefined : await document.call('typed', [], task).catch(ignoring('dialog', ...GONE));
+    const keys = characters.slice(sent, sent + most);
+    if (together) sent += await tab.keyboard.typeTogether(keys, task);
+    else sent += await tab.keyboard.type(keys.join(''), task).then(() => keys.length);
+    if (sent < characters.length) tab.requireResponsive();
+    // A page that is being left answers only if it stays after all.
+    const asked = document.call('typed', [], task).catch(ignoring('dialog', ...GONE));
+    const typed = await (document.frame.navigation.pending ? task.within(LEFT_WITHIN, asked) : asked);
+    if (document.gone && sent < characters.length)
+      throw new PagehandError(
+        'navigated',
+        'the page was left before all of the text was typed',
+        'pagehand snapshot -i',
+      );
+    // A page that held keys back is likely to do so again.
+    most = typed?.held ? 2 : Math.min(most * 2, MOST_AT_ONCE);
     if (typed?.held) [sent, together] = [typed.taken, false];
     else if (typed?.thief || sent === characters.length) return typed;
   }

@@ -61,10 +61,10 @@ function clickedText({ element, done }: Pointed): string {
   return `clicked ${elementText(element)}${done ? ' by script: the pointer cannot reach it' : ''}`;
 }
 
-function filledText(done: string, { element, value, partlyRead, boxes, uncommitted }: Filled): string {
+function filledText(done: string, { element, value, partlyRead, boxes, uncommitted, unconfirmed }: Filled): string {
   const holder = boxes ? `it and ${plural(boxes - 1, 'more field')} hold` : 'it holds';
   return [
-    `${done} ${elementText(element)}`,
+    `${done} ${elementText(element)}${unconfirmed ? UNCONFIRMED : ''}`,
     partlyRead && 'it draws only the last lines, which match',
     !partlyRead && value !== undefined && `${holder} ${JSON.stringify(truncate(value, 200))}`,
     uncommitted && 'the page takes it when the field is left (press Tab)',

@@ -3,6 +3,8 @@ import type { ElementInfo, Found, Locator, Settled } from './page-api.ts';
 
 /** Keys of one batch that reach the page later than this after the first are held back. */
 export const BATCH_WITHIN = 60;
+/** A longer timer is not waited for between a text and the Enter that follows it. */
+export const LONGEST_DEBOUNCE = 1000;
 /** These draw only the lines in sight. */
 export const CODE_EDITORS = '.cm-editor,.CodeMirror,.ace_editor,.monaco-editor';
 

@@ -1,5 +1,5 @@
 /** Fields that share one code or number between them. */
-import { isFull, isTextField } from './state.ts';
+import { isFull, isTextField, type TextField } from './state.ts';
 import { contains, parentOf, rootsIn } from './tree.ts';
 import { isLarge } from './identity.ts';
 
@@ -18,6 +18,11 @@ export function goesOnIn(box: Element, next: Element, code = false): boolean {
   if ((isNarrow(box) && isNarrow(next)) || (code && box.value.length >= SHORTEST_NUMBER)) return true;
   const alike = row.filter((each) => each.clientWidth === box.clientWidth && topOf(each) === topOf(box));
   return (code || box.value.length === 1) && alike.length >= FEWEST_IN_ROW;
+}
+
+/** Whether the page might pass the focus on now. */
+export function mayBeDone(box: TextField): boolean {
+  return box.value.length === 1 || isFull(box) || isNarrow(box);
 }
 
 const isNarrow = (box: Element): boolean => box.clientWidth <= WIDEST_BOX * parseFloat(getComputedStyle(box).fontSize);

@@ -1,7 +1,7 @@
 /** Focus, fields and events by script. */
 import type { Implementation } from '../core/page-api.ts';
 import { beforeBlanks } from '../core/blanks.ts';
-import { CODE_EDITORS, type EditingApi, type FieldKind, type FieldValue } from '../core/field-api.ts';
+import { CODE_EDITORS, LONGEST_DEBOUNCE, type EditingApi, type FieldKind, type FieldValue } from '../core/field-api.ts';
 import { showsAnew, wasFormatted, watchArrivals } from './arrivals.ts';
 import { requireUsable } from './checks.ts';
 import { model } from './model.ts';
@@ -90,7 +90,8 @@ export const editing: Implementation<EditingApi> = {
     if (!thief && field && isTextField(field))
       field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
     const focused = field !== undefined && contains(field, focusedElement());
-    return { ...fieldValue(id), thief, focused, busy: work.timers.size > 0 || work.frames > 0 };
+    const busy = work.frames > 0 || work.timers.values().some((delay) => delay <= LONGEST_DEBOUNCE);
+    return { ...fieldValue(id), thief, focused, busy };
   },
 
   beginTyping(locator, plan) {

@@ -3,7 +3,7 @@
  * back those that come faster than the page can take them.
  */
 import { BATCH_WITHIN, type TextPlan } from '../core/field-api.ts';
-import { goesOnIn } from './code-boxes.ts';
+import { goesOnIn, mayBeDone } from './code-boxes.ts';
 import { label } from './refs.ts';
 import { isEditorRoot } from './roles.ts';
 import { isFull, isTextField, valueOf } from './state.ts';
@@ -32,7 +32,7 @@ interface Watch {
   moving?: boolean;
   /** The page has been waited for, so the next key is not held again. */
   rested?: boolean;
-  batch?: { since: number; length: number };
+  batch?: { since: number; before: number };
 }
 
 let entry: (Entry & Watch) | undefined;
@@ -92,8 +92,13 @@ function admit(state: Entry & Watch, event: Event): void {
   const { type, key } = event as KeyboardEvent;
   if (type === 'keyup') return void state.down--;
   const begins = state.down <= 0;
-  if (begins || !state.moving) state.thief = thiefOf(state);
-  if (state.thief) return;
+  const thief = begins || !state.moving ? thiefOf(state) : undefined;
+  if (thief) {
+    // The page may be about to give the focus back.
+    if (begins && type === 'keydown' && state.spreads && !state.rested && isAnswering()) state.held = true;
+    else state.thief = thief;
+    return;
+  }
   if (type !== 'keydown') return void (begins && state.taken++);
   state.held = begins && comesTooSoon(state);
   if (state.held) return;
@@ -122,18 +127,23 @@ function standsIn(other: Element, field: Element): boolean {
   return !field.isConnected || (valueOf(field) !== '' && valueOf(field) === valueOf(other));
 }
 
+const isAnswering = (): boolean => work.frames > 0 || promptTimers().length > 0;
+
 function promptTimers(): number[] {
   return [...work.timers.values()].filter((delay) => delay <= PROMPT_TIMER);
 }
 
-/** Keys that come in one batch leave the page no task between them, so a batch goes on only while it needs none. */
+/**
+ * Keys that come in one batch leave the page no task between them, so a batch goes on only while it needs none. Single
+ * keys overtake timers too, which matters where the page may be about to move the focus or the caret.
+ */
 function comesTooSoon(state: Entry & Watch): boolean {
-  const box = state.boxes.at(-1) as Element;
-  if (state.rested || !state.spreads) return false;
-  const answering = work.frames > 0 || promptTimers().length > 0;
-  if (!state.batched) return answering && isFull(box);
+  const box = state.boxes.at(-1);
+  if (state.rested || !state.spreads || !box || !isTextField(box)) return false;
+  const answering = isAnswering();
+  const { length } = box.value;
+  if (!state.batched) return answering && (mayBeDone(box) || (box.selectionEnd ?? length) < length);
   const now = performance.now();
-  const length = (valueOf(box) ?? '').length - state.taken;
-  const { since, length: steady } = (state.batch ??= { since: now, length });
-  return answering || length !== steady || isFull(box) || now - since > BATCH_WITHIN;
+  const { since, before } = (state.batch ??= { since: now, before: length - state.taken });
+  return answering || length !== before + state.taken || isFull(box) || now - since > BATCH_WITHIN;
 }
