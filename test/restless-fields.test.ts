@@ -49,12 +49,14 @@ describe('keys', () => {
   });
 
   test('stop at a dialog', async () => {
-    await open(`<input id=f oninput="value.length % 3 || alert('Look')">`);
+    await open(`<input id=f oninput="value.length % 3 || alert('Look')"><input id=g oninput="setTimeout(alert)">`);
     await fails('dialog', 'type', '#f', 'abcdefgh');
     await ok('dialog', 'accept');
     expect(await ok('type', '#f', '123')).toContain('alert "Look" is open');
     await ok('dialog', 'accept');
     expect(await seen('f.value')).toBe('abc123');
+    await fails('dialog', 'type', '#g', 'abcdefgh');
+    await ok('dialog', 'accept');
   });
 });
 
@@ -77,6 +79,14 @@ test('fill lets a debounce run before Enter, and says when a value waits for the
   expect(await ok('fill', '#c', '4')).not.toContain('is left');
 });
 
+test('a host is as enabled as its control, and an inert input takes no file', async () => {
+  await open(`<x-b id=b><template shadowrootmode=open><button disabled><slot></slot></button></template>Pay</x-b>
+    <div inert><input id=f type=file></div>`);
+  expect(await ok('is', 'enabled', '#b')).toBe('false');
+  expect((await run('upload', '#f', import.meta.path, '--wait', '0')).exitCode).toBe(1);
+  expect(await seen('f.files.length')).toBe(0);
+});
+
 test('no state is claimed for a control that has gone, or that the next page shows otherwise', async () => {
   await open(`<label><input id=a type=checkbox onclick="parentNode.remove(); return false">Gone</label>
     <label><input id=b type=checkbox onchange="location = '?b'">Lost</label>
@@ -88,6 +98,16 @@ test('no state is claimed for a control that has gone, or that the next page sho
   expect(await ok('check', '#c')).toStartWith('checked');
   await fails('not-selected', 'select', '#s', 'B');
   expect(await ok('select', '#j', 'B')).toContain('not known');
+});
+
+test('a multiple choice that closes after each click is replaced, and an option that it ignores fails', async () => {
+  await open(`<button id=b aria-expanded=false aria-controls=l onclick="show(true)">Some chosen</button>
+    <ul id=l role=listbox aria-multiselectable=true hidden><li role=option aria-selected=true>A<li role=option>B<li role=option>C</ul>
+    <script>show = (open) => (l.hidden = !(b.ariaExpanded = open))
+    l.onclick = ({ target }) => { if (target.textContent !== 'C') target.ariaSelected = target.ariaSelected !== 'true'; show(false) }</script>`);
+  await ok('select', '#b', 'B');
+  expect(await seen('[...l.children].map((each) => each.ariaSelected)')).toEqual(['false', 'true', null]);
+  await fails('not-selected', 'select', '#b', 'B', 'C');
 });
 
 test('a list may draw its options anew as one is chosen, and an unknown editor is said to be read in part', async () => {

@@ -47,12 +47,12 @@ async function chooseFromWidget(page: Page, document: PageDocument, id: number, 
   const wasOpen = state.open;
   const look = async (): Promise<ListState> => (state = await document.call('listState', [state.id], task));
   const chosen: string[] = [];
-  let multiple = false;
+  let selected: string[] | undefined;
   for (const text of wanted) {
     if (chosen.length > 0) await look();
     const option = await findInWidget(page, document, state, text);
     const { name } = option.element;
-    ({ multiple } = option);
+    selected = option.multiple;
     chosen.push(name);
     if (option.selected) continue;
     await click(page, pin(document, option));
@@ -68,25 +68,19 @@ async function chooseFromWidget(page: Page, document: PageDocument, id: number, 
   }
   const stays = async (): Promise<boolean> =>
     !document.frame.navigation.pending && (await look().catch(ignoring('stale', 'dialog', ...GONE)))?.open === true;
-  if (!multiple || !(await stays())) return chosen;
-  await dropOthers(page, document, state.id, chosen);
-  if (!wasOpen && (await stays())) await close(page, document, state);
-  return chosen;
-}
-
-async function dropOthers(page: Page, document: PageDocument, list: number, labels: string[]): Promise<void> {
-  const clicked = new Set<string>();
-  for (;;) {
-    const other = await page.retry(async () => {
-      const option = await document.call('findUnwanted', [list, labels], page.task);
-      if (!option || !clicked.has(option.element.name)) return option;
+  if (!selected) return chosen;
+  for (const other of selected.filter((label) => !chosen.includes(label))) {
+    await look();
+    const option = await findInWidget(page, document, state, other);
+    if (option.selected) await click(page, pin(document, option));
+    await page.retry(async () => {
+      if (!(await stays()) || !(await document.call('findOption', [state.id, other], task)).selected) return;
       const cause = `${elementText(option.element)} was clicked, and is still selected`;
       throw new PageError({ code: 'not-selected', cause, next: 'pagehand snapshot', passing: true });
     });
-    if (!other) return;
-    clicked.add(other.element.name);
-    await click(page, pin(document, other));
   }
+  if (!wasOpen && (await stays())) await close(page, document, state);
+  return chosen;
 }
 
 /** Escape may close the dialog around a list as well. */

@@ -64,14 +64,20 @@ export async function fill(page: Page, target: Target, given: string, options: F
   const secret = field.secret || options.secret === true;
   if (secret) rememberPassword(text);
   const pinned = pin(document, field);
-  if (kind === 'list') return { element, secret, value: (await select(page, pinned, [text])).chosen.join(', ') };
-  if (kind === 'toggle') {
-    await setChecked(page, pinned, parseSwitch(text, `the value for ${elementText(element)}`));
-    return { element, secret };
+  const filled: Filled = { element, secret };
+  if (kind === 'list' || kind === 'toggle') {
+    const done =
+      kind === 'list'
+        ? await select(page, pinned, [text])
+        : await setChecked(page, pinned, parseSwitch(text, `the value for ${elementText(element)}`));
+    page.afterSettling.push(async () => {
+      if (done.unconfirmed) filled.unconfirmed = true;
+      else if ('chosen' in done) filled.value = done.chosen.join(', ');
+    });
+    return filled;
   }
 
   const wanted = field.value ?? text;
-  const filled: Filled = { element, secret };
   /** Whether the field has the text. One that has left the page took it with it. */
   const took = async (value = wanted): Promise<boolean> => {
     if (kind === 'editor' && isDrawnEnd(value, wanted)) return (filled.partlyRead = true);

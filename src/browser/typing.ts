@@ -86,6 +86,8 @@ async function guardOtherFrames({ tab, task }: Page, document: PageDocument): Pr
     await task.within(GUARDED_WITHIN, Promise.allSettled(others.map((other) => other.call('refuseText', [], task))));
 }
 
+const keptBack = ({ verdict }: PageDocument): boolean => verdict?.outcome === 'missed';
+
 /** Says how they fared, unless the page can no longer be asked. */
 async function sendKeys(
   { tab, task }: Page,
@@ -97,18 +99,21 @@ async function sendKeys(
   let most = MOST_AT_ONCE;
   for (let sent = 0; ;) {
     const keys = characters.slice(sent, sent + most);
+    document.verdict = undefined;
     if (together) sent += await tab.keyboard.typeTogether(keys, task);
     else sent += await tab.keyboard.type(keys.join(''), task).then(() => keys.length);
     if (sent < characters.length) tab.requireResponsive();
     // A page that is being left answers only if it stays after all.
     const asked = document.call('typed', [], task).catch(ignoring('dialog', ...GONE));
     const typed = await (document.frame.navigation.pending ? task.within(LEFT_WITHIN, asked) : asked);
-    if (document.gone && sent < characters.length)
+    if (!typed && (keptBack(document) || (document.gone && sent < characters.length))) {
+      tab.requireResponsive();
       throw new PagehandError(
         'navigated',
         'the page was left before all of the text was typed',
         'pagehand snapshot -i',
       );
+    }
     // A page that held keys back is likely to do so again.
     most = typed?.held ? 2 : Math.min(most * 2, MOST_AT_ONCE);
     if (typed?.held) [sent, together] = [typed.taken, false];

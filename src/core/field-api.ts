@@ -74,8 +74,8 @@ export interface ListState extends Found {
 
 export interface Option extends Found {
   selected: boolean;
-  /** Its list takes several. */
-  multiple: boolean;
+  /** The labels of all that are selected, where the list takes several. */
+  multiple?: string[];
 }
 
 export interface ControlState {
@@ -118,8 +118,6 @@ export interface ChoosingApi {
   /** Of a list that may since have been named after its choice. */
   listState(id: number): ListState;
   findOption(list: number, wanted: string): Option;
-  /** An option of a multiple choice that is selected, and is none of these. */
-  findUnwanted(list: number, labels: string[]): Found | undefined;
   showsChoice(list: number, option: number, label: string): boolean;
   uploadState(locator: Locator): Found & { input?: { id: number; multiple: boolean } };
 }

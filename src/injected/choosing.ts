@@ -2,7 +2,7 @@
 import type { Implementation } from '../core/page-api.ts';
 import type { ChoosingApi } from '../core/field-api.ts';
 import { oneLine, truncate } from '../core/text.ts';
-import { requireEnabled, requireUsable } from './checks.ts';
+import { requireEnabled, requireNotInert, requireUsable } from './checks.ts';
 import { announceChange, fieldOf } from './editing.ts';
 import { clickables, identify, isLarge } from './identity.ts';
 import { wordsOf } from './names.ts';
@@ -82,6 +82,8 @@ export const choosing: Implementation<ChoosingApi> = {
 
   listState(id) {
     const list = listWith(id);
+    if (lastChosen && isOpen(list))
+      lastChosen = { labels: optionsOf(list).filter(isChosen).map(labelOf), words: wordsOf(list) };
     return {
       ...found(list),
       open: isOpen(list),
@@ -109,15 +111,12 @@ export const choosing: Implementation<ChoosingApi> = {
     }
     otherLabels = options.filter((each) => each !== option).map((each) => identify(each).name.toLowerCase());
     const multiple = isMultiple(option);
-    return { ...found(option), multiple, selected: (multiple || roleOf(list) !== 'combobox') && isChosen(option) };
-  },
-
-  findUnwanted(id, labels) {
-    const list = listWith(id);
-    const chosen = optionsOf(list).filter(isChosen);
-    lastChosen = { labels: chosen.map(labelOf), words: wordsOf(list) };
-    const other = chosen.find((option) => !labels.includes(labelOf(option)) && !isDisabled(option));
-    return other && found(other);
+    if (multiple) lastChosen = { labels: [], words: '' };
+    return {
+      ...found(option),
+      selected: (multiple || roleOf(list) !== 'combobox') && isChosen(option),
+      multiple: multiple ? options.filter((each) => isChosen(each) && !isDisabled(each)).map(labelOf) : undefined,
+    };
   },
 
   showsChoice(listId, optionId, text) {
@@ -131,6 +130,7 @@ export const choosing: Implementation<ChoosingApi> = {
     if (/^(listbox|radiogroup)$/.test(roleOf(list))) return false;
     // Closed, a multiple choice may say no more than how many it has.
     if (!option && lastChosen?.labels.includes(text) && lastChosen.words === wordsOf(list)) return true;
+    if (option && multiple && !namesWhole(wordsOf(list), text)) return false;
     const wanted = oneLine(text).toLowerCase();
     const shown = oneLine(valueOf(list) ?? '').toLowerCase();
     if (shown !== wanted && otherLabels.includes(shown) && !multiple) return false;
@@ -151,6 +151,7 @@ export const choosing: Implementation<ChoosingApi> = {
     );
     if (!input) return found(given);
     requireEnabled(input);
+    requireNotInert(input);
     arm(input, true);
     return { ...found(given), input: { id: idOf(input), multiple: input.multiple } };
   },
@@ -171,6 +172,15 @@ function chooseNative(select: HTMLSelectElement | HTMLInputElement, wanted: stri
 const listWith = (id: number): Element => peek(id) ?? fail('stale', 'the list is no longer in the page');
 const labelOf = (option: Element): string => truncate(identify(option).name, 100);
 const isMultiple = (option: Element): boolean => closest(option, (each) => matches(each, MULTIPLE)) !== undefined;
+
+function namesWhole(words: string, name: string): boolean {
+  const spaced = (text: string): string =>
+    ` ${text
+      .split(/[^\p{L}\p{N}]+/u)
+      .join(' ')
+      .trim()} `;
+  return spaced(words).includes(spaced(name));
+}
 
 function isOpen(list: Element): boolean {
   const expanded = list.getAttribute('aria-expanded');

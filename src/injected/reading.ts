@@ -4,13 +4,14 @@ import { CODE_EDITORS } from '../core/field-api.ts';
 import { hasArea } from '../core/rect.ts';
 import { MASK } from '../core/text.ts';
 import { choosing, chosenIn } from './choosing.ts';
+import { disabledPart } from './disabled.ts';
 import { fieldOf } from './editing.ts';
 import { fail } from './problem.ts';
 import { hasPhrase, locate, smallestHolders, textPattern } from './query.ts';
 import { failHidden } from './reach.ts';
 import { found, label } from './refs.ts';
 import { snapshot } from './snapshot.ts';
-import { isDisabled, isSecret, valueOf } from './state.ts';
+import { isSecret, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
 import { rootsIn } from './tree.ts';
 import { boxesOf, isRendered, isVisible } from './visibility.ts';
@@ -37,7 +38,7 @@ export const reading: Implementation<ReadingApi> = {
       case 'visible':
         return isVisible(element);
       case 'enabled':
-        return !isDisabled(element);
+        return !disabledPart(element);
       case 'expanded':
         return element.getAttribute('aria-expanded') === 'true';
       case 'checked':

@@ -4,6 +4,7 @@
  */
 import { BATCH_WITHIN, type TextPlan } from '../core/field-api.ts';
 import { goesOnIn, mayBeDone } from './code-boxes.ts';
+import { notify } from './notify.ts';
 import { label } from './refs.ts';
 import { isEditorRoot } from './roles.ts';
 import { isFull, isTextField, valueOf } from './state.ts';
@@ -54,6 +55,8 @@ export function expectText(field: Element | undefined, plan: TextPlan = {}): voi
 export async function resumeText(): Promise<Entry | undefined> {
   const state = entry;
   if (!state) return undefined;
+  const [box, focused] = [state.boxes.at(-1), focusedElement()];
+  if (box && focused && !box.isConnected && standsIn(focused, box)) state.boxes.splice(-1, 1, focused);
   const told = { ...state };
   if (state.held) {
     const { frames } = work;
@@ -63,7 +66,6 @@ export async function resumeText(): Promise<Entry | undefined> {
   }
   state.batch = undefined;
   // Keys that went to another frame were not seen here.
-  const focused = focusedElement();
   if (focused && isFrame(focused) && !state.code) told.thief ??= label(focused);
   return told;
 }
@@ -82,8 +84,12 @@ function onPointer({ isTrusted }: Event): void {
 function onEvent(event: Event): void {
   const state = entry;
   if (!state || !event.isTrusted) return;
-  if (!state.held && !state.thief) admit(state, event);
-  if (!state.held && !state.thief) return;
+  if (!state.held && !state.thief) {
+    admit(state, event);
+    if (!state.held && !state.thief) return;
+    // A dialog or a navigation may keep the daemon from asking.
+    notify({ news: 'input', verdict: { outcome: 'missed', cause: 'keys were kept back' } });
+  }
   event.preventDefault();
   event.stopImmediatePropagation();
 }
