@@ -38,13 +38,21 @@ test('a double click fails when its second half lands elsewhere', async () => {
   expect(await seen('got')).toEqual(['shifts', 'leaves', 'redrawn', 'redrawn', 'cell', 'ring']);
 });
 
+test('a click fails when the pointer itself disables or covers its target', async () => {
+  await open(`<p id=shy role=button onpointerenter="ariaDisabled = true">Send</p>
+    <p id=menu onclick="1" onmousedown="veil.hidden = false">Open</p><div id=veil hidden style="position:fixed;inset:0"></div>`);
+  await fails('disabled', 'click', '#shy', '--wait', '0.2');
+  await fails('click-lost', 'click', '#menu');
+  expect(await seen('got.filter(Boolean)')).toEqual([]);
+});
+
 test('what stays transparent under the pointer takes no click', async () => {
   await open(`<style>li span{opacity:0;transition:opacity .05s}li:hover span{opacity:1}.over{opacity:0;position:absolute;inset:0}</style>
-    <div style="opacity:0"><button id=ghost>Confirm</button> <input id=ghostly type=checkbox></div>
+    <div style="opacity:0"><button id=ghost>Confirm</button> <input id=ghostly></div>
     <li>Row <span><button id=fades>Edit</button></span></li>
     <p style="position:relative">Styled <input id=native type=checkbox class=over></p>`);
   expect(await refuses('hidden', 'click', '#ghost')).toContain('opacity: 0');
-  await refuses('hidden', 'check', '#ghostly');
+  await refuses('hidden', 'fill', '#ghostly', 'a');
   await each('click', '#fades', '#native');
   expect(await seen('got')).toEqual(['fades', 'native']);
 });
@@ -93,6 +101,7 @@ test('a reply tells of a scripted animation, of scrolling, and of going back wit
   expect(await ok('click', '#slide')).toContain('scrolled sideways to 30');
   expect(await ok('click', '#idle')).toContain('no effect seen');
   expect(await ok('click', '#up')).toContain('page scrolled to 0');
+  expect(await ok('press', 'PageDown')).toContain('page scrolled to');
 });
 
 describe('a sortable list', () => {

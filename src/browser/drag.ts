@@ -10,9 +10,10 @@ import { aim, confirm } from './pointer.ts';
 
 /** Pages begin a drag only after the pointer has gone some pixels. */
 const FIRST_MOVES = [4, 8, 14];
-const STEPS = 8;
-/** Libraries look under the pointer on a timer, so it lingers for some frames before it lets go. */
-const LINGERING = [1, 0, -1, 0, 1, 0];
+const STEP = 40;
+const STEPS = { fewest: 3, most: 8 };
+/** Libraries look under the pointer on a timer, so it lingers for up to this many rounds before it lets go. */
+const LINGERING = 3;
 
 export interface Dragged {
   element: ElementInfo;
@@ -32,8 +33,7 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
     const aimed = await aim(page, document, locator, 'drag');
     const watchers = [...new Set([end.document, document])];
     await Promise.all(watchers.map((each) => each.call('watchDrag', [each === end.document ? [end.id] : []], task)));
-    await mouse.move(aimed.point, task);
-    await mouse.down('left', task);
+    await Promise.all([mouse.move(aimed.point, task), mouse.down('left', task)]);
     if (aimed.element.role === 'iframe') return { ...aimed, document, watchers };
     await confirm(page, document, aimed.element).catch((error: unknown) => {
       mouse.abandon();
@@ -45,17 +45,21 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
   try {
     await start.document.call('holdPress', [], task);
     const heading = to.by === 'point' ? direction(start.point, to) : { x: 0.7, y: 0.7 };
-    for (const distance of FIRST_MOVES) await mouse.move(along(start.point, heading, distance), task);
+    for (const distance of FIRST_MOVES)
+      if (!mouse.isDragging) await mouse.move(along(start.point, heading, distance), task);
     // Aimed at only now, since a drop zone may show or move once the drag has begun.
     const { point, element } = await atEnd.onTarget(to.by === 'point' ? to : end, (document, locator) =>
       aim(page, document, locator, 'drop'),
     );
     const { at } = mouse;
     const way = { x: point.x - at.x, y: point.y - at.y };
-    for (let step = 1; step <= STEPS; step++) await mouse.move(along(at, way, step / STEPS), task);
-    for (const offset of LINGERING) {
-      await mouse.move({ x: point.x + offset, y: point.y }, task);
-      await end.document.call('nextFrame', [], task);
+    const steps = Math.min(Math.max(Math.ceil(Math.hypot(way.x, way.y) / STEP), STEPS.fewest), STEPS.most);
+    for (let step = 1; step <= steps; step++) await mouse.move(along(at, way, step / steps), task);
+    for (let round = 0; round < LINGERING && (await end.document.call('needsLingering', [round], task)); round++) {
+      for (const offset of [round % 2 ? -1 : 1, 0]) {
+        await mouse.move({ x: point.x + offset, y: point.y }, task);
+        await end.document.call('nextFrame', [], task);
+      }
     }
     const native = mouse.isDragging;
     await mouse.up('left', task);

@@ -71,6 +71,8 @@ export interface DragApi extends FileDropApi {
   watchDrag(ids: number[]): void;
   /** Waits out the timers that the press set, as a list needs that lifts an item only once it has been held. */
   holdPress(): void;
+  /** Whether the page may not have caught up with the pointer, after this many rounds over the target. */
+  needsLingering(rounds: number): boolean;
   dragOutcome(target: number): DragOutcome | undefined;
 }
 

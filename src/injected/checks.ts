@@ -1,10 +1,11 @@
 /** What must hold before an element is given input that needs no pointer. */
 import { disabledPart } from './disabled.ts';
+import { fadedBy } from './faded.ts';
 import { failForNow } from './problem.ts';
 import { coverOf, failHidden, failUnreachable, reach } from './reach.ts';
 import { label, mark } from './refs.ts';
 import { DIALOG_ROLES, roleOf } from './roles.ts';
-import { closest, contains, hasAttribute, parentOf } from './tree.ts';
+import { closest, contains, focusedElement, hasAttribute, matches, parentOf } from './tree.ts';
 import { hiddenBy, isRendered } from './visibility.ts';
 
 export function requireEnabled(element: Element): void {
@@ -27,9 +28,16 @@ export function requireUsable(element: Element): void {
   requireEnabled(element);
   if (obstacle) return;
   const { point, cover } = reach(element, [element]);
-  if (point) return;
+  if (point) return requireUnfaded(element);
   const layer = cover && coverOf(cover, element);
   const isLayer = !layer || DIALOG_ROLES.has(roleOf(layer)) || getComputedStyle(layer).position === 'fixed';
   const isLarge = layer && !contains(layer, element) && layer.clientHeight > element.clientHeight * 4 + 40;
   if (isLayer || isLarge || closest(element, (each) => hasAttribute(each, 'inert'))) failUnreachable(element, cover);
+}
+
+/** A field in a part that has faded out is a closed form's, or a trap for robots. Focus may be what shows a link. */
+function requireUnfaded(element: Element): void {
+  const takesText = matches(element, 'input,select,textarea,[contenteditable],iframe') && element !== focusedElement();
+  const obstacle = takesText ? fadedBy(element) : undefined;
+  if (obstacle && obstacle.culprit !== element) failHidden(element, obstacle);
 }

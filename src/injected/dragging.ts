@@ -17,6 +17,8 @@ interface Watch {
   stop: AbortController;
   traces: Traces;
   selection: string;
+  /** `work.scheduled` as the drag began. */
+  scheduled: number;
   dropped?: Element;
   reacted: boolean;
   onCanvas: boolean;
@@ -36,6 +38,7 @@ export const dragging: Implementation<DragApi> = {
       stop: new AbortController(),
       traces,
       selection: String(getSelection()),
+      scheduled: work.scheduled,
       reacted: false,
       onCanvas: false,
       draggable: false,
@@ -73,6 +76,9 @@ export const dragging: Implementation<DragApi> = {
     // A framework draws the lifted item a task later.
     await nextTask();
   },
+
+  needsLingering: (rounds) =>
+    watching !== undefined && (work.scheduled > watching.scheduled || (rounds === 0 && watching.traces.stirred)),
 
   dragOutcome(target) {
     const state = watching;

@@ -1,5 +1,6 @@
 /** Tests the target again as the real events arrive, and stops those that would land on something else. */
 import type { Gesture, Verdict } from '../core/pointer-api.ts';
+import { disabledPart } from './disabled.ts';
 import { clickables } from './identity.ts';
 import { notify } from './notify.ts';
 import { innerControl, receives } from './reach.ts';
@@ -8,6 +9,7 @@ import { label, pinned } from './refs.ts';
 import { whyNotRepeated } from './repeats.ts';
 import { roleOf } from './roles.ts';
 import { elementAt, matches, shadowOf } from './tree.ts';
+import { isUneventful } from './watch.ts';
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
 const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', ...CLICKS];
@@ -23,6 +25,8 @@ interface Expectation {
   blurred: boolean;
   /** A control within the element may take the input. */
   onInner: boolean;
+  /** It is to be pressed, and was enabled when it was aimed at. */
+  wasEnabled: boolean;
 }
 
 let expected: Expectation | undefined;
@@ -34,7 +38,8 @@ export function listen(): void {
 
 export function expect(id: number, element: Element, gesture: Gesture, onInner: boolean): void {
   listen();
-  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false, onInner };
+  const wasEnabled = gesture !== 'hover' && !disabledPart(element);
+  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false, onInner, wasEnabled };
 }
 
 export function release(): void {
@@ -48,10 +53,16 @@ export function verdict(final: boolean): Verdict {
   release();
   if (seen.outcome !== 'pressed') return seen;
   const opensOnPress = matches(element, '[aria-haspopup],[aria-expanded]');
-  const needsClick = NEEDS_CLICK.test(roleOf(element)) || (clickables.has(element) && redrawnAs(element));
-  if (gesture === 'drag' || opensOnPress || !needsClick) return { outcome: 'hit' };
+  if (gesture === 'drag' || opensOnPress || !needsClick(element, gesture)) return { outcome: 'hit' };
   const cause = `it ${element.isConnected ? 'moved, or was covered or disabled,' : 'was replaced'} between the press and the release`;
   return { outcome: blurred ? 'missed' : 'broken', cause };
+}
+
+function needsClick(element: Element, gesture: Gesture): boolean {
+  if (NEEDS_CLICK.test(roleOf(element))) return true;
+  if (clickables.has(element) && redrawnAs(element)) return true;
+  // What acts on the press alone has something to show for it.
+  return gesture === 'click' && (clickables.has(element) || matches(element, '[onclick]')) && isUneventful();
 }
 
 function decide(state: Expectation, next: Verdict): void {
@@ -104,12 +115,13 @@ function targetOf(event: Event): Element | null {
   return shadowOf(first) ? elementAt((event as MouseEvent).clientX, (event as MouseEvent).clientY) : first;
 }
 
-function whyMissed({ id, element, gesture, onInner }: Expectation, event: Event): string | undefined {
+function whyMissed({ id, element, gesture, onInner, wasEnabled }: Expectation, event: Event): string | undefined {
   const target = targetOf(event);
   if (!receives(element, target)) return `${target ? label(target) : 'something else'} came under the pointer`;
   // Rows show their buttons only once the pointer is over them.
   const inner = !onInner && gesture !== 'hover' && innerControl(element, target);
   if (inner) return `${label(inner)} came under the pointer`;
+  if (wasEnabled && disabledPart(element)) return 'it was disabled as the pointer came';
   try {
     pinned(id);
     return undefined;

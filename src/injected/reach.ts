@@ -43,6 +43,7 @@ export function failHidden(element: Element, obstacle: Obstacle | undefined = hi
   const ref = mark(element);
   let next = `pagehand why ${ref}`;
   if (properties.includes('backface-visibility')) next = 'turn it over first, by a hover or a click on its front';
+  else if (properties.includes('opacity')) next = `open or hover over the part that it belongs to; ${next}`;
   else if (properties.includes('overflow') && culprit.clientWidth > 0 && culprit.clientHeight > 0)
     next = `bring it in with the page's own control, such as Next or Show more, or try: pagehand scrollintoview ${ref}`;
   return failForNow('hidden', `${label(element)} is not visible: ${subject} ${reason}`, next);

@@ -8,17 +8,19 @@ import { found, idOf, label, labelWithRef } from './refs.ts';
 import { closest, elementAt, isFrame, matches, rootsIn } from './tree.ts';
 import { boxesOf, hiddenBy, isRendered, viewportRect } from './visibility.ts';
 import { arm } from './watch.ts';
-import { nextFrame, nextTask } from './work.ts';
+import { nextFrame, nextTask, work } from './work.ts';
 
 /** A screen's worth keeps a little of the last one in sight. */
 const SCREEN_SHARE = 0.9;
+/** The page hears within this many frames of what the wheel has scrolled. */
+const WHEEL_FRAMES = 2;
 
 export const scrolling: Implementation<ScrollingApi> = {
   scroll,
 
   async afterWheel() {
-    await nextFrame();
-    await afterScrolling();
+    for (let frames = 0; frames < WHEEL_FRAMES && !work.hasScrolled; frames++) await nextFrame();
+    await afterScrolling(false);
   },
 
   async scrollTo(locator) {
@@ -26,9 +28,11 @@ export const scrolling: Implementation<ScrollingApi> = {
     if (!isRendered(element)) failHidden(element);
     const target = found(element);
     arm();
+    const before = element.getBoundingClientRect();
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     const point = middleInSight(element) ?? failUnreachable(element, undefined);
-    await afterScrolling();
+    const { x, y } = element.getBoundingClientRect();
+    await afterScrolling(x !== before.x || y !== before.y);
     // A slide that a transform has moved out is where no scrolling leads.
     const obstacle = element.isConnected ? hiddenBy(element) : undefined;
     if (obstacle?.reason === 'clips it away')
@@ -47,8 +51,8 @@ function middleInSight(element: Element): Point | undefined {
 }
 
 /** Scroll listeners run with the next frame, and intersection observers in a task after it. */
-async function afterScrolling(): Promise<void> {
-  await nextFrame();
+async function afterScrolling(awaitsFrame: boolean): Promise<void> {
+  if (awaitsFrame) await nextFrame();
   await nextTask();
   await nextTask();
 }
@@ -84,7 +88,7 @@ async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'scr
     };
   }
   scroller.scrollBy({ left: distance.x, top: distance.y, behavior: 'instant' });
-  await afterScrolling();
+  await afterScrolling(scroller.scrollLeft !== before.x || scroller.scrollTop !== before.y);
   const at = { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
   return {
     moved: { x: Math.round(at.x - before.x), y: Math.round(at.y - before.y) },

@@ -3,7 +3,7 @@ import type { Changes, Settled } from '../core/page-api.ts';
 import { ChangeLog } from './changes.ts';
 import { model } from './model.ts';
 import { notify } from './notify.ts';
-import { panningChanges, panningEnded, stopWatchingPanning } from './panning.ts';
+import { panningChanges, panningEnded, stopWatchingPanning, watchScrollKeys } from './panning.ts';
 import { printLine } from './print.ts';
 import { noteLikeness } from './redrawn.ts';
 import { label, noteActedOn } from './refs.ts';
@@ -77,6 +77,7 @@ function onInvalid({ target }: Event): void {
 export function arm(element?: Element, expected = false): void {
   if (!armed) {
     work.listen();
+    watchScrollKeys();
     addEventListener('invalid', onInvalid, true);
     model.update();
     earlier = acted ? log : new ChangeLog();
@@ -99,6 +100,12 @@ export function arm(element?: Element, expected = false): void {
 export function hasArrived(element: Element): boolean {
   model.update();
   return log.added.some(({ owner }) => owner.element !== document.body && contains(owner.element, element));
+}
+
+/** Whether the action under way has changed no line so far. */
+export function isUneventful(): boolean {
+  model.update();
+  return log.isEmpty;
 }
 
 /** Whether the action under way put the element, or a part that holds it, into the DOM. */
@@ -160,7 +167,9 @@ function isAwaited(animation: Animation, target: Element): boolean {
   const length = Number(animation.effect?.getComputedTiming().endTime);
   if (animation instanceof CSSAnimation || animation instanceof CSSTransition) {
     const touched = [target, target.parentNode as Node].some((node) => mutated.has(node) || inserted.has(node));
-    return touched && length <= LONGEST_ANIMATION;
+    // With nothing else to show for the action, a class further up may be what set it off.
+    const restyled = (): boolean => log.isEmpty && closest(target, (each) => mutated.has(each)) !== undefined;
+    return (touched || restyled()) && length <= LONGEST_ANIMATION;
   }
   // A script animates without touching the DOM, and does the rest when that ends.
   if (animationsBefore.values().some((animated) => animated === target)) return false;

@@ -25,8 +25,12 @@ class Work {
   /** Those that the input itself set for later than an action waits. */
   readonly distantTimers = new Map<number, number>();
   frames = 0;
+  /** Counts all the timers and frames that the page asks for, routine ones too. */
+  scheduled = 0;
   /** A script has asked for a scroll, which shows only with the next frames. */
   askedToScroll = false;
+  /** The page has had a scroll event during the action. */
+  hasScrolled = false;
 
   #watching = false;
   #inInput = false;
@@ -49,7 +53,7 @@ class Work {
     this.distantTimers.clear();
     this.#inputTimers.clear();
     this.#repeats.clear();
-    this.askedToScroll = false;
+    this.askedToScroll = this.hasScrolled = false;
   }
 
   /** Waits for the timers, up to this long, that the input has set so far. Resolves to whether there were any. */
@@ -62,6 +66,7 @@ class Work {
 
   readonly #onScroll = (): void => {
     this.lastMotion = performance.now();
+    this.hasScrolled = true;
   };
 
   readonly #onInput = (): void => {
@@ -75,6 +80,7 @@ class Work {
     if (kind === 'clear') return this.#finish(Number(id));
     if (kind === 'scroll') this.askedToScroll = true;
     if (kind !== 'timer' && kind !== 'frame') return;
+    this.scheduled++;
     const now = performance.now();
     if (kind === 'frame') this.lastMotion = now;
     if (!this.#isCaused(`${kind} ${delay} ${size}`, MOST_REPEATS[kind], now)) return;
