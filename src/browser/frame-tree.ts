@@ -73,6 +73,7 @@ export class FrameTree {
     cdp.ended.on(() => {
       for (const frame of this.#frames.values()) if (frame.cdp === cdp) this.#clear(frame);
     });
+    if (root !== this.main) cdp.on('Inspector.targetCrashed', () => root.cdp === cdp && this.#crash(root));
     followNavigations(cdp, this);
 
     const { api, timerHook } = this.tab.browser.scripts;
@@ -116,6 +117,24 @@ export class FrameTree {
   #moveTo(frame: Frame, cdp: CdpSession): void {
     if (frame.cdp !== cdp) this.#clear(frame);
     frame.cdp = cdp;
+    frame.crashed = false;
+  }
+
+  #crash(frame: Frame): void {
+    const { tab } = this;
+    const refsIn = ({ document, children }: Frame): string[] => [
+      ...(document?.refs.values() ?? []),
+      ...children.flatMap(refsIn),
+    ];
+    frame.lostRefs = new Set(refsIn(frame));
+    for (const child of frame.children) this.#remove(child);
+    this.#clear(frame);
+    frame.crashed = true;
+    frame.navigation.stop();
+    const error = frame.crashError;
+    frame.cdp.failCalls(error);
+    tab.browser.activity.log('tab', tab, error.message);
+    tab.browser.activity.report(tab, { kind: 'note', text: error.message });
   }
 
   #addContext(context: Protocol.Runtime.ExecutionContextDescription, cdp: CdpSession): void {

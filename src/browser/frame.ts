@@ -3,7 +3,7 @@ import { ignore, PagehandError } from '../core/errors.ts';
 import { WORLD } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
 import type { PageDocument } from './document.ts';
-import { Navigation } from './navigation.ts';
+import { Navigation, shortUrl } from './navigation.ts';
 import type { Tab } from './tab.ts';
 
 export class Frame {
@@ -16,6 +16,10 @@ export class Frame {
   /** A handle on `document` in that world, asked for early so that it costs a snapshot no round trip. */
   documentHandle?: Promise<string | undefined>;
   detached = false;
+  /** Its process has died and the tab's has not. */
+  crashed = false;
+  /** The refs that its last crash took. */
+  lostRefs = new Set<string>();
 
   constructor(
     readonly tab: Tab,
@@ -29,15 +33,22 @@ export class Frame {
     return this.tab.frames.all.filter((frame) => frame.parent === this);
   }
 
+  get crashError(): PagehandError {
+    const cause = `the frame ${shortUrl(this.url)} has crashed, and what it held is lost`;
+    return new PagehandError('crashed', cause, 'pagehand reload');
+  }
+
   /** The frame's current document, once it has one. */
   async ready(task: Task): Promise<PageDocument> {
     const { tab } = this;
     tab.requireReadable();
     if (this.document) return this.document;
+    if (this.crashed) throw this.crashError;
     // Its answer comes after any context that was on its way. A document that never ran a script has no world yet.
     await tab.send(this.cdp, 'Page.createIsolatedWorld', { frameId: this.id, worldName: WORLD }, task).catch(ignore);
     const document = await tab.browser.activity.changed.until(() => {
       tab.requireResponsive();
+      if (this.crashed) throw this.crashError;
       if (this.detached) throw new PagehandError('document-gone', 'the frame has left the page', 'pagehand frames');
       return this.document;
     }, task);

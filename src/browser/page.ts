@@ -1,6 +1,6 @@
 import { GONE } from '../cdp/errors.ts';
 import { formatDuration } from '../core/duration.ts';
-import { hasCode, ignore, ignoring, PagehandError } from '../core/errors.ts';
+import { hasCode, ignore, PagehandError } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import type { Locator } from '../core/page-api.ts';
 import type { Target } from '../core/target.ts';
@@ -11,6 +11,7 @@ import { describing, requireUsableFrames } from './element.ts';
 import type { Frame } from './frame.ts';
 import { shortUrl } from './navigation.ts';
 import type { RefEntry } from './refs.ts';
+import { noteSilence, silenceError, surveyFrames, type Survey } from './silent-frames.ts';
 import type { Tab } from './tab.ts';
 
 const FIND_WITHIN = 5000;
@@ -20,6 +21,8 @@ const PAUSES = [0, 10, 20, 40, 70];
 const MARGIN = 150;
 /** One frame that does not answer must not hold up the others. */
 export const FRAME_WITHIN = 1500;
+/** What a frame gets even on the last try before the deadline. */
+const FRAME_AT_LEAST = 100;
 
 /** An element that has been found already, in its document. */
 export interface Pinned {
@@ -87,12 +90,16 @@ export class Page {
     return this.retry(async () => operation(await this.#ready(this.frame)));
   }
 
-  /** Runs `operation` on each frame that a search covers, and leaves out those that go or do not answer. */
+  /** Runs `operation` on each frame that a search covers, and says which of them gave no answer. */
+  survey<T>(operation: (document: PageDocument) => Promise<T>): Promise<Survey<T>> {
+    return this.#survey(this.inDocument(operation), this.#otherFrames, operation);
+  }
+
+  /** As `survey`, for a list that is of use in part. The reply names the frames that are left out. */
   async inEachDocument<T>(operation: (document: PageDocument) => Promise<T>): Promise<T[]> {
-    const first = this.inDocument(operation);
-    const others = this.#otherFrames.map((frame) => this.#inOtherFrame(frame, operation));
-    const results = await Promise.all([first, ...others]);
-    return results.filter((result, index) => index === 0 || result !== undefined) as T[];
+    const { results, silent } = await this.survey(operation);
+    noteSilence(silent, this.task);
+    return results;
   }
 
   /** Finds the target and runs `operation` on it, trying again while the page may yet put things right. */
@@ -145,20 +152,20 @@ export class Page {
     return frame.ready(this.task);
   }
 
+  /** A frame in another process may be too busy even to announce its document. */
   get #otherFrames(): Frame[] {
     return this.settings.frame === undefined
-      ? this.tab.frames.all.filter((frame) => frame.parent && frame.document)
+      ? this.tab.frames.all.filter(({ parent, document, cdp }) => parent && (document || cdp !== parent.cdp))
       : [];
   }
 
-  #inOtherFrame<T>(frame: Frame, operation: (document: PageDocument) => Promise<T>): Promise<T | undefined> {
-    return this.task.within(
-      FRAME_WITHIN,
-      frame
-        .ready(this.task)
-        .then(operation)
-        .catch(ignoring(...GONE)),
-    );
+  #survey<T>(
+    first: Promise<T>,
+    others: Frame[],
+    operation: (document: PageDocument) => Promise<T>,
+  ): Promise<Survey<T>> {
+    const patience = (): number => Math.min(FRAME_WITHIN, Math.max(FRAME_AT_LEAST, this.longPatience));
+    return surveyFrames(first, others, operation, patience, this.task);
   }
 
   async #attempt<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
@@ -177,8 +184,13 @@ export class Page {
       const unseen = await discoverShadowRoots(document, this.task);
       return (unseen || document !== first) && (await document.call('count', [query], this.task)) > 0 ? [document] : [];
     };
-    const others = query.by === 'point' ? [] : this.#otherFrames.map((frame) => this.#inOtherFrame(frame, holders));
-    const found = (await Promise.all([holders(first), ...others])).flatMap((each) => each ?? []);
+    const { results, silent } = await this.#survey(
+      holders(first),
+      query.by === 'point' ? [] : this.#otherFrames,
+      holders,
+    );
+    const found = results.flat();
+    if (found.length === 0 && silent.length > 0) throw silenceError(`whether anything matches ${typed}`, silent);
     if (found.length === 0)
       throw new PageError({
         code: 'not-found',

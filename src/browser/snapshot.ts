@@ -52,9 +52,10 @@ async function outline(
     children.map(async (child) => {
       const ref = document.refs.get(document.frameElements.get(child.id) ?? 0);
       if (!shown.has(ref)) return;
+      if (child.crashed) return void inner.set(ref, '(this frame has crashed; pagehand reload)');
       const nested = preparing
         .get(child)
-        ?.then((ready) => ready && outline(page, ready, options, undefined, true).catch(ignoring(...GONE)));
+        ?.then((ready) => ready && outline(page, ready, options, undefined, true).catch(ignoring('crashed', ...GONE)));
       const result =
         nested && (await task.within(FRAME_WITHIN * (1 + child.children.length) + children.length * 50, nested));
       omitted += result?.omitted ?? 0;
@@ -62,7 +63,7 @@ async function outline(
     }),
   );
   const text = own.text.replace(FRAME_LINE, (line, indent: string, ref: string) => {
-    const content = inner.get(ref) ?? '(this frame did not answer; it may be loading)';
+    const content = inner.get(ref) ?? '(this frame did not answer; it may be busy or loading)';
     return content ? `${line}\n${content.replace(/^/gm, `${indent}  `)}` : line;
   });
   return { text, omitted };

@@ -1,5 +1,5 @@
 import type { CdpSession, Method, Params, Protocol, Result } from '../cdp/session.ts';
-import { ignore, PagehandError } from '../core/errors.ts';
+import { PagehandError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import type { Browser } from './browser.ts';
 import { Dialogs } from './dialogs.ts';
@@ -8,10 +8,10 @@ import { FrameTree } from './frame-tree.ts';
 import type { Frame } from './frame.ts';
 import { Keyboard } from './keyboard.ts';
 import { Mouse } from './mouse.ts';
+import { StuckScripts } from './stuck.ts';
 
 /** On a page with more frames than this, an action watches only those that the agent has looked into. */
 const FEW_FRAMES = 6;
-const PING_WITHIN = 1000;
 
 export class Tab {
   readonly targetId: string;
@@ -39,6 +39,7 @@ export class Tab {
   closed = false;
 
   readonly #blocked = new Set<(error: PagehandError) => void>();
+  readonly #stuck: StuckScripts;
   #unanswered = 0;
 
   constructor(
@@ -52,6 +53,7 @@ export class Tab {
     this.contextId = info.browserContextId;
     this.frames = new FrameTree(this);
     this.dialogs = new Dialogs(this);
+    this.#stuck = new StuckScripts(this);
     cdp.on('Inspector.targetCrashed', () => this.#crash());
     cdp.on('Inspector.targetReloadedAfterCrash', () => (this.crashed = false));
     cdp.post('Inspector.enable', {});
@@ -137,29 +139,12 @@ export class Tab {
   /** A crashed page can be left, and so can one that is stuck in a script, once that has been ended. */
   async makeNavigable(task: Task): Promise<void> {
     if (!this.crashed) this.requireResponsive();
-    if (this.#unanswered === 0 || !(await this.endStuckScript(task))) return;
-    const drawn = this.frames.main.document?.call('nextFrame', [], task).then(
-      () => true,
-      () => true,
-    );
-    if (!drawn || (await task.within(PING_WITHIN, drawn))) return;
-    // It has begun again, and would hold up the next page in the same process.
-    this.cdp.post('Page.crash', {});
-    await this.browser.activity.changed.until(() => this.crashed || this.closed, task);
+    await this.#stuck.clearWay(task, this.#unanswered > 0);
   }
 
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
-  async endStuckScript(task: Task): Promise<boolean> {
-    if (!this.isResponsive || this.frames.main.navigation.pending) return false;
-    if (
-      await task.within(
-        PING_WITHIN,
-        this.cdp.request('Runtime.getIsolateId', {}).catch(() => true),
-      )
-    )
-      return false;
-    await task.within(PING_WITHIN, this.cdp.request('Runtime.terminateExecution', {}).catch(ignore));
-    return true;
+  endStuckScript(task: Task): Promise<boolean> {
+    return this.#stuck.end(task);
   }
 
   /** Has the tab's documents watch for what the coming input causes. `but` is about to do so itself. */
@@ -192,7 +177,9 @@ export class Tab {
     const error = this.#obstacle as PagehandError;
     this.cdp.failCalls(error);
     this.browser.activity.log('tab', this, 'crashed');
-    this.browser.activity.report(undefined, { kind: 'tab', text: error.message, tab: this.id, event: 'crashed' });
+    if (!this.#stuck.crashing)
+      this.browser.activity.report(undefined, { kind: 'tab', text: error.message, tab: this.id, event: 'crashed' });
+    this.#stuck.crashing = false;
   }
 }
 

@@ -1,0 +1,124 @@
+/** Getting a tab away from a script that does not end. */
+import type { CdpSession } from '../cdp/session.ts';
+import { ignore } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import type { Tab } from './tab.ts';
+
+const PING_WITHIN = 1000;
+/** For a page that has not failed to answer before, and may only be hard at work. */
+const STUCK_AFTER = 2000;
+
+export class StuckScripts {
+  /** The page is being crashed on purpose, which is no news. */
+  crashing = false;
+
+  /** Since when the pending navigation has been waiting for the page, and not for a server. */
+  #pagesTurnSince?: number;
+  #departures = 0;
+
+  constructor(private readonly tab: Tab) {
+    const { cdp, dialogs } = tab;
+    const pagesTurn = (): void => void (this.#pagesTurnSince = performance.now());
+    const isOurs = (requestId: string): boolean => requestId === tab.frames.main.navigation.pending?.loaderId;
+    // `beforeunload` runs before the request, and `pagehide` after the response.
+    cdp.on('Page.frameStartedNavigating', ({ frameId, navigationType }) => {
+      if (frameId === tab.targetId && !/sameDocument/i.test(navigationType)) pagesTurn();
+    });
+    cdp.on('Network.requestWillBeSent', ({ requestId }) => {
+      if (isOurs(requestId)) this.#pagesTurnSince = undefined;
+    });
+    cdp.on('Network.responseReceived', ({ requestId }) => isOurs(requestId) && pagesTurn());
+    dialogs.closed.on(() => this.#pagesTurnSince !== undefined && pagesTurn());
+  }
+
+  /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
+  async end(task: Task, patience = PING_WITHIN): Promise<boolean> {
+    const { cdp, frames } = this.tab;
+    // While a navigation is pending, the browser holds the question back.
+    const canTell = (): boolean => this.tab.isResponsive && !frames.main.navigation.pending;
+    if (!canTell() || (await answers(cdp, patience, task)) || !canTell()) return false;
+    await terminate(cdp, task);
+    return true;
+  }
+
+  /** Clears the way for the navigation that a command is about to start, and keeps it clear until that arrives. */
+  async clearWay(task: Task, hasMissedCalls: boolean): Promise<void> {
+    const { tab } = this;
+    task.waitingFor = 'the page to answer; a script may be keeping it busy';
+    if (this.#heldFor !== undefined) await this.#release(task);
+    // This cannot run beside the navigation: once the response is in, no call reaches a page that was stuck before it.
+    else if (hasMissedCalls || tab.frames.main.navigation.count > 0 || tab.url !== 'about:blank')
+      await this.#endForGood(task, hasMissedCalls ? PING_WITHIN : STUCK_AFTER);
+    this.#watchDeparture(task).catch(ignore);
+  }
+
+  async #endForGood(task: Task, patience: number): Promise<void> {
+    const { tab } = this;
+    if (!(await this.end(task, patience))) return;
+    this.#tell('a script kept the page from answering, and was ended');
+    const drawn = tab.frames.main.document?.call('nextFrame', [], task).then(
+      () => true,
+      () => true,
+    );
+    if (!drawn || (await task.within(PING_WITHIN, drawn))) return;
+    // It has begun again, and would hold up the next page in the same process.
+    this.crashing = true;
+    tab.cdp.post('Page.crash', {});
+    await tab.browser.activity.changed.until(() => tab.crashed || tab.closed, task);
+  }
+
+  /** How long the page has been holding up a navigation, if it is. */
+  get #heldFor(): number | undefined {
+    const { isResponsive, frames } = this.tab;
+    const since = isResponsive && frames.main.navigation.pending?.loaderId ? this.#pagesTurnSince : undefined;
+    return since === undefined ? undefined : performance.now() - since;
+  }
+
+  async #watchDeparture(task: Task): Promise<void> {
+    const { navigation } = this.tab.frames.main;
+    const { current } = navigation;
+    const departure = ++this.#departures;
+    for (;;) {
+      await task.sleep(PING_WITHIN / 4);
+      if (departure !== this.#departures || navigation.current !== current || !navigation.pending) return;
+      if (this.#heldFor !== undefined) await this.#release(task);
+    }
+  }
+
+  /** Waits for the page to let the navigation go on, and ends its script if it does not. */
+  async #release(task: Task): Promise<void> {
+    const { tab } = this;
+    const since = this.#pagesTurnSince;
+    const movedOn = (): boolean => this.#heldFor === undefined || this.#pagesTurnSince !== since;
+    const movesOnWithin = (ms: number): Promise<boolean | undefined> =>
+      tab.browser.activity.changed.until(movedOn, task, ms);
+    if ((await movesOnWithin(Math.max(0, STUCK_AFTER - (this.#heldFor ?? 0)))) || movedOn()) return;
+    const { waitingFor, remedy } = task;
+    const letGo = `the page in ${tab.id} to let go; a script is keeping it busy`;
+    task.waitingFor = letGo;
+    task.remedy = `pagehand tab close ${tab.id}, then open the page again`;
+    // This call interrupts a script. A process that is only slow to start answers it late, and must not lose its first script.
+    await task.race(tab.cdp.request('Performance.getMetrics', {}).catch(ignore));
+    if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
+      this.#tell('a script kept the page from being left, and was ended');
+      await Promise.all([...new Set(tab.frames.all.map(({ cdp }) => cdp))].map((cdp) => terminate(cdp, task)));
+      // The next handler gets its own time.
+      if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) this.#pagesTurnSince = performance.now();
+    }
+    task.remedy = remedy;
+    if (task.waitingFor === letGo) task.waitingFor = waitingFor;
+  }
+
+  #tell(text: string): void {
+    this.tab.browser.activity.report(this.tab, { kind: 'note', text });
+  }
+}
+
+async function answers(cdp: CdpSession, patience: number, task: Task): Promise<boolean> {
+  const asking = cdp.request('Runtime.getIsolateId', {}).catch(() => true);
+  return (await task.within(patience, asking)) !== undefined;
+}
+
+async function terminate(cdp: CdpSession, task: Task): Promise<void> {
+  await task.within(PING_WITHIN, cdp.request('Runtime.terminateExecution', {}).catch(ignore));
+}
