@@ -2,8 +2,9 @@ import { beforeAll, describe, expect, test } from 'bun:test';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { createInterface } from 'node:readline';
 import { sessionPaths } from '../src/core/paths.ts';
+import { VERSION } from '../src/core/version.ts';
 import { BIN, cli } from './support/cli.ts';
 import { serve } from './support/site.ts';
 
@@ -143,12 +144,20 @@ describe('in a session', () => {
   });
 
   /** The daemon's first answer to these lines, if it gives one. */
-  const onTheWire = (...lines: string[]): Promise<string> => {
+  const onTheWire = async (...lines: string[]): Promise<string> => {
     const socket = connect(sessionPaths(home, 'default').socket);
     socket.write(lines.map((line) => `${line}\n`).join(''));
-    socket.once('data', () => socket.end());
-    return text(socket);
+    for await (const line of createInterface(socket)) if (JSON.parse(line).id !== 0) return (socket.end(), line);
+    return '';
   };
+
+  test('a daemon shows that it is alive for as long as a command takes', async () => {
+    const socket = connect(sessionPaths(home, 'default').socket);
+    socket.write(`${JSON.stringify({ id: 1, version: VERSION, argv: ['wait', '1m'], cwd, env, output: 'stream' })}\n`);
+    const lines = createInterface(socket)[Symbol.asyncIterator]();
+    for (let beats = 0; beats < 2; beats++) expect(JSON.parse((await lines.next()).value).id).toBe(0);
+    socket.destroy();
+  });
 
   test('a line that is no request ends only its own connection', async () => {
     expect(await onTheWire('{"id":1,"argv":7}')).toBe('');

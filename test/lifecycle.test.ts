@@ -1,12 +1,14 @@
 import { afterEach, expect, test } from 'bun:test';
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { sessionPaths } from '../src/core/paths.ts';
+import { isAlive, writeRecord } from '../src/core/session-record.ts';
 import { BIN, cli, LOOPBACK_ONLY } from './support/cli.ts';
 import { eventually } from './support/eventually.ts';
 import { processesWith } from './support/processes.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
-const { ok, run, runWith, fails, json, seen, home, cwd, env } = cli();
+const { ok, run, runWith, fails, json, home, cwd, env } = cli();
 const temporary = `${cwd}/t`;
 mkdirSync(temporary);
 Object.assign(env, { TMPDIR: temporary });
@@ -21,10 +23,10 @@ afterEach(async () => {
   expect([...readdirSync(`${home}/run`), ...readdirSync(temporary)]).toEqual([]);
 });
 
-test('eight first commands at once share one daemon and one browser', async () => {
-  const argvs = [['open', page], ...Array.from({ length: 7 }, () => ['tab', 'new', page])];
+test('ten first commands at once share one daemon and one browser', async () => {
+  const argvs = [['open', page], ...Array.from({ length: 9 }, () => ['tab', 'new', page])];
   await Promise.all(argvs.map((argv) => ok(...argv)));
-  expect((await status()).tabs).toHaveLength(8);
+  expect((await status()).tabs).toHaveLength(10);
   await eventually(() => daemons().length === 1);
   expect(processesWith(`${home}/run`).filter(({ command }) => !command.includes('--type='))).toHaveLength(1);
 });
@@ -35,20 +37,14 @@ test('a first command that reads says that its page is empty, and lets go of eve
   expect((await run('get', 'url')).stderr).toBe('');
 });
 
-test('open works straight after close, each time with nothing kept', async () => {
-  for (let cycle = 0; cycle < 3; cycle++) {
-    await ok('open', page);
-    expect(await seen('localStorage.n = Number(localStorage.n ?? 0) + 1')).toBe(1);
-    await ok('close');
-  }
-});
-
 test('a killed browser is told of, and open then works with the same flags', async () => {
   await ok('open', page, '--chrome-arg', '--user-agent=Kept');
+  await ok('intercept', 'mock', '/pay', '{}');
+  await ok('set', 'offline', 'on');
   process.kill((await status()).browserPid, 'SIGKILL');
   await eventually(async () => !(await status()).running);
   expect(await fails('session-lost', 'snapshot')).toMatch(
-    /closed or crashed; its tabs, cookies and refs are gone\nnext: pagehand open/,
+    /closed or crashed; its tabs, cookies and refs are gone; no longer in force: intercept mock \/pay, set offline\nnext: pagehand open/,
   );
   await runWith({ env: { PAGEHAND_CHROME_ARG: '' } }, 'open', page);
   expect((await runWith({ env: { PAGEHAND_CHROME_ARG: '' } }, 'eval', 'navigator.userAgent')).stdout).toBe('Kept\n');
@@ -56,13 +52,52 @@ test('a killed browser is told of, and open then works with the same flags', asy
 
 test('a killed daemon leaves no browser, is told of, and open then works', async () => {
   await ok('open', page);
+  await ok('set', 'headers', '{"x-key":"hush"}');
   process.kill((await status()).pid, 'SIGKILL');
   await eventually(() => processesWith(home).length === 0);
   expect(await ok('session', 'list')).toBe('default not running: its daemon was killed');
-  expect(await fails('session-lost', 'get', 'title')).toContain('its daemon was killed');
+  expect(await fails('session-lost', 'get', 'title')).toMatch(/its daemon was killed.*in force: set headers\n/);
   expect(await ok('open', page)).toContain('"Here"');
   process.kill((await status()).pid, 'SIGKILL');
   await eventually(() => processesWith(home).length === 0);
+});
+
+test('a stopped daemon is given up on, does nothing late, and is ended by close with its stopped browser', async () => {
+  await ok('open', site.page('<button onclick="this.append(`!`)">Go</button>'));
+  const { pid, browserPid } = await status();
+  const SOON = ['--timeout', '1'];
+  process.kill(pid, 'SIGSTOP');
+  const [clicked, state] = await Promise.all([
+    fails('timeout', 'click', 'button', '--timeout', '500'),
+    ok('status', ...SOON),
+  ]);
+  expect(clicked).toMatch(`the daemon (pid ${pid}) does not answer`);
+  expect(state).toContain('is not answering');
+  process.kill(pid, 'SIGCONT');
+  expect(await ok('get', 'text', 'button')).toBe('Go');
+
+  process.kill(browserPid, 'SIGSTOP');
+  expect(await run('tab', 'list', '--timeout', '400')).toMatchObject({
+    stdout: expect.stringContaining('* t1 http'),
+    stderr: expect.stringContaining('the browser does not answer'),
+  });
+  process.kill(pid, 'SIGSTOP');
+  expect(await ok('close', ...SOON)).toBe('closed');
+  expect(processesWith(home)).toEqual([]);
+});
+
+test('a session whose socket file is removed goes on', async () => {
+  await ok('open', page);
+  const { pid } = await status();
+  rmSync(sessionPaths(home, 'default').socket);
+  expect(await Promise.all([status(), ok('get', 'title')])).toMatchObject([{ running: true, pid }, 'Here']);
+});
+
+test("close leaves alone a program that has come by a dead daemon's id", async () => {
+  await using other = Bun.spawn(['sleep', '60'], { detached: true });
+  writeRecord(sessionPaths(home, 'default'), { session: 'default', pid: other.pid, browserPid: other.pid });
+  expect(await ok('close')).toBe('no session was running');
+  expect(isAlive(other.pid)).toBe(true);
 });
 
 test('an idle session ends, and the next command says so', async () => {

@@ -1,11 +1,14 @@
 /** What a client does when no daemon answers for it: start one, or run the command itself. */
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { DaemonLink, type Handlers } from '../core/daemon-link.ts';
+import { readWay } from '../commands/way-words.ts';
+import { askDaemon, DaemonLink, type Handlers } from '../core/daemon-link.ts';
 import { PagehandError } from '../core/errors.ts';
 import { privateDir, unusableFolder } from '../core/files.ts';
 import type { Settings } from '../core/flags.ts';
 import { homeDir, sessionPaths, type SessionPaths } from '../core/paths.ts';
+import { DAEMON_ENTRY, liveRecord } from '../core/processes.ts';
 import { bunCommand } from '../core/runtime.ts';
+import { sessionName } from '../core/session-name.ts';
 import { readSettings } from '../core/settings.ts';
 import { Task } from '../core/task.ts';
 import { completeUrl } from '../core/url.ts';
@@ -14,6 +17,8 @@ import type { Caller, Elsewhere, Reply } from '../core/wire.ts';
 import { refuse } from '../daemon/render.ts';
 
 const START_WITHIN = 20_000;
+/** For a daemon that is starting, or whose socket file was removed, to listen. */
+const LISTEN_WITHIN = 3000;
 const POLL_EVERY = 4;
 /** A daemon that found the lock taken is started again after this, in case the holder was only leaving. */
 const RESPAWN_AFTER = 500;
@@ -30,9 +35,29 @@ export async function runLocally(argv: string[], caller: Caller, handlers: Handl
   return 'exitCode' in understood ? understood : respond(understood, { stdin: async () => '', ...handlers, caller });
 }
 
+/** For a request that the daemon did not answer, whether it has gone or is stuck. */
 export async function daemonLost(argv: string[], caller: Caller): Promise<Reply> {
-  const cause = 'the daemon ended before it replied, so the command may or may not have been done';
-  return refuse(new PagehandError('daemon-lost', cause, 'pagehand open <url>'), argv, caller);
+  const understood = (await pipeline()).understand(argv, caller);
+  if ('exitCode' in understood) return understood;
+  const { session = 'default' } = understood.settings;
+  const paths = sessionPaths(homeDir(caller), session);
+  const { scope, effect } = understood.command;
+  // Where a config file names the session, it may have been another one's daemon that did not answer.
+  const asksAgain = scope === 'daemon' && session !== sessionName(argv, caller);
+  const reply = asksAgain ? await askDaemon(paths, argv, caller) : undefined;
+  if (reply) return reply;
+  const asked = liveRecord(paths) ?? liveRecord(sessionPaths(paths.home, sessionName(argv, caller)));
+  const needsNoDaemon = scope === 'daemon' || (scope === 'none' && !readWay(argv, caller));
+  if (needsNoDaemon && (effect === 'read' || understood.name === 'close')) return runLocally(argv, caller, {});
+  const unknown = 'so the command may or may not have been done';
+  const error = asked
+    ? new PagehandError(
+        'timeout',
+        `the daemon (pid ${asked.pid}) does not answer, ${unknown}`,
+        `try again, or end it with: pagehand close${asked.session === 'default' ? '' : ` --session ${asked.session}`}`,
+      )
+    : new PagehandError('daemon-lost', `the daemon ended before it replied, ${unknown}`, 'pagehand open <url>');
+  return refuse(error, argv, caller);
 }
 
 export type Started = DaemonLink | Reply | Elsewhere;
@@ -51,13 +76,24 @@ export async function startDaemon(
   if ('exitCode' in understood) return understood;
   const wanted = understood.settings.session ?? 'default';
   if (wanted !== session) return { elsewhere: wanted };
-  if ('command' in understood && /none|daemon/.test(understood.command.scope))
-    return runLocally(argv, caller, handlers);
+  const scope = 'command' in understood ? understood.command.scope : undefined;
+  const late = scope === 'daemon' ? await linkOnceListening(sessionPaths(homeDir(caller), session)) : undefined;
+  if (scope === 'none' || scope === 'daemon') return late ?? runLocally(argv, caller, handlers);
   try {
     return await spawnAndConnect(session, caller, early);
   } catch (error) {
     return refuse(error, argv, caller);
   }
+}
+
+async function linkOnceListening(paths: SessionPaths): Promise<DaemonLink | undefined> {
+  const deadline = performance.now() + LISTEN_WITHIN;
+  while (liveRecord(paths) && performance.now() < deadline) {
+    const link = await DaemonLink.open(paths);
+    if (link) return link;
+    await Bun.sleep(POLL_EVERY);
+  }
+  return undefined;
 }
 
 /** The settings of an `open <url>` that is plainly right, which need not wait for the catalog to load. */
@@ -108,7 +144,7 @@ function spawnDaemon(paths: SessionPaths, session: string, env: Caller['env']): 
   try {
     // It inherits no handle of ours, or a caller that reads our output would wait for the daemon too.
     const daemon = Bun.spawn({
-      ...bunCommand('src/daemon/main.ts', [paths.home, session], env),
+      ...bunCommand(DAEMON_ENTRY, [paths.home, session], env),
       stdio: ['ignore', log, log],
       detached: true,
     });

@@ -2,10 +2,14 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { askDaemon } from '../core/daemon-link.ts';
 import { PagehandError } from '../core/errors.ts';
 import { sessionPaths, type SessionPaths } from '../core/paths.ts';
-import { FLAGS_SUFFIX, flagsFile, isAlive, listRecords, readRecord } from '../core/session-record.ts';
+import { endProcesses } from '../core/processes.ts';
+import { FLAGS_SUFFIX, flagsFile, listRecords } from '../core/session-record.ts';
+import { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
 import { sweep } from '../launch/sweep.ts';
 import { command, group } from './define.ts';
+
+const END_WITHIN = 10_000;
 
 interface Closing {
   session: string;
@@ -18,22 +22,24 @@ function forget(paths: SessionPaths): void {
   for (const path of [paths.record, flagsFile(paths)]) rmSync(path, { force: true });
 }
 
-/** What a daemon that was killed left behind. */
-function clearAway(paths: SessionPaths): void {
-  const record = readRecord(paths.record);
-  // One that lives and does not answer is only just starting.
-  if (!record || (!record.ended && isAlive(record.pid))) return;
+/** Ends a daemon that does not answer, and removes what that or a killed one left. Returns whether it was alive. */
+async function clearAway(paths: SessionPaths): Promise<boolean> {
+  if (!existsSync(paths.record)) return false;
+  // The command's own time may have gone on waiting for an answer.
+  using task = new Task(END_WITHIN);
+  const wasAlive = await endProcesses(paths, task);
   sweep(paths);
   for (const path of [paths.socket, paths.log, paths.lock]) rmSync(path, { force: true });
+  return wasAlive;
 }
 
 async function closeOther(home: string, session: string, caller: Caller): Promise<Closing> {
   const paths = sessionPaths(home, session);
   const reply = await askDaemon(paths, ['close', '--all=false', '--json', `--session=${session}`], caller);
-  if (!reply) clearAway(paths);
+  const wasRunning = reply !== undefined || (await clearAway(paths));
   forget(paths);
   const problem = reply?.exitCode ? (JSON.parse(reply.stdout) as Closing['problem']) : undefined;
-  return { session, wasRunning: reply !== undefined, problem };
+  return { session, wasRunning, problem };
 }
 
 export const lifecycle = group({
@@ -45,12 +51,13 @@ export const lifecycle = group({
         'Returns once the browser and the daemon are gone. A browser that Pagehand did not start is only let go of.',
       scope: 'daemon',
       effect: 'act',
-      async run(_, { host, paths, settings, caller }) {
+      async run(_, { host, paths, settings, caller, note }) {
         const own = settings.session ?? 'default';
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
         const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
         const unreleased = await host?.stop();
-        if (!host) clearAway(paths);
+        const killed = !host && (await clearAway(paths));
+        if (killed) note('the daemon did not answer, so it was killed');
         forget(paths);
         // A session that was lost has only its flags left.
         if (settings.all && existsSync(paths.runDir))
@@ -59,7 +66,7 @@ export const lifecycle = group({
         host?.leaving.emit();
 
         const problem = unreleased && { error: unreleased.message, next: unreleased.next };
-        closings.unshift({ session: own, wasRunning: host !== undefined, problem });
+        closings.unshift({ session: own, wasRunning: host !== undefined || killed, problem });
         const problems = closings.flatMap((each) => each.problem ?? []);
         if (problems[0])
           throw new PagehandError('not-released', problems.map(({ error }) => error).join('; '), problems[0].next);

@@ -3,6 +3,7 @@ import { shortUrl } from '../browser/navigation.ts';
 import { askDaemon } from '../core/daemon-link.ts';
 import { kebabCase } from '../core/flags.ts';
 import { sessionPaths, type SessionPaths } from '../core/paths.ts';
+import { liveRecord } from '../core/processes.ts';
 import { listRecords, readRecord } from '../core/session-record.ts';
 import { plural } from '../core/text.ts';
 import { VERSION } from '../core/version.ts';
@@ -10,16 +11,15 @@ import type { SessionHost } from '../session/host.ts';
 import { flagsToKeep } from '../session/launch-flags.ts';
 import { command, group } from './define.ts';
 
-/** A daemon that takes longer than this is listed as not answering. */
-const ANSWER_WITHIN = 5000;
-
 type State = ReturnType<typeof stateOf>;
 
 function stateOf(session: string, paths: SessionPaths, host: SessionHost | undefined) {
   if (!host?.current) {
     const record = host ? undefined : readRecord(paths.record);
-    const ended = host?.lost ?? (record && (record.ended ?? 'its daemon was killed'));
-    return { session, running: false as const, starting: host?.isStarting ?? false, ended };
+    /** The id of a daemon that is alive and does not answer. */
+    const stuckPid = record && !record.ended ? liveRecord(paths)?.pid : undefined;
+    const ended = host?.lost ?? (record && !stuckPid ? (record.ended ?? 'its daemon was killed') : undefined);
+    return { session, running: false as const, starting: host?.isStarting ?? false, ended, stuckPid };
   }
   const { browser, settings } = host.current;
   return {
@@ -43,7 +43,8 @@ function stateOf(session: string, paths: SessionPaths, host: SessionHost | undef
   };
 }
 
-function idleText({ starting, ended }: State & { running: false }): string {
+function idleText({ starting, ended, stuckPid }: State & { running: false }): string {
+  if (stuckPid) return `not answering: its daemon (pid ${stuckPid}) is busy or stuck, and close ends it`;
   return `${starting ? 'starting' : 'not running'}${ended ? `: ${ended}` : ''}`;
 }
 
@@ -95,15 +96,12 @@ export const status = group({
       summary: 'Every session, with its browser and its page. It starts nothing.',
       scope: 'daemon',
       effect: 'read',
-      run(_, { paths, caller, task }) {
+      run(_, { paths, caller }) {
         const names = listRecords(paths.home).map(({ session }) => session);
         const states = names.toSorted().map(async (session): Promise<State> => {
           const theirs = sessionPaths(paths.home, session);
-          const asking = askDaemon(theirs, ['status', '--json', `--session=${session}`], caller).then((reply) =>
-            reply ? (JSON.parse(reply.stdout) as { data?: State }).data : stateOf(session, theirs, undefined),
-          );
-          const state = await task.within(ANSWER_WITHIN, asking);
-          return state ?? { session, running: false, starting: false, ended: 'its daemon does not answer' };
+          const reply = await askDaemon(theirs, ['status', '--json', `--session=${session}`], caller);
+          return (reply && (JSON.parse(reply.stdout) as { data?: State }).data) ?? stateOf(session, theirs, undefined);
         });
         return Promise.all(states);
       },

@@ -13,6 +13,8 @@ import { Action } from '../session/action.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
 
+const TITLES_WITHIN = 2000;
+
 interface TabInfo {
   id: string;
   url: string;
@@ -26,9 +28,13 @@ interface TabInfo {
 /** Titles come from the browser, so a tab that does not answer is listed all the same. */
 async function describe(
   tabs: (Tab | OtherTab)[],
-  { browser, session, task, settings }: Contexts['session'],
+  { browser, session, task, settings, note }: Contexts['session'],
 ): Promise<TabInfo[]> {
-  const { targetInfos } = await browser.root.send('Target.getTargets', {}, task);
+  const asking = browser.root.send('Target.getTargets', {}, task);
+  const answer = await task.within(Math.min(TITLES_WITHIN, task.remaining / 2), asking);
+  if (!answer)
+    note('the browser does not answer, so this is what was last heard of it; pagehand restart starts a new one');
+  const targetInfos = answer?.targetInfos ?? [];
   return tabs.map((tab) => {
     const { title = '', url } = targetInfos.find(({ targetId }) => targetId === tab.targetId) ?? {};
     // A page with no title gets its address for one.

@@ -4,6 +4,10 @@ import type { SessionPaths } from './paths.ts';
 import { VERSION } from './version.ts';
 import type { Caller, ClientMessage, DaemonMessage, Elsewhere, Reply, StreamedEvent } from './wire.ts';
 
+/** A daemon that owes a reply shows this often that it is alive. */
+export const BEAT_EVERY = 250;
+const CHECK_EVERY = 500;
+
 export interface Handlers {
   progress?(text: string): void;
   stdin?(): Promise<string>;
@@ -11,11 +15,15 @@ export interface Handlers {
   signal?: AbortSignal;
 }
 
-/** `local`: the client must run it. `closing`: it was not begun. `lost`: the daemon went, and the outcome is unknown. */
+/** `local`: the client must run it. `closing`: it was not begun. `lost`: the daemon went or fell silent, and the outcome is unknown. */
 export type Answer = Reply | Elsewhere | 'local' | 'closing' | 'lost';
 
 interface Waiting extends Handlers {
   resolve(answer: Answer): void;
+  argv: string[];
+  caller: Caller;
+  /** For how long nothing has come from the daemon. Counted in checks, since this process may be suspended too. */
+  silence: number;
   /** Held back until the daemon has gone. */
   last?: Reply;
 }
@@ -32,11 +40,13 @@ export class DaemonLink {
     message: (text) => this.#receive(JSON.parse(text) as DaemonMessage),
     close: () => {
       this.closed = true;
+      clearInterval(this.#timer);
       this.#closing.resolve();
       for (const { resolve, last } of this.#waiting.values()) resolve(last ?? 'lost');
     },
   });
   #lastId = 0;
+  #timer?: Timer;
 
   /** Nothing when no daemon listens. */
   static async open({ socket }: SessionPaths): Promise<DaemonLink | undefined> {
@@ -56,11 +66,26 @@ export class DaemonLink {
     const cancel = (): void => this.#send({ id, cancel: true });
     if (handlers.signal?.aborted) cancel();
     handlers.signal?.addEventListener('abort', cancel, { once: true });
-    return new Promise((resolve) => this.#waiting.set(id, { ...handlers, resolve }));
+    this.#timer ??= setInterval(() => void this.#check(), CHECK_EVERY);
+    return new Promise((resolve) => this.#waiting.set(id, { ...handlers, resolve, argv, caller, silence: 0 }));
   }
 
   close(): void {
     this.#socket.end();
+  }
+
+  /** Gives up on the requests that have met with silence for too long. */
+  async #check(): Promise<void> {
+    if (this.#waiting.size === 0) this.#timer = void clearInterval(this.#timer);
+    for (const [id, waiting] of this.#waiting) {
+      if ((waiting.silence += CHECK_EVERY) <= CHECK_EVERY) continue;
+      const { patienceFor } = await import('./patience.ts');
+      if (waiting.silence < patienceFor(waiting.argv, waiting.caller)) continue;
+      // Should the daemon wake, it must not act on this.
+      this.#send({ id, cancel: true });
+      this.#waiting.delete(id);
+      waiting.resolve(waiting.last ?? 'lost');
+    }
   }
 
   #send(message: ClientMessage): void {
@@ -68,6 +93,7 @@ export class DaemonLink {
   }
 
   #receive(message: DaemonMessage): void {
+    for (const each of this.#waiting.values()) each.silence = 0;
     if ('event' in message) return this.onEvent?.(message);
     const { id } = message;
     const waiting = this.#waiting.get(id);

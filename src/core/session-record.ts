@@ -7,6 +7,10 @@ import { sessionPaths, type SessionPaths } from './paths.ts';
 export interface SessionRecord {
   session: string;
   pid: number;
+  /** Of a browser that the daemon started. */
+  browserPid?: number;
+  /** The rules and settings that hold in the session, or held when it was lost. */
+  inForce?: string;
   /** Why the daemon left, when it had the chance to say. */
   ended?: string;
 }

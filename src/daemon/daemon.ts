@@ -1,14 +1,17 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { CATALOG } from '../commands/catalog.ts';
 import type { Invocation } from '../commands/define.ts';
 import { formatDuration } from '../core/duration.ts';
 import { PagehandError } from '../core/errors.ts';
-import type { SessionPaths } from '../core/paths.ts';
-import { writeRecord } from '../core/session-record.ts';
+import { privateDir } from '../core/files.ts';
+import { WINDOWS, type SessionPaths } from '../core/paths.ts';
+import { writeRecord, type SessionRecord } from '../core/session-record.ts';
 import { VERSION } from '../core/version.ts';
 import type { Reply, Request } from '../core/wire.ts';
 import { sweep } from '../launch/sweep.ts';
 import { SessionHost } from '../session/host.ts';
+import { inForce } from './in-force.ts';
 import { Peer } from './peer.ts';
 import type { Runner } from './pipeline.ts';
 import { refuse } from './render.ts';
@@ -17,6 +20,7 @@ import { respond, understand } from './respond.ts';
 const IDLE_TIMEOUT = 3_600_000;
 /** With no browser there is nothing to keep, once those who started the daemon have had time to connect. */
 const EMPTY_TIMEOUT = 3000;
+const SOCKET_CHECK_EVERY = 1000;
 
 /** Serves one session's socket until it is closed or idle. */
 export class Daemon {
@@ -28,6 +32,7 @@ export class Daemon {
   #idleTimeout?: number;
   #idleTimer?: Timer;
   #lastUsed = performance.now();
+  #recorded: Pick<SessionRecord, 'browserPid' | 'inForce'> = {};
 
   constructor(
     private readonly session: string,
@@ -43,6 +48,22 @@ export class Daemon {
   }
 
   listen(): void {
+    this.#bind();
+    if (!WINDOWS) setInterval(() => this.#keepSocket(), SOCKET_CHECK_EVERY);
+    this.#rest();
+  }
+
+  /** A cleaner of old files may remove the socket. With the lock gone too, the session's whole folder has been. */
+  #keepSocket(): void {
+    const { socket, lock } = this.paths;
+    if (this.#leaving || existsSync(socket)) return;
+    if (!existsSync(lock)) return void this.#end(undefined);
+    this.#server?.stop();
+    privateDir(dirname(socket));
+    this.#bind();
+  }
+
+  #bind(): void {
     this.#server = Bun.listen<Peer>({
       unix: this.paths.socket,
       socket: {
@@ -58,7 +79,6 @@ export class Daemon {
         close: (socket) => socket.data.socket.handlers.close(),
       },
     });
-    this.#rest();
   }
 
   async #serve({ id, argv, version }: Request, runner: Runner, peer: Peer): Promise<void> {
@@ -95,7 +115,23 @@ export class Daemon {
     clearTimeout(this.#idleTimer);
     const reply = await respond(invocation, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
     this.#running--;
+    this.#updateRecord();
     return reply;
+  }
+
+  /** Keeps on disk what others must know if this process is killed or gets stuck. */
+  #updateRecord(): void {
+    const { host, session } = this;
+    if (this.#leaving || host.lost) return;
+    if (host.current) host.inForce = inForce(host.current);
+    const facts = { browserPid: host.current?.browser.endpoint.pid, inForce: host.inForce };
+    if (Bun.deepEquals(facts, this.#recorded)) return;
+    this.#recorded = facts;
+    try {
+      writeRecord(this.paths, { session, pid: process.pid, ...facts });
+    } catch {
+      // A full disk must not fail a command that was done.
+    }
   }
 
   #rest(): void {
@@ -116,10 +152,11 @@ export class Daemon {
   async #end(reason: string | undefined): Promise<void> {
     if (this.#leaving) return;
     this.#leaving = true;
-    const ended = this.host.lost ?? (this.host.current && reason);
+    const { lost, current, inForce: held } = this.host;
+    const ended = lost ?? (current ? reason : held && 'the browser closed or crashed');
     try {
       await this.host.stop();
-      if (ended) writeRecord(this.paths, { session: this.session, pid: process.pid, ended });
+      if (ended) writeRecord(this.paths, { session: this.session, pid: process.pid, ended, inForce: held });
       else rmSync(this.paths.record, { force: true });
       this.#cleanUp();
     } finally {

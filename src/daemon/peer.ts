@@ -1,3 +1,4 @@
+import { BEAT_EVERY } from '../core/daemon-link.ts';
 import { FramedSocket } from '../core/framing.ts';
 import { isWords, type ClientMessage, type DaemonMessage, type Answering, type Request } from '../core/wire.ts';
 import type { SessionHost } from '../session/host.ts';
@@ -24,6 +25,7 @@ export class Peer {
   readonly #events = new EventStream((event) => this.#send(event));
   /** The last request, if this client owns the session. It is closed in that client's name. */
   #owning?: Request;
+  #beats?: Timer;
 
   constructor(
     private readonly host: SessionHost,
@@ -32,6 +34,7 @@ export class Peer {
 
   finish(message: Answering): void {
     this.#requests.delete(message.id);
+    if (this.#requests.size === 0) this.#beats = void clearInterval(this.#beats);
     this.#send(message);
   }
 
@@ -53,6 +56,8 @@ export class Peer {
     const { id, cwd, env, output, colour, mcp } = request;
     const running: Running = { controller: new AbortController() };
     this.#requests.set(id, running);
+    // No request has this id, so a client of any version takes it only as a sign of life.
+    this.#beats ??= setInterval(() => this.#send({ id: 0, progress: '' }), BEAT_EVERY);
     this.serve(request, {
       caller: { cwd, env, output, colour, mcp },
       host: this.host,

@@ -40,6 +40,8 @@ export class SessionHost {
   current?: Session;
   /** Why the last session ended without `close`, until a command has said so. */
   lost?: string;
+  /** The rules and settings of the session. Once that is lost, they are kept until a command has named them. */
+  inForce?: string;
   /** The daemon's request to start the browser, made before any code was loaded. */
   early?: { settings: Settings; endpoint: Promise<Endpoint> };
 
@@ -60,6 +62,8 @@ export class SessionHost {
     const kept = (this.#kept ??= loadFlags(paths));
     const request = { settings: withoutOverridden(settings, layers, kept), env: caller.env, paths, task };
     if (this.lost) this.#tellLoss(kept, command.revives ?? false, note);
+    // The command that was running told of the loss, but not of these.
+    else if (!this.current && this.inForce) note(`the session had ended${this.#takeInForce()}`);
     this.#starting ??= { session: this.#start(request, kept, { command, layers }, note), task };
     const { session: starting } = this.#starting;
     const session = await task.race(starting);
@@ -75,7 +79,7 @@ export class SessionHost {
     const { early } = this;
     if (this.isStarting)
       starting?.task.abort(new PagehandError('cancelled', 'the session was closed while it started'));
-    this.#starting = this.current = this.early = this.lost = undefined;
+    this.#starting = this.current = this.early = this.lost = this.inForce = undefined;
     const release = async (): Promise<void> => {
       await (await early?.endpoint.catch(ignore))?.release();
       await (await starting?.session.catch(ignore))?.close();
@@ -89,10 +93,16 @@ export class SessionHost {
     const source = sourceOf(flags);
     const attached = source !== undefined && source !== 'provider';
     const gone = attached ? 'refs and logs' : flags.profile ? 'tabs and refs' : 'tabs, cookies and refs';
-    const cause = `the session had ended: ${this.lost}; its ${gone} are gone`;
+    const cause = `the session had ended: ${this.lost}; its ${gone} are gone${this.#takeInForce()}`;
     this.lost = undefined;
     if (!revives) throw new PagehandError('session-lost', cause, 'pagehand open <url>');
     note(cause);
+  }
+
+  #takeInForce(): string {
+    const { inForce } = this;
+    this.inForce = undefined;
+    return inForce ? `; no longer in force: ${inForce}` : '';
   }
 
   async #start(request: LaunchRequest, kept: KeptFlags, { command, layers }: Asking, note: Note): Promise<Session> {
@@ -141,7 +151,9 @@ export class SessionHost {
 
   #lose(session: Session): void {
     if (this.current !== session) return;
+    const { inForce } = this;
     void this.stop();
+    this.inForce = inForce;
     const { pid, description } = session.browser.endpoint;
     this.lost = pid ? 'the browser closed or crashed' : `the connection to the browser (${description}) dropped`;
   }

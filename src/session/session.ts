@@ -50,6 +50,11 @@ export class Session implements FeatureHost {
     return instance as T;
   }
 
+  /** The feature, if anything has used it. */
+  peek<T extends object>(feature: Feature<T>): T | undefined {
+    return this.#features.get(feature) as T | undefined;
+  }
+
   async close(): Promise<void> {
     const features = [...this.#features.values()] as Partial<AsyncDisposable>[];
     await Promise.allSettled(features.map(async (feature) => feature[Symbol.asyncDispose]?.()));

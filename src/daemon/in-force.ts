@@ -1,0 +1,34 @@
+/** What would silently stop holding if the session were lost. */
+import { SETTING_KEYS, settingLines } from '../commands/emulate/describe.ts';
+import { maskUrl } from '../core/secrets.ts';
+import { truncate } from '../core/text.ts';
+import type { InContext } from '../devtools/contexts.ts';
+import { Emulation } from '../devtools/emulation/emulation.ts';
+import { SiteAccess } from '../devtools/emulation/site-access.ts';
+import { Rules } from '../devtools/intercept/rules.ts';
+import type { Session } from '../session/session.ts';
+
+const MOST_RULES = 8;
+
+/** `intercept mock /pay, set offline`. It goes to disk, so it has no values. */
+export function inForce(session: Session): string | undefined {
+  const places: InContext[] = [{}, ...session.browser.tabs];
+  const named = (namesAt: (place: InContext) => string[]): string[] => [...new Set(places.flatMap(namesAt))];
+  const rules = [...new Set(places.flatMap((place) => session.peek(Rules)?.list(place) ?? []))];
+  const settings = named((place) => {
+    const state = session.peek(Emulation)?.stateOf(place) ?? {};
+    const set = SETTING_KEYS.filter((key) => state[key] !== undefined).map((key) => [key, state[key]] as const);
+    return settingLines(Object.fromEntries(set)).map((line) => `set ${line.split(' ')[0]}`);
+  });
+  const access = named((place) => {
+    const { headers, credentials } = session.peek(SiteAccess)?.of(place) ?? {};
+    return [...(headers?.size ? ['set headers'] : []), ...(credentials?.size ? ['credentials'] : [])];
+  });
+  const names = [
+    ...rules.slice(0, MOST_RULES).map(({ kind, pattern }) => `intercept ${kind} ${truncate(maskUrl(pattern), 80)}`),
+    ...(rules.length > MOST_RULES ? [`${rules.length - MOST_RULES} more of intercept`] : []),
+    ...settings,
+    ...access,
+  ];
+  return names.join(', ') || undefined;
+}
