@@ -19,6 +19,14 @@ const form =
   <button onclick="window.clicks++">Go</button><script>clicks = 0</script>`);
 const next = site.page('<title>Next</title>');
 
+async function withFailure(nth: number, argv: string[]) {
+  let calls = 0;
+  proxy.hooks.onCall = () => (++calls === nth ? { error: 'Planted failure' } : undefined);
+  const reply = await json(...argv, '--timeout', '10s');
+  proxy.hooks.onCall = undefined;
+  return { ...reply, reached: calls >= nth };
+}
+
 /** With each, what must hold in the page if the command says that it worked. */
 test.each([
   [['open', next], 'document.title === "Next"'],
@@ -32,6 +40,9 @@ test.each([
   [['select', '#size', 'M'], 'size.value === "M"'],
   [['eval', '({ id: el.id })', '#who'], (data) => data.id === 'who'],
   [['text'], (data) => data.includes('Go')],
+  [['tab', 'list'], (data) => data.some(({ title }) => title === 'Form')],
+  [['cookies', 'set', 'flavour', 'oat'], 'document.cookie === "flavour=oat"'],
+  [['intercept', 'mock', '/api', '7'], 'fetch("/api").then((reply) => reply.text()).then((text) => text === "7")'],
   [['screenshot', 'shot.png'], ({ path }) => Bun.file(path).size > 1000],
 ])(
   '%j fails cleanly or truly works, and the session goes on',
@@ -39,11 +50,8 @@ test.each([
     let failures = 0;
     for (let nth = 1, reached = true; reached; nth++) {
       expect(await ok('open', form)).toContain('"Form"');
-      let calls = 0;
-      proxy.hooks.onCall = () => (++calls === nth ? { error: 'Planted failure' } : undefined);
-      const reply = await json(...argv, '--timeout', '10s');
-      proxy.hooks.onCall = undefined;
-      reached = calls >= nth;
+      const reply = await withFailure(nth, argv);
+      ({ reached } = reply);
       const where = `call ${nth}: ${JSON.stringify(reply)}`;
       if (reply.success) expect(typeof holds === 'string' ? await seen(holds) : holds(reply.data), where).toBe(true);
       else {
@@ -51,8 +59,18 @@ test.each([
         expect(reply.code, where).not.toMatch(/internal|timeout/);
         expect(await seen('window.clicks ?? 0'), where).toBeLessThan(2);
       }
+      if (argv[0] === 'intercept') await ok('intercept', 'clear');
     }
     expect(failures).toBeGreaterThan(0);
   },
   120_000,
 );
+
+test('a start fails cleanly or truly works, and the next one works', async () => {
+  for (let nth = 1, reached = true; reached; nth++) {
+    const reply = await withFailure(nth, ['restart']);
+    ({ reached } = reply);
+    expect(reply.code ?? '', `call ${nth}: ${JSON.stringify(reply)}`).not.toMatch(/internal|timeout/);
+    expect(await ok('open', form), `call ${nth}`).toContain('"Form"');
+  }
+}, 120_000);

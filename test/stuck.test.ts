@@ -29,7 +29,7 @@ test('open, reload and back leave a page that loops, as the first command to mee
     gate.resolve(new Response());
     await begun.promise;
     const reply = await ok(...argv, '--tab', id);
-    expect(reply, script).toMatch(/"Fine"[^]*a script kept the page .* ended/);
+    expect(reply, script).toMatch(/"Fine"[^]*a script kept the page busy, and was ended/);
     expect(reply).not.toContain('crashed');
     expect(await seen('ran', '--tab', id)).toBe(true);
   });

@@ -1,11 +1,20 @@
 /** Ten times the usual size, beside the usual size, and eight sessions side by side. */
 import { memoryOf, type Row, type Suite } from '../harness.ts';
 
+/** Ten times the size may cost this many times the usual size's time or memory: ten, and room for noise. */
+const MOST_TIME = 15;
+/** Most of the usual size's memory is the browser's own, which does not grow. */
+const MOST_MEMORY = 5;
 const BUTTON = `<button id=go onclick="this.append('!')">Go</button>`;
 const SECTION = '<section><h3>Heading</h3><p>Some <b>words</b> and a <a href="/x">link</a>.</p></section>';
 const nested = (levels: number): string =>
   `<script>let at = document.documentElement.appendChild(document.createElement('body'));
   for (let i = 0; i < ${levels}; i++) at = at.appendChild(document.createElement('span'))</script>`;
+
+/** A usual size that came out wrong allows nothing. */
+function capFrom({ unit, values }: Row): number {
+  return Math.round((values.pagehand ?? 0) * (unit === 'MB' ? MOST_MEMORY : MOST_TIME));
+}
 
 export const suite: Suite = async (bench) => {
   const inner = bench.route('/inner', '<button>Inner</button>');
@@ -34,11 +43,14 @@ export const suite: Suite = async (bench) => {
     const click = await bench.run('pagehand', 'click', '#go');
     const pid = await bench.daemon();
     const whole = snapshot.output.includes('button "Go"') && !snapshot.output.includes('did not answer');
-    rows.push(
+    const measured: Row[] = [
       { name: `${name}: snapshot`, unit: 'ms', values: { pagehand: whole ? snapshot.ms : undefined } },
       { name: `${name}: click`, unit: 'ms', values: { pagehand: click.output.includes('Go!') ? click.ms : undefined } },
       { name: `${name}: daemon and browser`, unit: 'MB', values: { pagehand: memoryOf(pid) } },
-    );
+    ];
+    // Each usual page comes just before its large one.
+    const usual = index % 2 === 1 ? rows.slice(-measured.length) : undefined;
+    rows.push(...measured.map((row, place) => (usual ? { ...row, limit: capFrom(usual[place] as Row) } : row)));
   }
   await bench.close('pagehand');
 

@@ -191,15 +191,18 @@ export class Browser {
     cdp.ended.on(() => this.targets.delete(target));
     this.#watchChildren(cdp, tab);
     this.#attached.emit(target);
-    if (kind === 'page' || kind === 'iframe') tab?.frames.follow(cdp, info);
-    else cdp.post('Runtime.enable', {});
+    const hasFrames = kind === 'page' || kind === 'iframe';
+    const refused = hasFrames ? tab?.frames.follow(cdp, info) : undefined;
+    refused?.catch(ignore);
+    if (!hasFrames) cdp.post('Runtime.enable', {});
     // The browser's own session reports service workers, where all of them are ours.
     const filter = this.#borrowed ? undefined : [{ type: 'service_worker', exclude: true }, {}];
     cdp.post('Target.setAutoAttach', { ...AUTO_ATTACH, filter });
     const caughtUp = kind === 'page' && tab && !waiting && this.endpoint.pid === undefined && catchUp(tab);
     const resumed = cdp.request('Runtime.runIfWaitingForDebugger', {}).catch(ignore);
     if (kind !== 'page' || !tab) return;
-    tab.setUp = caughtUp ? Promise.all([resumed, caughtUp]) : resumed;
+    tab.setUp = Promise.race([refused, Promise.all([resumed, caughtUp])]);
+    tab.setUp.catch(ignore);
     this.tabOpened.emit(tab);
   }
 

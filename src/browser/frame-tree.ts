@@ -1,5 +1,5 @@
 import type { CdpSession, Protocol } from '../cdp/session.ts';
-import { ignore } from '../core/errors.ts';
+import { hasCode, ignore } from '../core/errors.ts';
 import { BINDING, WORLD, type News } from '../core/page-api.ts';
 import { PageDocument } from './document.ts';
 import { Frame } from './frame.ts';
@@ -29,8 +29,11 @@ export class FrameTree {
     return this.#frames.size > 1 && this.all.some((frame) => frame.cdp !== this.tab.cdp);
   }
 
-  /** Follows the frames of one session: the tab's own, or that of a frame in another process. */
-  follow(cdp: CdpSession, { targetId, parentFrameId }: Protocol.Target.TargetInfo): void {
+  /**
+   * Follows the frames of one session: the tab's own, or that of a frame in another process. It never resolves, and
+   * rejects if the browser refuses a call that nothing works without.
+   */
+  follow(cdp: CdpSession, { targetId, parentFrameId }: Protocol.Target.TargetInfo): Promise<never> {
     const root = this.#ensure(targetId, parentFrameId, cdp);
     if (root.cdp !== cdp) this.#clear(root);
     root.cdp = cdp;
@@ -77,12 +80,17 @@ export class FrameTree {
     followNavigations(cdp, this);
 
     const { api, timerHook } = this.tab.browser.scripts;
-    cdp.post('Page.enable', {});
+    const essential: Promise<unknown>[] = [cdp.request('Page.enable', {})];
     this.#readTree(cdp);
-    cdp.post('Runtime.enable', {});
+    essential.push(cdp.request('Runtime.enable', {}));
     cdp.post('Runtime.addBinding', { name: BINDING, executionContextName: WORLD });
-    cdp.post('Page.addScriptToEvaluateOnNewDocument', { source: api, worldName: WORLD, runImmediately: true });
+    essential.push(
+      cdp.request('Page.addScriptToEvaluateOnNewDocument', { source: api, worldName: WORLD, runImmediately: true }),
+    );
     cdp.post('Page.addScriptToEvaluateOnNewDocument', { source: timerHook, runImmediately: true });
+    return new Promise(
+      (_, reject) => void Promise.all(essential).catch((error: unknown) => hasCode(error, 'protocol') && reject(error)),
+    );
   }
 
   #readTree(cdp: CdpSession): void {

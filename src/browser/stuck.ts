@@ -15,6 +15,7 @@ export class StuckScripts {
   /** Since when the pending navigation has been waiting for the page, and not for a server. */
   #pagesTurnSince?: number;
   #departures = 0;
+  readonly #told = new WeakSet<Task>();
 
   constructor(private readonly tab: Tab) {
     const { cdp, dialogs } = tab;
@@ -32,30 +33,43 @@ export class StuckScripts {
   }
 
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
-  async end(task: Task, patience = PING_WITHIN): Promise<boolean> {
-    const { cdp, frames } = this.tab;
-    // While a navigation is pending, the browser holds the question back.
-    const canTell = (): boolean => this.tab.isResponsive && !frames.main.navigation.pending;
-    if (!canTell() || (await answers(cdp, patience, task)) || !canTell()) return false;
-    await terminate(cdp, task);
+  async end(task: Task): Promise<boolean> {
+    if (!(await this.#isStuck(task, PING_WITHIN))) return false;
+    await terminate(this.tab.cdp, task);
     return true;
   }
 
-  /** Clears the way for the navigation that a command is about to start, and keeps it clear until that arrives. */
-  async clearWay(task: Task, hasMissedCalls: boolean): Promise<void> {
-    const { tab } = this;
+  async #isStuck(task: Task, patience: number): Promise<boolean> {
+    const { cdp, frames } = this.tab;
+    // While a navigation is pending, the browser holds the question back.
+    const canTell = (): boolean => this.tab.isResponsive && !frames.main.navigation.pending;
+    return canTell() && !(await answers(cdp, patience, task)) && canTell();
+  }
+
+  /**
+   * Clears the way for the navigation that a command is about to start, and keeps it clear until that arrives.
+   * `owing` are the sessions that have left a call unanswered.
+   */
+  async clearWay(task: Task, owing: Set<CdpSession>): Promise<void> {
+    const { cdp, frames, url } = this.tab;
     task.waitingFor = 'the page to answer; a script may be keeping it busy';
     if (this.#heldFor !== undefined) await this.#release(task);
+    // The next page's frames of the same site would get the same process.
+    const freeing = [...owing]
+      .filter((session) => session !== cdp)
+      .map(async (session) => (await answers(session, PING_WITHIN, task)) || terminate(session, task));
+    const isFresh = url === 'about:blank' && frames.main.navigation.count === 0 && !owing.has(cdp);
     // This cannot run beside the navigation: once the response is in, no call reaches a page that was stuck before it.
-    else if (hasMissedCalls || tab.frames.main.navigation.count > 0 || tab.url !== 'about:blank')
-      await this.#endForGood(task, hasMissedCalls ? PING_WITHIN : STUCK_AFTER);
+    await Promise.all([isFresh || this.#endForGood(task, owing.has(cdp)), ...freeing]);
     this.#watchDeparture(task).catch(ignore);
   }
 
-  async #endForGood(task: Task, patience: number): Promise<void> {
+  async #endForGood(task: Task, owes: boolean): Promise<void> {
     const { tab } = this;
-    if (!(await this.end(task, patience))) return;
-    this.#tell('a script kept the page from answering, and was ended');
+    if (!(await this.#isStuck(task, owes ? PING_WITHIN : STUCK_AFTER))) return;
+    // What cannot be ended is no loop. It may be a dialog in one of the user's own tabs.
+    if (!(await terminate(tab.cdp, task)) && !owes) return;
+    this.#tell(task);
     const drawn = tab.frames.main.document?.call('nextFrame', [], task).then(
       () => true,
       () => true,
@@ -100,7 +114,7 @@ export class StuckScripts {
     // This call interrupts a script. A process that is only slow to start answers it late, and must not lose its first script.
     await task.race(tab.cdp.request('Performance.getMetrics', {}).catch(ignore));
     if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
-      this.#tell('a script kept the page from being left, and was ended');
+      this.#tell(task);
       await Promise.all([...new Set(tab.frames.all.map(({ cdp }) => cdp))].map((cdp) => terminate(cdp, task)));
       // The next handler gets its own time.
       if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) this.#pagesTurnSince = performance.now();
@@ -109,7 +123,10 @@ export class StuckScripts {
     if (task.waitingFor === letGo) task.waitingFor = waitingFor;
   }
 
-  #tell(text: string): void {
+  #tell(task: Task): void {
+    if (this.#told.has(task)) return;
+    this.#told.add(task);
+    const text = 'a script kept the page busy, and was ended';
     this.tab.browser.activity.report(this.tab, { kind: 'note', text });
   }
 }
@@ -119,6 +136,7 @@ async function answers(cdp: CdpSession, patience: number, task: Task): Promise<b
   return (await task.within(patience, asking)) !== undefined;
 }
 
-async function terminate(cdp: CdpSession, task: Task): Promise<void> {
-  await task.within(PING_WITHIN, cdp.request('Runtime.terminateExecution', {}).catch(ignore));
+/** Returns whether the script has ended. */
+async function terminate(cdp: CdpSession, task: Task): Promise<boolean> {
+  return (await task.within(PING_WITHIN, cdp.request('Runtime.terminateExecution', {}).catch(ignore))) !== undefined;
 }

@@ -40,7 +40,8 @@ export class Tab {
 
   readonly #blocked = new Set<(error: PagehandError) => void>();
   readonly #stuck: StuckScripts;
-  #unanswered = 0;
+  /** The calls that have had no answer yet, each with its session. */
+  readonly #unanswered = new Set<{ cdp: CdpSession }>();
 
   constructor(
     readonly browser: Browser,
@@ -82,13 +83,14 @@ export class Tab {
     this.requireReadable();
     const { promise, resolve, reject } = Promise.withResolvers<Result<M>>();
     this.#blocked.add(reject);
-    this.#unanswered++;
     try {
       task.signal.throwIfAborted();
+      const call = { cdp };
+      this.#unanswered.add(call);
       void cdp
         .request(method, params)
         .then(resolve, reject)
-        .finally(() => this.#unanswered--);
+        .finally(() => this.#unanswered.delete(call));
       return await task.race(promise);
     } finally {
       this.#blocked.delete(reject);
@@ -139,7 +141,7 @@ export class Tab {
   /** A crashed page can be left, and so can one that is stuck in a script, once that has been ended. */
   async makeNavigable(task: Task): Promise<void> {
     if (!this.crashed) this.requireResponsive();
-    await this.#stuck.clearWay(task, this.#unanswered > 0);
+    await this.#stuck.clearWay(task, new Set([...this.#unanswered].map(({ cdp }) => cdp)));
   }
 
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */

@@ -23,6 +23,9 @@ const POLL_EVERY = 4;
 /** A daemon that found the lock taken is started again after this, in case the holder was only leaving. */
 const RESPAWN_AFTER = 500;
 
+/** They do their job from the session's record when its daemon does not answer. */
+const ABOUT_THE_DAEMON = new Set(['status', 'session list', 'close']);
+
 /** Over the words, one a line. The longer forms are those that MCP and the library send. */
 const PLAIN_OPEN =
   /^(?:open(?:\n-i|\n--interactive|\n--on-beforeunload=accept)*|tab\nnew)(?:\n--(?=\n.*$))?\n([^-\n].*)(?:\n-i)?$/;
@@ -43,12 +46,12 @@ export async function daemonLost(argv: string[], caller: Caller): Promise<Reply>
   const paths = sessionPaths(homeDir(caller), session);
   const { scope, effect } = understood.command;
   // Where a config file names the session, it may have been another one's daemon that did not answer.
-  const asksAgain = scope === 'daemon' && session !== sessionName(argv, caller);
+  const asksAgain = ABOUT_THE_DAEMON.has(understood.name) && session !== sessionName(argv, caller);
   const reply = asksAgain ? await askDaemon(paths, argv, caller) : undefined;
   if (reply) return reply;
   const asked = liveRecord(paths) ?? liveRecord(sessionPaths(paths.home, sessionName(argv, caller)));
-  const needsNoDaemon = scope === 'daemon' || (scope === 'none' && !readWay(argv, caller));
-  if (needsNoDaemon && (effect === 'read' || understood.name === 'close')) return runLocally(argv, caller, {});
+  const isLocal = scope === 'none' && effect === 'read' && !readWay(argv, caller);
+  if (isLocal || ABOUT_THE_DAEMON.has(understood.name)) return runLocally(argv, caller, {});
   const unknown = 'so the command may or may not have been done';
   const error = asked
     ? new PagehandError(
