@@ -7,6 +7,8 @@ import type { Tab } from './tab.ts';
 const PING_WITHIN = 1000;
 /** For a page that has not failed to answer before, and may only be hard at work. */
 const STUCK_AFTER = 2000;
+/** No event tells that a timer will start the loop again, and the page answers well in between. */
+const BEGINS_AGAIN_WITHIN = 250;
 
 export class StuckScripts {
   /** The page is being crashed on purpose, which is no news. */
@@ -67,14 +69,12 @@ export class StuckScripts {
   async #endForGood(task: Task, owes: boolean): Promise<void> {
     const { tab } = this;
     if (!(await this.#isStuck(task, owes ? PING_WITHIN : STUCK_AFTER))) return;
-    // What cannot be ended is no loop. It may be a dialog in one of the user's own tabs.
-    if (!(await terminate(tab.cdp, task)) && !owes) return;
+    // What cannot be interrupted is no loop. It may be a dialog in one of the user's own tabs.
+    if (!owes && !(await task.within(PING_WITHIN, interrupt(tab.cdp)))) return;
+    await terminate(tab.cdp, task);
     this.#tell(task);
-    const drawn = tab.frames.main.document?.call('nextFrame', [], task).then(
-      () => true,
-      () => true,
-    );
-    if (!drawn || (await task.within(PING_WITHIN, drawn))) return;
+    await task.sleep(BEGINS_AGAIN_WITHIN);
+    if (!(await this.#isStuck(task, PING_WITHIN))) return;
     // It has begun again, and would hold up the next page in the same process.
     this.crashing = true;
     tab.cdp.post('Page.crash', {});
@@ -111,8 +111,8 @@ export class StuckScripts {
     const letGo = `the page in ${tab.id} to let go; a script is keeping it busy`;
     task.waitingFor = letGo;
     task.remedy = `pagehand tab close ${tab.id}, then open the page again`;
-    // This call interrupts a script. A process that is only slow to start answers it late, and must not lose its first script.
-    await task.race(tab.cdp.request('Performance.getMetrics', {}).catch(ignore));
+    // A process that is only slow to start answers late, and must not lose its first script.
+    await task.race(interrupt(tab.cdp));
     if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
       this.#tell(task);
       await Promise.all([...new Set(tab.frames.all.map(({ cdp }) => cdp))].map((cdp) => terminate(cdp, task)));
@@ -136,7 +136,11 @@ async function answers(cdp: CdpSession, patience: number, task: Task): Promise<b
   return (await task.within(patience, asking)) !== undefined;
 }
 
-/** Returns whether the script has ended. */
-async function terminate(cdp: CdpSession, task: Task): Promise<boolean> {
-  return (await task.within(PING_WITHIN, cdp.request('Runtime.terminateExecution', {}).catch(ignore))) !== undefined;
+/** A question that is answered even in the middle of a script. */
+function interrupt(cdp: CdpSession): Promise<unknown> {
+  return cdp.request('Performance.getMetrics', {}).catch(ignore);
+}
+
+async function terminate(cdp: CdpSession, task: Task): Promise<void> {
+  await task.within(PING_WITHIN, cdp.request('Runtime.terminateExecution', {}).catch(ignore));
 }
