@@ -94,11 +94,64 @@ describe('masking', () => {
     );
   });
 
-  test('finds a secret after long runs and deep nesting', () => {
-    for (const unit of ['[', '"', 'a', '/', 'a=', 'token=', '<a ', 'eyJ-', '?a=?', "a:'", '\\']) {
-      const text = unit.repeat(100_000);
-      for (const type of ['', 'text/html'])
-        expect(maskBody(`x ${text}\n password="hunter22"`, type)).not.toContain('hunter');
+  const [HTML, XML, JSON_TYPE] = ['text/html', 'text/xml', 'application/json'];
+  /** `§` stands where the secret is. */
+  test.each([
+    [HTML, String.raw`<script>push([1,"5:{\"user\":\"ada\",\"accessToken\":\"§\"}"])</script>`],
+    [HTML, String.raw`<script>x="{\"state\":\"{\\\"token\\\":\\\"§\\\"}\"}"</script>`],
+    [HTML, String.raw`<script>JSON.parse('{\u0022jwt\u0022:\u0022§\u0022}')</script>`],
+    [HTML, String.raw`<script>x="/cb?a=1\u0026token=§\u0026b=2"</script>`],
+    [HTML, '<script>a["apiKey"] = `§`; set("sid=§; path=/")</script>'],
+    [HTML, '<script type="application/json">{"fields":[{"name":"csrf","value":"§"}]}</script>'],
+    [HTML, '<div data-page="{&quot;token&quot;:&quot;§&quot;,&quot;secrets&quot;:[&quot;§&quot;]}">'],
+    [HTML, '<div x-init="start({&#39;token&#39;: &#39;§&#39;})"><a href="/r?x=1&amp;token=§">'],
+    [HTML, '<input data-if="a > b" value="§" id="pwd"><textarea name="private_key">§</textarea>'],
+    [XML, '<r><token><![CDATA[§]]></token><access-token>§</access-token><wsse:Password a="b">§</wsse:Password></r>'],
+    [XML, '<r><add key="ApiKey" value="§"/><param name="password">§</param></r>'],
+    ['', '<r><token>§</token></r>'],
+    [JSON_TYPE, '{"error":"cannot connect to postgresql+psycopg2://app:§@db/x"}'],
+    [JSON_TYPE, '{"error":"bad Server=db;Password=§; see https://h.test/a?token=§ for more"}'],
+    [JSON_TYPE, '[{"value":"§","name":"password"},{"Name":"token","Values":["§"]},["x-api-key","§"]]'],
+    [JSON_TYPE, String.raw`{"html":"<input name=\"_csrf\" value=\"§\">","auth":{"user":"ada","data":"§"}}`],
+    [JSON_TYPE, 'pass1=§&pwd2=§&pin=§&APIToken=§&recovery_codes[0]=§&SAMLResponse=§'],
+    ['', '[error] {password: "§"} at https://§@git.test/a'],
+  ])('hides the secrets in %s %s', (type, form) =>
+    expect(maskBody(form.replaceAll('§', 'Zq8vN3kLp0Xw7Rt2'), type)).toBe(form.replaceAll('§', '[hidden]')),
+  );
+
+  test('hides codes, keys in capitals and the tokens of sockets', () => {
+    expect(maskJson({ pin: 4321, cvv: 123, password: 1234, pass: 'open sesame' })).toEqual({
+      pin: '[hidden]',
+      cvv: '[hidden]',
+      password: '[hidden]',
+      pass: '[hidden]',
+    } as never);
+    expect(maskUrl('/k?key=0123456789ABCDEF0123456789ABCDEF')).toBe('/k?key=[hidden]');
+    expect(maskHeader('Sec-WebSocket-Protocol', 'v4.channel.k8s.io, bearer, abc, token.abc, graphql-ws')).toBe(
+      'v4.channel.k8s.io, bearer, [hidden], token.[hidden], graphql-ws',
+    );
+  });
+
+  test.each([
+    [JSON_TYPE, '{"pass":1200,"pin":13,"sig":0.05,"max_token":4096,"signature":"Regards, Ann","auth":"none"}'],
+    [JSON_TYPE, '{"product_code":"A1B2C3D4E5F6G7H8","key":"sku-2024-blue-large-01","code":"ERR_HTTP2_PROTOCOL_ERROR"}'],
+    [JSON_TYPE, '{"auth":{"user":{"id":1002,"name":"Ada"}},"required":["password","email"],"shipping":"fast"}'],
+    [JSON_TYPE, '{"errors":{"password":["must be at least 8 characters"]},"forgotPassword":"Forgot your password?"}'],
+    [HTML, '<script>labels={password:"Password"};token=a&&b;x={token:`${t}`,url:`//${u}:${p}@h`}</script>'],
+    [
+      HTML,
+      '<label id=password>Your word</label><input type=submit name=set_password value=Save><auth-box>Hi</auth-box>',
+    ],
+    ['', 'pass=12&show_password=true&at=http://h.test:80?to=a@b.test'],
+  ])('leaves alone %s %s', (type, body) => expect(maskBody(body, type)).toBe(body));
+
+  test('finds a secret after long runs and deep nesting, in linear time', () => {
+    const units = ['[', '"', 'a', '/', 'a=', 'token=', '<a ', 'eyJ-', '?a=?', "a:'", '\\', 'a:\\"', '://a:', ' ', '="'];
+    for (const unit of [...units, 'a:&quot;', '<token><![CDATA[', '<a b="', '="{&quot;', '{"value":1,"id":"pw"']) {
+      const text = unit.repeat(100_000 / unit.length);
+      const started = performance.now();
+      for (const type of ['', HTML]) expect(maskBody(`x ${text}\n password="hunter22"`, type)).not.toContain('hunter');
+      expect(performance.now() - started, unit).toBeLessThan(2000);
     }
   });
 });
@@ -127,6 +180,7 @@ describe('inference', () => {
       '/categories/12/line-items/550e8400-e29b-41d4-a716-446655440000',
       '/categories/{categoryId}/line-items/{lineItemId}',
     ],
+    ['/l10n_v2/x509v3/base64url2/step-1/oauth2v2/ec2v2', '/l10n_v2/x509v3/base64url2/step-1/oauth2v2/ec2v2'],
     ['/orders/ORD-1002/files/507f1f77bcf86cd799439011.json', '/orders/{orderId}/files/{fileId}.json'],
     ['/customers/cus_9s6XKzkNRiz8i3/1/2', '/customers/{customerId}/{id}/{id2}'],
   ])('%s is %s', (path, template) => expect(templatePath(path).template).toBe(template));

@@ -82,15 +82,19 @@ describe('capture', () => {
     site.route('/large', () => new Response(large, { headers: { 'content-type': 'application/json' } }));
     const png = Uint8Array.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff, 0xfe]);
     site.route('/dot.png', () => new Response(png, { headers: { 'content-type': 'image/png' } }));
+    // The page leaves in the very task in which it reads its last body, so no copy of that can have been made.
     await ok(
       'open',
-      site.page(`<img src=/dot.png><button onclick="fetch('/large', { method: 'POST', body: 'x'.repeat(2e6) })
-      .then((r) => r.text()).then(() => fetch('/echo?last')).then(() => (location = '${site.other(blank)}'))">Go</button>`),
+      site.page(`<img src=/dot.png><button onclick="Promise.all([fetch('/large', { method: 'POST', body: 'x'.repeat(2e6) }),
+      ...Array.from({ length: 40 }, (_, n) => fetch('/echo?race=' + n))].map(async (r) => (await r).text()))
+      .then(() => (location = '${site.other(blank)}'))">Go</button>`),
     );
     await ok('click', 'button');
     await ok('wait', 'url', site.otherOrigin);
     expect(await ok('network', '/large')).toBe('no requests');
-    expect((await details('/echo?last')).responseBody).toBe('{"path":"/echo?last"}');
+    expect(
+      (await json('network', 'search', '/echo?race=', '--preserved')).data.matches.filter(({ path }: any) => path),
+    ).toHaveLength(40);
     await ok('network', 'get', await idOf('/large', '--preserved'), '--request-file', 'sent', '--response-file', 'got');
     expect(readFileSync(join(cwd, 'got'), 'utf8') === large).toBe(true);
     expect(statSync(join(cwd, 'sent')).size).toBe(2e6);

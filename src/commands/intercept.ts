@@ -3,7 +3,7 @@ import { formatDuration } from '../core/duration.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { unreadable } from '../core/files.ts';
 import { requireAllowedPath } from '../core/folder-guard.ts';
-import { formatBytes, plural } from '../core/text.ts';
+import { formatBytes, MASK, plural } from '../core/text.ts';
 import { parseHeaderLine } from '../devtools/intercept/header-syntax.ts';
 import { mockAnswer } from '../devtools/intercept/mock.ts';
 import { ProxySignIn } from '../devtools/intercept/proxy-sign-in.ts';
@@ -153,8 +153,12 @@ export const intercept = group({
       positional: ['file'],
       async run({ file, strict = false }, context) {
         const { readHar } = await import('../devtools/intercept/read-har.ts');
-        const { recording, withoutBody } = await readHar(file, (path) => readBytes(path, LARGEST_HAR, context));
+        const { recording, withoutBody, hidden } = await readHar(file, (path) => readBytes(path, LARGEST_HAR, context));
         if (withoutBody > 0) context.note(`left out ${plural(withoutBody, 'response')} saved without a body`);
+        if (hidden > 0)
+          context.note(
+            `${plural(hidden, 'value')} in its responses will be served as ${MASK}; har --reveal saves them`,
+          );
         return add({ kind: 'har', pattern: file, recording, strict, hits: 0 }, context);
       },
       text: ruleText,

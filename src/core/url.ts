@@ -1,3 +1,4 @@
+import { domainToUnicode } from 'node:url';
 import { usageError } from './errors.ts';
 
 const LOCAL_HOST = /^(localhost|[^/:]+\.localhost|\d{1,3}(\.\d{1,3}){3}|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
@@ -15,6 +16,20 @@ export function completeUrl(typed: string): string {
 
 /** A pattern is a substring, or a glob over the whole text when it has `*`. A glob may leave out the origin and query. */
 export function matchesPattern(pattern: string, url: string): boolean {
+  if (matchesAsWritten(pattern, url)) return true;
+  return /%|xn--|\+/.test(url) && matchesAsWritten(readable(pattern), readable(url));
+}
+
+/** As a person would type it: `/café` and `?q=a b`. What would change a URL's structure stays encoded. */
+function readable(url: string): string {
+  return url
+    .replace(/(?<=^[a-z]+:\/\/)[^/:?#]*xn--[^/:?#]*/, (host) => domainToUnicode(host) || host)
+    .replace(/\?.*/s, (query) => query.replaceAll('+', ' '))
+    .replace(/(%(?!2[356f]|3[df])[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString())
+    .normalize();
+}
+
+function matchesAsWritten(pattern: string, url: string): boolean {
   if (!pattern.includes('*')) return url.includes(pattern);
   const parts = pattern.split(/\*+/);
   const withoutScheme = url.replace(/^[a-z]+:\/\//, '');

@@ -50,7 +50,7 @@ export const exportCommands = {
             'there are no API calls to describe',
             'use the page first, or add --preserved',
           );
-        const json = JSON.stringify((await import('../../devtools/api/openapi.ts')).openApi(samples), null, 2);
+        const json = (await import('../../devtools/api/openapi.ts')).openApi(samples);
         writeWhole(path, `${/\.ya?ml$/i.test(path) ? Bun.YAML.stringify(JSON.parse(json), null, 2) : json}\n`);
       }
       return { ...analysis, openapi: path, report: analysisText(analysis) };
@@ -78,7 +78,9 @@ export const exportCommands = {
         bodies.gather(requests, task),
       ]);
       const path = capturePath(file, paths, 'network', '.har');
-      writeWhole(path, harPieces(requests, bodies, settings.reveal ?? false), 0o600);
+      const hidden = { values: 0 };
+      writeWhole(path, harPieces(requests, bodies, settings.reveal ?? false, hidden), 0o600);
+      if (hidden.values > 0) note(`${plural(hidden.values, 'secret value')} hidden; --reveal saves them as they were`);
       const missing = requests.filter((each) => each.status && 'missing' in bodies.peek(each, 'response')).length;
       if (missing > 0) note(`${plural(missing, 'response')} without a body; the comment of each says why`);
       return { path, entries: requests.length };

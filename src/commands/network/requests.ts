@@ -119,6 +119,8 @@ export const requestCommands = {
       const findings = await search(requests, input.value, { bodies, reveal: settings.reveal ?? false }, task);
       if (findings.more > 0) note(`${plural(findings.more, 'more place')} not shown; search for a longer value`);
       if (findings.unsearched > 0) note(`${plural(findings.unsearched, 'response')} not kept, and so not searched`);
+      if (findings.droppedMessages > 0)
+        note(`${plural(findings.droppedMessages, 'older message')} dropped, and so not searched`);
       return findings;
     },
     text: (findings) => findingsText(findings) || 'no response carries that value',

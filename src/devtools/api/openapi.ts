@@ -3,11 +3,18 @@ import { STATUS_CODES } from 'node:http';
 import { endpointOf, groups, type Endpoint, type Parameter } from './analysis.ts';
 import { schemeText } from './analysis-text.ts';
 import type { AuthScheme, Sample } from './samples.ts';
+import type { JsonSchema } from './shape.ts';
 
 const METHODS = /^(GET|PUT|POST|DELETE|OPTIONS|HEAD|PATCH|TRACE)$/;
+const KEYWORDS = ['$ref', '$id', '$anchor', '$dynamicRef', '$dynamicAnchor'];
+
+/** The document as JSON. */
+export function openApi(samples: Sample[]): string {
+  return JSON.stringify(documentOf(samples), withoutKeywords, 2);
+}
 
 /** OpenAPI has one operation for a method and a path, so hosts that share those share a merged one. */
-export function openApi(all: Sample[]): object {
+function documentOf(all: Sample[]): object {
   const samples = all.filter(({ request }) => METHODS.test(request.method));
   const servers = serversOf(samples);
   const paths: Record<string, Record<string, object>> = {};
@@ -23,6 +30,19 @@ export function openApi(all: Sample[]): object {
     servers,
     paths,
     components: { securitySchemes: Object.fromEntries(schemes.map((scheme) => [schemeName(scheme), scheme])) },
+  };
+}
+
+/** A field may be called `$ref`, but OpenAPI's tools follow that key wherever it is, so such a field goes by a pattern. */
+function withoutKeywords(_: string, value: unknown): unknown {
+  const { type, properties } = Object(value) as JsonSchema;
+  const keywords = type === 'object' && properties ? KEYWORDS.filter((name) => name in properties) : [];
+  if (keywords.length === 0) return value;
+  const fields = Object.entries(properties ?? {});
+  return {
+    ...(value as JsonSchema),
+    properties: Object.fromEntries(fields.filter(([name]) => !keywords.includes(name))),
+    patternProperties: Object.fromEntries(keywords.map((name) => [`^\\${name}$`, properties?.[name]])),
   };
 }
 

@@ -11,11 +11,17 @@ const ID_FORMS = [
   // A1002, but not oauth2, sha256 or v2
   /^([A-Z]{1,4}\d{2,}|[a-z]{1,4}\d{4,})$/,
 ];
-const KNOWN_WORD = /^(v\d+([._]\d+)*((alpha|beta|rc)\d*)?|(utf|sha|iso|rfc|ipv|http|top|gpt)[-_]?\d+)$/i;
+const KNOWN_WORD =
+  /^(v\d+([._]\d+)*((alpha|beta|rc)\d*)?|(utf|sha|iso|rfc|ipv|http|top|gpt)[-_]?\d+|(step|stage|phase|level|tier)[-_]\d\d?)$/i;
+/** Words that have digits in them, and a version at the end of any word. */
+const DIGITS_IN_A_WORD =
+  /base(32|64)|oauth[12]|sha(256|512)|x509|i18n|l10n|a11y|utf8|ipv[46]|^(ec2|s3|k8s|2fa|[bep]2[bcep])(?=[a-z_-])|[-_]?v\d\d?$/g;
 const EXTENSION = /\.[a-z]{2,5}$/;
 
 export function isIdSegment(segment: string): boolean {
   if (KNOWN_WORD.test(segment)) return false;
+  const rest = segment.replace(DIGITS_IN_A_WORD, '');
+  if (rest !== segment && /^[a-z_-]*\d?$/.test(rest)) return false;
   if (ID_FORMS.some((form) => form.test(segment))) return true;
   // Random ids mix digits in among their letters, where a word has one run of them at most.
   const digitRuns = segment.match(/\d+/g)?.length ?? 0;

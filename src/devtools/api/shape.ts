@@ -1,12 +1,11 @@
 /** The JSON Schema that a set of JSON values have in common, and a short way to write it. */
-import { createCompoundSchema } from 'genson-js';
 import { isIdSegment } from './paths.ts';
 
 export interface JsonSchema {
   type?: string | string[];
   properties?: Record<string, JsonSchema>;
   required?: string[];
-  /** For an object that is keyed by ids. */
+  /** For a map: an object that is keyed by ids, or by a great many words. */
   additionalProperties?: JsonSchema;
   items?: JsonSchema;
   anyOf?: JsonSchema[];
@@ -14,52 +13,55 @@ export interface JsonSchema {
 
 /** Deeper than this, an object or an array is described as just that. */
 const DEEPEST = 24;
-/** Stands for every key of an object that is keyed by ids. */
-const ANY_KEY = '*';
-/** Put before each real key, so that none is `*` or `__proto__` to the library. */
-const KEY_MARK = '.';
+/** An object with more keys than this is a map if its values are of one type, and with ten times more in any case. */
+const MOST_FIELDS = 200;
+const SCALARS = ['null', 'boolean', 'integer', 'number', 'string'];
 
 /** Every sample validates against the result. A field that some sample lacks is not `required`. */
-export function inferSchema(samples: unknown[]): JsonSchema {
-  if (samples.length === 0) return {};
-  return tidy(createCompoundSchema(oneOfEachShape(samples, DEEPEST)) as JsonSchema);
+export function inferSchema(samples: unknown[], depth = DEEPEST): JsonSchema {
+  const byType = Map.groupBy(samples, typeOf);
+  const scalars = SCALARS.filter((type) => byType.has(type) && !(type === 'integer' && byType.has('number')));
+  const [arrays, objects] = [byType.get('array'), byType.get('object')];
+  const options: JsonSchema[] = [];
+  if (scalars.length > 0) options.push({ type: scalars.length > 1 ? scalars : scalars[0] });
+  if (arrays) options.push(arraySchema(depth > 0 ? arrays.flat() : [], depth - 1));
+  if (objects) options.push(objectSchema(depth > 0 ? (objects as object[]) : [], depth - 1));
+  return options.length > 1 ? { anyOf: options } : (options[0] ?? {});
 }
 
-/** A small value of the same shape. The library makes a schema for every item, which a long list cannot afford. */
-function prepare(value: unknown, depth: number): unknown {
-  if (typeof value === 'number') return Number.isInteger(value) ? 0 : 0.5;
-  if (typeof value === 'string') return '';
-  if (typeof value === 'boolean') return true;
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return depth === 0 ? [] : oneOfEachShape(value, depth - 1);
-  const entries = depth === 0 ? [] : Object.entries(value);
-  if (entries.length > 0 && entries.every(([key]) => isIdSegment(key)))
-    return { [ANY_KEY]: oneOfEachShape(Object.values(value), depth - 1) };
-  return Object.fromEntries(entries.map(([key, each]) => [KEY_MARK + key, prepare(each, depth - 1)]));
+function typeOf(value: unknown): string {
+  if (value === null) return 'null';
+  return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
 }
 
-function oneOfEachShape(values: unknown[], depth: number): unknown[] {
-  const shapes = new Map<string, unknown>();
-  for (const value of values) {
-    const prepared = prepare(value, depth);
-    shapes.getOrInsert(JSON.stringify(prepared), prepared);
-  }
-  return [...shapes.values()];
+function arraySchema(items: unknown[], depth: number): JsonSchema {
+  return items.length > 0 ? { type: 'array', items: inferSchema(items, depth) } : { type: 'array' };
 }
 
-function tidy({ type, properties, required, items, anyOf }: JsonSchema): JsonSchema {
-  if (anyOf) return { anyOf: anyOf.map(tidy) };
-  const schema: JsonSchema = { type };
-  const { [ANY_KEY]: byId, ...named } = properties ?? {};
-  const fields = Object.entries(named).map(([key, each]) => [key.slice(1), tidy(each)] as const);
-  if (items) schema.items = tidy(items);
-  if (fields.length > 0) schema.properties = Object.fromEntries(fields);
-  const always = required?.filter((key) => key !== ANY_KEY).map((key) => key.slice(1));
-  if (always?.length) schema.required = always;
-  // Where other samples name their fields, one of those names may be an id too, so nothing is said of the rest.
-  if (byId?.items && fields.length === 0) schema.additionalProperties = tidy(byId.items);
-  for (const [key] of byId ? fields : []) if (isIdSegment(key)) delete schema.properties?.[key];
+function objectSchema(objects: object[], depth: number): JsonSchema {
+  const byKey = new Map<string, unknown[]>();
+  for (const object of objects)
+    for (const [key, value] of Object.entries(object)) byKey.getOrInsertComputed(key, () => []).push(value);
+  const isNamed = namedKeys(objects, byKey);
+  const fields = [...byKey].filter(([key]) => isNamed(key));
+  const others = [...byKey].flatMap(([key, values]) => (isNamed(key) ? [] : values));
+  const required = fields.flatMap(([key, values]) => (values.length === objects.length ? key : []));
+  const schema: JsonSchema = { type: 'object' };
+  if (fields.length > 0)
+    schema.properties = Object.fromEntries(fields.map(([key, values]) => [key, inferSchema(values, depth)]));
+  if (required.length > 0) schema.required = required;
+  if (others.length > 0) schema.additionalProperties = inferSchema(others, depth);
   return schema;
+}
+
+/** The test that tells the names of fields from the keys of a map. */
+function namedKeys(objects: object[], byKey: Map<string, unknown[]>): (key: string) => boolean {
+  const isUniform = (): boolean => new Set([...byKey.values()].flat().map((value) => typeof value)).size === 1;
+  if (byKey.size > MOST_FIELDS * 10 || (byKey.size > MOST_FIELDS && isUniform())) return () => false;
+  const ids = new Set(byKey.keys().filter(isIdSegment));
+  const isKeyedByIds = (keys: string[]): boolean => keys.length > 0 && keys.every((key) => ids.has(key));
+  const hasMap = ids.size > 0 && objects.some((object) => isKeyedByIds(Object.keys(object)));
+  return (key) => !hasMap || !ids.has(key);
 }
 
 /** `{id: integer, note?: string | null, tags: string[]}` */
@@ -73,11 +75,12 @@ export function shapeText(schema: JsonSchema): string {
     if (!items) return '[]';
     return items.anyOf || Array.isArray(items.type) ? `(${shapeText(items)})[]` : `${shapeText(items)}[]`;
   }
-  if (additionalProperties) return `{[id]: ${shapeText(additionalProperties)}}`;
   if (type !== 'object') return type;
+  const always = new Set(required);
   const fields = Object.entries(properties ?? {}).map(([key, each]) => {
     const name = /^[\w$@-]+$/.test(key) ? key : JSON.stringify(key);
-    return `${name}${required.includes(key) ? '' : '?'}: ${shapeText(each)}`;
+    return `${name}${always.has(key) ? '' : '?'}: ${shapeText(each)}`;
   });
+  if (additionalProperties) fields.push(`[id]: ${shapeText(additionalProperties)}`);
   return `{${fields.join(', ')}}`;
 }

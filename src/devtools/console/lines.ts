@@ -1,5 +1,5 @@
 /** Console messages as people read them. */
-import { isSecretName, maskText } from '../../core/secrets.ts';
+import { isSecretField, isSecretName, maskText } from '../../core/secrets.ts';
 import { MASK, oneLine, truncate } from '../../core/text.ts';
 import { formatted } from './format.ts';
 import type { ConsoleMessage } from './message.ts';
@@ -11,8 +11,8 @@ export function argumentTexts({ args, text }: ConsoleMessage, reveal = false): s
   if (reveal) return args ?? [text];
   return (args ?? [text]).map((arg, index, all) => {
     const label = /([\w-]+)[:= ]*$/.exec(all[index - 1]?.slice(-80) ?? '')?.[1] ?? '';
-    const isValue = /^[^\s{[]+$/.test(arg) && !/^(true|false|null|undefined)$/.test(arg);
-    return isValue && isSecretName(label) ? MASK : maskText(arg);
+    const isValue = /^[^\s{[]+$/.test(arg);
+    return isValue && isSecretName(label) && isSecretField(label, arg) ? MASK : maskText(arg);
   });
 }
 

@@ -36,8 +36,8 @@ export type Verdict =
 export interface Needs {
   /** In the wildcard syntax of the Fetch domain. */
   urls: string[];
-  /** Only requests of this type. */
-  resourceType?: Protocol.Network.ResourceType;
+  /** Only requests of this type, or these. */
+  resourceType?: Protocol.Network.ResourceType | Protocol.Network.ResourceType[];
   /** What comes from the memory cache is never paused. */
   noCache?: boolean;
   challenges?: boolean;
@@ -130,8 +130,8 @@ export class Interceptor {
       cdp.on('Fetch.requestPaused', (paused) => void this.#settle(paused, source));
       cdp.on('Fetch.authRequired', (challenge) => this.#meet(challenge, source));
     }
-    const patterns = needs.flatMap(({ urls, resourceType }) =>
-      urls.map((urlPattern) => ({ urlPattern, resourceType })),
+    const patterns = needs.flatMap(({ urls, resourceType: types }) =>
+      [types].flat().flatMap((resourceType) => urls.map((urlPattern) => ({ urlPattern, resourceType }))),
     );
     const handleAuthRequests = needs.some(({ challenges }) => challenges);
     const fetch = needs.length > 0 ? { patterns, handleAuthRequests } : undefined;

@@ -2,7 +2,14 @@ import type { Protocol } from '../../cdp/session.ts';
 import { messageOf, usageError } from '../../core/errors.ts';
 import type { Answer } from './interceptor.ts';
 
-const JSON_TYPE = /^[^;]*[/+]json\s*(;|$)/i;
+const FORMATS = [
+  {
+    name: 'JSON',
+    type: /^[^;]*[/+]json\s*(;|$)/i,
+    parse: (body: Uint8Array) => JSON.parse(new TextDecoder().decode(body)),
+  },
+  { name: 'XML', type: /^[^;]*[/+]xml\s*(;|$)/i, parse: (body: Uint8Array) => Bun.XML.parse(body) },
+];
 const BODILESS = new Set([204, 205, 304]);
 
 export interface Mock {
@@ -20,14 +27,13 @@ export function mockAnswer({ status, headers, body, fileType }: Mock): Answer {
   const text = new TextDecoder().decode(body);
   const given = (name: string) => headers.find((header) => header.name.toLowerCase() === name)?.value;
   const type = given('content-type') ?? fileType ?? typeOf(text);
-  if (JSON_TYPE.test(type) && body.length > 0) {
-    const problem = jsonProblem(text);
-    if (problem)
-      throw usageError(
-        `the mock's body is not valid JSON: ${problem}`,
-        'mend it, or send it as it is with --header "Content-Type: text/plain"',
-      );
-  }
+  const format = FORMATS.find((each) => each.type.test(type));
+  const problem = format && body.length > 0 && !given('content-encoding') && problemOf(() => format.parse(body));
+  if (problem)
+    throw usageError(
+      `the mock's body is not valid ${format.name}: ${problem}`,
+      'mend it, or send it as it is with --header "Content-Type: text/plain"',
+    );
   const defaults = [
     { name: 'Content-Type', value: type },
     { name: 'Cache-Control', value: 'no-store' },
@@ -40,15 +46,15 @@ export function mockAnswer({ status, headers, body, fileType }: Mock): Answer {
 }
 
 function typeOf(text: string): string {
-  if (/^\s*[{[]/.test(text) || !jsonProblem(text)) return 'application/json';
+  if (/^\s*[{[]/.test(text) || !problemOf(() => JSON.parse(text))) return 'application/json';
   if (/^\s*<svg/i.test(text)) return 'image/svg+xml';
   if (/^\s*<\?xml/i.test(text)) return 'application/xml';
   return `${/^\s*</.test(text) ? 'text/html' : 'text/plain'}; charset=utf-8`;
 }
 
-function jsonProblem(text: string): string | undefined {
+function problemOf(parse: () => unknown): string | undefined {
   try {
-    JSON.parse(text);
+    parse();
     return undefined;
   } catch (error) {
     return messageOf(error);

@@ -18,7 +18,12 @@ const entry = z.object({
     status: z.number().int().max(999),
     headers: z.array(z.object({ name: z.string(), value: z.string() })).default([]),
     content: content
-      .extend({ encoding: z.string().nullish(), mimeType: z.string().nullish(), size: z.number().optional() })
+      .extend({
+        encoding: z.string().nullish(),
+        mimeType: z.string().nullish(),
+        size: z.number().optional(),
+        _hiddenValues: z.number().optional(),
+      })
       .default({}),
   }),
 });
@@ -30,6 +35,8 @@ export interface ReadHar {
   recording: Recording;
   /** How many responses had a body that the file does not hold. */
   withoutBody: number;
+  /** How many values in its response bodies `pagehand har` hid. */
+  hidden: number;
 }
 
 export async function readHar(path: string, read: ReadBytes): Promise<ReadHar> {
@@ -44,7 +51,8 @@ export async function readHar(path: string, read: ReadBytes): Promise<ReadHar> {
     const answer = response.status > 0 ? await answerOf(response, beside) : undefined;
     exchanges.push({ method: request.method, url: request.url, requestBody, answer });
   }
-  return { recording: new Recording(exchanges), withoutBody: entries.length - whole.length };
+  const hidden = whole.reduce((sum, { response }) => sum + (response.content._hiddenValues ?? 0), 0);
+  return { recording: new Recording(exchanges), withoutBody: entries.length - whole.length, hidden };
 }
 
 function parse(path: string, bytes: Uint8Array): Entry[] {

@@ -13,6 +13,7 @@ import {
   type Stage,
   type Verdict,
 } from './interceptor.ts';
+import { LeavingRequests } from './leaving.ts';
 import type { Recording } from './recording.ts';
 
 export type Rule = {
@@ -34,9 +35,13 @@ export type Rule = {
 /** The user's rules. The newest that matches a request answers it, and the newest delay that matches holds it first. */
 export class Rules implements Stage {
   readonly #rules: PerScope<Rule[]>;
+  /** The contexts that have been given rules. */
+  readonly #contextIds = new Set<string | undefined>();
+  readonly #leaving: LeavingRequests;
 
   constructor(private readonly host: FeatureHost) {
     this.#rules = new PerScope(host, () => []);
+    this.#leaving = new LeavingRequests(host);
     host.use(Interceptor).add('rule', this);
   }
 
@@ -49,6 +54,7 @@ export class Rules implements Stage {
   async add(place: InContext, rule: Rule, task: Task): Promise<void> {
     const isShadowed = ({ kind, pattern, method }: Rule): boolean =>
       rule.times === undefined && kind === rule.kind && pattern === rule.pattern && method === rule.method;
+    this.#contextIds.add(place.contextId);
     this.#rules.set(place, [...this.list(place).filter((each) => !isShadowed(each)), rule]);
     await this.host.use(Interceptor).refresh(task);
   }
@@ -62,13 +68,21 @@ export class Rules implements Stage {
   }
 
   needs(source: Source): Needs | undefined {
-    if (source.cdp === this.host.browser.root || this.list(source).length === 0) return undefined;
-    return { urls: ['http*', 'file:*'], noCache: true };
+    const { root } = this.host.browser;
+    if (source.cdp !== root)
+      return this.list(source).length > 0 ? { urls: ['http*', 'file:*'], noCache: true } : undefined;
+    return this.#contextIds.values().some((contextId) => this.list({ contextId }).length > 0)
+      ? this.#leaving.needs
+      : undefined;
   }
 
-  async decide({ request }: PausedRequest, source: Source): Promise<Verdict | undefined> {
+  decide(paused: PausedRequest, source: Source): Promise<Verdict | undefined> {
+    return this.#leaving.decide(paused, source, (place) => this.#apply(paused, place));
+  }
+
+  async #apply({ request }: PausedRequest, place: InContext): Promise<Verdict | undefined> {
     const asksAbout = preflightMethod(request);
-    const matching = this.list(source).filter((rule) => matches(rule, asksAbout ?? request.method, request.url));
+    const matching = this.list(place).filter((rule) => matches(rule, asksAbout ?? request.method, request.url));
     const answering = matching.findLast(({ kind }) => kind !== 'delay');
     // The request itself is the hit, and the one to hold or fail.
     if (asksAbout) return answering && { answer: preflightAnswer(request) };

@@ -159,10 +159,11 @@ async function download(request: CapturedRequest, side: Side): Promise<Buffer> {
   return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
 }
 
-function whyGone({ cdp, failure, abandoned }: CapturedRequest, side: Side): string {
+function whyGone({ cdp, failure, abandoned, cancelled }: CapturedRequest, side: Side): string {
   if (cdp.endReason) return 'its tab, frame or worker closed before it was copied';
   if (side === 'request') return 'the browser does not hand over files and streams that a page sends';
   if (abandoned) return `${abandoned} before all of it came`;
+  if (cancelled) return 'the page cancelled it, and the browser keeps no part of a cancelled body';
   return failure ? `the request failed (${failure})` : 'the browser has evicted it, or never kept it';
 }
 

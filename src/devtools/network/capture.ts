@@ -172,6 +172,7 @@ export class Capture {
     if (event.errorText === ABORTED) {
       // The browser also ends this way a response with no body, or one that the page has no more use for.
       if (request.status === undefined) request.abandoned ??= 'cancelled';
+      else request.cancelled = true;
     } else if (event.errorText !== EMPTY_ERROR_RESPONSE || request.status === undefined) {
       request.failure = failureOf(event);
       if (request.status === undefined) exchange.expectWireHeaders(request);
@@ -186,7 +187,7 @@ function initiatorStack({ stack, url, lineNumber, columnNumber = 0 }: Protocol.N
 }
 
 /** Nothing where a part is a file or was too long for the event. */
-function postedBytes({ postDataEntries: parts }: Protocol.Network.Request): Buffer | undefined {
+export function postedBytes({ postDataEntries: parts }: Protocol.Network.Request): Buffer | undefined {
   if (!parts?.length || parts.some(({ bytes }) => bytes === undefined)) return undefined;
   return Buffer.concat(parts.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
 }

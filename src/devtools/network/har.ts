@@ -1,18 +1,32 @@
 /** Captured requests as HAR 1.2. */
-import { maskHeaders } from '../../core/secrets.ts';
+import { countHidden, maskHeaders } from '../../core/secrets.ts';
 import { MASK } from '../../core/text.ts';
 import { VERSION } from '../../core/version.ts';
 import type { PageLoad } from '../pages.ts';
 import { FILES_LEFT_OUT, lacksFiles, type Bodies, type Body } from './bodies.ts';
 import { totalTime } from './exchange.ts';
 import { bodyBytes, bodyText, urlOf } from './lines.ts';
-import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from './request.ts';
+import { headerPairs, type CapturedRequest, type HeaderMap, type StreamMessage, type Timings } from './request.ts';
 
 const UNTIMED: Timings = { blocked: -1, dns: -1, connect: -1, ssl: -1, send: 0, wait: 0, receive: 0 };
 const VERSIONS: Record<string, string> = { h2: 'HTTP/2', h3: 'HTTP/3' };
 
-/** The file in pieces, so that only one body is in memory at a time. */
-export function* harPieces(requests: CapturedRequest[], bodies: Bodies, reveal: boolean): Generator<string> {
+interface HarContent {
+  size?: number;
+  text?: string;
+  encoding?: string;
+  comment?: string;
+  /** For `intercept har` to tell, since a page may have `[hidden]` in it by itself. */
+  _hiddenValues?: number;
+}
+
+/** The file in pieces, so that only one body is in memory at a time. It adds the secrets that it hides to `hidden`. */
+export function* harPieces(
+  requests: CapturedRequest[],
+  bodies: Bodies,
+  reveal: boolean,
+  hidden: { values: number },
+): Generator<string> {
   const firsts = [...Map.groupBy(requests, ({ page }) => page)];
   const pages = firsts.flatMap(([page, [first]]) =>
     page && first
@@ -21,8 +35,11 @@ export function* harPieces(requests: CapturedRequest[], bodies: Bodies, reveal: 
   );
   const head = { version: '1.2', creator: { name: 'pagehand', version: VERSION }, pages };
   yield `{"log":${JSON.stringify(head).slice(0, -1)},"entries":[`;
-  for (const [index, request] of requests.entries())
-    yield `${index > 0 ? ',' : ''}\n${JSON.stringify(entryOf(request, bodies, reveal))}`;
+  for (const [index, request] of requests.entries()) {
+    const entry = entryOf(request, bodies, reveal);
+    hidden.values += entry._hiddenValues ?? 0;
+    yield `${index > 0 ? ',' : ''}\n${JSON.stringify(entry)}`;
+  }
   yield '\n]}}\n';
 }
 
@@ -35,6 +52,12 @@ function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
   const httpVersion = VERSIONS[protocol] ?? protocol.toUpperCase();
   const posted = request.hasRequestBody ? contentOf(bodies.peek(request, 'request'), reveal) : undefined;
   const content = contentOf(bodies.peek(request, 'response'), reveal);
+  const messages = request.messages?.map((message) => ({ ...message, ...contentOf(bodies.message(message), reveal) }));
+  const inHead = countHidden(
+    JSON.stringify([request.url, request.requestHeaders, request.responseHeaders]),
+    JSON.stringify([urlOf(request, reveal), sent, received]),
+  );
+  const hidden = [posted, content, ...(messages ?? [])].reduce((sum, each) => sum + (each?._hiddenValues ?? 0), inHead);
   return {
     pageref: page && pageId(page),
     startedDateTime: isoTime(request),
@@ -77,14 +100,15 @@ function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
     serverIPAddress: request.remoteAddress?.replace(/[[\]]/g, '') || undefined,
     _id: request.id,
     _resourceType: request.type.toLowerCase(),
-    ...streamOf(request, bodies, reveal),
+    _hiddenValues: hidden || undefined,
+    ...streamOf(request, messages),
   };
 }
 
 /** In the fields that Chrome's DevTools uses for them. */
-function streamOf({ messages, type }: CapturedRequest, bodies: Bodies, reveal: boolean) {
+function streamOf({ type }: CapturedRequest, messages?: (StreamMessage & HarContent)[]) {
   const all = messages?.map((message) => {
-    const { text: data = '' } = contentOf(bodies.message(message), reveal);
+    const { text: data = '' } = message;
     const time = message.time / 1000;
     if (type !== 'WebSocket') return { time, eventName: message.event, data };
     return { type: message.sent ? 'send' : 'receive', time, opcode: message.binary ? 2 : 1, data };
@@ -92,13 +116,17 @@ function streamOf({ messages, type }: CapturedRequest, bodies: Bodies, reveal: b
   return all && { [type === 'WebSocket' ? '_webSocketMessages' : '_eventSourceMessages']: all };
 }
 
-function contentOf(body: Body, reveal: boolean): { size?: number; text?: string; encoding?: string; comment?: string } {
+function contentOf(body: Body, reveal: boolean): HarContent {
   if ('missing' in body) return { comment: `not kept: ${body.missing}` };
   const size = body.bytes.length;
   const comment = lacksFiles(body) ? FILES_LEFT_OUT : undefined;
-  if (body.text !== undefined && Buffer.byteLength(body.text) === size)
-    return { size, text: bodyText(body, reveal), comment };
-  return { size, text: bodyBytes(body, reveal).toBase64(), encoding: 'base64', comment };
+  if (body.text !== undefined && Buffer.byteLength(body.text) === size) {
+    const text = bodyText(body, reveal);
+    return { size, text, comment, _hiddenValues: countHidden(body.text, text) || undefined };
+  }
+  const bytes = bodyBytes(body, reveal);
+  const hidden = bytes === body.bytes ? 0 : countHidden(body.bytes.toString('latin1'), bytes.toString('latin1'));
+  return { size, text: bytes.toBase64(), encoding: 'base64', comment, _hiddenValues: hidden || undefined };
 }
 
 function setCookieOf(line: string) {

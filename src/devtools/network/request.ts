@@ -76,6 +76,8 @@ export class CapturedRequest {
   failure?: string;
   /** Why the page, or we, stopped waiting for it. The server may have acted on it all the same. */
   abandoned?: string;
+  /** The page stopped reading its response. */
+  cancelled?: true;
   /** Bytes of the decoded body, and of all that crossed the wire. */
   size = 0;
   transferred = 0;

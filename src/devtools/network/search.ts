@@ -31,6 +31,8 @@ export interface Findings {
   more: number;
   /** Bodies that are not kept. */
   unsearched: number;
+  /** Messages that sockets and streams no longer keep. */
+  droppedMessages: number;
 }
 
 type Key = string | number;
@@ -170,7 +172,8 @@ export async function search(
     .sort((a, b) => exactFirst(a, b) || Number(!a.path) - Number(!b.path))
     .slice(0, MOST_MATCHES)
     .map(({ request, ...hit }) => ({ id: request.id, request: requestLine(request, reveal), ...hit }));
-  return { matches, more: total - matches.length, unsearched };
+  const droppedMessages = candidates.reduce((sum, request) => sum + request.droppedMessages, 0);
+  return { matches, more: total - matches.length, unsearched, droppedMessages };
 }
 
 function exactFirst(a: Hit, b: Hit): number {

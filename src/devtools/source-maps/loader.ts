@@ -25,15 +25,27 @@ export class SourceLoader {
 
   /** As the page got it. The server is not asked again, since it may have other code by now. */
   async script(url: string, page: PageLoad, task: Task): Promise<Script | undefined> {
-    const network = this.host.use(Network);
-    const candidates = network.all.filter((each) => each.url === url && each.status !== undefined);
-    const request = candidates.findLast((each) => each.page === page) ?? candidates.at(-1);
-    const body = request && (await network.bodies.read(request, 'response', task));
-    const text = body && 'text' in body ? body.text : undefined;
+    const { request, text } = await this.#received(url, page, task);
     if (!request || text === undefined) return this.#parsed(url, page, task);
     if (request.type === 'Document') return { text, hasInlineMaps: text.includes('sourceMappingURL=') };
     const { sourcemap, 'x-sourcemap': older } = request.responseHeaders;
     return { text, mapUrl: absolute(sourcemap ?? older ?? mapComment(text), url) };
+  }
+
+  /** Whether the server has other code at this address than the page got, and so the map of another build. */
+  async isRebuilt(url: string, page: PageLoad, task: Task): Promise<boolean> {
+    const { request, text } = await this.#received(url, page, task);
+    if (text === undefined || request?.type === 'Document') return false;
+    const now = await this.fetch(url, url, page, task).catch(ignore);
+    return now !== undefined && now !== text && inAnyCharset(now) !== inAnyCharset(text);
+  }
+
+  async #received(url: string, page: PageLoad, task: Task) {
+    const network = this.host.use(Network);
+    const candidates = network.all.filter((each) => each.url === url && each.status !== undefined);
+    const request = candidates.findLast((each) => each.page === page) ?? candidates.at(-1);
+    const body = request && (await network.bodies.read(request, 'response', task));
+    return { request, text: body && 'text' in body ? body.text : undefined };
   }
 
   /** Code that was evaluated, or loaded before we came, is known to the debugger only. */
@@ -62,7 +74,7 @@ export class SourceLoader {
   async fetch(url: string, referrer: string, { tab }: PageLoad, task: Task): Promise<string | undefined> {
     if (url.startsWith('data:')) return (await fetch(url)).text();
     if (url.startsWith('file:')) {
-      const isBeside = url.startsWith(new URL('.', referrer).href) && url.endsWith('.map');
+      const isBeside = url === referrer || (url.startsWith(new URL('.', referrer).href) && url.endsWith('.map'));
       const file = Bun.file(new URL(url));
       return isBeside && file.size <= LARGEST_MAP ? file.text() : undefined;
     }
@@ -77,6 +89,11 @@ export class SourceLoader {
     }
     return fetchInPage(await tab.document(task), 'own', { url, init: { cache: 'no-cache' }, read: LARGEST_MAP }, task);
   }
+}
+
+/** The page may have read the same bytes in another encoding. */
+function inAnyCharset(text: string): string {
+  return text.replace(/[^\n -~]+/g, '');
 }
 
 async function textOf(stream: AsyncIterable<Buffer>): Promise<string | undefined> {

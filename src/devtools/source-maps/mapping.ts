@@ -1,5 +1,12 @@
 /** Reads one source map. Loaded only once there is a position to look up. */
-import { AnyMap, isIgnored, originalPositionFor, sourceContentFor, traceSegment } from '@jridgewell/trace-mapping';
+import {
+  AnyMap,
+  decodedMappings,
+  isIgnored,
+  originalPositionFor,
+  sourceContentFor,
+  traceSegment,
+} from '@jridgewell/trace-mapping';
 import type { RawPosition } from './position.ts';
 
 export interface Original {
@@ -15,6 +22,29 @@ export interface Original {
 
 /** How far back in minified code a function's name is looked for. */
 const REACH = 20_000;
+/** How many segments on each side of a position are compared with the text. */
+const COMPARED = 30;
+
+type Place = [line: number, column: number];
+
+function refuseCorrupt(key: string, value: unknown): unknown {
+  // The library reads any letter as some number.
+  if (key === 'mappings' && typeof value === 'string' && /[^A-Za-z\d+/,;]/.test(value))
+    throw new SyntaxError('the mappings are corrupt');
+  return value;
+}
+
+/** A map's places are where tokens start. In other text than its own, many fall inside a word or past a line's end. */
+function fits(places: Place[], lines: string[]): boolean {
+  const taken = new Set(places.map(String));
+  const astray = places.filter(([line, column]) => {
+    const text = lines[line];
+    if (text === undefined || column > text.length + 1) return true;
+    // Some tools map every character.
+    return column > 0 && /^\w\w$/.test(text.slice(column - 1, column + 1)) && !taken.has(String([line, column - 1]));
+  });
+  return astray.length <= places.length / 5;
+}
 
 export class Mapping {
   readonly #map;
@@ -25,7 +55,7 @@ export class Mapping {
     private readonly url: string,
   ) {
     // The format allows a first line that keeps the file from running as a script.
-    this.#map = AnyMap(json.replace(/^\)\]\}.*/, ''));
+    this.#map = AnyMap(JSON.parse(json.replace(/^\)\]\}.*/, ''), refuseCorrupt));
     traceSegment(this.#map, 0, 0);
   }
 
@@ -35,6 +65,41 @@ export class Mapping {
     const content = sourceContentFor(this.#map, source) ?? undefined;
     const url = URL.parse(source, this.url)?.href ?? source;
     return { source, url, line, column: column + 1, content, ignored: isIgnored(this.#map, source) };
+  }
+
+  /** Whether the map was made for this script, as far as the code around `position` shows. */
+  fitsScript(position: RawPosition, lines: string[]): boolean {
+    return fits(
+      this.#around(position).map(({ line, segment }) => [line, segment[0]]),
+      lines,
+    );
+  }
+
+  /** The same for the source that `position` comes from. */
+  fitsSource(position: RawPosition, lines: string[]): boolean {
+    const source = traceSegment(this.#map, position.lineNumber, position.columnNumber)?.[1];
+    const places = this.#around(position).flatMap(({ segment }): Place[] =>
+      segment.length > 1 && segment[1] === source ? [[segment[2] ?? 0, segment[3] ?? 0]] : [],
+    );
+    return fits(places, lines);
+  }
+
+  #around({ lineNumber, columnNumber }: RawPosition) {
+    const first = Math.max(0, lineNumber - COMPARED);
+    const all = decodedMappings(this.#map)
+      .slice(first, lineNumber + COMPARED)
+      .flatMap((segments, index) => {
+        const line = first + index;
+        const split =
+          line === lineNumber
+            ? segments.findLastIndex(([column]) => column <= columnNumber)
+            : line < lineNumber
+              ? segments.length
+              : 0;
+        return segments.slice(Math.max(0, split - COMPARED), split + COMPARED).map((segment) => ({ line, segment }));
+      });
+    const at = all.findLastIndex(({ line, segment }) => line === lineNumber && segment[0] <= columnNumber);
+    return all.slice(Math.max(0, at - COMPARED), at + COMPARED);
   }
 
   /** The name that the author gave to the function around `position`: the one that stands where it is declared. */

@@ -63,11 +63,13 @@ export class SourceMaps {
       const { text, mapped } = this.#file(at, page);
       const [file] = await Promise.all([text, mapped]);
       const original = file.mapping?.original(at);
-      if (!original) return;
+      if (!original || (!at.mapUrl && !file.mapping?.fitsScript(at, generated))) return;
       const { source, line, column, ignored } = original;
       const thirdParty = ignored || LIBRARY.test(source);
       best = { ...raw, file: fileName(source, page.url, true), line, column, mapped: true, thirdParty };
       const lines = await this.#sourceLines(file, original, page);
+      // A source that is not in the map comes from the server, and may have been edited since the build.
+      if (original.content === undefined && !file.mapping?.fitsSource(at, lines)) return;
       const lineAt = (place: Original): string => (place.source === source && lines[place.line - 1]) || '';
       best.code = excerpt(lines[line - 1], column - 1, reveal);
       best.functionName =
@@ -108,11 +110,12 @@ export class SourceMaps {
     const mapped = patiently(async (task) => {
       const mapUrl = (await script)?.mapUrl;
       if (!mapUrl) return;
-      const [json, { Mapping }] = await Promise.all([
+      const [json, isRebuilt, { Mapping }] = await Promise.all([
         this.#loader.fetch(mapUrl, url, page, task),
+        !mapUrl.startsWith('data:') && this.#loader.isRebuilt(url, page, task),
         import('./mapping.ts'),
       ]);
-      if (json) (await text).mapping = new Mapping(json, mapUrl.startsWith('data:') ? url : mapUrl);
+      if (json && !isRebuilt) (await text).mapping = new Mapping(json, mapUrl.startsWith('data:') ? url : mapUrl);
     });
     return { text, mapped };
   }
