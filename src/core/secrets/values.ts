@@ -69,9 +69,11 @@ export function maskJsonText(text: string): string {
   return maskJsonWith(text, maskInside);
 }
 
-/** A copy of a JSON value with its secret fields hidden. */
+/** A copy of a JSON value with its secret fields hidden, or the value itself if it has none. */
 export function maskJson<T>(value: T): T {
-  return value === undefined ? value : (JSON.parse(maskJsonText(JSON.stringify(value))) as T);
+  const text = JSON.stringify(value) ?? '';
+  const masked = maskJsonText(text);
+  return masked === text ? value : (JSON.parse(masked) as T);
 }
 
 /** What a script returned. Bare text has no name and was asked for, so it stays unless it is JSON or a known password. */
