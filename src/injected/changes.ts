@@ -2,7 +2,7 @@
 import type { Change, Changes } from '../core/page-api.ts';
 import { plural, truncate } from '../core/text.ts';
 import { linesOf, type Line } from './lines.ts';
-import type { Box } from './outline.ts';
+import type { Box } from './box.ts';
 import { printLine, type Style } from './print.ts';
 import { hasRef } from './refs.ts';
 
@@ -153,9 +153,11 @@ export class ChangeLog {
       })),
     ];
     const more = entries.length + left.length - lines.length;
-    if (this.#reordered.length > 0) {
+    // The copy that follows the pointer in a drag has gone by now.
+    const reordered = this.#reordered.filter((line) => line.owner.element.isConnected || !this.#gone.has(keyOf(line)));
+    if (reordered.length > 0) {
       lines.push({ sign: '~', line: '(the order changed, from here on:)' });
-      lines.push(...this.#reordered.map((line) => ({ sign: '~' as const, line: printLine(line, liveStyle('+')) })));
+      lines.push(...reordered.map((line) => ({ sign: '~' as const, line: printLine(line, liveStyle('+')) })));
     }
     if (this.#replacedControls > 0)
       lines.push({ sign: '~', line: `(${plural(this.#replacedControls, 'control')} redrawn: new refs)` });
@@ -164,6 +166,7 @@ export class ChangeLog {
 
   #isExpected(old: Line, line: Line): boolean {
     const subject = line.owner.subject;
+    if (!subject || !this.expected) return false;
     if (subject instanceof HTMLOptionElement) return subject.closest('select') === this.expected;
     return line.form === 'box' && subject === this.expected && old.owner.states?.join() === line.owner.states?.join();
   }

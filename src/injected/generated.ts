@@ -5,6 +5,7 @@ import { shadowOf } from './tree.ts';
 const MANY_LINKS = 400;
 /** More looks than this are no single element's. */
 const FEW_LOOKS = 40;
+const MANY_LOOKS = 2000;
 const PSEUDO = /::?(?:before|after)\b/g;
 
 let looks = 0;
@@ -28,7 +29,8 @@ export function generatedText(element: Element, pseudo: '::before' | '::after'):
 
 function mayHaveText(element: Element): boolean {
   if (looks++ === 0) queueMicrotask(() => ([looks, hosts] = [0, undefined]));
-  if (looks === FEW_LOOKS && document.links.length > MANY_LINKS) hosts = findHosts();
+  if (hosts === undefined && (looks === MANY_LOOKS || (looks === FEW_LOOKS && document.links.length > MANY_LINKS)))
+    hosts = findHosts();
   if (!hosts || hosts.has(element)) return true;
   // A shadow root has sheets of its own, for its content, its host and what is slotted into it.
   const parent = element.parentElement;

@@ -38,13 +38,22 @@ export function controlName(element: Element, role: string): string {
 }
 
 function visibleOrInferredName(element: Element, role: string): string {
-  const name = withoutGlyphs(nameOf(element, role));
+  const name = withoutGlyphs(nameOf(element, role, true));
   if (name) return name;
   if (role === 'button' || role === 'link' || role === 'clickable') return iconName(element) || codeName(element);
   const nearby = TOGGLE_ROLES.has(role)
     ? nearbyText(element, 'after') || nearbyText(element, 'before')
-    : nearbyText(element, 'before');
+    : labelBefore(element);
   return nearby || iconName(element) || codeName(element);
+}
+
+const unlabelled = new WeakSet<Element>();
+
+/** Words that come later than their field, such as the tags typed into it, are not its label. */
+function labelBefore(field: Element): string {
+  const text = unlabelled.has(field) ? '' : nearbyText(field, 'before');
+  if (!text && field.checkVisibility()) unlabelled.add(field);
+  return text;
 }
 
 /** Too large to be named after its words. */

@@ -1,6 +1,8 @@
 /** Lays boxes out as lines: a paragraph, a row or a control each. */
+import { nameOf } from './names.ts';
 import { DIALOG_ROLES } from './roles.ts';
-import { holdsControl, LINE_BREAK, type Box, type Piece } from './outline.ts';
+import { holdsControl, LINE_BREAK, type Box, type Piece } from './box.ts';
+import { STRIKE } from './seams.ts';
 import { oneLine } from '../core/text.ts';
 
 export interface Line {
@@ -10,8 +12,6 @@ export interface Line {
   owner: Box;
   /** Text, and the controls and images that stand within it. */
   parts: Piece[];
-  /** The control is there, but faded out or folded away. */
-  unseen?: boolean;
 }
 
 export interface Layout {
@@ -54,7 +54,9 @@ class Writer {
           }
         }
       } else if (piece.kind === 'hidden' || piece === this.layout.skip) continue;
-      else if (!piece.block && piece.kind === 'block') {
+      else if (piece.unseen && !piece.block && !(this.layout.unseen && (piece.subject || holdsControl(piece))))
+        continue;
+      else if (!piece.block && piece.kind === 'block' && !piece.unseen) {
         run.push(' ');
         this.#gather(piece.children, run, owner, depth);
         run.push(' ');
@@ -80,7 +82,8 @@ class Writer {
     if (box.block && this.layout.kept?.has(box))
       return void this.lines.push({ form: 'kept', depth, owner: box, parts: [] });
     if (box.unseen) {
-      if (this.layout.unseen) this.#controlsIn(box, depth, true);
+      if (this.layout.unseen)
+        this.lines.push(...unseenControls(box).map((owner): Line => ({ form: 'box', depth, owner, parts: [] })));
       return;
     }
     switch (box.kind) {
@@ -108,12 +111,12 @@ class Writer {
     }
   }
 
-  #controlsIn(box: Box, depth: number, unseen?: boolean): void {
+  #controlsIn(box: Box, depth: number): void {
     for (const child of box.children) {
-      if (typeof child === 'string') continue;
+      if (typeof child === 'string' || (child.unseen && !this.layout.unseen)) continue;
       const listed = child.kind === 'control' || child.kind === 'frame';
-      if (listed) this.lines.push({ form: 'box', depth, owner: child, parts: [], unseen });
-      this.#controlsIn(child, depth + (listed ? 1 : 0), unseen);
+      if (listed) this.lines.push({ form: 'box', depth, owner: child, parts: [] });
+      this.#controlsIn(child, depth + (listed ? 1 : 0));
     }
   }
 
@@ -128,7 +131,8 @@ class Writer {
   #single(box: Box, form: 'heading' | 'row' | 'alert', depth: number): void {
     const parts: Piece[] = [];
     const fits =
-      flatten(box, parts, form === 'row') && !(form === 'alert' && (holdsControl(box) || box.role === 'log'));
+      flatten(box, parts, form === 'row', this.layout) &&
+      !(form === 'alert' && (holdsControl(box) || box.role === 'log'));
     if (!fits) return form === 'alert' ? this.#group(box, depth) : this.flow(box.children, box, depth);
     if (parts.some((part) => typeof part !== 'string' || part.trim()))
       this.lines.push({ form, depth, owner: box, parts });
@@ -136,12 +140,18 @@ class Writer {
 
   #code(box: Box, depth: number): void {
     const parts: Piece[] = [];
-    if (!flatten(box, parts, false, '\n') || parts.some((part) => typeof part !== 'string'))
+    if (!flatten(box, parts, false, this.layout, '\n') || parts.some((part) => typeof part !== 'string'))
       return this.flow(box.children, box, depth);
     for (const text of (parts as string[]).join('').split(/[\n\u2029]/)) {
       if (text.trim()) this.lines.push({ form: 'code', depth, owner: box, parts: [text] });
     }
   }
+}
+
+/** They may show as the pointer comes, so they keep their refs. */
+function unseenControls(box: Box): Box[] {
+  const inner = box.children.flatMap((child) => (typeof child === 'string' ? [] : unseenControls(child)));
+  return box.kind === 'control' || box.kind === 'frame' ? [box, ...inner] : inner;
 }
 
 function isInline(box: Box): boolean {
@@ -155,13 +165,18 @@ function isNestedItem({ parent }: Box): boolean {
 }
 
 /** Puts all of a box's content on one line. False when it holds something that needs lines of its own. */
-function flatten(box: Box, parts: Piece[], cells: boolean, gap = ' '): boolean {
+function flatten(box: Box, parts: Piece[], cells: boolean, layout: Layout, gap = ' '): boolean {
   for (const child of box.children) {
     if (typeof child === 'string') {
       parts.push(child);
       continue;
     }
-    if (child.kind === 'hidden' || child.unseen) continue;
+    if (child.kind === 'hidden') continue;
+    if (child.unseen) {
+      if (cells && child.kind === 'cell') parts.push(CELL_BREAK);
+      if (layout.unseen) parts.push(...unseenControls(child));
+      continue;
+    }
     if (child.kind === 'row' || child.kind === 'frame' || DIALOG_ROLES.has(child.role) || child.role === 'listbox')
       return false;
     const isCell = cells && (child.kind === 'cell' || /cell$|header$/.test(child.role));
@@ -173,10 +188,15 @@ function flatten(box: Box, parts: Piece[], cells: boolean, gap = ' '): boolean {
     }
     if (child.block) parts.push(gap);
     if (child.subject) parts.push(child);
-    if (!flatten(child, parts, cells && !isCell, gap)) return false;
+    if (!flatten(child, parts, cells && !isCell, layout, gap)) return false;
     if (child.block) parts.push(gap);
   }
   return true;
+}
+
+/** A paragraph may only happen to stand before a field that has no label. */
+function isNamedByGuess({ owner: { subject, role } }: Line): boolean {
+  return subject !== undefined && !nameOf(subject, role);
 }
 
 /** Drops text that only repeats the name on the line beside it. */
@@ -189,6 +209,8 @@ function withoutEchoes(lines: Line[]): Line[] {
     const after = nameOn(lines[index + 1]);
     if ((!before && !after) || line.parts.some((part) => typeof part !== 'string')) return true;
     const text = oneLine((line.parts as string[]).join(''));
-    return text !== before && text !== after;
+    const words = text.replaceAll(STRIKE, '');
+    if (words === after && line.owner.role === 'paragraph' && isNamedByGuess(lines[index + 1] as Line)) return true;
+    return words !== before && words !== after && text !== before && text !== after;
   });
 }

@@ -2,10 +2,13 @@
  * The outline of the whole document, kept up to date by walking again only what has changed.
  * That is why an action costs about the same on a huge page as on a small one.
  */
+import { isUnseen, newBox, type Box, type Piece } from './box.ts';
 import { linesOf, type Line } from './lines.ts';
-import { newBox, Walk, type Box, type Piece, type Witness } from './outline.ts';
+import { Walk, type Witness } from './outline.ts';
+import { keyOfRow, rowOf } from './rows.ts';
 import { DIALOG_ROLES } from './roles.ts';
-import { isSecret, statesOf, valueOf } from './state.ts';
+import { SilentChanges } from './silent.ts';
+import { isSecret } from './state.ts';
 import { parentOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
@@ -25,16 +28,15 @@ class Model {
   onMutation: (records: MutationRecord[]) => void = () => {};
   /** The shadow roots met so far. */
   readonly roots = new Set<ShadowRoot>();
+  /** The latest image that got another source, which no line shows. */
+  lastSwap?: { image: HTMLImageElement };
 
   #top?: Box;
   #boxes = new WeakMap<Element, Box>();
   /** True where nothing below can be reused. */
   readonly #stale = new Map<Box, boolean>();
   readonly #restyled = new Set<Box>();
-  /** What CSS alone may show or hide, with whether it was shown. */
-  #veiled = new Map<Element, boolean>();
-  /** Scripts set values without touching the DOM. */
-  #fields = new Map<Element, { box: Box; state: string }>();
+  readonly #silent = new SilentChanges(() => this.onMutation([]));
   readonly #observer = new MutationObserver((records) => this.#note(records));
 
   get isBuilt(): boolean {
@@ -72,7 +74,8 @@ class Model {
     this.#note(this.#observer.takeRecords());
     for (const box of this.#restyled) this.#checkStyles(box);
     this.#restyled.clear();
-    this.#checkSilentChanges();
+    for (const element of this.#silent.take()) this.invalidate(element);
+    this.#widenToRows();
     const outermostFirst = [...this.#stale.keys()]
       .map((box) => ({ box, depth: depthOf(box) }))
       .toSorted((a, b) => a.depth - b.depth);
@@ -84,8 +87,7 @@ class Model {
     this.#observer.disconnect();
     this.#top = undefined;
     this.#boxes = new WeakMap();
-    this.#veiled = new Map([...this.#veiled].filter(([element, shown]) => shown && element.isConnected));
-    this.#fields = new Map();
+    this.#silent.forget();
     for (const collection of [this.#stale, this.#restyled, this.roots]) collection.clear();
   }
 
@@ -93,6 +95,7 @@ class Model {
     return {
       reusable,
       box: (box) => this.#register(box),
+      veiled: (box) => this.#silent.noteVeil(box),
       unknown() {},
       shadowRoot: (root) => {
         this.roots.add(root);
@@ -102,22 +105,15 @@ class Model {
   }
 
   #register(box: Box): void {
-    const { element } = box;
-    this.#boxes.set(element, box);
-    if (box.kind === 'hidden' || box.kind === 'invisible') this.#veiled.set(element, isRendered(element));
-    const field = box.kind === 'control' && (element instanceof HTMLLabelElement ? element.control : element);
-    if (
-      field &&
-      (field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement)
-    ) {
-      this.#fields.set(field, { box, state: fieldState(field) });
-    }
+    this.#boxes.set(box.element, box);
+    this.#silent.note(box);
   }
 
   #note(records: MutationRecord[]): void {
     if (records.length === 0) return;
     for (const { type, target, addedNodes, attributeName } of records) {
       if (attributeName && IDLE_ATTRIBUTE.test(attributeName)) continue;
+      if (attributeName === 'src' && target instanceof HTMLImageElement) this.lastSwap = { image: target };
       if (attributeName === 'type') isSecret(target as Element);
       const box = this.#boxAround(target);
       if (!box) continue;
@@ -174,11 +170,7 @@ class Model {
         if (typeof child !== 'string' && queue.push(child) >= MOST_SAMPLED) break;
     }
     const small = queue.length < LARGE_PART;
-    const ownChange =
-      box.kind !== 'block' ||
-      !isRendered(box.element) ||
-      !box.element.checkVisibility({ opacityProperty: true }) ||
-      box.unseen;
+    const ownChange = box.kind !== 'block' || !isOpaque(box.element) || box.unseen;
     if (small || ownChange) this.#markStale(box, small);
     const siblings: Box[] = [];
     for (let next = box.element.nextElementSibling; next && siblings.length < 5; next = next.nextElementSibling) {
@@ -187,23 +179,17 @@ class Model {
       siblings.push(sibling);
     }
     for (const each of small ? siblings : [...queue, ...siblings]) {
-      if (each.kind !== 'hidden' && each.kind !== 'invisible' && (each.unseen || !isRendered(each.element)))
+      if (each.kind !== 'hidden' && each.kind !== 'invisible' && (each.unseen || !isOpaque(each.element)))
         this.#markStale(each, true);
     }
   }
 
-  #checkSilentChanges(): void {
-    for (const [element, shown] of this.#veiled) {
-      if (!element.isConnected) this.#veiled.delete(element);
-      else if (element.checkVisibility({ visibilityProperty: true }) !== shown && isRendered(element) !== shown) {
-        this.#veiled.set(element, !shown);
-        const box = this.#boxAround(element);
-        if (box) this.#markStale(box, true);
-      }
-    }
-    for (const [field, { box, state }] of this.#fields) {
-      if (!field.isConnected) this.#fields.delete(field);
-      else if (fieldState(field) !== state) this.#markStale(box, true);
+  /** When a field shows that its row has other data, the row has changed as a whole. */
+  #widenToRows(): void {
+    for (const { subject, kind, rowKey } of this.#stale.keys()) {
+      const row = kind === 'control' && rowKey !== undefined && subject?.isConnected ? rowOf(subject) : undefined;
+      const box = row?.holder && keyOfRow(row) !== rowKey && this.#boxes.get(row.holder);
+      if (box) this.#stale.set(box, true);
     }
   }
 
@@ -250,7 +236,8 @@ class Model {
     const scope = lineHolder(old, fresh);
     if (scope === parent)
       for (const child of parent.children) if (typeof child !== 'string' && child !== old) kept.add(child);
-    const layout = { kept: scope && scope.kind !== 'block' && scope.kind !== 'item' ? undefined : kept };
+    const turned = fresh.some((piece) => typeof piece !== 'string' && piece.unseen !== old.unseen);
+    const layout = { kept: turned || (scope && scope.kind !== 'block' && scope.kind !== 'item') ? undefined : kept };
     const lines = (pieces: Piece[]): Line[] =>
       isUnseen(parent) ? [] : linesOf(scope ? [scope] : pieces, parent, layout);
     const before = lines([old]);
@@ -279,18 +266,13 @@ function lineHolder(old: Box, fresh: Piece[]): Box | undefined {
   return outer;
 }
 
-function isUnseen(box: Box | undefined): boolean {
-  return box !== undefined && (box.unseen === true || isUnseen(box.parent));
+function isOpaque(element: Element): boolean {
+  if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return true;
+  return isRendered(element) && getComputedStyle(element).opacity !== '0';
 }
 
 function depthOf(box: Box): number {
   return box.parent ? depthOf(box.parent) + 1 : 0;
-}
-
-function fieldState(field: Element): string {
-  const { checked, indeterminate, value } = field as HTMLInputElement;
-  if (field instanceof HTMLSelectElement) return `${valueOf(field)}`;
-  return checked || indeterminate ? statesOf(field, 'input').join() : value;
 }
 
 export const model = new Model();

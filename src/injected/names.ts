@@ -5,6 +5,7 @@
 import { oneLine, truncate } from '../core/text.ts';
 import { generatedText } from './generated.ts';
 import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
+import { isStruck, seamBetween, struck } from './seams.ts';
 import { isSecret, valueOf } from './state.ts';
 import { attributeOf, builtIn, eachChild, hasAttribute, referenced } from './tree.ts';
 import { isRendered } from './visibility.ts';
@@ -15,17 +16,26 @@ interface Traversal {
   /** A hidden element that is pointed to still names. */
   includeHidden: boolean;
   followedReference: boolean;
+  /** Numbers are kept apart as they are drawn, which Chrome does not do. Holds the last text met. */
+  drawn?: { last?: Text };
 }
 
+const ENDS_NUMBER = /[\d%\p{Sc}]$/u;
+const PRICE = /^\s*\P{L}*(?:\p{L}{1,3}\P{L}*)?$/u;
 const NO_TEXT = /^(script|style|noscript|template|desc)$/;
 const DEFAULT_LABELS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 const CAPTIONS: Record<string, string> = { fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' };
 
-export function nameOf(element: Element, role: string): string {
-  const traversal = { subject: element, includeHidden: false, followedReference: false };
+export function nameOf(element: Element, role: string, asDrawn = false): string {
+  const traversal = {
+    subject: element,
+    includeHidden: false,
+    followedReference: false,
+    drawn: asDrawn ? {} : undefined,
+  };
   return (
     oneLine(authoredName(element, traversal)) ||
-    oneLine(labelText(element)) ||
+    oneLine(labelText(element, traversal.drawn)) ||
     oneLine(nativeName(element, traversal)) ||
     (NAMED_BY_CONTENT.has(role) ? oneLine(contentOf(element, traversal)) : '') ||
     oneLine(
@@ -75,10 +85,10 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return index.get(element) ?? [];
 }
 
-export function labelText(element: Element): string {
+export function labelText(element: Element, drawn?: Traversal['drawn']): string {
   return labelsOf(element)
     .filter(isRendered)
-    .map((label) => textOf(label, { subject: element, includeHidden: false, followedReference: false }, true))
+    .map((label) => textOf(label, { subject: element, includeHidden: false, followedReference: false, drawn }, true))
     .join(' ');
 }
 
@@ -100,18 +110,28 @@ function contentOf(element: Element, traversal: Traversal): string {
   let text = generatedText(element, '::before');
   const folded = element instanceof HTMLDetailsElement && !element.open;
   eachChild(element, (child) => {
-    if (child instanceof Text) text += folded ? '' : child.data;
+    if (child instanceof Text) text += folded ? '' : seamBefore(child, traversal) + child.data;
     else if (child instanceof Element && (!folded || child.localName === 'summary'))
       text += textOf(child, traversal, false);
   });
-  return text + generatedText(element, '::after');
+  const after = generatedText(element, '::after');
+  // A count that CSS draws is no part of the word before it.
+  return traversal.drawn && /^\d/.test(after) && /\w$/.test(text) ? `${text} ${after}` : text + after;
+}
+
+function seamBefore(text: Text, { drawn }: Traversal): string {
+  if (!drawn) return '';
+  const { last } = drawn;
+  drawn.last = text;
+  return last && ENDS_NUMBER.test(last.data) ? seamBetween(last, text) : '';
 }
 
 function textOf(element: Element, traversal: Traversal, pointedTo: boolean): string {
   const tag = element.localName;
   if (NO_TEXT.test(tag) || (element === traversal.subject && !pointedTo)) return '';
   if (tag === 'br') return ' ';
-  const { display, visibility } = getComputedStyle(element);
+  const style = getComputedStyle(element);
+  const { display, visibility } = style;
   const hidden =
     display === 'none' || visibility !== 'visible' || (!pointedTo && attributeOf(element, 'aria-hidden') === 'true');
   if (hidden && !traversal.includeHidden) return '';
@@ -129,6 +149,8 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
   const text = contentOf(element, traversal);
   const title = role && !text.trim() && attributeOf(element, 'title');
   if (title) return ` ${title} `;
+  if (traversal.drawn && text.length < 24 && /\d/.test(text) && PRICE.test(text) && isStruck(tag, style))
+    return ` ${struck(text)} `;
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 

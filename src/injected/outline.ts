@@ -1,57 +1,26 @@
 /** The walk: turns rendered elements into a light tree of boxes, from which snapshots and changes are both written. */
 import { hasArea, intersect } from '../core/rect.ts';
 import { oneLine } from '../core/text.ts';
+import { addText, holdsControl, LINE_BREAK, newBox, type Box, type Kind } from './box.ts';
 import { clickables, controlName } from './identity.ts';
 import { delegatesToItems, listeners } from './listeners.ts';
 import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
+import { keyOfRow } from './rows.ts';
+import { isStruck, mayHaveSign, seamBetween, signOf, STRIKE, struck } from './seams.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, eachChild, hasAttribute, matches, shadowOf } from './tree.ts';
+import { veilOf, type Veil } from './veils.ts';
 import { isRendered, viewportRect } from './visibility.ts';
-
-export type Kind =
-  | 'hidden'
-  | 'invisible'
-  | 'block'
-  | 'pre'
-  | 'heading'
-  | 'row'
-  | 'cell'
-  | 'item'
-  | 'group'
-  | 'alert'
-  | 'image'
-  | 'control'
-  | 'frame';
-/** Inline elements with no meaning of their own leave only their text. */
-export type Piece = string | Box;
-
-export interface Box {
-  kind: Kind;
-  element: Element;
-  parent: Box | undefined;
-  children: Piece[];
-  /** Starts and ends a line. */
-  block: boolean;
-  role: string;
-  name: string;
-  /** The cursor is a pointer here, as it then is for the children. */
-  pointer: boolean;
-  /** What takes a ref: the element, or the hidden input that a label stands for. */
-  subject?: Element;
-  states?: string[];
-  value?: string;
-  secret?: boolean;
-  /** Tells a control from its namesakes in other rows. */
-  rowKey?: string;
-  /** In the accessibility tree, but faded out or folded to nothing. */
-  unseen?: boolean;
-}
 
 /** Hears of each thing that the walk meets. */
 export interface Witness {
   box(box: Box): void;
+  /** The box has all its content. */
+  finished?(box: Box): void;
+  /** Opacity or position alone may show or hide the box. */
+  veiled?(box: Box): void;
   shadowRoot(root: ShadowRoot): void;
   /** A box from an earlier walk that still holds for this element. */
   reusable(element: Element, parent: Box): Box | undefined;
@@ -80,16 +49,20 @@ const OPERABLE = '[onclick],[draggable=true],[tabindex="0"]';
 const MARKED = `[role],[aria-hidden],[inert],[contenteditable],${OPERABLE}`;
 /** The commonest tags that mean nothing when unmarked. */
 const PLAIN = new Set(['span', 'div', 'code', 'em', 'strong', 'b', 'i', 'dt', 'dd']);
+/** A field may be transparent over its stand-in, an image until it has loaded, and a page until it is styled. */
+const NEVER_VEILED = /^(input|select|textarea|img|html|body)$/;
 const DEEPEST = 1000;
 const LONGEST_CLICKABLE_NAME = 120;
 /** A closed list longer than this is folded. */
 const MOST_OPTIONS = 10;
-export const LINE_BREAK = '\u2029';
 
 export class Walk {
   #depth = 0;
   /** Inside a label, whose words already stand in its control's name. */
   #muted = 0;
+  /** Inside code, whose many small pieces are only coloured. */
+  #inCode = false;
+  #lastText?: Text;
 
   constructor(private readonly witness: Witness) {}
 
@@ -114,8 +87,10 @@ export class Walk {
     if (marked && isShutAway(element, style)) return void this.#add('hidden', element, parent, false);
 
     this.#depth++;
+    const inCode = this.#inCode;
     if (visible) this.#visible(element, tag, style, parent, display, marked);
     else this.#children(element, this.#add('invisible', element, parent, true), false);
+    this.#inCode = inCode;
     this.#depth--;
   }
 
@@ -129,10 +104,18 @@ export class Walk {
   ): void {
     const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
     const role = marked || !PLAIN.has(tag) ? roles.roleOf(element, tag) : '';
-    if (roles.CONTROL_ROLES.has(role))
-      return this.#control(this.#add('control', element, parent, block, role), element);
+    const inCode = this.#inCode && !block;
+    const veil = inCode || NEVER_VEILED.test(tag) ? undefined : veilOf(element, style, block);
+    const strikes = isStruck(tag, style, inCode);
+    if (roles.CONTROL_ROLES.has(role)) {
+      const box = this.#veil(this.#add('control', element, parent, block, role), veil);
+      this.#control(box, element);
+      if (strikes || parent.struck) box.states?.push('struck');
+      return;
+    }
     if (tag === 'label' && (element as HTMLLabelElement).control)
-      return this.#label(element as HTMLLabelElement, parent, block);
+      return this.#label(element as HTMLLabelElement, parent, block, veil);
+    if (tag === 'pre' || tag === 'code') this.#inCode = true;
 
     const pointer = style.cursor === 'pointer';
     const invitesClick = pointer && !parent.pointer;
@@ -153,6 +136,8 @@ export class Walk {
       kind === 'block' &&
       !block &&
       !mayBeClickable &&
+      !veil &&
+      !strikes &&
       pointer === parent.pointer &&
       !roles.STRUCTURE_ROLES.has(role)
     ) {
@@ -160,11 +145,19 @@ export class Walk {
       if (!spaced) return this.#children(element, parent, true);
     }
 
-    const box = this.#add(kind, element, parent, block, role);
+    const box = this.#veil(this.#add(kind, element, parent, block, role), veil);
     box.pointer = pointer;
+    box.struck ||= strikes;
     if (kind === 'frame' || kind === 'image') this.#embedded(box, tag);
     else if (!block || style.contentVisibility !== 'hidden') this.#container(box, tag, style);
     if (mayBeClickable && !box.subject) this.#clickable(box, invitesClick);
+    this.witness.finished?.(box);
+  }
+
+  #veil(box: Box, veil: Veil): Box {
+    if (veil === 'unseen') box.unseen = true;
+    if (veil) this.witness.veiled?.(box);
+    return box;
   }
 
   #container(box: Box, tag: string, style: CSSStyleDeclaration): void {
@@ -179,7 +172,6 @@ export class Walk {
     if (!box.block || box.children.length === 0) return;
 
     const { overflowY } = style;
-    if (style.opacity === '0' && style.pointerEvents === 'none') box.unseen = true;
     if (overflowY === 'visible' || tag === 'html' || tag === 'body') return;
     const { clientHeight } = element;
     if (clientHeight === 0 || element.clientWidth === 0) box.unseen = true;
@@ -217,7 +209,7 @@ export class Walk {
     box.pointer = true;
     box.name = controlName(subject, role);
     box.states = statesOf(subject, tag);
-    box.rowKey = rowAround(subject)?.key.join();
+    box.rowKey = keyOfRow(rowAround(subject));
     if (role !== 'link') {
       box.value = valueOf(subject);
       box.secret = isSecret(subject);
@@ -249,16 +241,16 @@ export class Walk {
     }
   }
 
-  #label(label: HTMLLabelElement, parent: Box, block: boolean): void {
+  #label(label: HTMLLabelElement, parent: Box, block: boolean, veil: Veil): void {
     const control = label.control as HTMLElement;
     const rendered = isRendered(control);
     if (!rendered && (isNativeToggle(control) || control.matches('input[type=file]'))) {
-      const box = this.#add('control', label, parent, block, roles.roleOf(control));
+      const box = this.#veil(this.#add('control', label, parent, block, roles.roleOf(control)), veil);
       this.#control(box, control);
       if (label.querySelector('a[href],button')) this.#children(label, box, true);
       return;
     }
-    const box = this.#add('block', label, parent, block);
+    const box = this.#veil(this.#add('block', label, parent, block), veil);
     box.pointer = true;
     const mute = rendered && !hasAuthoredName(control) ? 1 : 0;
     this.#muted += mute;
@@ -290,21 +282,37 @@ export class Walk {
     box.kind = 'control';
     box.name = controlName(element, 'clickable');
     box.states = statesOf(element, 'a');
-    box.rowKey = rowAround(element)?.key.join();
+    box.rowKey = keyOfRow(rowAround(element));
   }
 
   #children(element: Element, box: Box, showText: boolean): void {
     const root = shadowOf(element);
     if (root) this.witness.shadowRoot(root);
     const folded = element instanceof HTMLDetailsElement && !element.open;
+    const shown = showText && !folded && this.#muted === 0;
+    const signed = shown && !this.#inCode && mayHaveSign(element);
+    if (signed) addText(box, signOf(element, '::before'));
     eachChild(element, (child) => {
       const type = builtIn.nodeType(child);
       if (type === Node.TEXT_NODE) {
-        if (showText && !folded && this.#muted === 0) addText(box, (child as Text).data);
+        if (shown) this.#text(child as Text, box);
       } else if (type === Node.ELEMENT_NODE && (!folded || (child as Element).localName === 'summary')) {
         this.element(child as Element, box);
       }
     });
+    if (signed) addText(box, signOf(element, '::after'));
+  }
+
+  #text(node: Text, box: Box): void {
+    const { data } = node;
+    if (!data) return;
+    const before = box.children.at(-1);
+    const joins = !this.#inCode && typeof before === 'string' && this.#lastText;
+    const seam = joins ? seamBetween(joins, node) : '';
+    this.#lastText = node;
+    if (!box.struck) addText(box, seam + data);
+    else if (typeof before !== 'string') addText(box, struck(data));
+    else box.children.splice(-1, 1, struck(before.replaceAll(STRIKE, '') + seam + data));
   }
 
   #add(kind: Kind, element: Element, parent: Box, block: boolean, role = ''): Box {
@@ -313,16 +321,6 @@ export class Walk {
     this.witness.box(box);
     return box;
   }
-}
-
-export function newBox(kind: Kind, element: Element, parent: Box | undefined, block: boolean, role = ''): Box {
-  return { kind, element, parent, children: [], block, role, name: '', pointer: parent?.pointer ?? false };
-}
-
-function addText({ children }: Box, text: string): void {
-  const last = children.length - 1;
-  if (last >= 0 && typeof children[last] === 'string') children[last] += text;
-  else children.push(text);
 }
 
 function kindOf(role: string, tag: string): Kind {
@@ -343,12 +341,6 @@ function wrapsOneButton({ children }: Box): boolean {
   if (typeof only !== 'object' || rest.length > 0 || only.element.getRootNode() === only.parent?.element.getRootNode())
     return false;
   return only.role === 'button' || only.role === 'link';
-}
-
-export function holdsControl(box: Box): boolean {
-  return box.children.some(
-    (child) => typeof child !== 'string' && (child.subject !== undefined || holdsControl(child)),
-  );
 }
 
 /**

@@ -3,9 +3,9 @@ import type { SnapshotOptions } from '../core/page-api.ts';
 import { maskUrl } from '../core/secrets.ts';
 import { MASK, oneLine, plural, printable, truncate } from '../core/text.ts';
 import { CELL_BREAK, type Line } from './lines.ts';
-import type { Box, Piece } from './outline.ts';
+import { isUnseen, type Box, type Piece } from './box.ts';
 import { mark, quote } from './refs.ts';
-import { rowOf, rowText } from './rows.ts';
+import { rowContext, rowOf } from './rows.ts';
 
 export interface Style extends Pick<SnapshotOptions, 'urls' | 'reveal'> {
   /** Without refs, a line can be compared with another or tell of something that is gone. */
@@ -29,11 +29,14 @@ export function hasDash({ form }: Line): boolean {
   return form === 'box' || form === 'alert';
 }
 
-function bodyOf({ form, owner, parts, unseen }: Line, style: Style): string {
+function bodyOf({ form, owner, parts }: Line, style: Style): string {
   switch (form) {
     case 'box': {
-      const context = style.needsContext?.(owner) ? rowText(rowOf(owner.subject ?? owner.element)) : '';
-      return printBox(owner, style, unseen) + (context && !owner.name.includes(context) ? ` in ${quote(context)}` : '');
+      const context = style.needsContext?.(owner) ? rowContext(rowOf(owner.subject ?? owner.element)) : '';
+      return (
+        printBox(owner, style) +
+        (context && !owner.name.includes(context) && owner.value !== context ? ` in ${quote(context)}` : '')
+      );
     }
     case 'alert':
       return `${owner.role} ${quote(printParts(parts, style))}`;
@@ -65,14 +68,14 @@ function printParts(parts: Piece[], style: Style): string {
 
 function printInline(box: Box, style: Style): string {
   if (box.role === 'img' && !box.subject) return box.name ? `![${box.name}]` : '';
-  if (box.role !== 'link' || box.states?.length || box.value) return ` ${printBox(box, style)} `;
+  if (box.role !== 'link' || box.states?.length || box.value || isUnseen(box)) return ` ${printBox(box, style)} `;
   if (!style.refs) return `[${box.name}]`;
   return `[${box.name}](@${mark(box.element, box)}${style.urls ? ` ${addressOf(box, style)}` : ''})`;
 }
 
-export function printBox(box: Box, style: Style, unseen?: boolean): string {
+export function printBox(box: Box, style: Style): string {
   const { role, name, value, subject } = box;
-  let text = `${role}${name ? ` ${quote(name)}` : ''}${printTag(box, style, unseen)}`;
+  let text = `${role}${name ? ` ${quote(name)}` : ''}${printTag(box, style)}`;
   if (value)
     text += `: ${box.secret && !style.reveal ? MASK : quote(truncate(printable(value), style.longestValue ?? Infinity))}`;
   else if (style.emptied) text += ': ""';
@@ -81,9 +84,9 @@ export function printBox(box: Box, style: Style, unseen?: boolean): string {
   return style.urls && role === 'link' ? `${text} ${addressOf(box, style)}` : text;
 }
 
-function printTag(box: Box, style: Style, unseen?: boolean): string {
+function printTag(box: Box, style: Style): string {
   const entries = [...(box.states ?? [])];
-  if (unseen) entries.push('hidden');
+  if (style.refs && isUnseen(box)) entries.push('hidden');
   if (box.subject && box.subject === style.focused) entries.push('focused');
   if (box.subject && style.refs) entries.push(`ref=${mark(box.subject, box.kind === 'control' ? box : undefined)}`);
   return entries.length > 0 ? ` [${entries.join(', ')}]` : '';

@@ -3,14 +3,15 @@ import { refMark, type ElementInfo, type Found, type PageReply } from '../core/p
 import { truncate } from '../core/text.ts';
 import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
-import { rowOf, rowText, showsKey, type Row } from './rows.ts';
+import { beginEdit, showsSameData, withoutNumbers } from './row-data.ts';
+import { rowContext, rowOf, showsKey, type Row } from './rows.ts';
 import { contains } from './tree.ts';
 
 /** An element as the agent last saw it. */
 interface Sighting extends Identity {
   id: number;
   element: WeakRef<Element>;
-  row?: Omit<Row, 'element'> & { element: WeakRef<Element> };
+  row?: Omit<Row, 'element' | 'holder'> & { element: WeakRef<Element> };
   href?: string;
 }
 
@@ -23,6 +24,7 @@ let actedOn: Element | undefined;
 
 export function noteActedOn(element: Element): void {
   actedOn = element;
+  beginEdit(element, rowOf(element)?.holder);
 }
 
 export function takeMarked(): PageReply<unknown>['marked'] {
@@ -46,7 +48,7 @@ export function rowAround(element: Element): Row | undefined {
 }
 
 const same = (a: string, b: string): boolean => a === b;
-const sameButForNumbers = (a: string, b: string): boolean => a.replace(/[\d.,]+/g, '') === b.replace(/[\d.,]+/g, '');
+const sameButForNumbers = (a: string, b: string): boolean => withoutNumbers(a) === withoutNumbers(b);
 
 /** Whether the element stands for what it did. `told` is true when the agent is about to be shown its new name. */
 function unchanged(seen: Sighting, element: Element, name: string, told: boolean): boolean {
@@ -59,6 +61,7 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
 
   const now = rowOf(element);
   if (now?.element === rowElement && now.id !== seen.row.id) return false;
+  if (seen.row.data && now?.data && !showsSameData(seen.row.data, now.data)) return false;
   const sameData = showsKey(rowElement, seen.row.key, same);
   if (sameData && name === seen.name) return true;
   if (sameData && !seen.row.bare && (told || ownDoing)) return true;
@@ -82,8 +85,12 @@ export function idOf(element: Element, { role, name }: Identity = identify(eleme
   seen.name = name;
   seen.href = addressOf(element);
   const row = seen.href ? undefined : rowOf(element);
-  seen.row = row && { ...row, element: new WeakRef(row.element) };
+  seen.row = row && heldWeakly(row);
   return seen.id;
+}
+
+function heldWeakly({ element, key, id, place, bare, data }: Row): Sighting['row'] {
+  return { element: new WeakRef(element), key, id, place, bare, data };
 }
 
 function sweep(): void {
@@ -113,7 +120,7 @@ export function pinned(id: number): Element {
   if (unchanged(seen, element, name, false) || !isNamedStably(seen)) return element;
   sightings.delete(id);
   latest.delete(element);
-  fail('stale', `now shows other data (${JSON.stringify(truncate(rowText(rowOf(element)) || name, 60))})`);
+  fail('stale', `now shows other data (${JSON.stringify(truncate(rowContext(rowOf(element)) || name, 60))})`);
 }
 
 /** A container is named after its content, which is free to change. */
@@ -130,7 +137,7 @@ export function quote(name: string): string {
 
 export function infoOf(element: Element): ElementInfo {
   const identity = identify(element);
-  const context = rowText(rowOf(element));
+  const context = rowContext(rowOf(element));
   const adds = context && !identity.name.includes(context);
   return {
     ref: mark(element, identity),

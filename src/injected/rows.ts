@@ -1,11 +1,13 @@
 /** The row that a control stands in: what tells it from its namesakes, and whether it still shows the same data. */
 import { oneLine, truncate } from '../core/text.ts';
+import { dataOf, holdsData, neighboursOf, type RowData } from './row-data.ts';
 import { attributeOf, builtIn, matches, parentOf, rootsIn, shadowOf } from './tree.ts';
 
 const ROW_TAG = /^(tr|li|article)$/;
 const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
 /** A control's own words say nothing about which row it is in. */
 const NOT_DATA = 'button,select,textarea,script,style,[role=button],[contenteditable]';
+const ROW_PART = 'input,select,textarea,button,a,img,[role],[onclick],[contenteditable]';
 const MOST_TEXTS = 6;
 const MOST_LEVELS = 7;
 const LETTER = /\p{L}/u;
@@ -20,11 +22,15 @@ export interface Row {
   place: string;
   /** It has no words but the control's. */
   bare: boolean;
+  /** The row, this one or one within it, that only its fields and images tell apart. */
+  holder?: Element;
+  data?: RowData;
 }
 
 interface Memo {
   texts: Map<Element, string[]>;
   rows: Map<Element, Row>;
+  byControl: Map<Element, Row | undefined>;
   counts: Map<Element, number>;
 }
 let memo: Memo | undefined;
@@ -32,7 +38,7 @@ let memo: Memo | undefined;
 /** The page cannot change while we run, so answers hold until we return to it. */
 function remembered(): Memo {
   if (!memo) queueMicrotask(() => (memo = undefined));
-  return (memo ??= { texts: new Map(), rows: new Map(), counts: new Map() });
+  return (memo ??= { texts: new Map(), rows: new Map(), byControl: new Map(), counts: new Map() });
 }
 
 export function textsOf(row: Element): string[] {
@@ -69,6 +75,17 @@ function isRowLike(element: Element): boolean {
 }
 
 export function rowOf(control: Element): Row | undefined {
+  const { byControl } = remembered();
+  if (!byControl.has(control)) byControl.set(control, findRow(control));
+  return byControl.get(control);
+}
+
+function findRow(control: Element): Row | undefined {
+  let holder: Element | undefined;
+  const described = (element: Element, isBare: boolean): Row => {
+    const row = describeRow(element, isBare);
+    return holder ? { ...row, holder, data: dataOf(holder, countAround(holder)) } : row;
+  };
   let bare = isRowLike(control) || twinOf(control) ? control : undefined;
   const ownWords = control.matches(NOT_DATA) ? 0 : textsOf(control).length;
   let element = parentOf(control);
@@ -80,11 +97,31 @@ export function rowOf(control: Element): Row | undefined {
     const tag = element.localName;
     if (tag === 'td' || tag === 'th' || attributeOf(element, 'role')?.endsWith('cell')) continue;
     if (!isRowLike(element) && !repeats(element, control)) continue;
-    if (textsOf(element).length > ownWords) return describeRow(element, false);
+    if (!holder && isToldByData(element)) holder = element;
+    if (textsOf(element).length > ownWords) return described(element, false);
     bare = element;
     if (isRowLike(element) && !element.parentElement?.closest('tr,[role=row]')) break;
   }
-  return bare && describeRow(bare, true);
+  return bare && described(bare, true);
+}
+
+function countAround(row: Element): number {
+  const { counts } = remembered();
+  const parent = row.parentElement ?? row;
+  if (!counts.has(parent)) counts.set(parent, parent.childElementCount);
+  return counts.get(parent) as number;
+}
+
+/** Whether the row's words are a neighbour's too, but for a number that only counts the rows. */
+function isToldByData(row: Element): boolean {
+  const words = (element: Element): string =>
+    textsOf(element)
+      .join()
+      .replace(/\d+/g, (number) => (Number(number) <= countAround(row) ? '' : number));
+  const own = words(row);
+  if (LETTER.test(own) && !neighboursOf(row).some((other) => words(other) === own)) return false;
+  // A wrapper around one field is a part of a form.
+  return (isRowLike(row) || row.querySelectorAll(ROW_PART).length > 1 || shadowOf(row) !== null) && holdsData(row);
 }
 
 /** Plain wrappers look alike too, so the twin must hold a control of the same kind. */
@@ -98,15 +135,13 @@ function repeats(element: Element, control: Element): boolean {
 }
 
 function describeRow(element: Element, bare: boolean): Row {
-  const { rows, counts } = remembered();
+  const { rows } = remembered();
   let row = rows.get(element);
   if (row?.bare === bare) return row;
   const texts = bare ? [] : textsOf(element);
   const twin = twinOf(element);
   const others = twin && !bare ? textsOf(twin) : [];
   const telling = texts.findIndex((text, index) => LETTER.test(text) && text !== others[index]);
-  const parent = element.parentElement ?? element;
-  if (!counts.has(parent)) counts.set(parent, parent.childElementCount);
   const neighbours = [element.previousElementSibling, element.nextElementSibling].map(
     (other) => other && textsOf(other).join(),
   );
@@ -114,7 +149,7 @@ function describeRow(element: Element, bare: boolean): Row {
     element,
     key: telling < 0 ? texts : texts.slice(0, telling + 1),
     id: attributeOf(element, 'data-id') ?? attributeOf(element, 'data-key') ?? '',
-    place: twin ? `${counts.get(parent)}|${attributeOf(element, 'style')}|${neighbours.join('|')}` : '',
+    place: twin ? `${countAround(element)}|${attributeOf(element, 'style')}|${neighbours.join('|')}` : '',
     bare,
   };
   rows.set(element, row);
@@ -131,6 +166,28 @@ export function rowText(row: Row | undefined): string {
   return /[\p{L}\p{N}]/u.test(text) ? truncate(text, 60) : '';
 }
 
+/** What a person would call the row. */
+export function rowContext(row: Row | undefined): string {
+  return truncate(`${rowText(row)} ${row?.data?.words ?? ''}`.trim(), 60);
+}
+
+/** The same for controls of one row, for as long as it shows the same data. */
+export function keyOfRow(row: Row | undefined): string | undefined {
+  return row?.data ? [...row.key, ...row.data.values].join() : row?.key.join();
+}
+
+/** A status with its value, a sentence or one of a line of tags is no field's label. */
+function isStatement(node: Node, text: string): boolean {
+  if (/: [\p{L}\p{N}]|\p{Ll}{4}[.!]$/u.test(text)) return true;
+  if (!(node instanceof Element)) return false;
+  const isTag = (tag: Element | null): boolean => Boolean(tag?.classList[0] && twinOf(tag)?.textContent.trim());
+  return (
+    matches(node, 'ul,ol,table,output,[role=alert],[role=status]') ||
+    isTag(node.firstElementChild) ||
+    (node.localName === 'span' && isTag(node))
+  );
+}
+
 /** The words next to a field that the page never tied to it. */
 export function nearbyText(field: Element, side: 'before' | 'after'): string {
   let from: Element | null = field;
@@ -144,7 +201,7 @@ export function nearbyText(field: Element, side: 'before' | 'after'): string {
         return '';
       if (node instanceof Element && (node.ariaHidden === 'true' || !node.checkVisibility())) continue;
       const text = node instanceof Element ? textsOf(node).join(' ') : node instanceof Text ? oneLine(node.data) : '';
-      if (text) return text.length <= 80 ? text : '';
+      if (text) return text.length > 80 || (side === 'before' && isStatement(node, text)) ? '' : text;
     }
   }
   return '';

@@ -1,8 +1,9 @@
 import type { Outline, SnapshotOptions } from '../core/page-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
+import { isUnseen, newBox, type Box } from './box.ts';
 import { linesOf, type Line } from './lines.ts';
 import { model } from './model.ts';
-import { newBox, Walk, type Box } from './outline.ts';
+import { Walk } from './outline.ts';
 import { hasDash, namesakes, printLine, type Style } from './print.ts';
 import { idOf } from './refs.ts';
 import { ALERT_ROLES } from './roles.ts';
@@ -58,12 +59,13 @@ export function walkPart(element: Element): { root: Box; unknown: Element[]; dia
 
 function topModal(dialogs: Box[]): Box | undefined {
   const pageIsLocked = document.body && getComputedStyle(document.body).pointerEvents === 'none';
-  const modals = dialogs.filter(({ element, role, unseen }) => {
+  const modals = dialogs.filter((box) => {
+    const { element, role } = box;
     const declared = role === 'alertdialog' || element.matches(':modal,[aria-modal=true]');
     const onScreen = [element, ...element.children].some((part) =>
       hasArea(intersect(part.getBoundingClientRect(), viewportRect())),
     );
-    return (declared || pageIsLocked) && !unseen && onScreen;
+    return (declared || pageIsLocked) && !isUnseen(box) && onScreen;
   });
   const onTop = ({ element }: Box): boolean => {
     const { x, y, width, height } = element.getBoundingClientRect();
@@ -77,7 +79,7 @@ function inViewport(lines: Line[]): Line[] {
   return lines.filter((line) => {
     const { element } = line.owner;
     const drawn = element instanceof HTMLOptionElement ? (element.closest('select') ?? element) : element;
-    return !line.unseen && hasArea(intersect(drawn.getBoundingClientRect(), view));
+    return !isUnseen(line.owner) && hasArea(intersect(drawn.getBoundingClientRect(), view));
   });
 }
 

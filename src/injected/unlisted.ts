@@ -1,6 +1,7 @@
-/** What an action changes that no line of a snapshot shows: the title, and a state that only a class tells. */
+/** What an action changes that no line of a snapshot shows: the title, a state that only a class tells, an image and the scroll position. */
 import type { Change } from '../core/page-api.ts';
 import { truncate } from '../core/text.ts';
+import { model } from './model.ts';
 import { label, quote } from './refs.ts';
 import { parentOf } from './tree.ts';
 
@@ -16,12 +17,27 @@ function stateClasses(control: Element): string[] {
   return found;
 }
 
+/** Scrolling before the input is our own. */
+let scrollAtInput: number | undefined;
+
+function noteScroll(): void {
+  scrollAtInput ??= scrollY;
+}
+
+function fileOf({ src }: HTMLImageElement): string {
+  const url = URL.parse(src);
+  return url?.protocol.startsWith('http') ? truncate(url.pathname.split('/').at(-1) ?? '', 60) : '';
+}
+
 export class Unlisted {
   readonly #title = document.title;
   readonly #classes: string[];
+  readonly #swap = model.lastSwap;
 
   constructor(private readonly control?: Element) {
     this.#classes = control ? stateClasses(control) : [];
+    scrollAtInput = undefined;
+    for (const type of ['click', 'keydown']) addEventListener(type, noteScroll, true);
   }
 
   changes(): Change[] {
@@ -34,6 +50,11 @@ export class Unlisted {
       ];
       if (turned.length > 0) lines.push(`${label(this.control)} ${turned.join(', ')}`);
     }
+    const image = model.lastSwap === this.#swap ? undefined : model.lastSwap?.image;
+    if (image?.checkVisibility())
+      lines.push(`${label(image)} shows ${fileOf(image) ? quote(fileOf(image)) : 'another picture'}`);
+    const moved = this.control ? Math.round(scrollY - (scrollAtInput ?? scrollY)) : 0;
+    if (moved !== 0) lines.push(`the page scrolled ${moved > 0 ? 'down' : 'up'}`);
     return lines.map((line) => ({ sign: '~', line }));
   }
 }

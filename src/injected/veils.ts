@@ -1,0 +1,67 @@
+/** What is laid out and still cannot be seen, since it is faded out or slid off the screen. */
+import { hasArea, intersect } from '../core/rect.ts';
+import { attributeOf, matches } from './tree.ts';
+import { hiddenBy } from './visibility.ts';
+
+const MESSAGE = '[role=alert],[role=status],[role=dialog],[role=tooltip],[aria-live],output,dialog';
+const CONTENT = 'h1,h2,h3,h4,p,li,img,a,button';
+const REVEALED_CLASS = /reveal|fade|anim|wow|aos|scroll/i;
+const NATIVE_FIELD = 'input,select,textarea';
+
+/** `passing` is shown for now, and may go with no change of the DOM. */
+export type Veil = 'unseen' | 'passing' | undefined;
+
+export function veilOf(element: Element, style: CSSStyleDeclaration, block: boolean): Veil {
+  const faded = style.opacity === '0';
+  const position = block ? style.position : 'static';
+  const floats = position === 'fixed' || position === 'absolute';
+  if (faded ? isStandIn(element) || (!floats && waitsForScroll(element, style)) : !floats) return undefined;
+  if (!faded && !isSlidAway(element, style)) return position === 'fixed' ? 'passing' : undefined;
+  return isAnimated(element) ? 'passing' : 'unseen';
+}
+
+function isAnimated(element: Element): boolean {
+  return element.getAnimations().some(({ playState }) => playState === 'running');
+}
+
+/** A transparent field lies over the drawing that stands in for it. */
+function isStandIn(element: Element): boolean {
+  const only = element.childNodes.length <= 3 && element.childElementCount === 1 ? element.firstElementChild : null;
+  if (!only || !matches(only, NATIVE_FIELD)) return false;
+  return element.textContent.trim() === only.textContent.trim();
+}
+
+/** Many pages fade each section in as it comes into view. It is the page's content all the same. */
+function waitsForScroll(element: Element, style: CSSStyleDeclaration): boolean {
+  if (matches(element, MESSAGE)) return false;
+  const { top, bottom } = element.getBoundingClientRect();
+  // Such pages wait until it is well inside.
+  if (top < innerHeight * 0.75 && bottom > 0) return false;
+  return (
+    style.transform !== 'none' ||
+    style.translate !== 'none' ||
+    REVEALED_CLASS.test(attributeOf(element, 'class') ?? '') ||
+    matches(element, 'h1,h2,h3,h4,section,article,[data-aos]') ||
+    element.querySelector(CONTENT) !== null
+  );
+}
+
+function isSlidAway(element: Element, style: CSSStyleDeclaration): boolean {
+  const rect = element.getBoundingClientRect();
+  if (rect.width <= 1 || rect.height <= 1) return false;
+  // A drawer rests under the scroll bar, and may stick out by a part of a pixel.
+  const width = (document.scrollingElement?.clientWidth ?? innerWidth) - 2;
+  const view = { x: 1, y: 1, width, height: innerHeight - 2 };
+  const onScreen = (part: Element): boolean => hasArea(intersect(part.getBoundingClientRect(), view));
+  // Under a transformed ancestor, what is fixed scrolls with the page.
+  if (style.position === 'fixed' && !(element as HTMLElement).offsetParent)
+    return !hasArea(intersect(rect, view)) && ![...element.children].some(onScreen);
+  const aside = rect.right <= 0 || rect.left >= view.width || rect.bottom + scrollY <= 0;
+  if (!aside && style.transform === 'none' && style.translate === 'none') return false;
+  if (hiddenBy(element)) return [...element.children].every(hiddenBy);
+  return rect.left >= view.width && (element as HTMLElement).offsetParent === document.body && !scrollsSideways();
+}
+
+function scrollsSideways(): boolean {
+  return ![document.documentElement, document.body].some((top) => /hidden|clip/.test(getComputedStyle(top).overflowX));
+}
