@@ -89,6 +89,21 @@ test('what is faded out or slid away is not shown until it comes, and what only 
   expect(await ok('hover', 'text=Lamp')).toContain('button "Edit" [ref');
 });
 
+test('a change among hundreds of siblings is told exactly, with no snapshot before it', async () => {
+  const steps = [
+    [`n.textContent = 2`, '~ Count 2'],
+    [`document.body.insertAdjacentHTML('beforeend', '<p id=t>Saved')`, '+ Saved'],
+    [`p9.remove(); p10.remove(); t.remove()`, '- Line 9\n- Line 10\n- Saved'],
+    [`n.style.opacity = 0`, '~ Count'],
+    [`p0.before(p299)`, '~ (the order changed, from here on:)\n~ Line 299'],
+  ];
+  const buttons = steps.map(([script], at) => `<button id=b${at} onclick="${script}">Go</button>`).join('');
+  const lines = Array.from({ length: 300 }, (_, at) => `<p id=p${at}>Line ${at}</p>`).join('');
+  await ok('open', site.page(`<div>${buttons}</div>Count <span id=n>1</span>${lines}`));
+  const replies = await ok('batch', 'wait 150', ...steps.map((_, at) => `click #b${at}`));
+  expect(replies).toContain(steps.map(([, report]) => `clicked button "Go"\n${report}`).join('\n'));
+});
+
 test('a reply tells of another image, a scroll, and a change that is undone late', async () => {
   await look(`<img id=i alt=Cat width=9 height=9><input type=checkbox id=c>
     <button id=alt onclick="i.alt = 'Dog'">A</button><button id=src onclick="i.src = 'data:,'">B</button>

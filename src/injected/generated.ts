@@ -1,16 +1,19 @@
 /** The text that CSS puts before and after an element. */
-import { shadowOf } from './tree.ts';
+import { matches, shadowOf } from './tree.ts';
 
 /** Each look at a pseudo-element computes a style. In a walk of so many links, reading the sheets once costs less. */
 const MANY_LINKS = 400;
 /** More looks than this are no single element's. */
 const FEW_LOOKS = 40;
 const MANY_LOOKS = 2000;
+/** So few are tried on each element faster than each is searched for. */
+const FEW_SELECTORS = 20;
 const PSEUDO = /::?(?:before|after)\b/g;
 
 let looks = 0;
-/** All that could have such text, or `null` where the sheets do not say. It holds until we return to the page. */
-let hosts: Set<Element> | null | undefined;
+/** Tells all that could have such text, or `null` where the sheets do not say. It holds until we return to the page. */
+let isHost: ((element: Element) => boolean) | null | undefined;
+let last: { element: Element; may: boolean } | undefined;
 
 export function generatedText(element: Element, pseudo: '::before' | '::after'): string {
   if (!mayHaveText(element)) return '';
@@ -28,21 +31,31 @@ export function generatedText(element: Element, pseudo: '::before' | '::after'):
 }
 
 function mayHaveText(element: Element): boolean {
-  if (looks++ === 0) queueMicrotask(() => ([looks, hosts] = [0, undefined]));
-  if (hosts === undefined && (looks === MANY_LOOKS || (looks === FEW_LOOKS && document.links.length > MANY_LINKS)))
-    hosts = findHosts();
-  if (!hosts || hosts.has(element)) return true;
-  // A shadow root has sheets of its own, for its content, its host and what is slotted into it.
+  if (looks++ === 0) queueMicrotask(() => ([looks, isHost, last] = [0, undefined, undefined]));
+  if (isHost === undefined && (looks === MANY_LOOKS || (looks === FEW_LOOKS && document.links.length > MANY_LINKS)))
+    isHost = findHosts();
+  if (!isHost) return true;
+  if (last?.element !== element) last = { element, may: isHost(element) || touchesShadow(element) };
+  return last.may;
+}
+
+/** A shadow root has sheets of its own, for its content, its host and what is slotted into it. */
+function touchesShadow(element: Element): boolean {
   const parent = element.parentElement;
   return (
     element.getRootNode() !== document || shadowOf(element) !== null || (parent !== null && shadowOf(parent) !== null)
   );
 }
 
-function findHosts(): Set<Element> | null {
+function findHosts(): ((element: Element) => boolean) | null {
   try {
     const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(selectorsWithContent);
-    return new Set(selectors.flatMap((selector) => [...document.querySelectorAll(selector)]));
+    if (selectors.length <= FEW_SELECTORS) {
+      const any = `:is(${selectors.join()})`;
+      return (element) => matches(element, any);
+    }
+    const hosts = new Set(selectors.flatMap((selector) => [...document.querySelectorAll(selector)]));
+    return (element) => hosts.has(element);
   } catch {
     // A sheet of another origin cannot be read, and a nested selector means nothing alone.
     return null;

@@ -49,10 +49,10 @@ function visibleOrInferredName(element: Element, role: string): string {
 
 const unlabelled = new WeakSet<Element>();
 
-/** Words that come later than their field, such as the tags typed into it, are not its label. */
+/** Words that come while a field is in use, such as the tags typed into it, are not its label. */
 function labelBefore(field: Element): string {
   const text = unlabelled.has(field) ? '' : nearbyText(field, 'before');
-  if (!text && field.checkVisibility()) unlabelled.add(field);
+  if (!text && field.matches(':focus')) unlabelled.add(field);
   return text;
 }
 

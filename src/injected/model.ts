@@ -3,20 +3,23 @@
  * That is why an action costs about the same on a huge page as on a small one.
  */
 import { isUnseen, newBox, type Box, type Piece } from './box.ts';
+import { whenIdleAfterLoad } from './head-start.ts';
 import { linesOf, type Line } from './lines.ts';
 import { Walk, type Witness } from './outline.ts';
 import { keyOfRow, rowOf } from './rows.ts';
+import { checkStyles } from './restyled.ts';
 import { DIALOG_ROLES } from './roles.ts';
 import { SilentChanges } from './silent.ts';
 import { isSecret } from './state.ts';
-import { parentOf } from './tree.ts';
-import { isRendered } from './visibility.ts';
+import { boundsAround, flows, isWide, lineHolder, nodesAround, piecesFor, rangeOf, touchedBy } from './stretches.ts';
+import { builtIn, parentOf } from './tree.ts';
 
-/** A restyled part with more boxes than this is sampled for changes of visibility, not walked whole. */
-const LARGE_PART = 400;
-const MOST_SAMPLED = 1500;
 /** With more stale boxes than this and nobody watching, it is cheaper to start afresh. */
 const MOST_STALE = 20_000;
+const MOST_TOUCHED = 40;
+/** A page that changes so much before its first command is not worth keeping up with. */
+const MOST_EARLY_RECORDS = 2000;
+const OUT_OF_TIME = new Error('out of time');
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
 /** Attributes that change no line and are seldom styled on. */
 const IDLE_ATTRIBUTE = /^(tabindex|aria-activedescendant|aria-describedby|aria-controls|d|points|transform)$/;
@@ -35,6 +38,10 @@ class Model {
   #boxes = new WeakMap<Element, Box>();
   /** True where nothing below can be reused. */
   readonly #stale = new Map<Box, boolean>();
+  /** For a wide box, the children at which it changed. */
+  readonly #touched = new Map<Box, Set<Node>>();
+  /** While the outline is built ahead, and until its first use. */
+  #early?: { done: WeakSet<Element>; missed: MutationRecord[]; records: number };
   readonly #restyled = new Set<Box>();
   readonly #silent = new SilentChanges(() => this.onMutation([]));
   readonly #observer = new MutationObserver((records) => this.#note(records));
@@ -45,7 +52,7 @@ class Model {
 
   /** No mutation has come since the last update. */
   get isCurrent(): boolean {
-    return this.isBuilt && this.#stale.size + this.#restyled.size === 0;
+    return this.isBuilt && !this.#early && this.#stale.size + this.#touched.size + this.#restyled.size === 0;
   }
 
   rebuild(): { root: Box; unknown: Element[]; dialogs: Box[] } {
@@ -67,28 +74,74 @@ class Model {
     return { root, unknown, dialogs };
   }
 
+  /** Builds a part of the outline before anyone asks for it. Returns whether more is left. */
+  buildAhead(budget: number, begin: boolean): boolean {
+    if (begin && !this.#top) {
+      this.#early = { done: new WeakSet(), missed: [], records: 0 };
+      this.#observer.observe(document, OBSERVED);
+    }
+    if (!this.#early || this.#top || !document.documentElement) return false;
+    const { done, missed } = this.#early;
+    const start = performance.now();
+    let deadline: number | undefined;
+    const walk = new Walk({
+      ...this.#witness((element) => (done.has(element) ? this.#boxes.get(element) : undefined)),
+      finished: (element) => {
+        if (!this.#boxes.has(element)) return;
+        done.add(element);
+        const now = performance.now();
+        // Getting back to where the last slice ended must not take most of the time.
+        deadline ??= now + Math.max(budget, (now - start) * 3);
+        if (now > deadline) throw OUT_OF_TIME;
+      },
+    });
+    const root = newBox('block', document.documentElement, undefined, true);
+    try {
+      walk.element(document.documentElement, root);
+    } catch (error) {
+      if (error === OUT_OF_TIME) return true;
+      throw error;
+    }
+    this.#top = root;
+    this.#note(missed.splice(0));
+    return false;
+  }
+
+  /** What was built ahead no longer holds, for a reason that no mutation tells. */
+  dropHeadStart(): void {
+    if (this.#early) this.#forget();
+  }
+
   /** Brings the outline up to date, reporting each difference to `onChange`. */
   update(): void {
+    this.buildAhead(Infinity, false);
+    this.#early = undefined;
     if (!this.#top || (this.#top.children[0] as Box | undefined)?.element !== document.documentElement)
       return void this.rebuild();
     this.#note(this.#observer.takeRecords());
-    for (const box of this.#restyled) this.#checkStyles(box);
+    for (const box of this.#restyled) checkStyles(box, this.#boxes, (each, deep) => this.#markStale(each, deep));
     this.#restyled.clear();
     for (const element of this.#silent.take()) this.invalidate(element);
     this.#widenToRows();
-    const outermostFirst = [...this.#stale.keys()]
+    const outermostFirst = [...new Set([...this.#stale.keys(), ...this.#touched.keys()])]
       .map((box) => ({ box, depth: depthOf(box) }))
       .toSorted((a, b) => a.depth - b.depth);
-    for (const { box } of outermostFirst) if (this.#stale.has(box) && this.#isLive(box)) this.#refresh(box);
+    for (const { box } of outermostFirst) {
+      if (!this.#isLive(box)) continue;
+      const touched = this.#touched.get(box);
+      if (this.#stale.has(box)) this.#refresh(box);
+      else if (touched) this.#patch(box, touched);
+    }
     this.#stale.clear();
+    this.#touched.clear();
   }
 
   #forget(): void {
     this.#observer.disconnect();
-    this.#top = undefined;
+    this.#top = this.#early = undefined;
     this.#boxes = new WeakMap();
     this.#silent.forget();
-    for (const collection of [this.#stale, this.#restyled, this.roots]) collection.clear();
+    for (const collection of [this.#stale, this.#touched, this.#restyled, this.roots]) collection.clear();
   }
 
   #witness(reusable: Witness['reusable']): Witness {
@@ -111,24 +164,30 @@ class Model {
 
   #note(records: MutationRecord[]): void {
     if (records.length === 0) return;
-    for (const { type, target, addedNodes, attributeName } of records) {
+    if (this.#early && (this.#early.records += records.length) > MOST_EARLY_RECORDS) return this.#forget();
+    if (!this.#top) return void this.#early?.missed.push(...records);
+    for (const record of records) {
+      const { type, target, attributeName } = record;
       if (attributeName && IDLE_ATTRIBUTE.test(attributeName)) continue;
       if (attributeName === 'src' && target instanceof HTMLImageElement) this.lastSwap = { image: target };
       if (attributeName === 'type') isSecret(target as Element);
       const box = this.#boxAround(target);
       if (!box) continue;
-      if (type === 'attributes') {
-        this.#restyled.add(box);
-        continue;
-      }
-      this.#markStale(box, false);
-      for (const node of addedNodes) {
-        const moved = node instanceof Element && this.#boxes.get(node);
-        if (moved) this.#stale.set(moved, true);
-      }
+      if (type === 'attributes') this.#restyled.add(box);
+      // An inline element has no box to restyle, so its text is read again.
+      if (type !== 'attributes' || box.element !== target) this.#noteContent(box, record);
     }
-    if (this.#stale.size + this.#restyled.size > MOST_STALE && this.#top) this.#collapseStale(this.#top);
+    if (this.#stale.size + this.#restyled.size > MOST_STALE) this.#collapseStale(this.#top);
     this.onMutation(records);
+  }
+
+  #noteContent(box: Box, record: MutationRecord): void {
+    const moved = [...record.addedNodes].flatMap((node) => (node instanceof Element && this.#boxes.get(node)) || []);
+    const nodes = moved.length === 0 && isWide(box) ? touchedBy(record, box.element) : [];
+    const touched = this.#touched.get(box) ?? new Set();
+    if (nodes.length === 0 || touched.size + nodes.length > MOST_TOUCHED) this.#markStale(box, false);
+    else this.#touched.set(box, touched.union(new Set(nodes)));
+    for (const each of moved) this.#stale.set(each, true);
   }
 
   #collapseStale(top: Box): void {
@@ -162,28 +221,6 @@ class Model {
     this.#stale.set(box, deep || box !== changed || box.kind === 'control' || (this.#stale.get(box) ?? false));
   }
 
-  /** An attribute may restyle all that is below its element, and its later siblings. */
-  #checkStyles(box: Box): void {
-    const queue = [box];
-    for (let index = 0; index < queue.length && queue.length < MOST_SAMPLED; index++) {
-      for (const child of (queue[index] as Box).children)
-        if (typeof child !== 'string' && queue.push(child) >= MOST_SAMPLED) break;
-    }
-    const small = queue.length < LARGE_PART;
-    const ownChange = box.kind !== 'block' || !isOpaque(box.element) || box.unseen;
-    if (small || ownChange) this.#markStale(box, small);
-    const siblings: Box[] = [];
-    for (let next = box.element.nextElementSibling; next && siblings.length < 5; next = next.nextElementSibling) {
-      const sibling = this.#boxes.get(next);
-      if (!sibling) break;
-      siblings.push(sibling);
-    }
-    for (const each of small ? siblings : [...queue, ...siblings]) {
-      if (each.kind !== 'hidden' && each.kind !== 'invisible' && (each.unseen || !isOpaque(each.element)))
-        this.#markStale(each, true);
-    }
-  }
-
   /** When a field shows that its row has other data, the row has changed as a whole. */
   #widenToRows(): void {
     for (const { subject, kind, rowKey } of this.#stale.keys()) {
@@ -201,6 +238,7 @@ class Model {
 
   /** Has all of this element walked again, now that more is known of it. */
   invalidate(element: Element): void {
+    if (!this.#top) this.dropHeadStart();
     const box = this.#boxAround(element);
     if (box) this.#markStale(box, true);
   }
@@ -211,64 +249,61 @@ class Model {
     return box === this.#top;
   }
 
-  #refresh(old: Box): void {
-    const parent = old.parent as Box;
+  /** A walk that keeps the boxes which are not stale, of the children of `within` and of `old` itself. */
+  #walkAgain(old: Box | undefined, within?: Box): { walk: Walk; kept: Set<Box> } {
     const kept = new Set<Box>();
     /** For each element being walked again, the box whose children may be reused. */
-    const renewed = new Map<Element, Box>();
-    const walk = new Walk(
-      this.#witness((element, within) => {
-        const box = this.#boxes.get(element);
-        if (!box || (box !== old && box.parent !== renewed.get(within.element))) return undefined;
-        const deep = this.#stale.get(box);
-        if (deep === undefined) return kept.add(box) && box;
-        this.#stale.delete(box);
-        if (!deep) renewed.set(element, box);
-        return undefined;
-      }),
-    );
-    const holder = { ...parent, children: [] };
-    if (old.element.isConnected) walk.element(old.element, holder);
-    const fresh: Piece[] = holder.children;
-    for (const piece of fresh) if (typeof piece !== 'string') piece.parent = parent;
+    const renewed = new Map<Element, Box>(within && [[within.element, within]]);
+    const witness = this.#witness((element, parent) => {
+      const box = this.#boxes.get(element);
+      if (!box || (box !== old && box.parent !== renewed.get(parent.element))) return undefined;
+      const deep = this.#stale.get(box) ?? (this.#touched.has(box) ? false : undefined);
+      if (deep === undefined) return kept.add(box) && box;
+      this.#stale.delete(box);
+      this.#boxes.delete(element);
+      if (!deep) renewed.set(element, box);
+      return undefined;
+    });
+    return { walk: new Walk(witness), kept };
+  }
+
+  #refresh(old: Box): void {
+    const parent = old.parent as Box;
+    const { walk, kept } = this.#walkAgain(old);
+    const fresh = piecesFor(parent, (holder) => old.element.isConnected && walk.element(old.element, holder));
     if (this.#boxes.get(old.element) === old) this.#boxes.delete(old.element);
 
     const scope = lineHolder(old, fresh);
-    if (scope === parent)
-      for (const child of parent.children) if (typeof child !== 'string' && child !== old) kept.add(child);
+    const bounds = scope && flows(scope) && boundsAround(old, scope);
     const turned = fresh.some((piece) => typeof piece !== 'string' && piece.unseen !== old.unseen);
-    const layout = { kept: turned || (scope && scope.kind !== 'block' && scope.kind !== 'item') ? undefined : kept };
-    const lines = (pieces: Piece[]): Line[] =>
-      isUnseen(parent) ? [] : linesOf(scope ? [scope] : pieces, parent, layout);
+    const layout = { kept: turned || (scope && !bounds) ? undefined : kept };
+    const lines = (pieces: Piece[]): Line[] => {
+      if (isUnseen(parent)) return [];
+      if (bounds) return linesOf(scope.children.slice(...rangeOf(scope, bounds)), scope, layout);
+      return linesOf(scope ? [scope] : pieces, parent, layout);
+    };
     const before = lines([old]);
     parent.children.splice(parent.children.indexOf(old), 1, ...fresh);
     this.onChange(before, lines(fresh));
   }
-}
 
-/** The box whose lines must be written again, when the changed piece has none to itself. */
-function lineHolder(old: Box, fresh: Piece[]): Box | undefined {
-  const pieces = [old, ...fresh];
-  if (pieces.every((piece) => typeof piece !== 'string' && piece.kind === 'control')) return undefined;
-  for (let outer = old.parent, level = 0; outer && level < 8; outer = outer.parent, level++) {
-    if (outer.kind === 'row' || outer.kind === 'heading' || outer.kind === 'alert' || outer.kind === 'pre')
-      return outer;
-    if (outer.kind === 'group') break;
+  /** Walks only the stretches of a wide box that were touched. */
+  #patch(wide: Box, touched: Set<Node>): void {
+    const blockOf = (node: Node): Box | undefined => {
+      const box = node instanceof Element && !touched.has(node) ? this.#boxes.get(node) : undefined;
+      return box?.block && box.parent === wide ? box : undefined;
+    };
+    for (const node of touched) {
+      if (builtIn.parentNode(node) !== wide.element) continue;
+      const { nodes, ...bounds } = nodesAround(node, blockOf);
+      const { walk, kept } = this.#walkAgain(undefined, wide);
+      const fresh = piecesFor(wide, (holder) => nodes.forEach((each) => walk.node(each, holder)));
+      for (const each of nodes) touched.delete(each);
+      const [start, end] = rangeOf(wide, bounds);
+      const old = wide.children.splice(start, end - start, ...fresh);
+      if (!isUnseen(wide)) this.onChange(linesOf(old, wide, { kept }), linesOf(fresh, wide, { kept }));
+    }
   }
-  if (
-    pieces.every(
-      (piece) => typeof piece !== 'string' && (piece.block || piece.kind === 'hidden' || piece.kind === 'alert'),
-    )
-  )
-    return undefined;
-  let outer = old.parent;
-  while (outer?.parent && !outer.block) outer = outer.parent;
-  return outer;
-}
-
-function isOpaque(element: Element): boolean {
-  if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return true;
-  return isRendered(element) && getComputedStyle(element).opacity !== '0';
 }
 
 function depthOf(box: Box): number {
@@ -276,3 +311,8 @@ function depthOf(box: Box): number {
 }
 
 export const model = new Model();
+
+whenIdleAfterLoad(
+  (budget, first) => model.buildAhead(budget, first),
+  () => model.dropHeadStart(),
+);

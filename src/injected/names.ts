@@ -70,6 +70,11 @@ function authoredName(element: Element, traversal: Traversal): string {
 /** `element.labels` searches the whole document, which would make a long form quadratic. */
 let labelIndex: WeakMap<Node, Map<Element, HTMLLabelElement[]>> | undefined;
 
+/** The browser keeps a live list until the DOM changes, where a query searches each time. */
+const documentLabels = document.getElementsByTagName('label');
+const labelsIn = (root: ParentNode): Iterable<HTMLLabelElement> =>
+  root === document ? documentLabels : root.querySelectorAll('label');
+
 export function labelsOf(element: Element): HTMLLabelElement[] {
   if (!('labels' in element) && !builtIn.localName(element).includes('-')) return [];
   if (!labelIndex) {
@@ -79,7 +84,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   const root = element.getRootNode() as Document;
   let index = labelIndex.get(root);
   if (!index) {
-    const labels = [...root.querySelectorAll('label')].filter((label) => label.control);
+    const labels = [...labelsIn(root)].filter((label) => label.control);
     labelIndex.set(root, (index = Map.groupBy(labels, (label) => label.control as Element)));
   }
   return index.get(element) ?? [];

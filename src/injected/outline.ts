@@ -8,7 +8,7 @@ import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
 import { keyOfRow } from './rows.ts';
-import { isStruck, mayHaveSign, seamBetween, signOf, STRIKE, struck } from './seams.ts';
+import { isAmount, isStruck, mayFuse, mayHaveSign, seamBetween, signOf, STRIKE, struck } from './seams.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, eachChild, hasAttribute, matches, shadowOf } from './tree.ts';
 import { veilOf, type Veil } from './veils.ts';
@@ -17,8 +17,8 @@ import { isRendered, viewportRect } from './visibility.ts';
 /** Hears of each thing that the walk meets. */
 export interface Witness {
   box(box: Box): void;
-  /** The box has all its content. */
-  finished?(box: Box): void;
+  /** All that the element shows has been walked. */
+  finished?(element: Element): void;
   /** Opacity or position alone may show or hide the box. */
   veiled?(box: Box): void;
   shadowRoot(root: ShadowRoot): void;
@@ -62,7 +62,8 @@ export class Walk {
   #muted = 0;
   /** Inside code, whose many small pieces are only coloured. */
   #inCode = false;
-  #lastText?: Text;
+  #lastText = '';
+  #lastSource?: Node;
 
   constructor(private readonly witness: Witness) {}
 
@@ -92,6 +93,7 @@ export class Walk {
     else this.#children(element, this.#add('invisible', element, parent, true), false);
     this.#inCode = inCode;
     this.#depth--;
+    this.witness.finished?.(element);
   }
 
   #visible(
@@ -151,7 +153,6 @@ export class Walk {
     if (kind === 'frame' || kind === 'image') this.#embedded(box, tag);
     else if (!block || style.contentVisibility !== 'hidden') this.#container(box, tag, style);
     if (mayBeClickable && !box.subject) this.#clickable(box, invitesClick);
-    this.witness.finished?.(box);
   }
 
   #veil(box: Box, veil: Veil): Box {
@@ -264,10 +265,7 @@ export class Walk {
     const holds = holdsControl(box);
     if (holds && !invitesClick && box.kind !== 'row' && !hasAttribute(element, 'draggable')) return;
     if (holds && box.kind === 'block' && wrapsOneButton(box)) return;
-    const short =
-      !holds &&
-      element.textContent.trim().length <= LONGEST_CLICKABLE_NAME * 4 &&
-      wordsOf(element).length <= LONGEST_CLICKABLE_NAME;
+    const short = !holds && hasFewWords(element);
     if (!short && !invitesClick && !holds && !listeners.has(element)) return;
     if (!hasArea(element.getBoundingClientRect())) return;
     box.subject = element;
@@ -290,26 +288,44 @@ export class Walk {
     if (root) this.witness.shadowRoot(root);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     const shown = showText && !folded && this.#muted === 0;
-    const signed = shown && !this.#inCode && mayHaveSign(element);
+    const isLeaf = !root && !element.childElementCount && !(element instanceof HTMLSlotElement);
+    const maySign = shown && !this.#inCode;
+    // Most elements hold only text, and it costs more to get hold of its nodes than to read it.
+    const words = isLeaf ? element.textContent : '';
+    let signed = maySign && isLeaf && (words ? isAmount(words) : mayHaveSign(element));
     if (signed) addText(box, signOf(element, '::before'));
-    eachChild(element, (child) => {
-      const type = builtIn.nodeType(child);
-      if (type === Node.TEXT_NODE) {
-        if (shown) this.#text(child as Text, box);
-      } else if (type === Node.ELEMENT_NODE && (!folded || (child as Element).localName === 'summary')) {
-        this.element(child as Element, box);
-      }
-    });
+    if (!isLeaf) {
+      let first = maySign;
+      eachChild(element, (child) => {
+        if (first && child instanceof Text && (signed = isAmount(child.data)))
+          addText(box, signOf(element, '::before'));
+        first = false;
+        this.node(child, box, shown, folded);
+      });
+    } else if (shown) this.#text(words, element, box);
     if (signed) addText(box, signOf(element, '::after'));
   }
 
-  #text(node: Text, box: Box): void {
-    const { data } = node;
+  node(node: Node, parent: Box, showText = true, folded = false): void {
+    const type = builtIn.nodeType(node);
+    if (type === Node.TEXT_NODE) {
+      if (showText) this.#text((node as Text).data, node, parent);
+    } else if (type === Node.ELEMENT_NODE && (!folded || (node as Element).localName === 'summary')) {
+      this.element(node as Element, parent);
+    }
+  }
+
+  /** `source` is the text's node, or the element that holds nothing else. */
+  #text(data: string, source: Node, box: Box): void {
     if (!data) return;
-    const before = box.children.at(-1);
-    const joins = !this.#inCode && typeof before === 'string' && this.#lastText;
-    const seam = joins ? seamBetween(joins, node) : '';
-    this.#lastText = node;
+    const before = box.children[box.children.length - 1];
+    let seam = '';
+    if (!this.#inCode && typeof before === 'string' && mayFuse(this.#lastText, data)) {
+      const [left, right] = [this.#lastSource?.lastChild ?? this.#lastSource, source.firstChild ?? source];
+      if (left instanceof Text && right instanceof Text) seam = seamBetween(left, right);
+    }
+    this.#lastText = data;
+    this.#lastSource = source;
     if (!box.struck) addText(box, seam + data);
     else if (typeof before !== 'string') addText(box, struck(data));
     else box.children.splice(-1, 1, struck(before.replaceAll(STRIKE, '') + seam + data));
@@ -331,6 +347,12 @@ function kindOf(role: string, tag: string): Kind {
   if (roles.CELL_ROLES.has(role)) return 'cell';
   if (roles.ALERT_ROLES.has(role)) return 'alert';
   return /^(img|canvas|video|audio|progressbar|meter)$/.test(role) ? 'image' : 'block';
+}
+
+function hasFewWords(element: Element): boolean {
+  const { length } = element.textContent.trim();
+  if (length <= LONGEST_CLICKABLE_NAME && !element.firstElementChild && !shadowOf(element)) return true;
+  return length <= LONGEST_CLICKABLE_NAME * 4 && wordsOf(element).length <= LONGEST_CLICKABLE_NAME;
 }
 
 /** Such as a web component around its native button, which is the one to click. */

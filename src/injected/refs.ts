@@ -4,14 +4,14 @@ import { truncate } from '../core/text.ts';
 import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
 import { beginEdit, showsSameData, withoutNumbers } from './row-data.ts';
-import { rowContext, rowOf, showsKey, type Row } from './rows.ts';
+import { rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
 import { contains } from './tree.ts';
 
 /** An element as the agent last saw it. */
 interface Sighting extends Identity {
   id: number;
   element: WeakRef<Element>;
-  row?: Omit<Row, 'element' | 'holder'> & { element: WeakRef<Element> };
+  row?: Omit<Row, 'element' | 'holder'> & { element: WeakRef<Element>; holder?: WeakRef<Element> };
   href?: string;
 }
 
@@ -61,7 +61,9 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
 
   const now = rowOf(element);
   if (now?.element === rowElement && now.id !== seen.row.id) return false;
-  if (seen.row.data && now?.data && !showsSameData(seen.row.data, now.data)) return false;
+  // The last row of a list no longer looks like a row, so it is asked directly.
+  const holder = seen.row.holder?.deref();
+  if (holder && seen.row.data && !showsSameData(seen.row.data, rowData(holder))) return false;
   const sameData = showsKey(rowElement, seen.row.key, same);
   if (sameData && name === seen.name) return true;
   if (sameData && !seen.row.bare && (told || ownDoing)) return true;
@@ -89,8 +91,8 @@ export function idOf(element: Element, { role, name }: Identity = identify(eleme
   return seen.id;
 }
 
-function heldWeakly({ element, key, id, place, bare, data }: Row): Sighting['row'] {
-  return { element: new WeakRef(element), key, id, place, bare, data };
+function heldWeakly({ element, key, id, place, bare, holder, data }: Row): Sighting['row'] {
+  return { element: new WeakRef(element), key, id, place, bare, holder: holder && new WeakRef(holder), data };
 }
 
 function sweep(): void {

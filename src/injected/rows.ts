@@ -84,7 +84,7 @@ function findRow(control: Element): Row | undefined {
   let holder: Element | undefined;
   const described = (element: Element, isBare: boolean): Row => {
     const row = describeRow(element, isBare);
-    return holder ? { ...row, holder, data: dataOf(holder, countAround(holder)) } : row;
+    return holder ? { ...row, holder, data: rowData(holder) } : row;
   };
   let bare = isRowLike(control) || twinOf(control) ? control : undefined;
   const ownWords = control.matches(NOT_DATA) ? 0 : textsOf(control).length;
@@ -105,6 +105,10 @@ function findRow(control: Element): Row | undefined {
   return bare && described(bare, true);
 }
 
+export function rowData(holder: Element): RowData {
+  return dataOf(holder, countAround(holder));
+}
+
 function countAround(row: Element): number {
   const { counts } = remembered();
   const parent = row.parentElement ?? row;
@@ -114,12 +118,17 @@ function countAround(row: Element): number {
 
 /** Whether the row's words are a neighbour's too, but for a number that only counts the rows. */
 function isToldByData(row: Element): boolean {
-  const words = (element: Element): string =>
-    textsOf(element)
-      .join()
-      .replace(/\d+/g, (number) => (Number(number) <= countAround(row) ? '' : number));
-  const own = words(row);
-  if (LETTER.test(own) && !neighboursOf(row).some((other) => words(other) === own)) return false;
+  const own = textsOf(row);
+  const uncounted = (text: string): string =>
+    text.replace(/\d+/g, (number) => (Number(number) <= countAround(row) ? '' : number));
+  const alike = (other: Element): boolean => {
+    const texts = textsOf(other);
+    return (
+      texts.length === own.length &&
+      own.every((text, at) => text === texts[at] || uncounted(text) === uncounted(texts[at] as string))
+    );
+  };
+  if (own.some((text) => LETTER.test(text)) && !neighboursOf(row).some(alike)) return false;
   // A wrapper around one field is a part of a form.
   return (isRowLike(row) || row.querySelectorAll(ROW_PART).length > 1 || shadowOf(row) !== null) && holdsData(row);
 }
@@ -173,7 +182,7 @@ export function rowContext(row: Row | undefined): string {
 
 /** The same for controls of one row, for as long as it shows the same data. */
 export function keyOfRow(row: Row | undefined): string | undefined {
-  return row?.data ? [...row.key, ...row.data.values].join() : row?.key.join();
+  return row?.data ? [...row.key, ...row.data.values.filter(Boolean)].join() : row?.key.join();
 }
 
 /** A status with its value, a sentence or one of a line of tags is no field's label. */

@@ -14,14 +14,17 @@ const LEAST_SHIFT = 0.15;
 
 export const STRIKE = '~~';
 
+export function mayFuse(left: string, right: string): boolean {
+  return STARTS_WORD.test(right) && ENDS_WORD.test(left.slice(-1));
+}
+
 /** What to put between two texts that follow each other, so that they do not read as one word or number. */
 export function seamBetween(left: Text, right: Text): string {
-  const [end, start] = [left.data.slice(-1), right.data.slice(0, 2)];
-  if (!ENDS_WORD.test(end) || !STARTS_WORD.test(start) || left.nextSibling === right) return '';
+  if (!mayFuse(left.data, right.data) || left.nextSibling === right) return '';
   const [a, b] = [letterBox(left, left.length - 1), letterBox(right, 0)];
   // A word may wrap at any letter.
   if (!a || !b || b.top >= a.bottom || b.bottom <= a.top) return '';
-  if (/\d/.test(end) && STARTS_NUMBER.test(start)) {
+  if (/\d$/.test(left.data) && STARTS_NUMBER.test(right.data)) {
     const shift = a.height * LEAST_SHIFT;
     if (b.bottom < a.bottom - shift && b.top < a.top + shift) return '^';
     if (Math.abs(b.bottom - a.bottom) > shift || Math.abs(b.height - a.height) > shift) return ' ';
@@ -50,7 +53,11 @@ export function struck(text: string): string {
 export function mayHaveSign(element: Element): boolean {
   const first = builtIn.firstChild(element);
   const text = first ?? builtIn.nextSibling(element);
-  return text instanceof Text && AMOUNT.test(text.data);
+  return text instanceof Text && isAmount(text.data);
+}
+
+export function isAmount(text: string): boolean {
+  return text.length < 200 && AMOUNT.test(text);
 }
 
 /** A sign, a currency or a unit that CSS draws. */

@@ -1,6 +1,7 @@
 /** Finds the changes that no mutation tells of: what CSS alone shows or hides, and the values that scripts set. */
 import type { Box } from './box.ts';
 import { statesOf, valueOf } from './state.ts';
+import { matches } from './tree.ts';
 import { veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
 
@@ -30,7 +31,8 @@ export class SilentChanges {
   }
 
   note({ element, kind }: Box): void {
-    if (kind === 'hidden' || kind === 'invisible') this.#hidden.set(element, isRendered(element));
+    if (kind === 'hidden' || kind === 'invisible')
+      this.#hidden.set(element, isShutAway(element) && isRendered(element));
     const field = kind === 'control' && (element instanceof HTMLLabelElement ? element.control : element);
     if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement)
       this.#fields.set(field, { shownBy: element, state: fieldState(field) });
@@ -84,6 +86,9 @@ export class SilentChanges {
     }, FOLLOW_EVERY);
   }
 }
+
+/** The walk leaves out nothing else that is rendered. */
+const isShutAway = (element: Element): boolean => matches(element, '[aria-hidden],[inert]');
 
 function isVeiled(element: Element, was: boolean): boolean {
   const style = getComputedStyle(element);
