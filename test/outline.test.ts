@@ -104,12 +104,10 @@ test('a change among hundreds of siblings is told exactly, with no snapshot befo
   expect(replies).toContain(steps.map(([, report]) => `clicked button "Go"\n${report}`).join('\n'));
 });
 
-test('a reply tells of another image, a scroll, and a change that is undone late', async () => {
+test('a reply tells of another image, and a change that is undone late', async () => {
   await look(`<img id=i alt=Cat width=9 height=9><input type=checkbox id=c>
-    <button id=alt onclick="i.alt = 'Dog'">A</button><button id=src onclick="i.src = 'data:,'">B</button>
-    <button id=down onclick="window.scrollTo(0, 900)">C</button><div style="height:3000px"></div>`);
-  const replies = await ok('batch', 'click #alt', 'click #src', 'click #down', 'check #c');
-  for (const line of ['~ img "Dog"\n', 'shows another picture', 'the page scrolled down'])
-    expect(replies).toContain(line);
+    <button id=alt onclick="i.alt = 'Dog'">A</button><button id=src onclick="i.src = 'data:,'">B</button>`);
+  const replies = await ok('batch', 'click #alt', 'click #src', 'check #c');
+  for (const line of ['~ img "Dog"\n', 'shows another picture']) expect(replies).toContain(line);
   expect(await ok('batch', 'eval "c.checked = false"', 'wait 200')).toMatch(/earlier: ~ checkbox "c" \[ref/);
 });

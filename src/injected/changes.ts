@@ -57,13 +57,15 @@ export class ChangeLog {
     const left = new Bag();
     for (const [index, line] of before.entries()) if (line.form !== 'kept') left.add(line, oldKeys[index] as string);
     const arrived: [Line, string][] = [];
+    // Namesakes are paired in any order, so a control that is still on such a line has not been replaced.
+    const stayed = new Map(after.flatMap((line, index) => controlsOn(line).map((each) => [each, newKeys[index]])));
     for (const [index, line] of after.entries()) {
       if (line.form === 'kept') continue;
       const key = newKeys[index] as string;
       const twin = left.take(key);
       if (!twin) arrived.push([line, key]);
       else if (this.#added.take(key)) this.#added.add(line, key);
-      else this.#countReplaced(twin, line);
+      else this.#countReplaced(twin, line, (element) => stayed.get(element) === key);
     }
     if (arrived.length === 0 && left.lines.size === 0) return this.#checkOrder(before, after, oldKeys, newKeys);
     this.#checkOrderOfRest(before, after, oldKeys, newKeys);
@@ -80,10 +82,10 @@ export class ChangeLog {
     }
   }
 
-  #countReplaced(old: Line, line: Line): void {
+  #countReplaced(old: Line, line: Line, stayed?: (element: Element) => boolean): void {
     const now = controlsOn(line);
     this.#replacedControls += controlsOn(old).filter(
-      (element, index) => element !== now[index] && hasRef(element),
+      (element, index) => element !== now[index] && hasRef(element) && !stayed?.(element),
     ).length;
   }
 

@@ -1,4 +1,5 @@
 /** The walk: turns rendered elements into a light tree of boxes, from which snapshots and changes are both written. */
+import { CODE_EDITORS } from '../core/field-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
 import { oneLine } from '../core/text.ts';
 import { addText, holdsControl, LINE_BREAK, newBox, type Box, type Kind } from './box.ts';
@@ -219,6 +220,7 @@ export class Walk {
       if (subject.length <= MOST_OPTIONS || role === 'listbox') this.options(box, subject);
       return;
     }
+    if (role === 'textbox' && mayDrawPart(subject)) box.states.push('partial');
     if (OPAQUE.has(tag) || roles.isEditorRoot(subject)) return;
 
     if (
@@ -347,6 +349,11 @@ function kindOf(role: string, tag: string): Kind {
   if (roles.CELL_ROLES.has(role)) return 'cell';
   if (roles.ALERT_ROLES.has(role)) return 'alert';
   return /^(img|canvas|video|audio|progressbar|meter)$/.test(role) ? 'image' : 'block';
+}
+
+/** A code editor draws only the lines in sight. CodeMirror 6 marks where it has left some out. */
+function mayDrawPart(field: Element): boolean {
+  return matches(field, '.cm-content') ? field.querySelector('.cm-gap') !== null : field.closest(CODE_EDITORS) !== null;
 }
 
 function hasFewWords(element: Element): boolean {

@@ -87,7 +87,7 @@ function findRow(control: Element): Row | undefined {
     return holder ? { ...row, holder, data: rowData(holder) } : row;
   };
   let bare = isRowLike(control) || twinOf(control) ? control : undefined;
-  const ownWords = control.matches(NOT_DATA) ? 0 : textsOf(control).length;
+  const ownWords = matches(control, NOT_DATA) ? 0 : textsOf(control).length;
   let element = parentOf(control);
   for (
     let level = 0;

@@ -1,4 +1,4 @@
-/** What an action changes that no line of a snapshot shows: the title, a state that only a class tells, an image and the scroll position. */
+/** What an action changes that no line of a snapshot shows: the title, an image's source, and a state that only a class tells. */
 import type { Change } from '../core/page-api.ts';
 import { truncate } from '../core/text.ts';
 import { model } from './model.ts';
@@ -17,13 +17,6 @@ function stateClasses(control: Element): string[] {
   return found;
 }
 
-/** Scrolling before the input is our own. */
-let scrollAtInput: number | undefined;
-
-function noteScroll(): void {
-  scrollAtInput ??= scrollY;
-}
-
 function fileOf({ src }: HTMLImageElement): string {
   const url = URL.parse(src);
   return url?.protocol.startsWith('http') ? truncate(url.pathname.split('/').at(-1) ?? '', 60) : '';
@@ -36,8 +29,6 @@ export class Unlisted {
 
   constructor(private readonly control?: Element) {
     this.#classes = control ? stateClasses(control) : [];
-    scrollAtInput = undefined;
-    for (const type of ['click', 'keydown']) addEventListener(type, noteScroll, true);
   }
 
   changes(): Change[] {
@@ -53,8 +44,6 @@ export class Unlisted {
     const image = model.lastSwap === this.#swap ? undefined : model.lastSwap?.image;
     if (image?.checkVisibility())
       lines.push(`${label(image)} shows ${fileOf(image) ? quote(fileOf(image)) : 'another picture'}`);
-    const moved = this.control ? Math.round(scrollY - (scrollAtInput ?? scrollY)) : 0;
-    if (moved !== 0) lines.push(`the page scrolled ${moved > 0 ? 'down' : 'up'}`);
     return lines.map((line) => ({ sign: '~', line }));
   }
 }
