@@ -78,9 +78,16 @@ test('what is faded out or slid away is not shown until it comes, and what only 
     </style><button id=go onclick="document.body.classList.toggle('on')">Go</button>
     <div id=toast role=alert>Payment failed</div><div id=drawer>Your cart ${'<div></div>'.repeat(500)}<p><button>Pay</button></div>
     <table><tr><td>Lamp<td><button>Edit</button></table><label><input type=checkbox>Agree</label>
+    <p role=status style="position:absolute;left:-9999px">3 results</p>
     <section class=later style="margin-top:2000px"><h2>Our story</h2></section>`);
   expect(snapshot).not.toMatch(/Payment failed|Your cart/);
-  for (const line of ['"Pay" [hidden, ref', 'Lamp | button "Edit" [hidden, ref', '"Agree" [ref', '## Our story'])
+  for (const line of [
+    '"Pay" [hidden, ref',
+    'Lamp | button "Edit" [hidden, ref',
+    '"Agree" [ref',
+    '## Our story',
+    '3 results',
+  ])
     expect(snapshot).toContain(line);
   const opened = await ok('click', '#go');
   for (const line of ['+ alert "Payment failed"', '+ Your cart', '+ button "Pay"']) expect(opened).toContain(line);

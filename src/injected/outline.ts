@@ -281,7 +281,7 @@ export class Walk {
     if (box.role === 'listitem' || box.role === 'paragraph') box.role = 'clickable';
     box.kind = 'control';
     box.name = controlName(element, 'clickable');
-    box.states = statesOf(element, 'a');
+    box.states = [...statesOf(element, 'a'), ...(box.struck ? ['struck'] : [])];
     box.rowKey = keyOfRow(rowAround(element));
   }
 

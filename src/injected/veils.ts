@@ -6,6 +6,7 @@ import { hiddenBy } from './visibility.ts';
 const MESSAGE = '[role=alert],[role=status],[role=dialog],[role=tooltip],[aria-live],output,dialog';
 const CONTENT = 'h1,h2,h3,h4,p,li,img,a,button';
 const REVEALED_CLASS = /reveal|fade|anim|wow|aos|scroll/i;
+const FAR_LEFT = -900;
 const NATIVE_FIELD = 'input,select,textarea';
 
 /** `passing` is shown for now, and may go with no change of the DOM. */
@@ -24,8 +25,9 @@ function isAnimated(element: Element): boolean {
   return element.getAnimations().some(({ playState }) => playState === 'running');
 }
 
-/** A transparent field lies over the drawing that stands in for it. */
+/** A transparent field, or an empty link, lies over the drawing that stands in for it. */
 function isStandIn(element: Element): boolean {
+  if (matches(element, 'a[href]:empty')) return true;
   const only = element.childNodes.length <= 3 && element.childElementCount === 1 ? element.firstElementChild : null;
   if (!only || !matches(only, NATIVE_FIELD)) return false;
   return element.textContent.trim() === only.textContent.trim();
@@ -56,6 +58,8 @@ function isSlidAway(element: Element, style: CSSStyleDeclaration): boolean {
   // Under a transformed ancestor, what is fixed scrolls with the page.
   if (style.position === 'fixed' && !(element as HTMLElement).offsetParent)
     return !hasArea(intersect(rect, view)) && ![...element.children].some(onScreen);
+  // What a page announces to screen readers is news for an agent too.
+  if (rect.right < FAR_LEFT && matches(element, MESSAGE)) return false;
   const aside = rect.right <= 0 || rect.left >= view.width || rect.bottom + scrollY <= 0;
   if (!aside && style.transform === 'none' && style.translate === 'none') return false;
   if (hiddenBy(element)) return [...element.children].every(hiddenBy);
