@@ -1,4 +1,5 @@
 /** The light tree that the walk makes of a page. */
+import { shadowOf } from './tree.ts';
 
 export type Kind =
   | 'hidden'
@@ -73,4 +74,9 @@ export function holdsControl(box: Box): boolean {
 /** Whether the box, or one around it, cannot be seen. */
 export function isUnseen(box: Box | undefined): boolean {
   return box !== undefined && (box.unseen === true || isUnseen(box.parent));
+}
+
+/** Whether all that the element shows is its own text. */
+export function isLeaf(element: Element, root = shadowOf(element)): boolean {
+  return !root && !element.childElementCount && !(element instanceof HTMLSlotElement);
 }

@@ -3,7 +3,7 @@
 /** A command that comes meanwhile waits for at most this long. */
 const SLICE = 4;
 /** Commands that follow `open` at once go first. */
-const AFTER_LOAD = 100;
+const AFTER_LOAD = 300;
 
 /** `step` works for the given time, and returns whether more is left. `restyled` hears of what may change all styles. */
 export function whenIdleAfterLoad(step: (budget: number, first: boolean) => boolean, restyled: () => void): void {

@@ -3,6 +3,7 @@
  * password into the name of a control whose label holds its field.
  */
 import { oneLine, truncate } from '../core/text.ts';
+import { isLeaf } from './box.ts';
 import { generatedText } from './generated.ts';
 import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { isStruck, seamBetween, struck } from './seams.ts';
@@ -114,11 +115,18 @@ function nativeName(element: Element, traversal: Traversal): string {
 function contentOf(element: Element, traversal: Traversal): string {
   let text = generatedText(element, '::before');
   const folded = element instanceof HTMLDetailsElement && !element.open;
-  eachChild(element, (child) => {
-    if (child instanceof Text) text += folded ? '' : seamBefore(child, traversal) + child.data;
-    else if (child instanceof Element && (!folded || child.localName === 'summary'))
-      text += textOf(child, traversal, false);
-  });
+  const { drawn } = traversal;
+  const words = isLeaf(element) && !folded ? element.textContent : '';
+  // Text is cheaper to read than its nodes are, and only a number needs those.
+  if (words && !ENDS_NUMBER.test(words) && !ENDS_NUMBER.test(drawn?.last?.data ?? '')) {
+    text += words;
+    if (drawn) drawn.last = undefined;
+  } else
+    eachChild(element, (child) => {
+      if (child instanceof Text) text += folded ? '' : seamBefore(child, traversal) + child.data;
+      else if (child instanceof Element && (!folded || child.localName === 'summary'))
+        text += textOf(child, traversal, false);
+    });
   const after = generatedText(element, '::after');
   // A count that CSS draws is no part of the word before it.
   return traversal.drawn && /^\d/.test(after) && /\w$/.test(text) ? `${text} ${after}` : text + after;

@@ -2,7 +2,7 @@
 import { CODE_EDITORS } from '../core/field-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
 import { oneLine } from '../core/text.ts';
-import { addText, holdsControl, LINE_BREAK, newBox, type Box, type Kind } from './box.ts';
+import { addText, holdsControl, isLeaf, LINE_BREAK, newBox, type Box, type Kind } from './box.ts';
 import { clickables, controlName } from './identity.ts';
 import { delegatesToItems, listeners } from './listeners.ts';
 import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
@@ -52,6 +52,7 @@ const MARKED = `[role],[aria-hidden],[inert],[contenteditable],${OPERABLE}`;
 const PLAIN = new Set(['span', 'div', 'code', 'em', 'strong', 'b', 'i', 'dt', 'dd']);
 /** A field may be transparent over its stand-in, an image until it has loaded, and a page until it is styled. */
 const NEVER_VEILED = /^(input|select|textarea|img|html|body)$/;
+const { hasAttributes } = Element.prototype;
 const DEEPEST = 1000;
 const LONGEST_CLICKABLE_NAME = 120;
 /** A closed list longer than this is folded. */
@@ -85,7 +86,7 @@ export class Walk {
     if (display === 'none' && tag !== 'area') return void this.#add('hidden', element, parent, false);
     const visible = style.visibility === 'visible';
     if (!visible && !element.firstElementChild) return void this.#add('hidden', element, parent, false);
-    const marked = matches(element, MARKED);
+    const marked = hasAttributes.call(element) && matches(element, MARKED);
     if (marked && isShutAway(element, style)) return void this.#add('hidden', element, parent, false);
 
     this.#depth++;
@@ -107,7 +108,7 @@ export class Walk {
   ): void {
     const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
     const role = marked || !PLAIN.has(tag) ? roles.roleOf(element, tag) : '';
-    const inCode = this.#inCode && !block;
+    const inCode = (this.#inCode || tag === 'code') && !block;
     const veil = inCode || NEVER_VEILED.test(tag) ? undefined : veilOf(element, style, block);
     const strikes = isStruck(tag, style, inCode);
     if (roles.CONTROL_ROLES.has(role)) {
@@ -290,13 +291,13 @@ export class Walk {
     if (root) this.witness.shadowRoot(root);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     const shown = showText && !folded && this.#muted === 0;
-    const isLeaf = !root && !element.childElementCount && !(element instanceof HTMLSlotElement);
+    const leaf = isLeaf(element, root);
     const maySign = shown && !this.#inCode;
     // Most elements hold only text, and it costs more to get hold of its nodes than to read it.
-    const words = isLeaf ? element.textContent : '';
-    let signed = maySign && isLeaf && (words ? isAmount(words) : mayHaveSign(element));
+    const words = leaf ? element.textContent : '';
+    let signed = maySign && leaf && (words ? isAmount(words) : mayHaveSign(element));
     if (signed) addText(box, signOf(element, '::before'));
-    if (!isLeaf) {
+    if (!leaf) {
       let first = maySign;
       eachChild(element, (child) => {
         if (first && child instanceof Text && (signed = isAmount(child.data)))
