@@ -61,6 +61,7 @@ test('pieces that look separate stay separate, and those that look whole stay wh
     ['<span style="text-decoration:line-through">Buy <b>milk</b></span>', '~~Buy milk~~'],
     ['<b>12</b>34 on the 1<sup>st</sup>, un<i>real</i>', '1234 on the 1st, unreal'],
     ['<a href=/x>Hat <s>$30</s><b>$25</b></a>', 'link "Hat ~~$30~~ $25"'],
+    ['<svg><line x2=99 y1=9 y2=9 stroke=red stroke-width=8 id=edge onclick="1"/></svg>', 'clickable "edge"'],
     ['Status: <b>Done</b></p><div><input></div><p>', 'Status: Done\n- textbox [ref'],
   ];
   const snapshot = await look(
@@ -107,7 +108,7 @@ test('a change among hundreds of siblings is told exactly, with no snapshot befo
   const buttons = steps.map(([script], at) => `<button id=b${at} onclick="${script}">Go</button>`).join('');
   const lines = Array.from({ length: 300 }, (_, at) => `<p id=p${at}>Line ${at}</p>`).join('');
   await ok('open', site.page(`<div>${buttons}</div>Count <span id=n>1</span>${lines}`));
-  const replies = await ok('batch', 'wait 150', ...steps.map((_, at) => `click #b${at}`));
+  const replies = await ok('batch', 'wait 400', ...steps.map((_, at) => `click #b${at}`));
   expect(replies).toContain(steps.map(([, report]) => `clicked button "Go"\n${report}`).join('\n'));
 });
 

@@ -13,7 +13,7 @@ import { isAmount, isStruck, mayFuse, mayHaveSign, seamBetween, signOf, STRIKE, 
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, eachChild, hasAttribute, matches, shadowOf } from './tree.ts';
 import { veilOf, type Veil } from './veils.ts';
-import { isRendered, viewportRect } from './visibility.ts';
+import { boxesOf, isRendered, viewportRect } from './visibility.ts';
 
 /** Hears of each thing that the walk meets. */
 export interface Witness {
@@ -270,7 +270,8 @@ export class Walk {
     if (holds && box.kind === 'block' && wrapsOneButton(box)) return;
     const short = !holds && hasFewWords(element);
     if (!short && !invitesClick && !holds && !listeners.has(element)) return;
-    if (!hasArea(element.getBoundingClientRect())) return;
+    if (element instanceof SVGElement ? boxesOf(element).length === 0 : !hasArea(element.getBoundingClientRect()))
+      return;
     box.subject = element;
     box.role ||= 'clickable';
     clickables.add(element);
