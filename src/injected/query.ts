@@ -17,6 +17,8 @@ const LABELLED =
   'input:not([type=hidden]),select,textarea,[contenteditable],[aria-label],[aria-labelledby],[role=textbox]';
 const WITHIN_WORD = /^(\p{LC}\p{Ll}|\p{Lu}{2}|\d{2})$/u;
 const WITHIN_NUMBER = /^\d{2}$/;
+const DENIAL = /(?:\b(?:not|cannot|never|failed to|unable to)|n['’]t)(?: yet)?(?: be| been)? $/i;
+const LONGEST_DENIAL = 24;
 const NO_TEXT = /^(script|style|noscript|template|head|title|textarea)$/;
 
 /** The one element that the locator means. */
@@ -137,13 +139,18 @@ function ranked(
   return shown.some((tier) => tier.length > 0) ? shown : tiers;
 }
 
-/** `Saved` is no part of `Unsaved`, nor `Order 1` of `Order 12`. Scripts without case have no spaces to go by. */
+/**
+ * `Saved` is no part of `Unsaved` or of `Not saved`, nor `Order 1` of `Order 12`.
+ * Scripts without case have no spaces to go by.
+ */
 export function hasPhrase(text: string, pattern: RegExp): boolean {
   const around = (index: number): string => text.charAt(index - 1) + text.charAt(index);
+  const isDenied = (index: number): boolean => DENIAL.test(text.slice(Math.max(0, index - LONGEST_DENIAL), index));
   return text
     .matchAll(new RegExp(pattern, 'gi'))
     .some(
-      ({ index, 0: match }) => !WITHIN_WORD.test(around(index)) && !WITHIN_NUMBER.test(around(index + match.length)),
+      ({ index, 0: match }) =>
+        !WITHIN_WORD.test(around(index)) && !WITHIN_NUMBER.test(around(index + match.length)) && !isDenied(index),
     );
 }
 
