@@ -81,7 +81,7 @@ test('text leaves out what is hidden, and keeps slotted content, cells and prefo
 test('what the browser has put off drawing is read all the same', async () => {
   const section = '<section style="content-visibility:auto"><p>Late <b>words</b></p><pre>late  code</pre></section>';
   await ok('open', site.page(`<p style="height:9000px">Early</p>${section}`));
-  expect(await ok('text')).toBe('Early\nLate words\nlate  code');
+  expect(await ok('text')).toBe('Early\n\nLate words\n\nlate  code');
   expect(await ok('read')).toBe('Early\n\nLate **words**\n\n```\nlate  code\n```');
 });
 

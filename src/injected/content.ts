@@ -2,9 +2,12 @@
 import type { Content } from '../core/inspect-api.ts';
 import { idOf } from './refs.ts';
 import { roleOf } from './roles.ts';
+import { isAmount, mayHaveSign, signOf } from './seams.ts';
 import { isNativeToggle, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
+import { Seams } from './text-survey.ts';
 import { builtIn, contains, eachChild, isFrame, shadowOf } from './tree.ts';
+import { veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
 
 const UNREAD = /^(script|style|noscript|template|video|audio|canvas|object|datalist)$/;
@@ -27,32 +30,46 @@ export function content(whole: boolean): Content[] {
   // Within the main content, an aside is a note and a header is the title.
   const skipped = whole ? undefined : mains.length > 0 ? /^navigation$/ : SURROUNDING_ROLE;
 
+  const seams = new Seams();
+
   const add = (element: Element, into: Content[], depth: number): void => {
     const name = builtIn.localName(element);
     if (UNREAD.test(name)) return;
     // Each property read costs as much as all else that is done for an element.
     const style = getComputedStyle(element);
     const { display } = style;
-    if (display === 'none' || (element.ariaHidden === 'true' && style.opacity === '0')) return;
+    if (display === 'none') return;
+    const inline = /^(inline|contents|ruby)/.test(display);
+    // What is folded away, as an answer is under its question, is content all the same.
+    if (name !== 'img' && element !== body && veilOf(element, style, !inline) === 'unseen') return;
     const role = element.role !== null || SURROUNDING_TAG.test(name) ? roleOf(element, name) : '';
     if (role && skipped?.test(role) && !element.querySelector('h1') && !element.closest('article')) return;
     const visible = style.visibility === 'visible';
     const leaf = visible && (LEAF.test(name) || depth >= DEEPEST) && leafOf(element, name, depth);
+    if (leaf || !inline) seams.endLine();
     if (leaf) return void into.push(leaf);
 
-    const inline = /^(inline|contents|ruby)/.test(display);
     const tag = tagOf(element, name, role) ?? (inline ? undefined : 'p');
     const children = tag ? [] : into;
     const spaced = inline ? display.startsWith('inline-') : tag === 'a' || tag === 'b' || tag === 'strong';
+    // The marks of Markdown keep these apart.
+    const isMarked = spaced || /^(sup|del|s)$/.test(name);
+    if (isMarked) seams.endLine();
     if (spaced) into.push(' ');
     if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
-    if (element.firstElementChild || name === 'slot' || shadowOf(element)) {
+    const words = element.firstElementChild || name === 'slot' || shadowOf(element) ? undefined : element.textContent;
+    const signed = visible && (words ? isAmount(words) : mayHaveSign(element));
+    const say = (source: Node, text: string): void => addText(children, seams.before(source, text) + text, style);
+    if (signed) addText(children, signOf(element, '::before'), style);
+    if (words === undefined) {
       eachChild(element, (child) => {
         const nodeType = builtIn.nodeType(child);
-        if (nodeType === TEXT_NODE && visible) addText(children, (child as Text).data, style);
+        if (nodeType === TEXT_NODE && visible) say(child, (child as Text).data);
         else if (nodeType === ELEMENT_NODE) add(child as Element, children, depth + 1);
       });
-    } else if (visible) addText(children, element.textContent, style);
+    } else if (visible) say(element, words);
+    if (signed) addText(children, signOf(element, '::after'), style);
+    if (isMarked || !inline) seams.endLine();
     if (spaced) into.push(' ');
   };
 

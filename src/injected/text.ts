@@ -2,41 +2,22 @@
 import { frameMark } from '../core/page-api.ts';
 import { printable } from '../core/text.ts';
 import { idOf } from './refs.ts';
-import { eachChild, isFrame, parentOf, rootsIn } from './tree.ts';
+import { TextSurvey } from './text-survey.ts';
+import { eachChild, isFrame } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
-const MOST_SAMPLED = 300;
-
-/** What `content-visibility: auto` has put off drawing. Asking every element is slow, so a sample is asked first. */
-function deferredIn(root: ParentNode): Element[] {
-  const isDeferred = (element: Element): boolean =>
-    element.checkVisibility({ contentVisibilityAuto: true })
-      ? getComputedStyle(element).contentVisibility === 'auto'
-      : element.checkVisibility();
-  const inner = root.querySelectorAll('*');
-  const own = root instanceof Element ? [root] : [];
-  const step = Math.ceil(inner.length / MOST_SAMPLED);
-  const sample = Array.from({ length: step && Math.ceil(inner.length / step) }, (_, at) => inner[at * step] as Element);
-  return [...own, ...sample].some(isDeferred) ? [...own, ...inner].filter(isDeferred) : [];
-}
-
-/** `innerText` where it will do. It does not enter shadow roots, slots, frames or deferred parts, so those are walked. */
+/** `innerText` where it will do, and a walk where the survey says that it will not. */
 export function visibleText(top: Element, markFrames = false): string {
   if (top instanceof HTMLTextAreaElement) return printable(top.value);
-  const walked = new Set<Element>(top instanceof HTMLSlotElement ? [top] : []);
-  for (const root of rootsIn(top)) {
-    const host = root instanceof ShadowRoot ? [root.host] : [];
-    const special = [...root.querySelectorAll('slot,iframe,frame'), ...host, ...deferredIn(root)];
-    for (let element of special as (Element | null)[]) {
-      for (; element && !walked.has(element); element = parentOf(element)) walked.add(element);
-    }
-  }
+  const { walked, unseen, added } = new TextSurvey(top);
+  const dressed = (node: Node, text: string): string => added.get(node)?.join(text) ?? text;
   const textOf = (element: Element): string => {
     if (isFrame(element)) return markFrames ? frameMark(idOf(element)) : '';
     if (!walked.has(element))
       return printable(element instanceof HTMLElement ? element.innerText : element.textContent);
-    const collapses = getComputedStyle(element).whiteSpaceCollapse === 'collapse';
-    const folded = element instanceof HTMLDetailsElement && !element.open;
+    const { whiteSpaceCollapse, textTransform, visibility } = getComputedStyle(element);
+    const collapses = whiteSpaceCollapse === 'collapse';
+    const showsOwn = visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open);
     const parts: string[] = [];
     /** The strongest separator asked for since the last text. */
     let gap = '';
@@ -48,15 +29,28 @@ export function visibleText(top: Element, markFrames = false): string {
       gap = around;
     };
     eachChild(element, (child) => {
-      if (child instanceof Text && !folded)
-        add(printable(collapses ? child.data.replace(/\s+/g, ' ') : child.data), '');
-      else if (child instanceof Element && isRendered(child)) {
-        const { display } = getComputedStyle(child);
-        const inline = /^(inline|contents)/.test(display) && !isFrame(child) && child.localName !== 'br';
-        add(child.localName === 'br' ? '' : textOf(child), display === 'table-cell' ? '\t' : inline ? '' : '\n');
+      if (child instanceof Text && showsOwn) {
+        const words = printable(collapses ? child.data.replace(/\s+/g, ' ') : child.data);
+        add(dressed(child, transformed(words, textTransform)), '');
+      } else if (child instanceof Element && !unseen.has(child) && (isRendered(child) || child.checkVisibility())) {
+        const around = gapAround(child);
+        const text = child.localName === 'br' ? '' : dressed(child, textOf(child));
+        add(around && collapses ? text.replace(/^ | $/g, '') : text, around);
       }
     });
     return parts.join('');
   };
-  return textOf(top);
+  return dressed(top, textOf(top));
+}
+
+function gapAround(element: Element): string {
+  const { display } = getComputedStyle(element);
+  if (display === 'table-cell') return '\t';
+  if (element.localName === 'p') return '\n\n';
+  return /^(inline|contents)/.test(display) && !isFrame(element) && element.localName !== 'br' ? '' : '\n';
+}
+
+function transformed(words: string, transform: string): string {
+  if (transform === 'capitalize') return words.replace(/(?<!\S)\p{Ll}/gu, (letter) => letter.toUpperCase());
+  return transform === 'uppercase' ? words.toUpperCase() : transform === 'lowercase' ? words.toLowerCase() : words;
 }
