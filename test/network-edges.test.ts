@@ -62,6 +62,24 @@ describe('requests that a page sends as it goes', () => {
   });
 });
 
+test('get html, get attr and eval hide secrets', async () => {
+  const markup = `<div data-page="{&quot;token&quot;:&quot;LEAK&quot;}"><a href="/r?x=1&amp;token=LEAK">r</a></div>
+    <script>x = [1, "{\\"accessToken\\":\\"LEAK\\"}"]</script><input type=password><meta name=csrf-token content=LEAK>`;
+  await ok('open', site.page(markup));
+  await ok('fill', 'input', 'LEAK typed');
+  const typed = ['eval', 'el.value', 'input'];
+  for (const argv of [
+    ['get', 'html', 'body'],
+    ['get', 'attr', 'div', 'data-page'],
+    ['get', 'attr', 'meta', 'content'],
+    ['eval', `({ password: 'LEAK' })`],
+    typed,
+  ])
+    expect(await ok(...argv)).not.toContain('LEAK');
+  expect(await told(...typed)).toContain('--reveal');
+  expect(await ok(...typed, '--reveal')).toBe('LEAK typed');
+});
+
 test('a pattern matches an address as a person writes it', async () => {
   await ok('intercept', 'mock', '/café?q=a b', '{"mock":1}');
   expect(await seen(`(await fetch('/café?q=a+b')).json()`)).toEqual({ mock: 1 });

@@ -9,7 +9,7 @@ import { countMatches } from '../browser/wait.ts';
 import { hasCode, ignoring, PagehandError, usageError } from '../core/errors.ts';
 import { readText } from '../core/files.ts';
 import type { Property } from '../core/page-api.ts';
-import { maskUrl } from '../core/secrets.ts';
+import { maskField, maskMarkup, maskReturned, maskUrl } from '../core/secrets.ts';
 import { parseTarget, type Target } from '../core/target.ts';
 import { oneLine, plural } from '../core/text.ts';
 import { annotatedScreenshot } from '../devtools/pictures/annotate.ts';
@@ -40,6 +40,7 @@ function changesSince(before: string | undefined, now: string): string {
 function read(page: Page, target: Target, property: Property): Promise<string | boolean> {
   return page.onTarget(target, async (document, locator) => {
     const value = await document.call('read', [locator, property, page.settings.reveal], page.task);
+    if (property === 'html' && !page.settings.reveal) return maskMarkup(String(value));
     return property === 'visible' && value ? isInSight(document, page.task) : value;
   });
 }
@@ -133,7 +134,8 @@ export const look = group({
           document.call('attribute', [locator, name, settings.reveal], task),
         );
         if (value === null) throw new PagehandError('no-attribute', `${target.typed} has no attribute "${name}"`);
-        return settings.reveal || !/^(href|src|action)$/i.test(name) ? value : maskUrl(value);
+        if (settings.reveal) return value;
+        return /^(href|src|action)$/i.test(name) ? maskUrl(value) : maskField(name, value);
       },
     }),
     'get count': command({
@@ -209,7 +211,7 @@ export const look = group({
       check({ js, file }) {
         if (js === undefined && !file) throw usageError('eval needs <js> or --file', 'pagehand eval document.title');
       },
-      async run({ js, targets = [], file, settle, onDialog }, { page, tab, task, report }) {
+      async run({ js, targets = [], file, settle, onDialog }, { page, tab, task, report, settings, note }) {
         const typed = file && js !== undefined ? [js, ...targets] : targets;
         const source = file ? await readText(file) : (js as string);
         using _ = onDialog === undefined ? undefined : answerDialogs(tab, onDialog);
@@ -218,7 +220,9 @@ export const look = group({
           if (action) await tab.arm(task);
           const value = await evaluate(page, source, typed.map(parseTarget));
           if (action) await action.settle();
-          return value;
+          const shown = settings.reveal ? value : maskReturned(value);
+          if (!Object.is(shown, value)) note('secrets in the result are hidden; --reveal shows them');
+          return shown;
         } finally {
           if (action) report(await action.finish());
         }

@@ -14,7 +14,8 @@ export async function broadcast(
 ): Promise<void> {
   const answers = [...targets].flatMap((target) => {
     const answer = send(target).catch(target.kind === 'page' ? ignoring(...GONE, 'crashed') : ignore);
-    if (target.tab?.isResponsive !== false) return answer;
+    const hasCrashed = target.tab?.frames.all.some(({ cdp, crashed }) => crashed && cdp === target.cdp);
+    if (target.tab?.isResponsive !== false && !hasCrashed) return answer;
     answer.catch(ignore);
     return [];
   });

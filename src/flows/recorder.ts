@@ -2,7 +2,7 @@
 import { parse, parseStep, type Schema } from '@puppeteer/replay';
 import { Page } from '../browser/page.ts';
 import type { Tab } from '../browser/tab.ts';
-import { countMatches, waitFor } from '../browser/wait.ts';
+import { countInEach, waitFor } from '../browser/wait.ts';
 import { ignoring, messageOf, PagehandError } from '../core/errors.ts';
 import { damaged } from '../core/json-file.ts';
 import { maskUrl } from '../core/secrets.ts';
@@ -176,7 +176,9 @@ async function firstThatMatches(page: Page, selectors: Schema.Selector[]): Promi
   const find = async (): Promise<string | undefined> => {
     let several: string | undefined;
     for (const target of targets) {
-      const count = (await countMatches(page, parseTarget(target), false).catch(ignoring('usage'))) ?? 0;
+      // A frame that does not answer must not fail a step that is in another.
+      const found = await countInEach(page, parseTarget(target), false).catch(ignoring('usage'));
+      const count = found?.results.reduce((sum, each) => sum + each, 0) ?? 0;
       if (count === 1) return target;
       if (count > 1) several ??= target;
     }

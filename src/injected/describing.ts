@@ -18,7 +18,7 @@ import {
 } from './roles.ts';
 import { rowOf } from './rows.ts';
 import { ownSelectors, scopedSelectors, uniqueSelector } from './selectors.ts';
-import { contains, parentOf } from './tree.ts';
+import { contains, matches, parentOf } from './tree.ts';
 
 /** Beyond these, the comparison waits until a flow is recorded, so that no action pays for the size of its page. */
 const MOST_RIVALS = 60;
@@ -114,7 +114,7 @@ function factsOf(element: Element, locator: Locator): Facts {
   return {
     element,
     own: { ...(role ? { role } : { tag: element.localName }), ...(name && { name }) },
-    row: row && { tag: row.element.localName, texts, real: row.element.matches(REAL_ROW) },
+    row: row && { tag: row.element.localName, texts, real: matches(row.element, REAL_ROW) },
     containers: containersOf(element),
     selectors: [...ownSelectors(element), ...typed, ...scopedSelectors(element)],
     css: css && ((inRow) => css[Number(inRow)] as string),

@@ -12,7 +12,7 @@ import { PageProblem } from './problem.ts';
 import { reading } from './reading.ts';
 import { peek, takeMarked } from './refs.ts';
 import { scrolling } from './scrolling.ts';
-import { releaseText } from './text-guard.ts';
+import * as textGuard from './text-guard.ts';
 import { arm, disarm, settle, takeLateChanges } from './watch.ts';
 import { inspecting } from './inspecting.ts';
 import { picturing } from './picturing.ts';
@@ -24,7 +24,7 @@ const watching: Implementation<WatchingApi> = {
   settle,
   disarm(reported) {
     guard.release();
-    releaseText();
+    textGuard.releaseText();
     disarm(reported);
   },
   takeLateChanges,
@@ -71,6 +71,7 @@ if (!Object.hasOwn(globalThis, WORLD)) {
   Object.defineProperty(globalThis, WORLD, { value: { call, adopt, peek } });
   clipboard.listen();
   guard.listen();
+  textGuard.listen();
   work.listen();
   // The page may come back from the cache long after the action that left it.
   addEventListener('pagehide', () => watching.disarm(true));

@@ -2,6 +2,7 @@
 import type { Implementation, ReadingApi } from '../core/page-api.ts';
 import { CODE_EDITORS } from '../core/field-api.ts';
 import { hasArea } from '../core/rect.ts';
+import { isSecretName } from '../core/secrets.ts';
 import { MASK } from '../core/text.ts';
 import { choosing, chosenIn } from './choosing.ts';
 import { disabledPart } from './disabled.ts';
@@ -49,7 +50,11 @@ export const reading: Implementation<ReadingApi> = {
   attribute(locator, name, reveal) {
     const element = locate(locator);
     const value = element.getAttribute(name);
-    return value && !reveal && name.toLowerCase() === 'value' && isSecret(element) ? MASK : value;
+    const secret =
+      element instanceof HTMLMetaElement
+        ? /^content$/i.test(name) && isSecretName(element.name)
+        : /^value$/i.test(name) && isSecret(element);
+    return value && !reveal && secret ? MASK : value;
   },
 
   text: (locator) => shownText(locator ? locate(locator) : (document.body ?? document.documentElement), true),

@@ -84,7 +84,7 @@ export function checkedState(element: Element): boolean | 'mixed' | undefined {
 
 export function isDisabled(element: Element): boolean {
   const inDisabledControl = closest(element, (each) => each.localName !== 'fieldset' && matches(each, ':disabled'));
-  return inDisabledControl !== undefined || element.closest('[aria-disabled="true"]') !== null;
+  return inDisabledControl !== undefined || matches(element, '[aria-disabled="true"],[aria-disabled="true"] *');
 }
 
 export function isReadOnly(element: Element): boolean {

@@ -38,13 +38,12 @@ interface Watch {
 
 let entry: (Entry & Watch) | undefined;
 
-function listen(): void {
+/** Called as the document starts, so that these come before any listener of the page's. */
+export function listen(): void {
   for (const type of EVENTS) addEventListener(type, onEvent, true);
   addEventListener('pointerdown', onPointer, true);
 }
 
-// As the document starts, so that these come before any listener of the page's.
-listen();
 
 export function expectText(field: Element | undefined, plan: TextPlan = {}): void {
   listen();

@@ -80,7 +80,8 @@ export function cli(defaults: RunOptions = {}) {
     /** The envelope, whether the command succeeded or not. */
     json: async (...argv: string[]) => JSON.parse((await run('--json', ...argv)).stdout),
     /** What the page itself says. */
-    seen: async (js: string, ...flags: string[]) => JSON.parse(await ok('--json', 'eval', js, ...flags)).data,
+    seen: async (js: string, ...flags: string[]) =>
+      JSON.parse(await ok('--json', '--reveal', 'eval', js, ...flags)).data,
   };
 }
 
