@@ -45,3 +45,27 @@ test('a denial is no match for what it denies', async () => {
   await ok('wait', 'text', 'not saved');
   expect(await ok('find', 'text', 'publish')).toContain('Don’t publish');
 });
+
+test('a form works when its fields are named like its properties', async () => {
+  await ok(
+    'open',
+    site.page(`<ul><li><form id=form onsubmit="event.preventDefault(); window.sent = who.value; note.hidden = false">
+      <label>Who <input id=who></label><select id=size><option>S<option>L</select><input id=agree type=checkbox>
+      <button>Send</button><button id=off hidden>Off</button><p id=note hidden>Sent</p></form><li>Other</ul>
+      <script>const form = document.forms[0];
+      for (const name in form) if (/^(?!on)[a-z]+$|^(parentNode|className|tagName|nodeType)$/.test(name))
+        Element.prototype.append.call(form, Object.assign(document.createElement('input'), { type: 'hidden', name }));
+      </script>`),
+  );
+  for (const argv of [['snapshot'], ['text'], ['read'], ['find', 'text', 'Send'], ['get', 'text', '#form'], ['get', 'html', '#form']])
+    expect(await ok(...argv)).toContain('Send');
+  for (const argv of [['is', 'visible'], ['is', 'enabled'], ['boundingbox'], ['styles'], ['why'], ['hover'], ['scrollintoview'], ['snapshot', '-s']])
+    await ok(...argv, '#form');
+  expect(await ok('get', 'attr', '#form', 'id')).toBe('form');
+  expect(await ok('why', '#off')).toContain('display: none');
+  await ok('fill', 'label=Who', 'Ada');
+  await ok('select', '#size', 'L');
+  await ok('check', '#agree');
+  expect(await ok('click', 'text=Send')).toContain('+ Sent');
+  expect(await seen('[sent, size.value, agree.checked]')).toEqual(['Ada', 'L', true]);
+});
