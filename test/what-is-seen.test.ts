@@ -57,9 +57,25 @@ test('a form works when its fields are named like its properties', async () => {
         Element.prototype.append.call(form, Object.assign(document.createElement('input'), { type: 'hidden', name }));
       </script>`),
   );
-  for (const argv of [['snapshot'], ['text'], ['read'], ['find', 'text', 'Send'], ['get', 'text', '#form'], ['get', 'html', '#form']])
+  for (const argv of [
+    ['snapshot'],
+    ['text'],
+    ['read'],
+    ['find', 'text', 'Send'],
+    ['get', 'text', '#form'],
+    ['get', 'html', '#form'],
+  ])
     expect(await ok(...argv)).toContain('Send');
-  for (const argv of [['is', 'visible'], ['is', 'enabled'], ['boundingbox'], ['styles'], ['why'], ['hover'], ['scrollintoview'], ['snapshot', '-s']])
+  for (const argv of [
+    ['is', 'visible'],
+    ['is', 'enabled'],
+    ['boundingbox'],
+    ['styles'],
+    ['why'],
+    ['hover'],
+    ['scrollintoview'],
+    ['snapshot', '-s'],
+  ])
     await ok(...argv, '#form');
   expect(await ok('get', 'attr', '#form', 'id')).toBe('form');
   expect(await ok('why', '#off')).toContain('display: none');

@@ -5,6 +5,7 @@ import { linesOf, type Line } from './lines.ts';
 import type { Box } from './box.ts';
 import { printLine, type Style } from './print.ts';
 import { hasRef } from './refs.ts';
+import { enclosing } from './tree.ts';
 
 const MOST_LINES = 40;
 const MOST_REMOVED = 6;
@@ -195,7 +196,7 @@ function liveStyle(sign: Change['sign']): Style {
   return {
     ...STYLE,
     refs: true,
-    needsContext: (box) => sign === '~' && box.element.closest('tr,li,[role=row]') !== null,
+    needsContext: (box) => sign === '~' && enclosing(box.element, 'tr,li,[role=row]') !== null,
   };
 }
 

@@ -12,7 +12,7 @@ import { redrawnAs } from './redrawn.ts';
 import { found, idOf, infoOf, label, peek, pinned, quote } from './refs.ts';
 import { DIALOG_ROLES, roleOf } from './roles.ts';
 import { checkedState, isDisabled, isReadOnly, isTextField, valueOf } from './state.ts';
-import { closest, contains, matches, parentOf, referenced, rootsIn } from './tree.ts';
+import { closest, contains, enclosing, matches, parentOf, referenced, rootsIn } from './tree.ts';
 import { hiddenBy, isRendered } from './visibility.ts';
 import { arm, hasArrived } from './watch.ts';
 
@@ -37,12 +37,15 @@ let lastChosen: { labels: string[]; words: string } | undefined;
 export const choosing: Implementation<ChoosingApi> = {
   toggleState(locator) {
     const given = locate(locator);
-    const control = given instanceof HTMLLabelElement ? given.control : (given.closest('label')?.control ?? null);
+    const control =
+      given instanceof HTMLLabelElement
+        ? given.control
+        : (enclosing<HTMLLabelElement>(given, 'label')?.control ?? null);
     const toggle = [
       given,
       control,
       onlyOne(given, TOGGLES),
-      closest(given, (each) => each.matches('[aria-checked]')),
+      closest(given, (each) => matches(each, '[aria-checked]')),
     ].find((each) => each && checkedState(each) !== undefined);
     if (!toggle) return fail('not-checkable', `${label(given)} is not a checkbox, a radio button or a switch`);
     return { ...found(toggle), checked: checkedState(toggle) ?? false, radio: /radio/.test(roleOf(toggle)) };
@@ -66,7 +69,7 @@ export const choosing: Implementation<ChoosingApi> = {
 
   beginSelect(locator, wanted) {
     const given = widgetFor(locate(locator));
-    const list = given.matches(`${LISTS},${OPENERS}`)
+    const list = matches(given, `${LISTS},${OPENERS}`)
       ? given
       : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? onlyOne(given, OPENERS) ?? fieldOf(given));
     if (list instanceof HTMLSelectElement || suggestionsOf(list))
@@ -210,7 +213,7 @@ export function chosenIn(list: Element): string[] | undefined {
 /** Libraries hide a native list and put a widget of their own after it. */
 function widgetFor(given: Element): Element {
   const next = given instanceof HTMLSelectElement && hiddenBy(given) ? given.nextElementSibling : null;
-  return (next && (next.matches('[role=combobox]') ? next : onlyOne(next, '[role=combobox]'))) ?? given;
+  return (next && (matches(next, '[role=combobox]') ? next : onlyOne(next, '[role=combobox]'))) ?? given;
 }
 
 /** The list and the wrappers around it, short of any that shows options. */
@@ -298,7 +301,7 @@ function optionsIn(scope: ParentNode): Element[] {
     scope instanceof Element ? [...scope.querySelectorAll('slot')].flatMap((slot) => slot.assignedElements()) : [];
   const candidates = [
     ...allIn(scope, OPTIONS),
-    ...slotted.flatMap((each) => (each.matches(OPTIONS) ? each : allIn(each, OPTIONS))),
+    ...slotted.flatMap((each) => (matches(each, OPTIONS) ? each : allIn(each, OPTIONS))),
   ];
   return candidates.filter(isRendered);
 }

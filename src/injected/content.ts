@@ -6,7 +6,7 @@ import { isAmount, mayHaveSign, signOf } from './seams.ts';
 import { isNativeToggle, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
 import { Seams } from './text-survey.ts';
-import { builtIn, contains, eachChild, isFrame, shadowOf } from './tree.ts';
+import { builtIn, contains, eachChild, enclosing, isFrame, shadowOf } from './tree.ts';
 import { veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
 
@@ -43,7 +43,7 @@ export function content(whole: boolean): Content[] {
     // What is folded away, as an answer is under its question, is content all the same.
     if (name !== 'img' && element !== body && veilOf(element, style, !inline) === 'unseen') return;
     const role = element.role !== null || SURROUNDING_TAG.test(name) ? roleOf(element, name) : '';
-    if (role && skipped?.test(role) && !element.querySelector('h1') && !element.closest('article')) return;
+    if (role && skipped?.test(role) && !element.querySelector('h1') && !enclosing(element, 'article')) return;
     const visible = style.visibility === 'visible';
     const leaf = visible && (LEAF.test(name) || depth >= DEEPEST) && leafOf(element, name, depth);
     if (leaf || !inline) seams.endLine();

@@ -1,6 +1,6 @@
 /** CSS selectors that see through shadow roots. */
 import { fail } from './problem.ts';
-import { closest, parentOf } from './tree.ts';
+import { closest, matches, parentOf } from './tree.ts';
 
 const TOKEN = /\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\s*(?:>>>|[>,])\s*|\s+|./gs;
 
@@ -49,7 +49,7 @@ function parse(selector: string): Step[][] {
 function hasAncestry(element: Element, steps: Step[], index: number): boolean {
   if (index === 0) return true;
   const fits = (outer: Element | null): boolean =>
-    outer !== null && outer.matches((steps[index - 1] as Step).compound) && hasAncestry(outer, steps, index - 1);
+    outer !== null && matches(outer, (steps[index - 1] as Step).compound) && hasAncestry(outer, steps, index - 1);
   if (steps[index]?.child) return fits(element.parentElement ?? parentOf(element));
   return closest(parentOf(element), fits) !== undefined;
 }

@@ -8,7 +8,7 @@ import { labelsOf, nameOf, wordsOf } from './names.ts';
 import { failForNow } from './problem.ts';
 import { CONTROL_ROLES, MAYBE_CONTROL, roleOf, selectorFor } from './roles.ts';
 import { rowOf, textsOf } from './rows.ts';
-import { closest, contains, parentOf, shadowOf } from './tree.ts';
+import { closest, contains, matches, parentOf, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
 
 const NAMING = '[aria-label],[aria-labelledby],[title],[alt]';
@@ -53,7 +53,7 @@ export function namesakes({ role, tag, name }: Description, roots: ParentNode[])
 
 /** Spares most elements the cost of being named. */
 export function mayShow(element: Element, word: string): boolean {
-  return element.textContent.includes(word) || element.matches(NAMING) || shadowOf(element) !== null;
+  return element.textContent.includes(word) || matches(element, NAMING) || shadowOf(element) !== null;
 }
 
 export function findDescribed(description: Description, roots: ParentNode[]): Element[] {

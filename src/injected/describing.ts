@@ -125,13 +125,13 @@ function factsOf(element: Element, locator: Locator): Facts {
 function isNamedPlainly(element: Element, role: string, name: string): boolean {
   if (!/[\p{L}\p{N}]/u.test(name)) return false;
   if (!CONTROL_ROLES.has(role)) return !element.firstElementChild && name === oneLine(element.textContent);
-  return element.matches(STANDARD_CONTROL) && name === truncate(nameOf(element, role), LONGEST_NAME);
+  return matches(element, STANDARD_CONTROL) && name === truncate(nameOf(element, role), LONGEST_NAME);
 }
 
 /** A selector that pierces shadow roots is not valid for `matches`. */
 function isSelectedBy(element: Element, selector: string): boolean {
   return element.getRootNode() === document && !selector.includes('>>>')
-    ? element.matches(selector)
+    ? matches(element, selector)
     : selectAll(selector, roots()).includes(element);
 }
 

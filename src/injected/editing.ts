@@ -13,7 +13,7 @@ import { found, label, mark, peek, quote } from './refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { isDisabled, isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
 import { expectText, releaseText, resumeText } from './text-guard.ts';
-import { closest, contains, focusedElement, isFrame, rootsIn } from './tree.ts';
+import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn } from './tree.ts';
 import { isRendered } from './visibility.ts';
 import { arm, settle } from './watch.ts';
 import { work } from './work.ts';
@@ -110,7 +110,7 @@ export const editing: Implementation<EditingApi> = {
       expectText(element, { ...plan, batched });
       watchArrivals(element);
     }
-    const partlyDrawn = element.closest(CODE_EDITORS) !== null;
+    const partlyDrawn = enclosing(element, CODE_EDITORS) !== null;
     return { ...found(element), kind, secret: isSecret(element), before: valueOf(element) ?? '', batched, partlyDrawn };
   },
 
@@ -180,9 +180,9 @@ export function announceChange(field: Element): void {
 /** The field that the element stands for: a label's control, an editor's root, or the only field in a wrapper. */
 export function fieldOf(element: Element): Element {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
-  if ((element as HTMLElement).isContentEditable && !element.matches('input,textarea'))
+  if ((element as HTMLElement).isContentEditable && !matches(element, 'input,textarea'))
     return closest(element, isEditorRoot) ?? element;
-  if (element.matches(FIELDS) || element === document.body) return element;
+  if (matches(element, FIELDS) || element === document.body) return element;
   const inner = rootsIn(element).flatMap((root) => [...root.querySelectorAll(FIELDS)].filter(isRendered));
   return inner.length === 1 ? (inner[0] as Element) : element;
 }
@@ -197,7 +197,7 @@ function kindOf(element: Element): FieldKind | undefined {
 }
 
 function notAField(element: Element): never {
-  if (element.matches('input[type=file]'))
+  if (matches(element, 'input[type=file]'))
     fail('not-editable', `${label(element)} takes files`, `pagehand upload ${mark(element)} <file>`);
   if (roleOf(element) === 'slider')
     fail('not-editable', `${label(element)} moves by keys`, `pagehand focus ${mark(element)}, then press ArrowRight`);

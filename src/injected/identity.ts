@@ -3,7 +3,7 @@ import { truncate } from '../core/text.ts';
 import { codeName, iconName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { CONTROL_ROLES, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { nearbyText } from './rows.ts';
-import { attributeOf } from './tree.ts';
+import { attributeOf, matches } from './tree.ts';
 
 export interface Identity {
   role: string;
@@ -52,7 +52,7 @@ const unlabelled = new WeakSet<Element>();
 /** Words that come while a field is in use, such as the tags typed into it, are not its label. */
 function labelBefore(field: Element): string {
   const text = unlabelled.has(field) ? '' : nearbyText(field, 'before');
-  if (!text && field.matches(':focus')) unlabelled.add(field);
+  if (!text && matches(field, ':focus')) unlabelled.add(field);
   return text;
 }
 

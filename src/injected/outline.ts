@@ -11,7 +11,7 @@ import * as roles from './roles.ts';
 import { keyOfRow } from './rows.ts';
 import { isAmount, isStruck, mayFuse, mayHaveSign, seamBetween, signOf, STRIKE, struck } from './seams.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
-import { attributeOf, builtIn, eachChild, hasAttribute, matches, shadowOf } from './tree.ts';
+import { attributeOf, builtIn, eachChild, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
 import { veilOf, type Veil } from './veils.ts';
 import { boxesOf, isRendered, viewportRect } from './visibility.ts';
 
@@ -248,7 +248,7 @@ export class Walk {
   #label(label: HTMLLabelElement, parent: Box, block: boolean, veil: Veil): void {
     const control = label.control as HTMLElement;
     const rendered = isRendered(control);
-    if (!rendered && (isNativeToggle(control) || control.matches('input[type=file]'))) {
+    if (!rendered && (isNativeToggle(control) || matches(control, 'input[type=file]'))) {
       const box = this.#veil(this.#add('control', label, parent, block, roles.roleOf(control)), veil);
       this.#control(box, control);
       if (label.querySelector('a[href],button')) this.#children(label, box, true);
@@ -355,7 +355,9 @@ function kindOf(role: string, tag: string): Kind {
 
 /** A code editor draws only the lines in sight. CodeMirror 6 marks where it has left some out. */
 function mayDrawPart(field: Element): boolean {
-  return matches(field, '.cm-content') ? field.querySelector('.cm-gap') !== null : field.closest(CODE_EDITORS) !== null;
+  return matches(field, '.cm-content')
+    ? field.querySelector('.cm-gap') !== null
+    : enclosing(field, CODE_EDITORS) !== null;
 }
 
 function hasFewWords(element: Element): boolean {

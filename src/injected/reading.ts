@@ -14,7 +14,7 @@ import { found, label } from './refs.ts';
 import { snapshot } from './snapshot.ts';
 import { isSecret, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
-import { rootsIn } from './tree.ts';
+import { enclosing, matches, rootsIn } from './tree.ts';
 import { boxesOf, isRendered, isVisible } from './visibility.ts';
 import { arm, catchUp } from './watch.ts';
 
@@ -30,7 +30,7 @@ export const reading: Implementation<ReadingApi> = {
     const element = locate(locator);
     switch (property) {
       case 'text':
-        if (element.matches(`${CODE_EDITORS},.cm-scroller,.cm-content`) && isRendered(element)) failAsEditor(element);
+        if (matches(element, `${CODE_EDITORS},.cm-scroller,.cm-content`) && isRendered(element)) failAsEditor(element);
         return shownText(element, false);
       case 'html':
         return reveal ? element.innerHTML : htmlWithoutSecrets(element);
@@ -105,7 +105,7 @@ function failAsEditor(editor: Element): never {
 function shownValue(element: Element, reveal?: boolean): string {
   const field = fieldOf(element);
   // An editor's search box is a field of its own.
-  const editor = element.closest(CODE_EDITORS) ?? field.closest(CODE_EDITORS);
+  const editor = enclosing(element, CODE_EDITORS) ?? enclosing(field, CODE_EDITORS);
   if (editor && !(element instanceof HTMLInputElement)) failAsEditor(element);
   const own =
     field instanceof HTMLSelectElement

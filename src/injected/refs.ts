@@ -5,7 +5,7 @@ import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
 import { beginEdit, showsSameData, withoutNumbers } from './row-data.ts';
 import { rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
-import { contains } from './tree.ts';
+import { contains, enclosing } from './tree.ts';
 
 /** An element as the agent last saw it. */
 interface Sighting extends Identity {
@@ -54,7 +54,7 @@ const sameButForNumbers = (a: string, b: string): boolean => withoutNumbers(a) =
 function unchanged(seen: Sighting, element: Element, name: string, told: boolean): boolean {
   const ownDoing = actedOn !== undefined && contains(element, actedOn);
   if (seen.href && seen.href !== addressOf(element))
-    return name === seen.name && !element.closest('tr,li,article,[role=row]');
+    return name === seen.name && !enclosing(element, 'tr,li,article,[role=row]');
   const rowElement = seen.row?.element.deref();
   if (!seen.row || !rowElement || !contains(rowElement, element))
     return told || ownDoing || sameButForNumbers(name, seen.name);

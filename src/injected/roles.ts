@@ -1,4 +1,4 @@
-import { attributeOf, builtIn, closest, hasAttribute } from './tree.ts';
+import { attributeOf, builtIn, closest, enclosing, hasAttribute } from './tree.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
 
@@ -130,7 +130,7 @@ function implicitRole(element: Element, tag: string): string {
         : 'combobox';
     case 'header':
     case 'footer':
-      return element.closest('article,aside,main,nav,section') ? '' : tag === 'header' ? 'banner' : 'contentinfo';
+      return enclosing(element, 'article,aside,main,nav,section') ? '' : tag === 'header' ? 'banner' : 'contentinfo';
     default:
       if (isEditorRoot(element)) return 'textbox';
       return TAG_ROLES.get(tag) ?? (tag.includes('-') ? (declared.get(element)?.role ?? '') : '');

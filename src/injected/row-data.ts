@@ -1,7 +1,7 @@
 /** Tells rows apart by their fields and images where their words do not, and allows for the agent's own edits. */
 import { oneLine } from '../core/text.ts';
 import { isSecret, valueOf } from './state.ts';
-import { attributeOf, builtIn, matches, shadowOf } from './tree.ts';
+import { attributeOf, builtIn, enclosing, matches, shadowOf } from './tree.ts';
 
 const HOLDER =
   'input:not([type=hidden],[type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image]),select,textarea,img,[contenteditable]';
@@ -102,7 +102,7 @@ function isOwnDoing({ row, before, free, neighbours }: Edit): boolean {
 
 /** An action on `element` begins, so the one before it is over. */
 export function beginEdit(element: Element, row: Element | undefined): void {
-  if (editing && element.closest(POPUP)?.contains(editing.row) === false) {
+  if (editing && enclosing(element, POPUP)?.contains(editing.row) === false) {
     editing.free = true;
     return;
   }

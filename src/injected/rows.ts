@@ -100,7 +100,7 @@ function findRow(control: Element): Row | undefined {
     if (!holder && isToldByData(element)) holder = element;
     if (textsOf(element).length > ownWords) return described(element, false);
     bare = element;
-    if (isRowLike(element) && !element.parentElement?.closest('tr,[role=row]')) break;
+    if (isRowLike(element) && !matches(element, ':is(tr,[role=row]) *')) break;
   }
   return bare && described(bare, true);
 }

@@ -93,7 +93,7 @@ const isShutAway = (element: Element): boolean => matches(element, '[aria-hidden
 function isVeiled(element: Element, was: boolean): boolean {
   const style = getComputedStyle(element);
   // Many rows may each have faded buttons, and a closer look at all of them would be slow.
-  if (was && style.opacity === '0' && !element.matches(':hover,:focus-within')) return true;
+  if (was && style.opacity === '0' && !matches(element, ':hover,:focus-within')) return true;
   return veilOf(element, style, true) === 'unseen';
 }
 

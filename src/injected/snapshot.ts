@@ -7,7 +7,7 @@ import { Walk } from './outline.ts';
 import { hasDash, namesakes, printLine, type Style } from './print.ts';
 import { idOf } from './refs.ts';
 import { ALERT_ROLES } from './roles.ts';
-import { elementAt, contains, focusedElement } from './tree.ts';
+import { contains, elementAt, enclosing, focusedElement, matches } from './tree.ts';
 import { viewportRect } from './visibility.ts';
 
 const BLOCKED = '(the rest of the page is blocked by this dialog)';
@@ -61,7 +61,7 @@ function topModal(dialogs: Box[]): Box | undefined {
   const pageIsLocked = document.body && getComputedStyle(document.body).pointerEvents === 'none';
   const modals = dialogs.filter((box) => {
     const { element, role } = box;
-    const declared = role === 'alertdialog' || element.matches(':modal,[aria-modal=true]');
+    const declared = role === 'alertdialog' || matches(element, ':modal,[aria-modal=true]');
     const onScreen = [element, ...element.children].some((part) =>
       hasArea(intersect(part.getBoundingClientRect(), viewportRect())),
     );
@@ -78,7 +78,7 @@ function inViewport(lines: Line[]): Line[] {
   const view = viewportRect();
   return lines.filter((line) => {
     const { element } = line.owner;
-    const drawn = element instanceof HTMLOptionElement ? (element.closest('select') ?? element) : element;
+    const drawn = element instanceof HTMLOptionElement ? (enclosing(element, 'select') ?? element) : element;
     return !isUnseen(line.owner) && hasArea(intersect(drawn.getBoundingClientRect(), view));
   });
 }

@@ -44,7 +44,6 @@ export function listen(): void {
   addEventListener('pointerdown', onPointer, true);
 }
 
-
 export function expectText(field: Element | undefined, plan: TextPlan = {}): void {
   listen();
   entry = { ...plan, boxes: field ? [field] : [], taken: 0, down: 0 };

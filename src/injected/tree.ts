@@ -23,12 +23,15 @@ export const builtIn = {
   previousSibling: getter(Node, 'previousSibling'),
 };
 
-const { getAttribute, hasAttribute: has, matches: fits } = Element.prototype;
+const { getAttribute, hasAttribute: has, matches: fits, closest: nearest } = Element.prototype;
 
 /** As the element's own methods, for one that may be a form. */
 export const attributeOf = (element: Element, name: string): string | null => getAttribute.call(element, name);
 export const hasAttribute = (element: Element, name: string): boolean => has.call(element, name);
 export const matches = (element: Element, selector: string): boolean => fits.call(element, selector);
+
+export const enclosing = <E extends Element = Element>(element: Element, selector: string): E | null =>
+  nearest.call(element, selector) as E | null;
 
 export function adoptShadowRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
@@ -99,7 +102,7 @@ export function focusedElement(): Element | null {
 
 /** The elements that an attribute such as `aria-labelledby` points to. */
 export function referenced(element: Element, attribute: string): Element[] {
-  const ids = element.getAttribute(attribute)?.trim().split(/\s+/) ?? [];
+  const ids = attributeOf(element, attribute)?.trim().split(/\s+/) ?? [];
   const root = element.getRootNode() as Document;
   return ids.flatMap((id) => (element.isConnected && root.getElementById(id)) || []);
 }
