@@ -80,6 +80,6 @@ test('a full disk fails the write, and nothing else', async () => {
 test('content nested past the limit is said to be left out, and the rest is there', async () => {
   await open(`<p>Before</p><div id=top></div><button>After</button><script>let at = document.getElementById('top');
     for (let i = 0; i < 1500; i++) at = at.appendChild(document.createElement('div')); at.append('Deep')</script>`);
-  expect(await ok('snapshot')).toMatch(/Before[^]*nested over 1000 deep[^]*After/);
-  expect(await seen('document.body.innerText')).toContain('Deep');
+  expect(await ok('snapshot')).toMatch(/Before[^]*nested over 600 deep[^]*After/);
+  for (const command of ['text', 'read']) expect(await ok(command)).toMatch(/Before\s+Deep\s+After/);
 });

@@ -6,7 +6,7 @@ import { isAmount, mayHaveSign, signOf } from './seams.ts';
 import { isNativeToggle, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
 import { Seams } from './text-survey.ts';
-import { builtIn, contains, eachChild, enclosing, isFrame, shadowOf } from './tree.ts';
+import { builtIn, contains, DEEPEST, eachChild, enclosing, isFrame, shadowOf } from './tree.ts';
 import { veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
 
@@ -18,7 +18,6 @@ const SURROUNDING_ROLE = /^(navigation|banner|contentinfo|complementary|search)$
 const ROLE_TAGS = new Map(
   Object.entries({ list: 'ul', listitem: 'li', table: 'table', grid: 'table', treegrid: 'table', row: 'tr' }),
 );
-const DEEPEST = 500;
 // A global of the page costs a lookup through the browser each time.
 const { ELEMENT_NODE, TEXT_NODE } = Node;
 

@@ -11,7 +11,7 @@ import * as roles from './roles.ts';
 import { keyOfRow } from './rows.ts';
 import { isAmount, isStruck, mayFuse, mayHaveSign, seamBetween, signOf, STRIKE, struck } from './seams.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
-import { attributeOf, builtIn, eachChild, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
+import { attributeOf, builtIn, childrenOf, DEEPEST, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
 import { veilOf, type Veil } from './veils.ts';
 import { boxesOf, isRendered, viewportRect } from './visibility.ts';
 
@@ -53,7 +53,6 @@ const PLAIN = new Set(['span', 'div', 'code', 'em', 'strong', 'b', 'i', 'dt', 'd
 /** A field may be transparent over its stand-in, an image until it has loaded, and a page until it is styled. */
 const NEVER_VEILED = /^(input|select|textarea|img|html|body)$/;
 const { hasAttributes } = Element.prototype;
-const DEEPEST = 1000;
 const LONGEST_CLICKABLE_NAME = 120;
 /** A closed list longer than this is folded. */
 const MOST_OPTIONS = 10;
@@ -299,13 +298,10 @@ export class Walk {
     let signed = maySign && leaf && (words ? isAmount(words) : mayHaveSign(element));
     if (signed) addText(box, signOf(element, '::before'));
     if (!leaf) {
-      let first = maySign;
-      eachChild(element, (child) => {
-        if (first && child instanceof Text && (signed = isAmount(child.data)))
-          addText(box, signOf(element, '::before'));
-        first = false;
-        this.node(child, box, shown, folded);
-      });
+      const children = childrenOf(element);
+      signed = maySign && children[0] instanceof Text && isAmount(children[0].data);
+      if (signed) addText(box, signOf(element, '::before'));
+      for (const child of children) this.node(child, box, shown, folded);
     } else if (shown) this.#text(words, element, box);
     if (signed) addText(box, signOf(element, '::after'));
   }

@@ -1,6 +1,6 @@
 /** One look over the elements for the places where `innerText` would not say what a person sees. */
 import { isAmount, mayFuse, mayHaveSign, seamBetween, signOf } from './seams.ts';
-import { builtIn, eachChild, parentOf, rootsIn } from './tree.ts';
+import { builtIn, DEEPEST, eachChild, parentOf, rootsIn } from './tree.ts';
 import { veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
 
@@ -8,7 +8,6 @@ import { isRendered } from './visibility.ts';
 const WITHIN_A_LINE = new Set(['span', 'a', 'em', 'strong', 'b', 'i', 'sup', 'sub', 'small', 'del', 'ins', 's']);
 const WHOLE_LINES = new Set(['p', 'td', 'th', 'tr', 'dt', 'dd', 'br', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6']);
 const PLAINLY_SHOWN = { opacityProperty: true, contentVisibilityAuto: true };
-const DEEPEST = 1000;
 const { ELEMENT_NODE, TEXT_NODE } = Node;
 const { checkVisibility } = Element.prototype;
 

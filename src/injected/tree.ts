@@ -1,5 +1,8 @@
 /** The page as it is rendered: through shadow roots and slots. */
 
+/** Where walks stop: past the 512 levels that HTML can write, and well short of what overflows the stack. */
+export const DEEPEST = 600;
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 function getter<Holder extends Node, Key extends keyof Holder>(
@@ -46,6 +49,13 @@ export function eachChild(element: Element, visit: (child: Node) => void): void 
   if (assigned?.length) return assigned.forEach(visit);
   for (let child = builtIn.firstChild(shadowOf(element) ?? element); child; child = builtIn.nextSibling(child))
     visit(child);
+}
+
+/** For a recursion that may go deep, where a callback would take two more frames of the stack at each level. */
+export function childrenOf(element: Element): Node[] {
+  const children: Node[] = [];
+  eachChild(element, (child) => children.push(child));
+  return children;
 }
 
 export function parentOf(node: Node): Element | null {
