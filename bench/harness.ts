@@ -3,10 +3,9 @@ import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { PYTHON_DOCS } from '../scripts/setup.ts';
+import { LOOPBACK_ONLY, PYTHON_DOCS } from '../scripts/setup.ts';
 
 export const ROOT = resolve(import.meta.dir, '..');
-const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1';
 
 export type ToolName = 'pagehand' | 'launcher' | 'agent-browser' | 'chrome-devtools' | 'playwright-cli';
 

@@ -6,6 +6,9 @@ import { Task } from '../src/core/task.ts';
 import { findBrowser } from '../src/launch/find-browser.ts';
 
 export const PYTHON_DOCS = '/usr/share/doc/python3.11/html';
+/** Tests and benchmarks reach loopback only. */
+export const LOOPBACK_ONLY =
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.*';
 
 let listsAreFresh = false;
 

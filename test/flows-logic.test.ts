@@ -42,7 +42,7 @@ describe('a target', () => {
     ['//a', { by: 'xpath', value: '//a' }],
     ['a[href="x=1"]', { by: 'css', value: 'a[href="x=1"]' }],
   ])('%s keeps its meaning', (typed, meaning) => {
-    expect(parseTarget(typed)).toEqual({ ...meaning, typed } as any);
+    expect(parseTarget(typed)).toEqual({ ...meaning, typed });
   });
 
   test('carries any description unchanged', () => {
@@ -170,7 +170,7 @@ test('a script that changes the page is told from one that reads it', () => {
 test('the journal is bounded, and still knows the settings that it has let go of', () => {
   const silent = { on: () => undefined };
   const host = { use: () => ({ started: silent, finished: silent, logged: silent }), browser: { tabOpened: silent } };
-  const journal = new Journal(host as any);
+  const journal = new Journal(host);
   const add = (command: string, value: string): void =>
     journal.add({ command, words: [{ kind: 'text', value }], startedAt: performance.now() } as Entry);
   add('set media', 'light');

@@ -39,9 +39,9 @@ const OPENING = [
 
 describe('without a browser', () => {
   test('the tool definitions keep within their tokens, are annotated, and start nothing', async () => {
-    const [{ tools }, slim] = (await Promise.all(
+    const [{ tools }, slim] = await Promise.all(
       [server(), server('--slim')].map(async (each) => (await start(each)).client.listTools()),
-    )) as any[];
+    );
     const tokens = (all: any[]): number =>
       countTokens(
         JSON.stringify(all.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),

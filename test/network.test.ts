@@ -56,7 +56,7 @@ describe('capture', () => {
       () =>
         new Response(null, {
           status: 302,
-          headers: [['location', location], ...cookies.map((each) => ['set-cookie', each])] as any,
+          headers: [['location', location], ...cookies.map((each) => ['set-cookie', each])],
         });
     site.route('/login', hop('/step', ['sid=s3cr3t; HttpOnly; Path=/', 'theme=dark; Path=/']));
     site.route('/step', hop('/home'));

@@ -2,11 +2,15 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { eachTool, knows, perform, refIn, type Step } from '../dialects.ts';
 import { memoryOf, sample, tokens, type Bench, type Row, type Suite, type Timed, type ToolName } from '../harness.ts';
+import { COUNT_TODOS, TODOS } from '../todos.ts';
 
 const RUNS = 11;
-const TODOS = ['Buy milk', 'Walk the dog', 'Write the report', 'Call Grace', 'Water the plants'];
 const FORM = `<title>Form</title><label>Name <input id=who></label><label>Size <select id=size><option>Small<option>Large</select></label>
   <button onclick="count.textContent++">Add</button> <p id=count>0</p>`;
+const BY_ITSELF = {
+  click: 'document.elementFromPoint(20, 20); count.textContent++',
+  fill: `who.focus(); who.select(); document.execCommand('insertText', false, Math.random())`,
+};
 const FILLER = '<section><h3>Heading</h3><p>Some <b>words</b> and a <a href="/x">link</a>.</p></section>';
 
 /** Every process whose home is the benchmark's folder. Only one tool runs at a time. */
@@ -37,7 +41,7 @@ async function addTodos(bench: Bench, tool: ToolName): Promise<{ ms: number; tok
     if (!(await step('press', 'Enter')).includes(todo) && !(snapshot = await step('snapshot')).includes(todo))
       return undefined;
   }
-  const stored = await perform(bench, tool, 'eval', '"n" + document.querySelectorAll("#todo-list li").length');
+  const stored = await perform(bench, tool, 'eval', COUNT_TODOS);
   if (!stored.output.includes('n5')) return undefined;
   return { ms: steps.reduce((sum, { ms }) => sum + ms, 0), tokens: tokens(steps.map(({ output }) => output).join('')) };
 }
@@ -68,6 +72,20 @@ async function timeActions(
   await time('type', () => [field, 'hello world'], 'who.value.split("hello world").length', String(RUNS + 1));
   await time('select', (run) => [list, run % 2 ? 'Small' : 'Large'], 'size.value', 'Large');
   await time('eval', () => ['(window.n = (window.n ?? 0) + 1)'], 'n', String(RUNS));
+}
+
+/** What the browser spends on the same change when the page makes it by itself: hit test, layout and drawing. */
+async function ownWork(bench: Bench, change: string): Promise<number | undefined> {
+  const script = `const frame = () => new Promise(requestAnimationFrame);
+    await frame(); await frame();
+    const start = performance.now();
+    ${change};
+    await scheduler.postTask(() => {});
+    performance.now() - start`;
+  return sample(
+    RUNS,
+    async () => Number((await bench.run('pagehand', 'eval', script)).output.split('\n')[0]) || undefined,
+  );
 }
 
 async function timeTabs(bench: Bench, tool: ToolName, url: string): Promise<number | undefined> {
@@ -122,20 +140,25 @@ export const suite: Suite = async (bench) => {
       }),
     );
     record('todo tokens', used);
-    await timeActions(bench, tool, small, record);
-    if (tool === 'pagehand' || tool === 'agent-browser')
-      await timeActions(bench, tool, huge, (step, ms) => record(`huge ${step}`, ms));
+    const sizes = tool === 'pagehand' || tool === 'agent-browser' ? { '': small, 'huge ': huge } : { '': small };
+    for (const [size, url] of Object.entries(sizes)) {
+      await timeActions(bench, tool, url, (step, ms) => record(size + step, ms));
+      if (tool !== 'pagehand') continue;
+      for (const [step, change] of Object.entries(BY_ITSELF))
+        record(`${size}own ${step}`, await ownWork(bench, change));
+    }
     record('tabs', await timeTabs(bench, tool, small));
   });
 
-  const slowdown = (step: string): Row => {
-    const [large, little] = [figures(`huge ${step}`).pagehand, figures(step).pagehand];
-    return {
-      name: `${step} on 35,000 elements, against a small page`,
-      unit: 'x',
-      values: { pagehand: large && little && large / little },
-      limit: 2,
-    };
+  const ours = (row: string): number => figures(row).pagehand ?? NaN;
+  const onHugePage = (step: string): Row[] => {
+    const extra = ours(`huge own ${step}`) - ours(`own ${step}`);
+    const ratio = (ours(`huge ${step}`) - extra) / ours(step);
+    return [
+      { name: `${step} on 35,000 elements`, unit: 'ms', values: figures(`huge ${step}`) },
+      { name: "of that, the page's own extra work", unit: 'ms', values: { pagehand: extra } },
+      { name: 'the rest, against a small page', unit: 'x', values: { pagehand: ratio || undefined }, limit: 2 },
+    ];
   };
   return [
     { name: 'Cold start to a loaded page', unit: 'ms', values: figures('cold'), ratio: 0.7 },
@@ -150,12 +173,6 @@ export const suite: Suite = async (bench) => {
     })),
     { name: 'eval', unit: 'ms', values: figures('eval'), ratio: 1.1 },
     { name: 'tab switch', unit: 'ms', values: figures('tabs'), ratio: 1 },
-    ...['click', 'fill'].map((step): Row => ({
-      name: `${step} on 35,000 elements`,
-      unit: 'ms',
-      values: figures(`huge ${step}`),
-    })),
-    slowdown('click'),
-    slowdown('fill'),
+    ...Object.keys(BY_ITSELF).flatMap(onHugePage),
   ];
 };

@@ -3,7 +3,9 @@ import { playwrightProject } from '../../test/support/playwright-test.ts';
 import { sample, type Bench, type Suite } from '../harness.ts';
 
 const RUNS = 3;
-const TODOS = ['Buy milk', 'Walk the dog', 'Write the report', 'Call Grace', 'Water the plants', 'Pay the rent'];
+import { TODOS as FIVE } from '../todos.ts';
+
+const TODOS = [...FIVE, 'Pay the rent'];
 const STEPS = [
   ...TODOS.flatMap((todo) => [
     ['fill', '#new-todo', todo],

@@ -1,10 +1,12 @@
 /** What capture costs in time and memory, and how it answers when it holds a lot. */
 import { readFileSync } from 'node:fs';
+import { bareLoads, LOAD_TIME } from '../bare-protocol.ts';
 import { median, sample, type Bench, type Row, type Suite } from '../harness.ts';
 
 const REQUESTS = 10_000;
 const ASSETS = 500;
 const RUNS = 5;
+const LOADS = 9;
 const PIXEL = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
 
 async function data(bench: Bench, ...argv: string[]): Promise<any> {
@@ -74,7 +76,7 @@ async function memory(bench: Bench, blank: string): Promise<Row> {
 }
 
 /** Against a second tab of the same browser, in which the capture's domains are switched off. */
-async function pageLoad(bench: Bench, blank: string, latency: number): Promise<Row> {
+async function pageLoad(bench: Bench, blank: string, latency: number): Promise<Row[]> {
   const kinds = [
     ['image/gif', PIXEL, (url: string) => `<img src=${url}>`],
     ['text/javascript', 'window.ran = 1'.padEnd(2000), (url: string) => `<script async src=${url}></script>`],
@@ -94,26 +96,24 @@ async function pageLoad(bench: Bench, blank: string, latency: number): Promise<R
   for (const domain of ['Network', 'Log', 'Audits']) await data(bench, 'cdp', `${domain}.disable`, '--tab', '1');
   await data(bench, 'cdp', 'Runtime.setAsyncCallStackDepth', '{"maxDepth":0}', '--tab', '1');
   const times: [number[], number[]] = [[], []];
-  for (let run = 0; run < RUNS * 2; run++) {
+  for (let run = 0; run < LOADS * 2; run++) {
     const tab = ['--tab', String(run % 2)];
     await data(bench, 'open', page, ...tab);
     await data(bench, 'wait', 'load', ...tab);
-    times[run % 2]?.push(
-      await data(bench, 'eval', `performance.getEntriesByType('navigation')[0].loadEventStart`, ...tab),
-    );
+    times[run % 2]?.push(await data(bench, 'eval', LOAD_TIME, ...tab));
   }
   const counts = [0, 1].map(
     async (tab) => (await data(bench, 'network', 'list', '/asset', '--tab', String(tab))).length,
   );
   const isRight = Bun.deepEquals(await Promise.all(counts), [ASSETS, 0]);
   await bench.close('pagehand');
-  const slowdown = (median(times[0]) / median(times[1]) - 1) * 100;
-  return row(
-    `a 500-request page's load, slowed by capture, at ${latency} ms a response`,
-    '%',
-    10,
-    isRight ? slowdown : undefined,
-  );
+  const slowdown = ([captured = [], plain = []]: number[][]): number => (median(captured) / median(plain) - 1) * 100;
+  const name = `a 500-request page's load, slowed by capture, at ${latency} ms a response`;
+  const bare = slowdown(await bareLoads(bench, page, LOADS));
+  return [
+    row(name, '%', 10, isRight ? slowdown(times) : undefined),
+    { name: 'the same, slowed by a bare Network.enable', unit: '%', values: { pagehand: bare } },
+  ];
 }
 
 export const suite: Suite = async (bench) => {
@@ -121,7 +121,7 @@ export const suite: Suite = async (bench) => {
   return [
     ...(await manyRequests(bench, blank)),
     await memory(bench, blank),
-    await pageLoad(bench, blank, 0),
-    await pageLoad(bench, blank, 20),
+    ...(await pageLoad(bench, blank, 0)),
+    ...(await pageLoad(bench, blank, 20)),
   ];
 };

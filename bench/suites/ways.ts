@@ -2,10 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { median, ROOT, sample, tokens, type Bench, type Row, type Suite } from '../harness.ts';
+import { COUNT_TODOS, TODOS } from '../todos.ts';
 import { connectMcp, openWays, textOf } from '../ways.ts';
 
-const TODOS = ['Buy milk', 'Walk the dog', 'Write the report', 'Call Grace', 'Water the plants'];
-const COUNT_TODOS = '"n" + document.querySelectorAll("#todo-list li").length';
 const BARE_RUNS = 300;
 
 type Call = [tool: string, input: Record<string, unknown>];

@@ -1,19 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { LOOPBACK_ONLY } from '../../scripts/setup.ts';
 import { systemBrowser } from '../../src/launch/find-browser.ts';
 import { removeProfile } from '../../src/launch/local.ts';
 
 export const EXECUTABLE = (process.env.PAGEHAND_EXECUTABLE_PATH ?? systemBrowser(process.env)) as string;
 
 /** No more than it takes to run with no display, as root, and away from the network. */
-export const BARE_ARGS = [
-  '--headless',
-  '--no-sandbox',
-  '--no-first-run',
-  '--password-store=basic',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.*',
-];
+export const BARE_ARGS = ['--headless', '--no-sandbox', '--no-first-run', '--password-store=basic', LOOPBACK_ONLY];
 
 export type Chromium = Awaited<ReturnType<typeof startChromium>>;
 

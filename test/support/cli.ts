@@ -2,12 +2,11 @@ import { afterAll, expect } from 'bun:test';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { LOOPBACK_ONLY } from '../../scripts/setup.ts';
 
 export const ROOT = resolve(import.meta.dir, '../..');
 export const BIN = join(ROOT, 'bin/pagehand');
-/** Tests reach loopback only. */
-export const LOOPBACK_ONLY =
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.*';
+export { LOOPBACK_ONLY };
 
 export interface Ran {
   exitCode: number;
