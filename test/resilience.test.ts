@@ -4,7 +4,7 @@ import { cli } from './support/cli.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
-const { ok, run, fails, seen, cwd } = cli();
+const { ok, run, fails, cwd } = cli();
 const open = (body) => ok('open', site.page(body));
 const FINE = '<title>Fine</title><button onclick="this.append(`!`)">Go</button>';
 
