@@ -36,6 +36,14 @@ describe('a browser on another machine', () => {
   beforeAll(() => ok('open', url, '--provider', 'custom'), 60_000);
   afterAll(() => ok('close'));
 
+  test('hands over a trace compressed', async () => {
+    await ok('trace', 'start');
+    await seen('performance.mark("far away").name');
+    await ok('trace', 'stop', 'far.json');
+    expect(readFileSync(join(cwd, 'far.json'), 'utf8')).toContain('far away');
+    expect(JSON.stringify(calls())).toContain('"streamCompression":"gzip"');
+  });
+
   test('is sent the bytes of an upload, and never its path', async () => {
     await ok('upload', '#pick', 'large.png', 'note.txt');
     await seen('sent');

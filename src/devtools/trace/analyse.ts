@@ -78,7 +78,8 @@ function save(json: string, { path, metadata }: NonNullable<Analysing['job']['sa
 }
 
 async function readEvents(job: Analysing['job']): Promise<{ events: Trace.Types.Events.Event[]; bytes: number }> {
-  const raw = new TextDecoder().decode(Bun.gunzipSync(await Bun.file(job.source).bytes()));
+  const saved = await Bun.file(job.source).bytes();
+  const raw = new TextDecoder().decode(job.source.endsWith('.gz') ? Bun.gunzipSync(saved) : saved);
   const json = job.reveal ? raw : maskCapture(raw);
   const bytes = job.save ? save(json, job.save) : 0;
   return { events: (JSON.parse(json) as Trace.Types.File.TraceFile).traceEvents as Trace.Types.Events.Event[], bytes };

@@ -8,6 +8,7 @@ import { hasCode, ignore, ignoring } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import { formatBytes } from '../../core/text.ts';
 import { writeChunks } from '../capture-file.ts';
+import { noteGarbage } from '../garbage.ts';
 import { exposeOptimisedCode } from '../profile/expose-code.ts';
 
 export interface RecordingOptions {
@@ -63,6 +64,11 @@ export class Recording {
     ];
   }
 
+  /** Only to cross a network: Chrome compresses at its lowest priority, and not at all for seconds after it starts. */
+  get isCompressed(): boolean {
+    return Boolean(this.tab.browser.endpoint.remote);
+  }
+
   async start({ selectors, buffer = DEFAULT_BUFFER }: RecordingOptions, task: Task): Promise<void> {
     const traceConfig = {
       recordMode: 'recordUntilFull' as const,
@@ -70,7 +76,10 @@ export class Recording {
       includedCategories: selectors ? [...CATEGORIES, SELECTOR_CATEGORY] : CATEGORIES,
       excludedCategories: ['*'],
     };
-    const delivery = { transferMode: 'ReturnAsStream', streamCompression: 'gzip' } as const;
+    const delivery = {
+      transferMode: 'ReturnAsStream',
+      streamCompression: this.isCompressed ? 'gzip' : 'none',
+    } as const;
     task.waitingFor = 'the trace to start';
     exposeOptimisedCode(this.tab.cdp);
     try {
@@ -89,7 +98,7 @@ export class Recording {
     await this.tab.send(this.tab.cdp, 'Runtime.evaluate', { expression: '0' }, task).catch(ignoring(...GONE));
   }
 
-  /** Ends the trace and writes it, compressed. Returns what was lost, if anything. */
+  /** Ends the trace and writes it. Returns what was lost, if anything. */
   async saveTo(path: string, task: Task): Promise<string | undefined> {
     const length = performance.now() - this.#startedAt;
     task.waitingFor = 'Chrome to hand over the trace';
@@ -101,6 +110,7 @@ export class Recording {
       let total = 0;
       for await (const chunk of chunks) {
         task.progress(`reading the trace: ${formatBytes((total += chunk.length))}`);
+        noteGarbage(chunk.length);
         yield chunk;
       }
     }

@@ -89,7 +89,7 @@ export class Tracer {
     const names = new PlaceNames(this.host, tab);
     const field = this.#fieldData(tab, asker);
     const [before, after] = [emulation, this.host.use(Emulation).stateOf(tab)].map(throttlingText);
-    const source = scratchPath(this.host.paths, '.json.gz');
+    const source = scratchPath(this.host.paths, recording.isCompressed ? '.json.gz' : '.json');
     const job = { source, reveal: settings.reveal ?? false, loadsOnly: options.loadsOnly ?? false };
     const saving = recording.saveTo(source, task).finally(() => (this.#chromeIsFree = recording.discard()));
     using child = new Child<Analysing>(ANALYSER, task);
