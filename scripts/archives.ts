@@ -1,4 +1,4 @@
-/** Makes an archive for machines with no Node: `npm run archives -- [platform…] [--out dir]`. */
+/** Makes an archive for machines with no Node: `npm run archives -- [platform…] [--out dir] [--fast]`. */
 import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -16,10 +16,11 @@ const PLATFORMS: Record<string, { os: string; cpu: string }> = {
 };
 
 const { values, positionals } = parseArgs({
-  options: { out: { type: 'string', default: 'dist' } },
+  options: { out: { type: 'string', default: 'dist' }, fast: { type: 'boolean' } },
   allowPositionals: true,
 });
 const out = resolve(values.out);
+const gzip = values.fast ? 'gzip -1' : 'gzip';
 const unknown = positionals.find((name) => !Object.hasOwn(PLATFORMS, name));
 if (unknown) throw new Error(`there is no platform "${unknown}"; there are: ${Object.keys(PLATFORMS).join(', ')}`);
 
@@ -41,7 +42,7 @@ try {
     if ([...new Bun.Glob('node_modules/@oven/*/bin/bun{,.exe}').scanSync(folder)].length !== 1)
       throw new Error(`npm installed no Bun for ${name}`);
     const file = `pagehand-${VERSION}-${name}.tar.gz`;
-    await Bun.$`tar -czf ${join(out, file)} ${'--exclude=*.map'} -C ${stage} pagehand`;
+    await Bun.$`tar -cf ${join(out, file)} --use-compress-program ${gzip} ${'--exclude=*.map'} -C ${stage} pagehand`;
     const sum = Bun.SHA256.hash(await Bun.file(join(out, file)).bytes(), 'hex');
     await Bun.write(join(out, `${file}.sha256`), `${sum}  ${file}\n`);
     console.log(join(out, file));

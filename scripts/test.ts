@@ -1,13 +1,16 @@
 /** Sets up, runs `bun test` with any arguments given, and ends with one plain line of totals. */
 import { availableParallelism } from 'node:os';
+import { compileClient } from '../src/core/compile-client.ts';
 import { ensureTestTools } from './setup.ts';
 
 const browser = await ensureTestTools();
+// The suite starts thousands of commands. The examples and the packages are run through the launcher.
+const client = await compileClient('pagehand-compiled');
 const given = process.argv.slice(2);
 const tests = Bun.spawn(
   [process.execPath, 'test', `--parallel=${Math.min(4, availableParallelism() + 1)}`, '--timeout=60000', ...given],
   {
-    env: { ...process.env, PAGEHAND_EXECUTABLE_PATH: browser },
+    env: { ...process.env, PAGEHAND_EXECUTABLE_PATH: browser, TESTED_CLIENT: client },
     stdout: 'inherit',
     stderr: 'pipe',
   },

@@ -55,6 +55,7 @@ test(
     await works(bin);
     expect(await run('get', 'title')).toBe('Installed\n');
     expect((await runWith({ bin, stdin: 'get title' }, 'batch')).stdout).toContain('Installed');
+    expect(await run('batch', 'close', `open ${url}`, 'eval 6*7')).toMatch(/"Installed"\n42/);
     await Bun.write(`${cwd}/package.json`, '{ broken');
     const { ok } = await start({ command: bin, args: ['mcp'], cwd, env: cliEnv as Record<string, string> });
     expect(await ok('new_page', { url })).toContain('"Installed"');
@@ -92,7 +93,7 @@ test(
 test(
   'from a standalone archive, with no Node on the path',
   async () => {
-    await $`npm run archives -- linux-${process.arch} --out ${cwd}/dist`.cwd(ROOT);
+    await $`npm run archives -- linux-${process.arch} --out ${cwd}/dist --fast`.cwd(ROOT);
     const [archive] = readdirSync(`${cwd}/dist`).toSorted();
     const PATH = `${cwd}/tools`;
     mkdirSync(PATH);

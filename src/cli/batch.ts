@@ -1,4 +1,4 @@
-import { Client } from '../client/client.ts';
+import { Client, type ColdPath } from '../client/client.ts';
 import { isCommand, runLine, runSteps, stepsFailed } from '../client/steps.ts';
 import type { Way } from '../commands/way-words.ts';
 import { usageError } from '../core/errors.ts';
@@ -7,9 +7,13 @@ import { jsonLine, refuse } from '../daemon/render.ts';
 import { readLines, type Line } from '../client/lines.ts';
 import { print, terminalHandlers } from './terminal.ts';
 
-export async function batch({ words, switches, settings }: Way<'batch'>, inherited: Caller): Promise<number> {
+export async function batch(
+  { words, switches, settings }: Way<'batch'>,
+  inherited: Caller,
+  cold: () => Promise<ColdPath>,
+): Promise<number> {
   const caller: Caller = settings.json ? { ...inherited, output: 'json' } : inherited;
-  const client = new Client(caller, () => import('../client/cold.ts'));
+  const client = new Client(caller, cold);
   const fromStdin = words.length === 0;
   const handlers = fromStdin ? { progress: terminalHandlers.progress } : terminalHandlers;
   const envelopes: unknown[] = [];

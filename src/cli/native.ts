@@ -1,4 +1,5 @@
-/** The compiled client. It talks to a running daemon, and hands all else to the source, which it need not hold. */
+/** The compiled client. It talks to a running daemon, and leaves nearly all else to the source. */
+import type { ColdPath } from '../client/client.ts';
 import { bunArguments, bunEnvironment } from '../core/bun-flags.ts';
 import { start } from './start.ts';
 import { currentCaller } from './terminal.ts';
@@ -9,7 +10,8 @@ declare const BUN_FROM_ROOT: string;
 const caller = currentCaller();
 const argv = process.argv.slice(2);
 
-const packageRoot = (): string => process.execPath.replace(/[/\\][^/\\]+[/\\][^/\\]+$/, '');
+const { execPath } = process;
+const packageRoot = (): string => execPath.replace(/[/\\][^/\\]+[/\\][^/\\]+$/, '');
 
 function handOver(entry: string): never {
   const root = packageRoot();
@@ -21,17 +23,27 @@ function handOver(entry: string): never {
   return (process.execve as NonNullable<typeof process.execve>)(cmd[0] as string, cmd, env);
 }
 
-const source = (): never => handOver('src/cli/main.ts');
-// A command whose daemon was lost may have been done, so it must not be run again.
-const cold = { runLocally: source, startDaemon: source, daemonLost: () => handOver('src/cli/lost.ts') };
-
-/** In this process, since a new one would miss what this one has read of its input. */
-function plainMcp(): Promise<typeof import('./plain-mcp.ts')> {
+/** In this process, for what a new one could not take over: input that has been read, or a batch that has begun. */
+function fromSource<Module>(file: string): Promise<Module> {
   const root = packageRoot();
   process.chdir(root);
   // The source starts its daemon with this.
   process.execPath = `${root}/${BUN_FROM_ROOT}`;
-  return import(`${root}/src/cli/plain-mcp.ts`);
+  return import(`${root}/${file}`);
 }
 
-void start(argv, caller, { cold: async () => cold, plainMcp });
+const source = (): never => handOver('src/cli/main.ts');
+
+const cold: ColdPath = {
+  // Loading the source would take longer than most batches do.
+  async runLocally() {
+    const [{ enterWay }, { batch }] = await Promise.all([import('./enter.ts'), import('./batch.ts')]);
+    const later = (): Promise<ColdPath> => fromSource('src/client/cold.ts');
+    return (await enterWay({ batch: (way, inherited) => batch(way, inherited, later) }, argv, caller)) ?? source();
+  },
+  startDaemon: source,
+  // A command whose daemon was lost may have been done, so it must not be run again.
+  daemonLost: () => handOver('src/cli/lost.ts'),
+};
+
+void start(argv, caller, { cold: async () => cold, plainMcp: () => fromSource('src/cli/plain-mcp.ts') });

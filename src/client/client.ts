@@ -22,7 +22,7 @@ export class Client {
     // Only a request that was not begun is sent again.
     for (;;) {
       const link = await this.#reach(session, argv, caller, handlers);
-      const answer = link instanceof DaemonLink ? await link.ask(argv, caller, handlers) : link;
+      const answer = 'ask' in link ? await link.ask(argv, caller, handlers) : link;
       if (answer === 'local') return (await this.cold()).runLocally(argv, caller, handlers);
       if (answer === 'lost') return (await this.cold()).daemonLost(argv, caller);
       if (answer === 'closing') await (link as DaemonLink).whenClosed;
@@ -40,7 +40,8 @@ export class Client {
       this.#kept(session) ??
       (await DaemonLink.open(sessionPaths(homeDir(caller), session))) ??
       (await (await this.cold()).startDaemon(session, argv, caller, handlers));
-    if (!(opened instanceof DaemonLink)) return opened;
+    // Not `instanceof`: the compiled client and the source each have a class of their own.
+    if (!('ask' in opened)) return opened;
     // A command that overlaps this one may have connected meanwhile.
     const link = this.#kept(session) ?? opened;
     if (link !== opened) opened.close();

@@ -10,9 +10,18 @@ export async function compileClient(name: string): Promise<string> {
   try {
     await Bun.build({
       entrypoints: [`${PACKAGE_ROOT}/src/cli/native.ts`],
-      compile: { outfile: partial, autoloadDotenv: false, autoloadBunfig: false, autoloadPackageJson: true },
+      compile: {
+        outfile: partial,
+        executablePath: process.execPath,
+        autoloadDotenv: false,
+        autoloadBunfig: false,
+        autoloadPackageJson: true,
+      },
       define: { BUN_FROM_ROOT: JSON.stringify(relative(PACKAGE_ROOT, process.execPath)) },
       bytecode: true,
+      // So that a command loads only the code that it runs.
+      format: 'esm',
+      splitting: true,
       minify: true,
     });
     // The one that it replaces may be running.

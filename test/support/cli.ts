@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { LOOPBACK_ONLY } from '../../scripts/setup.ts';
 
 export const ROOT = resolve(import.meta.dir, '../..');
-export const BIN = join(ROOT, 'bin/pagehand');
+export const BIN = process.env.TESTED_CLIENT ?? join(ROOT, 'bin/pagehand');
 export { LOOPBACK_ONLY };
 
 export interface Ran {
