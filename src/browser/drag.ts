@@ -7,6 +7,7 @@ import type { Target } from '../core/target.ts';
 import { elementText, pin } from './element.ts';
 import type { Page } from './page.ts';
 import { aim, confirm } from './pointer.ts';
+import { watchRequests } from './requested.ts';
 
 /** Pages begin a drag only after the pointer has gone some pixels. */
 const FIRST_MOVES = [4, 8, 14];
@@ -23,8 +24,7 @@ export interface Dragged {
 export async function drag(page: Page, from: Target, to: Target): Promise<Dragged> {
   const { tab, task } = page;
   const { mouse } = tab;
-  const { activity } = tab.browser;
-  const [finished, began] = [activity.finished, performance.now()];
+  const requested = watchRequests(page);
   const atEnd = page.with({ nth: undefined });
   const end = await atEnd.onTarget(to, async (document, locator) =>
     pin(document, await document.call('locate', [locator], task)),
@@ -69,12 +69,11 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
       );
       if (outcomes.includes(undefined) || [start.element, element].some(({ role }) => role === 'iframe')) return;
       const seen = (fact: keyof DragOutcome): boolean => outcomes.some((outcome) => outcome?.[fact]);
-      const requested = activity.finished > finished || activity.pending(tab, began).length > 0;
       // Sortable lists move their rows as the drag passes over, and may never take the drop.
       const taken = !native || seen('dropped') || seen('rearranged');
       // A page that takes a drop without ever drawing anything has left nothing to go by.
       const lasts =
-        seen('changed') || requested || (native ? !seen('stirred') : from.by === 'point' && seen('selected'));
+        seen('changed') || requested() || (native ? !seen('stirred') : from.by === 'point' && seen('selected'));
       if (!taken || !lasts)
         throw refused(start.element, element, !taken ? 'untaken' : seen('stirred') ? 'undone' : 'unfollowed');
     });

@@ -12,6 +12,7 @@ import type { PageDocument } from './document.ts';
 import { elementText, pin } from './element.ts';
 import type { Page, Pinned } from './page.ts';
 import { holds, isDrawnEnd, tagsOf } from './read-back.ts';
+import { watchRequests } from './requested.ts';
 import { onceSettled, valueNow } from './settled-fields.ts';
 import { setChecked } from './toggle.ts';
 
@@ -30,6 +31,7 @@ export interface Filled {
   secret: boolean;
 }
 
+export const ONE_TIME_CODE = /^\d{4,8}$/;
 /** Longer text is not tried again key by key. */
 const LONGEST_RETYPED = 200;
 /** Timers fire a little after their time. */
@@ -49,6 +51,8 @@ export interface FillOptions {
   secret?: boolean;
   /** No other field follows, so the focus belongs in this one. */
   last?: boolean;
+  /** Gets a check that the field still has its text, for after the fields that follow. */
+  rechecks?: (() => Promise<void>)[];
 }
 
 export async function fill(page: Page, target: Target, given: string, options: FillOptions): Promise<Filled> {
@@ -78,10 +82,14 @@ export async function fill(page: Page, target: Target, given: string, options: F
   }
 
   const wanted = field.value ?? text;
+  const requested = watchRequests(page);
+  /** A page takes a whole code out to check it. */
+  const sentOff = (value?: string): boolean => value === '' && ONE_TIME_CODE.test(text) && requested();
   /** Whether the field has the text. One that has left the page took it with it. */
   const took = async (value = wanted): Promise<boolean> => {
     if (kind === 'editor' && isDrawnEnd(value, wanted)) return (filled.partlyRead = true);
     filled.value = value === wanted ? undefined : secret && !page.settings.reveal ? MASK : value;
+    if (field.oneTime && sentOff(value)) return true;
     if (field.secret) return value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '');
     return holds(value, wanted) || becameTags(page, document, wanted, value);
   };
@@ -100,7 +108,7 @@ export async function fill(page: Page, target: Target, given: string, options: F
   let end = await endFill(page, document, field);
   if (!(await took(end.value))) {
     // Some masks and editors listen to keys alone.
-    if (!typable) throw refused();
+    if (!typable || sentOff(end.value)) throw refused();
     const [, again] = await begin(pinned).catch((error: unknown) =>
       Promise.reject(hasCode(error, 'stale') ? refused() : error),
     );
@@ -118,10 +126,14 @@ export async function fill(page: Page, target: Target, given: string, options: F
     });
     return filled;
   }
+  const recheck = async (): Promise<void> => {
+    if (!(await took(await valueNow(document, id, task)))) throw refused();
+  };
+  if (!options.last) options.rechecks?.push(recheck);
   if (end.busy) {
     // What follows must find the page's own state up to date.
     await document.call('settle', [LONGEST_DEBOUNCE + LATENESS], task).catch(ignoring('dialog', ...GONE));
-    if (!(await took(await valueNow(document, id, task)))) throw refused();
+    await recheck();
   }
   if (options.last && (end.busy || end.focused === false) && !document.frame.navigation.pending)
     await document.call('refocus', [id], task).catch(ignoring(...GONE));

@@ -43,11 +43,11 @@ function point(
   { force, repeats }: { force?: boolean; repeats?: boolean } = {},
 ): Promise<Pointed> {
   return page.actOn(target, async (document, locator) => {
-    const { element, done, point: at } = await aim(page, document, locator, gesture, force);
+    const { element, done, lurking, point: at } = await aim(page, document, locator, gesture, force);
     if (done) return { element, done };
     // For a frame, the element is the whole of it, and the events go to another document.
     const checked = element.role !== 'iframe';
-    if (checked && gesture === 'click' && page.tab.frames.spansProcesses)
+    if (checked && gesture === 'click' && (lurking || page.tab.frames.spansProcesses))
       await confirmRoute(page, document, at, element);
     await send(at);
     // What the page has said so far may be of the first click alone.

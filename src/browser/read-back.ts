@@ -4,6 +4,19 @@ import { beforeBlanks } from '../core/blanks.ts';
 const FEWEST_DRAWN_LINES = 20;
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
 
+/** Sign, whole part, the separator of its thousands, and the fraction with its own. */
+const AMOUNT =
+  /^(-?)\p{Sc}?\s?(-?)([1-9]\d{0,2}(?:([.,'\s])\d{3})(?:\4\d{3})*|[1-9]\d*|0)(?:([.,])(\d+))?\s?[\p{Sc}%]?$/u;
+
+/** What the text may mean as an amount: `1,250` reads in two ways. */
+function amountsOf(text: string): number[] {
+  const [, before, after, whole, thousands, point, fraction] = AMOUNT.exec(text.trim()) ?? [];
+  if (!whole || (point && point === thousands)) return [];
+  const readings = [`${whole.replace(/\D/g, '')}.${fraction ?? 0}`];
+  if (!point && /^\d+[.,]\d+$/.test(whole)) readings.push(whole.replace(',', '.'));
+  return readings.map((each) => (before || after ? -1 : 1) * Number(each));
+}
+
 function essence(text: string): string {
   return text
     .normalize('NFKC')
@@ -18,6 +31,11 @@ function symbols(text: string): string[] {
 export function holds(value: string, wanted: string): boolean {
   if (value === wanted) return true;
   if (!wanted && beforeBlanks(value) !== value) return /^(\+\d{1,3})?\W*$/.test(beforeBlanks(value));
+  const [held, meant] = [amountsOf(value), amountsOf(wanted)];
+  if (held.length > 0 && meant.length > 0) {
+    if (!meant.some((amount) => held.includes(amount))) return false;
+    if (held.length + meant.length === 2 && !NUMBER.test(wanted.trim())) return true;
+  }
   if (NUMBER.test(wanted.trim())) {
     const asNumber = /^[^\d-]*(-?)[^\d.-]*((?:\d{1,3}(?:[, ']\d{3})+|\d*)\.?\d*)\D*$/.exec(value.trim());
     const digits = asNumber?.[2]?.replace(/[, ']/g, '');

@@ -9,17 +9,19 @@ import { FOCUSED, type Target } from '../core/target.ts';
 import { MASK, plural } from '../core/text.ts';
 import type { PageDocument } from './document.ts';
 import { elementText } from './element.ts';
-import { becameTags, mismatch, type Filled } from './fill.ts';
+import { becameTags, mismatch, ONE_TIME_CODE, type Filled } from './fill.ts';
 import { onFocused } from './focus.ts';
 import { charactersOf } from './keyboard.ts';
 import type { Page } from './page.ts';
-import { holds, withoutMarkup } from './read-back.ts';
+import { holds, tagsOf, withoutMarkup } from './read-back.ts';
+import { watchRequests } from './requested.ts';
 import { onceSettled } from './settled-fields.ts';
 
 /** A code or a number, which a page may spread over several fields. */
 const CODE = /^[\d\s\p{P}]+$/u;
 /** Each has a key, and none of them moves the focus or sends a form. */
 const PLAIN = /^[ -~]*$/;
+const ISO_DATE = /^\d{4}-\d\d(-\d\d(T[\d:]+)?)?$/;
 const MOVES_FOCUS = /[\n\r\t]/;
 /** The page is asked how they fared after so many. */
 const MOST_AT_ONCE = 40;
@@ -47,9 +49,20 @@ export async function type(page: Page, target: Target | undefined, text: string)
   }
   if (secret) rememberPassword(`${before}${text}`);
   const filled: Filled = { element, secret };
-  if (!kind) return tab.keyboard.type(text, task).then(() => filled);
+  if (!kind) {
+    await tab.keyboard.type(text, task);
+    if (field.steered && !MOVES_FOCUS.test(text)) {
+      onceSettled(page, document, id, ({ value }) => {
+        filled.value = value;
+        if (value === undefined || !ISO_DATE.test(text) || value === text) return;
+        throw mismatch(`${name} takes keys in the order that it shows`, value, `pagehand fill ${element.ref} ${text}`);
+      });
+    }
+    return filled;
+  }
 
   if (!plan.code && !MOVES_FOCUS.test(text)) await guardOtherFrames(page, document);
+  const requested = watchRequests(page);
   const characters = charactersOf(text);
   const typed = await sendKeys(page, document, characters, field.batched);
   if (!typed) return { ...filled, unconfirmed: (tab.isResponsive && !MOVES_FOCUS.test(text)) || undefined };
@@ -60,7 +73,12 @@ export async function type(page: Page, target: Target | undefined, text: string)
     const cause = `${name} lost the focus to ${thief} after ${plural(taken, 'key')}, and the rest were kept from it`;
     throw mismatch(cause, shown(value), `pagehand fill ${element.ref} <text> enters it in one go`);
   }
-  if (MOVES_FOCUS.test(text)) return filled;
+  if (MOVES_FOCUS.test(text)) {
+    const left = lineNotTaken(text, before, typed.lines);
+    if (left !== undefined)
+      throw mismatch(`${name} did not take all of the text`, secret || text.includes('\t') ? MASK : left);
+    return filled;
+  }
   if (values.length === 0) return { ...filled, unconfirmed: true };
   if (!field.partlyDrawn) filled.value = shown(value);
   if (values.length > 1) filled.boxes = values.length;
@@ -71,13 +89,33 @@ export async function type(page: Page, target: Target | undefined, text: string)
     value.includes(words) || holds(beforeBlanks(value), `${beforeBlanks(before)}${words}`);
   const arrived =
     (value !== before && (has(text) || (inFrame && plan.code))) || (formatted && has(withoutMarkup(text)));
-  onceSettled(page, document, id, async ({ value: now }) => {
-    if (arrived) {
-      if (now === before && value !== before) throw mismatch(`${name} did not keep the text`, shown(now));
+  const isCode = values.length > 1 ? values.length === characters.length : field.oneTime && ONE_TIME_CODE.test(text);
+  onceSettled(page, document, id, async ({ value: now, alone }) => {
+    // A page takes a whole code out to check it.
+    if (isCode && now === '' && (filled.boxes || !alone || requested())) filled.value = '';
+    else if (arrived) {
+      if (now === undefined || now === (filled.boxes ? values[0] : value) || field.partlyDrawn) return;
+      const isCut = now === before || (value.startsWith(now) && !holds(now, value));
+      if (isCut && !(await becameTags(page, document, value, now)))
+        throw mismatch(`${name} did not keep the text`, shown(now));
+      if (!filled.boxes) filled.value = shown(now);
     } else if (await becameTags(page, document, `${before}${text}`, now ?? value)) filled.value = shown(now ?? value);
     else throw mismatch(`${name} did not take all of the text`, shown(filled.boxes ? value : (now ?? value)));
   });
   return filled;
+}
+
+/** What a field held where a line of the text was not in it. */
+function lineNotTaken(text: string, before: string, held: Typed['lines']): string | undefined {
+  const lines = text.split(/\r\n|[\n\r\t]/).map((line) => line.trim());
+  if (lines.length !== held.length) return undefined;
+  const isMissing = (value: string | null, at: number): boolean => {
+    const line = lines[at] ?? '';
+    if (value === null || value.includes(line) || tagsOf(line, value).length > 0) return false;
+    const last = beforeBlanks(value.split('\n').at(-1) ?? '');
+    return !holds(last, line) && !holds(last, `${beforeBlanks(before)}${line}`);
+  };
+  return held.find(isMissing) ?? undefined;
 }
 
 async function guardOtherFrames({ tab, task }: Page, document: PageDocument): Promise<void> {
@@ -106,6 +144,8 @@ async function sendKeys(
     // A page that is being left answers only if it stays after all.
     const asked = document.call('typed', [], task).catch(ignoring('dialog', ...GONE));
     const typed = await (document.frame.navigation.pending ? task.within(LEFT_WITHIN, asked) : asked);
+    // The browser drops the keys that come behind a popup's dialog, and answers as if it had not.
+    if (!typed && keys.length > 1 && !tab.closed && !tab.dialogs.open) tab.requireResponsive();
     if (!typed && (keptBack(document) || (document.gone && sent < characters.length))) {
       tab.requireResponsive();
       throw new PagehandError(

@@ -144,10 +144,12 @@ export const act = group({
         for (let index = 0; index < more.length; index += 2)
           pairs.push([parseTarget(more[index] as string), valueOf(more[index + 1] as string)]);
         const fields: Filled[] = [];
+        const rechecks: (() => Promise<void>)[] = [];
         for (const [index, [field, value]] of pairs.entries()) {
           const last = index === pairs.length - 1;
-          fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv, last }));
+          fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv, last, rechecks }));
         }
+        await Promise.all(rechecks.map((recheck) => recheck()));
         if (submit) await tab.keyboard.press(tab.keyboard.chord('Enter'), task);
         return fields;
       },

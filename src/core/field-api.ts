@@ -16,6 +16,8 @@ export interface Field extends Found {
   empty: boolean;
   /** It shows blanks, or its value changed as it took the focus: it has a mask, which may go by keys alone. */
   masked?: boolean;
+  /** It is for a one-time code, which a page may take out as soon as it is whole. */
+  oneTime?: boolean;
   /** What a picker, which is set at once, made of the text. */
   value?: string;
 }
@@ -49,11 +51,16 @@ export interface Typing extends Found {
   before: string;
   batched: boolean;
   partlyDrawn: boolean;
+  oneTime: boolean;
+  /** It has a value that keys only steer, as a date or a list does. */
+  steered: boolean;
 }
 
 export interface Typed {
   /** Of the field, and of those that a code went on in. None when they have left the page. */
   values: string[];
+  /** What was held at each Enter or Tab, and at the end. `null` where the focus was not in a plain field. */
+  lines: (string | null)[];
   /** How many characters the page has been given. */
   taken: number;
   /** The rest came too soon, and is to be sent again. */

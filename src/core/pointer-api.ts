@@ -18,6 +18,8 @@ export interface Aim extends Found {
   scrolled: boolean;
   /** It is transparent, and may yet show when the pointer is over it. */
   faded?: boolean;
+  /** A hidden frame may show under the pointer, and would get the press unguarded. */
+  lurking?: boolean;
   /** The page has done it without the pointer: chosen an option of a native list, or clicked by force. */
   done?: 'chosen' | 'scripted';
 }

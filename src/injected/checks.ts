@@ -28,7 +28,8 @@ export function requireUsable(element: Element): void {
   requireEnabled(element);
   if (obstacle) return;
   const { point, cover } = reach(element, [element]);
-  if (point) return requireUnfaded(element);
+  requireUnfaded(element);
+  if (point) return;
   const layer = cover && coverOf(cover, element);
   const isLayer = !layer || DIALOG_ROLES.has(roleOf(layer)) || getComputedStyle(layer).position === 'fixed';
   const isLarge = layer && !contains(layer, element) && layer.clientHeight > element.clientHeight * 4 + 40;

@@ -320,7 +320,12 @@ function pick<Option extends Element>(
   for (const tidy of [oneLine, (text: string) => oneLine(text).toLowerCase()]) {
     for (const place of texts[0]?.keys() ?? []) {
       const index = texts.findIndex((each) => typeof each[place] === 'string' && tidy(each[place]) === tidy(wanted));
-      if (index >= 0) return options[index] as Option;
+      if (index < 0) continue;
+      requireOneGroup(
+        list,
+        options.filter((_, at) => texts[at]?.[place] === texts[index]?.[place]),
+      );
+      return options[index] as Option;
     }
   }
   const names = texts.map(([name]) => truncate(oneLine(name ?? ''), 60));
@@ -328,4 +333,17 @@ function pick<Option extends Element>(
   const listed = [...new Set([...near, ...names])].slice(0, MOST_LISTED).map(quote).join(', ');
   const rest = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '';
   return failForNow('no-option', `${label(list)} has no option ${quote(wanted)}; it has ${listed || 'none'}${rest}`);
+}
+
+/** Paris in Texas is not Paris in France. A list may also repeat one option at its top. */
+function requireOneGroup(list: Element, namesakes: Element[]): void {
+  const native = namesakes.filter((each) => each instanceof HTMLOptionElement).filter((each) => !isDisabled(each));
+  const groups = new Map(native.map((each) => [each.value, each.closest('optgroup')?.label ?? '']));
+  if (new Set(groups.values()).size < 2) return;
+  const listed = [...groups].map(([value, group]) => `${quote(value)} under ${quote(group)}`).join(', ');
+  fail(
+    'ambiguous',
+    `${label(list)} has several options of that name, with the values ${listed}`,
+    'select by the value',
+  );
 }

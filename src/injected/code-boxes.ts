@@ -20,6 +20,11 @@ export function goesOnIn(box: Element, next: Element, code = false): boolean {
   return (code || box.value.length === 1) && alike.length >= FEWEST_IN_ROW;
 }
 
+export function takesOneTimeCode(field: Element): boolean {
+  if (!(field instanceof HTMLInputElement)) return false;
+  return /otp|one.?time|verif|2fa|mfa/i.test([field.autocomplete, field.name, field.id].join());
+}
+
 /** Whether the page might pass the focus on now. */
 export function mayBeDone(box: TextField): boolean {
   return box.value.length === 1 || isFull(box) || isNarrow(box);

@@ -40,7 +40,7 @@ export function content(whole: boolean): Content[] {
     if (display === 'none') return;
     const inline = /^(inline|contents|ruby)/.test(display);
     // What is folded away, as an answer is under its question, is content all the same.
-    if (name !== 'img' && element !== body && veilOf(element, style, !inline) === 'unseen') return;
+    if (name !== 'img' && name !== 'input' && element !== body && veilOf(element, style, !inline) === 'unseen') return;
     const role = element.role !== null || SURROUNDING_TAG.test(name) ? roleOf(element, name) : '';
     if (role && skipped?.test(role) && !element.querySelector('h1') && !enclosing(element, 'article')) return;
     const visible = style.visibility === 'visible';

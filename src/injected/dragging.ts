@@ -12,11 +12,14 @@ import { nextTask, work } from './work.ts';
 const REACTIONS = ['scroll', 'input'];
 /** A longer timer is no wait before a drag may begin. */
 const LONGEST_HOLD = 1500;
+const MOST_FIELDS = 200;
 
 interface Watch {
   stop: AbortController;
   traces: Traces;
   selection: string;
+  /** A script may set a field, which leaves no trace in the DOM. */
+  fields: [HTMLInputElement, string][];
   /** `work.scheduled` as the drag began. */
   scheduled: number;
   dropped?: Element;
@@ -38,6 +41,10 @@ export const dragging: Implementation<DragApi> = {
       stop: new AbortController(),
       traces,
       selection: String(getSelection()),
+      fields: Iterator.from(document.getElementsByTagName('input'))
+        .take(MOST_FIELDS)
+        .map((field): [HTMLInputElement, string] => [field, field.value])
+        .toArray(),
       scheduled: work.scheduled,
       reacted: false,
       onCanvas: false,
@@ -49,6 +56,7 @@ export const dragging: Implementation<DragApi> = {
     const onPress = (event: PointerEvent): void => {
       const pressed = elementAt(event.x, event.y);
       observeAround(pressed);
+      if (pressed) traces.ends.push(pressed);
       state.onCanvas ||= isOverCanvas(event);
       state.draggable = closest(pressed, (each) => matches(each, '[draggable=true]')) !== undefined;
     };
@@ -66,7 +74,8 @@ export const dragging: Implementation<DragApi> = {
     // A press on a slider's track moves its thumb there at once.
     addEventListener('input', onReaction, options);
     traces.observe(document);
-    for (const id of ids) observeAround(peek(id) ?? null);
+    traces.ends.push(...ids.flatMap((id) => peek(id) ?? []));
+    traces.ends.forEach(observeAround);
     options.signal.addEventListener('abort', () => traces.stop());
     watching = state;
   },
@@ -84,14 +93,14 @@ export const dragging: Implementation<DragApi> = {
     const state = watching;
     watching = undefined;
     if (!state) return undefined;
-    const { stop, traces, dropped, reacted, onCanvas, selection } = state;
+    const { stop, traces, dropped, reacted, onCanvas, selection, fields } = state;
     stop.abort();
     const element = peek(target);
     const selected = String(getSelection());
     return {
       dropped: Boolean(dropped && element && (receives(element, dropped) || dropped.contains(element))),
       rearranged: traces.lasts('place'),
-      changed: reacted || onCanvas || traces.lasts(),
+      changed: reacted || onCanvas || traces.lasts() || fields.some(([field, value]) => field.value !== value),
       stirred: traces.stirred,
       selected: selected !== '' && selected !== selection,
     };

@@ -4,6 +4,7 @@ import { beforeBlanks } from '../core/blanks.ts';
 import { CODE_EDITORS, LONGEST_DEBOUNCE, type EditingApi, type FieldKind, type FieldValue } from '../core/field-api.ts';
 import { showsAnew, wasFormatted, watchArrivals } from './arrivals.ts';
 import { requireUsable } from './checks.ts';
+import { takesOneTimeCode } from './code-boxes.ts';
 import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
 import { locate } from './query.ts';
@@ -12,7 +13,7 @@ import { redrawnAs } from './redrawn.ts';
 import { found, label, mark, peek, quote } from './refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { isDisabled, isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
-import { expectText, releaseText, resumeText } from './text-guard.ts';
+import { expectText, lineOf, releaseText, resumeText } from './text-guard.ts';
 import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn } from './tree.ts';
 import { isRendered } from './visibility.ts';
 import { arm, settle } from './watch.ts';
@@ -80,7 +81,7 @@ export const editing: Implementation<EditingApi> = {
       (element as HTMLInputElement).value = value;
       announceChange(element);
     }
-    return { ...field, value, masked, empty: field.empty && !masked };
+    return { ...field, value, masked, oneTime: takesOneTimeCode(element), empty: field.empty && !masked };
   },
 
   endFill(id) {
@@ -111,7 +112,16 @@ export const editing: Implementation<EditingApi> = {
       watchArrivals(element);
     }
     const partlyDrawn = enclosing(element, CODE_EDITORS) !== null;
-    return { ...found(element), kind, secret: isSecret(element), before: valueOf(element) ?? '', batched, partlyDrawn };
+    return {
+      ...found(element),
+      kind,
+      secret: isSecret(element),
+      before: valueOf(element) ?? '',
+      batched,
+      partlyDrawn,
+      oneTime: takesOneTimeCode(element),
+      steered: kindOf(element) === 'picker' || element instanceof HTMLSelectElement,
+    };
   },
 
   async typed() {
@@ -122,7 +132,15 @@ export const editing: Implementation<EditingApi> = {
     const values = fields.every((field) => field !== undefined) ? fields.map((field) => valueOf(field) ?? '') : [];
     const focused = focusedElement();
     const formatted = boxes.some((box) => isEditorRoot(box) && wasFormatted(box));
-    return { values, taken, held, thief, formatted, inFrame: focused !== null && isFrame(focused) };
+    return {
+      values,
+      lines: [...entry.lines, lineOf(entry)],
+      taken,
+      held,
+      thief,
+      formatted,
+      inFrame: focused !== null && isFrame(focused),
+    };
   },
 
   refuseText: () => expectText(undefined),

@@ -1,4 +1,5 @@
 /** The pointer reaches what is transparent, but a person does not aim at what they cannot see. */
+import { intersect } from '../core/rect.ts';
 import { builtIn, matches, parentOf } from './tree.ts';
 import { transparentBy, type Obstacle } from './visibility.ts';
 
@@ -15,14 +16,33 @@ export function fadedBy(element: Element): Obstacle | undefined {
 }
 
 function liesOverStandIn(element: Element, culprit: Element): boolean {
-  if (matches(element, NATIVE_FIELD)) return culprit === element || holdsOnly(culprit, element);
-  if (culprit !== element) return false;
+  if (matches(element, NATIVE_FIELD) && (culprit === element || holdsOnly(culprit, element))) return true;
+  if (culprit !== element) return liesOver(element, culprit) && fillsItsFrame(culprit);
   // A wide target along a thin line, a vendor's frame over the site's own button, or a link spread over a card.
   if (!(element instanceof HTMLElement) || element instanceof HTMLIFrameElement) return true;
-  const under = getComputedStyle(element).position === 'absolute' && element.offsetParent;
-  if (!under || under === document.body) return false;
   const isBare = element.childElementCount === 0 && !element.textContent.trim();
-  return isBare || element.offsetWidth * element.offsetHeight >= (under.clientWidth * under.clientHeight) / 2;
+  if (fillsItsFrame(element) || (isBare && frameOf(element))) return true;
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (drawing) => drawing && liesOver(element, drawing) && liesOver(drawing, element) && !transparentBy(drawing),
+  );
+}
+
+/** The box within which the element is placed. */
+function frameOf(element: Element): Element | undefined {
+  const frame = getComputedStyle(element).position === 'absolute' && (element as HTMLElement).offsetParent;
+  return frame && frame !== document.body ? frame : undefined;
+}
+
+export function fillsItsFrame(element: Element): boolean {
+  const frame = frameOf(element);
+  return frame !== undefined && liesOver(element, frame);
+}
+
+/** Over at least half of it. */
+function liesOver(element: Element, other: Element): boolean {
+  const whole = other.getBoundingClientRect();
+  const { width, height } = intersect(element.getBoundingClientRect(), whole);
+  return width > 0 && height > 0 && width * height >= (whole.width * whole.height) / 2;
 }
 
 function holdsOnly(wrapper: Element, field: Element): boolean {

@@ -1,4 +1,5 @@
 /** Tests the target again as the real events arrive, and stops those that would land on something else. */
+import type { Point } from '../core/page-api.ts';
 import type { Gesture, Verdict } from '../core/pointer-api.ts';
 import { disabledPart } from './disabled.ts';
 import { clickables } from './identity.ts';
@@ -8,10 +9,11 @@ import { redrawnAs } from './redrawn.ts';
 import { label, pinned } from './refs.ts';
 import { whyNotRepeated } from './repeats.ts';
 import { roleOf } from './roles.ts';
-import { elementAt, matches, shadowOf } from './tree.ts';
+import { elementAt, isFrame, matches, shadowOf } from './tree.ts';
 import { isUneventful } from './watch.ts';
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
+const TOUCHES = ['touchstart', 'touchend'];
 const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', ...CLICKS];
 /** These act on `click`. Menus, tabs and options may rightly act on the press alone. */
 const NEEDS_CLICK = /^(button|link|checkbox|radio|switch)$/;
@@ -27,6 +29,10 @@ interface Expectation {
   onInner: boolean;
   /** It is to be pressed, and was enabled when it was aimed at. */
   wasEnabled: boolean;
+  /** Where the pointer last moved to. */
+  at?: Point;
+  /** A page that cancels one of these has taken the tap, and gets no click. */
+  touches: Event[];
 }
 
 let expected: Expectation | undefined;
@@ -39,7 +45,13 @@ export function listen(): void {
 export function expect(id: number, element: Element, gesture: Gesture, onInner: boolean): void {
   listen();
   const wasEnabled = gesture !== 'hover' && !disabledPart(element);
-  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false, onInner, wasEnabled };
+  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false, onInner, wasEnabled, touches: [] };
+  if (gesture === 'tap')
+    for (const type of TOUCHES) addEventListener(type, onTouch, { capture: true, passive: true, once: true });
+}
+
+function onTouch(event: Event): void {
+  expected?.touches.push(event);
 }
 
 export function release(): void {
@@ -48,10 +60,14 @@ export function release(): void {
 
 export function verdict(final: boolean): Verdict {
   if (!expected) return { outcome: 'unseen' };
-  const { element, gesture, blurred, verdict: seen } = expected;
-  if (!final) return seen;
+  const { element, gesture, blurred, at, touches, verdict: seen } = expected;
+  if (!final) {
+    const under = at && elementAt(at.x, at.y);
+    return under && isFrame(under) && !receives(element, under) ? { outcome: 'unseen' } : seen;
+  }
   release();
   if (seen.outcome !== 'pressed') return seen;
+  if (touches.some((each) => each.defaultPrevented) && !isUneventful()) return { outcome: 'hit' };
   const opensOnPress = matches(element, '[aria-haspopup],[aria-expanded]');
   if (gesture === 'drag' || opensOnPress || !needsClick(element, gesture)) return { outcome: 'hit' };
   const cause = `it ${element.isConnected ? 'moved, or was covered or disabled,' : 'was replaced'} between the press and the release`;
@@ -87,6 +103,7 @@ function onEvent(event: Event): void {
       field instanceof HTMLElement && (matches(field, 'input,textarea,select') || field.isContentEditable);
   } else if (type === 'pointermove') {
     if (outcome === 'pressed' || outcome === 'missed') return;
+    state.at = event as PointerEvent;
     const cause = whyMissed(state, event);
     if (state.gesture === 'hover') decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
     else state.verdict = { outcome: cause ? 'unseen' : 'hovered' };

@@ -12,7 +12,7 @@ import { keyOfRow } from './rows.ts';
 import { isAmount, isStruck, mayFuse, mayHaveSign, seamBetween, signOf, STRIKE, struck } from './seams.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, childrenOf, DEEPEST, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
-import { veilOf, type Veil } from './veils.ts';
+import { isFolded, veilOf, type Veil } from './veils.ts';
 import { boxesOf, isRendered, viewportRect } from './visibility.ts';
 
 /** Hears of each thing that the walk meets. */
@@ -175,11 +175,10 @@ export class Walk {
 
     const { overflowY } = style;
     if (overflowY === 'visible' || tag === 'html' || tag === 'body') return;
-    const { clientHeight } = element;
-    if (clientHeight === 0 || element.clientWidth === 0) box.unseen = true;
+    if (isFolded(element)) box.unseen = true;
     else if (
       /auto|scroll/.test(overflowY) &&
-      element.scrollHeight > clientHeight + 20 &&
+      element.scrollHeight > element.clientHeight + 20 &&
       (box.kind === 'block' || box.kind === 'group')
     ) {
       if (box.kind === 'block') box.role = 'scrollable';

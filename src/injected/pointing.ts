@@ -13,8 +13,8 @@ import { requireEnabled, requireUsable } from './checks.ts';
 import { controlAround } from './roles.ts';
 import { isDisabled } from './state.ts';
 import { contains, elementAt, isFrame, matches, parentOf } from './tree.ts';
-import { isVisible, ownTransform } from './visibility.ts';
-import { arm } from './watch.ts';
+import { isRendered, isVisible, ownTransform } from './visibility.ts';
+import { arm, noteHover } from './watch.ts';
 import { nextFrame, runningAnimations, work } from './work.ts';
 
 /** What never comes to rest is aimed at as it moves; the guard still tests the hit. */
@@ -50,10 +50,17 @@ export const pointing: Implementation<PointingApi> = {
     arm(element);
     if (isFrame(element) || gesture === 'drop') guard.release();
     else guard.expect(target.id, element, gesture, way.onInner || locator.by === 'point');
+    if (gesture === 'hover') noteHover();
     if (gesture === 'click' || gesture === 'tap') watchPanning(element);
     const surface = presses && !force && way.hit && (contains(element, way.hit) ? element : way.hit);
     const faded = noteFaded(surface || undefined);
-    return { ...target, point: { x: way.point.x, y: way.point.y }, scrolled: way.scrolled, faded };
+    return {
+      ...target,
+      point: { x: way.point.x, y: way.point.y },
+      scrolled: way.scrolled,
+      faded,
+      lurking: hasHiddenFrame(),
+    };
   },
 
   aimThrough(id, inner, name, gesture) {
@@ -103,6 +110,10 @@ export const pointing: Implementation<PointingApi> = {
   verdict: guard.verdict,
   nextFrame,
 };
+
+function hasHiddenFrame(): boolean {
+  return window.length > 0 && ![...document.getElementsByTagName('iframe')].every(isRendered);
+}
 
 function noteFaded(surface: Element | undefined): boolean {
   unseen = surface && fadedBy(surface) && surface;

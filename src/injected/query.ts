@@ -9,8 +9,10 @@ import { clickables, identify } from './identity.ts';
 import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
 import { labelWithRef, pinned } from './refs.ts';
+import { labelsOf } from './names.ts';
 import { roleOf, selectorFor } from './roles.ts';
 import { builtIn, elementAt, focusedElement, rootsIn } from './tree.ts';
+import { hiddenBy, OFF_THE_PAGE } from './visibility.ts';
 
 const MOST_LISTED = 10;
 const LABELLED =
@@ -46,6 +48,9 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
     );
   }
   if (matches.length === 1) return matches[0] as Element;
+  const onPage =
+    locator.by === 'css' || matches.length > MOST_LISTED ? [] : matches.filter((each) => !isOffThePage(each));
+  if (onPage.length === 1) return onPage[0] as Element;
   const listed = matches
     .slice(0, MOST_LISTED)
     .map((match, index) => `\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);
@@ -55,6 +60,11 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
     `${matches.length} elements match:${listed.join('')}${rest}`,
     'use one of these refs, or add --nth N',
   );
+}
+
+/** As a link in a shut drawer is, or a field that is a trap for robots. */
+function isOffThePage(element: Element): boolean {
+  return [element, ...labelsOf(element)].every((each) => hiddenBy(each)?.reason === OFF_THE_PAGE);
 }
 
 /** All that the locator finds. Unlike a target, a search keeps the looser matches beside the exact ones. */

@@ -18,6 +18,9 @@ const PROMPT_TIMER = 20;
 export interface Entry extends TextPlan {
   /** The field, then those that a code went on in. None in a document that is to get nothing. */
   boxes: Element[];
+  /** Where in `boxes` the text since the last Enter or Tab began. */
+  lineStart: number;
+  lines: (string | null)[];
   /** How many characters have been let through. */
   taken: number;
   /** The keys from here on were held back, to be sent again. */
@@ -46,7 +49,7 @@ export function listen(): void {
 
 export function expectText(field: Element | undefined, plan: TextPlan = {}): void {
   listen();
-  entry = { ...plan, boxes: field ? [field] : [], taken: 0, down: 0 };
+  entry = { ...plan, boxes: field ? [field] : [], lineStart: 0, lines: [], taken: 0, down: 0 };
 }
 
 /** How the text has fared so far. Keys that were held back may come again once this resolves. */
@@ -66,6 +69,11 @@ export async function resumeText(): Promise<Entry | undefined> {
   // Keys that went to another frame were not seen here.
   if (focused && isFrame(focused) && !state.code) told.thief ??= label(focused);
   return told;
+}
+
+export function lineOf({ boxes, lineStart }: Entry): string | null {
+  const fields = boxes.slice(lineStart);
+  return fields.every((box) => box.isConnected && isTextField(box)) ? fields.map(valueOf).join('') : null;
 }
 
 export function releaseText(): Entry | undefined {
@@ -109,6 +117,10 @@ function admit(state: Entry & Watch, event: Event): void {
   state.down = Math.max(state.down, 0) + 1;
   state.rested = false;
   state.moving = key === 'Tab' || key === 'Enter';
+  if (state.moving) {
+    state.lines.push(lineOf(state));
+    state.lineStart = state.boxes.length - 1;
+  }
   if (key !== 'Shift') state.taken++;
 }
 
@@ -118,6 +130,7 @@ function thiefOf(state: Entry & Watch): string | undefined {
   const focused = focusedElement();
   if (!box || !focused) return 'the page';
   if (contains(box, focused)) return undefined;
+  if (moving) state.lineStart = boxes.length;
   if (moving || (state.spreads && box.isConnected && goesOnIn(box, focused, code))) boxes.push(focused);
   else if (standsIn(focused, box)) boxes[boxes.length - 1] = focused;
   else return focused === document.body ? 'the page' : label(focused);

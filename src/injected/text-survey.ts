@@ -1,7 +1,7 @@
 /** One look over the elements for the places where `innerText` would not say what a person sees. */
 import { isAmount, mayFuse, mayHaveSign, seamBetween, signOf } from './seams.ts';
 import { builtIn, DEEPEST, eachChild, parentOf, rootsIn } from './tree.ts';
-import { veilOf } from './veils.ts';
+import { isFolded, veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
 
 /** These are seldom placed or folded, so they are spared a look at their style. */
@@ -15,7 +15,7 @@ const { checkVisibility } = Element.prototype;
 function isUnseen(element: Element, style: CSSStyleDeclaration, block: boolean): boolean {
   if (element === document.body) return false;
   if (veilOf(element, style, block) === 'unseen') return true;
-  return block && style.overflowY !== 'visible' && (element.clientHeight === 0 || element.clientWidth === 0);
+  return block && style.overflowY !== 'visible' && isFolded(element);
 }
 
 /** Keeps the texts of one line from reading as one word or number. */

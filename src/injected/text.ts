@@ -21,6 +21,7 @@ export function visibleText(top: Element, markFrames = false): string {
     const parts: string[] = [];
     /** The strongest separator asked for since the last text. */
     let gap = '';
+    let cells = 0;
     const add = (part: string, around: string): void => {
       if (around > gap) gap = around;
       if (!part || (collapses && part === ' ' && (gap || parts.length === 0))) return;
@@ -32,10 +33,15 @@ export function visibleText(top: Element, markFrames = false): string {
       if (child instanceof Text && showsOwn) {
         const words = printable(collapses ? child.data.replace(/\s+/g, ' ') : child.data);
         add(dressed(child, transformed(words, textTransform)), '');
-      } else if (child instanceof Element && !unseen.has(child) && (isRendered(child) || child.checkVisibility())) {
+      } else if (child instanceof Element && (isRendered(child) || child.checkVisibility())) {
         const around = gapAround(child);
-        const text = child.localName === 'br' ? '' : dressed(child, textOf(child));
-        add(around && collapses ? text.replace(/^ | $/g, '') : text, around);
+        const whole = child.localName === 'br' || unseen.has(child) ? '' : dressed(child, textOf(child));
+        const text = around && collapses ? whole.replace(/^ | $/g, '') : whole;
+        // An empty cell keeps the others in their columns.
+        if (around === '\t' && (cells++ > 0 || parts.length === 0)) {
+          parts.push(cells > 1 ? `\t${text}` : text);
+          gap = around;
+        } else if (!unseen.has(child)) add(text, around);
       }
     });
     return parts.join('');
@@ -47,7 +53,10 @@ function gapAround(element: Element): string {
   const { display } = getComputedStyle(element);
   if (display === 'table-cell') return '\t';
   if (element.localName === 'p') return '\n\n';
-  return /^(inline|contents)/.test(display) && !isFrame(element) && element.localName !== 'br' ? '' : '\n';
+  if (!/^(inline|contents)/.test(display) || isFrame(element) || /^(br|select)$/.test(element.localName)) return '\n';
+  // `innerText` drops the breaks around a block that is all there is to an inline element.
+  const inner = display.startsWith('inline-') ? null : element.firstElementChild;
+  return inner && inner.localName !== 'br' && inner.checkVisibility() ? gapAround(inner) : '';
 }
 
 function transformed(words: string, transform: string): string {

@@ -1,5 +1,6 @@
 /** What a drag leaves behind in the DOM. A ghost that came and went, or a row that slid back, leaves nothing. */
-import { attributeOf, builtIn, closest, matches } from './tree.ts';
+import { isTicker } from './tickers.ts';
+import { attributeOf, builtIn, closest, contains, matches } from './tree.ts';
 
 const OBSERVED = { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true };
 /** What a library sets on whatever the pointer touches. */
@@ -9,6 +10,8 @@ const ANNOUNCER = '[aria-live=assertive]';
 export class Traces {
   /** The page changed something while the pointer moved, for good or not. */
   stirred = false;
+  /** What the drag began and ended on. A change there counts, even if it also changes by itself. */
+  readonly ends: Element[] = [];
   /** What the press alone changes, such as a selection, is not the drag's doing. */
   #moving = false;
   /** For each node and aspect of it, a test of whether it differs from what it first was. */
@@ -39,6 +42,8 @@ export class Traces {
     if (attributeName && INCIDENTAL.test(attributeName)) return;
     const element = target instanceof Element ? target : target.parentElement;
     if (closest(element, (each) => matches(each, ANNOUNCER) && each.clientWidth <= 1)) return;
+    if (isTicker(target) && !this.ends.some((end) => element && (contains(end, element) || contains(element, end))))
+      return;
     this.stirred ||= this.#moving;
     if (type === 'characterData')
       this.#first(target, 'text', () => target.isConnected && target.nodeValue !== oldValue);

@@ -1,11 +1,15 @@
 /** What is laid out and still cannot be seen, since it is faded out or slid off the screen. */
 import { hasArea, intersect } from '../core/rect.ts';
-import { attributeOf, matches } from './tree.ts';
+import { fillsItsFrame } from './faded.ts';
+import { attributeOf, childrenOf, matches } from './tree.ts';
 import { hiddenBy } from './visibility.ts';
 
 const MESSAGE = '[role=alert],[role=status],[role=dialog],[role=tooltip],[aria-live],output,dialog';
-const CONTENT = 'h1,h2,h3,h4,p,li,img,a,button';
+const CONTENT = 'h1,h2,h3,h4,p,li,img,a,button,table';
 const REVEALED_CLASS = /reveal|fade|anim|wow|aos|scroll/i;
+/** In px. A hint or a badge is lower. */
+const LOWEST_SECTION = 80;
+const MOST_LOOKED_AT = 30;
 const FAR_LEFT = -900;
 const NATIVE_FIELD = 'input,select,textarea';
 
@@ -16,18 +20,33 @@ export function veilOf(element: Element, style: CSSStyleDeclaration, block: bool
   const faded = style.opacity === '0';
   const position = block ? style.position : 'static';
   const floats = position === 'fixed' || position === 'absolute';
-  if (faded ? isStandIn(element) || (!floats && waitsForScroll(element, style)) : !floats) return undefined;
+  if (faded ? isStandIn(element, style) || (!floats && waitsForScroll(element, style)) : !floats) return undefined;
   if (!faded && !isSlidAway(element, style)) return position === 'fixed' ? 'passing' : undefined;
   return isAnimated(element) ? 'passing' : 'unseen';
+}
+
+/** Whether a box that clips its content has no room for it. What is placed outside its flow may show all the same. */
+export function isFolded(element: Element): boolean {
+  const [flat, thin] = [element.clientHeight === 0, element.clientWidth === 0];
+  if (!flat && !thin) return false;
+  if ((flat && element.scrollHeight > 0) || (thin && element.scrollWidth > 0)) return true;
+  const parts = [element];
+  for (const part of parts) {
+    if (part !== element && !hiddenBy(part)) return false;
+    const inner = childrenOf(part).filter((child) => child instanceof Element);
+    parts.push(...inner.slice(0, MOST_LOOKED_AT - parts.length));
+  }
+  return true;
 }
 
 function isAnimated(element: Element): boolean {
   return element.getAnimations().some(({ playState }) => playState === 'running');
 }
 
-/** A transparent field, or an empty link, lies over the drawing that stands in for it. */
-function isStandIn(element: Element): boolean {
+/** A transparent field, or an empty link or box, lies over the drawing that stands in for it. */
+function isStandIn(element: Element, style: CSSStyleDeclaration): boolean {
   if (matches(element, 'a[href]:empty')) return true;
+  if (matches(element, ':empty')) return style.pointerEvents !== 'none' && fillsItsFrame(element);
   const only = element.childNodes.length <= 3 && element.childElementCount === 1 ? element.firstElementChild : null;
   if (!only || !matches(only, NATIVE_FIELD)) return false;
   return element.textContent.trim() === only.textContent.trim();
@@ -40,6 +59,7 @@ function waitsForScroll(element: Element, style: CSSStyleDeclaration): boolean {
   // Such pages wait until it is well inside.
   if (top < innerHeight * 0.75 && bottom > 0) return false;
   return (
+    bottom - top >= LOWEST_SECTION ||
     style.transform !== 'none' ||
     style.translate !== 'none' ||
     REVEALED_CLASS.test(attributeOf(element, 'class') ?? '') ||
@@ -50,6 +70,8 @@ function waitsForScroll(element: Element, style: CSSStyleDeclaration): boolean {
 
 function isSlidAway(element: Element, style: CSSStyleDeclaration): boolean {
   const rect = element.getBoundingClientRect();
+  // A menu may be scaled to nothing.
+  if (!hasArea(rect)) return element.clientHeight * element.clientWidth > 1;
   if (rect.width <= 1 || rect.height <= 1) return false;
   // A drawer rests under the scroll bar, and may stick out by a part of a pixel.
   const width = (document.scrollingElement?.clientWidth ?? innerWidth) - 2;

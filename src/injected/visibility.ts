@@ -74,6 +74,8 @@ export function* clippersOf(element: Element): Generator<[Element, CSSStyleDecla
   }
 }
 
+export const OFF_THE_PAGE = 'is placed off the page';
+
 export interface Obstacle {
   /** The element, or the ancestor, at fault. */
   culprit: Element;
@@ -123,7 +125,7 @@ export function hiddenBy(element: Element): Obstacle | undefined {
       return {
         culprit,
         properties: ['transform', 'translate', 'left', 'top', 'right', 'bottom'],
-        reason: 'is placed off the page',
+        reason: OFF_THE_PAGE,
       };
     }
   }

@@ -7,7 +7,8 @@ import { panningChanges, panningEnded, stopWatchingPanning, watchScrollKeys } fr
 import { printLine } from './print.ts';
 import { noteLikeness } from './redrawn.ts';
 import { label, noteActedOn } from './refs.ts';
-import { closest, contains } from './tree.ts';
+import { noteTicks } from './tickers.ts';
+import { closest, contains, matches } from './tree.ts';
 import { Unlisted } from './unlisted.ts';
 import { LONGEST_TIMER, nextTask, runningAnimations, work } from './work.ts';
 
@@ -23,6 +24,7 @@ let earlier = new ChangeLog();
 let unlisted: Unlisted | undefined;
 let armed = false;
 let acted = false;
+let hovering = false;
 let lingerUntil = 0;
 let announced = false;
 let updateTimer: number | undefined;
@@ -43,6 +45,7 @@ model.onMutation = (records) => {
     mutated.add(target);
     for (const node of addedNodes) inserted.add(node);
   }
+  if (!armed) noteTicks(records);
   if (!acted) return;
   announce();
   if (updateTimer !== undefined || (!armed && performance.now() > lingerUntil)) return;
@@ -94,6 +97,11 @@ export function arm(element?: Element, expected = false): void {
     if (element.isConnected) actedRoot = element.getRootNode() as Document | ShadowRoot;
   }
   log.expected = expected ? element : undefined;
+}
+
+/** The action under way is for the sake of what shows under the pointer. */
+export function noteHover(): void {
+  hovering = true;
 }
 
 /** Whether the action under way brought the element into view. */
@@ -169,11 +177,18 @@ function isAwaited(animation: Animation, target: Element): boolean {
     const touched = [target, target.parentNode as Node].some((node) => mutated.has(node) || inserted.has(node));
     // With nothing else to show for the action, a class further up may be what set it off.
     const restyled = (): boolean => log.isEmpty && closest(target, (each) => mutated.has(each)) !== undefined;
-    return (touched || restyled()) && length <= LONGEST_ANIMATION;
+    return (touched || restyled() || (log.isEmpty && fadesInOnHover(animation, target))) && length <= LONGEST_ANIMATION;
   }
   // A script animates without touching the DOM, and does the rest when that ends.
   if (animationsBefore.values().some((animated) => animated === target)) return false;
   return length <= LONGEST_ANIMATION || (length <= LONGEST_TIMER && seemsToWait());
+}
+
+/** As a menu does beside the item that the pointer is on. */
+function fadesInOnHover(animation: Animation, target: Element): boolean {
+  if (!(animation instanceof CSSTransition) || animation.transitionProperty !== 'opacity') return false;
+  const fromNothing = (animation.effect as KeyframeEffect).getKeyframes()[0]?.opacity === '0';
+  return fromNothing && hovering && matches(target, ':hover > *');
 }
 
 function seemsToWait(): boolean {
@@ -200,7 +215,7 @@ function noteRestless(element: Element): boolean {
 
 export function disarm(reported: boolean): void {
   if (!armed) return;
-  armed = false;
+  armed = hovering = false;
   work.watch(false);
   if (reported) log = new ChangeLog();
   earlier = new ChangeLog();
