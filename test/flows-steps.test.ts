@@ -45,6 +45,9 @@ describe('a flow of every kind of step', () => {
     <label>PIN <input type=password onkeydown="event.key === 'Enter' && did('pin ' + value)"></label>
     <label>Code <input onkeydown="event.key === 'Enter' && did('code ' + value)"></label>
     <label>Photo <input type=file onchange="did(files[0].name)"></label>
+    <div id=zone ondragover="event.preventDefault()" ondrop="event.preventDefault(); did('dropped ' + event.dataTransfer.files[0].name)">Drop here</div>
+    <ul role=listbox aria-label=Tags aria-multiselectable=true onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'; did(event.target.innerText)">
+      <li role=option>Dark red<li role=option>Red<li role=option aria-selected=true>Green<li role=option aria-selected=true>Blue</ul>
     <button onclick="did('asked ' + prompt('Name?'))">Ask</button>
     <button onclick="fetch('/api/user').then((r) => r.json()).then(({ name }) => out.textContent = 'Hello ' + name)">Greet</button>
     <button onclick="did([innerWidth, matchMedia('(prefers-color-scheme: dark)').matches, localStorage.theme, location.search, '${headers.get('authorization')}'].join())">Report</button>
@@ -76,6 +79,8 @@ describe('a flow of every kind of step', () => {
     await ok('type', 'label=Code', '+x');
     await ok('press', 'Enter');
     await ok('upload', 'label=Photo', write('photo.txt', 'x'));
+    await ok('upload', '#zone', 'photo.txt');
+    await ok('select', 'role=listbox:Tags', 'Red', 'Blue');
     await ok('click', 'text=Ask');
     await ok('dialog', 'accept', 'Grace');
     await ok('click', 'text=Greet');
@@ -89,7 +94,7 @@ describe('a flow of every kind of step', () => {
     await ok('tab', 'close');
     await ok('click', 'text=Report');
     original = done();
-    expect(original).toHaveLength(15);
+    expect(original).toHaveLength(18);
     expect(await ok('record', 'flows/all.json')).not.toContain('doubt');
     await ok('record', 'flows/last.json', '--last', '1');
     await ok('set', 'reset');

@@ -6,6 +6,7 @@ import { serve } from './support/site.ts';
 const site = serve();
 const { ok, run, fails, json, seen } = cli({ env: { PAGEHAND_NO_TRACE: '1' } });
 const fine = site.page('<title>Fine</title><script>ran = true</script>');
+const framing = site.page(`<title>Fine</title><iframe src="${site.other(fine)}"></iframe>`);
 
 test('open, reload and back leave a page that loops, as the first command to meet it', async () => {
   await ok('open', fine);
@@ -15,6 +16,7 @@ test('open, reload and back leave a page that loops, as the first command to mee
     ['setInterval(loop)', 'back'],
     ['onpagehide = loop', 'open', fine],
     ['onbeforeunload = loop', 'reload'],
+    ['/* in a frame */ loop()', 'reload'],
   ];
   const leaving = cases.map(async ([script, ...argv], index) => {
     // The page is let go by its server, so that no command has seen it stuck.
@@ -22,16 +24,17 @@ test('open, reload and back leave a page that loops, as the first command to mee
     site.route(`/gate${index}`, () => gate.promise);
     site.route(`/begun${index}`, () => (begun.resolve(), new Response()));
     const { id } = (await json('tab', 'new', fine, '--background')).data;
-    await ok('open', `${fine}?looping`, '--tab', id);
+    const frame = script.includes('frame') ? ['--frame', '127.0.0.1'] : [];
+    await ok('open', frame.length > 0 ? framing : `${fine}?looping`, '--tab', id);
     const arm = `const loop = () => { for (;;); }; void fetch('/gate${index}').then(() => {
       const request = new XMLHttpRequest(); request.open('GET', '/begun${index}', false); request.send(); ${script} })`;
-    await ok('cdp', 'Runtime.evaluate', JSON.stringify({ expression: arm }), '--tab', id);
+    await ok('cdp', 'Runtime.evaluate', JSON.stringify({ expression: arm }), '--tab', id, ...frame);
     gate.resolve(new Response());
     await begun.promise;
     const reply = await ok(...argv, '--tab', id);
     expect(reply, script).toMatch(/"Fine"[^]*a script kept the page busy, and was ended/);
     expect(reply).not.toContain('crashed');
-    expect(await seen('ran', '--tab', id)).toBe(true);
+    expect(await seen('ran', '--tab', id, ...frame)).toBe(true);
   });
   await Promise.all(leaving);
 });

@@ -6,6 +6,7 @@ import { Signal } from '../core/signal.ts';
 import type { Task } from '../core/task.ts';
 import type { Endpoint } from '../launch/endpoint.ts';
 import { Activity } from './activity.ts';
+import { holdBackAppLinks } from './app-links.ts';
 import type { BorrowedTabs, OtherTab } from './borrowed.ts';
 import type { PageScripts } from './page-scripts.ts';
 import { announcePopups } from './popups.ts';
@@ -63,10 +64,12 @@ export class Browser {
 
   /** Call it once the features have their hooks in place. */
   async start(task: Task): Promise<void> {
-    [this.version, this.selected] = await Promise.all([
-      this.root.send('Browser.getVersion', {}, task),
-      this.#firstTab(task),
-    ]);
+    [, this.selected] = await Promise.all([this.#learnVersion(task), this.#firstTab(task)]);
+  }
+
+  async #learnVersion(task: Task): Promise<void> {
+    this.version = await this.root.send('Browser.getVersion', {}, task);
+    if (this.version.userAgent.includes('Headless')) holdBackAppLinks(this);
   }
 
   async #firstTab(task: Task): Promise<Tab> {

@@ -2,8 +2,12 @@
 import { ABORTED, EMPTY_ERROR_RESPONSE } from '../cdp/errors.ts';
 import { hasCode, PagehandError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
+import type { Frame } from './frame.ts';
 import { shortUrl, type Visit } from './navigation.ts';
 import type { Tab } from './tab.ts';
+
+/** No event tells that a page has cancelled a move in its history. */
+const CHECK_HISTORY_EVERY = 500;
 
 const REMEDIES: [RegExp, string][] = [
   [/CONNECTION_REFUSED/, 'check that the server is running, and its port'],
@@ -24,11 +28,32 @@ export async function navigate(tab: Tab, url: string, task: Task): Promise<boole
 }
 
 export async function reload(tab: Tab, hard: boolean, task: Task): Promise<boolean> {
-  return travel(tab, tab.url, task, async () => void (await tab.cdp.send('Page.reload', { ignoreCache: hard }, task)));
+  return travel(tab, tab.url, task, async () => {
+    await betweenCommits(tab, task, () => tab.cdp.send('Page.reload', { ignoreCache: hard }, task));
+    return {};
+  });
 }
 
+/** Chrome refuses some calls in the moment in which one document takes the place of another. */
+async function betweenCommits<T>(tab: Tab, task: Task, call: () => Promise<T>): Promise<T> {
+  const { navigation } = tab.frames.main;
+  for (;;) {
+    const { current } = navigation;
+    try {
+      return await call();
+    } catch (error) {
+      const replaced = (): boolean => navigation.current !== current;
+      if (!hasCode(error, 'document-gone') || !(await tab.browser.activity.changed.until(replaced, task, 1000)))
+        throw error;
+    }
+  }
+}
+
+const historyOf = (tab: Tab, task: Task) =>
+  betweenCommits(tab, task, () => tab.cdp.send('Page.getNavigationHistory', {}, task));
+
 export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<boolean> {
-  const { currentIndex, entries } = await tab.cdp.send('Page.getNavigationHistory', {}, task);
+  const { currentIndex, entries } = await historyOf(tab, task);
   const entry = entries[currentIndex + step];
   if (!entry || (currentIndex + step === 0 && entry.url === 'about:blank')) {
     throw new PagehandError(
@@ -39,8 +64,27 @@ export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<bool
   }
   return travel(tab, entry.url, task, async () => {
     if (URL.parse(entry.url)?.origin === URL.parse(tab.url)?.origin) watchForChanges(tab);
-    return void (await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task));
+    const { frames, dialogs } = tab;
+    // An entry with the same address may differ only in where a frame is.
+    const movers = entry.url === entries[currentIndex]?.url ? frames.all : [frames.main];
+    const counts = movers.map(({ navigation }) => navigation.count);
+    const moved = (): Frame | undefined => movers.find(({ navigation }, index) => navigation.count !== counts[index]);
+    const underWay = (): unknown => moved() ?? frames.main.navigation.pending ?? dialogs.open ?? tab.closed;
+    await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task);
+    while (!(await tab.browser.activity.changed.until(underWay, task, CHECK_HISTORY_EVERY))) {
+      if ((await historyOf(tab, task)).currentIndex === currentIndex && !underWay())
+        throw notLoaded(entry.url, 'the page cancelled the move, so the tab stayed where it was', undefined);
+    }
+    return { inFrame: moved()?.parent !== undefined };
   });
+}
+
+/** For after the page has settled, since it may have sent the tab on by itself. */
+export function requireLoaded(tab: Tab): void {
+  const { current } = tab.frames.main.navigation;
+  if (!current.error) return;
+  current.told = true;
+  throw notLoaded(current.url, current.error, current);
 }
 
 /** A move within the document changes the page in place. Of a page that the agent has not looked at, no change is news. */
@@ -51,11 +95,13 @@ function watchForChanges(tab: Tab): void {
 
 interface Started {
   isDownload?: boolean;
+  /** A frame moved, and the page around it stayed. */
+  inFrame?: boolean;
   /** Why nothing was loaded. */
   error?: string;
 }
 
-async function travel(tab: Tab, url: string, task: Task, start: () => Promise<Started | undefined>): Promise<boolean> {
+async function travel(tab: Tab, url: string, task: Task, start: () => Promise<Started>): Promise<boolean> {
   const { navigation } = tab.frames.main;
   const { changed } = tab.browser.activity;
   await tab.makeNavigable(task);
@@ -71,6 +117,7 @@ async function travel(tab: Tab, url: string, task: Task, start: () => Promise<St
     task.waitingFor = `a response from ${shortUrl(url)}`;
     const started = await tab.dialogs.orOpened(start());
     if (started?.isDownload) return false;
+    if (started?.inFrame && !navigation.pending) return true;
     const refused = started?.error === ABORTED;
     await changed.until(() => {
       tab.requireOpen();
@@ -89,6 +136,7 @@ async function travel(tab: Tab, url: string, task: Task, start: () => Promise<St
   } catch (error) {
     // Left pending, it would stall every later command.
     if (hasCode(error, 'timeout')) tab.cdp.post('Page.stopLoading', {});
+    if (visit?.state === 'abandoned') visit.told = true;
     throw error;
   }
   await parsed(tab, task);

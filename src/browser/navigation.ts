@@ -3,6 +3,7 @@ import type { CdpSession, Protocol } from '../cdp/session.ts';
 import type { Effect } from '../core/effect.ts';
 import { ignore } from '../core/errors.ts';
 import { maskUrl } from '../core/secrets.ts';
+import { Signal } from '../core/signal.ts';
 import { oneLine, truncate } from '../core/text.ts';
 import type { Telling } from './activity.ts';
 import type { FrameTree } from './frame-tree.ts';
@@ -43,6 +44,8 @@ export class Navigation {
   pending?: Visit;
   /** Counts documents and changes of address. */
   count = 0;
+  /** The frame has set out for another document. */
+  readonly begun = new Signal();
 
   #endWork?: () => void;
   #withinDocument?: Visit;
@@ -65,15 +68,35 @@ export class Navigation {
       tab,
       () => `${visit.state === 'requested' ? 'navigation to' : 'loading of'} ${shortUrl(visit.url)}`,
     );
+    this.begun.emit();
     return visit;
   }
 
   /** The pending navigation became a download, had no content or was cancelled. */
   abandon(): void {
-    if (!this.pending) return;
-    this.pending.state = 'abandoned';
+    const visit = this.pending;
+    if (!visit) return;
+    visit.state = 'abandoned';
     this.pending = undefined;
+    const status = visit.statuses.at(-1);
+    if (status === 204 || status === 205)
+      this.#note(() => !visit.told && `${shortUrl(visit.url)} answered ${status} with no page, so the tab stayed`);
     this.#finishWork();
+  }
+
+  /** The response broke off after the document had begun. */
+  cutShort(error: string): void {
+    const { current } = this;
+    this.#note(() => this.current === current && `the page is incomplete: its response ended with ${error}`);
+  }
+
+  #note(word: () => string | false): void {
+    const { tab, parent } = this.frame;
+    if (parent) return;
+    tab.browser.activity.report(tab, () => {
+      const text = word();
+      return text ? { kind: 'note', text } : undefined;
+    });
   }
 
   commit({ loaderId }: Protocol.Page.Frame, restored: boolean): void {
@@ -89,7 +112,7 @@ export class Navigation {
     this.#withinDocument = undefined;
     if (frame.url !== 'about:blank' || !frame.tab.opener) this.count++;
     if (worthTelling) this.#announce(visit);
-    if (restored) this.advance('loaded');
+    if (restored) this.#arrive();
     frame.tab.browser.activity.changed.emit();
   }
 
@@ -116,7 +139,12 @@ export class Navigation {
     this.current.state = state;
     const { tab, parent } = this.frame;
     if (!parent) tab.browser.activity.log('lifecycle', tab, state === 'parsed' ? 'DOMContentLoaded' : 'load');
-    if (state === 'loaded' && !this.pending) this.#finishWork();
+  }
+
+  /** Not at the load event itself: a refresh is announced only after that. */
+  #arrive(): void {
+    this.advance('loaded');
+    if (!this.pending) this.#finishWork();
   }
 
   /** The frame is loading nothing any more. */
@@ -126,8 +154,7 @@ export class Navigation {
     if (pending?.traverses && !this.frame.detached)
       setTimeout(() => this.pending === pending && this.abandon(), RESTORE_WITHIN);
     else if (pending?.loaderId || this.frame.detached) this.abandon();
-    this.advance('loaded');
-    if (!this.pending) this.#finishWork();
+    this.#arrive();
   }
 
   /** Says where the frame is, in place of the effects that would. */
@@ -220,7 +247,10 @@ export function followNavigations(cdp: CdpSession, frames: FrameTree): void {
     if (/^https?:/.test(response.url)) visit?.statuses.push(response.status);
   });
   cdp.on('Network.loadingFailed', ({ type, requestId, errorText }) => {
-    const navigation = type === 'Document' ? loading(requestId) : undefined;
+    if (type !== 'Document') return;
+    const navigation = loading(requestId);
+    const { navigation: main } = frames.main;
+    if (main.current.loaderId === requestId && errorText !== ABORTED) main.cutShort(errorText);
     if (errorText === ABORTED) navigation?.abandon();
     else if (navigation?.pending && errorText !== EMPTY_ERROR_RESPONSE) navigation.pending.error = errorText;
   });

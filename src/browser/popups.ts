@@ -12,6 +12,8 @@ const OPEN_WITHIN = 1000;
 export function announcePopups(browser: Browser): () => boolean {
   const { activity } = browser;
   const awaited: { opener: Tab; url: string; end: () => void }[] = [];
+  /** The tabs that a reply has named. */
+  const named = new WeakSet<Tab>();
   const expect = (opener: Tab, url: string): void => {
     const entry = { opener, url, end: activity.begin(opener, () => 'a new tab') };
     awaited.push(entry);
@@ -47,9 +49,11 @@ export function announcePopups(browser: Browser): () => boolean {
       });
     }
     for (const { end } of announced) end();
+    followForRelatives(tab);
     activity.log('tab', tab, 'opened');
     activity.report(undefined, async (telling) => {
       if (tab.requested || (tab.closed && tab.url === 'about:blank')) return undefined;
+      named.add(tab);
       const arrival = await navigation.arrival(telling);
       const text = `new tab ${tab.id} ${arrivalText(arrival)}${tab.closed ? '' : `; to work in it: tab switch ${tab.id}`}`;
       return { kind: 'tab', text, event: 'opened', tab: tab.id, ...arrival };
@@ -58,8 +62,38 @@ export function announcePopups(browser: Browser): () => boolean {
 
   browser.tabClosed.on((tab) => {
     // A tab that only fetched a download never had a page.
-    if (tab.dismissed || (tab.url === 'about:blank' && tab !== browser.selected)) return;
+    if (tab.dismissed || (tab.url === 'about:blank' && tab !== browser.selected && !named.has(tab))) return;
     activity.report(undefined, { kind: 'tab', text: `tab ${tab.id} closed`, event: 'closed', tab: tab.id });
   });
   return () => awaited.length > 0;
+}
+
+/** An action in a popup may send its opener somewhere, and one in the opener a window that it opened before. */
+function followForRelatives(tab: Tab): void {
+  const { browser } = tab;
+  const { activity } = browser;
+  const { navigation } = tab.frames.main;
+  const openedAt = performance.now();
+  let following = false;
+  navigation.begun.on(() => {
+    const actor = browser.tabs.find(
+      (other) => (other.opener === tab || tab.opener === other) && (other.actingSince ?? 0) > openedAt,
+    );
+    if (!actor || following || tab.actingSince !== undefined) return;
+    following = true;
+    const { current } = navigation;
+    const end = activity.begin(actor, () => `the page in ${tab.id}`);
+    const stop = activity.changed.on(() => {
+      if (tab.isResponsive && (navigation.pending || navigation.current.state === 'committed')) return;
+      stop();
+      following = false;
+      activity.report(actor, async (telling) => {
+        if (navigation.current === current || navigation.current.told) return undefined;
+        const arrival = await navigation.arrival(telling);
+        const text = `tab ${tab.id} navigated ${arrivalText({ ...arrival, loading: false })}`;
+        return { kind: 'tab', text, event: 'navigated', tab: tab.id, ...arrival };
+      });
+      end();
+    });
+  });
 }

@@ -57,13 +57,24 @@ export class StuckScripts {
     task.waitingFor = 'the page to answer; a script may be keeping it busy';
     if (this.#heldFor !== undefined) await this.#release(task);
     // The next page's frames of the same site would get the same process.
-    const freeing = [...owing]
+    const freeing = [...new Set([...owing, ...this.#askableFrames])]
       .filter((session) => session !== cdp)
-      .map(async (session) => (await answers(session, PING_WITHIN, task)) || terminate(session, task));
+      .map(async (session) => {
+        if (await answers(session, owing.has(session) ? PING_WITHIN : STUCK_AFTER, task)) return;
+        await terminate(session, task);
+        this.#tell(task);
+      });
     const isFresh = url === 'about:blank' && frames.main.navigation.count === 0 && !owing.has(cdp);
     // This cannot run beside the navigation: once the response is in, no call reaches a page that was stuck before it.
     await Promise.all([isFresh || this.#endForGood(task, owing.has(cdp)), ...freeing]);
     this.#watchDeparture(task).catch(ignore);
+  }
+
+  /** The sessions whose silence can only mean a busy script. */
+  get #askableFrames(): CdpSession[] {
+    const { frames, isResponsive } = this.tab;
+    const roots = isResponsive ? frames.all.filter(({ cdp, parent }) => cdp !== parent?.cdp) : [];
+    return roots.filter(({ crashed, navigation }) => !crashed && !navigation.pending).map(({ cdp }) => cdp);
   }
 
   async #endForGood(task: Task, owes: boolean): Promise<void> {

@@ -8,6 +8,7 @@ import { FrameTree } from './frame-tree.ts';
 import type { Frame } from './frame.ts';
 import { Keyboard } from './keyboard.ts';
 import { Mouse } from './mouse.ts';
+import { followRefreshes } from './refresh.ts';
 import { StuckScripts } from './stuck.ts';
 
 /** On a page with more frames than this, an action watches only those that the agent has looked into. */
@@ -55,6 +56,7 @@ export class Tab {
     this.frames = new FrameTree(this);
     this.dialogs = new Dialogs(this);
     this.#stuck = new StuckScripts(this);
+    followRefreshes(this);
     cdp.on('Inspector.targetCrashed', () => this.#crash());
     cdp.on('Inspector.targetReloadedAfterCrash', () => (this.crashed = false));
     cdp.post('Inspector.enable', {});

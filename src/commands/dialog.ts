@@ -5,7 +5,7 @@ import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
 
 /** Without `--tab`, the only dialog there is, wherever it is: a popup's blocks its opener too. */
-function tabWithDialog({ tab, browser, settings }: Contexts['tab']): Contexts['tab']['tab'] {
+export function tabWithDialog({ tab, browser, settings }: Contexts['tab']): Contexts['tab']['tab'] {
   const blocked = browser.tabs.filter(({ dialogs }) => dialogs.open);
   return (!tab.dialogs.open && settings.tab === undefined && blocked.length === 1 && blocked[0]) || tab;
 }

@@ -1,5 +1,5 @@
-import { navigate, reload, traverse } from '../browser/navigate.ts';
-import { arrivalText, type Arrival } from '../browser/navigation.ts';
+import { navigate, reload, requireLoaded, traverse } from '../browser/navigate.ts';
+import { arrivalText, type Arrival, type Visit } from '../browser/navigation.ts';
 import { snapshot } from '../browser/snapshot.ts';
 import { usageError } from '../core/errors.ts';
 import { arg } from './args.ts';
@@ -11,8 +11,9 @@ interface Opened extends Arrival {
   snapshot?: string;
 }
 
-async function arrive(moved: boolean, { tab, task, settings, settle }: Contexts['tab']): Promise<Opened> {
+async function arrive(moved: boolean, from: Visit, { tab, task, settings, settle }: Contexts['tab']): Promise<Opened> {
   await settle();
+  if (moved && tab.frames.main.navigation.current !== from) requireLoaded(tab);
   const arrival = await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false });
   return moved ? arrival : { ...arrival, stayed: true };
 }
@@ -46,7 +47,8 @@ async function travel(
     const added = await tab.send(tab.cdp, 'Page.addScriptToEvaluateOnNewDocument', { source: initScript }, task);
     undo.defer(() => tab.cdp.post('Page.removeScriptToEvaluateOnNewDocument', added));
   }
-  return await arrive(await go(), context);
+  const { current } = tab.frames.main.navigation;
+  return await arrive(await go(), current, context);
 }
 
 function historyCommand(summary: string, step: 1 | -1) {

@@ -1,7 +1,7 @@
 import { Contexts as NamedContexts } from '../devtools/contexts.ts';
 import type { OtherTab } from '../browser/borrowed.ts';
 import type { Browser } from '../browser/browser.ts';
-import { navigate } from '../browser/navigate.ts';
+import { navigate, requireLoaded } from '../browser/navigate.ts';
 import { arrivalText } from '../browser/navigation.ts';
 import { Page } from '../browser/page.ts';
 import { Tab } from '../browser/tab.ts';
@@ -96,6 +96,7 @@ function openCommand(summary: string, window: boolean) {
       try {
         if (url) await navigate(tab, url, task);
         await action.settle();
+        requireLoaded(tab);
         if (!background) browser.selected = tab;
         return {
           id: tab.id,

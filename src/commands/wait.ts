@@ -1,5 +1,6 @@
 import { dialogText } from '../browser/dialogs.ts';
 import { evaluateTruth } from '../browser/evaluate.ts';
+import { requireLoaded } from '../browser/navigate.ts';
 import { shortUrl } from '../browser/navigation.ts';
 import { waitFor, waitForElement, waitForText } from '../browser/wait.ts';
 import { formatDuration } from '../core/duration.ts';
@@ -8,6 +9,7 @@ import { truncate } from '../core/text.ts';
 import { matchesPattern } from '../core/url.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
+import { tabWithDialog } from './dialog.ts';
 
 /** A wait only watches, so the action that it waits for can run meanwhile. */
 const WAIT = { scope: 'tab', effect: 'read', immediate: true } as const;
@@ -36,8 +38,13 @@ export const wait = group({
       async run(_, { page }) {
         const { frame } = page;
         const { navigation } = frame;
-        const loaded = (): boolean => !navigation.pending && navigation.current.state === 'loaded';
+        const loaded = (): boolean => {
+          const done = !navigation.pending && navigation.current.state === 'loaded';
+          if (!done && page.tab.dialogs.open) page.tab.requireResponsive();
+          return done;
+        };
         await waitFor(page, `${shortUrl(navigation.pending?.url ?? frame.url)} to load`, loaded);
+        if (!frame.parent) requireLoaded(page.tab);
         return `loaded ${shortUrl(frame.url)}`;
       },
     }),
@@ -108,8 +115,8 @@ export const wait = group({
       input: () => ({ ms: arg.duration().optional() }),
       positional: ['ms'],
       timeout: ({ ms }) => ms,
-      async run(_, { page, tab }) {
-        return waitFor(page, 'a dialog', () => tab.dialogs.open);
+      async run(_, context) {
+        return waitFor(context.page, 'a dialog', () => tabWithDialog(context).dialogs.open);
       },
       text: (open) => `${dialogText(open)} is open`,
     }),

@@ -72,6 +72,9 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
     const number = tabs.indexOf(tab) + 1;
     drafted.push({ ...one, step: { ...one.step, tab: number > 1 && !opensTab(command) ? number : undefined } });
   }
+  if (tabs.length > 1)
+    for (const { step, doubts } of drafted)
+      if (step.flags?.['this-tab']) doubts.push('a flow does not keep which tab --this-tab meant');
   return drafted;
 }
 

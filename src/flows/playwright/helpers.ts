@@ -60,14 +60,40 @@ async function answerDialogs(page, ...answers) {
   }
 }`,
 
-  choose: `/** Chooses from a native list or from an ARIA one. */
+  choose: `/** Chooses from a native list or from an ARIA one. One that takes several is left with just these. */
 async function choose(scope, list, ...options) {
   if (await list.evaluate((element) => element.localName === 'select')) return list.selectOption(options);
+  const isListbox = (await list.getAttribute('role')) === 'listbox';
+  const all = (isListbox ? list : scope).getByRole('option').filter({ visible: true });
+  const named = (name, exact) => all.and(scope.getByRole('option', { name, exact }));
+  const inMultiple = scope.locator('[aria-multiselectable=true] *');
+  const marked = all.and(inMultiple).and(scope.locator('[aria-selected=true], [aria-checked=true]'));
+  const isOpen = async () => isListbox || (await list.getAttribute('aria-expanded')) === 'true';
+  const wasOpen = await isOpen();
+  const kept = [];
+  let holder;
   for (const name of options) {
-    const option = scope.getByRole('option', { name }).first();
-    if (!(await option.isVisible())) await list.click();
-    await option.click();
+    const valued = all.and(scope.locator('[data-value=' + JSON.stringify(name) + '], [value=' + JSON.stringify(name) + ']'));
+    const matching = named(name, false).or(valued).first();
+    if (!(await isOpen()) && !(await matching.isVisible())) await list.click();
+    await matching.waitFor();
+    const exact = (await named(name, true).count()) > 0 ? named(name, true) : valued;
+    const option = (await exact.count()) > 0 ? exact.first() : matching;
+    const { label, id } = await option.evaluate((element) => ({ label: element.textContent, id: element.closest('[aria-multiselectable=true]')?.id }));
+    kept.push(label);
+    holder = id;
+    if ((await option.and(marked).count()) === 0) await option.click();
   }
+  if (holder === undefined) return;
+  const own = holder ? marked.and(scope.locator('[id=' + JSON.stringify(holder) + '] *')) : marked;
+  const others = own.and(scope.locator(':not([aria-disabled=true])'));
+  await expect(async () => {
+    if (!(await isOpen()) && (await others.count()) === 0) await list.click();
+    const index = (await others.allTextContents()).findIndex((label) => !kept.includes(label));
+    if (index >= 0) await others.nth(index).click();
+    expect(index, 'no other option is selected').toBe(-1);
+  }).toPass({ intervals: [50], timeout: 10000 });
+  if (!wasOpen && (await all.and(inMultiple).count()) > 0) await list.page().keyboard.press('Escape');
 }`,
 
   enter: `/** A combobox is either a text field or a list. */
@@ -89,11 +115,39 @@ async function expectShown(page, locate) {
   await expect.poll(async () => Math.max(...(await Promise.all(counts()))), locate(page) + ' shows').toBeGreaterThan(0);
 }`,
 
-  upload: `/** To an input, or through the chooser that a button opens. */
+  upload: `/** To an input, through the chooser that a button opens, or else by a drop. */
 async function upload(page, target, ...files) {
   if (await target.evaluate((element) => element.matches('input, label'))) return target.setInputFiles(files);
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), target.click()]);
-  await chooser.setFiles(files);
+  const inner = target.locator('input[type=file]');
+  if ((await inner.count()) === 1) return inner.setInputFiles(files);
+  let chooser;
+  page.once('filechooser', (opened) => (chooser = opened));
+  await target.click();
+  const carrier = await target.evaluateHandle(() => Object.assign(document.createElement('input'), { type: 'file', multiple: true }));
+  await carrier.setInputFiles(files);
+  const drop = (zone, input) => {
+    const dataTransfer = new DataTransfer();
+    for (const file of input.files) dataTransfer.items.add(file);
+    const { x, y, width, height } = zone.getBoundingClientRect();
+    const [clientX, clientY] = [x + width / 2, y + height / 2];
+    const options = { dataTransfer, clientX, clientY, bubbles: true, cancelable: true, composed: true };
+    const taken = (type) => !(zone.getRootNode().elementFromPoint(clientX, clientY) ?? zone).dispatchEvent(new DragEvent(type, options));
+    taken('dragenter');
+    const invited = taken('dragover');
+    taken(invited ? 'drop' : 'dragleave');
+    return invited;
+  };
+  // A page may invite drops anywhere, so a chooser gets its time first.
+  if (!chooser) await page.waitForEvent('filechooser', { timeout: 1000 }).catch(() => {});
+  if (!chooser && (await target.evaluate(drop, carrier))) return;
+  await (chooser ?? (await page.waitForEvent('filechooser'))).setFiles(files);
+}`,
+
+  setHeaders: `/** In place of those that the origin had. */
+async function setHeaders(context, origin, headers) {
+  const matches = (setHeaders[origin] ??= (url) => origin === '*' || url.origin === origin);
+  await context.unroute(matches);
+  await context.route(matches, (route) => route.fallback({ headers: { ...route.request().headers(), ...headers } }));
 }`,
 
   evaluate: `/** Runs a script as pagehand eval does: an expression, statements or a function, with its target as el. */

@@ -22,9 +22,16 @@ const option =
   (scene) => {
     const value = valueOf(scene);
     if (value === undefined) throw unsupported(`turning ${scene.step.command} off`);
-    scene.options.push(write(value, scene));
-    return [];
+    return fix(scene, write(value, scene));
   };
+
+function fix({ options, step }: Scene, code: string): string[] {
+  const [name = ''] = code.split(/[:(]/);
+  if (options.some((each) => each.startsWith(name) && each !== code))
+    throw unsupported(`a second value for ${step.command}`);
+  options.push(code);
+  return [];
+}
 
 const media =
   (name: string, on?: string): Writer =>
@@ -62,16 +69,13 @@ function originOf(scene: Scene): string | undefined {
 
 function headers(scene: Scene): string {
   if (scene.args[0] === 'off') throw unsupported('turning headers off');
-  const origin = originOf(scene);
-  const all = `{ ...route.request().headers(), ...JSON.parse(${scene.text(0)}) }`;
-  return `await context.route(${origin ? `(url) => url.origin === ${origin}` : "'**'"}, (route) => route.fallback({ headers: ${all} }))`;
+  return `await ${scene.code.call('setHeaders', 'context', originOf(scene) ?? "'*'", `JSON.parse(${scene.text(0)})`)}`;
 }
 
 function credentials(scene: Scene): string[] {
   if (scene.args.length < 2) throw unsupported('turning credentials off');
   const given = optionsCode({ username: scene.text(0), password: scene.text(1), origin: originOf(scene) });
-  scene.options.push(`httpCredentials: ${given}`);
-  return [];
+  return fix(scene, `httpCredentials: ${given}`);
 }
 
 const patternOf = (scene: Scene): string => urlPattern((scene.word(0) ?? '').replace(scene.code.baseUrl ?? '', ''));

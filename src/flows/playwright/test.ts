@@ -84,6 +84,8 @@ function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
   const { step, code, page } = scene;
   const writer = opensTab(step.command) ? newTab : WRITERS.get(step.command);
   if (!writer) throw unsupported(step.command);
+  if (scene.has('this-tab') && flow.steps.some(({ tab, command }) => tab !== undefined || opensTab(command)))
+    throw unsupported('--this-tab in a flow with several tabs');
   const [frame] = scene.values('frame');
   const answers = dialogs.map(({ command, args = [] }) =>
     command === 'dialog dismiss' ? 'false' : args[0] === undefined ? 'true' : code.text(args[0]),
