@@ -3,10 +3,11 @@ import { expect, test } from 'bun:test';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli } from './support/cli.ts';
+import { eventually } from './support/eventually.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
-const { ok, fails, seen, cwd } = cli({ env: { PAGEHAND_NO_TRACE: '1' } });
+const { ok, run, fails, seen, cwd } = cli({ env: { PAGEHAND_NO_TRACE: '1' } });
 const goal = site.page('<title>Goal</title>');
 const refreshing = (delay: number) => site.page(`<meta http-equiv=refresh content="${delay};url=${goal}">`);
 
@@ -28,6 +29,17 @@ test('a link that leaves the tab where it is says why', async () => {
   await ok('open', site.page('<a href=/empty>Ping</a> <a href="someapp://join">Join</a>'));
   expect(await ok('click', 'text=Ping')).toContain('answered 204');
   expect(await ok('click', 'text=Join')).toContain('someapp://join is for another program, and was not opened');
+});
+
+test('a key that Chrome drops behind its prompt for another program is no success', async () => {
+  site.route('/join', () => new Response(null, { status: 302, headers: { location: 'someapp://join' } }));
+  await ok('tab', 'new', site.page('<a href=/join>Join</a><script>keys = 0; onkeydown = () => keys++</script>'));
+  await ok('click', 'text=Join');
+  // The prompt takes a moment to come up.
+  let pressed = 0;
+  await eventually(async () => (await run('press', 'a')).stderr.includes('not-delivered') || void pressed++);
+  expect(await seen('keys')).toBe(pressed);
+  await ok('tab', 'close');
 });
 
 test('back moves a frame, and fails when the page cancels it', async () => {

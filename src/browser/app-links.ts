@@ -2,7 +2,9 @@
  * Addresses that are for another program, such as `tel:` and `zoommtg:`. Chrome asks before it opens one, in a prompt
  * that the protocol cannot answer, and drops all input to the tab meanwhile.
  */
+import { ignore, PagehandError } from '../core/errors.ts';
 import { WORLD } from '../core/page-api.ts';
+import type { Task } from '../core/task.ts';
 import type { Browser } from './browser.ts';
 import { shortUrl } from './navigation.ts';
 import type { Tab } from './tab.ts';
@@ -15,6 +17,9 @@ const CANCEL = `globalThis.navigation?.addEventListener('navigate', (event) => {
   event.preventDefault();
   ${BINDING}(url);
 })`;
+
+/** The tabs in which Chrome may have put up its prompt. */
+const prompting = new WeakSet<Tab>();
 
 /** For a browser with nobody at it: stops these navigations where the page can, and tells of each. */
 export function holdBackAppLinks(browser: Browser): void {
@@ -31,7 +36,21 @@ export function holdBackAppLinks(browser: Browser): void {
     // A redirect or a new frame gets past the page.
     cdp.on('Network.requestWillBeSent', ({ type, request: { url } }) => {
       if (type !== 'Document' || FOR_BROWSER.test(url)) return;
+      prompting.add(tab);
       tell(tab, url, `; Chrome may now ignore input to ${tab.id} until it goes to another site, so go on in a new tab`);
     });
   });
+}
+
+/** Chrome answers for input that it drops as for any other, so where it may do that, the page is asked. */
+export async function withProofOfArrival(tab: Tab, send: () => Promise<void>, task: Task): Promise<void> {
+  if (!prompting.has(tab)) return send();
+  const documents = tab.frames.all.flatMap(({ document }) => document ?? []);
+  const seen = async (): Promise<string> =>
+    String(await Promise.all(documents.map((document) => document.call('inputsSeen', [], task).catch(ignore))));
+  const before = await seen();
+  await send();
+  if ((await seen()) !== before) return;
+  const cause = `Chrome ignores input to ${tab.id} while it asks whether to open another program`;
+  throw new PagehandError('not-delivered', cause, 'pagehand tab new <url>');
 }

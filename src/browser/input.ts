@@ -2,7 +2,10 @@ import { GONE } from '../cdp/errors.ts';
 import type { Method, Params } from '../cdp/session.ts';
 import { ignoring } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
+import { withProofOfArrival } from './app-links.ts';
 import type { Tab } from './tab.ts';
+
+const PRESSES = /^(keyUp|mousePressed)$/;
 
 /**
  * Sends input events together, since awaiting each one would wait for a frame each time.
@@ -10,7 +13,12 @@ import type { Tab } from './tab.ts';
  */
 export async function sendInput<M extends Method>(tab: Tab, method: M, events: Params<M>[], task: Task): Promise<void> {
   beginInput(tab, task);
-  await Promise.all(events.map((event) => tab.send(tab.cdp, method, event, task))).catch(ignoring('dialog', ...GONE));
+  const send = async (): Promise<void> =>
+    void (await Promise.all(events.map((event) => tab.send(tab.cdp, method, event, task))).catch(
+      ignoring('dialog', ...GONE),
+    ));
+  const presses = events.some((event) => PRESSES.test((event as { type?: string }).type ?? ''));
+  await (presses ? withProofOfArrival(tab, send, task) : send());
 }
 
 export function beginInput(tab: Tab, task: Task): void {

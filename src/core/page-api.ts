@@ -151,6 +151,8 @@ export interface WatchingApi {
   /** What changes from here on is news for a later reply, as is the action's own work if it was not `reported`. */
   disarm(reported: boolean): void;
   takeLateChanges(): Changes;
+  /** Counts presses of keys and buttons, and entries of text. */
+  inputsSeen(): number;
 }
 
 export type PageApi = FindingApi &

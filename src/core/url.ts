@@ -2,7 +2,8 @@ import { domainToUnicode } from 'node:url';
 import { usageError } from './errors.ts';
 
 const LOCAL_HOST = /^(localhost|[^/:]+\.localhost|\d{1,3}(\.\d{1,3}){3}|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
-const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
+/** Digits after the colon are a port, unless they are a telephone number. */
+const HAS_SCHEME = /^(tel|sms):|^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
 
 /** A whole URL from what a person would type in the address bar. */
 export function completeUrl(typed: string): string {

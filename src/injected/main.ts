@@ -28,6 +28,7 @@ const watching: Implementation<WatchingApi> = {
     disarm(reported);
   },
   takeLateChanges,
+  inputsSeen: () => work.inputs,
 };
 
 const api: Implementation<PageApi> = {

@@ -25,6 +25,8 @@ class Work {
   /** Those that the input itself set for later than an action waits. */
   readonly distantTimers = new Map<number, number>();
   frames = 0;
+  /** How many real input events have come. */
+  inputs = 0;
   /** Counts all the timers and frames that the page asks for, routine ones too. */
   scheduled = 0;
   /** A script has asked for a scroll, which shows only with the next frames. */
@@ -69,7 +71,8 @@ class Work {
     this.hasScrolled = true;
   };
 
-  readonly #onInput = (): void => {
+  readonly #onInput = ({ isTrusted }: Event): void => {
+    if (isTrusted) this.inputs++;
     if (!this.#watching || this.#inInput) return;
     this.#inInput = true;
     void nextTask().then(() => (this.#inInput = false));
