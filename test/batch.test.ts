@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'bun:test';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BIN, cli } from './support/cli.ts';
+import { cli, ROOT } from './support/cli.ts';
 import { html, serve } from './support/site.ts';
 
 const site = serve();
@@ -74,7 +74,7 @@ describe('run', () => {
     script('a.sh', 'echo "$PAGEHAND_BIN $PAGEHAND_WORKSPACE $PWD $*"\n"$PAGEHAND_BIN" get title\nexit 7');
     expect(await run('--json', 'run', 'a.sh', '--port', 'x', '--help')).toMatchObject({
       exitCode: 7,
-      stdout: `${BIN} ${cwd}/.pagehand ${cwd} --port x --help\n{"success":true,"data":"Form"}\n`,
+      stdout: `${ROOT}/bin/pagehand ${cwd}/.pagehand ${cwd} --port x --help\n{"success":true,"data":"Form"}\n`,
     });
   });
 

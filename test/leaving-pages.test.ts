@@ -58,11 +58,11 @@ test("a popup's later pages and dialogs count for its opener", async () => {
   const links = [site.page('One'), goal, asking].map((url, index) => `<a id=a${index} href="${url}" target=w>Go</a>`);
   await ok('open', site.page(links.join('')));
   await ok('click', '#a0');
-  expect(await ok('click', '#a1')).toContain(`tab t2 navigated 200 ${goal} "Goal"`);
+  expect(await ok('click', '#a1')).toContain(`tab t3 navigated 200 ${goal} "Goal"`);
   await ok('click', '#a2');
   expect(await ok('wait', 'dialog')).toContain('Sure?');
-  await fails('dialog', 'wait', 'load', '--tab', 't2');
-  await ok('tab', 'close', 't2');
+  await fails('dialog', 'wait', 'load', '--tab', 't3');
+  await ok('tab', 'close', 't3');
 });
 
 test.each([

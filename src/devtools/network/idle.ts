@@ -9,8 +9,7 @@ const MOST_NAMED = 5;
 /** Returns the long polls that it did not wait for. */
 export async function waitForIdle(network: Network, page: Page): Promise<string[]> {
   using traffic = new Traffic(network, page.tab);
-  if (await traffic.quiet(page.task, page.longPatience))
-    return [...traffic.longPolls.values()].map((request) => requestLine(request));
+  if (await traffic.quiet(page.task, page.longPatience)) return traffic.held.map((request) => requestLine(request));
   const { latest } = traffic;
   const pending = traffic.pending.map((request) => requestLine(request));
   const rest = pending.length > MOST_NAMED ? ` and ${pending.length - MOST_NAMED} more` : '';

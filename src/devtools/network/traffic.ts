@@ -16,7 +16,7 @@ export class Traffic implements Disposable {
   /** The last one to begin while this was watching. */
   latest?: CapturedRequest;
   /** By address, the latest request of each. */
-  readonly longPolls = new Map<string, CapturedRequest>();
+  readonly #longPolls = new Map<string, CapturedRequest>();
 
   readonly #changed = new Signal();
   readonly #subscriptions = new DisposableStack();
@@ -32,6 +32,15 @@ export class Traffic implements Disposable {
 
   get pending(): CapturedRequest[] {
     return [...this.network.inFlight].filter((request) => this.#counts(request));
+  }
+
+  /** The long polls, and any other poll that the server has held for as long as a quiet lasts. */
+  get held(): CapturedRequest[] {
+    const since = performance.now() - QUIET_FOR;
+    const open = this.network.inFlight
+      .values()
+      .filter(({ tab, isApi, isStream, startedAt }) => tab === this.tab && isApi && !isStream && startedAt <= since);
+    return [...new Set([...this.#longPolls.values(), ...open])];
   }
 
   /** Whether a quiet came in time. It is counted from now, since a page that looks idle may be about to ask for more. */
@@ -62,10 +71,10 @@ export class Traffic implements Disposable {
     const address = `${addressOf(request)} ${request.operation}`;
     const held = performance.now() - request.startedAt;
     const isHeld =
-      this.longPolls.has(address) ||
+      this.#longPolls.has(address) ||
       (held >= HELD_FOR.named && NAMED_A_POLL.test(request.url)) ||
       (held >= HELD_FOR.looping && (request.ambient || pauseBefore(request) < ASKS_AGAIN_WITHIN));
-    if (isHeld) this.longPolls.set(address, request);
+    if (isHeld) this.#longPolls.set(address, request);
     return isHeld;
   }
 
