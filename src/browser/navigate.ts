@@ -102,19 +102,20 @@ interface Started {
 }
 
 async function travel(tab: Tab, url: string, task: Task, start: () => Promise<Started>): Promise<boolean> {
-  await tab.makeNavigable(task);
-  if (!tab.crashed) return goAndArrive(tab, url, task, start);
-  // A page from the cache may have died with the crashed one, which aborts the first try.
-  return goAndArrive(tab, url, task, start).catch((error: unknown) =>
-    hasCode(error, 'navigation-failed') && error.message.endsWith(ABORTED)
-      ? goAndArrive(tab, url, task, start)
-      : Promise.reject(error),
-  );
+  try {
+    return await goAndArrive(tab, url, task, start);
+  } catch (error) {
+    // A loop that held up the first try, or the crash that ended it, may have taken the navigation with it.
+    const isAborted = hasCode(error, 'navigation-failed') && error.message.endsWith(ABORTED);
+    if (!(isAborted || hasCode(error, 'crashed')) || !tab.hasEndedScript(task)) throw error;
+    return goAndArrive(tab, url, task, start);
+  }
 }
 
 async function goAndArrive(tab: Tab, url: string, task: Task, start: () => Promise<Started>): Promise<boolean> {
   const { navigation } = tab.frames.main;
   const { changed } = tab.browser.activity;
+  await tab.makeNavigable(task);
   const { pending: earlier } = navigation;
   let { count } = navigation;
   let visit: Visit | undefined;

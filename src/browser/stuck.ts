@@ -13,11 +13,12 @@ const BEGINS_AGAIN_WITHIN = 250;
 export class StuckScripts {
   /** The page is being crashed on purpose, which is no news. */
   crashing = false;
+  /** The tasks for which a script has been ended. */
+  readonly told = new WeakSet<Task>();
 
   /** Since when the pending navigation has been waiting for the page, and not for a server. */
   #pagesTurnSince?: number;
   #departures = 0;
-  readonly #told = new WeakSet<Task>();
 
   constructor(private readonly tab: Tab) {
     const { cdp, dialogs } = tab;
@@ -55,7 +56,8 @@ export class StuckScripts {
   async clearWay(task: Task, owing: Set<CdpSession>): Promise<void> {
     const { cdp, frames, url } = this.tab;
     task.waitingFor = 'the page to answer; a script may be keeping it busy';
-    if (this.#heldFor !== undefined) await this.#release(task);
+    if (this.crashing) await this.#crash(task);
+    else if (this.#heldFor !== undefined) await this.#release(task);
     // The next page's frames of the same site would get the same process.
     const freeing = [...new Set([...owing, ...this.#askableFrames])]
       .filter((session) => session !== cdp)
@@ -86,8 +88,15 @@ export class StuckScripts {
     this.#tell(task);
     await task.sleep(BEGINS_AGAIN_WITHIN);
     if (!(await this.#isStuck(task, PING_WITHIN))) return;
-    // It has begun again, and would hold up the next page in the same process.
+    await this.#crash(task);
+  }
+
+  /** For a loop that has begun again, and would hold up the next page in the same process. */
+  async #crash(task: Task): Promise<void> {
+    const { tab } = this;
     this.crashing = true;
+    // The browser would hold the crash back behind a pending navigation.
+    tab.cdp.post('Page.stopLoading', {});
     tab.cdp.post('Page.crash', {});
     await tab.browser.activity.changed.until(() => tab.crashed || tab.closed, task);
   }
@@ -125,6 +134,7 @@ export class StuckScripts {
     // A process that is only slow to start answers late, and must not lose its first script.
     await task.race(interrupt(tab.cdp));
     if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
+      if (this.told.has(task)) return this.#crash(task);
       this.#tell(task);
       await Promise.all([...new Set(tab.frames.all.map(({ cdp }) => cdp))].map((cdp) => terminate(cdp, task)));
       // The next handler gets its own time.
@@ -135,8 +145,8 @@ export class StuckScripts {
   }
 
   #tell(task: Task): void {
-    if (this.#told.has(task)) return;
-    this.#told.add(task);
+    if (this.told.has(task)) return;
+    this.told.add(task);
     const text = 'a script kept the page busy, and was ended';
     this.tab.browser.activity.report(this.tab, { kind: 'note', text });
   }

@@ -146,6 +146,11 @@ export class Tab {
     await this.#stuck.clearWay(task, new Set([...this.#unanswered].map(({ cdp }) => cdp)));
   }
 
+  /** Whether a script had to be ended for this task's navigation. */
+  hasEndedScript(task: Task): boolean {
+    return this.#stuck.told.has(task);
+  }
+
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
   endStuckScript(task: Task): Promise<boolean> {
     return this.#stuck.end(task);
