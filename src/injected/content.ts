@@ -1,11 +1,12 @@
 /** What a reader sees of the document, as a light tree. The daemon writes it as Markdown. */
 import type { Content } from '../core/inspect-api.ts';
+import { isLeaf } from './box.ts';
 import { idOf } from './refs.ts';
 import { roleOf } from './roles.ts';
-import { isAmount, mayHaveSign, signOf } from './seams.ts';
+import { isAmount, mayHaveSign, Seams, signOf } from './seams.ts';
 import { isNativeToggle, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
-import { Seams } from './text-survey.ts';
+import { plainSeam } from './text-survey.ts';
 import { builtIn, contains, DEEPEST, eachChild, enclosing, isFrame, shadowOf } from './tree.ts';
 import { veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
@@ -29,7 +30,7 @@ export function content(whole: boolean): Content[] {
   // Within the main content, an aside is a note and a header is the title.
   const skipped = whole ? undefined : mains.length > 0 ? /^navigation$/ : SURROUNDING_ROLE;
 
-  const seams = new Seams();
+  const seams = new Seams(plainSeam);
 
   const add = (element: Element, into: Content[], depth: number): void => {
     const name = builtIn.localName(element);
@@ -56,7 +57,7 @@ export function content(whole: boolean): Content[] {
     if (isMarked) seams.endLine();
     if (spaced) into.push(' ');
     if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
-    const words = element.firstElementChild || name === 'slot' || shadowOf(element) ? undefined : element.textContent;
+    const words = isLeaf(element) ? element.textContent : undefined;
     const signed = visible && (words ? isAmount(words) : mayHaveSign(element));
     const say = (source: Node, text: string): void => addText(children, seams.before(source, text) + text, style);
     if (signed) addText(children, signOf(element, '::before'), style);

@@ -3,7 +3,7 @@ import { intersect } from '../core/rect.ts';
 import { builtIn, matches, parentOf } from './tree.ts';
 import { transparentBy, type Obstacle } from './visibility.ts';
 
-const NATIVE_FIELD = 'input,select,textarea';
+export const NATIVE_FIELD = 'input,select,textarea';
 
 /** What makes the element transparent, unless it lies over a drawing that stands in for it, or is fading in. */
 export function fadedBy(element: Element): Obstacle | undefined {
@@ -45,7 +45,7 @@ function liesOver(element: Element, other: Element): boolean {
   return width > 0 && height > 0 && width * height >= (whole.width * whole.height) / 2;
 }
 
-function holdsOnly(wrapper: Element, field: Element): boolean {
+export function holdsOnly(wrapper: Element, field: Element): boolean {
   return builtIn.children(wrapper).length === 1 && builtIn.textContent(wrapper)?.trim() === field.textContent.trim();
 }
 

@@ -9,7 +9,7 @@ import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
 import { keyOfRow } from './rows.ts';
-import { isAmount, isStruck, mayFuse, mayHaveSign, seamBetween, signOf, STRIKE, struck } from './seams.ts';
+import { isAmount, isStruck, mayHaveSign, Seams, signOf, STRIKE, struck } from './seams.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, childrenOf, DEEPEST, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
 import { isFolded, veilOf, type Veil } from './veils.ts';
@@ -63,8 +63,7 @@ export class Walk {
   #muted = 0;
   /** Inside code, whose many small pieces are only coloured. */
   #inCode = false;
-  #lastText = '';
-  #lastSource?: Node;
+  readonly #seams = new Seams();
 
   constructor(private readonly witness: Witness) {}
 
@@ -318,13 +317,7 @@ export class Walk {
   #text(data: string, source: Node, box: Box): void {
     if (!data) return;
     const before = box.children[box.children.length - 1];
-    let seam = '';
-    if (!this.#inCode && typeof before === 'string' && mayFuse(this.#lastText, data)) {
-      const [left, right] = [this.#lastSource?.lastChild ?? this.#lastSource, source.firstChild ?? source];
-      if (left instanceof Text && right instanceof Text) seam = seamBetween(left, right);
-    }
-    this.#lastText = data;
-    this.#lastSource = source;
+    const seam = this.#seams.before(source, data, !this.#inCode && typeof before === 'string');
     if (!box.struck) addText(box, seam + data);
     else if (typeof before !== 'string') addText(box, struck(data));
     else box.children.splice(-1, 1, struck(before.replaceAll(STRIKE, '') + seam + data));

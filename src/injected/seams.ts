@@ -14,7 +14,7 @@ const LEAST_SHIFT = 0.15;
 
 export const STRIKE = '~~';
 
-export function mayFuse(left: string, right: string): boolean {
+function mayFuse(left: string, right: string): boolean {
   return STARTS_WORD.test(right) && ENDS_WORD.test(left.slice(-1));
 }
 
@@ -30,6 +30,28 @@ export function seamBetween(left: Text, right: Text): string {
     if (Math.abs(b.bottom - a.bottom) > shift || Math.abs(b.height - a.height) > shift) return ' ';
   }
   return Math.max(b.left - a.right, a.left - b.right) > a.height * NARROWEST_GAP ? ' ' : '';
+}
+
+/** Follows the texts of a walk, and keeps those of one line from reading as one word or number. */
+export class Seams {
+  #last?: Node;
+  #lastData = '';
+
+  constructor(private readonly between = seamBetween) {}
+
+  /** What to put before the next text, if it `adjoins` the last. `source` is its node, or the element that holds nothing else. */
+  before(source: Node, data: string, adjoins = true): string {
+    const [last, lastData] = [this.#last, this.#lastData];
+    this.#last = source;
+    this.#lastData = data;
+    if (!adjoins || !last || !mayFuse(lastData, data)) return '';
+    const [left, right] = [last.lastChild ?? last, source.firstChild ?? source];
+    return left instanceof Text && right instanceof Text ? this.between(left, right) : '';
+  }
+
+  endLine(): void {
+    this.#last = undefined;
+  }
 }
 
 function letterBox(text: Text, at: number): DOMRect | undefined {

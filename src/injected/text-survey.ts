@@ -1,5 +1,5 @@
 /** One look over the elements for the places where `innerText` would not say what a person sees. */
-import { isAmount, mayFuse, mayHaveSign, seamBetween, signOf } from './seams.ts';
+import { isAmount, isStruck, mayHaveSign, seamBetween, Seams, signOf } from './seams.ts';
 import { builtIn, DEEPEST, eachChild, parentOf, rootsIn } from './tree.ts';
 import { isFolded, veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
@@ -18,30 +18,14 @@ function isUnseen(element: Element, style: CSSStyleDeclaration, block: boolean):
   return block && style.overflowY !== 'visible' && isFolded(element);
 }
 
-/** Keeps the texts of one line from reading as one word or number. */
-export class Seams {
-  #last?: Node;
-  #lastData = '';
-
-  /** What to put before the next text. `source` is its node, or the element that holds nothing else. */
-  before(source: Node, data: string): string {
-    const [last, lastData] = [this.#last, this.#lastData];
-    this.#last = source;
-    this.#lastData = data;
-    if (!last || !mayFuse(lastData, data)) return '';
-    const [left, right] = [last.lastChild ?? last, source.firstChild ?? source];
-    if (!(left instanceof Text && right instanceof Text)) return '';
-    return seamBetween(left, right) || (isStruckOut(left) === isStruckOut(right) ? '' : ' ');
-  }
-
-  endLine(): void {
-    this.#last = undefined;
-  }
+/** Plain text has no mark for a line drawn through it, so a space sets that apart. */
+export function plainSeam(left: Text, right: Text): string {
+  return seamBetween(left, right) || (isStruckOut(left) === isStruckOut(right) ? '' : ' ');
 }
 
 function isStruckOut(text: Text): boolean {
   const parent = parentOf(text);
-  return parent !== null && getComputedStyle(parent).textDecorationLine.includes('line-through');
+  return parent !== null && isStruck(builtIn.localName(parent), getComputedStyle(parent));
 }
 
 export class TextSurvey {
@@ -50,7 +34,7 @@ export class TextSurvey {
   readonly unseen = new Set<Element>();
   /** What stands before and after a node's own text. */
   readonly added = new Map<Node, [before: string, after: string]>();
-  readonly #seams = new Seams();
+  readonly #seams = new Seams(plainSeam);
 
   constructor(private readonly top: Element) {
     if (top instanceof HTMLSlotElement) this.#walk(top);

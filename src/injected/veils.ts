@@ -1,6 +1,6 @@
 /** What is laid out and still cannot be seen, since it is faded out or slid off the screen. */
 import { hasArea, intersect } from '../core/rect.ts';
-import { fillsItsFrame } from './faded.ts';
+import { fillsItsFrame, holdsOnly, NATIVE_FIELD } from './faded.ts';
 import { attributeOf, childrenOf, matches } from './tree.ts';
 import { hiddenBy } from './visibility.ts';
 
@@ -11,7 +11,6 @@ const REVEALED_CLASS = /reveal|fade|anim|wow|aos|scroll/i;
 const LOWEST_SECTION = 80;
 const MOST_LOOKED_AT = 30;
 const FAR_LEFT = -900;
-const NATIVE_FIELD = 'input,select,textarea';
 
 /** `passing` is shown for now, and may go with no change of the DOM. */
 export type Veil = 'unseen' | 'passing' | undefined;
@@ -47,9 +46,8 @@ function isAnimated(element: Element): boolean {
 function isStandIn(element: Element, style: CSSStyleDeclaration): boolean {
   if (matches(element, 'a[href]:empty')) return true;
   if (matches(element, ':empty')) return style.pointerEvents !== 'none' && fillsItsFrame(element);
-  const only = element.childNodes.length <= 3 && element.childElementCount === 1 ? element.firstElementChild : null;
-  if (!only || !matches(only, NATIVE_FIELD)) return false;
-  return element.textContent.trim() === only.textContent.trim();
+  const only = element.childNodes.length <= 3 ? element.firstElementChild : null;
+  return only !== null && matches(only, NATIVE_FIELD) && holdsOnly(element, only);
 }
 
 /** Many pages fade each section in as it comes into view. It is the page's content all the same. */
