@@ -270,7 +270,7 @@ export interface Results {
   'set ignore-https-errors': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
   'set headers': { data: { headers: { [key: string]: { [key: string]: string } } } };
   'credentials': { data: { credentials: { [key: string]: { username: string } } } };
-  'set reset': { data: { reset: boolean } };
+  'set reset': { data: { reset: true; tab?: string } };
   'cookies list': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean; value: string }[] };
   'cookies get': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean; value: string } };
   'cookies set': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean } };
@@ -955,63 +955,144 @@ export interface Pagehand extends Connection {
   /** The settings in force. */
   set(flags?: Options): Promise<Result<Results['set']>>;
   /** The size of the page, and optionally its pixel ratio and traits. */
-  setViewport(flags?: Options): Promise<ActionResult<Results['set viewport']>>;
+  setViewport(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set viewport']>>;
   /** The size of the page, and optionally its pixel ratio and traits. */
-  setViewport(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set viewport']>>;
+  setViewport(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set viewport']>>;
   /** A phone's or tablet's viewport, touch and user agent. */
-  setDevice(name: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set device']>>;
+  setDevice(name: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set device']>>;
   /** The preferred colour scheme. */
-  setMedia(flags?: Options): Promise<ActionResult<Results['set media']>>;
+  setMedia(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set media']>>;
   /** The preferred colour scheme. */
-  setMedia(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set media']>>;
+  setMedia(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set media']>>;
   /** Prefer reduced motion. */
-  setReducedMotion(flags?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
+  setReducedMotion(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set reduced-motion']>>;
   /** Prefer reduced motion. */
-  setReducedMotion(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set reduced-motion']>>;
+  setReducedMotion(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set reduced-motion']>>;
   /** The preferred contrast. */
-  setContrast(flags?: Options): Promise<ActionResult<Results['set contrast']>>;
+  setContrast(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set contrast']>>;
   /** The preferred contrast. */
-  setContrast(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set contrast']>>;
+  setContrast(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set contrast']>>;
   /** Forced colours, as in a high-contrast theme. */
-  setForcedColors(flags?: Options): Promise<ActionResult<Results['set forced-colors']>>;
+  setForcedColors(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set forced-colors']>>;
   /** Forced colours, as in a high-contrast theme. */
-  setForcedColors(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set forced-colors']>>;
+  setForcedColors(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set forced-colors']>>;
   /** Cut the network. */
-  setOffline(flags?: Options): Promise<ActionResult<Results['set offline']>>;
+  setOffline(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set offline']>>;
   /** Cut the network. */
-  setOffline(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set offline']>>;
+  setOffline(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set offline']>>;
   /** Throttle the network: Offline, Slow 3G, Fast 3G, Slow 4G or Fast 4G. */
-  setNetwork(flags?: Options): Promise<ActionResult<Results['set network']>>;
+  setNetwork(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set network']>>;
   /** Throttle the network: Offline, Slow 3G, Fast 3G, Slow 4G or Fast 4G. */
-  setNetwork(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set network']>>;
+  setNetwork(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set network']>>;
   /** Slow the processor by this factor. */
-  setCpu(flags?: Options): Promise<ActionResult<Results['set cpu']>>;
+  setCpu(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set cpu']>>;
   /** Slow the processor by this factor. */
-  setCpu(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set cpu']>>;
+  setCpu(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set cpu']>>;
   /** The time zone. */
-  setTimezone(flags?: Options): Promise<ActionResult<Results['set timezone']>>;
+  setTimezone(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set timezone']>>;
   /** The time zone. */
-  setTimezone(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set timezone']>>;
+  setTimezone(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set timezone']>>;
   /** The language, for Intl, navigator.language and Accept-Language. */
-  setLocale(flags?: Options): Promise<ActionResult<Results['set locale']>>;
+  setLocale(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set locale']>>;
   /** The language, for Intl, navigator.language and Accept-Language. */
-  setLocale(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set locale']>>;
+  setLocale(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set locale']>>;
   /** The user agent, with client hints to match. */
-  setUseragent(flags?: Options): Promise<ActionResult<Results['set useragent']>>;
+  setUseragent(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set useragent']>>;
   /** The user agent, with client hints to match. */
-  setUseragent(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set useragent']>>;
+  setUseragent(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set useragent']>>;
   /** The position, which pages may then read without asking. */
-  setGeolocation(flags?: Options): Promise<ActionResult<Results['set geolocation']>>;
+  setGeolocation(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set geolocation']>>;
   /** The position, which pages may then read without asking. */
-  setGeolocation(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set geolocation']>>;
+  setGeolocation(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set geolocation']>>;
   /** Grant or deny permissions, for every origin. */
   setPermissions(choice: 'grant' | 'deny' | 'off', flags?: Options): Promise<ActionResult<Results['set permissions']>>;
   /** Grant or deny permissions, for every origin. */
   setPermissions(choice: 'grant' | 'deny' | 'off', name: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set permissions']>>;
   /** Load pages whose certificates are not trusted. */
-  setIgnoreHttpsErrors(flags?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
+  setIgnoreHttpsErrors(flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set ignore-https-errors']>>;
   /** Load pages whose certificates are not trusted. */
-  setIgnoreHttpsErrors(value: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['set ignore-https-errors']>>;
+  setIgnoreHttpsErrors(value: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set ignore-https-errors']>>;
   /** Extra request headers for one origin. */
   setHeaders(headers: string, flags?: Options & {
     /** The origin that gets them, or '*' for all */
@@ -1033,6 +1114,8 @@ export interface Pagehand extends Connection {
   setReset(flags?: Options & {
     /** Leave the headers and credentials */
     keepHeaders?: boolean;
+    /** For the one tab, not the session */
+    thisTab?: boolean;
   }): Promise<ActionResult<Results['set reset']>>;
   /** List the cookies, the page's first. */
   cookiesList(flags?: Options & {

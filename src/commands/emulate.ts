@@ -1,9 +1,10 @@
 import { Emulation } from '../devtools/emulation/emulation.ts';
 import { SiteAccess } from '../devtools/emulation/site-access.ts';
+import { without } from '../devtools/emulation/state.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
 import { accessCommands, accessInfo, accessLines } from './emulate/access.ts';
-import { aimedTab, placeOf, tabsAimedAt } from './emulate/aim.ts';
+import { aimedTab, placeOf, placesReached, soleTab, thisTabFlag } from './emulate/aim.ts';
 import { SETTING_KEYS, settingLines } from './emulate/describe.ts';
 import { settingCommands } from './emulate/settings.ts';
 
@@ -25,25 +26,37 @@ export const emulate = group({
     ...accessCommands,
     'set reset': command({
       summary: 'Undo every setting.',
+      details: "For one tab, it leaves the session's headers, credentials and permissions.",
       scope: 'session',
       effect: 'act',
-      input: () => ({ keepHeaders: arg.switch().describe('Leave the headers and credentials') }),
-      async run({ keepHeaders }, context) {
-        const { session, browser, task } = context;
+      input: () => ({
+        keepHeaders: arg.switch().describe('Leave the headers and credentials'),
+        thisTab: thisTabFlag(),
+      }),
+      async run({ keepHeaders, thisTab }, context): Promise<{ reset: true; tab?: string }> {
+        const { session, task } = context;
         const emulation = session.use(Emulation);
-        const tab = aimedTab(context);
-        const states = (tab ? [tab] : [{}, ...browser.tabs]).map((place) => emulation.stateOf(place));
-        const inForce = SETTING_KEYS.filter((key) => states.some((state) => key in state));
         const access = session.use(SiteAccess);
-        const { headers, credentials } = access.of(placeOf(context));
-        const kept = [headers, credentials, ...tabsAimedAt(context).map((each) => access.headersOf(each))];
+        const tab = await soleTab(thisTab, context);
+        const places = tab ? [tab] : placesReached(context);
+        const states = places.map((place) => emulation.stateOf(place));
+        const inForce = SETTING_KEYS.filter((key) => states.some((state) => key in state));
+        const off = Object.fromEntries(inForce.map((key) => [key, undefined]));
+        const layers = tab ? [access.own(tab)] : places.flatMap((place) => access.layers(place));
+        const clear = (): void =>
+          layers.forEach(({ headers, credentials }) => [headers, credentials].forEach((all) => all.clear()));
         await Promise.all([
-          emulation.change(Object.fromEntries(inForce.map((key) => [key, undefined])), tab, task),
-          keepHeaders || access.change(() => kept.forEach((all) => all.clear()), task),
+          tab
+            ? emulation.changeOwn(without(off, ['permissions']), tab, task)
+            : emulation.change(off, placeOf(context), task),
+          keepHeaders || access.change(clear, task),
         ]);
-        return { reset: true };
+        return { reset: true, tab: tab?.id };
       },
-      text: (_, { keepHeaders }) => `every setting is off${keepHeaders ? ' but headers and credentials' : ''}`,
+      text: ({ tab }, { keepHeaders }) =>
+        tab
+          ? `every setting is off in ${tab} but ${keepHeaders ? '' : "the session's "}headers, credentials and permissions`
+          : `every setting is off${keepHeaders ? ' but headers and credentials' : ''}`,
     }),
   },
 });

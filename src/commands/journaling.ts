@@ -10,7 +10,14 @@ import { namesFile } from '../core/stored-names.ts';
 import { refIn } from '../core/target.ts';
 import type { Caller } from '../core/wire.ts';
 import { Journal, type Word } from '../flows/journal.ts';
-import { changesPage, isReplayable, loadsInPassing, opensTab, STEP_FLAGS } from '../flows/replayable.ts';
+import {
+  changesPage,
+  isNarrowedByTab,
+  isReplayable,
+  loadsInPassing,
+  opensTab,
+  STEP_FLAGS,
+} from '../flows/replayable.ts';
 import type { Around, Invocation, Outcome } from './define.ts';
 import { signatureOf } from './signature.ts';
 
@@ -98,6 +105,8 @@ function wordsOf(invocation: Invocation, outcome: Outcome, browser: Browser, cal
       }
     }
   }
+  if (settings.tab !== undefined && isNarrowedByTab(name) && !given.thisTab)
+    words.push({ kind: 'text', value: true, flag: 'this-tab' });
   for (const flag of STEP_FLAGS) {
     const value = settings[flag];
     if (value === undefined) continue;

@@ -1,4 +1,5 @@
 import type { Attached } from '../browser/browser.ts';
+import type { Tab } from '../browser/tab.ts';
 import { Signal } from '../core/signal.ts';
 import type { Task } from '../core/task.ts';
 import type { FeatureHost } from './feature.ts';
@@ -8,7 +9,7 @@ export interface InContext {
   readonly contextId?: string;
 }
 
-/** What a setting applies to: the id of an isolated context, or the rest of the session. */
+/** What a setting applies to: the contexts that were made for one replay, or the rest of the session. */
 type Scope = string;
 const SESSION_SCOPE = 'session';
 
@@ -16,8 +17,9 @@ const SESSION_SCOPE = 'session';
 export class Contexts {
   /** For settings that Chrome keeps per context. Raised before the context has a tab. */
   readonly created = new Signal<string>();
-  readonly removed = new Signal<string>();
-  readonly #isolated = new Set<string>();
+  /** Raised when a scope's last context has been removed. */
+  readonly scopeEnded = new Signal<Scope>();
+  readonly #scopes = new Map<string | undefined, Scope>();
   readonly #ids = new Map<string, string>();
 
   constructor(private readonly host: FeatureHost) {}
@@ -26,8 +28,8 @@ export class Contexts {
     return [...this.#ids.values()];
   }
 
-  /** The context of this name, made on first use. An `isolated` one has emulation and mocks of its own too. */
-  async idOf(name: string, task: Task, { isolated = false } = {}): Promise<string> {
+  /** The context of this name, made on first use. Those of one `scope` share their emulation and mocks. */
+  async idOf(name: string, task: Task, scope: Scope = SESSION_SCOPE): Promise<string> {
     const known = this.#ids.get(name);
     if (known) return known;
     const { browserContextId } = await this.host.browser.root.send(
@@ -36,7 +38,7 @@ export class Contexts {
       task,
     );
     this.#ids.set(name, browserContextId);
-    if (isolated) this.#isolated.add(browserContextId);
+    this.#scopes.set(browserContextId, scope);
     this.created.emit(browserContextId);
     return browserContextId;
   }
@@ -46,7 +48,11 @@ export class Contexts {
   }
 
   scopeOf(id: string | undefined): Scope {
-    return id !== undefined && this.#isolated.has(id) ? id : SESSION_SCOPE;
+    return this.#scopes.get(id) ?? SESSION_SCOPE;
+  }
+
+  isOfSession({ contextId }: InContext): boolean {
+    return this.scopeOf(contextId) === SESSION_SCOPE;
   }
 
   /** Closes its tabs too. */
@@ -57,14 +63,16 @@ export class Contexts {
     const { tabs, root } = this.host.browser;
     for (const tab of tabs) if (tab.contextId === browserContextId) tab.dismissed = true;
     await root.send('Target.disposeBrowserContext', { browserContextId }, task);
-    this.#isolated.delete(browserContextId);
-    this.removed.emit(browserContextId);
+    const scope = this.scopeOf(browserContextId);
+    this.#scopes.delete(browserContextId);
+    if (scope !== SESSION_SCOPE && !this.#scopes.values().some((each) => each === scope)) this.scopeEnded.emit(scope);
   }
 }
 
-/** A feature's state, kept once for the session and once for each isolated context. */
+/** A feature's state, kept once for each scope, and once more for each tab that has some of its own. */
 export class PerScope<T> {
   readonly #values = new Map<Scope, T>();
+  readonly #ofTabs = new WeakMap<InContext, T>();
   readonly #contexts: Contexts;
 
   constructor(
@@ -72,18 +80,29 @@ export class PerScope<T> {
     private readonly initial: () => T,
   ) {
     this.#contexts = host.use(Contexts);
-    this.#contexts.removed.on((id) => this.#values.delete(id));
+    this.#contexts.scopeEnded.on((scope) => this.#values.delete(scope));
   }
 
   get({ contextId }: InContext): T {
-    const scope = this.#contexts.scopeOf(contextId);
-    let value = this.#values.get(scope);
-    if (value === undefined) this.#values.set(scope, (value = this.initial()));
-    return value;
+    return this.#values.getOrInsertComputed(this.#contexts.scopeOf(contextId), this.initial);
   }
 
   set({ contextId }: InContext, value: T): void {
     this.#values.set(this.#contexts.scopeOf(contextId), value);
+  }
+
+  own(tab: Tab): T {
+    return this.#ofTabs.getOrInsertComputed(tab, this.initial);
+  }
+
+  setOwn(tab: Tab, value: T): void {
+    this.#ofTabs.set(tab, value);
+  }
+
+  /** The scope's, and then what a tab lays over that. */
+  layers(place: InContext): T[] {
+    const own = this.#ofTabs.get(place);
+    return own === undefined ? [this.get(place)] : [this.get(place), own];
   }
 
   shared(a: InContext, b: InContext): boolean {
@@ -91,6 +110,7 @@ export class PerScope<T> {
   }
 }
 
-export function contextOf({ tab, info }: Attached): InContext {
-  return { contextId: tab?.contextId ?? info.browserContextId };
+/** The target's tab, or for one that has none, such as a service worker, its context. */
+export function placeOfTarget({ tab, info }: Attached): InContext {
+  return tab ?? { contextId: info.browserContextId };
 }

@@ -3,7 +3,7 @@ import type { DescribedIn } from '../browser/element.ts';
 import type { Tab } from '../browser/tab.ts';
 import { PagehandError } from '../core/errors.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
-import { isSetting } from './replayable.ts';
+import { hasOrigin, isNarrowedByTab, isSetting } from './replayable.ts';
 import { Trail } from './trail.ts';
 
 const MOST_ENTRIES = 1000;
@@ -94,21 +94,40 @@ function sizeOf({ words }: Entry): number {
   return words.reduce((sum, { value }) => sum + String(value).length, 0);
 }
 
+const hasSwitch = ({ words }: Entry, name: string): boolean => words.some(({ flag, value }) => flag === name && value);
+
+export const isForOneTab = (entry: Entry): boolean => hasSwitch(entry, 'this-tab');
+
 /** The settings and mocks among the entries that no later one has undone. */
 export function inForce(entries: Entry[]): Entry[] {
   return entries
     .filter(({ command, failed }) => isSetting(command) && !failed)
     .reduce<Entry[]>((kept, entry) => {
       const left = kept.filter((earlier) => !undoes(entry, earlier));
+      if (entry.command === 'set reset' && isForOneTab(entry)) return [...left, ...turnedOffBy(entry, left)];
       return /^(set reset|intercept (remove|clear))$/.test(entry.command) ? left : [...left, entry];
     }, []);
 }
 
-function undoes({ command, words }: Entry, earlier: Entry): boolean {
+/** One tab's reset turns off, in that tab, each setting that the session has at the time. */
+function turnedOffBy(reset: Entry, settings: Entry[]): Entry[] {
+  const words: Word[] = [
+    { kind: 'text', value: 'off' },
+    { kind: 'text', value: true, flag: 'this-tab' },
+  ];
+  return settings
+    .filter((each) => isNarrowedByTab(each.command) && !isForOneTab(each))
+    .map(({ command }) => ({ ...reset, command, words }));
+}
+
+function undoes(entry: Entry, earlier: Entry): boolean {
+  const { command, words } = entry;
+  if (isForOneTab(entry) && !(isForOneTab(earlier) && earlier.tab === entry.tab)) return false;
   const isMock = earlier.command.startsWith('intercept');
-  if (command === 'set reset') return !isMock && !(earlier.command === 'set headers' && words.length > 0);
+  if (command === 'set reset') return !isMock && !(hasOrigin(earlier.command) && hasSwitch(entry, 'keep-headers'));
   if (command === 'intercept clear') return isMock;
   if (command === 'intercept remove') return isMock && earlier.words[0]?.value === words[0]?.value;
   // Headers, credentials and permissions add up.
-  return command === earlier.command && /^set (?!headers|permissions)/.test(command);
+  const turnsAllOff = words[0]?.value === 'off' && words.every(({ flag }, index) => index === 0 || flag === 'this-tab');
+  return command === earlier.command && (isNarrowedByTab(command) || turnsAllOff);
 }

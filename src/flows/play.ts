@@ -75,7 +75,8 @@ async function play(step: Step, flow: Flow, casting: Casting, stage: Stage): Pro
     if (args.length > 0) await stage.run(tab, 'open', args, flags);
     return tab;
   }
-  const tab = isSetting(command) ? stage.anyTab : await stage.tab(number, `tab ${number} of the flow`);
+  const tab =
+    isSetting(command) && !given['this-tab'] ? stage.anyTab : await stage.tab(number, `tab ${number} of the flow`);
   // A file cannot name a tab outside its stage.
   await stage.run(tab, command, command === 'tab close' ? [] : args, flags);
   return isSetting(command) || command === 'tab close' ? undefined : tab;

@@ -29,8 +29,10 @@ export async function record(
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
   await finishDescriptions(entries, task);
   await session.browser.activity.changed.until(() => journal.trail.isAnswered, task, ANSWER_WITHIN);
+  const originOf = ({ from, startedAt }: Entry): string | undefined =>
+    originAmong([from]) ?? baseOf(done.filter((later) => later.startedAt > startedAt));
   const variables = new Variables(journal.entries);
-  const drafted = draftSteps(settings, entries, { variables, folder, opened: journal.opened });
+  const drafted = draftSteps(settings, entries, { variables, folder, opened: journal.opened, originOf });
   const baseUrl = baseOf(entries);
 
   const places = new Map(drafted.map(({ entry }, index) => [entry, index]));
@@ -67,6 +69,10 @@ export function baseOf(entries: Entry[]): string | undefined {
   const addresses = entries.flatMap(({ command, words, from, url }) =>
     command === 'open' || opensTab(command) ? [String(words[0]?.value), url] : isSetting(command) ? [] : [from, url],
   );
+  return originAmong(addresses);
+}
+
+function originAmong(addresses: string[]): string | undefined {
   return URL.parse(addresses.find((address) => /^https?:/.test(address)) ?? '')?.origin;
 }
 

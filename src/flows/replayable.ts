@@ -17,6 +17,16 @@ export function isSetting(command: string): boolean {
   return SETTING.test(command);
 }
 
+/** `--tab` keeps these to one tab, as `--this-tab` does. */
+export function isNarrowedByTab(command: string): boolean {
+  return /^set (?!headers|permissions)/.test(command);
+}
+
+/** These go to one origin. */
+export function hasOrigin(command: string): boolean {
+  return command === 'set headers' || command === 'credentials';
+}
+
 export function isReplayable(command: string): boolean {
   return ACTION.test(command) || SETTING.test(command);
 }

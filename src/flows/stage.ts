@@ -35,7 +35,7 @@ export class Stage implements AsyncDisposable {
 
   async newTab(context = ''): Promise<Tab> {
     const { session, task } = this;
-    const contextId = await session.use(Contexts).idOf(this.#name + context, task, { isolated: true });
+    const contextId = await session.use(Contexts).idOf(this.#name + context, task, this.#name);
     this.#contexts.set(context, contextId);
     session.use(Journal).replays.add(contextId);
     return session.browser.newTab({ contextId }, task);
@@ -50,7 +50,7 @@ export class Stage implements AsyncDisposable {
     return tab;
   }
 
-  /** For a setting, which holds for the whole context. */
+  /** For a setting, which holds for the whole stage. */
   get anyTab(): Tab {
     return this.tabs.find(({ closed }) => !closed) ?? (this.tabs[0] as Tab);
   }

@@ -8,8 +8,8 @@ import { parseTarget, refIn } from '../core/target.ts';
 import type { Task } from '../core/task.ts';
 import { isIdSegment } from '../devtools/api/paths.ts';
 import type { FlagValue, Step, Value } from './flow.ts';
-import type { Entry, Journal, Word } from './journal.ts';
-import { isSetting, opensTab } from './replayable.ts';
+import { inForce, isForOneTab, type Entry, type Journal, type Word } from './journal.ts';
+import { hasOrigin, isSetting, opensTab } from './replayable.ts';
 import type { Variables } from './variables.ts';
 
 /** A step with the entry that it came from, if it is not one that only sets the scene. */
@@ -25,6 +25,8 @@ export interface Drafting {
   /** Where the flow's file is. */
   folder: string;
   opened: Journal['opened'];
+  /** Where headers or credentials went that were given no origin. */
+  originOf?(entry: Entry): string | undefined;
 }
 
 /** Has the pages that are still there make the comparisons that were too costly during their actions. */
@@ -39,18 +41,19 @@ export async function finishDescriptions(entries: Entry[], task: Task): Promise<
 
 /** `settings` were in force before the first of `entries`. */
 export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafting): Drafted[] {
-  const drafted: Drafted[] = settings.map((entry) => ({ ...draft(entry, drafting), entry: undefined }));
+  const scene = (entry: Entry): Drafted => ({ ...draft(entry, drafting), entry: undefined });
+  const drafted = settings.filter((entry) => !isForOneTab(entry)).map(scene);
   const tabs: (string | undefined)[] = [];
   const start = entries[0]?.startedAt ?? 0;
   const popups = drafting.opened.filter(({ tab, at }) => at > start && tab.deref()?.requested !== true);
 
   const byRef = new Map<string | undefined, DescribedIn>();
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
     for (const [typed, described] of entry.described) if (refIn(typed)) byRef.set(refIn(typed), described);
     const one = draft(withKnownRef(entry, byRef), drafting);
     one.entry = entry;
     const { command, tab, from } = entry;
-    if (isSetting(command)) {
+    if (isSetting(command) && !isForOneTab(entry)) {
       drafted.push(one);
       continue;
     }
@@ -62,20 +65,24 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
       const first = tabs.push(tab) === 1;
       const loads = command === 'open' || opensTab(command) || from === 'about:blank';
       const args = loads ? undefined : [drafting.variables.valueOf('open', { kind: 'text', value: from })];
-      // A replay starts with one blank tab.
-      if (first ? args : !opensTab(command))
-        drafted.push({ step: { command: first ? 'open' : 'tab new', args }, doubts: [] });
+      const earlier = inForce([...settings, ...entries.slice(0, index)]);
+      const own = earlier.filter((each) => isForOneTab(each) && each.tab === tab).map(scene);
+      // A replay starts with one blank tab, and a tab's own settings come before its page.
+      if (!first && !opensTab(command))
+        drafted.push({ step: { command: 'tab new', args: own.length > 0 ? undefined : args }, doubts: [] });
+      if (args && (first || own.length > 0)) own.push({ step: { command: 'open', args }, doubts: [] });
+      drafted.push(...own.map((each) => inTab(each, tabs.length)));
       if (first && opensTab(command)) {
         Object.assign(one.step, { command: 'open', args: one.step.args ?? ['about:blank'], flags: undefined });
       }
     }
-    const number = tabs.indexOf(tab) + 1;
-    drafted.push({ ...one, step: { ...one.step, tab: number > 1 && !opensTab(command) ? number : undefined } });
+    drafted.push(opensTab(command) ? one : inTab(one, tabs.indexOf(tab) + 1));
   }
-  if (tabs.length > 1)
-    for (const { step, doubts } of drafted)
-      if (step.flags?.['this-tab']) doubts.push('a flow does not keep which tab --this-tab meant');
   return drafted;
+}
+
+function inTab(drafted: Drafted, number: number): Drafted {
+  return { ...drafted, step: { ...drafted.step, tab: number > 1 ? number : undefined } };
 }
 
 /** A wait for a ref that has gone already finds nothing to describe, but the action that took it away did. */
@@ -102,6 +109,10 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
     if (described.size > 0 && (flag === 'nth' || flag === 'frame')) continue;
     flags[flag] = first.value === true || (first.list ? { each: given.map(valueOf) } : valueOf(first));
   }
+  // In a replay another page may be the current one, or the next.
+  const isOff = typeof args[0] === 'string' && args.length === 1 && /^\s*(off|\{\s*\})?\s*$/i.test(args[0]);
+  const origin = hasOrigin(command) && !isOff && !flags.origin && drafting.originOf?.(entry);
+  if (origin) flags.origin = origin;
   const frames = new Set([...described.values()].map((each) => frameOf(each, doubts)));
   const [frame] = frames;
   if (frames.size === 1 && frame) flags.frame = frame;

@@ -8,7 +8,7 @@ import { EVERY_ORIGIN, NEXT_ORIGIN, SiteAccess, type Access } from '../../devtoo
 import { requireHeader } from '../../devtools/intercept/header-syntax.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
-import { aimedTab, placeOf, tabsAimedAt } from './aim.ts';
+import { aimedTab, placeOf, placesReached, soleTab, thisTabFlag } from './aim.ts';
 
 /** Chrome fails a request on which one of these has been set. */
 const RESERVED =
@@ -25,7 +25,9 @@ export function accessInfo(context: Contexts['session']): AccessInfo {
   const access = context.session.use(SiteAccess);
   const { headers, credentials } = access.of(placeOf(context));
   const tab = aimedTab(context) ?? context.browser.selected;
-  const own = [...(tab ? access.headersOf(tab) : [])].map(([origin, all]) => [`${origin} in ${tab?.id}`, all] as const);
+  const own = [...(tab ? access.own(tab).headers : [])].map(
+    ([origin, all]) => [`${origin} in ${tab?.id}`, all] as const,
+  );
   const shown = (all: Record<string, string>) => (context.settings.reveal ? all : maskHeaders(all));
   return {
     headers: Object.fromEntries([...headers, ...own].map(([origin, all]) => [origin, shown(all)])),
@@ -81,15 +83,12 @@ async function assign<K extends keyof Access>(
 ): Promise<Pick<AccessInfo, K>> {
   const origin = typedOrigin === undefined ? undefined : parseOrigin(typedOrigin);
   const access = context.session.use(SiteAccess);
-  const { browser, settings } = context;
-  const tab = thisTab ? await browser.reach(settings.tab, context.task) : undefined;
+  const tab = thisTab ? await soleTab(thisTab, context) : undefined;
   const edit = (): void => {
-    const byOrigin: Map<string, unknown> = tab ? access.headersOf(tab) : access.of(placeOf(context))[kind];
-    if (value) byOrigin.set(origin ?? currentOrigin(context), value);
-    else {
-      const ofTabs = kind === 'headers' && !tab ? tabsAimedAt(context).map((each) => access.headersOf(each)) : [];
-      for (const each of [byOrigin, ...ofTabs]) void (origin ? each.delete(origin) : each.clear());
-    }
+    const layers = tab ? [access.own(tab)] : placesReached(context).flatMap((place) => access.layers(place));
+    const maps: Map<string, unknown>[] = layers.map((layer) => layer[kind]);
+    if (value) maps[0]?.set(origin ?? currentOrigin(context), value);
+    else for (const each of maps) void (origin ? each.delete(origin) : each.clear());
   };
   await access.change(edit, context.task);
   return { [kind]: accessInfo(context)[kind] } as Pick<AccessInfo, K>;
@@ -107,7 +106,7 @@ export const accessCommands = {
     input: () => ({
       headers: arg.secret(),
       origin: originFlag(),
-      thisTab: arg.switch().describe('For the one tab, not the session'),
+      thisTab: thisTabFlag(),
     }),
     positional: ['headers'],
     usage: '<json>|off',

@@ -10,7 +10,7 @@ import { parseViewport } from '../../devtools/emulation/viewport.ts';
 import { requireHeader } from '../../devtools/intercept/header-syntax.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
-import { aimedTab, placeOf } from './aim.ts';
+import { placeOf, soleTab, thisTabFlag } from './aim.ts';
 import { settingLines } from './describe.ts';
 
 const OFF = /^(off|false|no|none|auto|default|no-preference)$/i;
@@ -30,8 +30,16 @@ interface Setting<K extends keyof EmulationState> {
 
 const isOff = (text: string): boolean => OFF.test(text);
 
-async function apply(changes: EmulationState, context: Contexts['session']): Promise<EmulationState> {
-  await context.session.use(Emulation).change(changes, aimedTab(context), context.task);
+async function apply(
+  changes: EmulationState,
+  thisTab: boolean | undefined,
+  context: Contexts['session'],
+): Promise<EmulationState> {
+  const emulation = context.session.use(Emulation);
+  const tab = 'permissions' in changes ? undefined : await soleTab(thisTab, context);
+  await (tab
+    ? emulation.changeOwn(changes, tab, context.task)
+    : emulation.change(changes, placeOf(context), context.task));
   return changes;
 }
 
@@ -47,15 +55,15 @@ function setting<K extends keyof EmulationState>(key: K, { parse, byDefault, ...
   return command({
     ...help,
     ...COMMON,
-    input: () => ({ value: arg.text().array().optional() }),
+    input: () => ({ value: arg.text().array().optional(), thisTab: thisTabFlag() }),
     positional: ['value'],
     check: ({ value }) => void read(value),
-    run({ value }, context) {
+    run({ value, thisTab }, context) {
       const changes = read(value);
       const { network } = context.session.use(Emulation).stateOf(placeOf(context));
       // The preset is another way to say the same.
       if (key === 'offline' && network === 'Offline') changes.network = undefined;
-      return apply(changes, context);
+      return apply(changes, thisTab, context);
     },
     text: changesText,
   });
@@ -131,13 +139,13 @@ export const settingCommands = {
     ...COMMON,
     summary: "A phone's or tablet's viewport, touch and user agent.",
     details: 'Add "landscape" to the name to turn it.',
-    input: () => ({ name: arg.text().array() }),
+    input: () => ({ name: arg.text().array(), thisTab: thisTabFlag() }),
     positional: ['name'],
     usage: '<name>|off',
     examples: ['"iPhone 14"'],
-    async run({ name }, context) {
+    async run({ name, thisTab }, context) {
       const text = name.join(' ');
-      return apply({ device: isOff(text) ? undefined : await findDevice(text) }, context);
+      return apply({ device: isOff(text) ? undefined : await findDevice(text) }, thisTab, context);
     },
     text: changesText,
   }),
@@ -221,7 +229,7 @@ export const settingCommands = {
         if (choice === 'off') delete permissions[each];
         else permissions[each] = choice === 'grant' ? 'granted' : 'denied';
       }
-      return apply({ permissions: Object.keys(permissions).length > 0 ? permissions : undefined }, context);
+      return apply({ permissions: Object.keys(permissions).length > 0 ? permissions : undefined }, false, context);
     },
     text: changesText,
   }),

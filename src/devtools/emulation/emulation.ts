@@ -4,7 +4,7 @@ import type { Allowlist } from '../../core/allowlist.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import { broadcast } from '../broadcast.ts';
-import { contextOf, Contexts, PerScope, type InContext } from '../contexts.ts';
+import { Contexts, PerScope, placeOfTarget, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 import { conditions, OVERRIDES, PER_PROCESS, type Override, type Wanted } from './overrides.ts';
 import { sendPermissions } from './permissions.ts';
@@ -16,8 +16,6 @@ export class Emulation {
   reachable?: Allowlist;
 
   readonly #states: PerScope<EmulationState>;
-  /** What was set for one tab alone, laid over the rest. */
-  readonly #ofTabs = new WeakMap<InContext, EmulationState>();
 
   constructor(private readonly host: FeatureHost) {
     const { browser } = host;
@@ -35,27 +33,22 @@ export class Emulation {
 
   /** For a tab, with what was set for it alone. */
   stateOf(place: InContext = {}): Readonly<EmulationState> {
-    return changed(this.#states.get(place), this.#ofTabs.get(place) ?? {});
+    return this.#states.layers(place).reduce(changed);
   }
 
-  /**
-   * Changes settings for the session, or for `tab` alone, or for all of its context if that is isolated.
-   * An `undefined` turns its setting off.
-   */
-  async change(changes: EmulationState, tab: Tab | undefined, task: Task): Promise<void> {
-    this.host.browser.holdNewTabs();
-    const place = tab ?? {};
+  /** Changes settings for every tab of the place's scope. An `undefined` turns its setting off. */
+  change(changes: EmulationState, place: InContext, task: Task): Promise<void> {
     const keys = Object.keys(changes);
-    if (tab && this.#states.shared(tab, {})) {
-      // Chrome keeps permissions per context.
-      const { permissions, ...own } = changes;
-      if ('permissions' in changes) this.#states.set(tab, changed(this.#states.get(tab), { permissions }));
-      this.#ofTabs.set(tab, { ...without(this.#ofTabs.get(tab) ?? {}, keys), ...own });
-    } else {
-      this.#states.set(place, changed(this.#states.get(place), changes));
-      for (const each of this.#tabsWith(place)) this.#ofTabs.set(each, without(this.#ofTabs.get(each) ?? {}, keys));
-    }
-    await this.#spread(place, keys, task);
+    this.#states.set(place, changed(this.#states.get(place), changes));
+    for (const tab of this.#tabsWith(place)) this.#states.setOwn(tab, without(this.#states.own(tab), keys));
+    return this.#spread(place, keys, task);
+  }
+
+  /** As `change`, for one tab. It cannot have permissions of its own, since Chrome keeps those per context. */
+  changeOwn(changes: Omit<EmulationState, 'permissions'>, tab: Tab, task: Task): Promise<void> {
+    const keys = Object.keys(changes);
+    this.#states.setOwn(tab, { ...without(this.#states.own(tab), keys), ...changes });
+    return this.#spread(tab, keys, task);
   }
 
   /** For after another client of the protocol, such as Lighthouse, has changed a tab's emulation. */
@@ -77,9 +70,10 @@ export class Emulation {
   }
 
   async #spread(place: InContext, keys: string[], task: Task): Promise<void> {
+    this.host.browser.holdNewTabs();
     const { targets, root } = this.host.browser;
     const overrides = OVERRIDES.filter((override) => override.keys.some((key) => keys.includes(key)));
-    const affected = [...targets].filter((target) => this.#states.shared(place, contextOf(target)));
+    const affected = [...targets].filter((target) => this.#states.shared(place, placeOfTarget(target)));
     const contextIds =
       keys.includes('permissions') || keys.includes('geolocation') ? [undefined, ...this.host.use(Contexts).ids] : [];
     const located = this.#tabsWith(place).find((tab) => this.stateOf(tab).geolocation);
@@ -111,6 +105,6 @@ export class Emulation {
   }
 
   #wanted(target: Attached): Wanted {
-    return { ...this.stateOf(target.tab ?? contextOf(target)), reachable: this.reachable };
+    return { ...this.stateOf(placeOfTarget(target)), reachable: this.reachable };
   }
 }

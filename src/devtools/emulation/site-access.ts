@@ -27,7 +27,6 @@ export interface Access {
 /** Extra headers and HTTP credentials. Each request, and each hop of a redirect, gets only those of its own origin. */
 export class SiteAccess implements Stage {
   readonly #access: PerScope<Access>;
-  readonly #tabHeaders = new WeakMap<Tab, Access['headers']>();
   /** Chrome goes on sending Basic credentials that once worked, and cannot be told to forget them. */
   readonly #remembered: PerScope<Map<string, Credentials>>;
 
@@ -41,12 +40,17 @@ export class SiteAccess implements Stage {
     return this.#access.get(place);
   }
 
-  /** Those that one tab sends on top of the session's. */
-  headersOf(tab: Tab): Access['headers'] {
-    return this.#tabHeaders.getOrInsertComputed(tab, () => new Map());
+  /** What one tab sends on top of that. */
+  own(tab: Tab): Readonly<Access> {
+    return this.#access.own(tab);
   }
 
-  /** Puts what `edit` changes in the maps of `of` and `headersOf` into force. */
+  /** All that holds in a place: what `of` gives, and then a tab's own. */
+  layers(place: InContext): Readonly<Access>[] {
+    return this.#access.layers(place);
+  }
+
+  /** Puts what `edit` changes in those maps into force. */
   async change(edit: () => void, task: Task): Promise<void> {
     edit();
     await this.host.use(Interceptor).refresh(task);
@@ -68,7 +72,7 @@ export class SiteAccess implements Stage {
     const { origin, protocol } = new URL(paused.request.url);
     const isWorkerScript = headerValue(paused.request.headers, 'service-worker') === 'script';
     if (!protocol.startsWith('http') || (source.cdp === this.host.browser.root && !isWorkerScript)) return undefined;
-    if (paused.resourceType === 'Document') this.#bindNext(origin, paused.frameId, source);
+    if (paused.resourceType === 'Document') this.#bindNext(origin, paused.frameId);
     const added = {
       ...(headerValue(paused.request.headers, 'authorization') === undefined && this.#overruling(origin, source)),
     };
@@ -86,8 +90,7 @@ export class SiteAccess implements Stage {
   }
 
   #headersFor(source: Source): Access['headers'][] {
-    const tab = this.host.browser.targets.values().find(({ cdp }) => cdp === source.cdp)?.tab;
-    return [this.of(source).headers, ...(tab ? [this.headersOf(tab)] : [])];
+    return this.layers(source.tab ?? source).map(({ headers }) => headers);
   }
 
   #credentialsFor(origin: string, place: InContext): Credentials | undefined {
@@ -103,11 +106,11 @@ export class SiteAccess implements Stage {
     return { Authorization: wanted ? `Basic ${Buffer.from(`${wanted.username}:${wanted.password}`).toBase64()}` : '' };
   }
 
-  #bindNext(origin: string, frameId: string, source: Source): void {
+  #bindNext(origin: string, frameId: string): void {
     const { tabs, activity } = this.host.browser;
     const tab = tabs.find(({ targetId }) => targetId === frameId);
     if (!tab) return;
-    const all = [...Object.entries(this.of(source)), ['headers', this.headersOf(tab)]];
+    const all = this.layers(tab).flatMap((access) => Object.entries(access));
     for (const [name, byOrigin] of all as [string, Map<string, unknown>][]) {
       if (!byOrigin.has(NEXT_ORIGIN)) continue;
       byOrigin.set(origin, byOrigin.get(NEXT_ORIGIN)).delete(NEXT_ORIGIN);

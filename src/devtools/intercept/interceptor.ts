@@ -1,16 +1,18 @@
 import type { Attached, Browser } from '../../browser/browser.ts';
 import { bundleInjected } from '../../browser/page-scripts.ts';
+import type { Tab } from '../../browser/tab.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
 import { subscription, type Subscription } from '../../core/signal.ts';
 import type { Task } from '../../core/task.ts';
 import { broadcast, broadcastForGood } from '../broadcast.ts';
-import { contextOf, type InContext } from '../contexts.ts';
+import { placeOfTarget, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 
 /** A protocol session on which requests can be paused: a target's, or the browser's own, which sees them all. */
 export interface Source extends InContext {
   cdp: CdpSession;
+  tab?: Tab;
 }
 
 export type PausedRequest = Protocol.Fetch.RequestPausedEvent;
@@ -177,7 +179,7 @@ export class Interceptor {
 }
 
 function sourceOf(target: Attached): Source {
-  return { cdp: target.cdp, ...contextOf(target) };
+  return { cdp: target.cdp, tab: target.tab, contextId: placeOfTarget(target).contextId };
 }
 
 /** A page that was prefetched would have met no stage, and would then be shown in place of a mock. */

@@ -170,7 +170,7 @@ export const ACTIONS: Record<string, Writer> = {
   dblclick: (scene) => pointer(scene, 'dblclick', 'mouse.dblclick'),
   hover: (scene) => pointer(scene, 'hover', 'mouse.move'),
   tap(scene) {
-    scene.options.push('hasTouch: true');
+    scene.test.options.push('hasTouch: true');
     return pointer(scene, 'tap', 'touchscreen.tap');
   },
   focus: onTarget('focus'),

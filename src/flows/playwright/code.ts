@@ -56,6 +56,10 @@ export class Code {
     return Object.entries(HELPERS).flatMap(([name, source]) => (this.#used.has(name as Helper) ? source : []));
   }
 
+  has(helper: Helper): boolean {
+    return this.#used.has(helper);
+  }
+
   need(helper: Helper): void {
     this.#used.add(helper);
   }

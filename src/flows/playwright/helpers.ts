@@ -38,7 +38,20 @@ async function frame(page, part) {
   tab: `/** Tabs count from 1, in the order in which they opened. */
 async function tab(tabs, number) {
   await expect.poll(() => tabs.length, 'tab ' + number + ' opens').toBeGreaterThanOrEqual(number);
+  await tabs[number - 1].settings;
   return tabs[number - 1];
+}`,
+
+  everyPage: `/** Playwright keeps these settings per page, so each page that opens later gets them too. */
+async function everyPage(context, apply) {
+  context.on('page', (page) => (page.settings = Promise.all([page.settings, apply(page)])).catch(() => {}));
+  await Promise.all(context.pages().map(apply));
+}`,
+
+  newPage: `async function newPage(context) {
+  const page = await context.newPage();
+  await page.settings;
+  return page;
 }`,
 
   response: `/** Waits for a request to be answered with one of the statuses. */

@@ -2,6 +2,15 @@ import type { Step, Value } from '../flow.ts';
 import { flagValues } from '../flow.ts';
 import { literal, patternSource, regExp, unsupported, type Code } from './code.ts';
 
+/** What the steps of one test share. */
+export interface Whole {
+  /** For `test.use`, as Playwright takes them only when it makes a context. */
+  options: string[];
+  severalTabs: boolean;
+  /** A page has been used, so an option would now hold too early. */
+  begun: boolean;
+}
+
 /** One step, as the functions that write it see it. */
 export class Scene {
   readonly args: Value[];
@@ -12,8 +21,7 @@ export class Scene {
   constructor(
     readonly step: Step,
     readonly code: Code,
-    /** For `test.use`, as Playwright takes them only when it makes a context. */
-    readonly options: string[],
+    readonly test: Whole,
   ) {
     this.args = step.args ?? [];
     this.page = pageName(step.tab);
@@ -50,6 +58,11 @@ export class Scene {
 
   has(flag: string): boolean {
     return Boolean(this.step.flags?.[flag]);
+  }
+
+  /** A setting that other tabs must not get. */
+  get isForOneOfSeveral(): boolean {
+    return this.test.severalTabs && this.has('this-tab');
   }
 
   target(index = 0): string {

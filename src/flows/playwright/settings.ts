@@ -25,7 +25,7 @@ const option =
     return fix(scene, write(value, scene));
   };
 
-function fix({ options, step }: Scene, code: string): string[] {
+function fix({ test: { options }, step }: Scene, code: string): string[] {
   const [name = ''] = code.split(/[:(]/);
   if (options.some((each) => each.startsWith(name) && each !== code))
     throw unsupported(`a second value for ${step.command}`);
@@ -33,29 +33,50 @@ function fix({ options, step }: Scene, code: string): string[] {
   return [];
 }
 
+/** Playwright keeps these per page, so they are the ones that a tab can have for itself. */
+export const PER_PAGE = new Set(
+  ['viewport', 'media', 'reduced-motion', 'contrast', 'forced-colors', 'network', 'cpu'].map((name) => `set ${name}`),
+);
+
+/** `call` is written for a page's variable. `asOption` says the same from the start, in time for a popup's first script. */
+function perPage(scene: Scene, call: (page: string) => string, asOption?: string): string[] {
+  const { test, code } = scene;
+  if (!test.severalTabs || scene.has('this-tab')) return [`await ${call(scene.page)}`];
+  const [name = ''] = asOption?.split(':') ?? [];
+  if (asOption && !test.begun && !test.options.some((each) => each.startsWith(name))) return fix(scene, asOption);
+  return [`await ${code.call('everyPage', 'context', `async (each) => ${call('each')}`)}`];
+}
+
 const media =
   (name: string, on?: string): Writer =>
   (scene) => {
     const value = valueOf(scene);
-    const word = value === undefined ? 'null' : literal(on ?? value.toLowerCase());
-    return `await page.emulateMedia({ ${name}: ${word} })`;
+    const setting = `${name}: ${value === undefined ? 'null' : literal(on ?? value.toLowerCase())}`;
+    const asOption = name === 'colorScheme' ? setting : undefined;
+    return perPage(scene, (page) => `${page}.emulateMedia({ ${setting} })`, asOption);
   };
 
-const protocol = (method: string, params: object): string =>
-  `await (await context.newCDPSession(page)).send('${method}', ${JSON.stringify(params)})`;
-
-function viewport(scene: Scene): string {
-  const { width, height, scale, mobile, touch } = parseViewport(valueOf(scene) ?? DEFAULT_VIEWPORT);
-  const traits = optionsCode({ deviceScaleFactor: scale, isMobile: mobile, hasTouch: touch });
-  if (traits) scene.options.push(traits.slice(2, -2));
-  return `await page.setViewportSize({ width: ${width}, height: ${height} })`;
+function protocol(scene: Scene, method: string, params: object): string[] {
+  return perPage(
+    scene,
+    (page) => `(await context.newCDPSession(${page})).send('${method}', ${JSON.stringify(params)})`,
+  );
 }
 
-function network(scene: Scene): string {
+function viewport(scene: Scene): string[] {
+  const { width, height, scale, mobile, touch } = parseViewport(valueOf(scene) ?? DEFAULT_VIEWPORT);
+  const traits = optionsCode({ deviceScaleFactor: scale, isMobile: mobile, hasTouch: touch });
+  if (traits && scene.isForOneOfSeveral) throw unsupported('a pixel ratio, mobile or touch for one tab of several');
+  if (traits) scene.test.options.push(traits.slice(2, -2));
+  const size = optionsCode({ width, height });
+  return perPage(scene, (page) => `${page}.setViewportSize(${size})`, `viewport: ${size}`);
+}
+
+function network(scene: Scene): string[] {
   const [name, preset] =
     Object.entries(NETWORKS).find(([each]) => squeezed(each) === squeezed(valueOf(scene) ?? '')) ?? [];
   const unlimited = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
-  return protocol('Network.emulateNetworkConditions', { offline: name === 'Offline', ...(preset ?? unlimited) });
+  return protocol(scene, 'Network.emulateNetworkConditions', { offline: name === 'Offline', ...(preset ?? unlimited) });
 }
 
 /** The origin that headers or credentials go to, or nothing for all. */
@@ -140,7 +161,7 @@ export const SETTINGS: Record<string, Writer> = {
   'set forced-colors': media('forcedColors', 'active'),
   'set offline': (scene) => `await context.setOffline(${valueOf(scene) !== undefined})`,
   'set network': network,
-  'set cpu': (scene) => protocol('Emulation.setCPUThrottlingRate', { rate: parseFloat(valueOf(scene) ?? '1') }),
+  'set cpu': (scene) => protocol(scene, 'Emulation.setCPUThrottlingRate', { rate: parseFloat(valueOf(scene) ?? '1') }),
   'set geolocation': (scene) => {
     const [latitude, longitude] =
       valueOf(scene)

@@ -4,11 +4,11 @@ import { PagehandError } from '../../core/errors.ts';
 import { writeWhole } from '../../core/files.ts';
 import type { FlowFile } from '../file.ts';
 import { stepText, type Exchange, type Flow, type Step } from '../flow.ts';
-import { opensTab } from '../replayable.ts';
+import { isSetting, opensTab } from '../replayable.ts';
 import { ACTIONS, LOGS, until } from './actions.ts';
 import { Code, literal, patternSource, regExp, unsupported } from './code.ts';
-import { pageName, Scene, type Writer } from './scene.ts';
-import { SETTINGS } from './settings.ts';
+import { pageName, Scene, type Whole, type Writer } from './scene.ts';
+import { PER_PAGE, SETTINGS } from './settings.ts';
 
 const WRITERS = new Map<string, Writer>(Object.entries({ ...ACTIONS, ...SETTINGS }));
 const IMPORTS = [
@@ -31,15 +31,17 @@ export function exportTest(
 
 function testSource(flow: Flow, name: string, code: Code): string {
   const { steps, baseUrl } = flow;
-  const options: string[] = [];
+  const severalTabs = steps.some(({ tab = 1, command }) => tab > 1 || opensTab(command));
+  const whole: Whole = { options: [], severalTabs, begun: false };
   const known = new Set([1]);
   const blocks = withDialogs(steps).flatMap(({ step, dialogs, number }) => {
-    const scene = new Scene(step, code, options);
+    const scene = new Scene(step, code, whole);
     const statements = inStep(number, step, () => statementsOf(scene, dialogs, flow));
     const tab = step.tab ?? 1;
     const binding = known.has(tab) ? [] : [`const ${pageName(tab)} = await ${code.call('tab', 'tabs', `${tab}`)};`];
     known.add(tab);
     if (statements.length === 0) return binding;
+    whole.begun ||= !isSetting(step.command) || scene.has('this-tab') || code.has('everyPage');
     const body = statements.flatMap((statement) => `${statement};`.split('\n')).map((line) => `  ${line}`);
     return [...binding, `await test.step(${literal(stepText(step))}, async () => {`, ...body, '});'];
   });
@@ -51,6 +53,7 @@ function testSource(flow: Flow, name: string, code: Code): string {
   const tabs = known.size > 1 ? ['const tabs = [page];', "context.on('page', (opened) => tabs.push(opened));"] : [];
   const body = [...tabs, ...logs, ...blocks, ...finalAddress(flow)].map((line) => `  ${line}`).join('\n');
   const test = `test(${literal(name)}, async ({ page, context }) => {\n${body}\n});`;
+  const { options } = whole;
   const use = options.length > 0 && `test.use({ ${[...new Set(options)].join(', ')} });`;
   const rest = [use, test, ...code.helpers].filter(Boolean).join('\n\n');
   const imports = [
@@ -84,8 +87,8 @@ function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
   const { step, code, page } = scene;
   const writer = opensTab(step.command) ? newTab : WRITERS.get(step.command);
   if (!writer) throw unsupported(step.command);
-  if (scene.has('this-tab') && flow.steps.some(({ tab, command }) => tab !== undefined || opensTab(command)))
-    throw unsupported('--this-tab in a flow with several tabs');
+  if (scene.isForOneOfSeveral && !PER_PAGE.has(step.command))
+    throw unsupported(`${step.command} --this-tab in a flow with several tabs`);
   const [frame] = scene.values('frame');
   const answers = dialogs.map(({ command, args = [] }) =>
     command === 'dialog dismiss' ? 'false' : args[0] === undefined ? 'true' : code.text(args[0]),
@@ -105,14 +108,15 @@ function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
       : []),
     ...[writer(scene)].flat(),
     ...(awaited.length > 0 ? ['await effects'] : []),
-    ...[scene, ...dialogs.map((each) => new Scene(each, code, scene.options))].flatMap(until),
+    ...[scene, ...dialogs.map((each) => new Scene(each, code, scene.test))].flatMap(until),
   ];
 }
 
 function newTab(scene: Scene): string[] {
   if (scene.has('context')) throw unsupported('a tab in a named context');
   const [url] = scene.args;
-  return url ? [`await (await context.newPage()).goto(${scene.code.url(url)})`] : ['await context.newPage()'];
+  const opening = scene.code.has('everyPage') ? scene.code.call('newPage', 'context') : 'context.newPage()';
+  return [url ? `await (await ${opening}).goto(${scene.code.url(url)})` : `await ${opening}`];
 }
 
 function responseOf({ request, type, status = [], timing }: Exchange, { background = [] }: Flow, code: Code): string[] {
