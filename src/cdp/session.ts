@@ -32,6 +32,8 @@ interface Call {
 export class CdpSession {
   /** Every event, for those who relay them. */
   readonly anyEvent = new Signal<{ method: string; params: unknown }>();
+  /** Every call, as it is sent. */
+  readonly anyCall = new Signal<{ method: string; params: unknown }>();
   readonly ended = new Signal<PagehandError>();
   endReason?: PagehandError;
 
@@ -52,6 +54,7 @@ export class CdpSession {
   /** A call outside any command, so with no deadline. It still fails when the target goes. */
   request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     if (this.endReason) return Promise.reject(this.endReason);
+    this.anyCall.emit({ method, params });
     return new Promise((resolve, reject) => {
       const id = this.write({ method, params, sessionId: this.id });
       this.#calls.set(id, { method, resolve: resolve as Call['resolve'], reject });
