@@ -31,10 +31,19 @@ export async function discover(document: PageDocument, task: Task): Promise<void
   ]).catch(ignore);
 }
 
+const lastSearched = new WeakMap<PageDocument, { at: number; growth: number }>();
+
 /** Returns whether there may have been roots that the page did not know. */
 export async function discoverShadowRoots(document: PageDocument, task: Task): Promise<boolean> {
+  const [at, last] = [performance.now(), lastSearched.get(document)];
+  const asked = document.call('growth', [], task);
+  // An action is likely to have added something, so the search does not wait a round trip for the answer then.
+  if (last && last.at > document.frame.tab.actedAt && (await asked) === last.growth) return false;
   using search = new Search(document, task);
-  return (await search.hand('shadow', await search.shadowRoots())).length > 0;
+  const [growth, roots] = await Promise.all([asked, search.shadowRoots()]);
+  const handed = await search.hand('shadow', roots);
+  lastSearched.set(document, { at, growth });
+  return handed.length > 0;
 }
 
 /** The id, in `document`, of the element that holds its child frame. */
@@ -102,7 +111,8 @@ class Search implements Disposable {
     const { cdp } = this.document;
     const neighbours = this.#neighbours;
     const top = neighbours[0] ?? this.document;
-    if (!domRequested.has(top)) cdp.post('DOM.getDocument', { depth: 0 });
+    const isFirst = !domRequested.has(top);
+    if (isFirst) cdp.post('DOM.getDocument', { depth: 0 });
     domRequested.add(top);
     const { searchId, resultCount } = await this.#ask('DOM.performSearch', { query: FIRST_IN_SHADOW });
     try {
@@ -116,6 +126,11 @@ class Search implements Disposable {
         fromIndex: 0,
         toIndex: Math.min(resultCount, MOST_NODES),
       });
+      // The browser forgets the request when a document has been parsed, or written anew.
+      if (nodeIds.includes(0) && !isFirst) {
+        domRequested.delete(top);
+        return await this.shadowRoots();
+      }
       return await this.#resolveOwn(nodeIds.map((nodeId) => ({ nodeId })));
     } finally {
       cdp.post('DOM.discardSearchResults', { searchId });

@@ -122,6 +122,8 @@ export interface FindingApi {
   /** Controls like one that has gone. */
   candidates(role: string, name: string): string[];
   countShadowRoots(): number;
+  /** The same number as before, unless the document may have a new shadow root. */
+  growth(): number;
   setRoles(roles: [id: number, role: string, name: string, states: string[]][]): void;
 }
 

@@ -3,7 +3,7 @@ import type { Content } from '../core/inspect-api.ts';
 import { isLeaf } from './box.ts';
 import { idOf } from './refs.ts';
 import { roleOf } from './roles.ts';
-import { isAmount, mayHaveSign, Seams, signOf } from './seams.ts';
+import { mayHaveSign, Seams, signOf } from './seams.ts';
 import { isNativeToggle, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
 import { plainSeam } from './text-survey.ts';
@@ -58,7 +58,7 @@ export function content(whole: boolean): Content[] {
     if (spaced) into.push(' ');
     if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
     const words = isLeaf(element) ? element.textContent : undefined;
-    const signed = visible && (words ? isAmount(words) : mayHaveSign(element));
+    const signed = visible && mayHaveSign(element, words);
     const say = (source: Node, text: string): void => addText(children, seams.before(source, text) + text, style);
     if (signed) addText(children, signOf(element, '::before'), style);
     if (words === undefined) {

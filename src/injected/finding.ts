@@ -6,7 +6,8 @@ import { listeners } from './listeners.ts';
 import { locate, locateAll } from './query.ts';
 import { found, idOf, labelWithRef, peek } from './refs.ts';
 import { declared, declaredTags } from './roles.ts';
-import { adoptShadowRoot, rootsIn, shadowOf } from './tree.ts';
+import { allRoots, growth, noteGrowth } from './roots.ts';
+import { adoptShadowRoot, shadowOf } from './tree.ts';
 import { isRendered, isVisible } from './visibility.ts';
 
 const MOST_CANDIDATES = 5;
@@ -22,7 +23,9 @@ export const finding: Implementation<FindingApi> = {
     return alike.slice(0, MOST_CANDIDATES).map(labelWithRef);
   },
 
-  countShadowRoots: () => rootsIn().filter((root) => root !== document && root.firstElementChild).length,
+  countShadowRoots: () => allRoots().filter((root) => root !== document && root.firstElementChild).length,
+
+  growth,
 
   setRoles(roles) {
     for (const [id, role, name, states] of roles) {
@@ -43,6 +46,7 @@ export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | u
     if (kind === 'listener') listeners.add(node);
     else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
       adoptShadowRoot(root);
+      noteGrowth();
       model.invalidate(root.host);
     }
     return undefined;

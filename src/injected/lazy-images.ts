@@ -1,4 +1,4 @@
-import { rootsIn } from './tree.ts';
+import { allRoots } from './roots.ts';
 import { nextFrame } from './work.ts';
 
 /** One that a script loads has no source yet, or has its real one in an attribute. */
@@ -18,7 +18,7 @@ export async function loadLazyImages(bottom: number, patience: number): Promise<
       image.checkVisibility() && right >= 0 && left < document.documentElement.scrollWidth && topOf(image) < bottom
     );
   };
-  const images = rootsIn()
+  const images = allRoots()
     .flatMap((root) => [...root.querySelectorAll('img')])
     .filter((image) => isWaiting(image) && isInPicture(image));
   for (const image of images) {

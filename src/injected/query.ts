@@ -11,7 +11,8 @@ import { fail, failForNow } from './problem.ts';
 import { labelWithRef, pinned } from './refs.ts';
 import { labelsOf } from './names.ts';
 import { roleOf, selectorFor } from './roles.ts';
-import { builtIn, elementAt, focusedElement, rootsIn } from './tree.ts';
+import { allRoots } from './roots.ts';
+import { builtIn, elementAt, focusedElement } from './tree.ts';
 import { hiddenBy, OFF_THE_PAGE } from './visibility.ts';
 
 const MOST_LISTED = 10;
@@ -39,7 +40,7 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
         [document, ...model.roots].filter((root) => root.isConnected),
       )
     : [];
-  const matches = known.length > 0 ? known : bestMatches(locator, rootsIn());
+  const matches = known.length > 0 ? known : bestMatches(locator, allRoots());
   if (matches.length === 0) failForNow('not-found', 'nothing matches');
   if (locator.nth !== undefined) {
     return (
@@ -70,7 +71,7 @@ function isOffThePage(element: Element): boolean {
 /** All that the locator finds. Unlike a target, a search keeps the looser matches beside the exact ones. */
 export function locateAll(locator: Locator, loose = false): Element[] {
   if (locator.by === 'id') return [locate(locator)];
-  const matches = loose ? tiersOf(locator, rootsIn(), true).flat() : bestMatches(locator, rootsIn());
+  const matches = loose ? tiersOf(locator, allRoots(), true).flat() : bestMatches(locator, allRoots());
   return locator.nth === undefined ? matches : matches.slice(locator.nth, locator.nth + 1);
 }
 

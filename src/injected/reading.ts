@@ -14,6 +14,7 @@ import { found, label } from './refs.ts';
 import { snapshot } from './snapshot.ts';
 import { isSecret, valueOf } from './state.ts';
 import { visibleText } from './text.ts';
+import { allRoots } from './roots.ts';
 import { enclosing, matches, rootsIn } from './tree.ts';
 import { boxesOf, isRendered, isVisible } from './visibility.ts';
 import { arm, catchUp } from './watch.ts';
@@ -75,7 +76,7 @@ export const reading: Implementation<ReadingApi> = {
     const pattern = textPattern(text);
     // `textContent` finds the places quickly, but it includes what is hidden within them.
     const shows = (holder: Element): boolean => isVisible(holder) && hasPhrase(visibleText(holder), pattern);
-    return rootsIn().some((root) => smallestHolders(root, pattern).some(shows));
+    return allRoots().some((root) => smallestHolders(root, pattern).some(shows));
   },
 
   pageInfo() {

@@ -5,7 +5,8 @@ import { failForNow } from './problem.ts';
 import { locate } from './query.ts';
 import { failHidden, failUnreachable } from './reach.ts';
 import { found, idOf, label, labelWithRef } from './refs.ts';
-import { closest, elementAt, isFrame, matches, rootsIn } from './tree.ts';
+import { allRoots } from './roots.ts';
+import { closest, elementAt, isFrame, matches } from './tree.ts';
 import { boxesOf, hiddenBy, isRendered, viewportRect } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextFrame, nextTask, work } from './work.ts';
@@ -108,7 +109,7 @@ function mainScroller(page: Element, scrolls: (element: Element) => boolean): El
     const seen = intersect(element.getBoundingClientRect(), viewportRect());
     return hasArea(seen) ? seen.width * seen.height : 0;
   };
-  const panes = rootsIn().flatMap((root) =>
+  const panes = allRoots().flatMap((root) =>
     [...root.querySelectorAll('*')].filter((each) => isFrame(each) || scrolls(each)),
   );
   return panes.filter(area).toSorted((a, b) => area(b) - area(a))[0];

@@ -71,8 +71,12 @@ export function struck(text: string): string {
   return text.replace(/\S(?:.*\S)?/s, `${STRIKE}$&${STRIKE}`);
 }
 
-/** Whether CSS may draw a part of a number here: the element holds just an amount, or is empty and stands before one. */
-export function mayHaveSign(element: Element): boolean {
+/**
+ * Whether CSS may draw a part of a number here: the element begins with an amount, or is empty and stands before one.
+ * `words` is its text, where that is all that it holds.
+ */
+export function mayHaveSign(element: Element, words?: string): boolean {
+  if (words) return isAmount(words);
   const first = builtIn.firstChild(element);
   const text = first ?? builtIn.nextSibling(element);
   return text instanceof Text && isAmount(text.data);

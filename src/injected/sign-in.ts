@@ -4,7 +4,8 @@ import { SIGN_IN_API, type SignInApi, type SignInForm } from '../core/sign-in-ap
 import { expose } from './expose.ts';
 import type { adopt } from './finding.ts';
 import { labelText, nameOf } from './names.ts';
-import { closest, contains, rootsIn } from './tree.ts';
+import { allRoots } from './roots.ts';
+import { closest, contains } from './tree.ts';
 import { isVisible, transparentBy } from './visibility.ts';
 
 const BUTTONS = 'button, input:is([type=submit], [type=image], [type=button]), [role=button]';
@@ -19,7 +20,7 @@ const LONGEST_LINE = 200;
 const MOST_LINES = 400;
 
 function shown<T extends Element>(selector: string): T[] {
-  const all = rootsIn().flatMap((root) => [...root.querySelectorAll<T>(selector)]);
+  const all = allRoots().flatMap((root) => [...root.querySelectorAll<T>(selector)]);
   return all.filter((element) => isVisible(element) && !transparentBy(element) && element.ariaHidden !== 'true');
 }
 
@@ -135,7 +136,7 @@ expose<SignInApi>(SIGN_IN_API, {
   },
 
   erase(text: string) {
-    const inputs = rootsIn().flatMap((root) => [...root.querySelectorAll('input')]);
+    const inputs = allRoots().flatMap((root) => [...root.querySelectorAll('input')]);
     for (const input of inputs.filter(({ value }) => value === text)) {
       input.value = input.defaultValue = '';
       input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));

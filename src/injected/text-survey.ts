@@ -1,5 +1,6 @@
 /** One look over the elements for the places where `innerText` would not say what a person sees. */
-import { isAmount, isStruck, mayHaveSign, seamBetween, Seams, signOf } from './seams.ts';
+import { allRoots } from './roots.ts';
+import { isStruck, mayHaveSign, seamBetween, Seams, signOf } from './seams.ts';
 import { builtIn, DEEPEST, eachChild, parentOf, rootsIn } from './tree.ts';
 import { isFolded, veilOf } from './veils.ts';
 import { isRendered } from './visibility.ts';
@@ -38,7 +39,7 @@ export class TextSurvey {
 
   constructor(private readonly top: Element) {
     if (top instanceof HTMLSlotElement) this.#walk(top);
-    for (const root of rootsIn(top)) {
+    for (const root of top === document.body ? allRoots() : rootsIn(top)) {
       if (root instanceof ShadowRoot) this.#walk(root.host);
       for (const entry of root.querySelectorAll('slot,iframe,frame')) this.#walk(entry);
     }
@@ -58,8 +59,8 @@ export class TextSurvey {
         return this.#walk(element);
       }
       // The browser has put off drawing it.
-      if (!element.checkVisibility({ contentVisibilityAuto: true }) || (block && style.contentVisibility === 'auto'))
-        this.#walk(element);
+      const skipped = !plain && !element.checkVisibility({ contentVisibilityAuto: true });
+      if (skipped || (block && style.contentVisibility === 'auto')) this.#walk(element);
     }
     if (block) this.#seams.endLine();
     this.#within(element, name, depth);
@@ -72,9 +73,8 @@ export class TextSurvey {
     if (depth >= DEEPEST || (!isWalked && (name === 'pre' || name === 'code'))) return this.#seams.endLine();
     // It costs more to get hold of a text's node than to read it.
     const words = isWalked || element.childElementCount ? undefined : element.textContent;
-    const signed = words === undefined || !words ? mayHaveSign(element) : isAmount(words);
     const seam = words ? this.#seams.before(element, words) : '';
-    if (signed) this.#add(element, seam + signOf(element, '::before'), signOf(element, '::after'));
+    if (mayHaveSign(element, words)) this.#add(element, seam + signOf(element, '::before'), signOf(element, '::after'));
     else this.#add(element, seam, '');
     if (words !== undefined) return;
     eachChild(element, (child) => {

@@ -15,6 +15,7 @@ const Announcement = CustomEvent;
 const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype;
 const source = Function.prototype.toString;
 let lastAnswer = 0;
+let hasAttached = false;
 
 function announce(detail: string): void {
   apply(dispatch, window, [new Announcement(TIMER_EVENT, { detail })]);
@@ -70,6 +71,10 @@ for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView'] as const
   hook(Element.prototype, name, () => announce('scroll'));
 for (const name of ['scroll', 'scrollTo', 'scrollBy'] as const) hook(window, name, () => announce('scroll'));
 for (const name of ['scrollTop', 'scrollLeft'] as const) hookAccessor(Element.prototype, name, 'set', 'scroll');
+hook(Element.prototype, 'attachShadow', () => {
+  if (!hasAttached) announce('shadow');
+  hasAttached = true;
+});
 // Only this tells a drop zone from a page that merely keeps a dropped file from opening.
 for (const name of ['files', 'items'] as const) hookAccessor(DataTransfer.prototype, name, 'get', 'files');
 hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));

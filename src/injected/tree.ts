@@ -80,13 +80,13 @@ export function contains(outer: Element, inner: Element | null): boolean {
 }
 
 /** `scope` and every shadow root below it. */
-export function rootsIn(scope: ParentNode = document, found: ParentNode[] = []): ParentNode[] {
+export function rootsIn(scope: ParentNode, found: ParentNode[] = []): ParentNode[] {
   found.push(scope);
   const own = scope instanceof Element && shadowOf(scope);
   if (own) rootsIn(own, found);
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
-  while (walker.nextNode()) {
-    const root = shadowOf(walker.currentNode as Element);
+  for (let element = walker.nextNode(); element; element = walker.nextNode()) {
+    const root = shadowOf(element as Element);
     if (root) rootsIn(root, found);
   }
   return found;

@@ -32,8 +32,8 @@ async function textOf(document: PageDocument, task: Task, locator?: Locator): Pr
   return text.replace(FRAME_MARK, (_, id: string) => inner.get(Number(id)) ?? SILENT_FRAME).trim();
 }
 
-/** Few pages have closed roots, so the search for them runs beside `read`, which is repeated if there are new ones. */
+/** Few pages have closed roots, so the search for them runs while the answer travels. New ones have `read` repeated. */
 export async function withShadowRoots<T>(document: PageDocument, read: () => Promise<T>, task: Task): Promise<T> {
-  const [found, result] = await Promise.all([discoverShadowRoots(document, task), read()]);
+  const [result, found] = await Promise.all([read(), discoverShadowRoots(document, task)]);
   return found ? read() : result;
 }
