@@ -173,13 +173,13 @@ export interface Results {
   'tap': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
   'hover': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
   'focus': { data: { element: { context?: string; name: string; ref: string; role: string } } };
-  'fill': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string }[] };
-  'type': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string } };
+  'fill': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; onlyKeys?: boolean; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string }[] };
+  'type': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; onlyKeys?: boolean; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string } };
   'press': { data: { element: { context?: string; name: string; ref: string; role: string }; focused?: undefined } | { element: { context?: string; name: string; ref: string; role: string }; focused?: { context?: string; name: string; ref: string; role: string } } };
   'select': { data: { chosen: (string)[]; element: { context?: string; name: string; ref: string; role: string }; unconfirmed?: boolean } };
   'check': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string }; unconfirmed?: boolean } };
   'uncheck': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string }; unconfirmed?: boolean } };
-  'clear': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string } };
+  'clear': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; onlyKeys?: boolean; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string } };
   'selectall': { data: { element: { context?: string; name: string; ref: string; role: string } } };
   'dispatch': { data: { cancelled: boolean; element: { context?: string; name: string; ref: string; role: string } } };
   'scroll': { data: { at: { x: number; y: number }; frame?: number; max: { x: number; y: number }; moved: { x: number; y: number }; wheel?: { at: { x: number; y: number }; by: { x: number; y: number } }; within?: string } };

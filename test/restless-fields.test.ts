@@ -25,6 +25,17 @@ describe('keys', () => {
     expect(await seen('[got, other.value, frames[0].inner.value]')).toEqual([['sent'], '', '']);
   });
 
+  test('press no button, and go to what is no field only if the page listens there', async () => {
+    await open(`<button id=go onclick="got.push('button')">Go</button><input id=box type=checkbox>
+      <details><summary id=more>More</summary></details><div id=deaf tabindex=0>Deaf</div>
+      <section onkeydown="got.push(event.key)"><canvas id=game tabindex=0></canvas></section>`);
+    for (const target of ['#go', '#box', '#more', '#deaf']) await fails('not-editable', 'type', target, 'a b');
+    await ok('focus', '#go');
+    expect(await fails('not-editable', 'type', 'a b')).toContain('the focus is on button "Go"');
+    expect(await ok('type', '#game', 'wd')).toContain('no text to read back');
+    expect(await seen('[got, box.checked, more.parentNode.open]')).toEqual([['w', 'd'], false, false]);
+  });
+
   test('follow a code from box to box, however late the focus moves, and follow Tab', async () => {
     await open(
       boxes('a', 'maxlength=2', 'event.target.value.length === 2 && requestAnimationFrame(() => next?.focus())') +

@@ -1,6 +1,6 @@
 /** Putting text into fields, and reading it back. */
 import { GONE } from '../cdp/errors.ts';
-import { hasCode, ignore, ignoring, PagehandError } from '../core/errors.ts';
+import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo } from '../core/page-api.ts';
 import { LONGEST_DEBOUNCE, type Field, type FillEnd } from '../core/field-api.ts';
 import { rememberPassword } from '../core/secrets.ts';
@@ -10,6 +10,7 @@ import { MASK, truncate } from '../core/text.ts';
 import { select } from './choose.ts';
 import type { PageDocument } from './document.ts';
 import { elementText, pin } from './element.ts';
+import { eventsHeardAtFocus } from './focus.ts';
 import type { Page, Pinned } from './page.ts';
 import { holds, isDrawnEnd, tagsOf } from './read-back.ts';
 import { watchRequests } from './requested.ts';
@@ -26,6 +27,8 @@ export interface Filled {
   boxes?: number;
   /** The field listens only for `change`, which comes when it loses the focus. */
   uncommitted?: boolean;
+  /** It is no field, so there is nothing to read back. */
+  onlyKeys?: boolean;
   /** The field then left the page, so it could not be read back. */
   unconfirmed?: boolean;
   secret: boolean;
@@ -36,13 +39,6 @@ export const ONE_TIME_CODE = /^\d{4,8}$/;
 const LONGEST_RETYPED = 200;
 /** Timers fire a little after their time. */
 const LATENESS = 100;
-/** Only the console's own function can list listeners in one call. */
-const HEARS_ONLY_CHANGE = `{
-  let field = document.activeElement;
-  while (field.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
-  const { change, input, keyup } = getEventListeners(field);
-  Boolean(change && !input && !keyup);
-}`;
 
 export interface FillOptions {
   /** Nothing follows that may rightly change the value, so it is checked again once the page settles. */
@@ -151,11 +147,10 @@ async function endFill({ task }: Page, document: PageDocument, { id, element }: 
   );
 }
 
-/** Of the focused field. The answer comes while the text is on its way. */
-async function hearsOnlyChange({ cdp, frame }: PageDocument): Promise<boolean> {
-  const uniqueContextId = frame.context?.uniqueId;
-  const params = { expression: HEARS_ONLY_CHANGE, includeCommandLineAPI: true, silent: true, uniqueContextId };
-  return (await cdp.request('Runtime.evaluate', params).catch(ignore))?.result.value === true;
+/** The answer comes while the text is on its way. */
+async function hearsOnlyChange(document: PageDocument): Promise<boolean> {
+  const heard = (await eventsHeardAtFocus(document, 'own')) ?? [];
+  return heard.includes('change') && !heard.includes('input') && !heard.includes('keyup');
 }
 
 async function replaceSelection(

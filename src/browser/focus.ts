@@ -1,5 +1,7 @@
+import { ignore } from '../core/errors.ts';
 import { frameElement } from './discovery.ts';
 import type { PageDocument } from './document.ts';
+import { injectedFunction } from './page-scripts.ts';
 import type { Operation, Page } from './page.ts';
 
 /** Begins an action on the element that keys would go to, in whatever frame that is. */
@@ -24,4 +26,20 @@ export async function documentIn({ task }: Page, outer: PageDocument, id: number
     if ((await frameElement(outer, child, task)) === id) return child.ready(task);
   }
   return undefined;
+}
+
+/** The kinds of event that the page listens for on the focused element, or on it and all `around` it. */
+export async function eventsHeardAtFocus(
+  { cdp, frame }: PageDocument,
+  where: 'own' | 'around',
+): Promise<string[] | undefined> {
+  const params = {
+    expression: `(${await injectedFunction('focus-listeners.ts', 'listeners')})(${where === 'around'})`,
+    includeCommandLineAPI: true,
+    returnByValue: true,
+    silent: true,
+    uniqueContextId: frame.context?.uniqueId,
+  };
+  const heard: unknown = (await cdp.request('Runtime.evaluate', params).catch(ignore))?.result.value;
+  return Array.isArray(heard) ? heard : undefined;
 }

@@ -2,15 +2,15 @@
 import { GONE } from '../cdp/errors.ts';
 import { ignoring, PagehandError } from '../core/errors.ts';
 import { beforeBlanks } from '../core/blanks.ts';
-import { type TextPlan, type Typed } from '../core/field-api.ts';
+import { type TextPlan, type Typed, type Typing } from '../core/field-api.ts';
 import type { Locator } from '../core/page-api.ts';
 import { rememberPassword } from '../core/secrets.ts';
-import { FOCUSED, type Target } from '../core/target.ts';
+import type { Target } from '../core/target.ts';
 import { MASK, plural } from '../core/text.ts';
 import type { PageDocument } from './document.ts';
 import { elementText } from './element.ts';
 import { becameTags, mismatch, ONE_TIME_CODE, type Filled } from './fill.ts';
-import { onFocused } from './focus.ts';
+import { eventsHeardAtFocus, onFocused } from './focus.ts';
 import { charactersOf } from './keyboard.ts';
 import type { Page } from './page.ts';
 import { holds, tagsOf, withoutMarkup } from './read-back.ts';
@@ -23,6 +23,8 @@ const CODE = /^[\d\s\p{P}]+$/u;
 const PLAIN = /^[ -~]*$/;
 const ISO_DATE = /^\d{4}-\d\d(-\d\d(T[\d:]+)?)?$/;
 const MOVES_FOCUS = /[\n\r\t]/;
+const KEY_EVENT = /^(key(down|press|up)|beforeinput|input)$/;
+const FIND_FIELD = 'pagehand snapshot -i, to find the textbox';
 /** The page is asked how they fared after so many. */
 const MOST_AT_ONCE = 40;
 /** A busy frame must not hold up the keys. */
@@ -40,26 +42,9 @@ export async function type(page: Page, target: Target | undefined, text: string)
   const { document, field } = await (target ? page.actOnField(target, begin) : onFocused(page, begin));
   const { element, id, secret, kind, before } = field;
   const name = elementText(element);
-  if (!kind && /^(body|html)\b/.test(element.role)) {
-    throw new PagehandError(
-      'not-editable',
-      `${target?.typed ?? FOCUSED.typed} is not a field`,
-      'name the field: pagehand type <target> <text>; for shortcuts use pagehand press',
-    );
-  }
   if (secret) rememberPassword(`${before}${text}`);
+  if (!kind) return sendToOther(page, document, field, text);
   const filled: Filled = { element, secret };
-  if (!kind) {
-    await tab.keyboard.type(text, task);
-    if (field.steered && !MOVES_FOCUS.test(text)) {
-      onceSettled(page, document, id, ({ value }) => {
-        filled.value = value;
-        if (value === undefined || !ISO_DATE.test(text) || value === text) return;
-        throw mismatch(`${name} takes keys in the order that it shows`, value, `pagehand fill ${element.ref} ${text}`);
-      });
-    }
-    return filled;
-  }
 
   if (!plan.code && !MOVES_FOCUS.test(text)) await guardOtherFrames(page, document);
   const requested = watchRequests(page);
@@ -101,6 +86,24 @@ export async function type(page: Page, target: Target | undefined, text: string)
       if (!filled.boxes) filled.value = shown(now);
     } else if (await becameTags(page, document, `${before}${text}`, now ?? value)) filled.value = shown(now ?? value);
     else throw mismatch(`${name} did not take all of the text`, shown(filled.boxes ? value : (now ?? value)));
+  });
+  return filled;
+}
+
+/** Keys for what holds no text: a date or a list that they steer, or a grid, a terminal or a game that listens for them. */
+async function sendToOther(page: Page, document: PageDocument, field: Typing, text: string): Promise<Filled> {
+  const { element, id, secret, steered, opaque } = field;
+  const name = elementText(element);
+  const heard = steered || opaque ? undefined : await page.task.race(eventsHeardAtFocus(document, 'around'));
+  if (heard && !heard.some((type) => KEY_EVENT.test(type)))
+    throw new PagehandError('not-editable', `${name} is not a field, and nothing listens for keys there`, FIND_FIELD);
+  const filled: Filled = { element, secret, onlyKeys: !steered || undefined };
+  await page.tab.keyboard.type(text, page.task);
+  if (!steered || MOVES_FOCUS.test(text)) return filled;
+  onceSettled(page, document, id, ({ value }) => {
+    filled.value = value;
+    if (value === undefined || !ISO_DATE.test(text) || value === text) return;
+    throw mismatch(`${name} takes keys in the order that it shows`, value, `pagehand fill ${element.ref} ${text}`);
   });
   return filled;
 }

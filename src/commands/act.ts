@@ -165,7 +165,9 @@ export const act = group({
       examples: ['e4 "new york"', 'hello'],
       run: ({ target, text }, { page }) => type(page, target, text),
       text: (field, { text }) =>
-        filledText('typed into', field.value === text && !field.boxes ? { ...field, value: undefined } : field),
+        field.onlyKeys
+          ? `sent the keys to ${elementText(field.element)}, which has no text to read back`
+          : filledText('typed into', field.value === text && !field.boxes ? { ...field, value: undefined } : field),
     }),
     press: command({
       summary: 'Press keys, one after another.',

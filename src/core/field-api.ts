@@ -54,6 +54,8 @@ export interface Typing extends Found {
   oneTime: boolean;
   /** It has a value that keys only steer, as a date or a list does. */
   steered: boolean;
+  /** It is a frame, or in a closed root, so the page's own world does not see what listens there. */
+  opaque: boolean;
 }
 
 export interface Typed {

@@ -14,12 +14,13 @@ import { found, label, mark, peek, quote } from './refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { isDisabled, isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
 import { expectText, lineOf, releaseText, resumeText } from './text-guard.ts';
-import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn } from './tree.ts';
+import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
 import { arm, settle } from './watch.ts';
 import { work } from './work.ts';
 
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
+const PRESSED_BY_KEYS = /^(button|link|tab)$/;
 const PICKER_FORMS: Record<string, string> = {
   date: '2024-12-31',
   time: '23:59',
@@ -98,6 +99,7 @@ export const editing: Implementation<EditingApi> = {
   beginTyping(locator, plan) {
     const element = fieldOf(locate(locator));
     const kind = isTextField(element) ? 'text' : isEditorRoot(element) ? 'editor' : undefined;
+    if (!kind) refuseStrayKeys(element, locator.by === 'focus');
     if (locator.by !== 'focus') requireUsable(element);
     requireWritable(element);
     arm(element, true);
@@ -121,6 +123,7 @@ export const editing: Implementation<EditingApi> = {
       partlyDrawn,
       oneTime: takesOneTimeCode(element),
       steered: kindOf(element) === 'picker' || element instanceof HTMLSelectElement,
+      opaque: isFrame(element) || closest(element, (each) => shadowOf(each)?.mode === 'closed') !== undefined,
     };
   },
 
@@ -221,6 +224,21 @@ function notAField(element: Element): never {
     fail('not-editable', `${label(element)} moves by keys`, `pagehand focus ${mark(element)}, then press ArrowRight`);
   if (element.getAttribute('contenteditable') === 'false') failForNow('readonly', `${label(element)} is read-only`);
   return fail('not-editable', `${label(element)} is not a field`, 'pagehand snapshot -i, to find the textbox');
+}
+
+/** A space or an Enter in the text would press a button, and the keys would be shortcuts to the page as a whole. */
+function refuseStrayKeys(element: Element, byFocus: boolean): void {
+  const isPage = element === document.body || element === document.documentElement;
+  const role = roleOf(element);
+  if (!isPage && !PRESSED_BY_KEYS.test(role) && !TOGGLE_ROLES.has(role)) return;
+  // Keys find an item of an open menu by its first letters.
+  if (role.startsWith('menuitem') || (role === 'button' && element.ariaHasPopup === 'listbox')) return;
+  const what = isPage ? 'the page as a whole' : label(element);
+  fail(
+    'not-editable',
+    byFocus ? `the focus is on ${what}, which is not a field` : `${what} is not a field`,
+    'name the field: pagehand type <target> <text>; for shortcuts use pagehand press',
+  );
 }
 
 function requireWritable(element: Element): void {
