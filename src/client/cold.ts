@@ -80,7 +80,7 @@ export async function startDaemon(
   const wanted = understood.settings.session ?? 'default';
   if (wanted !== session) return { elsewhere: wanted };
   const scope = 'command' in understood ? understood.command.scope : undefined;
-  const late = scope === 'daemon' ? await linkOnceListening(sessionPaths(homeDir(caller), session)) : undefined;
+  const late = scope === 'daemon' ? await linkToLive(sessionPaths(homeDir(caller), session)) : undefined;
   if (scope === 'none' || scope === 'daemon') return late ?? runLocally(argv, caller, handlers);
   try {
     return await spawnAndConnect(session, caller, early);
@@ -89,14 +89,19 @@ export async function startDaemon(
   }
 }
 
-async function linkOnceListening(paths: SessionPaths): Promise<DaemonLink | undefined> {
-  const deadline = performance.now() + LISTEN_WITHIN;
-  while (liveRecord(paths) && performance.now() < deadline) {
+/** Tries the socket for as long as `mayListen` holds. */
+async function linkWhile(paths: SessionPaths, mayListen: () => boolean): Promise<DaemonLink | undefined> {
+  while (mayListen()) {
     const link = await DaemonLink.open(paths);
     if (link) return link;
     await Bun.sleep(POLL_EVERY);
   }
   return undefined;
+}
+
+function linkToLive(paths: SessionPaths): Promise<DaemonLink | undefined> {
+  const deadline = performance.now() + LISTEN_WITHIN;
+  return linkWhile(paths, () => liveRecord(paths) !== undefined && performance.now() < deadline);
 }
 
 /** The settings of an `open <url>` that is plainly right, which need not wait for the catalog to load. */
@@ -119,13 +124,13 @@ async function spawnAndConnect(session: string, caller: Caller, early: Settings 
   for (;;) {
     const daemon = spawnDaemon(paths, session, { ...caller.env, PAGEHAND_LAUNCH: early && JSON.stringify(early) });
     let retryAt = Infinity;
-    while (performance.now() < retryAt) {
-      await task.sleep(POLL_EVERY);
-      const link = await DaemonLink.open(paths);
-      if (link) return link;
+    const link = await linkWhile(paths, () => {
+      task.signal.throwIfAborted();
       if (daemon.exitCode === 0) retryAt = Math.min(retryAt, performance.now() + RESPAWN_AFTER);
       else if (daemon.exitCode !== null || daemon.signalCode) throw whyStopped(paths);
-    }
+      return performance.now() < retryAt;
+    });
+    if (link) return link;
   }
 }
 

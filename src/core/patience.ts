@@ -1,4 +1,5 @@
 /** How long a client bears with a daemon that says nothing at all. Loaded only once one has been silent. */
+import { parseArgs } from 'node:util';
 import { parseDuration } from './duration.ts';
 import type { Caller } from './wire.ts';
 
@@ -10,17 +11,18 @@ const SHORT_WORDS = /^(status|close|stop|session|doctor|help|--help|--version)$/
 const LEEWAY = 1000;
 
 export function patienceFor(argv: string[], { env }: Caller): number {
-  let timeout = env.PAGEHAND_TIMEOUT;
-  let command: string | undefined;
-  const words = argv.values();
-  for (const word of words) {
-    if (word === '--') break;
-    if (word === '--timeout') timeout = words.next().value;
-    else if (word.startsWith('--timeout=')) timeout = word.slice('--timeout='.length);
-    else if (word === '--session') words.next();
-    else if (!word.startsWith('-') || SHORT_WORDS.test(word)) command ??= word;
-  }
-  const given = durationOf(timeout);
+  const text = { type: 'string' } as const;
+  const { values, tokens } = parseArgs({
+    args: argv,
+    options: { timeout: text, session: text },
+    strict: false,
+    tokens: true,
+  });
+  const words = tokens.map((token) =>
+    'rawName' in token ? token.rawName : token.kind === 'positional' ? token.value : '',
+  );
+  const command = words.find((word) => /^[^-]/.test(word) || SHORT_WORDS.test(word));
+  const given = durationOf(typeof values.timeout === 'string' ? values.timeout : env.PAGEHAND_TIMEOUT);
   return SHORT_WORDS.test(command ?? '') ? Math.min(SHORT, (given ?? SHORT) + LEEWAY) : (given ?? USUAL) + LEEWAY;
 }
 
