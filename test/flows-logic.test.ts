@@ -9,7 +9,7 @@ import type { Exchange, Value } from '../src/flows/flow.ts';
 import { Journal, type Entry } from '../src/flows/journal.ts';
 import { rebased } from '../src/flows/play.ts';
 import { literal, patternSource, regExp } from '../src/flows/playwright/code.ts';
-import { changesPage } from '../src/flows/replayable.ts';
+import { changesPage } from '../src/flows/script-effects.ts';
 import { Variables } from '../src/flows/variables.ts';
 
 const SEEDED = { seed: 7, numRuns: 300 };
@@ -164,6 +164,9 @@ test('text in an exported test stays text', () => {
 test('a script that changes the page is told from one that reads it', () => {
   const changing = ['el.value = 3', 'fetch("/x")', 'localStorage.setItem("a", 1)', 'window.count++', 'el.click()'];
   const reading = ['document.title', 'a.b === 1', '[...document.links].map((a) => a.href)', 'const n = 1; n >= 1'];
+  changing.push('app.addTodo("Tea")', 'store?.dispatch?.({})', 'count = 3', 'location.replace("/")', 'items.push(1)');
+  reading.push('document.querySelector("li:not(.a)").textContent.trim()', 'JSON.stringify(Object.keys(el.dataset))');
+  reading.push('let n = 0; for (const a of all) { n += Number(a.getAttribute("n")) } n', '"a.b = c()"');
   expect([...changing, ...reading].filter(changesPage)).toEqual(changing);
 });
 

@@ -10,14 +10,8 @@ import { namesFile } from '../core/stored-names.ts';
 import { refIn } from '../core/target.ts';
 import type { Caller } from '../core/wire.ts';
 import { Journal, type Word } from '../flows/journal.ts';
-import {
-  changesPage,
-  isNarrowedByTab,
-  isReplayable,
-  loadsInPassing,
-  opensTab,
-  STEP_FLAGS,
-} from '../flows/replayable.ts';
+import { isNarrowedByTab, isReplayable, loadsInPassing, opensTab, STEP_FLAGS } from '../flows/replayable.ts';
+import { changesPage } from '../flows/script-effects.ts';
 import type { Around, Invocation, Outcome } from './define.ts';
 import { signatureOf } from './signature.ts';
 

@@ -39,12 +39,3 @@ export function opensTab(command: string): boolean {
 export function loadsInPassing(command: string): boolean {
   return /^(perf|audit|trace start)$/.test(command);
 }
-
-const ASSIGNMENT = /(\.[\w$]+|\])\s*([-+*/|&?]{0,2}=(?![=>])|\+\+|--)|\blocation\s*=(?!=)/;
-const CHANGING_CALL =
-  /\b(fetch|send(Beacon)?|click|focus|blur|(requestS|s)ubmit|reset|reload|assign|(push|replace)State|dispatch(Event)?|postMessage|(set|remove)(Item|Attribute|Child)?|clear|append(Child)?|prepend|insert\w+|scroll(To|By|IntoView)?|setTimeout)\s*\(/;
-
-/** No one can tell for certain. A script that neither assigns to a property nor calls a known mutator is taken to read. */
-export function changesPage(script: string): boolean {
-  return ASSIGNMENT.test(script) || CHANGING_CALL.test(script);
-}
