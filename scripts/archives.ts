@@ -20,7 +20,6 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const out = resolve(values.out);
-const gzip = values.fast ? 'gzip -1' : 'gzip';
 const unknown = positionals.find((name) => !Object.hasOwn(PLATFORMS, name));
 if (unknown) throw new Error(`there is no platform "${unknown}"; there are: ${Object.keys(PLATFORMS).join(', ')}`);
 
@@ -42,8 +41,10 @@ try {
     if ([...new Bun.Glob('node_modules/@oven/*/bin/bun{,.exe}').scanSync(folder)].length !== 1)
       throw new Error(`npm installed no Bun for ${name}`);
     const file = `pagehand-${VERSION}-${name}.tar.gz`;
-    await Bun.$`tar -cf ${join(out, file)} --use-compress-program ${gzip} ${'--exclude=*.map'} -C ${stage} pagehand`;
-    const sum = Bun.SHA256.hash(await Bun.file(join(out, file)).bytes(), 'hex');
+    const tar = await Bun.$`tar -cf - ${'--exclude=*.map'} -C ${stage} pagehand`.bytes();
+    const archive = Bun.gzipSync(tar, { library: 'libdeflate', level: values.fast ? 1 : 6 });
+    await Bun.write(join(out, file), archive);
+    const sum = Bun.SHA256.hash(archive, 'hex');
     await Bun.write(join(out, `${file}.sha256`), `${sum}  ${file}\n`);
     console.log(join(out, file));
   }

@@ -45,6 +45,8 @@ test("a replay leaves the session's tabs and journal as they were", async () => 
 
 describe('a planted regression', () => {
   const PLANTED: [fault: string, step: number, text: string][] = [
+    // First, so that the others run while it waits for its element.
+    ['element', 3, 'failed: not-found: nothing matches button "Add"'],
     ['added', 3, 'request added: POST /api/track 200'],
     ['lost', 1, 'request removed: GET /api/tags'],
     ['refetch', 4, 'request removed: GET /api/notes'],
@@ -61,7 +63,6 @@ describe('a planted regression', () => {
     ['exception', 3, "new error: TypeError: Cannot read properties of null (reading 'title')"],
     ['logged', 3, 'new error: Saving went wrong'],
     ['asset', 1, 'request added: GET /logo.png 404'],
-    ['element', 3, 'failed: not-found: nothing matches button "Add"'],
     ['address', 4, 'ends at /trash/{trashId}?at=*, was /deleted/{deletedId}?at=*'],
   ];
   let result: any;

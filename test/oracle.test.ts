@@ -37,7 +37,7 @@ test.each(
 )('at least 99%% of the controls of %s have their role and name', async (_, url) => {
   await ok('open', url);
   await ok('wait', 'load');
-  const { nodes } = (await json('cdp', 'Accessibility.getFullAXTree')).data;
+  const { nodes } = (await json('cdp', 'Accessibility.getFullAXTree', '--reveal')).data;
   const ours = Object.values((await json('snapshot', '-i')).refs).map(({ role, name }) => ({ role, name: tidy(name) }));
   const theirs = nodes
     .filter(({ ignored, role }) => !ignored && CONTROL.test(role?.value))
