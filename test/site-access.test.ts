@@ -141,3 +141,20 @@ test('an untrusted certificate is refused until errors are ignored, and again af
   await fails('navigation-failed', 'open', `${url}again`);
   await ok('close');
 });
+
+test('disabling a domain through cdp ends neither the headers nor the reports', async () => {
+  await ok('open', site.page(`<button onclick="fetch('/echo')">Go</button>`));
+  await ok('set', 'headers', '{"X-Team":"qa"}');
+  expect((await run('cdp', 'Network.disable')).stderr).toContain('Network stays enabled');
+  await ok('batch', 'cdp Runtime.disable', 'cdp Page.disable', 'cdp Fetch.disable');
+  expect(await ok('click', 'button')).toContain('GET /echo 200');
+  expect(teams(site).at(-1)).toBe('qa');
+});
+
+test('turning credentials off says when Chrome goes on using them', async () => {
+  const challenge = { status: 401, headers: { 'www-authenticate': 'Digest realm="staff", nonce="1", qop="auth"' } };
+  const url = api.route('/digest', ({ headers }) => (headers.has('authorization') ? html('in') : html('', challenge)));
+  await ok('credentials', 'ada', 'secret', '--origin', api.origin);
+  expect(await ok('open', url)).toStartWith('200');
+  expect((await run('credentials', 'off')).stderr).toContain(`credentials that worked on ${api.origin}`);
+});

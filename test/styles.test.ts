@@ -177,3 +177,10 @@ describe('why', () => {
     );
   });
 });
+
+test('styles says when an animation overrides the winning rule', async () => {
+  const css = 'p { opacity: 0.9; animation: dim 99s forwards } @keyframes dim { to { opacity: 0.1 } }';
+  await ok('open', site.page(`<style>${css}</style><p>Fading</p><b>Still</b>`));
+  expect((await json('styles', 'p')).notes).toEqual(['an animation now overrides the rules for opacity']);
+  expect((await json('styles', 'b')).notes ?? []).toEqual([]);
+});

@@ -4,13 +4,35 @@ import type { Method } from '../cdp/session.ts';
 import { hasCode } from '../core/errors.ts';
 import { isSecretName, maskBody, maskHeaders, maskJson } from '../core/secrets.ts';
 import { MASK } from '../core/text.ts';
+import type { FeatureHost } from './feature.ts';
+import { Interceptor } from './intercept/interceptor.ts';
 
 /** A page has these domains too, and refuses most of them. */
 const FOR_THE_BROWSER = /^(Target\.(?!getTargetInfo$)|SystemInfo\.|Storage\.(get|set|clear)Cookies$)/;
 /** A stopped page still answers the calls that would free it, and those that its browser handles. */
 const STOPPED_PAGE_WITHIN = 1000;
+/** Without these domains Pagehand would go blind, and report that an action caused nothing. */
+const BLINDING = /^(Page|Runtime|Network|Log|Audits|Inspector|DOMStorage)\.disable$/;
 
-export async function callProtocol(page: Page, name: string, params: object): Promise<unknown> {
+interface Calling {
+  page: Page;
+  session: FeatureHost;
+  note(text: string): void;
+}
+
+export async function callProtocol(name: string, params: object, context: Calling): Promise<unknown> {
+  const { page, session } = context;
+  const [, needed] = BLINDING.exec(name) ?? [];
+  if (needed) {
+    context.note(`the call was not sent: ${needed} stays enabled, since Pagehand relies on it`);
+    return {};
+  }
+  const result = await send(page, name, params);
+  if (name === 'Fetch.disable') await session.use(Interceptor).restore(page.frame.cdp, page.task);
+  return result;
+}
+
+async function send(page: Page, name: string, params: object): Promise<unknown> {
   const { tab, task } = page;
   const [method, given] = [name as Method, params as never];
   const onBrowser = (): Promise<unknown> => tab.browser.root.send(method, given, task);

@@ -91,6 +91,9 @@ async function assign<K extends keyof Access>(
     else for (const each of maps) void (origin ? each.delete(origin) : each.clear());
   };
   await access.change(edit, context.task);
+  const stuck = kind === 'credentials' ? [...access.stuck.get(placeOf(context))] : [];
+  if (stuck.length > 0)
+    context.note(`until restart, Chrome keeps the Digest or NTLM credentials that worked on ${stuck.join(', ')}`);
   return { [kind]: accessInfo(context)[kind] } as Pick<AccessInfo, K>;
 }
 

@@ -37,6 +37,14 @@ async function apply(
 ): Promise<EmulationState> {
   const emulation = context.session.use(Emulation);
   const tab = 'permissions' in changes ? undefined : await soleTab(thisTab, context);
+  if (tab && (changes.timezone ?? changes.locale) && context.browser.tabs.length > 1)
+    context.note(`Chrome keeps this per process, so ${tab.id} shares it with its popups or its opener`);
+  if (
+    'ignoreHttpsErrors' in changes &&
+    !changes.ignoreHttpsErrors &&
+    emulation.stateOf(placeOf(context)).ignoreHttpsErrors
+  )
+    context.note('connections that were opened meanwhile stay usable until they close, or until restart');
   await (tab
     ? emulation.changeOwn(changes, tab, context.task)
     : emulation.change(changes, placeOf(context), context.task));

@@ -81,10 +81,10 @@ export const overview = {
     positional: ['method', 'params'],
     usage: '<method> [json]',
     examples: ['Browser.getVersion', `Runtime.evaluate '{"expression":"1+1"}'`],
-    async run({ method, params = {} }, { page, settings }) {
+    async run({ method, params = {} }, context) {
       const { callProtocol, maskResult } = await import('../../devtools/protocol-call.ts');
-      const result = await callProtocol(page, method, params);
-      return settings.reveal ? result : maskResult(result);
+      const result = await callProtocol(method, params, context);
+      return context.settings.reveal ? result : maskResult(result);
     },
   }),
   events: command({

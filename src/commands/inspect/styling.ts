@@ -52,6 +52,7 @@ export const styling = {
         Styles.of(document, locator, session.use(SourceMaps), task),
       );
       const all = await styles.rules();
+      if (styles.animated.length > 0) note(`an animation now overrides the rules for ${styles.animated.join(', ')}`);
       if (all.length > offset + limit) note(`${plural(all.length - offset - limit, 'more rule')} left`);
       return { element: styles.element, rules: all.slice(offset, offset + limit), total: all.length };
     },

@@ -26,6 +26,8 @@ export interface Access {
 
 /** Extra headers and HTTP credentials. Each request, and each hop of a redirect, gets only those of its own origin. */
 export class SiteAccess implements Stage {
+  /** The origins that have had Digest or NTLM credentials. Chrome goes on using those, and no header can overrule them. */
+  readonly stuck: PerScope<Set<string>>;
   readonly #access: PerScope<Access>;
   /** Chrome goes on sending Basic credentials that once worked, and cannot be told to forget them. */
   readonly #remembered: PerScope<Map<string, Credentials>>;
@@ -33,6 +35,7 @@ export class SiteAccess implements Stage {
   constructor(private readonly host: FeatureHost) {
     this.#access = new PerScope(host, () => ({ headers: new Map(), credentials: new Map() }));
     this.#remembered = new PerScope(host, () => new Map());
+    this.stuck = new PerScope(host, () => new Set());
     host.use(Interceptor).add('header', this);
   }
 
@@ -86,6 +89,7 @@ export class SiteAccess implements Stage {
     const { origin } = new URL(request.url);
     const credentials = this.#credentialsFor(origin, source);
     if (credentials && authChallenge.scheme === 'basic') this.#remembered.get(source).set(origin, credentials);
+    else if (credentials) this.stuck.get(source).add(origin);
     return credentials;
   }
 

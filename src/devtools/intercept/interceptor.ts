@@ -99,6 +99,12 @@ export class Interceptor {
     ]);
   }
 
+  /** For after the user has disabled the domain, which would silently end every mock and header. */
+  async restore(cdp: CdpSession, task: Task): Promise<void> {
+    const { fetch } = this.#configured.get(cdp) ?? {};
+    if (fetch) await cdp.send('Fetch.enable', fetch, task);
+  }
+
   /** All that needs refreshing before there is any target. */
   refreshBrowser(): Promise<unknown> {
     return this.#configure({ cdp: this.host.browser.root });

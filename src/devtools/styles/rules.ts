@@ -2,6 +2,7 @@
 import type { PageDocument } from '../../browser/document.ts';
 import { shortUrl } from '../../browser/navigation.ts';
 import type { Protocol } from '../../cdp/session.ts';
+import { ignoring } from '../../core/errors.ts';
 import type { ElementInfo, Locator } from '../../core/page-api.ts';
 import type { Task } from '../../core/task.ts';
 import { oneLine } from '../../core/text.ts';
@@ -37,6 +38,8 @@ type Sheets = Map<string, Protocol.CSS.CSSStyleSheetHeader>;
 export class Styles {
   private constructor(
     readonly element: ElementInfo,
+    /** The properties that an animation or a transition now sets, whatever the rules say. */
+    readonly animated: string[],
     private readonly applied: Applied[],
     private readonly ancestors: string[],
     private readonly sourceOf: (applied: Applied, range?: Protocol.CSS.SourceRange) => Promise<string | undefined>,
@@ -50,15 +53,21 @@ export class Styles {
     pseudo?: string,
   ): Promise<Styles> {
     const { id, element, ancestors, ...flow } = await document.call('styleContext', [locator], task);
-    const { matched, sheets } = await matchedStyles(document, id, task);
+    const { matched, animated, sheets } = await matchedStyles(document, id, task);
     const ofPseudo = matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches;
     const rules = pseudo ? { matchedCSSRules: ofPseudo } : matched;
     const expansions = await document.call('longhands', [propertiesIn(rules)], task);
-    return new Styles(element, cascade(rules, longhandsFrom(expansions, flow)), ancestors, async (applied, range) => {
-      if (!applied.rule || isDefault(applied)) return undefined;
-      const sheet = sheets.get(applied.rule.styleSheetId ?? '');
-      return sheet ? placeIn(sheet, range, document, maps, task) : 'a stylesheet of an extension';
-    });
+    return new Styles(
+      element,
+      animated,
+      cascade(rules, longhandsFrom(expansions, flow)),
+      ancestors,
+      async (applied, range) => {
+        if (!applied.rule || isDefault(applied)) return undefined;
+        const sheet = sheets.get(applied.rule.styleSheetId ?? '');
+        return sheet ? placeIn(sheet, range, document, maps, task) : 'a stylesheet of an extension';
+      },
+    );
   }
 
   /** Strongest first. Of what is inherited or is the browser's default, only what has an effect. */
@@ -122,7 +131,14 @@ async function matchedStyles(document: PageDocument, id: number, task: Task) {
       frame.tab.send(cdp, 'DOM.requestNode', { objectId: element.objectId }, task),
       frame.tab.send(cdp, 'CSS.enable', {}, task),
     ]);
-    return { matched: await frame.tab.send(cdp, 'CSS.getMatchedStylesForNode', { nodeId }, task), sheets };
+    const [matched, moving] = await Promise.all([
+      frame.tab.send(cdp, 'CSS.getMatchedStylesForNode', { nodeId }, task),
+      // Older browsers lack it.
+      frame.tab.send(cdp, 'CSS.getAnimatedStylesForNode', { nodeId }, task).catch(ignoring('unsupported')),
+    ]);
+    const styles = [moving?.transitionsStyle, ...(moving?.animationStyles ?? []).map(({ style }) => style)];
+    const animated = new Set(styles.flatMap((style) => style?.cssProperties ?? []).map(({ name }) => name));
+    return { matched, animated: [...animated], sheets };
   } finally {
     cdp.post('CSS.disable', {});
     // Lets go of the nodes, whose every change the browser would otherwise report.
