@@ -38,7 +38,7 @@ export async function runLine(line: string, caller: Caller, run: (argv: string[]
   }
 }
 
-export interface StepFailure {
+interface StepFailure {
   /** From 1. */
   step: number;
   reply: Reply;

@@ -137,7 +137,7 @@ export interface Outcome {
 }
 
 /** What `--debug` adds to an action's envelope. */
-export interface ActionDebug {
+interface ActionDebug {
   /** `status` is absent while there is no response. */
   new_requests: { id: string; url: string; method: string; status?: number }[];
   url_changed: boolean;

@@ -3,7 +3,7 @@ import { SiteAccess } from '../devtools/emulation/site-access.ts';
 import { without } from '../devtools/emulation/state.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
-import { accessCommands, accessInfo, accessLines } from './emulate/access.ts';
+import { accessCommands, accessInfo, accessLines, noteStuckCredentials } from './emulate/access.ts';
 import { aimedTab, placeOf, placesReached, soleTab, thisTabFlag } from './emulate/aim.ts';
 import { SETTING_KEYS, settingLines } from './emulate/describe.ts';
 import { settingCommands } from './emulate/settings.ts';
@@ -51,6 +51,7 @@ export const emulate = group({
             : emulation.change(off, placeOf(context), task),
           keepHeaders || access.change(clear, task),
         ]);
+        if (!tab && !keepHeaders) noteStuckCredentials(context);
         return { reset: true, tab: tab?.id };
       },
       text: ({ tab }, { keepHeaders }) =>

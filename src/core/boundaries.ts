@@ -1,6 +1,6 @@
 import type { Settings } from './flags.ts';
 
-export interface Boundaries {
+interface Boundaries {
   nonce: string;
   wrap(text: string): string;
 }

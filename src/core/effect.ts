@@ -17,4 +17,4 @@ export const EFFECT_KINDS = [
   'download',
   'pending',
 ] as const;
-export type EffectKind = (typeof EFFECT_KINDS)[number];
+type EffectKind = (typeof EFFECT_KINDS)[number];

@@ -57,7 +57,7 @@ export function mergeFields(all: (Fields | undefined)[]): Fields | undefined {
   );
 }
 
-export interface FieldChange {
+interface FieldChange {
   /** `orders[].qty`, or empty for the body as a whole. */
   field: string;
   was?: string;

@@ -7,7 +7,7 @@ export interface Variable {
 }
 
 /** A path relative to the flow's file. */
-export interface FilePath {
+interface FilePath {
   file: string;
 }
 

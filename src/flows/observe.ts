@@ -22,7 +22,7 @@ export interface Span {
   step?: number;
 }
 
-export interface Observer {
+interface Observer {
   trail: Trail;
   session: FeatureHost;
   addresses: Addresses;

@@ -14,7 +14,7 @@ export interface Move {
   play(stage: Stage): Promise<Tab | undefined>;
 }
 
-export interface Casting {
+interface Casting {
   env: Environment;
   /** Where the flow's file is. */
   folder: string;

@@ -9,7 +9,7 @@ import { isSetting, opensTab } from './replayable.ts';
 import { draftSteps, finishDescriptions, type Drafted } from './steps.ts';
 import { Variables } from './variables.ts';
 
-export interface Doubt {
+interface Doubt {
   step: number;
   text: string;
 }

@@ -37,7 +37,7 @@ export interface Replayed extends FlowResult {
   observed?: Observation;
 }
 
-export interface ReplayOptions {
+interface ReplayOptions {
   pictures: boolean;
   /** Runs in the first tab before the first step. */
   prepare(tab: Tab): Promise<void>;

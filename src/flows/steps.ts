@@ -20,7 +20,7 @@ export interface Drafted {
   doubts: string[];
 }
 
-export interface Drafting {
+interface Drafting {
   variables: Variables;
   /** Where the flow's file is. */
   folder: string;

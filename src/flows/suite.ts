@@ -18,7 +18,7 @@ import { Stage, type Invoke } from './stage.ts';
 /** Each step has a deadline of its own, so this one only backs those up. */
 const STEP_WITHIN = 15 * 60_000;
 
-export interface SuiteOptions {
+interface SuiteOptions {
   update?: boolean;
   baseUrl?: string;
   state?: string;
@@ -27,7 +27,7 @@ export interface SuiteOptions {
   html?: string;
 }
 
-export interface SuiteContext {
+interface SuiteContext {
   session: FeatureHost;
   task: Task;
   caller: Caller;

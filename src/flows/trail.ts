@@ -21,7 +21,7 @@ const TELLING_TYPE = /^(Document|Fetch|XHR|Ping|EventSource|WebSocket)$/;
 const PAGES_OWN_ERROR = /^(exception|error|assert)$/;
 const BROWSERS_OWN = /^(?!https?:|wss?:)|\/favicon\.ico$/;
 
-export interface SeenError {
+interface SeenError {
   /** By `performance.now()`. */
   at: number;
   text: string;

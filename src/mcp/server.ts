@@ -12,7 +12,7 @@ import { IDENTITY } from './identity.ts';
 import { Roots } from './roots.ts';
 import { listed, toolsFor } from './tools.ts';
 
-export type McpWay = Pick<Way<'mcp'>, 'switches' | 'settings'>;
+type McpWay = Pick<Way<'mcp'>, 'switches' | 'settings'>;
 
 /** Disposing of the result ends the server's own session. */
 export function serve(transport: Transport, { switches, settings }: McpWay, inherited: Caller): AsyncDisposable {

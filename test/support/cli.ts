@@ -8,13 +8,13 @@ export const ROOT = resolve(import.meta.dir, '../..');
 export const BIN = process.env.TESTED_CLIENT ?? join(ROOT, 'bin/pagehand');
 export { LOOPBACK_ONLY };
 
-export interface Ran {
+interface Ran {
   exitCode: number;
   stdout: string;
   stderr: string;
 }
 
-export interface RunOptions {
+interface RunOptions {
   env?: Record<string, string | undefined>;
   cwd?: string;
   stdin?: string;

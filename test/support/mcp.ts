@@ -2,7 +2,7 @@ import { afterAll } from 'bun:test';
 import { Client, type ClientOptions } from '@modelcontextprotocol/client';
 import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/client/stdio';
 
-export interface ToolResult {
+interface ToolResult {
   content: { type: string; text?: string; data?: string; mimeType?: string }[];
   isError?: boolean;
 }

@@ -7,7 +7,7 @@ export const KEY = 'key-0123456789abcdef';
 /** Every list is served in pages of this size, whatever is asked for. */
 const PAGE = 2;
 
-export interface CloudSession {
+interface CloudSession {
   id: string;
   /** The create call's. */
   body: any;
@@ -154,7 +154,7 @@ const DIALECTS = {
 export type ProviderName = keyof typeof DIALECTS;
 export const PROVIDERS = Object.keys(DIALECTS) as ProviderName[];
 
-export interface ProviderHooks {
+interface ProviderHooks {
   /** Sees each authorised call as `METHOD /path`. It may answer in the service's place, before or after `serve`. */
   onCall?: (call: string, serve: () => Promise<Response>) => Response | Promise<Response>;
   /** Each session is a proxy to this browser, in place of a new Chromium. */

@@ -16,7 +16,7 @@ const RESERVED =
 const SCOPING =
   "They go to one origin: the one given, else the current page's, else the next one opened. off removes them for --origin, or for all.";
 
-export interface AccessInfo {
+interface AccessInfo {
   headers: Record<string, Record<string, string>>;
   credentials: Record<string, { username: string }>;
 }
@@ -74,6 +74,12 @@ function currentOrigin(context: Contexts['session']): string {
   return tab && !tab.closed && /^https?:/.test(tab.url) ? new URL(tab.url).origin : NEXT_ORIGIN;
 }
 
+export function noteStuckCredentials(context: Contexts['session']): void {
+  const origins = [...context.session.use(SiteAccess).stuck.get(placeOf(context))];
+  if (origins.length > 0)
+    context.note(`until restart, Chrome keeps the Digest or NTLM credentials that worked on ${origins.join(', ')}`);
+}
+
 /** Sets an origin's value, or with none removes it. Returns all of that kind that are then in force. */
 async function assign<K extends keyof Access>(
   kind: K,
@@ -91,9 +97,7 @@ async function assign<K extends keyof Access>(
     else for (const each of maps) void (origin ? each.delete(origin) : each.clear());
   };
   await access.change(edit, context.task);
-  const stuck = kind === 'credentials' ? [...access.stuck.get(placeOf(context))] : [];
-  if (stuck.length > 0)
-    context.note(`until restart, Chrome keeps the Digest or NTLM credentials that worked on ${stuck.join(', ')}`);
+  if (kind === 'credentials') noteStuckCredentials(context);
   return { [kind]: accessInfo(context)[kind] } as Pick<AccessInfo, K>;
 }
 

@@ -12,7 +12,7 @@ const FORMATS = [
 ];
 const BODILESS = new Set([204, 205, 304]);
 
-export interface Mock {
+interface Mock {
   status: number;
   headers: Protocol.Fetch.HeaderEntry[];
   body: Uint8Array;

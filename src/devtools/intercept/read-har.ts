@@ -31,7 +31,7 @@ const har = z.object({ log: z.object({ entries: z.array(entry) }) });
 type Entry = z.output<typeof entry>;
 type ReadBytes = (path: string) => Promise<Uint8Array>;
 
-export interface ReadHar {
+interface ReadHar {
   recording: Recording;
   /** How many responses had a body that the file does not hold. */
   withoutBody: number;

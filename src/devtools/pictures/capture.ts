@@ -14,7 +14,7 @@ export interface Picture {
   height: number;
 }
 
-export interface CaptureOptions {
+interface CaptureOptions {
   format?: Format;
   /** From 0 to 100, for JPEG and WebP. */
   quality?: number;

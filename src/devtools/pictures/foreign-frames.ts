@@ -14,7 +14,7 @@ import type { Stage } from './stage.ts';
 const MOST_FRAMES = 20;
 const DRAWN_WITHIN = 1000;
 
-export interface ForeignFrame {
+interface ForeignFrame {
   frame: Frame;
   /** The id of its element in the main document. */
   holder: number;

@@ -15,7 +15,7 @@ export interface ScreenshotOptions {
   quality?: number;
 }
 
-export interface Screenshot extends Picture {
+interface Screenshot extends Picture {
   /** What was asked for and is not in the picture. */
   cut?: string;
   legend?: { ref: string; line: string }[];

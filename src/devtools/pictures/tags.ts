@@ -9,7 +9,7 @@ import type { Rect } from '../../core/page-api.ts';
 import type { Tag } from '../../core/picture-api.ts';
 import { holdersOf, type Area } from './area.ts';
 
-export interface Labelled {
+interface Labelled {
   ref: string;
   /** As a snapshot shows it, without the ref. */
   line: string;

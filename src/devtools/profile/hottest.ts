@@ -1,7 +1,7 @@
 import type { Protocol } from '../../cdp/session.ts';
 import { HOOK_URL, OWN_SCHEME } from '../../core/page-api.ts';
 
-export interface Hot {
+interface Hot {
   frame: Protocol.Runtime.CallFrame;
   /** In milliseconds: in the function and the built-ins that it called, and then in all that it called. */
   self: number;

@@ -15,7 +15,7 @@ const MOST_FUNCTIONS = 10;
 /** A profile that is this much shorter than the time that passed was begun again. */
 const RESTART_GAP = 100;
 
-export interface SavedProfile {
+interface SavedProfile {
   path: string;
   duration: number;
   functions: { name: string; self: number; total: number }[];

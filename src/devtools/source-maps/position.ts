@@ -27,7 +27,7 @@ export interface SourcePosition {
   thirdParty: boolean;
 }
 
-export interface StackFrame extends RawPosition {
+interface StackFrame extends RawPosition {
   /** This frame scheduled the ones above it, by this means: `setTimeout`, `await`. */
   async?: string;
 }

@@ -8,7 +8,7 @@ import type { Target } from '../../core/target.ts';
 import type { SourceMaps } from '../source-maps/source-maps.ts';
 import { Styles, type StyleRule } from './rules.ts';
 
-export interface Reason extends Pick<Hindrance, 'prevents' | 'cause'> {
+interface Reason extends Pick<Hindrance, 'prevents' | 'cause'> {
   rules: StyleRule[];
 }
 

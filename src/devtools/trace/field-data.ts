@@ -26,7 +26,7 @@ export type FieldData =
   | { scope: 'page' | 'origin'; device: 'phone' | 'desktop'; lcp?: number; fcp?: number; inp?: number; cls?: number }
   | { none: string };
 
-export interface FieldQuery {
+interface FieldQuery {
   url: string;
   /** Where the document came from, if that is known. */
   serverAddress?: string;

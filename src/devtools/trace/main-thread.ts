@@ -17,7 +17,7 @@ const CHANGES_LAYOUT = /^(InvalidateLayout|ScheduleStyleRecalculation)$/;
 
 const isPageCode = ({ url }: RawPosition): boolean => url !== '' && !url.startsWith(OWN_SCHEME);
 
-export interface LongTask {
+interface LongTask {
   node: Node;
   start: number;
   /** Without the cost of being watched. */

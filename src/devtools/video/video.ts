@@ -11,7 +11,7 @@ import { convert, Encoder, FRAMES_PER_SECOND, type VideoFormat } from './encoder
 const QUALITY = 80;
 const FINISH_WITHIN = 10_000;
 
-export interface SavedVideo {
+interface SavedVideo {
   path: string;
   /** In milliseconds. */
   duration: number;
