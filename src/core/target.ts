@@ -15,8 +15,6 @@ export type Target = ({ by: 'ref'; ref: string } | Query) & { typed: string };
 /** The attributes that `testid=` looks at. */
 export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
-export const FOCUSED: Target = { by: 'focus', typed: 'the focused element' };
-
 const DESCRIBED = 'described=';
 
 /** The word by which a flow hands a recorded element to a command. */
