@@ -15,6 +15,7 @@ export interface Snapshot {
 }
 
 const MOST_DECLARED = 300;
+const HIDDEN = /hidden, (focused, )?ref=e\d+\]/;
 const FRAME_LINE = /^( *)- iframe\b.*ref=(e\d+)\].*$/gm;
 
 export async function snapshot(page: Page, options: SnapshotOptions, within?: Target): Promise<Snapshot> {
@@ -46,19 +47,21 @@ async function outline(
   if (children.length === 0) return own;
 
   let { omitted } = own;
-  const shown = new Set([...own.text.matchAll(FRAME_LINE)].map(([, , ref]) => ref));
+  const shown = new Map([...own.text.matchAll(FRAME_LINE)].map(([line, , ref]) => [ref, line]));
   const inner = new Map<string | undefined, string>();
   await Promise.all(
     children.map(async (child) => {
       const ref = document.refs.get(document.frameElements.get(child.id) ?? 0);
       if (!shown.has(ref)) return;
       if (child.crashed) return void inner.set(ref, '(this frame has crashed; pagehand reload)');
+      // Of what cannot be seen, only the controls are listed.
+      const wanted = HIDDEN.test(shown.get(ref) ?? '') ? { ...options, interactive: true } : options;
       const nested = preparing
         .get(child)
-        ?.then((ready) => ready && outline(page, ready, options, undefined, true).catch(ignoring('crashed', ...GONE)));
+        ?.then((ready) => ready && outline(page, ready, wanted, undefined, true).catch(ignoring('crashed', ...GONE)));
       const result =
         nested && (await task.within(FRAME_WITHIN * (1 + child.children.length) + children.length * 50, nested));
-      omitted += result?.omitted ?? 0;
+      if (wanted === options) omitted += result?.omitted ?? 0;
       if (result) inner.set(ref, result.text);
     }),
   );

@@ -15,7 +15,9 @@ export const clickables = new WeakSet<Element>();
 
 /** The name that each control last went by. The outline names them all, so a namesake is found without naming any again. */
 const lastNames = new Map<Element, string>();
-let sweepAt = 2000;
+/** A control that has left keeps all of its row alive, so they are soon let go. */
+const FIRST_SWEEP = 50;
+let sweepAt = FIRST_SWEEP;
 
 /** Includes elements that have since been hidden or renamed. */
 export function lastNamed(name: string): Element[] {
@@ -32,7 +34,7 @@ export function controlName(element: Element, role: string): string {
   const name = visibleOrInferredName(element, role);
   if (lastNames.set(element, name).size > sweepAt) {
     for (const known of lastNames.keys()) if (!known.isConnected) lastNames.delete(known);
-    sweepAt = Math.max(2000, lastNames.size * 4);
+    sweepAt = Math.max(FIRST_SWEEP, lastNames.size * 1.25);
   }
   return name;
 }

@@ -24,6 +24,7 @@ export interface Layout {
 }
 
 export const CELL_BREAK = '\u2028';
+const DEEPEST_LEVEL = 20;
 const WORD = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
 
 export function linesOf(pieces: Piece[], owner: Box, layout: Layout): Line[] {
@@ -39,7 +40,7 @@ class Writer {
 
   flow(pieces: Piece[], owner: Box, depth: number): void {
     const run: Piece[] = [];
-    this.#gather(pieces, run, owner, depth);
+    this.#gather(inDrawnOrder(pieces), run, owner, depth);
     this.#endRun(run, owner, depth);
   }
 
@@ -89,6 +90,7 @@ class Writer {
     switch (box.kind) {
       case 'control':
       case 'frame':
+        if (box.role === 'treeitem') depth += levelsUnder(box);
         this.lines.push({ form: 'box', depth, owner: box, parts: [] });
         return box.role === 'listbox' ? this.flow(box.children, box, depth + 1) : this.#controlsIn(box, depth + 1);
       case 'image':
@@ -154,6 +156,20 @@ function unseenControls(box: Box): Box[] {
   return box.kind === 'control' || box.kind === 'frame' ? [box, ...inner] : inner;
 }
 
+/** A grid that recycles its rows places them by style, and says their order in an attribute. */
+function inDrawnOrder(pieces: Piece[]): Piece[] {
+  const first = typeof pieces[0] === 'string' ? pieces[1] : pieces[0];
+  if (typeof first !== 'object' || first.kind !== 'row' || !first.element.ariaRowIndex) return pieces;
+  const rows = pieces.filter((piece) => typeof piece !== 'string' || piece.trim());
+  const indexOf = (piece: Piece): number => (typeof piece === 'string' ? 0 : Number(piece.element.ariaRowIndex));
+  return rows.every(indexOf) ? rows.toSorted((a, b) => indexOf(a) - indexOf(b)) : pieces;
+}
+
+/** A long tree is one flat list, whose items only state their depth. */
+function levelsUnder({ element }: Box): number {
+  return Math.min(Math.max(Math.trunc(Number(element.ariaLevel)) - 1 || 0, 0), DEEPEST_LEVEL);
+}
+
 function isInline(box: Box): boolean {
   return box.kind === 'control'
     ? box.role === 'link' && !holdsControl(box)
@@ -181,6 +197,7 @@ function flatten(box: Box, parts: Piece[], cells: boolean, layout: Layout, gap =
       return false;
     const isCell = cells && (child.kind === 'cell' || /cell$|header$/.test(child.role));
     if (isCell) parts.push(CELL_BREAK);
+    const order = isCell && !child.subject && child.states?.find((state) => state.endsWith('scending'));
     if (child.kind === 'control' || child.kind === 'image') {
       if (child.subject || child.name) parts.push(child);
       if (child.role !== 'combobox' && holdsControl(child)) return false;
@@ -189,6 +206,7 @@ function flatten(box: Box, parts: Piece[], cells: boolean, layout: Layout, gap =
     if (child.block) parts.push(gap);
     if (child.subject) parts.push(child);
     if (!flatten(child, parts, cells && !isCell, layout, gap)) return false;
+    if (order) parts.push(` [${order}]`);
     if (child.block) parts.push(gap);
   }
   return true;

@@ -7,9 +7,10 @@ import { isLeaf } from './box.ts';
 import { generatedText } from './generated.ts';
 import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { isStruck, seamBetween, struck } from './seams.ts';
+import { Rare, rareStylesOf } from './sheets.ts';
 import { isSecret, valueOf } from './state.ts';
 import { attributeOf, builtIn, eachChild, hasAttribute, referenced } from './tree.ts';
-import { isRendered } from './visibility.ts';
+import { facesAway, isRendered } from './visibility.ts';
 
 interface Traversal {
   /** The element being named, which adds nothing to its own label. */
@@ -148,6 +149,8 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
   const hidden =
     display === 'none' || visibility !== 'visible' || (!pointedTo && attributeOf(element, 'aria-hidden') === 'true');
   if (hidden && !traversal.includeHidden) return '';
+  const mayTurn = traversal.drawn && display !== 'inline' && rareStylesOf(element) & Rare.concealed;
+  if (mayTurn && style.backfaceVisibility === 'hidden' && facesAway(element)) return '';
 
   const role = roleOf(element, tag);
   if (element !== traversal.subject && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {

@@ -10,6 +10,7 @@ import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
 import { keyOfRow } from './rows.ts';
 import { isAmount, isStruck, mayHaveSign, Seams, signOf, STRIKE, struck } from './seams.ts';
+import { Rare, rareStylesOf } from './sheets.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, childrenOf, DEEPEST, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
 import { isFolded, veilOf, type Veil } from './veils.ts';
@@ -82,7 +83,7 @@ export class Walk {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none' && tag !== 'area') return void this.#add('hidden', element, parent, false);
-    const visible = style.visibility === 'visible';
+    const visible = !(rareStylesOf(element) & Rare.invisible) || style.visibility === 'visible';
     if (!visible && !element.firstElementChild) return void this.#add('hidden', element, parent, false);
     const marked = hasAttributes.call(element) && matches(element, MARKED);
     if (marked && isShutAway(element, style)) return void this.#add('hidden', element, parent, false);
@@ -106,9 +107,10 @@ export class Walk {
   ): void {
     const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
     const role = marked || !PLAIN.has(tag) ? roles.roleOf(element, tag) : '';
+    const rare = rareStylesOf(element);
     const inCode = (this.#inCode || tag === 'code') && !block;
     const veil = inCode || NEVER_VEILED.test(tag) ? undefined : veilOf(element, style, block);
-    const strikes = isStruck(tag, style, inCode);
+    const strikes = (rare & Rare.struck) !== 0 && isStruck(tag, style, inCode);
     if (roles.CONTROL_ROLES.has(role)) {
       const box = this.#veil(this.#add('control', element, parent, block, role), veil);
       this.#control(box, element);
@@ -119,7 +121,7 @@ export class Walk {
       return this.#label(element as HTMLLabelElement, parent, block, veil);
     if (tag === 'pre' || tag === 'code') this.#inCode = true;
 
-    const pointer = style.cursor === 'pointer';
+    const pointer = (parent.pointer || (rare & Rare.pointer) !== 0) && style.cursor === 'pointer';
     const invitesClick = pointer && !parent.pointer;
     const mayBeClickable =
       (invitesClick || listeners.has(element) || (marked && matches(element, OPERABLE))) &&
@@ -151,7 +153,7 @@ export class Walk {
     box.pointer = pointer;
     box.struck ||= strikes;
     if (kind === 'frame' || kind === 'image') this.#embedded(box, tag);
-    else if (!block || style.contentVisibility !== 'hidden') this.#container(box, tag, style);
+    else if (!block || style.contentVisibility !== 'hidden') this.#container(box, tag, style, display);
     if (mayBeClickable && !box.subject) this.#clickable(box, invitesClick);
   }
 
@@ -161,7 +163,7 @@ export class Walk {
     return box;
   }
 
-  #container(box: Box, tag: string, style: CSSStyleDeclaration): void {
+  #container(box: Box, tag: string, style: CSSStyleDeclaration, display: string): void {
     const { element, role } = box;
     if (roles.STRUCTURE_ROLES.has(role) || roles.NAMED_ROLES.has(role) || roles.DIALOG_ROLES.has(role)) {
       box.name = nameOf(element, role);
@@ -170,12 +172,13 @@ export class Walk {
     }
     if (box.kind === 'row' || box.kind === 'cell') box.states = statesOf(element, 'a');
     this.#children(element, box, true);
-    if (!box.block || box.children.length === 0) return;
+    if (box.children.length === 0 || (!box.block && !display.startsWith('inline-'))) return;
 
     const { overflowY } = style;
     if (overflowY === 'visible' || tag === 'html' || tag === 'body') return;
     if (isFolded(element)) box.unseen = true;
     else if (
+      box.block &&
       /auto|scroll/.test(overflowY) &&
       element.scrollHeight > element.clientHeight + 20 &&
       (box.kind === 'block' || box.kind === 'group')

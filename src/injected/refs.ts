@@ -1,11 +1,14 @@
 /** Local ids for elements. An id means one element showing one thing; when it shows another, it gets a new id. */
 import { refMark, type ElementInfo, type Found, type PageReply } from '../core/page-api.ts';
 import { truncate } from '../core/text.ts';
+import { withoutNumbers } from './drift.ts';
 import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
-import { beginEdit, showsSameData, withoutNumbers } from './row-data.ts';
-import { rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
+import { noteAct, otherRecord, shownBy, type Shown } from './records.ts';
+import { beginEdit, sampleData, showsSameData } from './row-data.ts';
+import { hasOnlyTicked, isPanel, rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
 import { contains, enclosing } from './tree.ts';
+import { namesOtherRecord, purposeOf } from './wording.ts';
 
 /** An element as the agent last saw it. */
 interface Sighting extends Identity {
@@ -13,6 +16,7 @@ interface Sighting extends Identity {
   element: WeakRef<Element>;
   row?: Omit<Row, 'element' | 'holder'> & { element: WeakRef<Element>; holder?: WeakRef<Element> };
   href?: string;
+  record?: Shown;
 }
 
 const sightings = new Map<number, Sighting>();
@@ -24,6 +28,7 @@ let actedOn: Element | undefined;
 
 export function noteActedOn(element: Element): void {
   actedOn = element;
+  noteAct(element);
   beginEdit(element, rowOf(element)?.holder);
 }
 
@@ -53,8 +58,8 @@ const sameButForNumbers = (a: string, b: string): boolean => withoutNumbers(a) =
 /** Whether the element stands for what it did. `told` is true when the agent is about to be shown its new name. */
 function unchanged(seen: Sighting, element: Element, name: string, told: boolean): boolean {
   const ownDoing = actedOn !== undefined && contains(element, actedOn);
-  if (seen.href && seen.href !== addressOf(element))
-    return name === seen.name && !enclosing(element, 'tr,li,article,[role=row]');
+  if (seen.href && seen.href !== addressOf(element)) return name === seen.name && isSameLink(seen, element);
+  if (seen.record && otherRecord(seen.record, element) !== undefined) return false;
   const rowElement = seen.row?.element.deref();
   if (!seen.row || !rowElement || !contains(rowElement, element))
     return told || ownDoing || sameButForNumbers(name, seen.name);
@@ -63,8 +68,9 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
   if (now?.element === rowElement && now.id !== seen.row.id) return false;
   // The last row of a list no longer looks like a row, so it is asked directly.
   const holder = seen.row.holder?.deref();
-  if (holder && seen.row.data && !showsSameData(seen.row.data, rowData(holder))) return false;
-  const sameData = showsKey(rowElement, seen.row.key, same);
+  if (holder && seen.row.data && !showsSameData(seen.row.data, rowData(holder), holder)) return false;
+  const sameData =
+    showsKey(rowElement, seen.row.key, same) || (now?.element === rowElement && hasOnlyTicked(seen.row, now));
   if (sameData && name === seen.name) return true;
   if (sameData && !seen.row.bare && (told || ownDoing)) return true;
   // A counter or a toggle changed in place, while a recycled row has other neighbours too.
@@ -72,6 +78,13 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
     now?.place === seen.row.place && (now.place !== '' || (actedOn !== undefined && contains(rowElement, actedOn)));
   if (!inPlace) return false;
   return showsKey(rowElement, seen.row.key, sameButForNumbers) && (ownDoing || sameButForNumbers(name, seen.name));
+}
+
+/** A link that has another address, as a pager's has after each click. */
+function isSameLink({ role, name, href = '' }: Sighting, link: Element): boolean {
+  if (enclosing(link, 'tr,li,article,[role=row]')) return false;
+  const purpose = purposeOf(role, name);
+  return purpose === 'moves' || (purpose !== 'decides' && !namesOtherRecord(href, addressOf(link) ?? ''));
 }
 
 export function idOf(element: Element, { role, name }: Identity = identify(element)): number {
@@ -86,13 +99,16 @@ export function idOf(element: Element, { role, name }: Identity = identify(eleme
   seen.role = role;
   seen.name = name;
   seen.href = addressOf(element);
-  const row = seen.href ? undefined : rowOf(element);
+  const around = seen.href ? undefined : rowOf(element);
+  const row = around && !around.id && !around.holder && isPanel(around, element) ? undefined : around;
   seen.row = row && heldWeakly(row);
+  seen.record = seen.href ? undefined : shownBy(element, seen, row);
+  if (row?.holder) sampleData(row.holder);
   return seen.id;
 }
 
-function heldWeakly({ element, key, id, place, bare, holder, data }: Row): Sighting['row'] {
-  return { element: new WeakRef(element), key, id, place, bare, holder: holder && new WeakRef(holder), data };
+function heldWeakly(row: Row): Sighting['row'] {
+  return { ...row, element: new WeakRef(row.element), holder: row.holder && new WeakRef(row.holder) };
 }
 
 function sweep(): void {
@@ -122,7 +138,8 @@ export function pinned(id: number): Element {
   if (unchanged(seen, element, name, false) || !isNamedStably(seen)) return element;
   sightings.delete(id);
   latest.delete(element);
-  fail('stale', `now shows other data (${JSON.stringify(truncate(rowContext(rowOf(element)) || name, 60))})`);
+  const shown = (seen.record && otherRecord(seen.record, element)) || rowContext(rowOf(element)) || name;
+  fail('stale', `now shows other data (${quote(truncate(shown, 60))})`);
 }
 
 /** A container is named after its content, which is free to change. */

@@ -1,5 +1,16 @@
 /** Tells rows apart by their fields and images where their words do not, and allows for the agent's own edits. */
 import { oneLine } from '../core/text.ts';
+import {
+  doubtTicks,
+  hasDrifted,
+  isLive,
+  isNextFrame,
+  isPassing,
+  lastingSource,
+  sample,
+  withoutNumbers,
+  type Reading,
+} from './drift.ts';
 import { isSecret, valueOf } from './state.ts';
 import { attributeOf, builtIn, enclosing, matches, shadowOf } from './tree.ts';
 
@@ -16,6 +27,8 @@ interface Contents {
   /** What the fields are called. It is the same in each row of a list, and differs between the parts of a form. */
   shape: string;
   values: string[];
+  /** The field or image of each value. */
+  holders: Element[];
   /** The values that a person reads. */
   words: string[];
 }
@@ -24,7 +37,8 @@ export interface RowData {
   values: string[];
   /** The one value that sets the row apart, or -1 when it takes them all. */
   telling: number;
-  neighbours: string;
+  /** The values of the rows before and after. */
+  neighbours: string[][];
   count: number;
   words: string;
 }
@@ -47,7 +61,7 @@ function contentsOf(row: Element): Contents {
   if (!memo) queueMicrotask(() => (memo = undefined));
   let contents = (memo ??= new Map()).get(row);
   if (contents) return contents;
-  memo.set(row, (contents = { shape: '', values: [], words: [] }));
+  memo.set(row, (contents = { shape: '', values: [], holders: [], words: [] }));
   collect(row, contents, { visits: MOST_VISITS });
   return contents;
 }
@@ -68,17 +82,18 @@ function add(holder: Element, contents: Contents): void {
   const image = holder instanceof HTMLImageElement;
   const shown = oneLine((image ? holder.alt : (valueOf(holder) ?? '')).slice(0, 300));
   contents.values.push(shown);
+  contents.holders.push(holder);
   contents.words.push(shown);
   if (image) {
     // An image that loads late stays the same image.
     const source = attributeOf(holder, 'data-src') ?? attributeOf(holder, 'src') ?? '';
-    contents.values.push(source.startsWith('data:') ? '' : source);
+    contents.values.push(lastingSource(source));
+    contents.holders.push(holder);
   }
   const name = image ? '' : (attributeOf(holder, 'placeholder') ?? holder.ariaLabel ?? attributeOf(holder, 'name'));
   contents.shape += `${holder.localName} ${withoutNumbers(name ?? '')}\n`;
 }
 
-export const withoutNumbers = (text: string): string => text.replace(/[\d.,]+/g, '');
 const joined = (row: Element): string => contentsOf(row).values.join('\n');
 
 export function neighboursOf(row: Element): Element[] {
@@ -102,6 +117,7 @@ function isOwnDoing({ row, before, free, neighbours }: Edit): boolean {
 
 /** An action on `element` begins, so the one before it is over. */
 export function beginEdit(element: Element, row: Element | undefined): void {
+  doubtTicks();
   if (editing && enclosing(element, POPUP)?.contains(editing.row) === false) {
     editing.free = true;
     return;
@@ -130,23 +146,45 @@ export function dataOf(row: Element, count: number): RowData {
   const values = lastingValues(row);
   const others = neighboursOf(row).map(lastingValues);
   const tells = (value: string, at: number): boolean =>
-    LETTER.test(value) && others.every((other) => other[at] !== value);
+    LETTER.test(value) && !isPassing(value) && others.every((other) => other[at] !== value);
   return {
     values,
     telling: values.findIndex(tells),
-    neighbours: others.join('\n'),
+    neighbours: others,
     count,
     words: contentsOf(row).words.filter(Boolean).slice(0, 3).join(' '),
   };
 }
 
-export function showsSameData(seen: RowData, now: RowData): boolean {
+/** Begins to look whether the row's values tick. */
+export function sampleData(row: Element): void {
+  const { holders, values } = contentsOf(row);
+  for (const [at, holder] of holders.entries()) if (/\d/.test(values[at] as string)) sample(holder);
+}
+
+export function showsSameData(seen: RowData, now: RowData, row: Element): boolean {
   const sameList = now.count === seen.count;
   return seen.values.every((was, at) => {
     const value = now.values[at] ?? '';
     if (value === was || (seen.telling >= 0 && at !== seen.telling)) return true;
     // A form that is reset, or filled in by the page.
     if (!value || !was) return value ? now.count >= seen.count : sameList;
-    return seen.telling < 0 && sameList && now.neighbours === seen.neighbours && !LETTER.test(was + value);
+    if (sameList && hasTicked(seen, now, at, contentsOf(row).holders[at])) return true;
+    const sameNeighbours = now.neighbours.join('\n') === seen.neighbours.join('\n');
+    return seen.telling < 0 && sameList && sameNeighbours && !LETTER.test(was + value);
   });
+}
+
+function hasTicked(seen: RowData, now: RowData, at: number, holder: Element | undefined): boolean {
+  const reading = ({ values, neighbours }: RowData): Reading => ({
+    own: values[at] ?? '',
+    beside: neighbours.map((other) => other[at]),
+  });
+  const [before, after] = [reading(seen), reading(now)];
+  const live = isLive(holder);
+  // Each frame of a stream has an address of its own.
+  if (holder instanceof HTMLImageElement)
+    return live && !before.beside.includes(after.own) && isNextFrame(before.own, after.own);
+  const isDisplay = holder !== undefined && (matches(holder, ':read-only') || isPassing(before.own));
+  return (live || isDisplay) && hasDrifted(before, after, live);
 }

@@ -1,6 +1,8 @@
 /** The row that a control stands in: what tells it from its namesakes, and whether it still shows the same data. */
 import { oneLine, truncate } from '../core/text.ts';
+import { hasDrifted, isPassing, withoutNumbers } from './drift.ts';
 import { dataOf, holdsData, neighboursOf, type RowData } from './row-data.ts';
+import { isTicker } from './tickers.ts';
 import { attributeOf, builtIn, matches, parentOf, rootsIn, shadowOf } from './tree.ts';
 
 const ROW_TAG = /^(tr|li|article)$/;
@@ -9,6 +11,12 @@ const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
 const NOT_DATA = 'button,select,textarea,script,style,[role=button],[contenteditable]';
 const ROW_PART = 'input,select,textarea,button,a,img,[role],[onclick],[contenteditable]';
 const MOST_TEXTS = 6;
+const MOST_VISITS = 80;
+const LONGEST_TOOLBAR = 12;
+const FEWEST_ROWS = 3;
+const MOST_PANELS = 30;
+const BUTTON = 'button,[role=button]';
+const SECTION_TAG = /^(aside|section|form|fieldset|main|header|footer)$/;
 const MOST_LEVELS = 7;
 const LETTER = /\p{L}/u;
 
@@ -20,6 +28,9 @@ export interface Row {
   id: string;
   /** Its neighbours and position. While these stay, nothing was re-sorted or recycled. */
   place: string;
+  /** The texts of the rows before and after, and how many rows there are. */
+  beside: string[][];
+  count: number;
   /** It has no words but the control's. */
   bare: boolean;
   /** The row, this one or one within it, that only its fields and images tell apart. */
@@ -44,11 +55,11 @@ function remembered(): Memo {
 export function textsOf(row: Element): string[] {
   const { texts } = remembered();
   let found = texts.get(row);
-  if (!found) texts.set(row, (found = collectTexts(row, [], { visits: 80 })));
+  if (!found) texts.set(row, (found = collectTexts(row, [], { visits: MOST_VISITS })));
   return found;
 }
 
-function collectTexts(parent: ParentNode, found: string[], budget: { visits: number }): string[] {
+function collectTexts(parent: ParentNode, found: string[], budget: { visits: number; nodes?: Text[] }): string[] {
   const root = parent instanceof Element && shadowOf(parent);
   if (root) collectTexts(root, found, budget);
   for (
@@ -58,16 +69,20 @@ function collectTexts(parent: ParentNode, found: string[], budget: { visits: num
   ) {
     if (node instanceof Text) {
       const text = oneLine(node.data.slice(0, 300));
-      if (text) found.push(text);
+      if (!text) continue;
+      found.push(text);
+      budget.nodes?.push(node);
     } else if (node instanceof Element && !matches(node, NOT_DATA)) collectTexts(node, found, budget);
   }
   return found;
 }
 
+function isAlike(element: Element, other: Element | null): other is Element {
+  return other?.localName === element.localName && other.classList[0] === element.classList[0];
+}
+
 function twinOf(element: Element): Element | undefined {
-  const alike = (other: Element | null): other is Element =>
-    other?.localName === element.localName && other.classList[0] === element.classList[0];
-  return [element.previousElementSibling, element.nextElementSibling].find(alike);
+  return [element.previousElementSibling, element.nextElementSibling].find((other) => isAlike(element, other));
 }
 
 function isRowLike(element: Element): boolean {
@@ -97,6 +112,14 @@ function findRow(control: Element): Row | undefined {
     const tag = element.localName;
     if (tag === 'td' || tag === 'th' || attributeOf(element, 'role')?.endsWith('cell')) continue;
     if (!isRowLike(element) && !repeats(element, control)) continue;
+    // An item with words of its own is not known by those of the pane that lists it.
+    if (
+      ownWords > 0 &&
+      bare === control &&
+      !isRowLike(element) &&
+      buildOf(element) !== buildOf(twinOf(element) ?? element)
+    )
+      break;
     if (!holder && isToldByData(element)) holder = element;
     if (textsOf(element).length > ownWords) return described(element, false);
     bare = element;
@@ -150,15 +173,17 @@ function describeRow(element: Element, bare: boolean): Row {
   const texts = bare ? [] : textsOf(element);
   const twin = twinOf(element);
   const others = twin && !bare ? textsOf(twin) : [];
-  const telling = texts.findIndex((text, index) => LETTER.test(text) && text !== others[index]);
-  const neighbours = [element.previousElementSibling, element.nextElementSibling].map(
-    (other) => other && textsOf(other).join(),
+  const telling = texts.findIndex((text, index) => LETTER.test(text) && text !== others[index] && !isPassing(text));
+  const beside = [element.previousElementSibling, element.nextElementSibling].map((other) =>
+    other ? textsOf(other) : [],
   );
   row = {
     element,
     key: telling < 0 ? texts : texts.slice(0, telling + 1),
     id: attributeOf(element, 'data-id') ?? attributeOf(element, 'data-key') ?? '',
-    place: twin ? `${countAround(element)}|${attributeOf(element, 'style')}|${neighbours.join('|')}` : '',
+    place: twin ? `${countAround(element)}|${attributeOf(element, 'style')}|${beside.join('|')}` : '',
+    beside,
+    count: countAround(element),
     bare,
   };
   rows.set(element, row);
@@ -168,6 +193,54 @@ function describeRow(element: Element, bare: boolean): Row {
 export function showsKey(row: Element, key: string[], compare: (a: string, b: string) => boolean): boolean {
   const texts = textsOf(row);
   return key.every((text, index) => compare(text, texts[index] ?? ''));
+}
+
+/** Whether the row's key differs only by what ticks in it, such as its age or a price. */
+export function hasOnlyTicked(seen: Pick<Row, 'key' | 'beside' | 'count'>, now: Row): boolean {
+  const nodes: Text[] = [];
+  const texts = collectTexts(now.element, [], { visits: MOST_VISITS, nodes });
+  const isNamed = seen.key.some(
+    (text, at) => LETTER.test(text) && !isPassing(text) && seen.beside.every((other) => other[at] !== text),
+  );
+  return seen.key.every((was, at) => {
+    const [text = '', node] = [texts[at], nodes[at]];
+    if (text === was) return true;
+    const passing = isPassing(was) && isPassing(text);
+    const live = node !== undefined && isTicker(node) && withoutNumbers(was) === withoutNumbers(text);
+    const namedByRest = isNamed && at < seen.key.length - 1;
+    if (namedByRest && passing) return true;
+    const beside = (row: Pick<Row, 'beside'>): (string | undefined)[] => row.beside.map((other) => other[at]);
+    const [before, after] = [
+      { own: was, beside: beside(seen) },
+      { own: text, beside: beside(now) },
+    ];
+    return (passing || live) && seen.count === now.count && hasDrifted(before, after, live);
+  });
+}
+
+/** A part of the page that only has the same tag as its neighbour. Its words are free to change. */
+export function isPanel({ element, bare, count }: Row, control: Element): boolean {
+  const twin = bare || count > MOST_PANELS || isRowLike(element) ? undefined : twinOf(element);
+  if (!twin) return false;
+  const isUnlike = SECTION_TAG.test(element.localName) || buildOf(twin) !== buildOf(element);
+  if (!matches(control, BUTTON)) return isUnlike && count <= FEWEST_ROWS && matches(control, 'input,textarea,select');
+  if (!isUnlike && count > FEWEST_ROWS) return false;
+  const others = [...(element.parentElement?.children ?? [])].filter((other) => other !== element);
+  const words = control.textContent;
+  return !others.some((other) => [...other.querySelectorAll(BUTTON)].some((button) => button.textContent === words));
+}
+
+function buildOf(element: Element): string {
+  return [...builtIn.children(element)].map((child) => builtIn.localName(child)).join();
+}
+
+/** One of a list's rows, and not a panel that happens to have a twin. */
+export function isListed({ element, bare, place, count }: Row): boolean {
+  if (bare && SECTION_TAG.test(element.localName)) return false;
+  if (bare || element.localName === 'article') return place !== '' && count > (bare ? LONGEST_TOOLBAR : 2);
+  if (element.localName === 'label') return false;
+  if (isRowLike(element) || count > MOST_PANELS) return true;
+  return [...(element.parentElement?.children ?? [])].filter((other) => isAlike(element, other)).length > FEWEST_ROWS;
 }
 
 export function rowText(row: Row | undefined): string {

@@ -1,6 +1,8 @@
 import type { Outline, SnapshotOptions } from '../core/page-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
+import { oneLine, truncate } from '../core/text.ts';
 import { isUnseen, newBox, type Box } from './box.ts';
+import { clickables } from './identity.ts';
 import { linesOf, type Line } from './lines.ts';
 import { model } from './model.ts';
 import { Walk } from './outline.ts';
@@ -87,13 +89,13 @@ function inViewport(lines: Line[]): Line[] {
 function controlsOnly(lines: Line[]): Line[] {
   const kept: Line[] = [];
   const open: { depth: number; alert: boolean }[] = [];
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     while ((open.at(-1)?.depth ?? -1) >= line.depth) open.pop();
     const { owner, form } = line;
     const depth = open.length;
     const alert = ALERT_ROLES.has(owner.role) && (form === 'box' || form === 'alert');
     if (alert || (form === 'box' && owner.subject) || open.at(-1)?.alert) {
-      kept.push({ ...line, depth });
+      kept.push({ ...line, depth, owner: withName(line, lines[index + 1]) });
       if (form === 'box') open.push({ depth: line.depth, alert: alert || owner.role === 'alertdialog' });
       continue;
     }
@@ -105,4 +107,12 @@ function controlsOnly(lines: Line[]): Line[] {
     }
   }
   return kept;
+}
+
+/** A card whose lines are left out goes by the first of them. */
+function withName({ owner, depth }: Line, next: Line | undefined): Box {
+  if (owner.name || owner.kind !== 'group' || !clickables.has(owner.element) || !next || next.depth <= depth)
+    return owner;
+  const words = next.parts.map((part) => (typeof part === 'string' ? part : part.name)).join('');
+  return { ...owner, name: truncate(oneLine(words), 60) };
 }

@@ -1,6 +1,8 @@
 /** What is laid out and still cannot be seen, since it is faded out or slid off the screen. */
 import { hasArea, intersect } from '../core/rect.ts';
+import { isConcealed } from './concealed.ts';
 import { fillsItsFrame, holdsOnly, NATIVE_FIELD } from './faded.ts';
+import { Rare, rareStylesOf } from './sheets.ts';
 import { attributeOf, childrenOf, matches } from './tree.ts';
 import { hiddenBy } from './visibility.ts';
 
@@ -16,8 +18,10 @@ const FAR_LEFT = -900;
 export type Veil = 'unseen' | 'passing' | undefined;
 
 export function veilOf(element: Element, style: CSSStyleDeclaration, block: boolean): Veil {
-  const faded = style.opacity === '0';
-  const position = block ? style.position : 'static';
+  const rare = rareStylesOf(element);
+  if (!rare) return undefined;
+  const faded = isConcealed(element, style, rare);
+  const position = block && rare & Rare.placed ? style.position : 'static';
   const floats = position === 'fixed' || position === 'absolute';
   if (faded ? isStandIn(element, style) || (!floats && waitsForScroll(element, style)) : !floats) return undefined;
   if (!faded && !isSlidAway(element, style)) return position === 'fixed' ? 'passing' : undefined;
@@ -58,7 +62,7 @@ function waitsForScroll(element: Element, style: CSSStyleDeclaration): boolean {
   if (top < innerHeight * 0.75 && bottom > 0) return false;
   return (
     bottom - top >= LOWEST_SECTION ||
-    style.transform !== 'none' ||
+    (style.transform !== 'none' && bottom > top) ||
     style.translate !== 'none' ||
     REVEALED_CLASS.test(attributeOf(element, 'class') ?? '') ||
     matches(element, 'h1,h2,h3,h4,section,article,[data-aos]') ||

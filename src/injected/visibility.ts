@@ -1,5 +1,6 @@
 import type { Rect } from '../core/page-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
+import { blankedBy, clearedBy, clipOf } from './paint.ts';
 import { eachChild, parentOf } from './tree.ts';
 
 /** Whether CSS lets the element be drawn. */
@@ -105,16 +106,20 @@ export function hiddenBy(element: Element): Obstacle | undefined {
       };
     }
   }
+  let moves = false;
+  let inner: CSSStyleDeclaration | undefined;
   for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
-    const { clip, clipPath, position, backfaceVisibility, transformStyle } = getComputedStyle(culprit);
+    const style = getComputedStyle(culprit);
+    const { position, backfaceVisibility, transformStyle } = style;
+    moves ||= inner !== undefined && movesUnderClip(inner, style);
+    inner = style;
     // The parts of a solid each have a back of their own.
     if (backfaceVisibility === 'hidden' && (culprit === element || transformStyle === 'flat') && facesAway(culprit))
       return { culprit, properties: ['backface-visibility', 'transform', 'rotate'], reason: 'is turned away' };
-    if (
-      /^(inset\((50|100)%\)|circle\(0(px|%)?[ )])/.test(clipPath) ||
-      /^rect\((\dpx),? (\dpx),? \1,? \2\)/.test(clip)
-    ) {
-      return { culprit, properties: ['clip-path', 'clip'], reason: 'is clipped to nothing' };
+    const clip = clipOf(culprit, style);
+    if (clip && (!hasArea(clip) || (!moves && !boxes.some((box) => hasArea(intersect(box, clip)))))) {
+      const reason = hasArea(clip) && culprit !== element ? 'clips it away' : 'is clipped to nothing';
+      return { culprit, properties: ['clip-path', 'clip'], reason };
     }
     const fixed = position === 'fixed';
     const unreachable = (box: DOMRect): boolean =>
@@ -132,7 +137,12 @@ export function hiddenBy(element: Element): Obstacle | undefined {
   return undefined;
 }
 
-function facesAway(face: Element): boolean {
+/** Whether scrolling may bring an element into a clip that is on its parent or above. */
+export function movesUnderClip(own: CSSStyleDeclaration, parent: CSSStyleDeclaration): boolean {
+  return own.position === 'fixed' || /auto|scroll/.test(parent.overflow);
+}
+
+export function facesAway(face: Element): boolean {
   let matrix = new DOMMatrix();
   for (let each: Element | null = face; each; each = parentOf(each)) {
     const { transform, rotate, transformStyle, display } = getComputedStyle(each);
@@ -177,8 +187,10 @@ function whyNotRendered(element: Element): Obstacle {
 /** A transparent element can be clicked, and custom checkboxes rely on that, but it cannot be seen. */
 export function transparentBy(element: Element): Obstacle | undefined {
   for (let culprit: Element | null = element; culprit; culprit = parentOf(culprit)) {
-    if (getComputedStyle(culprit).opacity === '0')
-      return { culprit, properties: ['opacity'], reason: 'has opacity: 0' };
+    const style = getComputedStyle(culprit);
+    const property = clearedBy(style) ?? (culprit === element ? blankedBy(element, style) : undefined);
+    if (property)
+      return { culprit, properties: [property], reason: `has ${property}: ${style.getPropertyValue(property)}` };
   }
   return undefined;
 }

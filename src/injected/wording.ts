@@ -1,0 +1,61 @@
+/** What the words of a control, and those around it, say about a change. */
+
+/**
+ * `moves` goes from record to record, or has nothing to do with one. `decides` settles a record's fate, and `commits`
+ * sends what a form holds.
+ */
+export type Purpose = 'moves' | 'decides' | 'commits' | 'other';
+
+const anyOf = (words: string, others: string): RegExp =>
+  new RegExp(`(?<!\\p{L})(?:${words.replaceAll(' ', '|').replaceAll('_', ' ')})(?!\\p{L})|${others}`, 'iu');
+
+const DECIDES = anyOf(
+  'delete remove trash discard destroy erase archive approve reject accept decline deny ban block suspend revoke disable deactivate refund merge publish assign resolve dislike like follow unfollow star flag report mark keep hire invite reply forward edit rename cancel_\\p{L}+ close_(?:account|issue|ticket) löschen entfernen supprimer eliminar borrar elimina excluir verwijderen удалить',
+  '削除|删除|삭제|🗑',
+);
+const COMMITS = anyOf('save send submit confirm update apply pay ok yes speichern enregistrer guardar', '保存');
+const MOVES = anyOf(
+  'next prev previous back continue skip newer older first last more another new random shuffle refresh reload retry close dismiss cancel search filter sort menu play pause mute unmute help undo redo today zoom log_?out sign_out left right weiter zurück suivant précédent siguiente anterior avanti próximo volgende далее назад',
+  '^[<>‹›«»←→◀▶⏭⏮❮❯×✕+−-]+$|次へ|前へ|下一|上一|다음|이전',
+);
+
+export function purposeOf(role: string, name: string): Purpose {
+  if (role === 'tab' || role === 'searchbox') return 'moves';
+  const isPressed = /^(button|link|clickable|menuitem)$/.test(role);
+  if (!isPressed) return /search|filter|sort|volume/i.test(name) ? 'moves' : 'other';
+  if (/^go forward$|fast.forward/i.test(name)) return 'moves';
+  if (DECIDES.test(name)) return 'decides';
+  return MOVES.test(name) ? 'moves' : COMMITS.test(name) ? 'commits' : 'other';
+}
+
+const STATUS =
+  /^(?:(?:un)?(?:sav|load|send|sync|updat|process|upload|connect|delet|remov|submitt|click|press|select|approv|reject|archiv|copi|add|chang|start|stopp|paus|finish|complet|fail|wait|work|runn|edit|publish|confirm|cancell?|lik|follow|enabl|disabl|typ)(?:ed|ing)|sent|done|ready|idle|pending|error|success|successfully|ok|on|off|online|offline|away|busy|active|inactive|open|closed|invalid|valid|required|please|select|choose|no|not|none|nothing|empty|yet|ago|now|draft|changes|thanks|thank|true|false)$/;
+const NAMING_NUMBER =
+  /(?:#|№|\bno\. ?|\b\p{L}{2,}-|\b(?:id|order|invoice|ticket|issue|case|user|record|customer|account|item|task|photo|card|question):? )\d+/giu;
+const TITLE_NUMBER =
+  /(?<!\p{L})(?!(?:count|counter|total|score|clicks|clicked|value|cart|inbox|page|step|of|in) )\p{L}+ \d+(?![\d.,:%]| (?!of )\p{Ll})/giu;
+
+/** The words that say which thing a text is about. A number that only counts is none. */
+export function namingWords(text: string, isTitle: boolean): string[] {
+  const numbers = text.match(NAMING_NUMBER) ?? (isTitle ? text.match(TITLE_NUMBER) : null) ?? [];
+  const words = text.toLowerCase().match(/\p{L}[\p{L}\d]*/gu) ?? [];
+  const counts = /\d/.test(text);
+  return [
+    ...words.map((word) => (counts ? word.replace(/s$/, '') : word)),
+    ...numbers.map((number) => number.replace(/\D/g, '')),
+  ];
+}
+
+export function isStatusWord(word: string): boolean {
+  return STATUS.test(word);
+}
+
+/** Whether two addresses are one page's for two records, as `/users/1` and `/users/2` are. */
+export function namesOtherRecord(was: string, now: string): boolean {
+  if (was === now) return false;
+  const [before = [], after = []] = [was, now].map((address) => address.split(/[/?&=#]/));
+  const at = before.findIndex((part, index) => part !== after[index]);
+  const [label = '', old = '', part = ''] = [before[at - 1], before[at], after[at]];
+  if (!old || !part || /^(page|p|step)$/.test(label)) return false;
+  return was.includes(`${label}=${old}`) ? /(^|_)id$|Id$/.test(label) : /\d/.test(old) && /\d/.test(part);
+}
