@@ -1,3 +1,4 @@
+import type { CdpSession } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import type { CapturedRequest, StreamMessage } from './request.ts';
@@ -35,6 +36,7 @@ export class Bodies {
   constructor(
     private readonly store: BodyStore,
     private readonly captured: () => CapturedRequest[],
+    private readonly standInFor: (cdp: CdpSession) => CdpSession | undefined,
   ) {}
 
   /** The browser forgets a request's body at the next navigation, so it is saved at once. */
@@ -54,7 +56,7 @@ export class Bodies {
   /** Whether the response is all there and has all reached the page, though the browser has not said so. */
   async keepIfWhole(request: CapturedRequest): Promise<boolean> {
     if (request.size > LARGEST_UNREAD) return false;
-    const bytes = await download(request, 'response').catch(ignore);
+    const bytes = await this.#download(request, 'response').catch(ignore);
     if (!bytes || bytes.length > request.size) return false;
     request.responseBody ??= this.store.put(bytes);
     return true;
@@ -127,6 +129,14 @@ export class Bodies {
     return bytes && 'missing' in bytes ? undefined : bytes;
   }
 
+  #download(request: CapturedRequest, side: Side): Promise<Buffer> {
+    return download(request.cdp, request, side).catch((error: unknown) => {
+      const standIn = this.standInFor(request.cdp);
+      if (!standIn) throw error;
+      return download(standIn, request, side);
+    });
+  }
+
   #pump(): void {
     for (const request of this.#queue) {
       if (this.#copying.response.size >= COPIES_AT_ONCE) return;
@@ -138,7 +148,7 @@ export class Bodies {
     if (side === 'response') this.#queue.delete(request);
     return this.#copying[side].getOrInsertComputed(request, async () => {
       const whole = side === 'request' || request.endedAt !== undefined;
-      const bytes = await download(request, side).catch(() => this.#cachedCopy(request, side));
+      const bytes = await this.#download(request, side).catch(() => this.#cachedCopy(request, side));
       if (whole) request[`${side}Body`] = bytes ? this.store.put(bytes) : { missing: whyGone(request, side) };
       this.#copying[side].delete(request);
       if (!whole && request.endedAt !== undefined) this.keepResponseBody(request);
@@ -147,8 +157,8 @@ export class Bodies {
   }
 }
 
-async function download(request: CapturedRequest, side: Side): Promise<Buffer> {
-  const { cdp, requestId } = request;
+async function download(cdp: CdpSession, request: CapturedRequest, side: Side): Promise<Buffer> {
+  const { requestId } = request;
   if (side === 'request') {
     const { postData, base64Encoded } = await cdp.request('Network.getRequestPostData', { requestId });
     return Buffer.from(postData, base64Encoded ? 'base64' : 'utf8');

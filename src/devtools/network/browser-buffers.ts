@@ -1,9 +1,12 @@
-/** The two buffers in which the browser holds bodies until they are copied. */
+/** What the browser holds for one target's requests: a record of each, and the bodies until they are copied. */
 import type { Attached, Browser } from '../../browser/browser.ts';
 import type { CdpSession } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
 import { Task } from '../../core/task.ts';
 import type { Network } from './network.ts';
+import type { CapturedRequest } from './request.ts';
+import { NetworkSettings } from './settings.ts';
+import { coverFor } from './stand-in.ts';
 import { LARGEST_BODY } from './store.ts';
 
 /** Longer request bodies are left out of the event, and fetched. */
@@ -16,48 +19,142 @@ const EMPTY_EVERY = 8e6;
 /** By then it is about to evict bodies anyway. */
 const EMPTY_EVEN_IF_BUSY = 80e6;
 const COPY_WITHIN = 10_000;
+/** A record takes 3 KB of the renderer, even without its body. */
+const RENEW_EVERY = 1000;
+const LONGEST_POLL = 120_000;
+const AS_LONG_AS_IT_TAKES = 2 ** 31 - 1;
+const NEEDS_NO_RECORD = /^(WebSocket|EventSource|Media)$/;
+/** A page's own assets are no sign that it will go on asking. */
+const LOADS_WITHIN = 30_000;
 
+/** A page that polls and never navigates would grow its renderer for as long as it is open. */
 export class BrowserBuffers {
-  /** The bytes of API calls that each renderer has taken in since it was last emptied. */
-  readonly #taken = new WeakMap<CdpSession, number>();
+  readonly settings: NetworkSettings;
+  /** While the records are renewed, it has those that the target's own session has lost. */
+  standIn?: CdpSession;
+
+  /** The bytes of API calls since the bodies were last emptied, and the requests since the records were. */
+  #bytes = 0;
+  #records = 0;
+  #isRenewing = false;
+
+  readonly #cdp: CdpSession;
+  #durable?: CdpSession;
+  /** Never detached, since that would reset the page's emulation. */
+  #spare?: Promise<CdpSession>;
 
   constructor(
     private readonly network: Network,
     private readonly browser: Browser,
+    private readonly target: Attached,
   ) {
-    network.finished.on(({ cdp, isApi, size }) => {
-      const taken = (this.#taken.get(cdp) ?? 0) + (isApi ? size : 0);
-      this.#taken.set(cdp, taken);
-      if (taken > EMPTY_EVERY) this.#empty(cdp, taken).catch(ignore);
-    });
-  }
-
-  open({ cdp, info: { targetId } }: Attached): void {
+    const cdp = (this.#cdp = target.cdp);
+    this.settings = new NetworkSettings(cdp);
     enable(cdp);
+    cdp.on('Page.frameNavigated', ({ frame }) => frame.id === target.info.targetId && (this.#records = 0));
     // A session that asks for the durable buffer loses the renderer's, so another asks, and the first can read both.
-    const { root, connection } = this.browser;
-    root
-      .request('Target.attachToTarget', { targetId, flatten: true })
-      .then(({ sessionId }) => connection.session(sessionId).post('Network.configureDurableMessages', DURABLE), ignore);
+    this.#attach().then((durable) => (this.#durable = durable).post('Network.configureDurableMessages', DURABLE), ignore);
   }
 
-  /** A page that polls and never navigates would grow its renderer for as long as it is open. */
-  async #empty(cdp: CdpSession, taken: number): Promise<void> {
-    const { bodies, inFlight } = this.network;
-    const isBusy = (): boolean =>
-      taken < EMPTY_EVEN_IF_BUSY && inFlight.values().some((each) => each.cdp === cdp && !each.isStream);
-    if (isBusy()) return;
-    this.#taken.delete(cdp);
-    using task = new Task(COPY_WITHIN);
-    await bodies.gather(
-      this.network.all.filter((each) => each.cdp === cdp && each.endedAt !== undefined),
-      task,
-    );
-    if (isBusy()) return void this.#taken.set(cdp, taken);
-    // A lower limit evicts every body. What is on its way is in the durable one.
-    cdp.post('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1 });
-    enable(cdp);
+  /** For each of the target's requests, as it ends. */
+  count({ isApi, size, page, startedAt }: CapturedRequest): void {
+    if (isApi) this.#bytes += size;
+    if (isApi || !page || startedAt - page.startedAt > LOADS_WITHIN) this.#records++;
+    if (this.#bytes > EMPTY_EVERY) this.#emptyBodies().catch(ignore);
+    if (this.#records >= RENEW_EVERY && !this.#isRenewing && this.#canRenew) this.#renew().catch(ignore);
   }
+
+  get #inFlight(): CapturedRequest[] {
+    return [...this.network.inFlight].filter(({ cdp }) => cdp === this.#cdp);
+  }
+
+  async #emptyBodies(): Promise<void> {
+    const bytes = this.#bytes;
+    const isBusy = (): boolean => bytes < EMPTY_EVEN_IF_BUSY && this.#inFlight.some(({ isStream }) => !isStream);
+    if (isBusy()) return;
+    this.#bytes = 0;
+    using task = new Task(COPY_WITHIN);
+    await this.#copyBodies(task);
+    if (isBusy()) return void (this.#bytes += bytes);
+    // A lower limit evicts every body. What is on its way is in the durable one.
+    this.#cdp.post('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1 });
+    enable(this.#cdp);
+  }
+
+  #copyBodies(task: Task): Promise<void> {
+    const ended = this.network.all.filter(({ cdp, endedAt }) => cdp === this.#cdp && endedAt !== undefined);
+    return this.network.bodies.gather(ended, task);
+  }
+
+  /** Conditions would lapse for a moment, and a stream that `fetch` reads is heard only through its record. */
+  get #canRenew(): boolean {
+    const hasConditions = this.network.buffers.values().some(({ settings }) => settings.hasConditions);
+    return !hasConditions && !this.#inFlight.some(({ isApi, isStream }) => isApi && isStream);
+  }
+
+  /** Only `Network.disable` frees the records, so a second session listens and keeps the bodies meanwhile. */
+  async #renew(): Promise<void> {
+    using cleanUp = new DisposableStack();
+    this.#isRenewing = true;
+    cleanUp.defer(() => {
+      this.#records = 0;
+      this.#isRenewing = false;
+    });
+    const standIn = (this.standIn = await (this.#spare ??= this.#attach()));
+    cleanUp.defer(() => this.#dismiss(standIn));
+    enable(standIn);
+    cleanUp.use(this.settings.mirror(standIn));
+    await caughtUp(standIn);
+    await this.#outlastRequests(LONGEST_POLL);
+    await caughtUp(standIn);
+    if (!this.#canRenew) return;
+    await coverFor(this.#cdp, standIn, () => this.#restart());
+    await this.#outlastRequests(AS_LONG_AS_IT_TAKES);
+  }
+
+  #restart(): Promise<unknown> {
+    this.#bytes = 0;
+    this.#cdp.post('Network.disable', {});
+    enable(this.#cdp);
+    this.settings.restoreSwitches();
+    this.#resumeDurable();
+    return caughtUp(this.#cdp);
+  }
+
+  #dismiss(standIn: CdpSession): void {
+    this.standIn = undefined;
+    standIn.post('Network.disable', {});
+    this.#resumeDurable();
+    // Any that were set since it came have gone with it, in its whole process.
+    for (const { settings } of this.network.buffers.values()) settings.restoreConditions();
+    // The records are garbage now, as are the responses, which the page would keep by the thousand.
+    this.#cdp.post('HeapProfiler.collectGarbage', {});
+  }
+
+  /** Any session's `Network.disable` stops it for the whole target. */
+  #resumeDurable(): void {
+    this.#durable?.post('Network.configureDurableMessages', {});
+    this.#durable?.post('Network.configureDurableMessages', DURABLE);
+  }
+
+  /** Waits for the requests now on their way, and for every body that has come to be copied. */
+  async #outlastRequests(patience: number): Promise<void> {
+    using task = new Task(patience);
+    const open = this.#inFlight.filter(({ type }) => !NEEDS_NO_RECORD.test(type));
+    await this.network.finished.until(() => open.every(({ endedAt }) => endedAt !== undefined), task);
+    await this.#copyBodies(task);
+  }
+
+  async #attach(): Promise<CdpSession> {
+    const { root, connection } = this.browser;
+    const { targetId } = this.target.info;
+    return connection.session((await root.request('Target.attachToTarget', { targetId, flatten: true })).sessionId);
+  }
+}
+
+/** The page itself answers this, after all that was sent to it before. */
+function caughtUp(cdp: CdpSession): Promise<unknown> {
+  return cdp.request('Runtime.getIsolateId', {});
 }
 
 function enable(cdp: CdpSession): void {

@@ -1,5 +1,6 @@
-import type { Attached } from '../../browser/browser.ts';
+import type { Attached, Browser } from '../../browser/browser.ts';
 import type { Tab } from '../../browser/tab.ts';
+import type { CdpSession } from '../../cdp/session.ts';
 import { PagehandError } from '../../core/errors.ts';
 import { Signal } from '../../core/signal.ts';
 import type { FeatureHost } from '../feature.ts';
@@ -24,22 +25,22 @@ export class Network implements AsyncDisposable {
   readonly inFlight = new Set<CapturedRequest>();
   readonly history: History<CapturedRequest>;
   readonly bodies: Bodies;
+  readonly buffers = new Map<CdpSession, BrowserBuffers>();
 
   readonly #store: BodyStore;
   readonly #capture: Capture;
-  readonly #buffers: BrowserBuffers;
 
   constructor(host: FeatureHost) {
     const pages = host.use(Pages);
     this.#store = new BodyStore(host.paths.runDir);
-    this.bodies = new Bodies(this.#store, () => this.all);
+    this.bodies = new Bodies(this.#store, () => this.all, (cdp) => this.buffers.get(cdp)?.standIn);
     this.#capture = new Capture(this, pages);
-    this.#buffers = new BrowserBuffers(this, host.browser);
+    this.finished.on((request) => this.buffers.get(request.cdp)?.count(request));
     // Before the history's own listener, which drops what belongs to old pages.
     pages.committed.on((page) => this.#turnPage(page));
     this.history = new History(pages, BOUNDS, ({ weight }) => weight);
     this.responded.on((request) => (request.respondedAt = performance.now()));
-    host.browser.eachTarget((target) => this.#follow(target));
+    host.browser.eachTarget((target) => this.#follow(target, host.browser));
   }
 
   get all(): CapturedRequest[] {
@@ -58,9 +59,10 @@ export class Network implements AsyncDisposable {
     throw new PagehandError('no-request', cause, 'pagehand network list --preserved');
   }
 
-  #follow(target: Attached): void {
+  #follow(target: Attached, browser: Browser): void {
     const { cdp } = target;
-    this.#buffers.open(target);
+    this.buffers.set(cdp, new BrowserBuffers(this, browser, target));
+    cdp.ended.on(() => this.buffers.delete(cdp));
     this.#capture.follow(target);
     followStreams(target, this.#capture, this);
     cdp.ended.on(() => this.#abandon((request) => request.cdp === cdp, `its ${target.kind.replace('_', ' ')} closed`));

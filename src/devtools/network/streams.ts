@@ -1,7 +1,7 @@
 /** WebSockets and server-sent events. */
 import { createParser, type EventSourceParser } from 'eventsource-parser';
 import type { Attached } from '../../browser/browser.ts';
-import type { Protocol } from '../../cdp/session.ts';
+import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
 import { stackOf } from '../source-maps/position.ts';
 import type { Capture } from './capture.ts';
@@ -62,6 +62,11 @@ export function followStreams(target: Attached, capture: Capture, network: Netwo
 
   // The browser parses events only for an `EventSource`. Those that a page reads through `fetch` come as bytes.
   const feeds = new WeakMap<CapturedRequest, (base64: string) => void>();
+  const sources = new Map<CdpSession, Disposable>();
+  const onData = ({ requestId, data }: Protocol.Network.DataReceivedEvent): void => {
+    const request = data && capture.current(requestId);
+    if (request) feeds.get(request)?.(data);
+  };
   cdp.on('Network.responseReceived', ({ requestId }) => {
     const request = capture.current(requestId);
     if (!request?.isApi || !request.isStream) return;
@@ -69,20 +74,28 @@ export function followStreams(target: Attached, capture: Capture, network: Netwo
       createParser({ onEvent: ({ event = 'message', data }) => keep(requestId, { sent: false, event }, data) }),
     );
     feeds.set(request, feed);
-    void cdp
-      .request('Network.streamResourceContent', { requestId })
-      .then(({ bufferedData }) => feed(bufferedData))
-      // It had ended already.
-      .catch(async () => {
-        const { body, base64Encoded } = await cdp.request('Network.getResponseBody', { requestId });
-        feed(base64Encoded ? body : Buffer.from(body).toBase64());
+    const read = (source: CdpSession): Promise<void> => {
+      sources.getOrInsertComputed(source, () => source.on('Network.dataReceived', onData));
+      return readSoFar(source, requestId).then(feed);
+    };
+    read(cdp)
+      .catch(() => {
+        const standIn = network.buffers.get(cdp)?.standIn;
+        return standIn && read(standIn);
       })
       .catch(ignore);
   });
-  cdp.on('Network.dataReceived', ({ requestId, data }) => {
-    const request = data && capture.current(requestId);
-    if (request) feeds.get(request)?.(data);
-  });
+}
+
+/** Also has the rest sent as it comes. */
+async function readSoFar(cdp: CdpSession, requestId: string): Promise<string> {
+  try {
+    return (await cdp.request('Network.streamResourceContent', { requestId })).bufferedData;
+  } catch {
+    // It had ended already.
+    const { body, base64Encoded } = await cdp.request('Network.getResponseBody', { requestId });
+    return base64Encoded ? body : Buffer.from(body).toBase64();
+  }
 }
 
 function feedOf(parser: EventSourceParser): (base64: string) => void {
