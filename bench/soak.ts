@@ -6,6 +6,8 @@ import { Bench, median, memoryOf, ownMemoryOf } from './harness.ts';
 const [minutes = 30, commands = 20_000] = process.argv.slice(2).map(Number);
 const SLICES = 6;
 const FLAT = 0.03;
+/** Memory rises and falls with each collection of garbage, so a slice's is the median of this many samples. */
+const SAMPLES = 25;
 const PAGE = `<title>Busy</title><label>Note <input id=note></label><button id=add>Add</button><ul id=list></ul><script>
   let n = 0;
   setInterval(async () => console.log('tick', await (await fetch('/poll?n=' + n++)).json()), 100);
@@ -46,6 +48,7 @@ const start = performance.now();
 let done = 0;
 for (let slice = 1; slice <= SLICES; slice++) {
   const times: number[] = [];
+  const samples: { daemon: number; all: number }[] = [];
   let wrong = 0;
   while (done < (commands * slice) / SLICES) {
     for (const [argv, expected] of round(done)) {
@@ -56,10 +59,13 @@ for (let slice = 1; slice <= SLICES; slice++) {
       if (wrong++ < 3) console.error(argv.join(' '), output);
       process.exitCode = 1;
     }
+    if (times.length >= (samples.length * commands) / SLICES / SAMPLES)
+      samples.push({ daemon: ownMemoryOf(pid), all: memoryOf(pid) });
   }
   const slow = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] as number;
-  sizes.push(Math.round(memoryOf(pid)));
-  const figures = [median(times).toFixed(1), slow.toFixed(1), Math.round(ownMemoryOf(pid)), sizes.at(-1)];
+  sizes.push(Math.round(median(samples.map(({ all }) => all))));
+  const daemon = Math.round(median(samples.map((each) => each.daemon)));
+  const figures = [median(times).toFixed(1), slow.toFixed(1), daemon, sizes.at(-1)];
   console.log(`| ${[Math.round((performance.now() - start) / 60_000), done, wrong, ...figures].join(' | ')} |`);
 }
 

@@ -1,15 +1,28 @@
 const COLLECT_EVERY = 6e6;
+/** A trickle is collected in smaller lots, as long as the pauses stay rare. */
+const TRICKLE = { bytes: 1e6, apart: 10_000 };
+let collectedAt = 0;
 let passed = 0;
 let isDue = false;
 
 /** Counts bytes that went through the capture. Left to itself, the runtime lets a flood's garbage double the daemon. */
 export function noteGarbage(bytes: number): void {
   passed += bytes;
-  if (passed < COLLECT_EVERY || isDue) return;
+  if (isDue || passed < (performance.now() - collectedAt > TRICKLE.apart ? TRICKLE.bytes : COLLECT_EVERY)) return;
   isDue = true;
   setImmediate(() => {
     Bun.gc(true);
+    collectedAt = performance.now();
     passed = 0;
     isDue = false;
   });
+}
+
+const MOST_SHARED = 200;
+const recent = new Map<string, string>();
+
+/** An equal text that is held already, if there is one. A page's requests have much the same headers. */
+export function shared(text: string): string {
+  if (recent.size >= MOST_SHARED) recent.clear();
+  return recent.getOrInsert(text, text);
 }

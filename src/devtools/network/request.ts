@@ -1,6 +1,7 @@
 import type { Tab } from '../../browser/tab.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { nextId } from '../../core/ids.ts';
+import { shared } from '../garbage.ts';
 import type { PageLoad } from '../pages.ts';
 import type { Stack } from '../source-maps/position.ts';
 import type { Stored } from './store.ts';
@@ -164,8 +165,8 @@ export class CapturedRequest {
 }
 
 function packed(headers: HeaderMap): string {
-  return JSON.stringify(
-    Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+  return shared(
+    JSON.stringify(Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]))),
   );
 }
 
