@@ -55,10 +55,7 @@ export class BorrowedTabs {
     });
     root.on('Target.targetDestroyed', ({ targetId }) => this.#others.delete(targetId));
     root.post('Target.setDiscoverTargets', { discover: true, filter: PAGES });
-    tabClosed.on(({ targetId }) => {
-      this.#wanted.delete(targetId);
-      this.sharing.claims.drop(targetId);
-    });
+    tabClosed.on(({ targetId }) => this.release(targetId));
 
     const front = pages[0] && (await this.take(pages[0].targetId, task).catch(ignoring('tab-in-use', 'target-closed')));
     const tab = front ?? (await this.#anotherTab(task));
@@ -88,8 +85,7 @@ export class BorrowedTabs {
       }
       this.#wanted.add(targetId);
       await browser.root.send('Target.attachToTarget', { targetId, flatten: true }, task).catch((error: unknown) => {
-        this.#wanted.delete(targetId);
-        this.sharing.claims.drop(targetId);
+        this.release(targetId);
         throw error;
       });
     }
@@ -101,6 +97,11 @@ export class BorrowedTabs {
       browser.activity.report(undefined, { kind: 'note', text });
     }
     return tab;
+  }
+
+  release(targetId: string): void {
+    this.#wanted.delete(targetId);
+    this.sharing.claims.drop(targetId);
   }
 
   async takeNew(targetId: string, task: Task): Promise<Tab> {

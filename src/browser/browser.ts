@@ -51,6 +51,8 @@ export class Browser {
   readonly #attached = new Signal<Attached>();
   #borrowed?: BorrowedTabs;
   #holdsNewTabs = false;
+  /** By the id of its next target, each tab that is being given one. A target may be announced before its id is told. */
+  readonly #heirs = new Set<Promise<[targetId: string, tab: Tab] | undefined>>();
 
   constructor(
     readonly endpoint: Endpoint,
@@ -112,17 +114,43 @@ export class Browser {
     this.#attached.on(hook);
   }
 
-  async newTab({ contextId, window }: NewTab, task: Task): Promise<Tab> {
+  async #createTarget({ contextId, window }: NewTab, task: Task): Promise<string> {
     // The user of a borrowed browser keeps their place and the keyboard.
     const background = this.endpoint.borrowed;
     const params = { url: 'about:blank', browserContextId: contextId, newWindow: window || undefined, background };
-    const { targetId } = await this.root.send('Target.createTarget', params, task).catch(explainNoNewTabs);
+    return (await this.root.send('Target.createTarget', params, task).catch(explainNoNewTabs)).targetId;
+  }
+
+  async newTab(where: NewTab, task: Task): Promise<Tab> {
+    const targetId = await this.#createTarget(where, task);
     if (this.#borrowed) return this.#borrowed.takeNew(targetId, task);
     const tab = await this.tabOpened.until(() => this.tabs.find((each) => each.targetId === targetId), task);
     tab.requested = true;
     // A navigation that overtook the set-up would lose its events, or crash the renderer.
     await task.race(tab.setUp);
     return tab;
+  }
+
+  /** Gives the tab a new, blank target, and closes its old one, which ends a process that nothing else can reach. */
+  async replaceTarget(tab: Tab, task: Task): Promise<void> {
+    const { cdp: old, targetId: oldId, contextId } = tab;
+    // Chrome names the default context, but does not take that name.
+    const { browserContextIds } = await this.root.send('Target.getBrowserContexts', {}, task);
+    const creating = this.#createTarget({ contextId: browserContextIds.find((id) => id === contextId) }, task);
+    const heir = creating.then((targetId): [string, Tab] => [targetId, tab], ignore);
+    this.#heirs.add(heir);
+    try {
+      const targetId = await creating;
+      await this.#borrowed?.take(targetId, task);
+      await this.activity.changed.until(() => tab.targetId === targetId, task);
+    } finally {
+      this.#heirs.delete(heir);
+    }
+    this.#borrowed?.release(oldId);
+    this.root.post('Target.closeTarget', { targetId: oldId });
+    // While it lives, its process might be given the next page of the same site.
+    await old.ended.until(() => old.endReason, task);
+    await task.race(tab.setUp);
   }
 
   async closeTab(tab: Tab, task: Task): Promise<void> {
@@ -176,8 +204,12 @@ export class Browser {
       if (fromRoot && (known || hidden || verdict === 'asked for')) return;
       // An Electron app's webview is a page to us.
       const info = fromRoot && targetInfo.type === 'webview' ? { ...targetInfo, type: 'page' } : targetInfo;
-      if (!known && verdict === 'ours' && KINDS.has(info.type) && !info.url.startsWith('devtools:'))
-        return this.#setUp(cdp, info, tab, event.waitingForDebugger);
+      if (!known && verdict === 'ours' && KINDS.has(info.type) && !info.url.startsWith('devtools:')) {
+        const setUp = (owner?: Tab): void => this.#setUp(cdp, info, owner, event.waitingForDebugger);
+        if (info.type !== 'page') return setUp(tab);
+        if (this.#heirs.size === 0) return setUp();
+        return void Promise.all(this.#heirs).then((heirs) => setUp(heirs.find((each) => each?.[0] === info.targetId)?.[1]));
+      }
       cdp
         .request('Runtime.runIfWaitingForDebugger', {})
         .then(() => parent.post('Target.detachFromTarget', { sessionId }), ignore);
@@ -185,10 +217,10 @@ export class Browser {
   }
 
   /** All in one batch: a target that is waiting answers nothing until it resumes. */
-  #setUp(cdp: CdpSession, info: Protocol.Target.TargetInfo, parentTab: Tab | undefined, waiting: boolean): void {
+  #setUp(cdp: CdpSession, info: Protocol.Target.TargetInfo, owner: Tab | undefined, waiting: boolean): void {
     const kind = info.type as Attached['kind'];
     const tab =
-      kind === 'page' ? this.#addTab(cdp, info) : kind === 'iframe' || kind === 'worker' ? parentTab : undefined;
+      kind === 'page' ? this.#tabFor(cdp, info, owner) : kind === 'iframe' || kind === 'worker' ? owner : undefined;
     const target = { cdp, kind, info, tab };
     this.targets.add(target);
     cdp.ended.on(() => this.targets.delete(target));
@@ -206,16 +238,16 @@ export class Browser {
     if (kind !== 'page' || !tab) return;
     tab.setUp = Promise.race([refused, Promise.all([resumed, caughtUp])]);
     tab.setUp.catch(ignore);
-    this.tabOpened.emit(tab);
+    if (tab === owner) this.activity.changed.emit();
+    else this.tabOpened.emit(tab);
   }
 
-  #addTab(cdp: CdpSession, info: Protocol.Target.TargetInfo): Tab {
-    const opener = this.tabs.find(({ targetId }) => targetId === info.openerId);
-    const tab = new Tab(this, this.#borrowed?.adopt(info) ?? `t${nextId('t')}`, cdp, info, opener);
-    if (this.#borrowed && !opener && info.url) tab.frames.main.url = info.url;
-    this.tabs = [...this.tabs, tab];
-    tab.dialogs.opened.on(() => this.tabs.forEach((each) => each.interrupt()));
+  #tabFor(cdp: CdpSession, info: Protocol.Target.TargetInfo, replaced?: Tab): Tab {
+    const listedAs = this.#borrowed?.adopt(info);
+    replaced?.moveTo(cdp, info);
+    const tab = replaced ?? this.#addTab(listedAs ?? `t${nextId('t')}`, cdp, info);
     cdp.ended.on(() => {
+      if (tab.cdp !== cdp) return;
       tab.closed = true;
       this.tabs = this.tabs.filter((each) => each !== tab);
       for (const frame of tab.frames.all) frame.dropDocument();
@@ -223,6 +255,15 @@ export class Browser {
       this.tabClosed.emit(tab);
       this.activity.log('tab', tab, 'closed');
     });
+    return tab;
+  }
+
+  #addTab(id: string, cdp: CdpSession, info: Protocol.Target.TargetInfo): Tab {
+    const opener = this.tabs.find(({ targetId }) => targetId === info.openerId);
+    const tab = new Tab(this, id, cdp, info, opener);
+    if (this.#borrowed && !opener && info.url) tab.frames.main.url = info.url;
+    this.tabs = [...this.tabs, tab];
+    tab.dialogs.opened.on(() => this.tabs.forEach((each) => each.interrupt()));
     return tab;
   }
 }

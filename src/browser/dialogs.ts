@@ -24,7 +24,11 @@ export class Dialogs {
   /** Set by a command that was told how to answer the dialogs that it opens. Those never block the page. */
   answerer?: (dialog: Dialog) => { accept: boolean; text?: string } | undefined;
 
-  constructor(private readonly tab: Tab) {
+  constructor(private readonly tab: Tab) {}
+
+  /** Listens to the tab's present session. */
+  follow(): void {
+    const { tab } = this;
     const { activity } = tab.browser;
     tab.cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
       const dialog = { type, message, defaultValue: defaultPrompt || undefined };

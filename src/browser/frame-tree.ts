@@ -93,6 +93,18 @@ export class FrameTree {
     );
   }
 
+  /** The tab has a new target, whose main frame takes the place of the old one. */
+  startAfresh(): void {
+    const { main, tab } = this;
+    for (const child of main.children) this.#remove(child);
+    this.#clear(main);
+    Object.assign(main, { id: tab.targetId, cdp: tab.cdp, url: 'about:blank' });
+    this.#frames.clear();
+    this.#frames.set(main.id, main);
+    main.navigation.abandon();
+    main.navigation.stop();
+  }
+
   #readTree(cdp: CdpSession): void {
     const read = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
       const { navigation, url } = this.#describe(frame, cdp);

@@ -23,7 +23,7 @@ export class Frame {
 
   constructor(
     readonly tab: Tab,
-    readonly id: string,
+    public id: string,
     public parent: Frame | undefined,
     /** The session of the process that now holds the frame. */
     public cdp: CdpSession,

@@ -22,9 +22,13 @@ const REMEDIES: [RegExp, string][] = [
 export async function navigate(tab: Tab, url: string, task: Task): Promise<boolean> {
   return travel(tab, url, task, async () => {
     if (url.includes('#') && url.split('#')[0] === tab.url.split('#')[0]) watchForChanges(tab);
-    const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, task);
-    return { isDownload, error: errorText === EMPTY_ERROR_RESPONSE ? undefined : errorText || undefined };
+    return load(tab, url, task);
   });
+}
+
+async function load(tab: Tab, url: string, task: Task): Promise<Started> {
+  const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, task);
+  return { isDownload, error: errorText === EMPTY_ERROR_RESPONSE ? undefined : errorText || undefined };
 }
 
 export async function reload(tab: Tab, hard: boolean, task: Task): Promise<boolean> {
@@ -102,20 +106,24 @@ interface Started {
 }
 
 async function travel(tab: Tab, url: string, task: Task, start: () => Promise<Started>): Promise<boolean> {
-  try {
-    return await goAndArrive(tab, url, task, start);
-  } catch (error) {
-    // A loop that held up the first try, or the crash that ended it, may have taken the navigation with it.
-    const isAborted = hasCode(error, 'navigation-failed') && error.message.endsWith(ABORTED);
-    if (!(isAborted || hasCode(error, 'crashed')) || !tab.hasEndedScript(task)) throw error;
-    return goAndArrive(tab, url, task, start);
+  for (let isFirst = true; ; isFirst = false) {
+    await tab.makeNavigable(task);
+    const isAfresh = tab.wasReplaced(task);
+    try {
+      // A new target has no history to move in, and no page to reload.
+      return await goAndArrive(tab, url, task, isAfresh ? () => load(tab, url, task) : start);
+    } catch (error) {
+      if (!isAfresh && tab.wasReplaced(task)) continue;
+      // A loop that held up the first try, or the crash that ended it, may have taken the navigation with it.
+      const isAborted = hasCode(error, 'navigation-failed') && error.message.endsWith(ABORTED);
+      if (!isFirst || !(isAborted || hasCode(error, 'crashed')) || !tab.hasEndedScript(task)) throw error;
+    }
   }
 }
 
 async function goAndArrive(tab: Tab, url: string, task: Task, start: () => Promise<Started>): Promise<boolean> {
   const { navigation } = tab.frames.main;
   const { changed } = tab.browser.activity;
-  await tab.makeNavigable(task);
   const { pending: earlier } = navigation;
   let { count } = navigation;
   let visit: Visit | undefined;

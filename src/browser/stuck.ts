@@ -9,30 +9,43 @@ const PING_WITHIN = 1000;
 const STUCK_AFTER = 2000;
 /** No event tells that a timer will start the loop again, and the page answers well in between. */
 const BEGINS_AGAIN_WITHIN = 250;
+/** On top of that wait. A process that is only slow to start has answered by then. */
+const OUT_OF_REACH_AFTER = 2500;
 
 export class StuckScripts {
   /** The page is being crashed on purpose, which is no news. */
   crashing = false;
   /** The tasks for which a script has been ended. */
   readonly told = new WeakSet<Task>();
+  /** And those for which the tab has been given a new target. */
+  readonly replacedFor = new WeakSet<Task>();
 
   /** Since when the pending navigation has been waiting for the page, and not for a server. */
   #pagesTurnSince?: number;
   #departures = 0;
+  #replacing?: Promise<void>;
 
   constructor(private readonly tab: Tab) {
-    const { cdp, dialogs } = tab;
-    const pagesTurn = (): void => void (this.#pagesTurnSince = performance.now());
+    tab.dialogs.closed.on(() => this.#pagesTurnSince !== undefined && this.#pagesTurn());
+  }
+
+  /** Listens to the tab's present session. */
+  follow(): void {
+    const { tab } = this;
+    const { cdp } = tab;
     const isOurs = (requestId: string): boolean => requestId === tab.frames.main.navigation.pending?.loaderId;
     // `beforeunload` runs before the request, and `pagehide` after the response.
     cdp.on('Page.frameStartedNavigating', ({ frameId, navigationType }) => {
-      if (frameId === tab.targetId && !/sameDocument/i.test(navigationType)) pagesTurn();
+      if (frameId === tab.targetId && !/sameDocument/i.test(navigationType)) this.#pagesTurn();
     });
     cdp.on('Network.requestWillBeSent', ({ requestId }) => {
       if (isOurs(requestId)) this.#pagesTurnSince = undefined;
     });
-    cdp.on('Network.responseReceived', ({ requestId }) => isOurs(requestId) && pagesTurn());
-    dialogs.closed.on(() => this.#pagesTurnSince !== undefined && pagesTurn());
+    cdp.on('Network.responseReceived', ({ requestId }) => isOurs(requestId) && this.#pagesTurn());
+  }
+
+  #pagesTurn(): void {
+    this.#pagesTurnSince = performance.now();
   }
 
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
@@ -54,10 +67,11 @@ export class StuckScripts {
    * `owing` are the sessions that have left a call unanswered.
    */
   async clearWay(task: Task, owing: Set<CdpSession>): Promise<void> {
-    const { cdp, frames, url } = this.tab;
     task.waitingFor = 'the page to answer; a script may be keeping it busy';
-    if (this.crashing) await this.#crash(task);
-    else if (this.#heldFor !== undefined) await this.#release(task);
+    if (this.#replacing) await task.race(this.#replacing);
+    else if (this.crashing) await this.#crash(task);
+    else await this.#endEarlierNavigation(task);
+    const { cdp, frames, url } = this.tab;
     // The next page's frames of the same site would get the same process.
     const freeing = [...new Set([...owing, ...this.#askableFrames])]
       .filter((session) => session !== cdp)
@@ -70,6 +84,19 @@ export class StuckScripts {
     // This cannot run beside the navigation: once the response is in, no call reaches a page that was stuck before it.
     await Promise.all([isFresh || this.#endForGood(task, owing.has(cdp)), ...freeing]);
     this.#watchDeparture(task).catch(ignore);
+  }
+
+  /** The new one would cancel it anyway, and until then the page cannot be asked whether it is stuck. */
+  async #endEarlierNavigation(task: Task): Promise<void> {
+    const { cdp, frames, browser, isResponsive } = this.tab;
+    const { navigation } = frames.main;
+    const { pending } = navigation;
+    if (isResponsive && pending?.loaderId && this.#heldFor === undefined) {
+      cdp.post('Page.stopLoading', {});
+      const isOver = (): boolean => navigation.pending !== pending || this.#heldFor !== undefined;
+      await browser.activity.changed.until(isOver, task, PING_WITHIN);
+    }
+    if (this.#heldFor !== undefined) await this.#release(task);
   }
 
   /** The sessions whose silence can only mean a busy script. */
@@ -98,7 +125,21 @@ export class StuckScripts {
     // The browser would hold the crash back behind a pending navigation.
     tab.cdp.post('Page.stopLoading', {});
     tab.cdp.post('Page.crash', {});
-    await tab.browser.activity.changed.until(() => tab.crashed || tab.closed, task);
+    const isGone = (): boolean => tab.crashed || tab.closed;
+    if (!(await tab.browser.activity.changed.until(isGone, task, OUT_OF_REACH_AFTER))) await this.#replace(task);
+  }
+
+  /** The last resort. Once the response is in, calls go to the next document, which a busy process never makes. */
+  #replace(task: Task): Promise<void> {
+    const { tab } = this;
+    const replace = async (): Promise<void> => {
+      this.crashing = false;
+      this.replacedFor.add(task);
+      await tab.browser.replaceTarget(tab, task);
+      const text = `a script kept the page busy and could not be ended, so ${tab.id} was started afresh; its history and sessionStorage are lost`;
+      tab.browser.activity.report(tab, { kind: 'note', text });
+    };
+    return (this.#replacing ??= replace().finally(() => (this.#replacing = undefined)));
   }
 
   /** How long the page has been holding up a navigation, if it is. */
@@ -132,13 +173,14 @@ export class StuckScripts {
     task.waitingFor = letGo;
     task.remedy = `pagehand tab close ${tab.id}, then open the page again`;
     // A process that is only slow to start answers late, and must not lose its first script.
-    await task.race(interrupt(tab.cdp));
-    if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
+    const isInReach = await task.within(OUT_OF_REACH_AFTER, interrupt(tab.cdp));
+    if (!isInReach && !movedOn()) await this.#replace(task);
+    else if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
       if (this.told.has(task)) return this.#crash(task);
       this.#tell(task);
       await Promise.all([...new Set(tab.frames.all.map(({ cdp }) => cdp))].map((cdp) => terminate(cdp, task)));
       // The next handler gets its own time.
-      if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) this.#pagesTurnSince = performance.now();
+      if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) this.#pagesTurn();
     }
     task.remedy = remedy;
     if (task.waitingFor === letGo) task.waitingFor = waitingFor;
@@ -159,7 +201,7 @@ async function answers(cdp: CdpSession, patience: number, task: Task): Promise<b
 
 /** A question that is answered even in the middle of a script. */
 function interrupt(cdp: CdpSession): Promise<unknown> {
-  return cdp.request('Performance.getMetrics', {}).catch(ignore);
+  return cdp.request('Performance.getMetrics', {}).catch(() => true);
 }
 
 async function terminate(cdp: CdpSession, task: Task): Promise<void> {

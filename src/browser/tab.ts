@@ -15,7 +15,8 @@ import { StuckScripts } from './stuck.ts';
 const FEW_FRAMES = 6;
 
 export class Tab {
-  readonly targetId: string;
+  /** It and `cdp` change when a page that cannot be reached is replaced. */
+  targetId: string;
   readonly contextId?: string;
   readonly frames: FrameTree;
   readonly dialogs: Dialogs;
@@ -47,7 +48,7 @@ export class Tab {
   constructor(
     readonly browser: Browser,
     readonly id: string,
-    readonly cdp: CdpSession,
+    public cdp: CdpSession,
     info: Protocol.Target.TargetInfo,
     readonly opener?: Tab,
   ) {
@@ -56,8 +57,24 @@ export class Tab {
     this.frames = new FrameTree(this);
     this.dialogs = new Dialogs(this);
     this.#stuck = new StuckScripts(this);
+    this.#follow();
+  }
+
+  /** Goes on in a new, blank target. */
+  moveTo(cdp: CdpSession, { targetId }: Protocol.Target.TargetInfo): void {
+    this.cdp = cdp;
+    this.targetId = targetId;
+    this.crashed = false;
+    this.frames.startAfresh();
+    this.#follow();
+  }
+
+  #follow(): void {
+    const { cdp } = this;
+    this.dialogs.follow();
+    this.#stuck.follow();
     followRefreshes(this);
-    cdp.on('Inspector.targetCrashed', () => this.#crash());
+    cdp.on('Inspector.targetCrashed', () => cdp === this.cdp && this.#crash());
     cdp.on('Inspector.targetReloadedAfterCrash', () => (this.crashed = false));
     cdp.post('Inspector.enable', {});
     cdp.post('Emulation.setFocusEmulationEnabled', { enabled: true });
@@ -149,6 +166,11 @@ export class Tab {
   /** Whether a script had to be ended for this task's navigation. */
   hasEndedScript(task: Task): boolean {
     return this.#stuck.told.has(task);
+  }
+
+  /** Whether the tab had to be given a new target for it. */
+  wasReplaced(task: Task): boolean {
+    return this.#stuck.replacedFor.has(task);
   }
 
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */

@@ -21,8 +21,11 @@ export function inForce(session: Session): string | undefined {
     return settingLines(Object.fromEntries(set)).map((line) => `set ${line.split(' ')[0]}`);
   });
   const access = named((place) => {
-    const { headers, credentials } = session.peek(SiteAccess)?.of(place) ?? {};
-    return [...(headers?.size ? ['set headers'] : []), ...(credentials?.size ? ['credentials'] : [])];
+    const layers = session.peek(SiteAccess)?.layers(place) ?? [];
+    return layers.flatMap(({ headers, credentials }) => [
+      ...(headers.size > 0 ? ['set headers'] : []),
+      ...(credentials.size > 0 ? ['credentials'] : []),
+    ]);
   });
   const names = [
     ...rules.slice(0, MOST_RULES).map(({ kind, pattern }) => `intercept ${kind} ${truncate(maskUrl(pattern), 80)}`),
