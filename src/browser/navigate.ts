@@ -57,7 +57,12 @@ const historyOf = (tab: Tab, task: Task) =>
   betweenCommits(tab, task, () => tab.cdp.send('Page.getNavigationHistory', {}, task));
 
 export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<boolean> {
-  const { currentIndex, entries } = await historyOf(tab, task);
+  const { currentIndex, entries } = await historyOf(tab, task).catch(async (error: unknown) => {
+    // A stuck page may be keeping the next document from taking its place.
+    if (!hasCode(error, 'document-gone')) throw error;
+    await tab.makeNavigable(task);
+    return historyOf(tab, task);
+  });
   const entry = entries[currentIndex + step];
   if (!entry || (currentIndex + step === 0 && entry.url === 'about:blank')) {
     throw new PagehandError(
@@ -158,6 +163,7 @@ async function goAndArrive(tab: Tab, url: string, task: Task, start: () => Promi
     if (visit?.state === 'abandoned') visit.told = true;
     throw error;
   }
+  await tab.checkArrival(task);
   await parsed(tab, task);
   return true;
 }

@@ -23,6 +23,7 @@ export class StuckScripts {
   /** Since when the pending navigation has been waiting for the page, and not for a server. */
   #pagesTurnSince?: number;
   #departures = 0;
+  readonly #endedOnLeaving = new WeakSet<Task>();
   #replacing?: Promise<void>;
 
   constructor(private readonly tab: Tab) {
@@ -118,6 +119,13 @@ export class StuckScripts {
     await this.#crash(task);
   }
 
+  /** A timer that the last page set as it left may yet run, and hold up this one. Then the process is crashed. */
+  async checkArrival(task: Task): Promise<void> {
+    if (!this.#endedOnLeaving.delete(task)) return;
+    await task.sleep(BEGINS_AGAIN_WITHIN);
+    await this.#endForGood(task, false);
+  }
+
   /** For a loop that has begun again, and would hold up the next page in the same process. */
   async #crash(task: Task): Promise<void> {
     const { tab } = this;
@@ -178,6 +186,7 @@ export class StuckScripts {
     else if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
       if (this.told.has(task)) return this.#crash(task);
       this.#tell(task);
+      this.#endedOnLeaving.add(task);
       await Promise.all([...new Set(tab.frames.all.map(({ cdp }) => cdp))].map((cdp) => terminate(cdp, task)));
       // The next handler gets its own time.
       if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) this.#pagesTurn();

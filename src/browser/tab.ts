@@ -163,6 +163,12 @@ export class Tab {
     await this.#stuck.clearWay(task, new Set([...this.#unanswered].map(({ cdp }) => cdp)));
   }
 
+  /** For when the next document has come. It throws if that had to be crashed. */
+  async checkArrival(task: Task): Promise<void> {
+    await this.#stuck.checkArrival(task);
+    if (this.crashed && this.hasEndedScript(task)) this.requireResponsive();
+  }
+
   /** Whether a script had to be ended for this task's navigation. */
   hasEndedScript(task: Task): boolean {
     return this.#stuck.told.has(task);

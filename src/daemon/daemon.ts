@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Tab } from '../browser/tab.ts';
 import { CATALOG } from '../commands/catalog.ts';
 import type { Invocation } from '../commands/define.ts';
 import { formatDuration } from '../core/duration.ts';
@@ -32,6 +33,8 @@ export class Daemon {
   #idleTimeout?: number;
   #idleTimer?: Timer;
   #lastUsed = performance.now();
+  /** The browser makes a new list whenever a tab opens or closes. */
+  #tabsSeen?: Tab[];
   #recorded: Pick<SessionRecord, 'browserPid' | 'inForce'> = {};
 
   constructor(
@@ -115,15 +118,18 @@ export class Daemon {
     clearTimeout(this.#idleTimer);
     const reply = await respond(invocation, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
     this.#running--;
-    this.#updateRecord();
+    this.#updateRecord(invocation);
     return reply;
   }
 
   /** Keeps on disk what others must know if this process is killed or gets stuck. */
-  #updateRecord(): void {
+  #updateRecord({ command }: Invocation): void {
     const { host, session } = this;
     if (this.#leaving || host.lost) return;
-    if (host.current) host.inForce = inForce(host.current);
+    // Rules and settings are changed only by acts on the session, but a tab's own also go when it closes.
+    const isStale = (command.effect === 'act' && command.scope !== 'tab') || host.current?.browser.tabs !== this.#tabsSeen;
+    this.#tabsSeen = host.current?.browser.tabs;
+    if (host.current && isStale) host.inForce = inForce(host.current);
     const facts = { browserPid: host.current?.browser.endpoint.pid, inForce: host.inForce };
     if (Bun.deepEquals(facts, this.#recorded)) return;
     this.#recorded = facts;
