@@ -1,14 +1,14 @@
 /** Pages, frames, browsers and daemons that stop answering. */
 import { describe, expect, test } from 'bun:test';
 import { cli, refOf } from './support/cli.ts';
-import { serve } from './support/site.ts';
+import { html, serve } from './support/site.ts';
 
 const site = serve();
 const { ok, run, fails, json, seen } = cli({ env: { PAGEHAND_NO_TRACE: '1' } });
 const fine = site.page('<title>Fine</title><script>ran = true</script>');
 const framing = site.page(`<title>Fine</title><iframe src="${site.other(fine)}"></iframe>`);
 
-test('open, reload and back leave a page that loops, as the first command to meet it', async () => {
+test.concurrent('open, reload and back leave a page that loops, as the first command to meet it', async () => {
   await ok('open', fine);
   const cases: [string, ...string[]][] = [
     ['loop()', 'open', fine],
@@ -37,6 +37,32 @@ test('open, reload and back leave a page that loops, as the first command to mee
     expect(await seen('ran', '--tab', id, ...frame)).toBe(true);
   });
   await Promise.all(leaving);
+});
+
+const waiting = cli({ env: { PAGEHAND_NO_TRACE: '1' } });
+
+test.concurrent('open leaves a loop that began while the server had yet to answer', async () => {
+  const leave = async (name: string, answer: Response | undefined): Promise<string> => {
+    const [asked, begun] = [Promise.withResolvers<Response>(), Promise.withResolvers<Response | undefined>()];
+    const next = site.route(`/${name}`, () => (asked.resolve(new Response()), answer ? begun.promise : new Promise(() => {})));
+    site.route(`/${name}/asked`, () => asked.promise);
+    site.route(`/${name}/begun`, () => (begun.resolve(answer), new Response()));
+    const { id } = (await waiting.json('tab', 'new', fine, '--context', name)).data;
+    await waiting.ok('set', 'media', 'dark', '--this-tab', '--tab', id);
+    const script = `setTimeout(async () => { location = '${next}'; await fetch('/${name}/asked');
+      const request = new XMLHttpRequest(); request.open('GET', '/${name}/begun', false); request.send(); for (;;); })`;
+    await waiting.ok('eval', `document.cookie = 'kept=${name}'`, '--tab', id);
+    await waiting.ok('cdp', 'Runtime.evaluate', JSON.stringify({ expression: script }), '--tab', id);
+    await begun.promise;
+    const reply = await waiting.ok('open', fine, '--tab', id);
+    const state = await waiting.seen(`[ran, document.cookie, matchMedia('(prefers-color-scheme: dark)').matches]`, '--tab', id);
+    expect(state).toEqual([true, `kept=${name}`, true]);
+    return reply;
+  };
+  const [unanswered, answered] = await Promise.all([leave('unanswered', undefined), leave('answered', html('Next'))]);
+  expect(unanswered).toMatch(/"Fine"[^]*a script kept the page busy, and was ended/);
+  expect(answered).toMatch(/"Fine"[^]*t\d was started afresh; its history and sessionStorage are lost/);
+  expect(answered).not.toMatch(/new tab|closed/);
 });
 
 describe('a frame of another site', () => {

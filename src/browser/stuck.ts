@@ -119,10 +119,12 @@ export class StuckScripts {
     await this.#crash(task);
   }
 
-  /** A timer that the last page set as it left may yet run, and hold up this one. Then the process is crashed. */
+  /** The last page's handlers, or the timers that they set, may yet hold up the one that has come. */
   async checkArrival(task: Task): Promise<void> {
-    if (!this.#endedOnLeaving.delete(task)) return;
-    await task.sleep(BEGINS_AGAIN_WITHIN);
+    const { traverses, state } = this.tab.frames.main.navigation.current;
+    if (this.#endedOnLeaving.delete(task)) await task.sleep(BEGINS_AGAIN_WITHIN);
+    // A page from the back-forward cache is announced before the last one's `pagehide` has run.
+    else if (!traverses || state !== 'loaded') return;
     await this.#endForGood(task, false);
   }
 
