@@ -44,7 +44,10 @@ const waiting = cli({ env: { PAGEHAND_NO_TRACE: '1' } });
 test.concurrent('open leaves a loop that began while the server had yet to answer', async () => {
   const leave = async (name: string, answer: Response | undefined): Promise<string> => {
     const [asked, begun] = [Promise.withResolvers<Response>(), Promise.withResolvers<Response | undefined>()];
-    const next = site.route(`/${name}`, () => (asked.resolve(new Response()), answer ? begun.promise : new Promise(() => {})));
+    const next = site.route(
+      `/${name}`,
+      () => (asked.resolve(new Response()), answer ? begun.promise : new Promise(() => {})),
+    );
     site.route(`/${name}/asked`, () => asked.promise);
     site.route(`/${name}/begun`, () => (begun.resolve(answer), new Response()));
     const { id } = (await waiting.json('tab', 'new', fine, '--context', name)).data;
@@ -55,7 +58,11 @@ test.concurrent('open leaves a loop that began while the server had yet to answe
     await waiting.ok('cdp', 'Runtime.evaluate', JSON.stringify({ expression: script }), '--tab', id);
     await begun.promise;
     const reply = await waiting.ok('open', fine, '--tab', id);
-    const state = await waiting.seen(`[ran, document.cookie, matchMedia('(prefers-color-scheme: dark)').matches]`, '--tab', id);
+    const state = await waiting.seen(
+      `[ran, document.cookie, matchMedia('(prefers-color-scheme: dark)').matches]`,
+      '--tab',
+      id,
+    );
     expect(state).toEqual([true, `kept=${name}`, true]);
     return reply;
   };

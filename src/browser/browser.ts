@@ -208,7 +208,9 @@ export class Browser {
         const setUp = (owner?: Tab): void => this.#setUp(cdp, info, owner, event.waitingForDebugger);
         if (info.type !== 'page') return setUp(tab);
         if (this.#heirs.size === 0) return setUp();
-        return void Promise.all(this.#heirs).then((heirs) => setUp(heirs.find((each) => each?.[0] === info.targetId)?.[1]));
+        return void Promise.all(this.#heirs).then((heirs) =>
+          setUp(heirs.find((each) => each?.[0] === info.targetId)?.[1]),
+        );
       }
       cdp
         .request('Runtime.runIfWaitingForDebugger', {})

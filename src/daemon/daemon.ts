@@ -127,7 +127,8 @@ export class Daemon {
     const { host, session } = this;
     if (this.#leaving || host.lost) return;
     // Rules and settings are changed only by acts on the session, but a tab's own also go when it closes.
-    const isStale = (command.effect === 'act' && command.scope !== 'tab') || host.current?.browser.tabs !== this.#tabsSeen;
+    const isStale =
+      (command.effect === 'act' && command.scope !== 'tab') || host.current?.browser.tabs !== this.#tabsSeen;
     this.#tabsSeen = host.current?.browser.tabs;
     if (host.current && isStale) host.inForce = inForce(host.current);
     const facts = { browserPid: host.current?.browser.endpoint.pid, inForce: host.inForce };

@@ -53,7 +53,10 @@ export class BrowserBuffers {
     enable(cdp);
     cdp.on('Page.frameNavigated', ({ frame }) => frame.id === target.info.targetId && (this.#records = 0));
     // A session that asks for the durable buffer loses the renderer's, so another asks, and the first can read both.
-    this.#attach().then((durable) => (this.#durable = durable).post('Network.configureDurableMessages', DURABLE), ignore);
+    this.#attach().then(
+      (durable) => (this.#durable = durable).post('Network.configureDurableMessages', DURABLE),
+      ignore,
+    );
   }
 
   /** For each of the target's requests, as it ends. */

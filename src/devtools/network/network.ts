@@ -33,7 +33,11 @@ export class Network implements AsyncDisposable {
   constructor(host: FeatureHost) {
     const pages = host.use(Pages);
     this.#store = new BodyStore(host.paths.runDir);
-    this.bodies = new Bodies(this.#store, () => this.all, (cdp) => this.buffers.get(cdp)?.standIn);
+    this.bodies = new Bodies(
+      this.#store,
+      () => this.all,
+      (cdp) => this.buffers.get(cdp)?.standIn,
+    );
     this.#capture = new Capture(this, pages);
     this.finished.on((request) => this.buffers.get(request.cdp)?.count(request));
     // Before the history's own listener, which drops what belongs to old pages.
