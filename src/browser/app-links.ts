@@ -2,6 +2,7 @@
  * Addresses that are for another program, such as `tel:` and `zoommtg:`. Chrome asks before it opens one, in a prompt
  * that the protocol cannot answer, and drops all input to the tab meanwhile.
  */
+import { APP_LINK_BINDING, FOR_BROWSER } from '../core/app-links.ts';
 import { ignore, PagehandError } from '../core/errors.ts';
 import { WORLD } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
@@ -9,29 +10,19 @@ import type { Browser } from './browser.ts';
 import { shortUrl } from './navigation.ts';
 import type { Tab } from './tab.ts';
 
-const BINDING = '__pagehandAppLink';
-const FOR_BROWSER = /^(https?|about|blob|data|file|filesystem|javascript|view-source|devtools|chrome[\w-]*):/;
-const CANCEL = `globalThis.navigation?.addEventListener('navigate', (event) => {
-  const { url } = event.destination;
-  if (${FOR_BROWSER}.test(url) || url.startsWith(location.protocol) || !event.cancelable) return;
-  event.preventDefault();
-  ${BINDING}(url);
-})`;
-
 /** The tabs in which Chrome may have put up its prompt. */
 const prompting = new WeakSet<Tab>();
 
-/** For a browser with nobody at it: stops these navigations where the page can, and tells of each. */
+/** For a browser with nobody at it: has the page stop these navigations where it can, and tells of each. */
 export function holdBackAppLinks(browser: Browser): void {
   const tell = (tab: Tab, url: string, outcome: string): void =>
     browser.activity.report(tab, { kind: 'note', text: `${shortUrl(url)} is for another program${outcome}` });
 
   browser.eachTarget(({ cdp, kind, tab }) => {
     if (!tab || (kind !== 'page' && kind !== 'iframe')) return;
-    cdp.post('Runtime.addBinding', { name: BINDING, executionContextName: WORLD });
-    cdp.post('Page.addScriptToEvaluateOnNewDocument', { source: CANCEL, worldName: WORLD });
+    cdp.post('Runtime.addBinding', { name: APP_LINK_BINDING, executionContextName: WORLD });
     cdp.on('Runtime.bindingCalled', ({ name, payload }) => {
-      if (name === BINDING) tell(tab, payload, ', and was not opened');
+      if (name === APP_LINK_BINDING) tell(tab, payload, ', and was not opened');
     });
     // A redirect or a new frame gets past the page.
     cdp.on('Network.requestWillBeSent', ({ type, request: { url } }) => {

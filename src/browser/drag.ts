@@ -2,12 +2,14 @@
 import { GONE } from '../cdp/errors.ts';
 import { ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo, Point } from '../core/page-api.ts';
-import type { DragOutcome } from '../core/pointer-api.ts';
 import type { Target } from '../core/target.ts';
+import type { Task } from '../core/task.ts';
+import type { PageDocument } from './document.ts';
+import { judgeDrag, listensForDrops, type Evidence, type Refusal } from './drag-verdict.ts';
 import { elementText, pin } from './element.ts';
+import { injectedFunction } from './page-scripts.ts';
 import type { Page } from './page.ts';
 import { aim, confirm } from './pointer.ts';
-import { watchRequests } from './requested.ts';
 
 /** Pages begin a drag only after the pointer has gone some pixels. */
 const FIRST_MOVES = [4, 8, 14];
@@ -19,12 +21,18 @@ const LINGERING = 3;
 export interface Dragged {
   element: ElementInfo;
   to: ElementInfo;
+  /** What shows that the page took it. Absent when the page could not be asked. */
+  evidence?: Evidence;
 }
 
-export async function drag(page: Page, from: Target, to: Target): Promise<Dragged> {
+/** The tab's requests since the command began: whether any was the drag's doing, and whether any was not. */
+export type Traffic = () => { requested: boolean; polled: boolean };
+
+const hooked = new WeakSet<PageDocument>();
+
+export async function drag(page: Page, from: Target, to: Target, traffic: Traffic): Promise<Dragged> {
   const { tab, task } = page;
   const { mouse } = tab;
-  const requested = watchRequests(page);
   const atEnd = page.with({ nth: undefined });
   const end = await atEnd.onTarget(to, async (document, locator) =>
     pin(document, await document.call('locate', [locator], task)),
@@ -32,6 +40,7 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
   const start = await page.actOn(from, async (document, locator) => {
     const aimed = await aim(page, document, locator, 'drag');
     const watchers = [...new Set([end.document, document])];
+    await Promise.all(watchers.map((each) => hookEvents(each, task)));
     await Promise.all(watchers.map((each) => each.call('watchDrag', [each === end.document ? [end.id] : []], task)));
     await Promise.all([mouse.move(aimed.point, task), mouse.down('left', task)]);
     if (aimed.element.role === 'iframe') return { ...aimed, document, watchers };
@@ -48,7 +57,7 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
     for (const distance of FIRST_MOVES)
       if (!mouse.isDragging) await mouse.move(along(start.point, heading, distance), task);
     // Aimed at only now, since a drop zone may show or move once the drag has begun.
-    const { point, element } = await atEnd.onTarget(to.by === 'point' ? to : end, (document, locator) =>
+    const { point, element, scrolled } = await atEnd.onTarget(to.by === 'point' ? to : end, (document, locator) =>
       aim(page, document, locator, 'drop'),
     );
     const { at } = mouse;
@@ -63,30 +72,49 @@ export async function drag(page: Page, from: Target, to: Target): Promise<Dragge
     }
     const native = mouse.isDragging;
     await mouse.up('left', task);
+    const dragged: Dragged = { element: start.element, to: element };
     page.afterSettling.push(async () => {
-      const outcomes = await Promise.all(
-        start.watchers.map((each) => each.call('dragOutcome', [end.id], task).catch(ignoring('dialog', ...GONE))),
+      const { requested, polled } = traffic();
+      const answers = await Promise.all(
+        start.watchers.map((each) =>
+          each.call('dragOutcome', [end.id, polled], task).catch(ignoring('dialog', ...GONE)),
+        ),
       );
-      if (outcomes.includes(undefined) || [start.element, element].some(({ role }) => role === 'iframe')) return;
-      const seen = (fact: keyof DragOutcome): boolean => outcomes.some((outcome) => outcome?.[fact]);
-      // Sortable lists move their rows as the drag passes over, and may never take the drop.
-      const taken = !native || seen('dropped') || seen('rearranged');
-      // A page that takes a drop without ever drawing anything has left nothing to go by.
-      const lasts =
-        seen('changed') || requested() || (native ? !seen('stirred') : from.by === 'point' && seen('selected'));
-      if (!taken || !lasts)
-        throw refused(start.element, element, !taken ? 'untaken' : seen('stirred') ? 'undone' : 'unfollowed');
+      const outcomes = answers.filter((each) => each !== undefined);
+      if (outcomes.length < answers.length || [start.element, element].some(({ role }) => role === 'iframe')) return;
+      const verdict = await judgeDrag({
+        outcomes,
+        native,
+        requested,
+        steered: scrolled,
+        fromPoint: from.by === 'point',
+        zoneListens: () => listensForDrops(end.document, outcomes[0]?.zones ?? [], task),
+      });
+      if ('refusal' in verdict) throw refused(start.element, element, verdict.refusal);
+      dragged.evidence = verdict.evidence;
     });
-    return { element: start.element, to: element };
+    return dragged;
   } finally {
     mouse.abandon();
   }
 }
 
-function refused(from: ElementInfo, to: ElementInfo, how: 'untaken' | 'undone' | 'unfollowed'): PagehandError {
+async function hookEvents(document: PageDocument, task: Task): Promise<void> {
+  if (hooked.has(document)) return;
+  const { cdp, frame } = document;
+  const [functionDeclaration, objectId] = await task.race(
+    Promise.all([injectedFunction('drag-hook.ts', 'hook'), frame.documentHandle]),
+  );
+  // Calls run in order, so the next one comes after it.
+  cdp.post('Runtime.callFunctionOn', { functionDeclaration, objectId });
+  hooked.add(document);
+}
+
+function refused(from: ElementInfo, to: ElementInfo, how: Refusal): PagehandError {
   const [source, place] = [from, to].map(elementText);
   const causes = {
     untaken: `${source} was dragged, but ${place} did not take the drop`,
+    unhandled: `${source} was dropped on ${place}, and nothing there listens for a drop`,
     undone: `${source} was dragged to ${place}, and the page is as it was before`,
     unfollowed: `the pointer went from ${source} to ${place}, and nothing followed it`,
   };

@@ -1,11 +1,12 @@
 /** Clicks, taps and hovers: aim, send, and hear from the page where the input really landed. */
 import { GONE } from '../cdp/errors.ts';
-import { ignoring, PagehandError } from '../core/errors.ts';
+import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo, Locator, Point } from '../core/page-api.ts';
 import type { Aim, Gesture, Verdict } from '../core/pointer-api.ts';
 import type { Target } from '../core/target.ts';
+import type { Task } from '../core/task.ts';
 import { PageError, type PageDocument } from './document.ts';
-import { aimInTab, elementText } from './element.ts';
+import { aimInTab, elementText, pointInTab } from './element.ts';
 import type { ClickOptions } from './mouse.ts';
 import type { Page, Pinned } from './page.ts';
 
@@ -57,8 +58,33 @@ function point(
   });
 }
 
-/** The checked point, in the tab's viewport. */
+/** The elements that each command has focused or hovered over to bring its target into sight. */
+const triedBy = new WeakMap<Task, number[]>();
+
+/** The checked point, in the tab's viewport. A control that shows only on focus, or on hover of its row, is shown first. */
 export async function aim(
+  page: Page,
+  document: PageDocument,
+  locator: Locator,
+  gesture: Gesture,
+  force?: boolean,
+): Promise<Aim> {
+  const { task, tab } = page;
+  for (;;) {
+    try {
+      return await aimAsItIs(page, document, locator, gesture, force);
+    } catch (error) {
+      if (gesture === 'drop' || !hasCode(error, 'hidden', 'covered')) throw error;
+      const tried = triedBy.getOrInsert(task, []);
+      const step = await document.call('reveal', [locator, tried, gesture !== 'tap'], task);
+      if (!step) throw error;
+      tried.push(step.id);
+      if (step.hover) await tab.mouse.move(await pointInTab(document, step.hover, 'its row', task), task);
+    }
+  }
+}
+
+async function aimAsItIs(
   page: Page,
   document: PageDocument,
   locator: Locator,

@@ -1,9 +1,12 @@
+import { ignore } from '../core/errors.ts';
 import type { Browser } from './browser.ts';
 import { arrivalText } from './navigation.ts';
 import type { Tab } from './tab.ts';
 
-/** A window that was asked for and has not come by now was refused. */
-const OPEN_WITHIN = 1000;
+/** A window that was asked for and has not come by now was refused. A borrowed browser's must be attached to first. */
+const OPEN_WITHIN = { own: 300, borrowed: 1000 };
+/** These leave a new window blank. */
+const NO_PAGE = /^(about:blank|javascript:|$)/;
 
 /**
  * Tells of the tabs that pages open and close, and has the action behind one wait for its page.
@@ -17,7 +20,13 @@ export function announcePopups(browser: Browser): () => boolean {
   const expect = (opener: Tab, url: string): void => {
     const entry = { opener, url, end: activity.begin(opener, () => 'a new tab') };
     awaited.push(entry);
-    setTimeout(() => awaited.includes(entry) && awaited.splice(awaited.indexOf(entry), 1)[0]?.end(), OPEN_WITHIN);
+    const giveUp = (): void => void (awaited.includes(entry) && awaited.splice(awaited.indexOf(entry), 1)[0]?.end());
+    setTimeout(giveUp, OPEN_WITHIN.borrowed);
+    // Counted from when the script that asked has ended, so that a busy machine does not lose the tab.
+    if (!browser.endpoint.borrowed)
+      opener.cdp
+        .request('Runtime.evaluate', { expression: '0' })
+        .then(() => setTimeout(giveUp, OPEN_WITHIN.own), ignore);
   };
 
   browser.eachTarget(({ cdp, tab }) => {
@@ -32,17 +41,25 @@ export function announcePopups(browser: Browser): () => boolean {
     const { navigation } = tab.frames.main;
     const announced = awaited.splice(0);
     const opener = tab.opener ?? announced[0]?.opener;
-    if (opener && announced.some(({ url }) => url && url !== 'about:blank')) {
+    // A download, a 204 or an address for another program ends the loading with no page.
+    let pageless = false;
+    if (opener && announced.some(({ url }) => !NO_PAGE.test(url))) {
       const end = activity.begin(opener, () => `the page in ${tab.id}`);
-      const arrived = (): boolean => tab.url !== 'about:blank' && navigation.current.state !== 'committed';
+      const arrived = (): boolean =>
+        tab.url === 'about:blank' ? pageless && !navigation.pending : navigation.current.state !== 'committed';
       // In a borrowed browser the page may be ahead of us, and its state is known only after the set-up.
       let known = !browser.endpoint.borrowed;
       const check = (): void => {
         if (!tab.closed && !tab.dialogs.open && !(known && arrived())) return;
         stop();
+        stopListening();
         end();
       };
       const stop = activity.changed.on(check);
+      const stopListening = tab.cdp.on('Page.frameStoppedLoading', () => {
+        pageless = tab.url === 'about:blank';
+        check();
+      });
       void tab.setUp.then(() => {
         known = true;
         check();
@@ -55,7 +72,9 @@ export function announcePopups(browser: Browser): () => boolean {
       if (tab.requested || (tab.closed && tab.url === 'about:blank')) return undefined;
       named.add(tab);
       const arrival = await navigation.arrival(telling);
-      const text = `new tab ${tab.id} ${arrivalText(arrival)}${tab.closed ? '' : `; to work in it: tab switch ${tab.id}`}`;
+      const advice =
+        pageless && tab.url === 'about:blank' ? '; it got no page' : `; to work in it: tab switch ${tab.id}`;
+      const text = `new tab ${tab.id} ${arrivalText(arrival)}${tab.closed ? '' : advice}`;
       return { kind: 'tab', text, event: 'opened', tab: tab.id, ...arrival };
     });
   });

@@ -24,6 +24,13 @@ export interface Aim extends Found {
   done?: 'chosen' | 'scripted';
 }
 
+/** One step towards showing a hidden control. */
+export interface Revealing {
+  /** Of the element that was given the focus, or that the pointer is to go to. */
+  id: number;
+  hover?: Point;
+}
+
 export interface Scrolled {
   moved: Point;
   at: Point;
@@ -39,6 +46,8 @@ export interface PointingApi {
   aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
   /** Carries a point of a child frame into this document, checking that nothing here covers it, now and as a gesture arrives. */
   aimThrough(frame: number, point: Point, label: string, gesture?: Gesture): Pick<Aim, 'point' | 'scrolled' | 'faded'>;
+  /** Takes the next step that has not been tried, if there is one. */
+  reveal(locator: Locator, tried: number[], canHover: boolean): Revealing | undefined;
   /** Fails if what was last aimed at here is still transparent. */
   requireSeen(): void;
   /** Fails unless a child frame is visible and not behind a layer. */
@@ -59,12 +68,27 @@ export interface ScrollingApi {
 export interface DragOutcome {
   /** The browser's own drag ended in a drop on the target. */
   dropped: boolean;
+  /** A listener claimed that drop, or asked for what was dragged. */
+  handled: boolean;
+  /** The elements that the drop passed through. */
+  zones: number[];
+  /** The page's script kept track of the pressed pointer. */
+  followed: boolean;
+  /** Its listeners did anything at all, so a later change may be the drag's. */
+  heeded: boolean;
+  /** What became of a canvas at either end, if the page looked at the pointer. */
+  canvas?: 'redrawn' | 'same';
   /** Nodes have come, gone or changed places for good. */
   rearranged: boolean;
-  /** Something is left different, or may be so on a canvas. */
+  /** A listener of the drag has left something different. */
   changed: boolean;
-  /** The page changed during the drag, if only for a while. */
+  /** Something is left different, by whatever cause. */
+  changedLater: boolean;
+  scrolled: boolean;
+  /** The page changed in answer to the drag, if only for a while. */
   stirred: boolean;
+  /** What was dragged left its place, and is there again. */
+  returned: boolean;
   selected: boolean;
 }
 
@@ -75,7 +99,8 @@ export interface DragApi extends FileDropApi {
   holdPress(): void;
   /** Whether the page may not have caught up with the pointer, after this many rounds over the target. */
   needsLingering(rounds: number): boolean;
-  dragOutcome(target: number): DragOutcome | undefined;
+  /** `polled` says that the page had answers to requests of its own meanwhile. */
+  dragOutcome(target: number, polled: boolean): DragOutcome | undefined;
 }
 
 export interface FileDropApi {

@@ -1,30 +1,39 @@
 /** What the page made of a drag. */
-import type { Implementation, Point } from '../core/page-api.ts';
+import type { Implementation } from '../core/page-api.ts';
 import type { DragApi } from '../core/pointer-api.ts';
+import { canvasesAt, fingerprint } from './canvases.ts';
 import { fileDropping } from './file-drop.ts';
+import { Heed, isPart } from './heed.ts';
 import { receives } from './reach.ts';
-import { peek } from './refs.ts';
+import { idOf, peek } from './refs.ts';
 import { Traces } from './traces.ts';
-import { closest, elementAt, matches, shadowOf } from './tree.ts';
+import { closest, contains, elementAt, matches, shadowOf } from './tree.ts';
 import { nextTask, work } from './work.ts';
 
-/** A page that follows the pointer without touching its DOM shows it by one of these. */
-const REACTIONS = ['scroll', 'input'];
 /** A longer timer is no wait before a drag may begin. */
 const LONGEST_HOLD = 1500;
 const MOST_FIELDS = 200;
+/** A drop zone is no more levels than this above what the drop lands on. */
+const ZONE_DEPTH = 8;
 
 interface Watch {
   stop: AbortController;
   traces: Traces;
+  heed: Heed;
   selection: string;
   /** A script may set a field, which leaves no trace in the DOM. */
   fields: [HTMLInputElement, string][];
   /** `work.scheduled` as the drag began. */
   scheduled: number;
-  dropped?: Element;
-  reacted: boolean;
-  onCanvas: boolean;
+  pressed?: Element;
+  /** The path of the browser's own drop, from the inside out. */
+  dropPath: Element[];
+  /** A listener on an element claimed that drop. */
+  claimed: boolean;
+  entered: boolean;
+  scrolled: boolean;
+  /** Those under the press and the release, as they were then. */
+  canvases: Map<HTMLCanvasElement, number | undefined>;
   /** The browser starts the drag, however short the press. */
   draggable: boolean;
 }
@@ -36,47 +45,29 @@ export const dragging: Implementation<DragApi> = {
 
   watchDrag(ids) {
     watching?.stop.abort();
-    const traces = new Traces();
+    const stop = new AbortController();
+    const heed = new Heed(stop.signal);
     const state: Watch = {
-      stop: new AbortController(),
-      traces,
+      stop,
+      heed,
+      traces: new Traces(heed),
       selection: String(getSelection()),
       fields: Iterator.from(document.getElementsByTagName('input'))
         .take(MOST_FIELDS)
         .map((field): [HTMLInputElement, string] => [field, field.value])
         .toArray(),
       scheduled: work.scheduled,
-      reacted: false,
-      onCanvas: false,
+      dropPath: [],
+      claimed: false,
+      entered: false,
+      scrolled: false,
+      canvases: new Map(),
       draggable: false,
     };
-    const options = { capture: true, signal: state.stop.signal };
-    const observeAround = (element: Element | null): void =>
-      void closest(element, (each) => void traces.observe(shadowOf(each) ?? document));
-    const onPress = (event: PointerEvent): void => {
-      const pressed = elementAt(event.x, event.y);
-      observeAround(pressed);
-      if (pressed) traces.ends.push(pressed);
-      state.onCanvas ||= isOverCanvas(event);
-      state.draggable = closest(pressed, (each) => matches(each, '[draggable=true]')) !== undefined;
-    };
-    const onMove = ({ buttons }: PointerEvent): void => {
-      if (buttons === 0) return;
-      traces.beginMoving();
-      for (const type of REACTIONS) addEventListener(type, onReaction, options);
-    };
-    const onReaction = (): void => void (state.reacted = true);
-    addEventListener('pointerdown', onPress, options);
-    addEventListener('pointermove', onMove, options);
-    addEventListener('dragenter', () => traces.beginMoving(), options);
-    addEventListener('pointerup', (event) => (state.onCanvas ||= isOverCanvas(event)), options);
-    addEventListener('drop', (event) => (state.dropped = event.composedPath()[0] as Element), options);
-    // A press on a slider's track moves its thumb there at once.
-    addEventListener('input', onReaction, options);
-    traces.observe(document);
-    traces.ends.push(...ids.flatMap((id) => peek(id) ?? []));
-    traces.ends.forEach(observeAround);
-    options.signal.addEventListener('abort', () => traces.stop());
+    state.traces.observe(document);
+    for (const id of ids) addEnd(state, peek(id));
+    listen(state);
+    stop.signal.addEventListener('abort', () => state.traces.stop());
     watching = state;
   },
 
@@ -89,25 +80,75 @@ export const dragging: Implementation<DragApi> = {
   needsLingering: (rounds) =>
     watching !== undefined && (work.scheduled > watching.scheduled || (rounds === 0 && watching.traces.stirred)),
 
-  dragOutcome(target) {
+  dragOutcome(target, polled) {
     const state = watching;
     watching = undefined;
     if (!state) return undefined;
-    const { stop, traces, dropped, reacted, onCanvas, selection, fields } = state;
+    const { stop, traces, heed, pressed, dropPath, canvases, selection, fields } = state;
     stop.abort();
     const element = peek(target);
     const selected = String(getSelection());
+    const [landing] = dropPath;
+    const dropped = Boolean(landing && element && (receives(element, landing) || landing.contains(element)));
+    const onCanvas = canvases.size > 0 && heed.sawPointer;
     return {
-      dropped: Boolean(dropped && element && (receives(element, dropped) || dropped.contains(element))),
-      rearranged: traces.lasts('place'),
-      changed: reacted || onCanvas || traces.lasts() || fields.some(([field, value]) => field.value !== value),
+      dropped,
+      handled: dropped && (state.claimed || heed.readData),
+      zones: dropped ? dropPath.slice(0, ZONE_DEPTH).map((zone) => idOf(zone)) : [],
+      followed: heed.followed,
+      heeded: dropped || onCanvas || heed.followed || heed.deferred || traces.stirred,
+      canvas: onCanvas ? canvasOutcome(canvases) : undefined,
+      rearranged: traces.lasts((trace) => trace.aspect === 'place' && (trace.direct || trace.near)),
+      changed: state.entered || traces.lasts((trace) => trace.direct),
+      changedLater:
+        // The answer to a poll brings text and rows, and not the styles that move things.
+        traces.lasts((trace) => trace.near || !polled || trace.aspect.startsWith('@')) ||
+        fields.some(([field, value]) => field.value !== value),
+      scrolled: state.scrolled,
       stirred: traces.stirred,
+      returned: pressed !== undefined && traces.putBack(pressed),
       selected: selected !== '' && selected !== selection,
     };
   },
 };
 
-/** What a drag draws there leaves no trace to check. */
-function isOverCanvas({ x, y }: Point): boolean {
-  return [elementAt(x, y), ...document.elementsFromPoint(x, y)].some((each) => each instanceof HTMLCanvasElement);
+function addEnd({ traces }: Watch, element: Element | null | undefined): void {
+  if (!element) return;
+  traces.ends.push(element);
+  closest(element, (each) => void traces.observe(shadowOf(each) ?? document));
+}
+
+function listen(state: Watch): void {
+  const { signal } = state.stop;
+  const options = { capture: true, signal };
+  const noteCanvases = (event: PointerEvent): void => {
+    for (const canvas of canvasesAt(event))
+      if (!state.canvases.has(canvas)) state.canvases.set(canvas, fingerprint(canvas));
+  };
+  const onPress = (event: PointerEvent): void => {
+    state.pressed = elementAt(event.x, event.y) ?? undefined;
+    addEnd(state, state.pressed);
+    noteCanvases(event);
+    state.draggable = closest(state.pressed ?? null, (each) => matches(each, '[draggable=true]')) !== undefined;
+  };
+  const onDrop = (event: DragEvent): void => {
+    state.dropPath = event.composedPath().filter((each) => each instanceof Element);
+    // After the page's own listeners. One on the whole page may only be keeping files from opening.
+    for (const part of state.dropPath.filter(isPart))
+      part.addEventListener('drop', () => (state.claimed ||= event.defaultPrevented), { signal });
+  };
+  const onScroll = ({ target }: Event): void => {
+    const around = !(target instanceof Element) || contains(target, state.pressed ?? null);
+    state.scrolled ||= state.heed.isMoving && (around || state.heed.followed);
+  };
+  addEventListener('pointerdown', onPress, options);
+  addEventListener('pointerup', noteCanvases, options);
+  addEventListener('drop', onDrop, options);
+  addEventListener('scroll', onScroll, options);
+  // A press on a slider's track moves its thumb there at once.
+  addEventListener('input', (event) => (state.entered ||= event.isTrusted || state.heed.isInListener), options);
+}
+
+function canvasOutcome(canvases: Watch['canvases']): 'redrawn' | 'same' {
+  return canvases.entries().some(([canvas, before]) => fingerprint(canvas) !== before) ? 'redrawn' : 'same';
 }

@@ -9,6 +9,7 @@ import { redrawnAs } from './redrawn.ts';
 import { label, pinned } from './refs.ts';
 import { whyNotRepeated } from './repeats.ts';
 import { roleOf } from './roles.ts';
+import { Shield } from './shield.ts';
 import { elementAt, isFrame, matches, shadowOf } from './tree.ts';
 import { isUneventful } from './watch.ts';
 
@@ -33,6 +34,7 @@ interface Expectation {
   at?: Point;
   /** A page that cancels one of these has taken the tap, and gets no click. */
   touches: Event[];
+  shield?: Shield;
 }
 
 let expected: Expectation | undefined;
@@ -42,10 +44,12 @@ export function listen(): void {
   for (const type of EVENTS) addEventListener(type, onEvent, true);
 }
 
-export function expect(id: number, element: Element, gesture: Gesture, onInner: boolean): void {
+export function expect(id: number, element: Element, gesture: Gesture, onInner: boolean, point: Point): void {
+  release();
   listen();
   const wasEnabled = gesture !== 'hover' && !disabledPart(element);
   expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false, onInner, wasEnabled, touches: [] };
+  if (gesture === 'click' || gesture === 'drag') expected.shield = new Shield(element, point);
   if (gesture === 'tap')
     for (const type of TOUCHES) addEventListener(type, onTouch, { capture: true, passive: true, once: true });
 }
@@ -55,6 +59,7 @@ function onTouch(event: Event): void {
 }
 
 export function release(): void {
+  expected?.shield?.lower();
   expected = undefined;
 }
 
@@ -92,6 +97,7 @@ function onEvent(event: Event): void {
   if (!state || !event.isTrusted) return;
   const { type } = event;
   const { outcome } = state.verdict;
+  if (type === 'pointerdown') state.shield?.stopWatching();
   if (type === 'pointerdown' && (outcome === 'hit' || outcome === 'pressed')) {
     if (state.gesture === 'click') checkRepeat(state, event as PointerEvent);
   } else if (outcome === 'hit') return;
@@ -104,6 +110,7 @@ function onEvent(event: Event): void {
   } else if (type === 'pointermove') {
     if (outcome === 'pressed' || outcome === 'missed') return;
     state.at = event as PointerEvent;
+    state.shield?.check();
     const cause = whyMissed(state, event);
     if (state.gesture === 'hover') decide(state, cause ? { outcome: 'missed', cause } : { outcome: 'hit' });
     else state.verdict = { outcome: cause ? 'unseen' : 'hovered' };
@@ -132,7 +139,11 @@ function targetOf(event: Event): Element | null {
   return shadowOf(first) ? elementAt((event as MouseEvent).clientX, (event as MouseEvent).clientY) : first;
 }
 
-function whyMissed({ id, element, gesture, onInner, wasEnabled }: Expectation, event: Event): string | undefined {
+function whyMissed(
+  { id, element, gesture, onInner, wasEnabled, shield }: Expectation,
+  event: Event,
+): string | undefined {
+  if (shield?.intruder) return `${label(shield.intruder)} came under the pointer`;
   const target = targetOf(event);
   if (!receives(element, target)) return `${target ? label(target) : 'something else'} came under the pointer`;
   // Rows show their buttons only once the pointer is over them.

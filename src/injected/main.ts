@@ -1,5 +1,6 @@
 /** The entry point in each document's isolated world. */
 import { WORLD, type Implementation, type PageApi, type PageReply, type WatchingApi } from '../core/page-api.ts';
+import { holdBackAppLinks } from './app-links.ts';
 import { choosing } from './choosing.ts';
 import * as clipboard from './clipboard.ts';
 import { dragging } from './dragging.ts';
@@ -74,6 +75,7 @@ if (!Object.hasOwn(globalThis, WORLD)) {
   guard.listen();
   textGuard.listen();
   work.listen();
+  holdBackAppLinks();
   // The page may come back from the cache long after the action that left it.
   addEventListener('pagehide', () => watching.disarm(true));
 }

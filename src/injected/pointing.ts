@@ -2,14 +2,15 @@
 import type { Implementation, Point, Rect } from '../core/page-api.ts';
 import type { PointingApi } from '../core/pointer-api.ts';
 import { chooseOption } from './choosing.ts';
-import { fadedBy } from './faded.ts';
 import * as guard from './guard.ts';
+import { unseenBy } from './hot-spots.ts';
 import { watchPanning } from './panning.ts';
 import { PageProblem, failForNow } from './problem.ts';
 import { locate } from './query.ts';
 import { failHidden, failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
 import { found, label, peek } from './refs.ts';
 import { requireEnabled, requireUsable } from './checks.ts';
+import { reveal } from './revealing.ts';
 import { controlAround } from './roles.ts';
 import { isDisabled } from './state.ts';
 import { contains, elementAt, isFrame, matches, parentOf } from './tree.ts';
@@ -26,6 +27,7 @@ let unseen: Element | undefined;
 
 export const pointing: Implementation<PointingApi> = {
   async aim(locator, gesture, force) {
+    guard.release();
     if (locator.by !== 'point' && gesture !== 'drop') await stillness(locate(locator));
     const element = locate(locator);
     const target = found(element);
@@ -48,8 +50,8 @@ export const pointing: Implementation<PointingApi> = {
       return { ...nowhere, done: 'scripted' };
     }
     arm(element);
-    if (isFrame(element) || gesture === 'drop') guard.release();
-    else guard.expect(target.id, element, gesture, way.onInner || locator.by === 'point');
+    if (!isFrame(element) && gesture !== 'drop')
+      guard.expect(target.id, element, gesture, way.onInner || locator.by === 'point', way.point);
     if (gesture === 'hover') noteHover();
     if (gesture === 'click' || gesture === 'tap') watchPanning(element);
     const surface = presses && !force && way.hit && (contains(element, way.hit) ? element : way.hit);
@@ -64,6 +66,7 @@ export const pointing: Implementation<PointingApi> = {
   },
 
   aimThrough(id, inner, name, gesture) {
+    if (gesture) guard.release();
     const frame = frameElement(id);
     let hit: Element | null = null;
     for (const share of [undefined, 0.5, 0.85, 0.15, 0.7, 0.3]) {
@@ -83,14 +86,14 @@ export const pointing: Implementation<PointingApi> = {
       if (!gesture || gesture === 'drop') return { point, scrolled };
       // Input that is meant for the frame and arrives in this document has met a cover.
       arm();
-      guard.expect(id, frame, gesture, true);
+      guard.expect(id, frame, gesture, true, point);
       return { point, scrolled, faded: noteFaded(gesture === 'hover' ? undefined : frame) };
     }
     return failUnreachable(frame, hit ?? undefined, name);
   },
 
   requireSeen() {
-    const obstacle = unseen && fadedBy(unseen);
+    const obstacle = unseen && unseenBy(unseen);
     if (unseen && obstacle) failHidden(unseen, { ...obstacle, reason: `${obstacle.reason}, even under the pointer` });
   },
 
@@ -107,6 +110,7 @@ export const pointing: Implementation<PointingApi> = {
     return { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
   },
 
+  reveal,
   verdict: guard.verdict,
   nextFrame,
 };
@@ -116,7 +120,7 @@ function hasHiddenFrame(): boolean {
 }
 
 function noteFaded(surface: Element | undefined): boolean {
-  unseen = surface && fadedBy(surface) && surface;
+  unseen = surface && unseenBy(surface) && surface;
   return unseen !== undefined;
 }
 

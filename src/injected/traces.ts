@@ -1,4 +1,5 @@
 /** What a drag leaves behind in the DOM. A ghost that came and went, or a row that slid back, leaves nothing. */
+import { isPart, type Heed } from './heed.ts';
 import { isTicker } from './tickers.ts';
 import { attributeOf, builtIn, closest, contains, matches } from './tree.ts';
 
@@ -7,64 +8,83 @@ const OBSERVED = { subtree: true, childList: true, attributeOldValue: true, char
 const INCIDENTAL = /^(draggable|tabindex|aria-(describedby|grabbed|pressed))$|hover|focus|ripple/i;
 const ANNOUNCER = '[aria-live=assertive]';
 
-export class Traces {
-  /** The page changed something while the pointer moved, for good or not. */
-  stirred = false;
-  /** What the drag began and ended on. A change there counts, even if it also changes by itself. */
-  readonly ends: Element[] = [];
+export interface Trace {
+  /** `place`, `text`, or `@` and an attribute's name. */
+  aspect: string;
+  /** A listener of the drag made the change itself. */
+  direct: boolean;
+  /** It is in or around what the drag began or ended on. */
+  near: boolean;
   /** What the press alone changes, such as a selection, is not the drag's doing. */
-  #moving = false;
-  /** For each node and aspect of it, a test of whether it differs from what it first was. */
-  readonly #aspects = new Map<Node, Map<string, { differs: () => boolean; dragged: boolean }>>();
+  dragged: boolean;
+  /** From what it first was. */
+  differs: () => boolean;
+}
+
+export class Traces {
+  /** The page answered the moving pointer with a change, for good or not. */
+  stirred = false;
+  /** What the drag began and ended on. A change within counts, even if it also changes by itself. */
+  readonly ends: Element[] = [];
+  readonly #traces = new Map<Node, Map<string, Trace>>();
+  /** What changes with the pointer when it is not pressed either, as a drawn cursor does. */
+  readonly #hoverers = new Set<Node>();
   readonly #observer = new MutationObserver((records) => records.forEach((record) => this.#note(record)));
+
+  constructor(private readonly heed: Heed) {}
 
   observe(root: Node): void {
     this.#observer.observe(root, OBSERVED);
-  }
-
-  beginMoving(): void {
-    this.#moving = true;
   }
 
   stop(): void {
     this.#observer.disconnect();
   }
 
-  /** Whether anything is left changed; with `place`, whether a node has come, gone or moved. */
-  lasts(only?: 'place'): boolean {
-    return this.#aspects
+  /** Whether a change of this sort is left. */
+  lasts(counts: (trace: Trace) => boolean): boolean {
+    return this.#traces
       .values()
-      .flatMap((aspects) => aspects.entries())
-      .some(([aspect, { differs, dragged }]) => dragged && (!only || aspect === only) && differs());
+      .flatMap((aspects) => aspects.values())
+      .some((trace) => trace.dragged && counts(trace) && trace.differs());
+  }
+
+  /** Whether the page took the element, or the item that holds it, from its place, and it is there again. */
+  putBack(element: Element): boolean {
+    const isBack = (each: Element): boolean => this.#traces.get(each)?.get('place')?.differs() === false;
+    return element.isConnected && closest(element, isBack) !== undefined;
   }
 
   #note({ type, target, attributeName, oldValue, removedNodes, addedNodes, previousSibling }: MutationRecord): void {
     if (attributeName && INCIDENTAL.test(attributeName)) return;
     const element = target instanceof Element ? target : target.parentElement;
     if (closest(element, (each) => matches(each, ANNOUNCER) && each.clientWidth <= 1)) return;
-    if (isTicker(target) && !this.ends.some((end) => element && (contains(end, element) || contains(element, end))))
-      return;
-    this.stirred ||= this.#moving;
-    if (type === 'characterData')
-      this.#first(target, 'text', () => target.isConnected && target.nodeValue !== oldValue);
+    const { isInListener: direct, isMoving: dragged, followed } = this.heed;
+    const within = this.ends.some((end) => isPart(end) && contains(end, element));
+    if (direct && this.heed.isUnpressed && !this.ends.some((end) => element && contains(element, end)))
+      this.#hoverers.add(target);
+    if (!within && (this.#hoverers.has(target) || (!direct && isTicker(target)))) return;
+    const near = within || (isPart(element) && this.ends.some((end) => contains(element, end)));
+    this.stirred ||= dragged && (direct || (followed && near));
+    const keep = (node: Node, aspect: string, differs: () => boolean): void => {
+      const aspects = this.#traces.get(node) ?? new Map<string, Trace>();
+      const first = aspects.get(aspect) ?? { differs, direct };
+      aspects.set(aspect, { aspect, near, dragged, differs: first.differs, direct: direct || first.direct });
+      this.#traces.set(node, aspects);
+    };
+    if (type === 'characterData') keep(target, 'text', () => target.isConnected && target.nodeValue !== oldValue);
     if (attributeName && element) {
       const differs = (): boolean =>
         essence(attributeName, attributeOf(element, attributeName)) !== essence(attributeName, oldValue);
-      this.#first(target, `@${attributeName}`, () => target.isConnected && differs());
+      keep(target, `@${attributeName}`, () => target.isConnected && differs());
     }
     const neighbour = elementFrom(previousSibling);
     for (const node of removedNodes) {
       const moved = (): boolean =>
         builtIn.parentNode(node) !== target || elementFrom(builtIn.previousSibling(node)) !== neighbour;
-      this.#first(node, 'place', () => target.isConnected && moved());
+      keep(node, 'place', () => target.isConnected && moved());
     }
-    for (const node of addedNodes) this.#first(node, 'place', () => node.isConnected);
-  }
-
-  #first(node: Node, aspect: string, differs: () => boolean): void {
-    const aspects = this.#aspects.get(node) ?? new Map();
-    aspects.set(aspect, { differs: aspects.get(aspect)?.differs ?? differs, dragged: this.#moving });
-    this.#aspects.set(node, aspects);
+    for (const node of addedNodes) keep(node, 'place', () => node.isConnected);
   }
 }
 

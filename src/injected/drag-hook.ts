@@ -1,0 +1,20 @@
+/**
+ * Runs in the page's own world, from a document's first drag on. Only what a page reads from its events tells a
+ * listener that follows the pointer from none at all.
+ */
+import { announce, hook, hookAccessor } from './hooks.ts';
+
+/** Declared by the function that this script is pasted into. */
+declare let entry: () => void;
+
+entry = () => {
+  for (const source of ['client', 'page', 'offset', 'screen', 'layer', 'movement'] as const)
+    for (const axis of ['X', 'Y'] as const) hookAccessor(MouseEvent.prototype, `${source}${axis}`, 'get', 'pointer');
+  for (const name of ['x', 'y', 'buttons'] as const) hookAccessor(MouseEvent.prototype, name, 'get', 'pointer');
+  // Undefined outside a secure context.
+  if ('getCoalescedEvents' in PointerEvent.prototype)
+    hook(PointerEvent.prototype, 'getCoalescedEvents', () => announce('pointer'));
+  hook(DataTransfer.prototype, 'getData', () => announce('data'));
+};
+
+export type Entry = typeof entry;

@@ -1,0 +1,90 @@
+/** What the page's listeners did with the events of a drag, as against what the page does anyway. */
+import { TIMER_EVENT } from './timer-event.ts';
+
+type Stage = 'free' | 'press' | 'held' | 'release';
+
+const MOVES = ['pointer', 'mouse'].flatMap((kind) =>
+  ['move', 'over', 'enter', 'out', 'leave'].map((way) => kind + way),
+);
+const PRESSES = ['pointerdown', 'mousedown'];
+const RELEASES = ['pointerup', 'mouseup', 'drop', 'dragend'];
+const NATIVE_MOVES = ['dragstart', 'drag', 'dragenter', 'dragover', 'dragleave'];
+
+export class Heed {
+  /** A listener of the drop asked for what was dragged. */
+  readData = false;
+  /** A listener of the release set a timer, asked for a frame or sent a message. */
+  deferred = false;
+
+  #event?: Event;
+  #stage: Stage = 'free';
+  /** How often the pointer's place has been read from the current event. */
+  #reads = 0;
+  /** By type of event, the most reads before the press. A tracker of visitors reads as much after it. */
+  readonly #idleReads = new Map<string, number>();
+  /** When the place was read more than that. */
+  readonly #readMore = new Set<Stage>();
+  /** When it was read at all, and when by a listener on an element. */
+  readonly #read = new Set<Stage>();
+  readonly #readNearby = new Set<Stage>();
+
+  constructor(signal: AbortSignal) {
+    const options = { capture: true, signal };
+    for (const type of [...MOVES, ...PRESSES, ...RELEASES, ...NATIVE_MOVES])
+      addEventListener(type, (event) => this.#onInput(event), options);
+    addEventListener(TIMER_EVENT, (news) => this.#onNews(String((news as CustomEvent).detail)), options);
+  }
+
+  /** The pointer has moved since the press. */
+  get isMoving(): boolean {
+    return this.#stage === 'held' || this.#stage === 'release';
+  }
+
+  get isUnpressed(): boolean {
+    return this.#stage === 'free';
+  }
+
+  /** A listener is running, or the promises that it settled are. */
+  get isInListener(): boolean {
+    return Boolean(this.#event?.eventPhase);
+  }
+
+  /** The page kept track of the pointer because it was pressed, or measured a swipe by its two ends. */
+  get followed(): boolean {
+    const nearby = this.#readNearby;
+    return this.#readMore.has('held') || (nearby.has('press') && (nearby.has('held') || this.#read.has('release')));
+  }
+
+  get sawPointer(): boolean {
+    return this.#read.has('held') || this.#read.has('release');
+  }
+
+  #onInput(event: Event): void {
+    if (!event.isTrusted) return;
+    this.#event = event;
+    this.#reads = 0;
+    if (PRESSES.includes(event.type)) this.#stage = 'press';
+    else if (RELEASES.includes(event.type)) this.#stage = 'release';
+    // The far end of a drag may be in a document that saw no press.
+    else if ((event as MouseEvent).buttons > 0 || NATIVE_MOVES.includes(event.type)) this.#stage = 'held';
+  }
+
+  #onNews(news: string): void {
+    if (!this.#event || !this.isInListener) return;
+    const { type, currentTarget } = this.#event;
+    const stage = this.#stage;
+    if (type === 'drop' && (news === 'data' || news === 'files')) this.readData = true;
+    if (stage === 'release' && /^(timer|frame) /.test(news)) this.deferred = true;
+    if (news !== 'pointer') return;
+    const idle = this.#idleReads.get(type) ?? 0;
+    if (++this.#reads > idle && stage === 'free') this.#idleReads.set(type, this.#reads);
+    else if (this.#reads > idle && type.endsWith('move')) this.#readMore.add(stage);
+    this.#read.add(stage);
+    if (isPart(currentTarget)) this.#readNearby.add(stage);
+  }
+}
+
+/** An element, and not one that stands for the whole page. */
+export function isPart(target: EventTarget | null): target is Element {
+  return target instanceof Element && target !== document.body && target !== document.documentElement;
+}

@@ -1,0 +1,61 @@
+/** What a person does first, for a control that shows only with the focus on it or the pointer on its row. */
+import type { Locator } from '../core/page-api.ts';
+import type { Revealing } from '../core/pointer-api.ts';
+import { isPart } from './heed.ts';
+import { isLarge } from './identity.ts';
+import { locate } from './query.ts';
+import { reach } from './reach.ts';
+import { idOf } from './refs.ts';
+import { closest, contains, focusedElement, matches, parentOf } from './tree.ts';
+import { hiddenBy, isRendered, transparentBy } from './visibility.ts';
+import { arm } from './watch.ts';
+import { nextTask } from './work.ts';
+
+/** A list of skip links has no more elements than this, and a shut drawer has. */
+const MOST_IN_HOLDER = 12;
+/** Of the viewport's area. Something larger is a part of the page, and not a row or a card. */
+const LARGEST_ROW = 0.5;
+
+const obstacleOf = (element: Element): Element | undefined => (hiddenBy(element) ?? transparentBy(element))?.culprit;
+
+export async function reveal(locator: Locator, tried: number[], canHover: boolean): Promise<Revealing | undefined> {
+  const element = locate(locator);
+  const culprit = obstacleOf(element);
+  if (!culprit) return undefined;
+  const id = idOf(element);
+  if (!tried.includes(id) && mayShowOnFocus(element, culprit)) {
+    await tryFocus(element, culprit);
+    return { id };
+  }
+  const row = canHover ? closest(parentOf(culprit), (each) => !obstacleOf(each)) : undefined;
+  if (!row || !isRow(row) || tried.includes(idOf(row))) return undefined;
+  const { point } = reach(row, [row]);
+  if (point) arm();
+  return point && { id: idOf(row), hover: { x: point.x, y: point.y } };
+}
+
+function isRow(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return isPart(element) && width * height <= innerWidth * innerHeight * LARGEST_ROW && !isLarge(element);
+}
+
+function mayShowOnFocus(element: Element, culprit: Element): element is HTMLElement {
+  if (!(element instanceof HTMLElement) || !matches(element, 'a[href],button') || element.tabIndex < 0) return false;
+  if (!isRendered(element) || culprit.getElementsByTagName('*').length > MOST_IN_HOLDER) return false;
+  // A field that loses the focus may close the very list that is fading in.
+  const focused = focusedElement();
+  const isHeld = focused && matches(focused, 'input,textarea,[contenteditable],[aria-expanded=true]');
+  return !isHeld || matches(element, '[href^="#"]:not([href="#"])');
+}
+
+/** Gives the focus back, unless the element shows or has begun to. */
+async function tryFocus(element: HTMLElement, culprit: Element): Promise<void> {
+  const before = focusedElement();
+  arm();
+  element.focus({ preventScroll: true, focusVisible: true });
+  await nextTask();
+  if (!obstacleOf(element) || closest(element, (each) => contains(culprit, each) && each.getAnimations().length > 0))
+    return;
+  element.blur();
+  if (before instanceof HTMLElement) before.focus({ preventScroll: true });
+}
