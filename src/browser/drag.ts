@@ -95,7 +95,7 @@ export async function drag(page: Page, from: Target, to: Target, traffic: Traffi
     });
     return dragged;
   } finally {
-    mouse.abandon();
+    mouse.abandon(start.point);
   }
 }
 

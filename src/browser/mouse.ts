@@ -2,6 +2,7 @@ import type { Params, Protocol } from '../cdp/session.ts';
 import type { Point } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
 import { sendInput } from './input.ts';
+import { bringForward } from './popups.ts';
 import type { Tab } from './tab.ts';
 
 export type Button = 'left' | 'right' | 'middle';
@@ -63,9 +64,10 @@ export class Mouse {
     this.#drag = { data: { items: [], files, dragOperationsMask: COPY }, entered: false };
   }
 
-  /** Gives up a drag that is under way, whatever has become of the command. */
-  abandon(): void {
+  /** Gives up a drag that is under way, whatever has become of the command. Letting go anywhere but `home` would drop. */
+  abandon(home?: Point): void {
     if (!this.held.has('left')) return;
+    if (home && !this.#drag) this.tab.cdp.post('Input.dispatchMouseEvent', this.#moveTo(home));
     const release = this.#button('mouseReleased', 'left');
     const data = this.#drag?.data;
     // A drag from outside has no source to cancel. One that allows nothing leaves when it is let go.
@@ -114,6 +116,7 @@ export class Mouse {
       { type: 'touchStart', touchPoints: [point] },
       { type: 'touchEnd', touchPoints: [] },
     ];
+    bringForward(this.tab);
     return sendInput(this.tab, 'Input.dispatchTouchEvent', events, task);
   }
 
@@ -136,6 +139,7 @@ export class Mouse {
   }
 
   #send(events: MouseEvent[], task: Task): Promise<void> {
+    bringForward(this.tab);
     return sendInput(this.tab, 'Input.dispatchMouseEvent', events, task);
   }
 }

@@ -8,6 +8,18 @@ const OPEN_WITHIN = { own: 300, borrowed: 1000 };
 /** These leave a new window blank. */
 const NO_PAGE = /^(about:blank|javascript:|$)/;
 
+/** The tab that is known to be in front. */
+const foremost = new WeakMap<Browser, Tab>();
+
+/** A tab behind another draws about one frame a second, and the pointer waits for frames. */
+export function bringForward(tab: Tab): void {
+  const { browser } = tab;
+  if (foremost.get(browser) === tab || browser.endpoint.borrowed || !browser.version.userAgent.includes('Headless'))
+    return;
+  foremost.set(browser, tab);
+  tab.cdp.post('Page.bringToFront', {});
+}
+
 /**
  * Tells of the tabs that pages open and close, and has the action behind one wait for its page.
  * Returns the way to ask whether a page has asked for a tab that has yet to come.
@@ -40,6 +52,9 @@ export function announcePopups(browser: Browser): () => boolean {
   browser.tabOpened.on((tab) => {
     const { navigation } = tab.frames.main;
     const announced = awaited.splice(0);
+    // One that a page opens may come in front or behind.
+    if (browser.tabs.length > 1) foremost.delete(browser);
+    else foremost.set(browser, tab);
     const opener = tab.opener ?? announced[0]?.opener;
     // A download, a 204 or an address for another program ends the loading with no page.
     let pageless = false;

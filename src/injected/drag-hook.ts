@@ -10,7 +10,8 @@ declare let entry: () => void;
 entry = () => {
   for (const source of ['client', 'page', 'offset', 'screen', 'layer', 'movement'] as const)
     for (const axis of ['X', 'Y'] as const) hookAccessor(MouseEvent.prototype, `${source}${axis}`, 'get', 'pointer');
-  for (const name of ['x', 'y', 'buttons'] as const) hookAccessor(MouseEvent.prototype, name, 'get', 'pointer');
+  for (const name of ['x', 'y'] as const) hookAccessor(MouseEvent.prototype, name, 'get', 'pointer');
+  hookAccessor(MouseEvent.prototype, 'buttons', 'get', 'buttons');
   // Undefined outside a secure context.
   if ('getCoalescedEvents' in PointerEvent.prototype)
     hook(PointerEvent.prototype, 'getCoalescedEvents', () => announce('pointer'));

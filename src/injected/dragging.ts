@@ -4,10 +4,10 @@ import type { DragApi } from '../core/pointer-api.ts';
 import { canvasesAt, fingerprint } from './canvases.ts';
 import { fileDropping } from './file-drop.ts';
 import { Heed, isPart } from './heed.ts';
-import { receives } from './reach.ts';
+import { isModal, receives } from './reach.ts';
 import { idOf, peek } from './refs.ts';
 import { Traces } from './traces.ts';
-import { closest, contains, elementAt, matches, shadowOf } from './tree.ts';
+import { closest, contains, elementAt, matches, parentOf, shadowOf } from './tree.ts';
 import { nextTask, work } from './work.ts';
 
 /** A longer timer is no wait before a drag may begin. */
@@ -111,6 +111,19 @@ export const dragging: Implementation<DragApi> = {
     };
   },
 };
+
+/**
+ * Whether a drop on this cover is plainly not one on the element. What is dragged, what the drag brought up, and a
+ * clear layer of a grid are no obstacle.
+ */
+export function blocksDrop(cover: Element, element: Element): boolean {
+  if (!watching) return false;
+  const { traces, pressed } = watching;
+  const layers: Element[] = [];
+  for (let each: Element | null = cover; each && !contains(each, element); each = parentOf(each)) layers.push(each);
+  if (layers.some((each) => traces.touched(each) || contains(each, pressed ?? null))) return false;
+  return layers.some((each) => isModal(each) || getComputedStyle(each).backgroundColor.startsWith('rgb('));
+}
 
 function addEnd({ traces }: Watch, element: Element | null | undefined): void {
   if (!element) return;

@@ -10,6 +10,8 @@ const PRESSES = ['pointerdown', 'mousedown'];
 const RELEASES = ['pointerup', 'mouseup', 'drop', 'dragend'];
 const NATIVE_MOVES = ['dragstart', 'drag', 'dragenter', 'dragover', 'dragleave'];
 
+const MOST_READS = 8;
+
 export class Heed {
   /** A listener of the drop asked for what was dragged. */
   readData = false;
@@ -22,11 +24,14 @@ export class Heed {
   #reads = 0;
   /** By type of event, the most reads before the press. A tracker of visitors reads as much after it. */
   readonly #idleReads = new Map<string, number>();
-  /** When the place was read more than that. */
+  /** When the place was read more than that, or an element first asked whether a button was down. */
   readonly #readMore = new Set<Stage>();
   /** When it was read at all, and when by a listener on an element. */
   readonly #read = new Set<Stage>();
   readonly #readNearby = new Set<Stage>();
+
+  /** A framework copies all of an event for any listener, so there a read says little. */
+  #copies = false;
 
   constructor(signal: AbortSignal) {
     const options = { capture: true, signal };
@@ -52,7 +57,8 @@ export class Heed {
   /** The page kept track of the pointer because it was pressed, or measured a swipe by its two ends. */
   get followed(): boolean {
     const nearby = this.#readNearby;
-    return this.#readMore.has('held') || (nearby.has('press') && (nearby.has('held') || this.#read.has('release')));
+    const swiped = this.#read.has('release') && !this.#copies;
+    return this.#readMore.has('held') || (nearby.has('press') && (nearby.has('held') || swiped));
   }
 
   get sawPointer(): boolean {
@@ -75,11 +81,14 @@ export class Heed {
     const stage = this.#stage;
     if (type === 'drop' && (news === 'data' || news === 'files')) this.readData = true;
     if (stage === 'release' && /^(timer|frame) /.test(news)) this.deferred = true;
-    if (news !== 'pointer') return;
+    if (news !== 'pointer' && news !== 'buttons') return;
+    if (news === 'buttons' && this.#reads === 0 && type.endsWith('move') && isPart(currentTarget))
+      this.#readMore.add(stage);
     const idle = this.#idleReads.get(type) ?? 0;
     if (++this.#reads > idle && stage === 'free') this.#idleReads.set(type, this.#reads);
     else if (this.#reads > idle && type.endsWith('move')) this.#readMore.add(stage);
     this.#read.add(stage);
+    this.#copies ||= this.#reads > MOST_READS;
     if (isPart(currentTarget)) this.#readNearby.add(stage);
   }
 }

@@ -1,11 +1,14 @@
 /** The checks before pointer input, and the point to send it to. */
 import type { Implementation, Point, Rect } from '../core/page-api.ts';
 import type { PointingApi } from '../core/pointer-api.ts';
+import { covers } from '../core/rect.ts';
 import { chooseOption } from './choosing.ts';
+import { blocksDrop } from './dragging.ts';
 import * as guard from './guard.ts';
 import { unseenBy } from './hot-spots.ts';
 import { watchPanning } from './panning.ts';
 import { PageProblem, failForNow } from './problem.ts';
+import { onScreen, outerPoint, screenRect } from './projection.ts';
 import { locate } from './query.ts';
 import { failHidden, failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
 import { found, label, peek } from './refs.ts';
@@ -13,14 +16,16 @@ import { requireEnabled, requireUsable } from './checks.ts';
 import { reveal } from './revealing.ts';
 import { controlAround } from './roles.ts';
 import { isDisabled } from './state.ts';
-import { contains, elementAt, isFrame, matches, parentOf } from './tree.ts';
-import { isRendered, isVisible, ownTransform } from './visibility.ts';
+import { contains, elementAt, isFrame, matches } from './tree.ts';
+import { isRendered, isVisible } from './visibility.ts';
 import { arm, noteHover } from './watch.ts';
 import { nextFrame, runningAnimations, work } from './work.ts';
 
 /** What never comes to rest is aimed at as it moves; the guard still tests the hit. */
 const LONGEST_MOTION = 2000;
 const RECENT_MOTION = 40;
+/** In pixels a frame. What moves less, or only pulses, is as good as still. */
+const DRIFT = 0.25;
 
 /** What is to get the input, while it is transparent. */
 let unseen: Element | undefined;
@@ -40,7 +45,7 @@ export const pointing: Implementation<PointingApi> = {
     try {
       way = locator.by === 'point' ? { point: locator, scrolled: false } : reach(element, surfacesOf(element));
       // What is being dragged covers the place where it is to go.
-      if (gesture === 'drop' && way.cover) way.point ??= middleOf(element);
+      if (gesture === 'drop' && way.cover && !blocksDrop(way.cover, element)) way.point ??= middleOf(element);
       if (!way.point) failUnreachable(element, way.cover);
       if (presses && way.hit && contains(element, way.hit)) requireLive(way.hit);
     } catch (error) {
@@ -58,7 +63,7 @@ export const pointing: Implementation<PointingApi> = {
     const faded = noteFaded(surface || undefined);
     return {
       ...target,
-      point: { x: way.point.x, y: way.point.y },
+      point: locator.by === 'point' ? { x: locator.x, y: locator.y } : onScreen(way.point),
       scrolled: way.scrolled,
       faded,
       lurking: hasHiddenFrame(),
@@ -72,21 +77,23 @@ export const pointing: Implementation<PointingApi> = {
     for (const share of [undefined, 0.5, 0.85, 0.15, 0.7, 0.3]) {
       if (share) {
         frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-        const { x, y } = outerPoint(frame, inner);
+        const screen = screenRect();
+        const { x, y } = onScreen(outerPoint(frame, inner));
         scrollBy({
-          left: x < 0 || x >= innerWidth ? x - innerWidth / 2 : 0,
-          top: y - innerHeight * share,
+          left: x < 0 || x >= screen.width ? x - screen.width / 2 : 0,
+          top: y - screen.height * share,
           behavior: 'instant',
         });
       }
-      const point = outerPoint(frame, inner);
-      hit = elementAt(point.x, point.y);
+      const at = outerPoint(frame, inner);
+      const point = onScreen(at);
+      hit = covers(screenRect(), { ...at, width: 0, height: 0 }) ? elementAt(at.x, at.y) : null;
       if (hit !== frame) continue;
       const scrolled = share !== undefined;
       if (!gesture || gesture === 'drop') return { point, scrolled };
       // Input that is meant for the frame and arrives in this document has met a cover.
       arm();
-      guard.expect(id, frame, gesture, true, point);
+      guard.expect(id, frame, gesture, true, at);
       return { point, scrolled, faded: noteFaded(gesture === 'hover' ? undefined : frame) };
     }
     return failUnreachable(frame, hit ?? undefined, name);
@@ -137,35 +144,25 @@ function middleOf(element: Element): Point {
 /** Waits for frames only when something is moving. */
 async function stillness(element: Element): Promise<void> {
   const deadline = performance.now() + LONGEST_MOTION;
-  const place = (): string => JSON.stringify(element.getBoundingClientRect());
   const roots = [...new Set([document, element.getRootNode()])] as Document[];
-  const animated = (): boolean => runningAnimations('moving', roots).some(({ target }) => contains(target, element));
-  let moving = animated() || performance.now() - work.lastMotion < RECENT_MOTION;
+  const animations = (): Animation[] =>
+    runningAnimations('moving', roots).flatMap(({ animation, target }) => (contains(target, element) ? animation : []));
+  let moving = animations().length > 0 || performance.now() - work.lastMotion < RECENT_MOTION;
   while (moving && performance.now() < deadline) {
-    const before = place();
+    const before = middleOf(element);
     await nextFrame();
-    moving = before !== place() || animated();
+    const { x, y } = middleOf(element);
+    moving = Math.hypot(x - before.x, y - before.y) > DRIFT || animations().some(endsSoon);
   }
-  if (moving && animated()) failForNow('moving', `${label(element)} is still being animated`);
+  if (moving && animations().length > 0) failForNow('moving', `${label(element)} is still being animated`);
+}
+
+/** One that lasts, such as a slow zoom or a toast's way out in some seconds, matters only while it moves the element. */
+function endsSoon({ effect, currentTime }: Animation): boolean {
+  return Number(effect?.getComputedTiming().endTime) - Number(currentTime) <= LONGEST_MOTION;
 }
 
 function frameElement(id: number): HTMLElement {
   const frame = peek(id);
   return frame?.isConnected ? (frame as HTMLElement) : failForNow('frame-gone', 'its frame has left the page');
-}
-
-/** A point of the frame's viewport in ours, through its border, padding, zoom and every transform above it. */
-function outerPoint(frame: HTMLElement, { x, y }: Point): Point {
-  let matrix = new DOMMatrix().scale(frame.currentCSSZoom);
-  for (let element: Element | null = frame; element; element = parentOf(element))
-    matrix = ownTransform(getComputedStyle(element)).multiply(matrix);
-  // Measured from the centre, which a transform keeps at the centre of the bounding box.
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const across = x + frame.clientLeft + parseFloat(paddingLeft) - frame.offsetWidth / 2;
-  const down = y + frame.clientTop + parseFloat(paddingTop) - frame.offsetHeight / 2;
-  const box = frame.getBoundingClientRect();
-  return {
-    x: box.x + box.width / 2 + matrix.a * across + matrix.c * down,
-    y: box.y + box.height / 2 + matrix.b * across + matrix.d * down,
-  };
 }

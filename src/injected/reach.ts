@@ -4,16 +4,18 @@ import { hasArea, intersect } from '../core/rect.ts';
 import { clickables, isLarge } from './identity.ts';
 import { labelsOf, wordsOf } from './names.ts';
 import { failForNow } from './problem.ts';
+import { screenRect } from './projection.ts';
 import { label, labelWithRef, mark } from './refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
 import { closest, contains, elementAt, hasAttribute, matches, parentOf } from './tree.ts';
-import { placesClearOfBars } from './bars.ts';
-import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, viewportRect, type Obstacle } from './visibility.ts';
+import { centre, placesClearOfBars } from './bars.ts';
+import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, type Obstacle } from './visibility.ts';
 
 /** Fractions of a box, from its middle outwards. */
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
 /** Fractions of a stroke's length. */
 const ALONG = [0.5, 0.35, 0.65, 0.2, 0.8];
+const MOST_CORNERS = 100;
 /** A sticky bar that covers the element in one position leaves it clear in another. */
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 
@@ -93,6 +95,8 @@ export function reach(element: Element, surfaces: Element[]): Reach {
   let cover: Element | undefined;
   for (const block of ALIGNMENTS) {
     first.scrollIntoView({ block, inline: block, behavior: 'instant' });
+    const [area] = element instanceof HTMLAreaElement ? boxesOf(element) : [];
+    if (area) centre(area, first);
     const way = look(element, surfaces, true);
     if (way.point) return way;
     cover ??= way.cover;
@@ -120,13 +124,14 @@ function look(element: Element, surfaces: Element[], scrolled: boolean): Reach {
 
 /** Points on each line of the element. Until it has been scrolled to, a sliver at the edge does not count. */
 function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
-  let view: Rect = viewportRect();
+  let view: Rect = screenRect();
   for (const [clipper] of clippersOf(surface)) view = intersect(view, clipper.getBoundingClientRect());
   for (const whole of boxesOf(surface).slice(0, 10)) {
     const box = intersect(whole, view);
     if (!hasArea(box) || (!slivers && box.height < Math.min(whole.height, 40) / 2)) continue;
     for (const { x, y } of SPOTS) yield { x: Math.floor(box.x + box.width * x), y: Math.floor(box.y + box.height * y) };
   }
+  if (surface instanceof HTMLAreaElement && surface.shape.startsWith('poly')) yield* pointsInPolygon(surface);
   // A thin curve may pass between all of those.
   for (const shape of surface instanceof SVGElement ? [surface, ...surface.children].slice(0, 4) : []) {
     if (!(shape instanceof SVGGeometryElement) || !isRendered(shape) || shape.getTotalLength() === 0) continue;
@@ -138,7 +143,19 @@ function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
   }
 }
 
-function isModal(element: Element): boolean {
+/** Just inside each corner, for a shape so thin or bent that its box is mostly something else. */
+function* pointsInPolygon(area: HTMLAreaElement): Generator<Point> {
+  const { x = 0, y = 0 } = imageOf(area)?.getBoundingClientRect() ?? {};
+  const numbers = area.coords.split(/[\s,]+/, MOST_CORNERS * 2).map(Number);
+  const middle = (first: number): number =>
+    [0, 2, 4].reduce((sum, step) => sum + (numbers[(first + step) % numbers.length] ?? 0), 0) / 3;
+  for (let index = 0; index < numbers.length; index += 2) {
+    const point = { x: Math.round(x + middle(index)), y: Math.round(y + middle(index + 1)) };
+    if (Number.isFinite(point.x + point.y)) yield point;
+  }
+}
+
+export function isModal(element: Element): boolean {
   return matches(element, ':modal,[aria-modal=true]');
 }
 

@@ -1,12 +1,14 @@
-/** What a person does first, for a control that shows only with the focus on it or the pointer on its row. */
+/** What a person does first, for a control that shows only with the focus on it, or the pointer on its row or elsewhere. */
 import type { Locator } from '../core/page-api.ts';
 import type { Revealing } from '../core/pointer-api.ts';
 import { isPart } from './heed.ts';
 import { isLarge } from './identity.ts';
+import { onScreen, screenRect } from './projection.ts';
 import { locate } from './query.ts';
 import { reach } from './reach.ts';
 import { idOf } from './refs.ts';
-import { closest, contains, focusedElement, matches, parentOf } from './tree.ts';
+import { controlAround } from './roles.ts';
+import { closest, contains, elementAt, focusedElement, isFrame, matches, parentOf } from './tree.ts';
 import { hiddenBy, isRendered, transparentBy } from './visibility.ts';
 import { arm } from './watch.ts';
 import { nextTask } from './work.ts';
@@ -21,7 +23,7 @@ const obstacleOf = (element: Element): Element | undefined => (hiddenBy(element)
 export async function reveal(locator: Locator, tried: number[], canHover: boolean): Promise<Revealing | undefined> {
   const element = locate(locator);
   const culprit = obstacleOf(element);
-  if (!culprit) return undefined;
+  if (!culprit) return canHover ? awayFromCover(element, tried) : undefined;
   const id = idOf(element);
   if (!tried.includes(id) && mayShowOnFocus(element, culprit)) {
     await tryFocus(element, culprit);
@@ -31,7 +33,22 @@ export async function reveal(locator: Locator, tried: number[], canHover: boolea
   if (!row || !isRow(row) || tried.includes(idOf(row))) return undefined;
   const { point } = reach(row, [row]);
   if (point) arm();
-  return point && { id: idOf(row), hover: { x: point.x, y: point.y } };
+  return point && { id: idOf(row), hover: onScreen(point) };
+}
+
+/** A tooltip or a menu that the pointer's last place holds open goes once the pointer leaves. */
+function awayFromCover(element: Element, tried: number[]): Revealing | undefined {
+  const { cover } = reach(element, [element]);
+  const held = closest(cover ?? null, (each) => matches(each, ':hover,[role=tooltip]'));
+  if (!held || contains(held, element) || tried.includes(idOf(held))) return undefined;
+  const { x, y, width, height } = screenRect();
+  const corners = [y + height - 1, y].flatMap((down) => [x + width - 1, x].map((across) => ({ x: across, y: down })));
+  const clear = corners.find((corner) => {
+    const hit = elementAt(corner.x, corner.y);
+    return hit && !contains(held, hit) && !controlAround(hit) && !isFrame(hit);
+  });
+  if (clear) arm();
+  return clear && { id: idOf(held), hover: onScreen(clear) };
 }
 
 function isRow(element: Element): boolean {

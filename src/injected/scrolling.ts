@@ -91,10 +91,17 @@ async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'scr
   scroller.scrollBy({ left: distance.x, top: distance.y, behavior: 'instant' });
   await afterScrolling(scroller.scrollLeft !== before.x || scroller.scrollTop !== before.y);
   const at = { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
+  const max = { x: scroller.scrollWidth - scroller.clientWidth, y: scroller.scrollHeight - scroller.clientHeight };
+  // A chat's log and a right-to-left page count backwards from their far end.
+  const { direction, flexDirection } = getComputedStyle(scroller === page ? (document.body ?? page) : scroller);
+  const backwards = {
+    x: Math.min(at.x, before.x) < 0 || (at.x === 0 && direction === 'rtl'),
+    y: Math.min(at.y, before.y) < 0 || (at.y === 0 && scroller !== page && flexDirection === 'column-reverse'),
+  };
   return {
     moved: { x: Math.round(at.x - before.x), y: Math.round(at.y - before.y) },
-    at,
-    max: { x: scroller.scrollWidth - scroller.clientWidth, y: scroller.scrollHeight - scroller.clientHeight },
+    at: { x: at.x + (backwards.x ? max.x : 0), y: at.y + (backwards.y ? max.y : 0) },
+    max,
     within: scroller === page ? undefined : labelWithRef(scroller),
   };
 }

@@ -49,6 +49,11 @@ export class Traces {
       .some((trace) => trace.dragged && counts(trace) && trace.differs());
   }
 
+  /** Whether the page has changed the element itself since the drag began. */
+  touched(element: Element): boolean {
+    return this.#traces.has(element);
+  }
+
   /** Whether the page took the element, or the item that holds it, from its place, and it is there again. */
   putBack(element: Element): boolean {
     const isBack = (each: Element): boolean => this.#traces.get(each)?.get('place')?.differs() === false;
