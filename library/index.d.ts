@@ -184,7 +184,7 @@ export interface Results {
   'dispatch': { data: { cancelled: boolean; element: { context?: string; name: string; ref: string; role: string } } };
   'scroll': { data: { at: { x: number; y: number }; frame?: number; max: { x: number; y: number }; moved: { x: number; y: number }; wheel?: { at: { x: number; y: number }; by: { x: number; y: number } }; within?: string } };
   'scrollintoview': { data: { element: { context?: string; name: string; ref: string; role: string } } };
-  'drag': { data: { element: { context?: string; name: string; ref: string; role: string }; to: { context?: string; name: string; ref: string; role: string } } };
+  'drag': { data: { element: { context?: string; name: string; ref: string; role: string }; evidence?: "canvas" | "drawn" | "followed" | "handled" | "requested"; to: { context?: string; name: string; ref: string; role: string } } };
   'mouse move': { data: { x: number; y: number } };
   'mouse down': { data: { x: number; y: number } };
   'mouse up': { data: { x: number; y: number } };

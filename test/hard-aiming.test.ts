@@ -26,7 +26,7 @@ test('what a page does anyway is not the effect of a drag', async () => {
 test('a drag that sets only script state succeeds, and says what was seen', async () => {
   await open(`<p id=card draggable=true>Card</p><p id=deaf ondragover="return false">Deaf</p>
     <p id=zone ondragover="className = 'lit'; return false" ondrop="className = ''; got.push(id)">Zone</p>
-    <p id=full ondragover="return false" ondrop="append(card); setTimeout(() => deaf.before(card))">Full</p>
+    <p id=full ondragover="return false" ondrop="this.append(card); setTimeout(() => deaf.before(card))">Full</p>
     <p id=track onmousedown="document.onmousemove = (e) => (level = e.clientX)" onmouseup="document.onmousemove = null">Track</p>
     <canvas id=pad onpointermove="event.buttons && getContext('2d').fillRect(event.offsetX, event.offsetY, 2, 2)"></canvas>`);
   expect(await ok('drag', '#card', '#zone')).toContain('drop handler ran');

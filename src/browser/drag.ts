@@ -40,8 +40,8 @@ export async function drag(page: Page, from: Target, to: Target, traffic: Traffi
   const start = await page.actOn(from, async (document, locator) => {
     const aimed = await aim(page, document, locator, 'drag');
     const watchers = [...new Set([end.document, document])];
-    await Promise.all(watchers.map((each) => hookEvents(each, task)));
     await Promise.all(watchers.map((each) => each.call('watchDrag', [each === end.document ? [end.id] : []], task)));
+    await Promise.all(watchers.map((each) => hookEvents(each, task)));
     await Promise.all([mouse.move(aimed.point, task), mouse.down('left', task)]);
     if (aimed.element.role === 'iframe') return { ...aimed, document, watchers };
     await confirm(page, document, aimed.element).catch((error: unknown) => {
@@ -100,13 +100,12 @@ export async function drag(page: Page, from: Target, to: Target, traffic: Traffi
 }
 
 async function hookEvents(document: PageDocument, task: Task): Promise<void> {
-  if (hooked.has(document)) return;
   const { cdp, frame } = document;
   const [functionDeclaration, objectId] = await task.race(
     Promise.all([injectedFunction('drag-hook.ts', 'hook'), frame.documentHandle]),
   );
-  // Calls run in order, so the next one comes after it.
-  cdp.post('Runtime.callFunctionOn', { functionDeclaration, objectId });
+  const params = { functionDeclaration, objectId, arguments: [{ value: hooked.has(document) }], silent: true };
+  if (objectId) await frame.tab.send(cdp, 'Runtime.callFunctionOn', params, task);
   hooked.add(document);
 }
 

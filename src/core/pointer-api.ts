@@ -80,7 +80,7 @@ export interface DragOutcome {
   canvas?: 'redrawn' | 'same';
   /** Nodes have come, gone or changed places for good. */
   rearranged: boolean;
-  /** A listener of the drag has left something different. */
+  /** A listener of the drag has left something different, or what was pressed has another style. */
   changed: boolean;
   /** Something is left different, by whatever cause. */
   changedLater: boolean;

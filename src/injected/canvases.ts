@@ -1,13 +1,23 @@
 /** What a drag draws on a canvas leaves no trace in the DOM. */
 import type { Point } from '../core/page-api.ts';
-import { elementAt } from './tree.ts';
+import { childrenOf, elementAt } from './tree.ts';
 
 const LONGEST_SIDE = 600;
 
-/** The topmost first: an editor may stack several, or lay a sheet over them for the pointer. */
-export function canvasesAt({ x, y }: Point): HTMLCanvasElement[] {
-  const stack = new Set([elementAt(x, y), ...document.elementsFromPoint(x, y)]);
-  return [...stack].filter((each) => each instanceof HTMLCanvasElement);
+/** An editor may stack several, or lay a sheet over them. One behind text or a panel is a backdrop. */
+export function canvasesAt({ x, y }: Point, isDragged: (element: Element) => boolean): HTMLCanvasElement[] {
+  const stack = [...new Set([elementAt(x, y), ...document.elementsFromPoint(x, y)])].filter((each) => each !== null);
+  const last = stack.findLastIndex((each) => each instanceof HTMLCanvasElement);
+  const above = stack.slice(0, last + 1).filter((each) => !(each instanceof HTMLCanvasElement) && !isDragged(each));
+  return above.some(isContent) ? [] : stack.filter((each) => each instanceof HTMLCanvasElement);
+}
+
+function isContent(element: Element): boolean {
+  return isOpaque(element) || childrenOf(element).some((node) => node instanceof Text && node.data.trim() !== '');
+}
+
+export function isOpaque(element: Element): boolean {
+  return getComputedStyle(element).backgroundColor.startsWith('rgb(');
 }
 
 /** A number that changes with the picture. There is none for an empty canvas, or one with another site's images. */

@@ -5,9 +5,12 @@
 import { announce, hook, hookAccessor } from './hooks.ts';
 
 /** Declared by the function that this script is pasted into. */
-declare let entry: () => void;
+declare let entry: (hooked: boolean) => void;
 
-entry = () => {
+entry = (hooked) => {
+  // First, so that nothing is hooked in a page that has broken the built-ins that this needs.
+  announce('hooked');
+  if (hooked) return;
   for (const source of ['client', 'page', 'offset', 'screen', 'layer', 'movement'] as const)
     for (const axis of ['X', 'Y'] as const) hookAccessor(MouseEvent.prototype, `${source}${axis}`, 'get', 'pointer');
   for (const name of ['x', 'y'] as const) hookAccessor(MouseEvent.prototype, name, 'get', 'pointer');

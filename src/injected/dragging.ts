@@ -1,7 +1,7 @@
 /** What the page made of a drag. */
 import type { Implementation } from '../core/page-api.ts';
-import type { DragApi } from '../core/pointer-api.ts';
-import { canvasesAt, fingerprint } from './canvases.ts';
+import type { DragApi, DragOutcome } from '../core/pointer-api.ts';
+import { canvasesAt, fingerprint, isOpaque } from './canvases.ts';
 import { fileDropping } from './file-drop.ts';
 import { Heed, isPart } from './heed.ts';
 import { isModal, receives } from './reach.ts';
@@ -84,22 +84,23 @@ export const dragging: Implementation<DragApi> = {
     const state = watching;
     watching = undefined;
     if (!state) return undefined;
-    const { stop, traces, heed, pressed, dropPath, canvases, selection, fields } = state;
+    const { stop, traces, heed, pressed, dropPath, selection, fields } = state;
     stop.abort();
     const element = peek(target);
     const selected = String(getSelection());
     const [landing] = dropPath;
     const dropped = Boolean(landing && element && (receives(element, landing) || landing.contains(element)));
-    const onCanvas = canvases.size > 0 && heed.sawPointer;
+    const canvas = canvasOutcome(state);
     return {
       dropped,
       handled: dropped && (state.claimed || heed.readData),
       zones: dropped ? dropPath.slice(0, ZONE_DEPTH).map((zone) => idOf(zone)) : [],
       followed: heed.followed,
-      heeded: dropped || onCanvas || heed.followed || heed.deferred || traces.stirred,
-      canvas: onCanvas ? canvasOutcome(canvases) : undefined,
+      heeded: dropped || canvas !== undefined || heed.mayHaveActed || traces.stirred,
+      canvas,
       rearranged: traces.lasts((trace) => trace.aspect === 'place' && (trace.direct || trace.near)),
-      changed: state.entered || traces.lasts((trace) => trace.direct),
+      changed:
+        state.entered || traces.lasts((trace) => trace.direct) || (pressed !== undefined && traces.restyled(pressed)),
       changedLater:
         // The answer to a poll brings text and rows, and not the styles that move things.
         traces.lasts((trace) => trace.near || !polled || trace.aspect.startsWith('@')) ||
@@ -122,7 +123,7 @@ export function blocksDrop(cover: Element, element: Element): boolean {
   const layers: Element[] = [];
   for (let each: Element | null = cover; each && !contains(each, element); each = parentOf(each)) layers.push(each);
   if (layers.some((each) => traces.touched(each) || contains(each, pressed ?? null))) return false;
-  return layers.some((each) => isModal(each) || getComputedStyle(each).backgroundColor.startsWith('rgb('));
+  return layers.some((each) => isModal(each) || isOpaque(each));
 }
 
 function addEnd({ traces }: Watch, element: Element | null | undefined): void {
@@ -135,7 +136,7 @@ function listen(state: Watch): void {
   const { signal } = state.stop;
   const options = { capture: true, signal };
   const noteCanvases = (event: PointerEvent): void => {
-    for (const canvas of canvasesAt(event))
+    for (const canvas of canvasesAt(event, (each) => state.traces.touched(each)))
       if (!state.canvases.has(canvas)) state.canvases.set(canvas, fingerprint(canvas));
   };
   const onPress = (event: PointerEvent): void => {
@@ -162,6 +163,8 @@ function listen(state: Watch): void {
   addEventListener('input', (event) => (state.entered ||= event.isTrusted || state.heed.isInListener), options);
 }
 
-function canvasOutcome(canvases: Watch['canvases']): 'redrawn' | 'same' {
-  return canvases.entries().some(([canvas, before]) => fingerprint(canvas) !== before) ? 'redrawn' : 'same';
+function canvasOutcome({ canvases, heed }: Watch): DragOutcome['canvas'] {
+  if (canvases.size === 0 || !heed.sawPointer) return undefined;
+  if (canvases.entries().some(([canvas, before]) => fingerprint(canvas) !== before)) return 'redrawn';
+  return heed.followed || heed.watchedNearby ? 'same' : undefined;
 }

@@ -15,11 +15,14 @@ const MOST_READS = 8;
 export class Heed {
   /** A listener of the drop asked for what was dragged. */
   readData = false;
-  /** A listener of the release set a timer, asked for a frame or sent a message. */
-  deferred = false;
 
+  /** The page's own world tells nothing of what is read. */
+  #blind = true;
+  /** A listener on an element looked at the drag, or one of the release left work for later. */
+  #noticed = false;
   #event?: Event;
   #stage: Stage = 'free';
+  #pressPath: EventTarget[] = [];
   /** How often the pointer's place has been read from the current event. */
   #reads = 0;
   /** By type of event, the most reads before the press. A tracker of visitors reads as much after it. */
@@ -61,6 +64,16 @@ export class Heed {
     return this.#readMore.has('held') || (nearby.has('press') && (nearby.has('held') || swiped));
   }
 
+  /** A change that comes later may be the drag's doing. */
+  get mayHaveActed(): boolean {
+    return this.#blind || this.#noticed || this.followed;
+  }
+
+  /** What was pressed looked at the moving pointer, whatever for. */
+  get watchedNearby(): boolean {
+    return this.#readNearby.has('held');
+  }
+
   get sawPointer(): boolean {
     return this.#read.has('held') || this.#read.has('release');
   }
@@ -69,27 +82,31 @@ export class Heed {
     if (!event.isTrusted) return;
     this.#event = event;
     this.#reads = 0;
-    if (PRESSES.includes(event.type)) this.#stage = 'press';
+    if (PRESSES.includes(event.type)) [this.#stage, this.#pressPath] = ['press', event.composedPath()];
     else if (RELEASES.includes(event.type)) this.#stage = 'release';
     // The far end of a drag may be in a document that saw no press.
     else if ((event as MouseEvent).buttons > 0 || NATIVE_MOVES.includes(event.type)) this.#stage = 'held';
   }
 
   #onNews(news: string): void {
+    if (news === 'hooked') this.#blind = false;
     if (!this.#event || !this.isInListener) return;
     const { type, currentTarget } = this.#event;
     const stage = this.#stage;
     if (type === 'drop' && (news === 'data' || news === 'files')) this.readData = true;
-    if (stage === 'release' && /^(timer|frame) /.test(news)) this.deferred = true;
+    if (stage === 'release' && /^(timer|frame) /.test(news)) this.#noticed = true;
     if (news !== 'pointer' && news !== 'buttons') return;
+    this.#read.add(stage);
+    this.#noticed ||= this.isMoving && isPart(currentTarget);
+    // What the pointer passes over on its way has its own reasons to look.
+    if (this.isMoving && isPart(currentTarget) && !this.#pressPath.includes(currentTarget)) return;
     if (news === 'buttons' && this.#reads === 0 && type.endsWith('move') && isPart(currentTarget))
       this.#readMore.add(stage);
     const idle = this.#idleReads.get(type) ?? 0;
     if (++this.#reads > idle && stage === 'free') this.#idleReads.set(type, this.#reads);
     else if (this.#reads > idle && type.endsWith('move')) this.#readMore.add(stage);
-    this.#read.add(stage);
     this.#copies ||= this.#reads > MOST_READS;
-    if (isPart(currentTarget)) this.#readNearby.add(stage);
+    if (isPart(currentTarget) && (stage !== 'held' || type.endsWith('move'))) this.#readNearby.add(stage);
   }
 }
 

@@ -49,6 +49,12 @@ export class Traces {
       .some((trace) => trace.dragged && counts(trace) && trace.differs());
   }
 
+  /** Whether the element is left with another style, as when a drawing loop has moved it. */
+  restyled(element: Element): boolean {
+    const trace = this.#traces.get(element)?.get('@style');
+    return trace !== undefined && trace.dragged && !isTicker(element) && trace.differs();
+  }
+
   /** Whether the page has changed the element itself since the drag began. */
   touched(element: Element): boolean {
     return this.#traces.has(element);

@@ -40,7 +40,7 @@ export function isOnInterval({ stack }: CapturedRequest): boolean {
 
 /**
  * For when a request is the only proof that an action did something, so that a poll in its first turns must not pass.
- * It came straight from a listener, or is a write that the page had not been making before.
+ * It came straight from a listener, is the first of its kind and on no timer, or is a write that is no heartbeat.
  */
 export function isSurelyCaused(request: CapturedRequest, action: number): boolean {
   const { ambient, isApi, type, method, operation, stack, page } = request;
@@ -49,6 +49,7 @@ export function isSurelyCaused(request: CapturedRequest, action: number): boolea
   const previous = request.previous?.deref();
   const isRepeat = previous && previous.startedAt < action && previous.startedAt > (page?.startedAt ?? 0);
   const onTimer = stack.some(({ async }) => async === 'setTimeout');
+  if (!previous && !onTimer) return true;
   return method !== 'GET' && !operation?.startsWith('query') && !(isRepeat && onTimer);
 }
 
