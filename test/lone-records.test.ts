@@ -36,6 +36,8 @@ describe('a control outside any row', () => {
     'Remove g': '<h2>{Ann|Bob}</h2><ul><li>Admin @<li>Editor <button>Remove</button></ul>',
     Confirm: '<div role=dialog><h2>Are you sure?</h2><p><b>{Ann|Bob}</b> will be deleted.</p>@</div>',
     'Save h': '<h2>Contact</h2><form><label>Name <input value={Ann|Bob}></label>@</form>',
+    'Archive p': '<div>@</div><div>{Lunch|Report}</div><div>{Ann|Bob}</div>',
+    'Delete q': '<h2>Details</h2><table><tr><td>Name<td>{Ann|Bob} Lee<tr><td>Role<td>Dev</table>@',
     Print: '<h2>Invoice {1001|1002}</h2>@',
     Call: '<dl><dt>Name<dd>{Ann|Bob}<dt>City<dd>{Oslo|Rome}</dl>@',
     'Edit i': '<a href=/users/{1|2}/edit>Edit i</a>',
@@ -48,6 +50,8 @@ describe('a control outside any row', () => {
     'Send m': '<form><input value={Hello|}><p class=error>{Too short|Too rude}</p>@</form>',
     Next: '<h2>{Ann|Bob}</h2><p>{Oslo|Rome}</p>@',
     'Add to cart': '<h2>Shirt</h2><img width=80 height=80 alt={Red|Blue}><p>Colour: {Red|Blue}</p>@',
+    Like: '<h2>Likes {1|2}</h2>@',
+    'Send r': '<h2>Chat</h2><div>{Hi|Tea}</div><div>{Morning|Lunch}</div><div>{Tea|Later}</div>@',
     Older: '<a href=/posts/{1|2}>Older</a>',
   };
 
@@ -75,6 +79,15 @@ describe('a control outside any row', () => {
     await ok('click', approve);
     await fails('stale', 'click', approve);
     expect(await seen('got')).toEqual(['Next', 'Next', 'Approve']);
+  });
+
+  test('in a menu that rows share is for the row that opened it', async () => {
+    const rows = ['Ann', 'Bob'].map((name) => `<li>${name} ${button('Actions', 'menu.hidden = false')}`).join('');
+    const snapshot = await look(`<ul>${rows}</ul><div id=menu role=menu hidden>${button('Delete')}</div>`, '-i');
+    const remove = refOf(await ok('click', refOf(snapshot, 'Ann')), 'Delete');
+    await ok('click', refOf(snapshot, 'Bob'));
+    await fails('stale', 'click', remove);
+    expect(await seen('got')).toEqual(['Actions', 'Actions']);
   });
 
   test("outlasts the agent's own edits, and not a change of route", async () => {
@@ -169,4 +182,18 @@ describe('text that paints nothing', () => {
     expect(answers.match(/true|false/g)).toEqual(targets.map((_, at) => String(at > unseen.length)));
     expect(await ok('why', '.c5')).toContain('has filter: blur(1px) opacity(0)');
   });
+});
+
+test('a grid, a flat tree and a card are outlined as they are drawn', async () => {
+  const row = (index, name) => `<div role=row aria-rowindex=${index}><div role=gridcell>${name}</div></div>`;
+  const snapshot = await look(`<div role=grid><div role=row><div role=columnheader aria-sort=ascending>Name</div></div>
+    <div role=rowgroup>${row(3, 'Bob')}${row(2, 'Ann')}</div></div>
+    <div role=tree><div role=treeitem aria-level=1>src</div><div role=treeitem aria-level=2>main.c</div></div>
+    <div draggable=true><p>Fix bug</p><button>Menu</button></div>
+    <iframe style="filter:opacity(0)" srcdoc=Unseen></iframe>
+    <span style="display:inline-block;width:0;overflow:hidden">Unseen</span>`);
+  expect(snapshot).toMatch(/Name \[ascending\]\s+\| Ann\s+\| Bob/);
+  expect(snapshot).toMatch(/\n {2}- treeitem "src".*\n {4}- treeitem "main.c"/);
+  expect(snapshot).not.toContain('Unseen');
+  expect(await ok('snapshot', '-i')).toContain('clickable "Fix bug"');
 });

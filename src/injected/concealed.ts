@@ -6,31 +6,32 @@ import { Rare } from './sheets.ts';
 import { attributeOf, builtIn, matches, parentOf } from './tree.ts';
 import { facesAway, hiddenBy, movesUnderClip, OFF_THE_PAGE } from './visibility.ts';
 
-/** In a long walk that the sheets cannot shorten, so many elements of each kind are looked at. */
-const SAMPLES = 4;
-const MARKED = '[style],[id],[aria-hidden],[data-state],[inert]';
+/** In a long walk that the sheets cannot shorten, so many blocks of each kind are looked at. */
+const SAMPLES = 3;
+const MARKED = '[style],[aria-hidden],[data-state],[inert]';
 
 /** How many of each kind were found not to be concealed. */
 const plainKinds = new Map<string, number>();
 
 /** `rare` is what `rareStylesOf` says of the element. */
-export function isConcealed(element: Element, style: CSSStyleDeclaration, rare: number): boolean {
+export function isConcealed(element: Element, style: CSSStyleDeclaration, block: boolean, rare: number): boolean {
   if (rare & Rare.faded && isFaint(style.opacity)) return true;
   if (!(rare & Rare.concealed)) return false;
-  if (!(rare & Rare.unsure)) return paintsNothing(element, style);
+  if (!(rare & Rare.unsure)) return paintsNothing(element, style, block);
+  if (!block) return false;
   const parent = builtIn.parentElement(element);
   const kind = `${parent && attributeOf(parent, 'class')}>${attributeOf(element, 'class') ?? builtIn.localName(element)}`;
   const plain = plainKinds.get(kind) ?? 0;
   if (plain >= SAMPLES && !matches(element, MARKED)) return false;
   if (plainKinds.size === 0) queueMicrotask(() => plainKinds.clear());
-  const concealed = paintsNothing(element, style);
+  const concealed = paintsNothing(element, style, block);
   plainKinds.set(kind, concealed ? -Infinity : plain + 1);
   return concealed;
 }
 
-function paintsNothing(element: Element, style: CSSStyleDeclaration): boolean {
-  if (clearedBy(style) || blankedBy(element, style) || isTransformedAway(element, style)) return true;
-  if (style.backfaceVisibility === 'hidden' && style.transformStyle === 'flat' && facesAway(element)) return true;
+function paintsNothing(element: Element, style: CSSStyleDeclaration, block: boolean): boolean {
+  if (clearedBy(style) || blankedBy(element, style)) return true;
+  if ((block || style.display !== 'inline') && isTransformedAway(element, style)) return true;
   const clip = clipOver(element, style);
   if (!clip) return false;
   const box = element.getBoundingClientRect();
@@ -46,7 +47,9 @@ function isForScreenReaders(element: Element): boolean {
   return false;
 }
 
-function isTransformedAway(element: Element, { transform, scale, rotate, translate }: CSSStyleDeclaration): boolean {
+function isTransformedAway(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.backfaceVisibility === 'hidden' && style.transformStyle === 'flat' && facesAway(element)) return true;
+  const { transform, scale, rotate, translate } = style;
   if (transform === 'none' && scale === 'none' && rotate === 'none' && translate === 'none') return false;
   const { width, height, right } = element.getBoundingClientRect();
   if (right < 0 && width > 1)

@@ -15,7 +15,7 @@ const HEADING = 'h1,h2,h3,h4,h5,h6,legend,[role=heading]';
 /** What is outside one of these says nothing of the controls in it. */
 const REGION =
   'body,main,nav,aside,dialog,[role=main],[role=navigation],[role=complementary],[role=dialog],[role=alertdialog],[role=banner],[role=contentinfo],[role=search]';
-const NO_FACT = `${REGION},script,style,svg,button,select,label,dt,th,time,output,summary,[contenteditable],[role=button],[role=tablist],[role=tabpanel],[role=listbox],[role=combobox],[role=menu],[role=tree],[role=grid],[role=status],[role=alert],[role=log],[role=timer],[role=tooltip]`;
+const NO_FACT = `${REGION},script,style,svg,button,select,label,.label,dt,th,td:first-child:nth-last-child(2),time,output,summary,[contenteditable],[role=button],[role=tablist],[role=tabpanel],[role=listbox],[role=combobox],[role=menu],[role=tree],[role=grid],[role=status],[role=alert],[role=log],[role=timer],[role=tooltip]`;
 const MESSAGE_NAME =
   /(?:^|[\s_-])(?:status|state|errors?|alert|toast|hint|help|feedback|result|out|output|log|msg|count|counter|timer|clock|badge|notice|tip)(?:$|[\s_-])/i;
 const LOG_NAME = /(?:^|[\s_-])(?:messages|log|history|feed|comments|activity)(?:$|[\s_-])/i;
@@ -108,8 +108,14 @@ function* nodesBeside(start: Element, step: (node: Node) => Node | null, levels:
   let from: Element | null = start;
   for (let level = 0; from && level < levels && !matches(from, REGION); level++, from = parentOf(from)) {
     let node = step(from);
-    for (let seen = 0; node && seen < MOST_SIBLINGS; seen++, node = step(node)) yield node;
+    for (let seen = 0; node && seen < MOST_SIBLINGS; seen++, node = step(node))
+      if (!isOtherCard(node, from)) yield node;
   }
+}
+
+function isOtherCard(node: Node, own: Element): boolean {
+  if (!(node instanceof Element) || !own.className || node.className !== own.className) return false;
+  return node.childElementCount === own.childElementCount && node.querySelector('button') !== null;
 }
 
 function factsIn(node: Node): Fact[] {
@@ -191,7 +197,10 @@ function isMessage(element: Element): boolean {
 
 /** Rows with controls are records of their own. */
 function isList(element: Element): boolean {
-  if (!/^(ul|ol|tbody)$/.test(element.localName)) return false;
-  const row = element.lastElementChild;
-  return row !== null && (row.hasAttribute('onclick') || row.querySelector('a,button,[type=checkbox]') !== null);
+  const [first, row] = [element.firstElementChild, element.lastElementChild];
+  if (!first || !row) return false;
+  if (/^(ul|ol|tbody)$/.test(element.localName)) return matches(row, '[onclick],:has(a,button,[type=checkbox])');
+  const isRepeated =
+    first !== row && first.className === row.className && first.childElementCount === row.childElementCount;
+  return isRepeated && [first, row].every((each) => matches(each, ':has(button)'));
 }

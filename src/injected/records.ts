@@ -3,7 +3,7 @@ import { factsAfter, factsBefore, isDrawn, keysOf, textOf, titlesOver, valuesFro
 import { lastNameOf, type Identity } from './identity.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { isListed, rowOf, rowText, type Row } from './rows.ts';
-import { isTextField } from './state.ts';
+import { isTextField, valueOf } from './state.ts';
 import { isTicker } from './tickers.ts';
 import { closest, contains, enclosing, matches, parentOf } from './tree.ts';
 import { isStatusWord, namesOtherRecord, namingWords, purposeOf, type Purpose } from './wording.ts';
@@ -94,6 +94,7 @@ function factsFor(control: Element, purpose: Purpose, row: Row | undefined, most
   const mayLead = purpose !== 'other' && !before.some(({ kind }) => kind === 'field') && !enclosing(control, SITE_WIDE);
   if (!mayLead) return before;
   const isNear = (fact: Fact): boolean => contains(parentOf(parentOf(control) ?? control) ?? control, elementOf(fact));
+  if (before.some((fact) => fact.rank && elementOf(fact)?.parentNode === control.parentNode)) return before;
   return [...before, ...factsAfter(control, purpose === 'decides' && !before.some(isNear))];
 }
 
@@ -160,7 +161,9 @@ function changeOf(seen: Shown, now: Fact[], control: Element, since: Act[]): Cha
     others.some((other) => {
       const [own, theirs] = [wordsIn(fact), wordsIn(other)];
       if (other.kind !== fact.kind || theirs.length === 0) return false;
-      return within(own, theirs) || within(theirs, own);
+      const [fewer = [], more = []] = [own, theirs].toSorted((a, b) => a.length - b.length);
+      // "Report" and "Report copy" are two records, but a line of text may grow.
+      return within(fewer, more) && (!fact.rank || more.every((word) => fewer.includes(word) || isStatusWord(word)));
     });
   const typed = acts.slice(-since.length - 1).flatMap(({ target, found, left }) => {
     const field = target.deref();
@@ -228,19 +231,34 @@ function isTelling(change: Change, { purpose }: Shown, control: Element, since: 
   const last = since.at(-1);
   const target = last?.target.deref();
   // The top card of a stack has gone.
-  if (purpose === 'decides' && last?.purpose === 'decides' && gone.some(({ rank }) => rank)) return true;
+  if (
+    purpose === 'decides' &&
+    last?.purpose === 'decides' &&
+    target?.parentNode === control.parentNode &&
+    gone.some(({ rank }) => rank)
+  )
+    return true;
   const panel = closest(control, (each) => came.some((fact) => contains(each, elementOf(fact)))) ?? control;
   const { titled, changed, led, several } = extentOf(change, panel);
   if ((!titled && changed === 0) || hasScrolled(change) || (last?.edits && target === control)) return false;
 
   const picks = ({ words }: Act): boolean => came.some((fact) => within(wordsIn(fact), words));
-  const isInside = (act: Act): boolean => contains(panel, act.target.deref() ?? null) && (act.edits || !picks(act));
+  const chooses = (act: Act): boolean => {
+    const list = act.target.deref();
+    if (purpose !== 'decides' || !(list instanceof HTMLSelectElement)) return false;
+    return picks({ ...act, words: namingWords(valueOf(list) ?? '', true) });
+  };
+  const isInside = (act: Act): boolean =>
+    contains(panel, act.target.deref() ?? null) && (act.edits ? !chooses(act) : !picks(act));
   if (last && since.every((act) => act.edits && isInside(act))) return titled && (purpose !== 'other' || changed > 0);
   const keepsTitle = !titled && was.some(({ rank }) => rank);
   const turns = (act: Act): boolean => act.purpose === 'moves' || act.purpose === 'decides' || !isInside(act);
   if (purpose !== 'other') {
-    if (last && !turns(last)) return titled || (several && led && (!keepsTitle || target === control));
-    return titled || led || several;
+    if (!last || since.some(turns))
+      return titled || several || (led && (purpose === 'decides' || !last || !since.every(isInside)));
+    return (
+      (titled && (purpose === 'decides' || changed > 0)) || (several && led && (!keepsTitle || target === control))
+    );
   }
   if (matches(control, FIELD) && keepsTitle && !came.some(({ kind }) => kind === 'field')) return false;
   // One of a set of buttons that each show a record.

@@ -20,7 +20,7 @@ export type Veil = 'unseen' | 'passing' | undefined;
 export function veilOf(element: Element, style: CSSStyleDeclaration, block: boolean): Veil {
   const rare = rareStylesOf(element);
   if (!rare) return undefined;
-  const faded = isConcealed(element, style, rare);
+  const faded = isConcealed(element, style, block, rare);
   const position = block && rare & Rare.placed ? style.position : 'static';
   const floats = position === 'fixed' || position === 'absolute';
   if (faded ? isStandIn(element, style) || (!floats && waitsForScroll(element, style)) : !floats) return undefined;

@@ -19,25 +19,28 @@ const MOVES = anyOf(
   '^[<>‹›«»←→◀▶⏭⏮❮❯×✕+−-]+$|次へ|前へ|下一|上一|다음|이전',
 );
 
+const NO_ONE_RECORD = /^go forward$|fast.forward|^\p{L}+ (?:all|first|last|selected|completed)\b/iu;
+
 export function purposeOf(role: string, name: string): Purpose {
   if (role === 'tab' || role === 'searchbox') return 'moves';
   const isPressed = /^(button|link|clickable|menuitem)$/.test(role);
   if (!isPressed) return /search|filter|sort|volume/i.test(name) ? 'moves' : 'other';
-  if (/^go forward$|fast.forward/i.test(name)) return 'moves';
+  if (NO_ONE_RECORD.test(name)) return 'moves';
   if (DECIDES.test(name)) return 'decides';
   return MOVES.test(name) ? 'moves' : COMMITS.test(name) ? 'commits' : 'other';
 }
 
 const STATUS =
-  /^(?:(?:un)?(?:sav|load|send|sync|updat|process|upload|connect|delet|remov|submitt|click|press|select|approv|reject|archiv|copi|add|chang|start|stopp|paus|finish|complet|fail|wait|work|runn|edit|publish|confirm|cancell?|lik|follow|enabl|disabl|typ)(?:ed|ing)|sent|done|ready|idle|pending|error|success|successfully|ok|on|off|online|offline|away|busy|active|inactive|open|closed|invalid|valid|required|please|select|choose|no|not|none|nothing|empty|yet|ago|now|draft|changes|thanks|thank|true|false)$/;
+  /^(?:(?:un)?(?:sav|load|send|sync|updat|process|upload|connect|delet|remov|submitt|click|press|select|approv|reject|archiv|copi|add|chang|start|stopp|paus|finish|complet|fail|wait|work|runn|edit|publish|confirm|cancell?|lik|follow|enabl|disabl|typ)(?:ed|ing)|sent|done|ready|idle|pending|error|success|successfully|ok|on|off|online|offline|away|busy|active|inactive|open|closed|invalid|valid|required|please|select|choose|no|not|none|nothing|empty|yet|ago|now|draft|unread|new|changes|thanks|thank|true|false)$/;
 const NAMING_NUMBER =
   /(?:#|№|\bno\. ?|\b\p{L}{2,}-|\b(?:id|order|invoice|ticket|issue|case|user|record|customer|account|item|task|photo|card|question):? )\d+/giu;
 const TITLE_NUMBER =
-  /(?<!\p{L})(?!(?:count|counter|total|score|clicks|clicked|value|cart|inbox|page|step|of|in) )\p{L}+ \d+(?![\d.,:%]| (?!of )\p{Ll})/giu;
+  /(?<!\p{L})(?!(?:\p{L}+s|count|counter|total|score|level|quantity|qty|number|like|vote|clicked|value|cart|inbox|page|step|of|in) )\p{L}+ \d+(?![\d.,:%]| (?!of )\p{Ll})/giu;
 
 /** The words that say which thing a text is about. A number that only counts is none. */
 export function namingWords(text: string, isTitle: boolean): string[] {
-  const numbers = text.match(NAMING_NUMBER) ?? (isTitle ? text.match(TITLE_NUMBER) : null) ?? [];
+  const numbers =
+    text.match(NAMING_NUMBER) ?? (isTitle || /^\p{L}+ \d+$/u.test(text) ? text.match(TITLE_NUMBER) : null) ?? [];
   const words = text.toLowerCase().match(/\p{L}[\p{L}\d]*/gu) ?? [];
   const counts = /\d/.test(text);
   return [
