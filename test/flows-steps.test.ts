@@ -128,7 +128,7 @@ describe('a flow of every kind of step', () => {
   });
 
   test('does the same again as a Playwright test', async () => {
-    expect((await run('export', 'flows/all.json', 'specs/all.spec.ts')).stderr).toContain('headers follow a redirect');
+    await ok('export', 'flows/all.json', 'specs/all.spec.ts');
     const command = playwrightProject(cwd, { executablePath: await ensureBrowser(), args: [LOOPBACK_ONLY] });
     const child = Bun.spawn(command, { cwd, env, stderr: 'inherit' });
     expect(await child.stdout.text()).toContain('1 passed');

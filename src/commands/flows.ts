@@ -172,8 +172,6 @@ export const flows = group({
         const { file, flow } = await readFlow(word, context, 'exported');
         if (out === file.path) throw usageError('that would overwrite the flow', 'name a file such as flow.spec.ts');
         const { exportTest } = await import('../flows/playwright/test.ts');
-        if (flow.steps.some((step) => step.command === 'set headers' && step.flags?.origin !== '*'))
-          context.note('in Playwright, extra headers follow a redirect even to another origin');
         return exportTest(flow, file, out, context.caller.cwd);
       },
       text: (exported) => (typeof exported === 'string' ? exported : `wrote ${exported.path}`),

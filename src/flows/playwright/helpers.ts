@@ -156,11 +156,20 @@ async function upload(page, target, ...files) {
   await (chooser ?? (await page.waitForEvent('filechooser'))).setFiles(files);
 }`,
 
-  setHeaders: `/** In place of those that the origin had. */
-async function setHeaders(context, origin, headers) {
-  const matches = (setHeaders[origin] ??= (url) => origin === '*' || url.origin === origin);
-  await context.unroute(matches);
-  await context.route(matches, (route) => route.fallback({ headers: { ...route.request().headers(), ...headers } }));
+  headersByOrigin: `/** Playwright's own extra headers would follow a redirect to another origin, so these go through Chromium's protocol. */
+async function headersByOrigin(context) {
+  const byOrigin = new Map();
+  const cdp = await context.browser().newBrowserCDPSession();
+  context.on('close', () => cdp.detach().catch(() => {}));
+  cdp.on('Fetch.requestPaused', ({ requestId, request }) => {
+    const extra = ['*', new URL(request.url).origin].flatMap((origin) => byOrigin.get(origin) ?? []);
+    const all = [request.headers, ...extra].flatMap(Object.entries);
+    const merged = new Map(all.map(([name, value]) => [name.toLowerCase(), { name, value: String(value) }]));
+    const headers = extra.length > 0 ? [...merged.values()] : undefined;
+    cdp.send('Fetch.continueRequest', { requestId, headers }).catch(() => {});
+  });
+  await cdp.send('Fetch.enable');
+  return byOrigin;
 }`,
 
   evaluate: `/** Runs a script as pagehand eval does: an expression, statements or a function, with its target as el. */

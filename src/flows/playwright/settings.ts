@@ -90,7 +90,8 @@ function originOf(scene: Scene): string | undefined {
 
 function headers(scene: Scene): string {
   if (scene.args[0] === 'off') throw unsupported('turning headers off');
-  return `await ${scene.code.call('setHeaders', 'context', originOf(scene) ?? "'*'", `JSON.parse(${scene.text(0)})`)}`;
+  scene.code.need('headersByOrigin');
+  return `extraHeaders.set(${originOf(scene) ?? "'*'"}, JSON.parse(${scene.text(0)}))`;
 }
 
 function credentials(scene: Scene): string[] {

@@ -51,7 +51,9 @@ function testSource(flow: Flow, name: string, code: Code): string {
     return list ? [`const ${list} = [];`, `${listener};`] : [];
   });
   const tabs = known.size > 1 ? ['const tabs = [page];', "context.on('page', (opened) => tabs.push(opened));"] : [];
-  const body = [...tabs, ...logs, ...blocks, ...finalAddress(flow)].map((line) => `  ${line}`).join('\n');
+  // A page that has loaded already would not be intercepted.
+  const headers = code.has('headersByOrigin') ? ['const extraHeaders = await headersByOrigin(context);'] : [];
+  const body = [...tabs, ...headers, ...logs, ...blocks, ...finalAddress(flow)].map((line) => `  ${line}`).join('\n');
   const test = `test(${literal(name)}, async ({ page, context }) => {\n${body}\n});`;
   const { options } = whole;
   const use = options.length > 0 && `test.use({ ${[...new Set(options)].join(', ')} });`;
