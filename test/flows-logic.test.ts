@@ -165,6 +165,16 @@ test('a script that changes the page is told from one that reads it', () => {
   const changing = ['el.value = 3', 'fetch("/x")', 'localStorage.setItem("a", 1)', 'window.count++', 'el.click()'];
   const reading = ['document.title', 'a.b === 1', '[...document.links].map((a) => a.href)', 'const n = 1; n >= 1'];
   changing.push('app.addTodo("Tea")', 'store?.dispatch?.({})', 'count = 3', 'location.replace("/")', 'items.push(1)');
+  changing.push(
+    'router.replace("/x")',
+    'window.table.sort("name")',
+    'checkAll()',
+    'toPage(2)',
+    '++app.count',
+    '--left',
+  );
+  changing.push('if (x) flag = true', 'location = "/"');
+  reading.push('[...all].map((a, b) => a.trim() + Math.abs(b))', 'JSON.stringify(app.state)');
   reading.push('document.querySelector("li:not(.a)").textContent.trim()', 'JSON.stringify(Object.keys(el.dataset))');
   reading.push('let n = 0; for (const a of all) { n += Number(a.getAttribute("n")) } n', '"a.b = c()"');
   expect([...changing, ...reading].filter(changesPage)).toEqual(changing);
