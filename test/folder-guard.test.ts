@@ -9,7 +9,7 @@ import { BIN, cli } from './support/cli.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
-const { cwd, env } = cli();
+const { cwd, env, runWith } = cli();
 
 function folder(name: string): string {
   mkdirSync(join(cwd, name));
@@ -86,6 +86,21 @@ test('a local page can neither frame nor go to a file outside', async () => {
   expect(output).toContain('note in work');
   expect(output).toContain('outside the allowed folders');
   expect(output).not.toContain('note in work-not');
+});
+
+test("a CLI command in the same session frees its own local page, and not the client's", async () => {
+  const shared = await server('--session', 'shared');
+  const page = join(working, 'shared.html');
+  writeFileSync(page, `<a href="${fileUrl(note(outside))}">out</a>`);
+  try {
+    await shared.run(`open ${fileUrl(page)}`);
+    const direct = { env: { PAGEHAND_HOME: join(working, '.home'), PAGEHAND_SESSION: 'shared', TMPDIR: temp } };
+    const output = async (...lines: string[]) => (await runWith(direct, 'batch', ...lines)).stdout;
+    expect(await output(`tab new ${fileUrl(page)}`, 'click a', 'get text body')).toContain('note in work-not');
+    expect(await output('tab close', 'click a')).toContain('outside the allowed folders');
+  } finally {
+    await shared.run('close').finally(shared.close);
+  }
 });
 
 test('--allow-unrestricted-paths lifts the guard', async () => {

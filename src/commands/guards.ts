@@ -7,13 +7,9 @@ import type { SessionPaths } from '../core/paths.ts';
 import { DomainGuard } from '../devtools/guards/domain-guard.ts';
 import { FileGuard } from '../devtools/guards/file-guard.ts';
 import type { SessionHost } from '../session/host.ts';
-import type { Session } from '../session/session.ts';
 import { group, type Around, type Invocation } from './define.ts';
 import { pathsOf, refusedMethod, urlsOf } from './guards/reach.ts';
 import { forgetAllLists, forgetList, listInForce } from './guards/standing-list.ts';
-
-/** Those that have had a local page under MCP. No web page can load a file, so the rest need no watching. */
-const withLocalPages = new WeakSet<Session>();
 
 function checkFolders(invocation: Invocation, folders: FolderGuard): void {
   for (const path of pathsOf(invocation)) folders.requirePath(path);
@@ -60,17 +56,17 @@ const guard: Around = async (invocation, context, next) => {
     checkDomains(invocation, list);
   }
   const { current } = host;
+  const files = current?.peek(FileGuard);
+  using _ = folders ? undefined : files?.admit(urlsOf(invocation));
   const urls = folders ? [...urlsOf(invocation), ...(current?.browser.tabs.map(({ url }) => url) ?? [])] : [];
-  const watchesFiles = urls.some(localFileUrl) || (current && withLocalPages.has(current));
-  if (command.restarts || !(list || watchesFiles)) return next();
+  // No web page can load a file, so a session that has had no local page needs no watching.
+  const watchesFiles = folders && (files || urls.some(localFileUrl));
+  if (command.restarts || !(list || watchesFiles)) return await next();
 
   const session = await host.ensure(invocation, context);
   if (list) await session.use(DomainGuard).restrict(list, task);
-  if (watchesFiles) {
-    withLocalPages.add(session);
-    await session.use(FileGuard).confine(folders, task);
-  }
-  return next();
+  if (watchesFiles) await session.use(FileGuard).confine(folders, task);
+  return await next();
 };
 
 export const guards = group({ title: 'Browsers', commands: {}, features: [DomainGuard], around: guard });

@@ -1,5 +1,7 @@
+import type { Tab } from '../../browser/tab.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { FolderGuard } from '../../core/folder-guard.ts';
+import { subscription, type Subscription } from '../../core/signal.ts';
 import type { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
 import {
@@ -15,6 +17,8 @@ import { Refusals, seesAll } from './refusals.ts';
 /** Keeps a local page from framing, loading or going to a file outside the allowed folders. */
 export class FileGuard implements Stage {
   #folders?: FolderGuard;
+  #admitted: string[] = [];
+  #freed = new WeakSet<Tab>();
   readonly #refusals: Refusals;
 
   constructor(private readonly host: FeatureHost) {
@@ -22,10 +26,16 @@ export class FileGuard implements Stage {
     host.use(Interceptor).add('guard', this);
   }
 
-  /** With no folders, any file may be loaded. */
-  confine(folders: FolderGuard | undefined, task: Task): Promise<void> {
+  confine(folders: FolderGuard, task: Task): Promise<void> {
     this.#folders = folders;
+    this.#freed = new WeakSet();
     return this.host.use(Interceptor).refresh(task);
+  }
+
+  /** For a caller who is not confined. A tab that now goes to one of these may load any file, until the next `confine`. */
+  admit(urls: string[]): Subscription {
+    this.#admitted = urls;
+    return subscription(() => void (this.#admitted = []));
   }
 
   needs(source: Source): Needs | undefined {
@@ -33,8 +43,13 @@ export class FileGuard implements Stage {
   }
 
   decide(paused: PausedRequest): Verdict | undefined {
+    const { frameId, resourceType, request } = paused;
+    const tab = this.host.browser.tabs.find(({ frames }) => frames.get(frameId));
+    const isPage = resourceType === 'Document' && frameId === tab?.targetId;
+    if (isPage && this.#admitted.some((url) => url.split('#')[0] === request.url)) this.#freed.add(tab);
+    if (tab && this.#freed.has(tab)) return undefined;
     try {
-      this.#folders?.requireUrl(paused.request.url);
+      this.#folders?.requireUrl(request.url);
       return undefined;
     } catch (error) {
       return this.#refusals.refuse(paused, messageOf(error));
