@@ -5,7 +5,7 @@ import { cli } from './support/cli.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
-const { ok, fails, json, cwd, home } = cli();
+const { ok, run, fails, json, cwd, home } = cli();
 
 const attachment = (name: string, body: BodyInit, headers = {}) =>
   new Response(body, {
@@ -130,4 +130,14 @@ test('by default files go under the home folder, and outlive the session', async
   await ok('open', report);
   await ok('close');
   expect(readdirSync(join(home, 'downloads'))).toEqual(['report.csv']);
+});
+
+test('close lets a download end, and names one that does not', async () => {
+  const [late, stalled] = [held('/late'), held('/stalled')];
+  await ok('batch', `open ${late.url}`, `open ${stalled.url}`);
+  const closing = run('close');
+  await Bun.sleep(300);
+  (await late.stream).close();
+  expect((await closing).stderr).toMatch(/downloaded .*held\.zip[^]*cancelled after 4\.0 kB; no file was saved/);
+  expect(readdirSync(folder)).toEqual(['held.zip']);
 });

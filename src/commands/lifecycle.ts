@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { askDaemon } from '../core/daemon-link.ts';
-import { PagehandError } from '../core/errors.ts';
+import { ignore, PagehandError } from '../core/errors.ts';
 import { sessionPaths, type SessionPaths } from '../core/paths.ts';
 import { endProcesses } from '../core/processes.ts';
 import { FLAGS_SUFFIX, flagsFile, listRecords } from '../core/session-record.ts';
 import { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
+import { Downloads } from '../devtools/transfers/downloads.ts';
 import { sweep } from '../launch/sweep.ts';
 import { command, group } from './define.ts';
 
@@ -51,10 +52,11 @@ export const lifecycle = group({
         'Returns once the browser and the daemon are gone. A browser that Pagehand did not start is only let go of.',
       scope: 'daemon',
       effect: 'act',
-      async run(_, { host, paths, settings, caller, note }) {
+      async run(_, { host, paths, settings, caller, task, note }) {
         const own = settings.session ?? 'default';
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
         const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
+        (await host?.current?.peek(Downloads)?.finish(task).catch(ignore))?.forEach(note);
         const unreleased = await host?.stop();
         const killed = !host && (await clearAway(paths));
         if (killed) note('the daemon did not answer, so it was killed');

@@ -6,12 +6,14 @@ import { ignore, messageOf } from '../../core/errors.ts';
 import { privateDir } from '../../core/files.ts';
 import { maskUrl } from '../../core/secrets.ts';
 import { Signal } from '../../core/signal.ts';
+import type { Task } from '../../core/task.ts';
 import { formatBytes, oneLine, truncate } from '../../core/text.ts';
 import { Contexts } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
 import { awaitComingDownloads, ownerOf } from './coming.ts';
 
 const MOST_KEPT = 200;
+const FINISH_WITHIN = 3000;
 
 export interface Download {
   guid: string;
@@ -71,6 +73,14 @@ export class Downloads {
 
   get folder(): string {
     return this.chosenFolder ?? join(this.host.paths.home, 'downloads');
+  }
+
+  /** Before the browser ends: gives those on their way a moment, and says what became of each. */
+  async finish(task: Task): Promise<string[]> {
+    const open = this.all.filter(({ state }) => state === 'inProgress');
+    if (this.host.browser.endpoint.borrowed) return [];
+    await this.changed.until(() => open.every(({ endedAt }) => endedAt !== undefined), task, FINISH_WITHIN);
+    return open.map((each) => downloadText(each.state === 'inProgress' ? { ...each, state: 'canceled' } : each));
   }
 
   async #direct(browserContextId?: string): Promise<void> {
