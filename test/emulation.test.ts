@@ -81,6 +81,9 @@ test('an Android device sends client hints to match', async () => {
   await ok('open', blank);
   const { headers } = site.hits.at(-1)!;
   expect([headers.get('sec-ch-ua-platform'), headers.get('sec-ch-ua-mobile')]).toEqual(['"Android"', '?1']);
+  expect(await seen('navigator.platform')).toBe('Linux armv81');
+  await ok('batch', 'set device off', 'reload');
+  expect(await seen('navigator.platform + navigator.userAgent')).not.toMatch(/armv81|Android/);
 });
 
 test('settings hold from the first request and script of new tabs, popups, frames, workers and contexts', async () => {

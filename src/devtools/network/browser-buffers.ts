@@ -22,7 +22,8 @@ const COPY_WITHIN = 10_000;
 /** A record takes 3 KB of the renderer, even without its body. */
 const RENEW_EVERY = 1000;
 const LONGEST_POLL = 120_000;
-const AS_LONG_AS_IT_TAKES = 2 ** 31 - 1;
+/** Until the stand-in is dismissed, each request has two records. */
+const LONGEST_COVER = 600_000;
 const NEEDS_NO_RECORD = /^(WebSocket|EventSource|Media)$/;
 /** A page's own assets are no sign that it will go on asking. */
 const LOADS_WITHIN = 30_000;
@@ -112,7 +113,7 @@ export class BrowserBuffers {
     await caughtUp(standIn);
     if (!this.#canRenew) return;
     await coverFor(this.#cdp, standIn, () => this.#restart());
-    await this.#outlastRequests(AS_LONG_AS_IT_TAKES);
+    await this.#outlastRequests(LONGEST_COVER);
   }
 
   #restart(): Promise<unknown> {
@@ -151,7 +152,10 @@ export class BrowserBuffers {
   async #attach(): Promise<CdpSession> {
     const { root, connection } = this.browser;
     const { targetId } = this.target.info;
-    return connection.session((await root.request('Target.attachToTarget', { targetId, flatten: true })).sessionId);
+    const { sessionId } = await root.request('Target.attachToTarget', { targetId, flatten: true });
+    const session = connection.session(sessionId);
+    this.settings.shareUserAgent(session);
+    return session;
   }
 }
 

@@ -5,6 +5,7 @@ import type { Subscription } from '../../core/signal.ts';
 const SWITCHES =
   /^Network\.(set(AcceptedEncodings|AttachDebugStack|BlockedURLs|BypassServiceWorker|CacheDisabled|CookieControls|ExtraHTTPHeaders)|clearAcceptedEncodingsOverride)$/;
 const CONDITIONS = /^Network\.(emulateNetworkConditions(ByRule)?|overrideNetworkState)$/;
+const USER_AGENT = 'Network.setUserAgentOverride';
 
 interface Conditions {
   offline?: boolean;
@@ -18,9 +19,11 @@ interface Conditions {
 export class NetworkSettings {
   readonly #switches = new Map<string, unknown>();
   readonly #conditions = new Map<string, unknown>();
+  #userAgent?: unknown;
 
   constructor(private readonly cdp: CdpSession) {
     cdp.anyCall.on(({ method, params }) => {
+      if (method === USER_AGENT) this.#userAgent = params;
       const calls = SWITCHES.test(method) ? this.#switches : CONDITIONS.test(method) ? this.#conditions : undefined;
       // They are kept in the order of their last calls.
       calls?.delete(method);
@@ -43,6 +46,12 @@ export class NetworkSettings {
 
   restoreConditions(): void {
     if (this.hasConditions) repeat([...this.#conditions], this.cdp);
+  }
+
+  /** In each new document every session sets `navigator.platform`, and the last one wins. */
+  shareUserAgent(other: CdpSession): void {
+    if (this.#userAgent) repeat([[USER_AGENT, this.#userAgent]], other);
+    this.cdp.anyCall.on(({ method, params }) => method === USER_AGENT && repeat([[method, params]], other));
   }
 
   /** Sets the same switches in another session, now and as they change. */
