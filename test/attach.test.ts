@@ -212,3 +212,44 @@ test('flags that do not fit an attached browser are refused', async () => {
     "not a browser's debugging endpoint",
   );
 });
+
+test('the rules hold for what a page sends as its tab is closed', async () => {
+  const page = site.page(`<button>Touch</button><script>onbeforeunload = (event) => event.preventDefault();
+    onpagehide = () => ['/bye', '/gone'].forEach((path) => navigator.sendBeacon(path))</script>`);
+  await ok('--port', port, 'batch', `tab new ${page}`, 'intercept fail /bye', 'click button', 'tab close');
+  await eventually(() => site.hitsOn('/gone').length);
+  expect(site.hitsOn('/bye')).toEqual([]);
+});
+
+test('state save names the sites whose storage it has not seen', async () => {
+  await chromium.send('Storage.setCookies', { cookies: [{ name: 'a', value: '1', domain: 'mail.test', path: '/' }] });
+  await ok('--port', port, 'eval', 'document.cookie = "own=1"');
+  expect(await ok('state', 'save', 'mine')).toMatch(/left out: any storage of sites not opened .*: mail\.test$/);
+});
+
+test('a dialog that another client answers no longer blocks', async () => {
+  const page = site.page(`<button onclick="answer = confirm('Sure?')">Ask</button>`);
+  await ok('--port', port, 'tab', 'new', page);
+  const { targetId } = (await chromium.tabs()).find(({ url }) => url === page)!;
+  const { sessionId } = await chromium.send('Target.attachToTarget', { targetId, flatten: true });
+  await chromium.send('Page.enable', {}, sessionId);
+  expect(await ok('click', 'button')).toContain('confirm "Sure?" is open');
+  await chromium.send('Page.handleJavaScriptDialog', { accept: true }, sessionId);
+  await eventually(async () => (await run('eval', 'answer')).stdout.startsWith('true'));
+});
+
+test("a tab that does not let go is never closed behind its user's back", async () => {
+  const [asked, begun] = [Promise.withResolvers<Response>(), Promise.withResolvers<Response>()];
+  site.route('/next', () => (asked.resolve(new Response()), begun.promise));
+  site.route('/asked', () => asked.promise);
+  site.route('/begun', () => (begun.resolve(html('Next')), new Response()));
+  // A site of its own, so that no other tab shares the process.
+  await ok('--port', port, 'tab', 'new', site.other(tabUrl('looping')), '--context', 'apart');
+  const { targetId } = (await json('cdp', 'Target.getTargetInfo')).data.targetInfo;
+  const expression = `setTimeout(async () => { location = '/next'; await fetch('/asked');
+    const request = new XMLHttpRequest(); request.open('GET', '/begun', false); request.send(); for (;;); })`;
+  await ok('cdp', 'Runtime.evaluate', JSON.stringify({ expression }));
+  await begun.promise;
+  expect(await fails('timeout', 'open', site.other(tabUrl('next')), '--timeout', '8s')).toContain('tab close');
+  expect((await chromium.tabs()).map((tab) => tab.targetId)).toContain(targetId);
+});

@@ -187,12 +187,12 @@ describe('a saved state', () => {
     await fresh(outer);
     await ok('wait', 'load');
     await seen(
-      `localStorage.setItem('framed', 'yes'); document.cookie = 'chips=1; Secure; SameSite=None; Partitioned'`,
+      `sessionStorage.step = 2; localStorage.setItem('framed', 'yes'); document.cookie = 'chips=1; Secure; SameSite=None; Partitioned'`,
       '--frame',
       '127.0.0.1',
     );
     await ok('open', otherApp);
-    await ok('state', 'save', 'framed');
+    expect(await ok('state', 'save', 'framed')).toContain(`left out: the session storage of ${site.otherOrigin}`);
     await fresh();
     await ok('state', 'load', 'framed');
     await ok('open', otherApp);

@@ -141,12 +141,10 @@ export class Browser {
     this.#heirs.add(heir);
     try {
       const targetId = await creating;
-      await this.#borrowed?.take(targetId, task);
       await this.activity.changed.until(() => tab.targetId === targetId, task);
     } finally {
       this.#heirs.delete(heir);
     }
-    this.#borrowed?.release(oldId);
     this.root.post('Target.closeTarget', { targetId: oldId });
     // While it lives, its process might be given the next page of the same site.
     await old.ended.until(() => old.endReason, task);

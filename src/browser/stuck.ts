@@ -1,6 +1,6 @@
 /** Getting a tab away from a script that does not end. */
 import type { CdpSession } from '../cdp/session.ts';
-import { ignore } from '../core/errors.ts';
+import { ignore, PagehandError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import type { Tab } from './tab.ts';
 
@@ -142,8 +142,13 @@ export class StuckScripts {
   /** The last resort. Once the response is in, calls go to the next document, which a busy process never makes. */
   #replace(task: Task): Promise<void> {
     const { tab } = this;
+    this.crashing = false;
+    // The tab may be the user's, and be held up only by a dialog in another of theirs.
+    if (tab.browser.endpoint.borrowed) {
+      const cause = `the page in ${tab.id} does not let go: a script keeps it busy, or another tab of its site shows a dialog`;
+      throw new PagehandError('timeout', cause, `answer that dialog, or pagehand tab close ${tab.id}`);
+    }
     const replace = async (): Promise<void> => {
-      this.crashing = false;
       this.replacedFor.add(task);
       await tab.browser.replaceTarget(tab, task);
       const text = `a script kept the page busy and could not be ended, so ${tab.id} was started afresh; its history and sessionStorage are lost`;

@@ -9,6 +9,7 @@ import { ignore } from '../core/errors.ts';
 import { maskUrl } from '../core/secrets.ts';
 import type { Task } from '../core/task.ts';
 import { oneLine, truncate } from '../core/text.ts';
+import { Rules } from '../devtools/intercept/rules.ts';
 import { Action } from '../session/action.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
@@ -150,6 +151,7 @@ export const tabs = group({
       async run({ tab: name }, context) {
         const { browser, settings, task } = context;
         const tab = await browser.reach(name ?? settings.tab, task);
+        await context.session.peek(Rules)?.seeOff(tab, task);
         await browser.closeTab(tab, task);
         const successor =
           tab === browser.selected ? (tab.opener?.closed === false ? tab.opener : browser.tabs.at(-1)) : undefined;

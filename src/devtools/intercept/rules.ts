@@ -1,3 +1,6 @@
+import { navigate } from '../../browser/navigate.ts';
+import type { Tab } from '../../browser/tab.ts';
+import { ignore } from '../../core/errors.ts';
 import type { Protocol } from '../../cdp/session.ts';
 import type { Task } from '../../core/task.ts';
 import { matchesPattern } from '../../core/url.ts';
@@ -15,6 +18,10 @@ import {
 } from './interceptor.ts';
 import { LeavingRequests } from './leaving.ts';
 import type { Recording } from './recording.ts';
+
+const LEAVES_WITHIN = 2000;
+/** No event tells that the last page's `pagehide` has run. */
+const LAST_WORDS_WITHIN = 300;
 
 export type Rule = {
   /** For a HAR, its path. */
@@ -65,6 +72,14 @@ export class Rules implements Stage {
       this.list(place).filter((rule) => !rules.includes(rule)),
     );
     await this.host.use(Interceptor).refresh(task);
+  }
+
+  /** What a closing page sends passes its own session, and only in a browser of ours does another catch it. */
+  async seeOff(tab: Tab, task: Task): Promise<void> {
+    if (this.#leaving.needs || this.list(tab).length === 0 || !tab.isResponsive) return;
+    tab.dialogs.answerer = () => ({ accept: true });
+    await task.within(LEAVES_WITHIN, navigate(tab, 'about:blank', task).catch(ignore));
+    await task.sleep(LAST_WORDS_WITHIN);
   }
 
   needs(source: Source): Needs | undefined {

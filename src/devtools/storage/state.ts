@@ -50,6 +50,7 @@ export async function saveState(
   const places = await collectStorage(host, tab, omitted, task);
   const partitions = places.flatMap(({ topLevelSite, ...rest }) => (topLevelSite ? { topLevelSite, ...rest } : []));
   const cookies = await readCookies(host.browser, tab.contextId, task);
+  omitted.push(...unopenedSites(host, tab, cookies));
   const state: State = {
     // Playwright's format needs a value, and Chrome treats none as Lax.
     cookies: cookies.map((cookie) => ({ ...cookie, sameSite: cookie.sameSite ?? 'Lax' })),
@@ -62,6 +63,16 @@ export async function saveState(
   }
   stateShelf(host.paths).write(path, { version: STATE_VERSION, ...state });
   return { ...countsOf(state), omitted };
+}
+
+/** Chrome lists no origins, so a cookie is the only sign that a browser with a past may hold more. */
+function unopenedSites(host: FeatureHost, tab: Tab, cookies: { domain: string }[]): string[] {
+  if (!host.browser.endpoint.borrowed && !host.settings.profile) return [];
+  const keys = [...host.use(Visits).keysIn(tab.contextId), ...tab.frames.all.map(({ url }) => url)];
+  const opened = keys.map((key) => `.${URL.parse(key)?.hostname}`);
+  const domains = new Set(cookies.map(({ domain }) => domain.replace(/^\./, '')));
+  const unopened = [...domains].filter((domain) => !opened.some((name) => name.endsWith(`.${domain}`)));
+  return unopened.length > 0 ? [`any storage of sites not opened in this session: ${unopened.join(', ')}`] : [];
 }
 
 async function collectStorage(
@@ -83,7 +94,9 @@ async function collectStorage(
       const { omitted: records, ...storage } = await venues.at(place, async (venue, isOpen) => {
         const held = await storageScript.call(venue, 'collect', [place.origin], task);
         const sessionStorage = isOpen ? held.sessionStorage : unopenedSessionItems(host, tab, place);
-        return { ...held, sessionStorage: place.topLevelSite ? [] : sessionStorage };
+        if (!place.topLevelSite) return { ...held, sessionStorage };
+        if (sessionStorage.length > 0) omitted.push(`the session storage of ${place.origin} in a frame`);
+        return { ...held, sessionStorage: [] };
       });
       omitted.push(...records.map((what) => `${what} of ${place.origin}`));
       const { localStorage, sessionStorage, indexedDB } = storage;

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Tab } from '../../browser/tab.ts';
+import type { CdpSession } from '../../cdp/session.ts';
 import { ignore, PagehandError } from '../../core/errors.ts';
 import { Task } from '../../core/task.ts';
 import { capturePath, requireWritable, scratchPath, writeChunks } from '../capture-file.ts';
@@ -30,7 +31,7 @@ function formatOf(path: string): VideoFormat {
 class Recording {
   readonly #startedAt = performance.now();
   readonly #clock = setInterval(() => this.#tick(), 1000 / FRAMES_PER_SECOND);
-  #filmed?: { tab: Tab; stop(): void };
+  #filmed?: { tab: Tab; cdp: CdpSession; stop(): void };
   #unacknowledged: (() => void)[] = [];
   #written?: Buffer;
   #lastNumber = -1;
@@ -64,7 +65,7 @@ class Recording {
 
   #tick(): void {
     const tab = this.wanted();
-    if (tab && tab !== this.#filmed?.tab) this.#film(tab);
+    if (tab && tab.cdp !== this.#filmed?.cdp) this.#film(tab);
     if (this.#writing) return;
     for (const acknowledge of this.#unacknowledged.splice(0)) acknowledge();
     const number = this.#written ? this.#frameNumber : 0;
@@ -88,7 +89,7 @@ class Recording {
       unsubscribe();
       cdp.post('Page.stopScreencast', {});
     };
-    this.#filmed = { tab, stop };
+    this.#filmed = { tab, cdp, stop };
   }
 }
 
