@@ -146,6 +146,7 @@ test('disabling a domain through cdp ends neither the headers nor the reports', 
   await ok('open', site.page(`<button onclick="fetch('/echo')">Go</button>`));
   await ok('set', 'headers', '{"X-Team":"qa"}');
   expect((await run('cdp', 'Network.disable')).stderr).toContain('Network stays enabled');
+  expect((await run('cdp', 'Fetch.enable', '{"patterns":[{"urlPattern":"*.png"}]}')).exitCode).toBe(2);
   await ok('batch', 'cdp Runtime.disable', 'cdp Page.disable', 'cdp Fetch.disable');
   expect(await ok('click', 'button')).toContain('GET /echo 200');
   expect(teams(site).at(-1)).toBe('qa');

@@ -1,7 +1,7 @@
 /** `cdp`: a call that the user wrote. */
 import type { Page } from '../browser/page.ts';
 import type { Method } from '../cdp/session.ts';
-import { hasCode } from '../core/errors.ts';
+import { hasCode, usageError } from '../core/errors.ts';
 import { isSecretName, maskBody, maskHeaders, maskJson } from '../core/secrets.ts';
 import { MASK } from '../core/text.ts';
 import type { FeatureHost } from './feature.ts';
@@ -22,6 +22,8 @@ interface Calling {
 
 export async function callProtocol(name: string, params: object, context: Calling): Promise<unknown> {
   const { page, session } = context;
+  // No event reaches the caller, so nobody would answer the paused requests, and mocks and headers would end.
+  if (name === 'Fetch.enable') throw usageError('cdp cannot answer paused requests', 'pagehand help intercept');
   const [, needed] = BLINDING.exec(name) ?? [];
   if (needed) {
     context.note(`the call was not sent: ${needed} stays enabled, since Pagehand relies on it`);
