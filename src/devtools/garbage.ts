@@ -17,12 +17,3 @@ export function noteGarbage(bytes: number): void {
     isDue = false;
   });
 }
-
-const MOST_SHARED = 200;
-const recent = new Map<string, string>();
-
-/** An equal text that is held already, if there is one. A page's requests have much the same headers. */
-export function shared(text: string): string {
-  if (recent.size >= MOST_SHARED) recent.clear();
-  return recent.getOrInsert(text, text);
-}

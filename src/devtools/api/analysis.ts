@@ -1,6 +1,7 @@
 /** What a page's calls, taken together, say of its API. */
 import { maskUrl } from '../../core/secrets.ts';
-import { parseJson, textOf, type Bodies } from '../network/bodies.ts';
+import { maybeJson } from '../../core/maybe-json.ts';
+import { textOf, type Bodies } from '../network/bodies.ts';
 import type { CapturedRequest } from '../network/request.ts';
 import { withoutFraming } from '../network/search.ts';
 import { templatePath } from './paths.ts';
@@ -141,7 +142,7 @@ function streamOf(connections: [CapturedRequest, ...CapturedRequest[]], bodies: 
     .flatMap((connection) => connection.messages ?? [])
     .map((message) => {
       const text = textOf(bodies.message(message));
-      const value = parseJson(text && withoutFraming(text)) ?? text;
+      const value = maybeJson(text && withoutFraming(text)) ?? text;
       const name = message.binary
         ? 'binary'
         : message.event && message.event !== 'message'

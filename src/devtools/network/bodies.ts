@@ -1,5 +1,6 @@
 import type { CdpSession } from '../../cdp/session.ts';
 import { ignore } from '../../core/errors.ts';
+import { maybeJson } from '../../core/maybe-json.ts';
 import type { Task } from '../../core/task.ts';
 import type { CapturedRequest, StreamMessage } from './request.ts';
 import { LARGEST_BODY, tooLarge, type BodyStore, type Missing } from './store.ts';
@@ -201,13 +202,5 @@ export function textOf(body: Body): string | undefined {
 
 /** The value of a body that is JSON, whatever type it claims. */
 export function jsonOf(body: Body): unknown {
-  return parseJson(textOf(body));
-}
-
-export function parseJson(text: string | undefined): unknown {
-  try {
-    return text ? JSON.parse(text.trim()) : undefined;
-  } catch {
-    return undefined;
-  }
+  return maybeJson(textOf(body));
 }

@@ -1,6 +1,6 @@
 /** The changes that `network resend --set path=value` makes. */
 import { usageError } from '../../core/errors.ts';
-import { parseJson } from './bodies.ts';
+import { maybeJson } from '../../core/maybe-json.ts';
 import type { HeaderMap } from './request.ts';
 
 export interface Draft {
@@ -31,7 +31,7 @@ export function edited(draft: Draft, edit: string): Draft {
   const text = draft.body.toString();
   const [, prefix, rest = whole] = /^(query|headers?|body)\.(.+)/s.exec(whole) ?? [];
   // A body may have a field of that name, as a search's `query.size` is.
-  const field: unknown = prefix && Object(parseJson(text))[prefix];
+  const field: unknown = prefix && Object(maybeJson(text))[prefix];
   const [part, path] = prefix && typeof field !== 'object' ? [prefix, rest] : [text ? 'body' : 'query', whole];
   if (part === 'query') {
     const url = new URL(draft.url);
@@ -51,7 +51,7 @@ function settableHeader(path: string): string {
 }
 
 function editedBody(text: string, contentType: string, path: string, value: string): string {
-  if (typeof parseJson(text) === 'object') return editedJson(text, path, value);
+  if (typeof maybeJson(text) === 'object') return editedJson(text, path, value);
   if (!contentType.includes('urlencoded'))
     throw usageError(
       `--set ${path} needs a JSON or URL-encoded body, and this one is ${contentType.split(';')[0] || 'neither'}`,
@@ -81,7 +81,7 @@ function editedJson(text: string, path: string, value: string): string {
   if (last === undefined || !isContainer(parent) || !fits)
     throw usageError(`the body has no place for ${path}`, 'pagehand network get <id> shows the body');
   // A field that holds text goes on holding text, so that 007 stays as it is.
-  const isText = parseJson(value) === undefined || (typeof parent[last] === 'string' && !/^(".*"|null)$/s.test(value));
+  const isText = maybeJson(value) === undefined || (typeof parent[last] === 'string' && !/^(".*"|null)$/s.test(value));
   Object.defineProperty(parent, last, {
     value: isText ? value : parseExactly(value),
     enumerable: true,

@@ -1,5 +1,6 @@
 /** Recognises GraphQL calls, cheaply enough to run on every request. */
-import { parseJson, type Body } from './bodies.ts';
+import { maybeJson } from '../../core/maybe-json.ts';
+import type { Body } from './bodies.ts';
 
 export interface GraphqlCall {
   /** `query Orders` */
@@ -17,10 +18,10 @@ const OPERATION = /(?:^|\})\s*(query|mutation|subscription)\b\s*(\w*)/g;
 export function graphqlCalls(url: string, sent: Body | undefined): GraphqlCall[] {
   const { text: body, mimeType = '' } = sent && 'bytes' in sent ? sent : {};
   if (/^application\/graphql(;|$)/.test(mimeType)) return callOf({ query: body });
-  if (body) return /"(query|persistedQuery)"/.test(body) ? [parseJson(body)].flat().flatMap(callOf) : [];
+  if (body) return /"(query|persistedQuery)"/.test(body) ? [maybeJson(body)].flat().flatMap(callOf) : [];
   if (!/[?&](query|extensions)=/.test(url)) return [];
   const { variables, extensions, ...rest } = Object.fromEntries(URL.parse(url)?.searchParams ?? []);
-  return callOf({ ...rest, variables: parseJson(variables), extensions: parseJson(extensions) });
+  return callOf({ ...rest, variables: maybeJson(variables), extensions: maybeJson(extensions) });
 }
 
 function callOf(payload: unknown): GraphqlCall[] {

@@ -1,7 +1,7 @@
 import type { Tab } from '../../browser/tab.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { nextId } from '../../core/ids.ts';
-import { shared } from '../garbage.ts';
+import { shared } from './shared-text.ts';
 import type { PageLoad } from '../pages.ts';
 import type { Stack } from '../source-maps/position.ts';
 import type { Stored } from './store.ts';

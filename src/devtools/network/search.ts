@@ -1,8 +1,9 @@
 /** Finds the response that carries a value which the page shows. */
 import { maskBody } from '../../core/secrets.ts';
+import { maybeJson } from '../../core/maybe-json.ts';
 import type { Task } from '../../core/task.ts';
 import { MASK, oneLine, truncate } from '../../core/text.ts';
-import { parseJson, type Bodies, type Body } from './bodies.ts';
+import type { Bodies, Body } from './bodies.ts';
 import { requestLine } from './lines.ts';
 import type { CapturedRequest } from './request.ts';
 
@@ -78,7 +79,7 @@ class Needle {
     // JSON may spell any letter as an escape.
     const mayBeEscaped = /[^\w .,$-]| /.test(this.#text) && text.includes('\\');
     if (!mayBeEscaped && !this.#anywhere.test(text)) return [];
-    const root = parseJson(withoutFraming(text));
+    const root = maybeJson(withoutFraming(text));
     if (root === undefined && !this.#anywhere.test(text)) return [];
     const shown = (): string => (reveal ? text : maskBody(text, mimeType));
     if (root === undefined) return [{ value: this.#excerpt(shown()), exact: false }];
@@ -102,7 +103,7 @@ class Needle {
     if (found.length === 0)
       return this.#words.test(text) && !this.#numbers.length ? [{ value: this.#excerpt(shown()), exact: false }] : [];
     const maskedText = shown();
-    const masked = maskedText === text ? root : parseJson(withoutFraming(maskedText));
+    const masked = maskedText === text ? root : maybeJson(withoutFraming(maskedText));
     return found.map(({ keys: path, exact }) => {
       const value = path.reduce<unknown>((parent, key) => Object(parent)[key], masked) ?? MASK;
       return {

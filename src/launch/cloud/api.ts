@@ -1,4 +1,5 @@
 import { messageOf, PagehandError, usageError } from '../../core/errors.ts';
+import { maybeJson } from '../../core/maybe-json.ts';
 import { MASK, oneLine, truncate } from '../../core/text.ts';
 import type { Environment } from '../../core/wire.ts';
 import { hostOf, proxyFor } from '../connect.ts';
@@ -122,7 +123,7 @@ export class Api {
       const cause = `no answer from ${this.name} at ${hostOf(url)}: ${this.#safe(messageOf(error))}`;
       throw new ProviderError(cause, 'check the network and the address');
     }
-    const json = parseJson(text);
+    const json = maybeJson(text);
     const { ok, status, headers } = response;
     if (ok && valueAt(json, 'success') !== false) return { json, headers };
     const reason = textAt(json, ['message', 'detail', 'error', 'error.message', 'value.message']) ?? text;
@@ -147,14 +148,6 @@ export class Api {
   /** Some services repeat the key in their errors. */
   #safe(text: string): string {
     return truncate(oneLine(this.key && this.key.length > 7 ? text.replaceAll(this.key, MASK) : text), 400);
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 
