@@ -6,6 +6,8 @@ import { Bench, median, memoryOf, ownMemoryOf } from './harness.ts';
 const [minutes = 30, commands = 20_000] = process.argv.slice(2).map(Number);
 const SLICES = 6;
 const FLAT = 0.03;
+/** Short times vary this much between runs. */
+const FLAT_LATENCY = 0.25;
 /** Memory rises and falls with each collection of garbage, so a slice's is the median of this many samples. */
 const SAMPLES = 25;
 const PAGE = `<title>Busy</title><label>Note <input id=note></label><button id=add>Add</button><ul id=list></ul><script>
@@ -44,6 +46,7 @@ console.log(
     '|',
 );
 const sizes: number[] = [];
+const medians: number[] = [];
 const start = performance.now();
 let done = 0;
 for (let slice = 1; slice <= SLICES; slice++) {
@@ -65,6 +68,7 @@ for (let slice = 1; slice <= SLICES; slice++) {
   const slow = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] as number;
   sizes.push(Math.round(median(samples.map(({ all }) => all))));
   const daemon = Math.round(median(samples.map((each) => each.daemon)));
+  medians.push(median(times));
   const figures = [median(times).toFixed(1), slow.toFixed(1), daemon, sizes.at(-1)];
   console.log(`| ${[Math.round((performance.now() - start) / 60_000), done, wrong, ...figures].join(' | ')} |`);
 }
@@ -72,4 +76,6 @@ for (let slice = 1; slice <= SLICES; slice++) {
 // The buffers fill in the first two thirds.
 const growth = (sizes.at(-1) as number) / (sizes.at(-3) as number) - 1;
 console.log(`\nMemory grew by ${(growth * 100).toFixed(1)}% in the last third; flat is under ${FLAT * 100}%.`);
-if (growth > FLAT) process.exitCode = 1;
+const slowing = (medians.at(-1) as number) / (medians[0] as number) - 1;
+console.log(`The median grew by ${(slowing * 100).toFixed(1)}% in all; flat is under ${FLAT_LATENCY * 100}%.`);
+if (growth > FLAT || slowing > FLAT_LATENCY) process.exitCode = 1;

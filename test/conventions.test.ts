@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from 'bun:test';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { sessionPaths } from '../src/core/paths.ts';
 import { VERSION } from '../src/core/version.ts';
-import { BIN, cli } from './support/cli.ts';
+import { BIN, cli, ROOT } from './support/cli.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
@@ -165,12 +165,15 @@ describe('in a session', () => {
   });
 
   test('a daemon left running by another version does nothing but status and close', async () => {
-    const ask = async (...argv: string[]) =>
-      JSON.parse(await onTheWire(JSON.stringify({ id: 1, version: '99.0.0', argv, cwd, env, output: 'stream' }))).reply;
+    const upgraded = join(cwd, 'upgraded');
+    for (const part of ['src', 'bin/pagehand']) cpSync(join(ROOT, part), join(upgraded, part), { recursive: true });
+    symlinkSync(join(ROOT, 'node_modules'), join(upgraded, 'node_modules'));
+    writeFileSync(join(upgraded, 'package.json'), '{"version":"99.0.0"}');
+    const ask = (...argv: string[]) => runWith({ bin: join(upgraded, 'bin/pagehand') }, ...argv);
     for (const argv of [['click', 'button'], ['a-newer-command']])
       expect(await ask(...argv)).toMatchObject({
         exitCode: 1,
-        stderr: expect.stringMatching(/version-mismatch.*\n.*pagehand close/),
+        stderr: expect.stringMatching(/version-mismatch.*99\.0\.0.*\n.*pagehand close/),
       });
     expect(await seen('n')).toBe(10);
     expect((await ask('status')).stdout).toContain('is running');

@@ -72,3 +72,20 @@ test.each([
   writeFileSync(join(cwd, 'flow.json'), JSON.stringify({ version: 1, steps }));
   expect(await fails('not-exportable', 'export', 'flow.json')).toContain(cause);
 });
+
+test('back returns a page whose image never comes', async () => {
+  site.route('/stalled.png', () => new Promise(() => {}));
+  expect(await ok('open', site.page('<title>Slow</title><img src=/stalled.png>'))).toContain('(still loading)');
+  await ok('open', goal);
+  expect(await ok('back', '--timeout', '10s')).toContain('"Slow"');
+  expect(await seen('[document.title, document.readyState]')).toEqual(['Slow', 'interactive']);
+});
+
+test('a page from the cache is not idle before what it fetches after a moment', async () => {
+  site.route('/later', () => Bun.sleep(100).then(() => new Response()));
+  const script = `<script>setTimeout(() => fetch('/later').then(() => (window.done = true)), 200)</script>`;
+  const cached = site.page(script, { headers: { 'cache-control': 'max-age=999' } });
+  await ok('batch', `open ${cached}`, `open ${goal}`, `open ${cached}`, 'wait networkidle');
+  expect(await seen('window.done')).toBe(true);
+  expect(site.hitsOn(new URL(cached).pathname)).toHaveLength(1);
+});

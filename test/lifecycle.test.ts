@@ -40,11 +40,11 @@ test('a first command that reads says that its page is empty, and lets go of eve
 test('a killed browser is told of, and open then works with the same flags', async () => {
   await ok('open', page, '--chrome-arg', '--user-agent=Kept');
   await ok('intercept', 'mock', '/pay', '{}');
-  await ok('set', 'offline', 'on');
+  await ok('batch', 'set offline on', `set headers '{"x-key":"hush"}' --this-tab`);
   process.kill((await status()).browserPid, 'SIGKILL');
   await eventually(async () => !(await status()).running);
   expect(await fails('session-lost', 'snapshot')).toMatch(
-    /closed or crashed; its tabs, cookies and refs are gone; no longer in force: intercept mock \/pay, set offline\nnext: pagehand open/,
+    /closed or crashed; its tabs, cookies and refs are gone; no longer in force: intercept mock \/pay, set offline, set headers\nnext: pagehand open/,
   );
   await runWith({ env: { PAGEHAND_CHROME_ARG: '' } }, 'open', page);
   expect((await runWith({ env: { PAGEHAND_CHROME_ARG: '' } }, 'eval', 'navigator.userAgent')).stdout).toBe('Kept\n');

@@ -57,6 +57,20 @@ test('a glob agrees with the regular expression that it stands for', () => {
   );
 });
 
+test('a path matches its address as it was typed, with or without the origin and the query', () => {
+  const segment = fc.stringMatching(/^[a-z\d é日~()$^|-]{0,5}[a-zé]$/);
+  check(
+    fc.property(fc.array(segment, { minLength: 1, maxLength: 3 }), word, (segments, query) => {
+      const path = `/${segments.join('/')}`;
+      const { href } = new URL(`http://shop.test${path}?q=${query}`);
+      for (const pattern of [path, `*${path}`, `shop.test${path}*`, `${path}?q=*`, `/*?q=${query}`])
+        expect(matchesPattern(pattern, href), pattern).toBe(true);
+      for (const pattern of [`${path}/`, `*${path}_`, `other.test${path}*`])
+        expect(matchesPattern(pattern, href), pattern).toBe(false);
+    }),
+  );
+});
+
 test('any text is a whole URL or a usage error, and completing twice changes nothing', () => {
   check(
     fc.property(fc.oneof(fc.string(), fc.webUrl(), fc.domain()), (typed) => {

@@ -20,6 +20,14 @@ describe('a script that never ends', () => {
     expect(await ok('click', 'button')).toContain('Go!');
   });
 
+  test("a promise of the page's own", async () => {
+    await open('<button onclick="this.innerText = `Saving…`; saving = new Promise(() => {})">Save</button>');
+    expect(await ok('click', 'button')).toContain('Saving…');
+    await fails('timeout', 'eval', 'await saving', '--timeout', '600');
+    await fails('timeout', 'wait', 'js', 'saving', '--timeout', '600');
+    await expectUsable();
+  });
+
   test('in a handler', async () => {
     await open('<button onclick="while (true) {}">Hang</button>');
     expect(await fails('timeout', 'click', 'button', '--timeout', '1500')).toContain('was sent');
