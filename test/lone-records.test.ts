@@ -71,6 +71,26 @@ describe('a control outside any row', () => {
     expect(await seen('got')).toEqual(['Delete a']);
   });
 
+  test('is judged by the whole of its name', async () => {
+    const pressed = [
+      'Save and close',
+      'Confirm & next',
+      'Finish and continue',
+      'Mark completed',
+      'Edit first name',
+      'Pause plan',
+    ];
+    const fields = ['Sort code', 'Resort', 'Research budget'];
+    const kept = ['Apply filters', 'Clear completed', 'Close dialog', 'Next customer'];
+    const controls = [
+      ...[...pressed, ...kept].map((name) => button(name)),
+      ...fields.map((name) => `<input aria-label="${name}" value={Ab|Cd}>`),
+    ];
+    const snapshot = await look(swapping(controls.map((control) => `<h2>{Ann|Bob}</h2>${control}`)), '-i');
+    await seen('swap()');
+    expect(await staleOf(snapshot, [...pressed, ...fields, ...kept])).toEqual([...pressed, ...fields]);
+  });
+
   test('steps from card to card, and decides on one card only', async () => {
     const next = `who.textContent = ['Bob', 'Cy', 'Dee'][got.length - 1]`;
     const snapshot = await look(`<div><p id=who>Ann</p>${button('Approve', next)}${button('Next', next)}</div>`);
@@ -164,12 +184,24 @@ describe('text that paints nothing', () => {
   ];
   const rules = [...unseen, ...shown].map((style, at) => `.c${at}{${style}}`).join('');
   const markup = `<style>div{line-height:12px}${rules}</style>${[...unseen, ...shown].map((_, at) => `<div class=c${at}>${at < unseen.length ? 'Unseen' : 'Shown'} ${at}</div>`).join('')}
+    <p><span>a</span><span>b</span><span>c</span><span>d</span><span style="font-size:0">Unseen</span><span class=c12>Unseen</span></p>
     <div style="clip-path:inset(0 0 50% 0)"><div>Shown above</div><div id=below>Unseen below</div></div>`;
+  const many = '<span></span>'.repeat(600);
+  const sheet = (count, rule) =>
+    `<style>${Array.from({ length: count }, (_, at) => `.x${at}{${rule}}`).join('')}</style>`;
+  const nested = `<style>.n{i:last-child{top:0;b{top:0}font-size:0}}@scope(.n){u{color:transparent}}</style>
+    <p class=n>${'<i>a</i>'.repeat(5)}<u>Unseen</u><i>Unseen</i></p>`;
+  const foreign = site.other(
+    site.route('/foreign.css', () => new Response('', { headers: { 'content-type': 'text/css' } })),
+  );
 
   test.each([
     ['small', ''],
-    ['large', '<span></span>'.repeat(600)],
-    ['large and nested', `<style>a{b{top:0}}</style>${'<span></span>'.repeat(600)}`],
+    ['large and nested', many + nested],
+    ['large and much styled', sheet(2000, 'top:0') + many],
+    ['large and much clipped', sheet(50, 'clip-path:inset(50%)') + many],
+    ['large and unreadably styled', `<link rel=stylesheet href=${foreign}>${many}`],
+    ['large', many],
   ])('is left out of a %s page', async (_, filler) => {
     const snapshot = await look(filler + markup);
     expect(snapshot).not.toContain('Unseen');
@@ -177,7 +209,7 @@ describe('text that paints nothing', () => {
   });
 
   test('is not visible', async () => {
-    const targets = ['#below', ...[...unseen, ...shown].map((_, at) => `.c${at}`)];
+    const targets = ['#below', ...[...unseen, ...shown].map((_, at) => `div.c${at}`)];
     const answers = await ok('batch', ...targets.map((target) => `is visible ${target}`));
     expect(answers.match(/true|false/g)).toEqual(targets.map((_, at) => String(at > unseen.length)));
     expect(await ok('why', '.c5')).toContain('has filter: blur(1px) opacity(0)');

@@ -2,7 +2,7 @@ import type { Params, Protocol } from '../cdp/session.ts';
 import type { Point } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
 import { sendInput } from './input.ts';
-import { bringForward } from './popups.ts';
+import { raiseForPointer } from './foremost.ts';
 import type { Tab } from './tab.ts';
 
 export type Button = 'left' | 'right' | 'middle';
@@ -116,7 +116,7 @@ export class Mouse {
       { type: 'touchStart', touchPoints: [point] },
       { type: 'touchEnd', touchPoints: [] },
     ];
-    bringForward(this.tab);
+    raiseForPointer(this.tab);
     return sendInput(this.tab, 'Input.dispatchTouchEvent', events, task);
   }
 
@@ -139,7 +139,7 @@ export class Mouse {
   }
 
   #send(events: MouseEvent[], task: Task): Promise<void> {
-    bringForward(this.tab);
+    raiseForPointer(this.tab);
     return sendInput(this.tab, 'Input.dispatchMouseEvent', events, task);
   }
 }

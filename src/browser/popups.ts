@@ -1,5 +1,6 @@
 import { ignore } from '../core/errors.ts';
 import type { Browser } from './browser.ts';
+import { noteNewTarget } from './foremost.ts';
 import { arrivalText } from './navigation.ts';
 import type { Tab } from './tab.ts';
 
@@ -7,18 +8,6 @@ import type { Tab } from './tab.ts';
 const OPEN_WITHIN = { own: 300, borrowed: 1000 };
 /** These leave a new window blank. */
 const NO_PAGE = /^(about:blank|javascript:|$)/;
-
-/** The tab that is known to be in front. */
-const foremost = new WeakMap<Browser, Tab>();
-
-/** A tab behind another draws about one frame a second, and the pointer waits for frames. */
-export function bringForward(tab: Tab): void {
-  const { browser } = tab;
-  if (foremost.get(browser) === tab || browser.endpoint.borrowed || !browser.version.userAgent.includes('Headless'))
-    return;
-  foremost.set(browser, tab);
-  tab.cdp.post('Page.bringToFront', {});
-}
 
 /**
  * Tells of the tabs that pages open and close, and has the action behind one wait for its page.
@@ -41,8 +30,9 @@ export function announcePopups(browser: Browser): () => boolean {
         .then(() => setTimeout(giveUp, OPEN_WITHIN.own), ignore);
   };
 
-  browser.eachTarget(({ cdp, tab }) => {
+  browser.eachTarget(({ cdp, kind, tab }) => {
     if (!tab) return;
+    if (kind === 'page') noteNewTarget(tab);
     cdp.on('Page.windowOpen', ({ url }) => expect(tab, url));
     cdp.on('Page.frameRequestedNavigation', ({ disposition, url }) => {
       if (disposition === 'newTab' || disposition === 'newWindow') expect(tab, url);
@@ -52,9 +42,6 @@ export function announcePopups(browser: Browser): () => boolean {
   browser.tabOpened.on((tab) => {
     const { navigation } = tab.frames.main;
     const announced = awaited.splice(0);
-    // One that a page opens may come in front or behind.
-    if (browser.tabs.length > 1) foremost.delete(browser);
-    else foremost.set(browser, tab);
     const opener = tab.opener ?? announced[0]?.opener;
     // A download, a 204 or an address for another program ends the loading with no page.
     let pageless = false;

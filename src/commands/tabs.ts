@@ -1,6 +1,7 @@
 import { Contexts as NamedContexts } from '../devtools/contexts.ts';
 import type { OtherTab } from '../browser/borrowed.ts';
 import type { Browser } from '../browser/browser.ts';
+import { raise } from '../browser/foremost.ts';
 import { navigate, requireLoaded } from '../browser/navigate.ts';
 import { arrivalText } from '../browser/navigation.ts';
 import { Page } from '../browser/page.ts';
@@ -68,10 +69,10 @@ function tabText({ id, url, title, context, state }: TabInfo): string {
     .join(' ');
 }
 
-async function choose(browser: Browser, tab: Tab, task: Task, raise: boolean): Promise<void> {
+async function choose(browser: Browser, tab: Tab, task: Task, inFront: boolean): Promise<void> {
   browser.selected = tab;
   // Focus is emulated, so only a window that someone watches needs to change.
-  if (raise) await tab.cdp.send('Page.bringToFront', {}, task);
+  if (inFront) await task.race(raise(tab));
 }
 
 function openCommand(summary: string, window: boolean) {

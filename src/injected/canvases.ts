@@ -13,10 +13,12 @@ export function canvasesAt({ x, y }: Point, isDragged: (element: Element) => boo
 }
 
 function isContent(element: Element): boolean {
-  return isOpaque(element) || childrenOf(element).some((node) => node instanceof Text && node.data.trim() !== '');
+  return (
+    hasSolidBackground(element) || childrenOf(element).some((node) => node instanceof Text && node.data.trim() !== '')
+  );
 }
 
-export function isOpaque(element: Element): boolean {
+export function hasSolidBackground(element: Element): boolean {
   return getComputedStyle(element).backgroundColor.startsWith('rgb(');
 }
 

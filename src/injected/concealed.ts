@@ -6,9 +6,9 @@ import { Rare } from './sheets.ts';
 import { attributeOf, builtIn, matches, parentOf } from './tree.ts';
 import { facesAway, hiddenBy, movesUnderClip, OFF_THE_PAGE } from './visibility.ts';
 
-/** In a long walk that the sheets cannot shorten, so many blocks of each kind are looked at. */
+/** In a long walk that the sheets cannot shorten, so many elements of each kind are looked at. */
 const SAMPLES = 3;
-const MARKED = '[style],[aria-hidden],[data-state],[inert]';
+const MARKED = '[style],[id],[aria-hidden],[data-state],[inert]';
 
 /** How many of each kind were found not to be concealed. */
 const plainKinds = new Map<string, number>();
@@ -18,7 +18,6 @@ export function isConcealed(element: Element, style: CSSStyleDeclaration, block:
   if (rare & Rare.faded && isFaint(style.opacity)) return true;
   if (!(rare & Rare.concealed)) return false;
   if (!(rare & Rare.unsure)) return paintsNothing(element, style, block);
-  if (!block) return false;
   const parent = builtIn.parentElement(element);
   const kind = `${parent && attributeOf(parent, 'class')}>${attributeOf(element, 'class') ?? builtIn.localName(element)}`;
   const plain = plainKinds.get(kind) ?? 0;

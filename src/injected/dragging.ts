@@ -1,7 +1,7 @@
 /** What the page made of a drag. */
 import type { Implementation } from '../core/page-api.ts';
 import type { DragApi, DragOutcome } from '../core/pointer-api.ts';
-import { canvasesAt, fingerprint, isOpaque } from './canvases.ts';
+import { canvasesAt, fingerprint, hasSolidBackground } from './canvases.ts';
 import { fileDropping } from './file-drop.ts';
 import { Heed, isPart } from './heed.ts';
 import { isModal, receives } from './reach.ts';
@@ -123,7 +123,7 @@ export function blocksDrop(cover: Element, element: Element): boolean {
   const layers: Element[] = [];
   for (let each: Element | null = cover; each && !contains(each, element); each = parentOf(each)) layers.push(each);
   if (layers.some((each) => traces.touched(each) || contains(each, pressed ?? null))) return false;
-  return layers.some((each) => isModal(each) || isOpaque(each));
+  return layers.some((each) => isModal(each) || hasSolidBackground(each));
 }
 
 function addEnd({ traces }: Watch, element: Element | null | undefined): void {

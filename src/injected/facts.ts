@@ -136,7 +136,7 @@ function collect(node: Node, facts: Fact[], budget: { visits: number }): void {
     return add('key', KEY_FIELD.test(node.name) && !isSecret(node) ? node.value : '');
   if (node.localName === 'label')
     return void [...node.querySelectorAll('input,textarea')].map((field) => collect(field, facts, budget));
-  if (matches(node, NO_FACT) || isMessage(node) || isList(node) || !isDrawn(node)) return;
+  if (matches(node, NO_FACT) || isMessage(node) || isList(node) || !isLaidOut(node)) return;
   if (isTextField(node)) return add('field', isSecret(node) || node.type === 'search' ? '' : textOf(node));
   if (node instanceof HTMLImageElement) return add('image', node.width > LARGEST_ICON ? textOf(node) : '');
   if (matches(node, HEADING)) return add('title', textOf(node), Number(node.ariaLevel ?? node.localName[1]) || 6);
@@ -183,7 +183,7 @@ function isSentence(element: Element): boolean {
   return parts.every(isWord) && parts.some((part) => part instanceof Text && part.data.trim());
 }
 
-export function isDrawn(element: Element): boolean {
+export function isLaidOut(element: Element): boolean {
   return Element.prototype.checkVisibility.call(element) || getComputedStyle(element).display === 'contents';
 }
 

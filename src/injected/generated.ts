@@ -1,4 +1,5 @@
 /** The text that CSS puts before and after an element. */
+import { pageSheets, styleRules } from './style-rules.ts';
 import { matches, shadowOf } from './tree.ts';
 
 /** Each look at a pseudo-element computes a style. In a walk of so many links, reading the sheets once costs less. */
@@ -49,7 +50,9 @@ function touchesShadow(element: Element): boolean {
 
 function findHosts(): ((element: Element) => boolean) | null {
   try {
-    const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(selectorsWithContent);
+    const selectors = pageSheets()
+      .flatMap((sheet) => styleRules(sheet))
+      .flatMap(({ selector, style }) => (style.content ? selector.replace(PSEUDO, ':is(*)') : []));
     if (selectors.length <= FEW_SELECTORS) {
       const any = `:is(${selectors.join()})`;
       return (element) => matches(element, any);
@@ -57,17 +60,7 @@ function findHosts(): ((element: Element) => boolean) | null {
     const hosts = new Set(selectors.flatMap((selector) => [...document.querySelectorAll(selector)]));
     return (element) => hosts.has(element);
   } catch {
-    // A sheet of another origin cannot be read, and a nested selector means nothing alone.
+    // A sheet of another origin cannot be read.
     return null;
   }
-}
-
-function selectorsWithContent({ cssRules }: { cssRules: CSSRuleList }): string[] {
-  return [...cssRules].flatMap((rule) => {
-    if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsWithContent(rule.styleSheet) : [];
-    if (rule instanceof CSSStyleRule && rule.cssRules.length === 0)
-      return rule.style.content ? rule.selectorText.replace(PSEUDO, ':is(*)') : [];
-    if (rule instanceof CSSStyleRule || rule instanceof CSSScopeRule) throw new Error('nested');
-    return rule instanceof CSSGroupingRule ? selectorsWithContent(rule) : [];
-  });
 }

@@ -28,11 +28,11 @@ function isHotSpot(element: Element): boolean {
     const box = drawing.getBoundingClientRect();
     const ratio = (box.width * box.height) / (own.width * own.height);
     const fits = ratio <= MOST_MISFIT && ratio >= 1 / MOST_MISFIT && hasArea(intersect(box, own));
-    return fits && drawing !== element && !transparentBy(drawing) && isDrawn(drawing, element);
+    return fits && drawing !== element && !transparentBy(drawing) && hasInk(drawing, element);
   });
 }
 
-function isDrawn(drawing: Element, control: Element): boolean {
+function hasInk(drawing: Element, control: Element): boolean {
   const { backgroundColor, backgroundImage } = getComputedStyle(drawing);
   const ownText = contains(drawing, control) ? control.textContent.trim() : '';
   return (

@@ -9,7 +9,7 @@ import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { rowAround } from './refs.ts';
 import * as roles from './roles.ts';
 import { keyOfRow } from './rows.ts';
-import { isAmount, isStruck, mayHaveSign, Seams, signOf, STRIKE, struck } from './seams.ts';
+import { isStruck, mayHaveSign, Seams, signOf, STRIKE, struck } from './seams.ts';
 import { Rare, rareStylesOf } from './sheets.ts';
 import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, childrenOf, DEEPEST, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
@@ -293,17 +293,12 @@ export class Walk {
     const folded = element instanceof HTMLDetailsElement && !element.open;
     const shown = showText && !folded && this.#muted === 0;
     const leaf = isLeaf(element, root);
-    const maySign = shown && !this.#inCode;
     // Most elements hold only text, and it costs more to get hold of its nodes than to read it.
     const words = leaf ? element.textContent : '';
-    let signed = maySign && leaf && (words ? isAmount(words) : mayHaveSign(element));
+    const signed = shown && !this.#inCode && mayHaveSign(element, words);
     if (signed) addText(box, signOf(element, '::before'));
-    if (!leaf) {
-      const children = childrenOf(element);
-      signed = maySign && children[0] instanceof Text && isAmount(children[0].data);
-      if (signed) addText(box, signOf(element, '::before'));
-      for (const child of children) this.node(child, box, shown, folded);
-    } else if (shown) this.#text(words, element, box);
+    if (!leaf) for (const child of childrenOf(element)) this.node(child, box, shown, folded);
+    else if (shown) this.#text(words, element, box);
     if (signed) addText(box, signOf(element, '::after'));
   }
 

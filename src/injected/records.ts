@@ -1,5 +1,5 @@
 /** Tells when a control that stands in no row, as in a detail panel or a dialog, has come to be for another record. */
-import { factsAfter, factsBefore, isDrawn, keysOf, textOf, titlesOver, valuesFrom, type Fact } from './facts.ts';
+import { factsAfter, factsBefore, isLaidOut, keysOf, textOf, titlesOver, valuesFrom, type Fact } from './facts.ts';
 import { lastNameOf, type Identity } from './identity.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { isListed, rowOf, rowText, type Row } from './rows.ts';
@@ -194,7 +194,7 @@ function changeOf(seen: Shown, now: Fact[], control: Element, since: Act[]): Cha
 function stillStands(fact: Fact, purpose: Purpose): boolean {
   const [node, element] = [fact.source.deref(), elementOf(fact)];
   return Boolean(
-    node?.isConnected && element && textOf(node) === fact.text && (purpose === 'commits' || isDrawn(element)),
+    node?.isConnected && element && textOf(node) === fact.text && (purpose === 'commits' || isLaidOut(element)),
   );
 }
 

@@ -18,7 +18,7 @@ export function checkStyles(
       if (typeof child !== 'string' && queue.push(child) >= MOST_SAMPLED) break;
   }
   const small = queue.length < LARGE_PART;
-  const ownChange = box.kind !== 'block' || !isOpaque(box.element) || box.unseen;
+  const ownChange = box.kind !== 'block' || !isShowing(box.element) || box.unseen;
   if (small || ownChange) markStale(box, small);
   const siblings: Box[] = [];
   for (let next = box.element.nextElementSibling; next && siblings.length < 5; next = next.nextElementSibling) {
@@ -27,12 +27,12 @@ export function checkStyles(
     siblings.push(sibling);
   }
   for (const each of small ? siblings : [...queue, ...siblings]) {
-    if (each.kind !== 'hidden' && each.kind !== 'invisible' && (each.unseen || !isOpaque(each.element)))
+    if (each.kind !== 'hidden' && each.kind !== 'invisible' && (each.unseen || !isShowing(each.element)))
       markStale(each, true);
   }
 }
 
-function isOpaque(element: Element): boolean {
+function isShowing(element: Element): boolean {
   if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return true;
   return isRendered(element) && getComputedStyle(element).opacity !== '0';
 }

@@ -82,7 +82,7 @@ export function mayHaveSign(element: Element, words?: string): boolean {
   return text instanceof Text && isAmount(text.data);
 }
 
-export function isAmount(text: string): boolean {
+function isAmount(text: string): boolean {
   return text.length < 200 && AMOUNT.test(text);
 }
 

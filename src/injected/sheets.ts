@@ -1,4 +1,5 @@
 /** In a long walk, reading the sheets once costs less than asking every element for the styles that few have. */
+import { pageSheets, styleRules, type StyleRule } from './style-rules.ts';
 import { attributeOf, shadowOf } from './tree.ts';
 
 /** The bits of what an element may be. */
@@ -13,8 +14,8 @@ const HIDING_TRANSFORM = /scale|matrix|rotate[XY3]|var\(|translate(X|3d)?\(-\d{3
 const NO_INK = /transparent|rgba\(.*, 0\)|\/ 0\)/;
 /** For `style` attributes, which may be on every element and cost less to read as text. */
 const MAY_BE_RARE =
-  /opacity|filter|mask|scale|rotate|matrix|translate(X|3d)?\(-|backface|position|decoration|clip|cursor|visibility|transparent|rgba|font-size: ?0(?!\.)|var\(/i;
-const REACHES_WITHIN = /clip|cursor|visibility|transparent|font-size: ?0(?!\.)/i;
+  /opacity|filter|mask|scale|rotate|matrix|translate(X|3d)?\(-|backface|position|decoration|clip|cursor|visibility|transparent|rgba|font(-size)?: ?0(?!\.)|var\(/i;
+const REACHES_WITHIN = /clip|cursor|visibility|transparent|font(-size)?: ?0(?!\.)/i;
 /** What has such a style by no rule of the page. */
 const BY_DEFAULT = 'del,s,strike,dialog,[popover],a[role],svg';
 
@@ -27,7 +28,7 @@ let metShadow = false;
 let last: Element | undefined;
 let lastBits = ANY;
 
-/** The rare styles that the element may have. `unsure` says that the walk is long, and the sheets did not tell. */
+/** The rare styles that the element may have. `unsure` says that the walk is long, and the sheets cannot be read. */
 export function rareStylesOf(element: Element): number {
   if (element === last) return lastBits;
   last = element;
@@ -38,7 +39,7 @@ export function rareStylesOf(element: Element): number {
   }
   if (looks === due && !metShadow) readSheets();
   if (index && !metShadow) lastBits = index.all | (index.some.get(element) ?? 0);
-  else lastBits = looks < MANY_LOOKS ? ANY : ANY | Rare.unsure;
+  else lastBits = looks < (metShadow ? MANY_LOOKS : due) ? ANY : ANY | Rare.unsure;
   return lastBits;
 }
 
@@ -61,15 +62,15 @@ function bitsOf(style: CSSStyleDeclaration): [own: number, within: number] {
 
 function readSheets(): void {
   try {
-    const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+    const sheets = pageSheets();
     due = sheets.reduce((sum, { cssRules }) => sum + cssRules.length * LOOKS_PER_RULE, 0);
-    if (due <= looks) index = indexOf(sheets.flatMap(styleRules));
+    if (due <= looks) index = indexOf(sheets.flatMap((sheet) => styleRules(sheet)));
   } catch {
-    // A sheet of another origin cannot be read, and a nested selector means nothing alone.
+    // A sheet of another origin cannot be read.
   }
 }
 
-function indexOf(rules: CSSStyleRule[]): typeof index {
+function indexOf(rules: StyleRule[]): typeof index {
   const some = new Map<Element, number>();
   const add = (element: Element, own: number, within: number): void => {
     some.set(element, (some.get(element) ?? 0) | own | within);
@@ -79,10 +80,14 @@ function indexOf(rules: CSSStyleRule[]): typeof index {
   const giving = rules.map((rule) => ({ rule, bits: bitsOf(rule.style) }));
   const isCommon = (bit: number): boolean =>
     giving.filter(({ bits: [own, within] }) => (own | within) & bit).length > MOST_SELECTORS;
-  const all = Object.values(Rare).reduce((common, bit) => (isCommon(bit) ? common | bit : common), 0);
+  // The other bits cost one look at a style, and this one many.
+  const all = Object.values(Rare).reduce(
+    (common, bit) => (bit !== Rare.concealed && isCommon(bit) ? common | bit : common),
+    0,
+  );
   for (const { rule, bits } of giving) {
     const [own, within] = [bits[0] & ~all, bits[1] & ~all];
-    if (own | within) for (const element of document.querySelectorAll(rule.selectorText)) add(element, own, within);
+    if (own | within) for (const element of document.querySelectorAll(rule.selector)) add(element, own, within);
   }
   for (const element of document.querySelectorAll('[style]'))
     if (MAY_BE_RARE.test(attributeOf(element, 'style') as string))
@@ -90,14 +95,5 @@ function indexOf(rules: CSSStyleRule[]): typeof index {
   for (const element of document.querySelectorAll(BY_DEFAULT)) add(element, 0, ANY);
   for (const { effect } of document.getAnimations())
     if (effect instanceof KeyframeEffect && effect.target) add(effect.target, 0, ANY);
-  return { all: all & Rare.concealed ? all | Rare.unsure : all, some };
-}
-
-function styleRules({ cssRules }: { cssRules: CSSRuleList }): CSSStyleRule[] {
-  return [...cssRules].flatMap((rule) => {
-    if (rule instanceof CSSImportRule) return rule.styleSheet ? styleRules(rule.styleSheet) : [];
-    if (rule instanceof CSSStyleRule && rule.cssRules.length === 0) return rule;
-    if (rule instanceof CSSStyleRule || rule instanceof CSSScopeRule) throw new Error('nested');
-    return rule instanceof CSSGroupingRule ? styleRules(rule) : [];
-  });
+  return { all, some };
 }

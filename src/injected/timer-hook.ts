@@ -1,8 +1,8 @@
 /**
- * The only code that runs in the page's own world. No protocol event tells of a timer, and a debounce is work that an
+ * Runs in the page's own world, before its scripts. No protocol event tells of a timer, and a debounce is work that an
  * action started, so this announces each one to the isolated world. The page's calls pass through unchanged.
  */
-import { TIMER_EVENT } from './timer-event.ts';
+import { announce, hook, hookAccessor } from './hooks.ts';
 
 /** A message may have no answer, so the wait for one is announced as a timer of this length. */
 const ANSWER_WITHIN = 400;
@@ -11,36 +11,10 @@ const ROUNDS = 10;
 const QUICK_INTERVAL = 60;
 
 const { apply } = Reflect;
-const Announcement = CustomEvent;
-const { dispatchEvent: dispatch, addEventListener: listen } = EventTarget.prototype;
+const { addEventListener: listen } = EventTarget.prototype;
 const source = Function.prototype.toString;
 let lastAnswer = 0;
 let hasAttached = false;
-
-function announce(detail: string): void {
-  apply(dispatch, window, [new Announcement(TIMER_EVENT, { detail })]);
-}
-
-function hook<T extends object>(
-  owner: T,
-  name: keyof T,
-  after: (args: unknown[], result: unknown, self: unknown) => void,
-): void {
-  const announcing = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
-    apply(target, self, args: unknown[]) {
-      const result: unknown = apply(target, self, args);
-      after(args, result, self);
-      return result;
-    },
-  });
-  Reflect.set(owner, name, announcing);
-}
-
-function hookAccessor<T extends object>(owner: T, name: keyof T, way: 'get' | 'set', news: string): void {
-  const accessors = Reflect.getOwnPropertyDescriptor(owner, name) as PropertyDescriptor;
-  hook(accessors, way, () => announce(news));
-  Reflect.defineProperty(owner, name, accessors);
-}
 
 /** Returns what to call when the answer has come. */
 function expectAnswer(kind: string | undefined): () => void {

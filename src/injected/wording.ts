@@ -15,19 +15,32 @@ const DECIDES = anyOf(
 );
 const COMMITS = anyOf('save send submit confirm update apply pay ok yes speichern enregistrer guardar', '保存');
 const MOVES = anyOf(
-  'next prev previous back continue skip newer older first last more another new random shuffle refresh reload retry close dismiss cancel search filter sort menu play pause mute unmute help undo redo today zoom log_?out sign_out left right weiter zurück suivant précédent siguiente anterior avanti próximo volgende далее назад',
+  'next prev previous back continue newer older first last more another new random shuffle refresh reload search filters? sort menu help undo redo today zoom log_?out sign_out left right weiter zurück suivant précédent siguiente anterior avanti próximo volgende далее назад',
   '^[<>‹›«»←→◀▶⏭⏮❮❯×✕+−-]+$|次へ|前へ|下一|上一|다음|이전',
 );
-
-const NO_ONE_RECORD = /^go forward$|fast.forward|^\p{L}+ (?:all|first|last|selected|completed)\b/iu;
+/** With another object, as in "Pause subscription", these act on a record. */
+const WORKS_THE_VIEW =
+  /^\P{L}*(?:skip|retry|close|dismiss|cancel|play|pause|mute|unmute)(?:\P{L}*$|.*\b(?:dialog|modal|window|panel|drawer|sidebar|popup|preview|details|banner|video|audio|slideshow|pause|question|step|to)\b)/iu;
+const NO_ONE_RECORD =
+  /^go forward$|fast.forward|^\p{L}+ (?:all|selected|filters?|search)\b|^\p{L}+ (?:first|last)(?: row| item)?$|^(?!mark|set)\p{L}+ completed\b/iu;
+const AND = / (?:and|then|&|\+) |, /i;
 
 export function purposeOf(role: string, name: string): Purpose {
   if (role === 'tab' || role === 'searchbox') return 'moves';
-  const isPressed = /^(button|link|clickable|menuitem)$/.test(role);
-  if (!isPressed) return /search|filter|sort|volume/i.test(name) ? 'moves' : 'other';
+  if (!/^(button|link|clickable|menuitem)$/.test(role)) return steersTheView(role, name) ? 'moves' : 'other';
   if (NO_ONE_RECORD.test(name)) return 'moves';
   if (DECIDES.test(name)) return 'decides';
-  return MOVES.test(name) ? 'moves' : COMMITS.test(name) ? 'commits' : 'other';
+  if (COMMITS.test(name)) return 'commits';
+  return name.split(AND).every((part) => MOVES.test(part) || WORKS_THE_VIEW.test(part)) ? 'moves' : 'other';
+}
+
+/** A "Sort code" or a "Volume" that is typed in is a record's data. */
+function steersTheView(role: string, name: string): boolean {
+  if (role === 'slider') return /\bvolume\b/i.test(name);
+  return (
+    /^\P{L}*filter\b|\bsearch\b/iu.test(name) ||
+    (role !== 'textbox' && role !== 'spinbutton' && /\b(?:sort|filter)\b/i.test(name))
+  );
 }
 
 const STATUS =

@@ -1,4 +1,5 @@
 /** A tab's pixels, as bytes. */
+import { raise } from '../../browser/foremost.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { PagehandError } from '../../core/errors.ts';
@@ -45,7 +46,7 @@ export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}
   let answer = await task.within(FRAME_WITHIN, first);
   if (!answer) {
     // Chrome may draw nothing for a tab at the back or in a minimised window.
-    await tab.cdp.send('Page.bringToFront', {}, task);
+    await task.race(raise(tab));
     // Drawing beyond the viewport takes as long as the page is large, and a second call would undo the first's layout.
     answer = beyondViewport ? await first : await task.within(RETRY_WITHIN, Promise.race([first, ask()]));
   }
