@@ -7,9 +7,10 @@ import { COUNT_TODOS, TODOS } from '../todos.ts';
 const RUNS = 11;
 const FORM = `<title>Form</title><label>Name <input id=who></label><label>Size <select id=size><option>Small<option>Large</select></label>
   <button onclick="count.textContent++">Add</button> <p id=count>0</p>`;
+/** In the steps that real input takes, since the page draws after each. */
 const BY_ITSELF = {
-  click: 'document.elementFromPoint(20, 20); count.textContent++',
-  fill: `who.focus(); who.select(); document.execCommand('insertText', false, Math.random())`,
+  click: ['document.elementFromPoint(20, 20); count.textContent++'],
+  fill: ['who.focus(); who.select()', `document.execCommand('insertText', false, Math.random())`],
 };
 const FILLER = '<section><h3>Heading</h3><p>Some <b>words</b> and a <a href="/x">link</a>.</p></section>';
 
@@ -75,13 +76,16 @@ async function timeActions(
 }
 
 /** What the browser spends on the same change when the page makes it by itself: hit test, layout and drawing. */
-async function ownWork(bench: Bench, change: string): Promise<number | undefined> {
-  const script = `const frame = () => new Promise(requestAnimationFrame);
-    await frame(); await frame();
-    const start = performance.now();
-    ${change};
-    await scheduler.postTask(() => {});
-    performance.now() - start`;
+async function ownWork(bench: Bench, steps: string[]): Promise<number | undefined> {
+  const script = `let total = 0;
+    for (const step of [${steps.map((step) => `() => { ${step} }`).join()}]) {
+      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+      const start = performance.now();
+      step();
+      await scheduler.postTask(() => {});
+      total += performance.now() - start;
+    }
+    total`;
   return sample(
     RUNS,
     async () => Number((await bench.run('pagehand', 'eval', script)).output.split('\n')[0]) || undefined,
@@ -144,8 +148,7 @@ export const suite: Suite = async (bench) => {
     for (const [size, url] of Object.entries(sizes)) {
       await timeActions(bench, tool, url, (step, ms) => record(size + step, ms));
       if (tool !== 'pagehand') continue;
-      for (const [step, change] of Object.entries(BY_ITSELF))
-        record(`${size}own ${step}`, await ownWork(bench, change));
+      for (const [step, steps] of Object.entries(BY_ITSELF)) record(`${size}own ${step}`, await ownWork(bench, steps));
     }
     record('tabs', await timeTabs(bench, tool, small));
   });
