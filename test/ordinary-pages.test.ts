@@ -1,7 +1,7 @@
 /** Common ways to build a page that the checks must neither refuse nor be fooled by. Cases share a page. */
 import { expect, test } from 'bun:test';
 import { holds } from '../src/browser/read-back.ts';
-import { cli } from './support/cli.ts';
+import { cli, refOf } from './support/cli.ts';
 import { serve } from './support/site.ts';
 
 const site = serve();
@@ -77,4 +77,35 @@ test('a code that the page takes out is sent once, and keys behind a popup’s d
   expect(await seen('got')).toEqual(['123', '4567']);
   await fails('dialog', 'type', '#pop', 'abcd');
   await ok('dialog', 'accept', '--tab', 't2');
+});
+
+test('a header that slid away, a label that is mostly link and a field that unlocks are worked', async () => {
+  await ok('tab', 'switch', 't1');
+  await open(`<header id=bar style="position:fixed;top:0;width:100%;transition:.1s"><button id=home onclick="got.push(id)">Home</button></header>
+    <div style=height:3000px></div><input id=user readonly onfocus="readOnly = false">
+    <label style=display:inline-block><input type=checkbox id=terms hidden>I <a href=# onclick="got.push('link')">accept all of the terms and the conditions</a></label>
+    <iframe id=rich srcdoc="<body>old<script>document.designMode = 'on'</script>"></iframe>
+    <script>let y = 0; onscroll = () => { bar.style.translate = scrollY > y ? '0 -100%' : ''; y = scrollY }</script>`);
+  await ok(
+    'batch',
+    'check #terms',
+    'wait js "bar.getBoundingClientRect().bottom <= 0"',
+    'click #home',
+    'fill #user ann',
+  );
+  await ok('fill', 'role=textbox', 'new', '--frame', 'srcdoc');
+  expect(await seen('[got, terms.checked, user.value, rich.contentDocument.body.innerText]')).toEqual([
+    ['home'],
+    true,
+    'ann',
+    'new',
+  ]);
+});
+
+test('a document that writes itself anew is reported', async () => {
+  await open(
+    `<button onclick="document.write('<button onclick=got.push(2)>Two</button>'); document.close()">One</button>`,
+  );
+  await ok('click', refOf(await ok('click', 'button'), 'Two'));
+  expect(await seen('got')).toEqual([2]);
 });

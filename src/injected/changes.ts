@@ -6,6 +6,7 @@ import type { Box } from './box.ts';
 import { printLine, type Style } from './print.ts';
 import { hasRef } from './refs.ts';
 import { enclosing } from './tree.ts';
+import { isRendered } from './visibility.ts';
 
 const MOST_LINES = 40;
 const MOST_REMOVED = 6;
@@ -41,12 +42,21 @@ export class ChangeLog {
   readonly #removed = new Bag();
   readonly #gone = new Map<string, Line>();
   #reordered: Line[] = [];
+  /** What another element showed before, as when rows are sorted by writing into them. */
+  readonly #moved = new Map<Element, Line>();
   #replacedControls = 0;
   /** The element whose new value the reply states anyway. */
   expected?: Element;
 
   get isEmpty(): boolean {
-    return this.#added.lines.size + this.#removed.lines.size + this.#gone.size + this.#reordered.length === 0;
+    return (
+      this.#added.lines.size +
+        this.#removed.lines.size +
+        this.#gone.size +
+        this.#moved.size +
+        this.#reordered.length ===
+      0
+    );
   }
 
   get added(): Line[] {
@@ -72,14 +82,17 @@ export class ChangeLog {
     this.#checkOrderOfRest(before, after, oldKeys, newKeys);
 
     for (const [line, key] of left.lines) {
+      this.#moved.delete(line.owner.element);
       const shortLived = this.#added.take(key);
       if (!shortLived) this.#removed.add(line, key);
+      else if (isElsewhere(shortLived, line)) this.#moved.set(shortLived.owner.element, shortLived);
       else if (line.form !== 'box' && this.#gone.size < MOST_LINES) this.#gone.set(key, shortLived);
     }
     for (const [line, key] of arrived) {
       const twin = this.#removed.take(key);
-      if (twin) this.#countReplaced(twin, line);
-      else this.#added.add(line, key);
+      if (!twin) this.#added.add(line, key);
+      else if (isElsewhere(twin, line)) this.#moved.set(line.owner.element, line);
+      else this.#countReplaced(twin, line);
     }
   }
 
@@ -136,6 +149,7 @@ export class ChangeLog {
       const emptied = line.form === 'box' && Boolean(old?.owner.value) && !line.owner.value;
       entries.push({ sign: old ? '~' : '+', line, emptied });
     }
+    for (const line of this.#moved.values()) if (keep(line.owner.element)) entries.push({ sign: '~', line });
     const owners = new Set(entries.map(({ line }) => line.owner.element));
     const gone = [...this.#gone].filter(
       ([key, line]) => !this.#added.has(key) && (line.form === 'alert' || !owners.has(line.owner.element)),
@@ -173,6 +187,11 @@ export class ChangeLog {
     if (subject instanceof HTMLOptionElement) return subject.closest('select') === this.expected;
     return line.form === 'box' && subject === this.expected && old.owner.states?.join() === line.owner.states?.join();
   }
+}
+
+/** The same words stand in another element, which is in sight. */
+function isElsewhere({ owner: { element } }: Line, other: Line): boolean {
+  return element !== other.owner.element && element.isConnected && isRendered(element);
 }
 
 /** A dialog, a menu or a list that has left is one line, not one for each thing in it. */

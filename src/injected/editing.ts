@@ -242,6 +242,8 @@ function refuseStrayKeys(element: Element, byFocus: boolean): void {
 }
 
 function requireWritable(element: Element): void {
+  // A common way to keep the browser from filling a field in.
+  if (matches(element, '[readonly][onfocus*=readonly i]')) takeFocus(element);
   if (isReadOnly(element))
     failForNow('readonly', `${label(element)} is read-only`, `pagehand click ${mark(element)}, if it opens a picker`);
 }

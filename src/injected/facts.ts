@@ -202,5 +202,5 @@ function isList(element: Element): boolean {
   if (/^(ul|ol|tbody)$/.test(element.localName)) return matches(row, '[onclick],:has(a,button,[type=checkbox])');
   const isRepeated =
     first !== row && first.className === row.className && first.childElementCount === row.childElementCount;
-  return isRepeated && [first, row].every((each) => matches(each, ':has(button)'));
+  return isRepeated && [first, row].every((each) => matches(each, ':has(button,:is(h2,h3,h4) > a,a > :is(h2,h3,h4))'));
 }

@@ -6,6 +6,7 @@ import { isUnseen, newBox, type Box, type Piece } from './box.ts';
 import { whenIdleAfterLoad } from './head-start.ts';
 import { linesOf, type Line } from './lines.ts';
 import { Walk, type Witness } from './outline.ts';
+import { isOutdated } from './refs.ts';
 import { keyOfRow, rowOf } from './rows.ts';
 import { checkStyles } from './restyled.ts';
 import { DIALOG_ROLES } from './roles.ts';
@@ -23,6 +24,8 @@ const OUT_OF_TIME = new Error('out of time');
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
 /** Attributes that change no line and are seldom styled on. */
 const IDLE_ATTRIBUTE = /^(tabindex|aria-activedescendant|aria-describedby|aria-controls|d|points|transform)$/;
+const MOST_IN_ROW = 16;
+const ROW_LEVELS = 3;
 
 class Model {
   /** Called with the lines of a part before and after it changed. */
@@ -116,8 +119,13 @@ class Model {
   update(): void {
     this.buildAhead(Infinity, false);
     this.#early = undefined;
-    if (!this.#top || (this.#top.children[0] as Box | undefined)?.element !== document.documentElement)
-      return void this.rebuild();
+    const top = this.#top;
+    if (!top) return void this.rebuild();
+    // The page has written itself anew.
+    if ((top.children[0] as Box | undefined)?.element !== document.documentElement) {
+      const { root } = this.rebuild();
+      return this.onChange(linesOf(top.children, top, {}), linesOf(root.children, root, {}));
+    }
     this.#note(this.#observer.takeRecords());
     for (const box of this.#restyled) checkStyles(box, this.#boxes, (each, deep) => this.#markStale(each, deep));
     this.#restyled.clear();
@@ -221,12 +229,16 @@ class Model {
     this.#stale.set(box, deep || box !== changed || box.kind === 'control' || (this.#stale.get(box) ?? false));
   }
 
-  /** When a field shows that its row has other data, the row has changed as a whole. */
+  /** When a field or a text shows that its row has other data, the row has changed as a whole, and so have its refs. */
   #widenToRows(): void {
-    for (const { subject, kind, rowKey } of this.#stale.keys()) {
-      const row = kind === 'control' && rowKey !== undefined && subject?.isConnected ? rowOf(subject) : undefined;
-      const box = row?.holder && keyOfRow(row) !== rowKey && this.#boxes.get(row.holder);
-      if (box) this.#stale.set(box, true);
+    for (const changed of this.#stale.keys()) {
+      for (const { subject, rowKey } of changed.kind === 'control' ? [changed] : controlsNear(changed)) {
+        const row = rowKey !== undefined && subject?.isConnected ? rowOf(subject) : undefined;
+        if (!subject || !row || keyOfRow(row) === rowKey) continue;
+        const whole = changed.kind === 'control' ? row.holder : isOutdated(subject) && row.element;
+        const box = whole && this.#boxes.get(whole);
+        if (box) this.#stale.set(box, true);
+      }
     }
   }
 
@@ -304,6 +316,18 @@ class Model {
       if (!isUnseen(wide)) this.onChange(linesOf(old, wide, { kept }), linesOf(fresh, wide, { kept }));
     }
   }
+}
+
+/** A row's controls, within a few steps of the box. */
+function controlsNear(box: Box): Box[] {
+  const within = ({ children }: Box): Box[] =>
+    children.length > MOST_IN_ROW ? [] : children.filter((child) => typeof child !== 'string');
+  for (let each: Box | undefined = box, level = 0; each && level < ROW_LEVELS; each = each.parent, level++) {
+    const parts = within(each);
+    const controls = [...parts, ...parts.flatMap(within)].filter(({ rowKey }) => rowKey !== undefined);
+    if (controls.length > 0) return controls.slice(0, MOST_IN_ROW);
+  }
+  return [];
 }
 
 function depthOf(box: Box): number {

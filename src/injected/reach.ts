@@ -7,6 +7,7 @@ import { failForNow } from './problem.ts';
 import { screenRect } from './projection.ts';
 import { label, labelWithRef, mark } from './refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
+import { letterBox } from './seams.ts';
 import { closest, contains, elementAt, hasAttribute, matches, parentOf } from './tree.ts';
 import { centre, placesClearOfBars } from './bars.ts';
 import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, type Obstacle } from './visibility.ts';
@@ -131,6 +132,7 @@ function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
     if (!hasArea(box) || (!slivers && box.height < Math.min(whole.height, 40) / 2)) continue;
     for (const { x, y } of SPOTS) yield { x: Math.floor(box.x + box.width * x), y: Math.floor(box.y + box.height * y) };
   }
+  if (surface instanceof HTMLLabelElement) yield* pointsOnWords(surface);
   if (surface instanceof HTMLAreaElement && surface.shape.startsWith('poly')) yield* pointsInPolygon(surface);
   // A thin curve may pass between all of those.
   for (const shape of surface instanceof SVGElement ? [surface, ...surface.children].slice(0, 4) : []) {
@@ -140,6 +142,16 @@ function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
       const point = new DOMPoint(x, y).matrixTransform(shape.getScreenCTM() ?? undefined);
       yield { x: point.x, y: point.y };
     }
+  }
+}
+
+/** A label may be nearly all link, as one that accepts the terms is. */
+function* pointsOnWords(element: Element): Generator<Point> {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const text = texts.currentNode as Text;
+    const box = text.data.trim() ? letterBox(text, text.data.search(/\S/)) : undefined;
+    if (box) yield { x: Math.floor(box.x + box.width / 2), y: Math.floor(box.y + box.height / 2) };
   }
 }
 

@@ -6,7 +6,7 @@ import { isListed, rowOf, rowText, type Row } from './rows.ts';
 import { isTextField, valueOf } from './state.ts';
 import { isTicker } from './tickers.ts';
 import { closest, contains, enclosing, matches, parentOf } from './tree.ts';
-import { isStatusWord, namesOtherRecord, namingWords, purposeOf, type Purpose } from './wording.ts';
+import { isNews, isStatusWord, namesOtherRecord, namingWords, purposeOf, type Purpose } from './wording.ts';
 
 /** The record as the agent last saw it. */
 export interface Shown {
@@ -38,6 +38,8 @@ interface Act {
 
 const FIELD =
   'input:not([type=button],[type=submit],[type=image]),select,textarea,label,[contenteditable],[role=combobox],[role=radio],[role=checkbox],[role=switch]';
+/** Buttons that stand for a list or a radio button. */
+const CHOOSER = '[aria-haspopup=listbox],[aria-pressed]';
 const POPUP = 'dialog,[popover],[role=dialog],[role=alertdialog],[role=menu]';
 const SITE_WIDE = 'nav,body > header,body > footer,[role=navigation],[role=banner],[role=contentinfo]';
 const DAY = /^\d\d?$/;
@@ -58,10 +60,8 @@ export function noteAct(element: Element): void {
   const [name, row] = [lastNameOf(element) ?? '', rowText(rowOf(element))];
   const [purpose, words] = [purposeOf(roleOf(element) || 'clickable', name), namingWords(`${name} ${row}`, true)];
   const found = isTextField(element) ? textOf(element) : undefined;
-  acts = [
-    ...acts.slice(1 - MOST_ACTS),
-    { target: new WeakRef(element), edits: matches(element, FIELD), purpose, name, row, words, found },
-  ];
+  const edits = matches(element, FIELD) || (purpose === 'other' && matches(element, CHOOSER));
+  acts = [...acts.slice(1 - MOST_ACTS), { target: new WeakRef(element), edits, purpose, name, row, words, found }];
   actCount++;
 }
 
@@ -151,11 +151,13 @@ function changeOf(seen: Shown, now: Fact[], control: Element, since: Act[]): Cha
     .filter((fact) => wordsIn(fact).length > 0);
   const [oldWords, newWords] = [was.flatMap(wordsIn), now.flatMap(wordsIn)];
   const isStatus = (fact: Fact, others: string[]): boolean => {
-    const words = wordsIn(fact);
     if (fact.kind !== 'title' && fact.kind !== 'text') return false;
-    return (
-      words.length <= LONGEST_STATUS[fact.kind] && words.some((word) => isStatusWord(word) && !others.includes(word))
-    );
+    const words = wordsIn(fact);
+    const fresh = words.filter((word) => !others.includes(word));
+    if (fresh.length > 0 && fresh.every(isStatusWord)) return true;
+    // "Failed build" may be what a record is called.
+    if (fact.kind === 'title' && seen.purpose === 'decides') return false;
+    return words.length <= LONGEST_STATUS[fact.kind] && fresh.some(isNews);
   };
   const isAmong = (fact: Fact, others: Fact[]): boolean =>
     others.some((other) => {
@@ -174,6 +176,7 @@ function changeOf(seen: Shown, now: Fact[], control: Element, since: Act[]): Cha
     const words = namingWords(left ?? textOf(field), false);
     return (renames || isOwn) && words.length > 0 ? [words] : [];
   });
+  const choices = seen.purpose === 'decides' ? [] : since.map(choiceOf).filter((words) => words.length > 0);
   const ticks = (fact: Fact): boolean =>
     (fact.kind !== 'title' || seen.purpose === 'other') && isTicker(fact.source.deref() ?? control);
   return {
@@ -185,9 +188,19 @@ function changeOf(seen: Shown, now: Fact[], control: Element, since: Act[]): Cha
       if (words.length === 0 || isAmong(fact, was) || ticks(fact)) return false;
       // The next record may be on its way.
       if (fact.kind === 'title' && words[0] === 'loading') return seen.purpose === 'decides';
+      // "Pro plan" sums up a choice, where a record that is picked from a list goes by just that name.
+      if (fact.kind === 'title' && choices.some((choice) => within(choice, words) && !within(words, choice)))
+        return false;
       return !isStatus(fact, oldWords) && !typed.some((text) => within(text, words));
     }),
   };
+}
+
+/** The option that an act chose, or the radio button that it checked. */
+function choiceOf({ target, edits, found, name }: Act): string[] {
+  const field = target.deref();
+  if (!field || !edits || found !== undefined) return [];
+  return namingWords(field instanceof HTMLSelectElement ? (valueOf(field) ?? '') : name, true);
 }
 
 /** Something has only come between it and the control, or a form shows another of its tabs. */
@@ -243,15 +256,23 @@ function isTelling(change: Change, { purpose }: Shown, control: Element, since: 
   if ((!titled && changed === 0) || hasScrolled(change) || (last?.edits && target === control)) return false;
 
   const picks = ({ words }: Act): boolean => came.some((fact) => within(wordsIn(fact), words));
-  const chooses = (act: Act): boolean => {
-    const list = act.target.deref();
-    if (purpose !== 'decides' || !(list instanceof HTMLSelectElement)) return false;
-    return picks({ ...act, words: namingWords(valueOf(list) ?? '', true) });
-  };
+  const chooses = (act: Act): boolean =>
+    purpose === 'decides' && act.target.deref() instanceof HTMLSelectElement && picks({ ...act, words: choiceOf(act) });
   const isInside = (act: Act): boolean =>
     contains(panel, act.target.deref() ?? null) && (act.edits ? !chooses(act) : !picks(act));
   if (last && since.every((act) => act.edits && isInside(act))) return titled && (purpose !== 'other' || changed > 0);
   const keepsTitle = !titled && was.some(({ rank }) => rank);
+  const refilled = came.some(({ kind }) => kind === 'field');
+  const fillsIn = (act: Act): boolean => act.edits || (act.purpose === 'commits' && act.target.deref() !== control);
+  // A summary follows the form that it sums up.
+  if (
+    last &&
+    purpose !== 'decides' &&
+    keepsTitle &&
+    !refilled &&
+    since.every((act) => fillsIn(act) && !picks({ ...act, words: choiceOf(act) }))
+  )
+    return false;
   const turns = (act: Act): boolean => act.purpose === 'moves' || act.purpose === 'decides' || !isInside(act);
   if (purpose !== 'other') {
     if (!last || since.some(turns))
@@ -260,7 +281,16 @@ function isTelling(change: Change, { purpose }: Shown, control: Element, since: 
       (titled && (purpose === 'decides' || changed > 0)) || (several && led && (!keepsTitle || target === control))
     );
   }
-  if (matches(control, FIELD) && keepsTitle && !came.some(({ kind }) => kind === 'field')) return false;
+  if (matches(control, FIELD) && keepsTitle && !refilled) return false;
+  // The words beside a button name its record, where no heading does.
+  const beside = (fact: Fact): boolean => contains(parentOf(control) ?? control, elementOf(fact));
+  if (
+    led &&
+    since.every((act) => act.purpose === 'moves') &&
+    came.some(beside) &&
+    !was.some((fact) => fact.rank && beside(fact))
+  )
+    return true;
   // One of a set of buttons that each show a record.
   if (last && target && picks(last) && !matches(control, FIELD) && standTogether(control, target)) return false;
   return since.every(turns) || (last && picks(last)) ? titled || several : titled && changed > 0;

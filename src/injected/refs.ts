@@ -5,6 +5,7 @@ import { withoutNumbers } from './drift.ts';
 import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
 import { noteAct, otherRecord, shownBy, type Shown } from './records.ts';
+import { isNamesake, keepsItsName, namesItsRow } from './row-names.ts';
 import { beginEdit, sampleData, showsSameData } from './row-data.ts';
 import { hasOnlyTicked, isPanel, rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
 import { contains, enclosing } from './tree.ts';
@@ -42,6 +43,12 @@ export function hasRef(element: Element): boolean {
   return latest.has(element);
 }
 
+/** The agent holds a ref to it, for data that it no longer shows. */
+export function isOutdated(element: Element): boolean {
+  const seen = latest.get(element);
+  return seen !== undefined && !unchanged(seen, element, seen.name, true);
+}
+
 /** A link's address says what it is, so the costly look at its row is spared. */
 function addressOf(element: Element): string | undefined {
   const href = element.localName === 'a' ? element.getAttribute('href') : null;
@@ -69,9 +76,12 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
   // The last row of a list no longer looks like a row, so it is asked directly.
   const holder = seen.row.holder?.deref();
   if (holder && seen.row.data && !showsSameData(seen.row.data, rowData(holder), holder)) return false;
+  const keepsName = (): boolean => name === seen.name && namesItsRow(element, name, rowElement);
+  if (now?.element === rowElement && !now.id && isNamesake(seen.row, now)) return keepsName();
   const sameData =
-    showsKey(rowElement, seen.row.key, same) || (now?.element === rowElement && hasOnlyTicked(seen.row, now));
-  if (sameData && name === seen.name) return true;
+    showsKey(rowElement, seen.row.key, same) ||
+    (now?.element === rowElement && (hasOnlyTicked(seen.row, now) || keepsItsName(seen.row, now)));
+  if (sameData ? name === seen.name : keepsName()) return true;
   if (sameData && !seen.row.bare && (told || ownDoing)) return true;
   // A counter or a toggle changed in place, while a recycled row has other neighbours too.
   const inPlace =

@@ -25,6 +25,11 @@ export async function reveal(locator: Locator, tried: number[], canHover: boolea
   const culprit = obstacleOf(element);
   if (!culprit) return canHover ? awayFromCover(element, tried) : undefined;
   const id = idOf(element);
+  if (!tried.includes(id) && hasSlidUp(culprit)) {
+    arm();
+    scrollBy({ top: -innerHeight / 2, behavior: 'instant' });
+    return { id };
+  }
   if (!tried.includes(id) && mayShowOnFocus(element, culprit)) {
     await tryFocus(element, culprit);
     return { id };
@@ -49,6 +54,12 @@ function awayFromCover(element: Element, tried: number[]): Revealing | undefined
   });
   if (clear) arm();
   return clear && { id: idOf(held), hover: onScreen(clear) };
+}
+
+/** A header that leaves as the page scrolls down comes back as it scrolls up. */
+function hasSlidUp(bar: Element): boolean {
+  const { bottom, width } = bar.getBoundingClientRect();
+  return scrollY > 0 && bottom <= 1 && width > innerWidth / 2 && /fixed|sticky/.test(getComputedStyle(bar).position);
 }
 
 function isRow(element: Element): boolean {

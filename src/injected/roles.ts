@@ -92,7 +92,7 @@ export const declaredTags = new Set<string>();
 export function selectorFor(role: string): string {
   if (role === 'clickable') return '*';
   const tags = [...TAG_ROLES].filter(([, implied]) => implied === role).map(([tag]) => tag);
-  const special = role === 'link' ? 'a,area' : 'input,select,header,footer,[contenteditable]';
+  const special = role === 'link' ? 'a,area' : 'input,select,header,footer,body,[contenteditable]';
   return ['[role]', special, ...tags, ...[...declaredTags].map((tag) => CSS.escape(tag))].join();
 }
 

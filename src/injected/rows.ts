@@ -4,6 +4,7 @@ import { hasDrifted, isPassing, withoutNumbers } from './drift.ts';
 import { dataOf, holdsData, neighboursOf, type RowData } from './row-data.ts';
 import { isTicker } from './tickers.ts';
 import { attributeOf, builtIn, matches, parentOf, rootsIn, shadowOf } from './tree.ts';
+import { isState } from './wording.ts';
 
 const ROW_TAG = /^(tr|li|article)$/;
 const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
@@ -24,6 +25,8 @@ export interface Row {
   element: Element;
   /** Its first texts, up to the one that sets it apart from its neighbour. */
   key: string[];
+  /** The key, and the texts that follow it. */
+  texts: string[];
   /** The page's own id for the row. */
   id: string;
   /** Its neighbours and position. While these stay, nothing was re-sorted or recycled. */
@@ -77,7 +80,7 @@ function collectTexts(parent: ParentNode, found: string[], budget: { visits: num
   return found;
 }
 
-function isAlike(element: Element, other: Element | null): other is Element {
+export function isAlike(element: Element, other: Element | null): other is Element {
   return other?.localName === element.localName && other.classList[0] === element.classList[0];
 }
 
@@ -166,6 +169,8 @@ function repeats(element: Element, control: Element): boolean {
   return shadowed && rootsIn(twin).some((root) => root.querySelector(kind));
 }
 
+export const isName = (text: string): boolean => LETTER.test(text) && !isPassing(text) && !isState(text);
+
 function describeRow(element: Element, bare: boolean): Row {
   const { rows } = remembered();
   let row = rows.get(element);
@@ -173,13 +178,14 @@ function describeRow(element: Element, bare: boolean): Row {
   const texts = bare ? [] : textsOf(element);
   const twin = twinOf(element);
   const others = twin && !bare ? textsOf(twin) : [];
-  const telling = texts.findIndex((text, index) => LETTER.test(text) && text !== others[index] && !isPassing(text));
+  const telling = texts.findIndex((text, index) => text !== others[index] && isName(text));
   const beside = [element.previousElementSibling, element.nextElementSibling].map((other) =>
     other ? textsOf(other) : [],
   );
   row = {
     element,
     key: telling < 0 ? texts : texts.slice(0, telling + 1),
+    texts,
     id: attributeOf(element, 'data-id') ?? attributeOf(element, 'data-key') ?? '',
     place: twin ? `${countAround(element)}|${attributeOf(element, 'style')}|${beside.join('|')}` : '',
     beside,
@@ -199,9 +205,7 @@ export function showsKey(row: Element, key: string[], compare: (a: string, b: st
 export function hasOnlyTicked(seen: Pick<Row, 'key' | 'beside' | 'count'>, now: Row): boolean {
   const nodes: Text[] = [];
   const texts = collectTexts(now.element, [], { visits: MOST_VISITS, nodes });
-  const isNamed = seen.key.some(
-    (text, at) => LETTER.test(text) && !isPassing(text) && seen.beside.every((other) => other[at] !== text),
-  );
+  const isNamed = seen.key.some((text, at) => isName(text) && seen.beside.every((other) => other[at] !== text));
   return seen.key.every((was, at) => {
     const [text = '', node] = [texts[at], nodes[at]];
     if (text === was) return true;

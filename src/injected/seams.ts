@@ -54,7 +54,7 @@ export class Seams {
   }
 }
 
-function letterBox(text: Text, at: number): DOMRect | undefined {
+export function letterBox(text: Text, at: number): DOMRect | undefined {
   measure.setStart(text, at);
   measure.setEnd(text, at + 1);
   return measure.getClientRects()[0];

@@ -43,15 +43,25 @@ function steersTheView(role: string, name: string): boolean {
   );
 }
 
+/** One of these makes a short text a message. */
+const NEWS =
+  /^(?:(?:un)?(?:sav|load|send|sync|updat|process|upload|connect|delet|remov|submitt|click|press|select|approv|reject|archiv|copi|add|chang|start|stopp|paus|finish|complet|fail|wait|work|runn|edit|publish|confirm|cancell?|lik|follow|enabl|disabl|typ)(?:ed|ing)|sent|done|idle|pending|error|success|successfully|invalid|required|please|select|choose|no|not|none|nothing|empty|yet|ago|thanks|thank)$/;
 const STATUS =
-  /^(?:(?:un)?(?:sav|load|send|sync|updat|process|upload|connect|delet|remov|submitt|click|press|select|approv|reject|archiv|copi|add|chang|start|stopp|paus|finish|complet|fail|wait|work|runn|edit|publish|confirm|cancell?|lik|follow|enabl|disabl|typ)(?:ed|ing)|sent|done|ready|idle|pending|error|success|successfully|ok|on|off|online|offline|away|busy|active|inactive|open|closed|invalid|valid|required|please|select|choose|no|not|none|nothing|empty|yet|ago|now|draft|unread|new|changes|thanks|thank|true|false)$/;
+  /^(?:ready|ok|on|off|online|offline|away|busy|active|inactive|open|closed|valid|just|now|draft|unread|new|changes|true|false)$/;
+/** These tell of a state only when they stand alone. */
+const STATE =
+  /^(?:(?:shipp|deliver|refund|resolv|verifi|assign|block|suspend|expir|schedul|accept|declin|queu)ed|(?:un)?paid|overdue|held|on hold|to ?do|in progress|in review|read)$/;
+const LONGEST_STATE = 20;
+/** A wizard's step is a part of one record, and a result line follows each action. */
+const NAMES_NOTHING = /^step \d|^(?:last action|status|result|output):/i;
 const NAMING_NUMBER =
-  /(?:#|№|\bno\. ?|\b\p{L}{2,}-|\b(?:id|order|invoice|ticket|issue|case|user|record|customer|account|item|task|photo|card|question):? )\d+/giu;
+  /(?:#|№|\bno\. ?|\b\p{L}{2,}-|\b(?:id|order|invoice|ticket|issue|case|user|record|customer|account|item|task|photo|card|question):? |\p{L}_|\d+\.\d+\.)\d+/giu;
 const TITLE_NUMBER =
-  /(?<!\p{L})(?!(?:\p{L}+s|count|counter|total|score|level|quantity|qty|number|like|vote|clicked|value|cart|inbox|page|step|of|in) )\p{L}+ \d+(?![\d.,:%]| (?!of )\p{Ll})/giu;
+  /(?<!\p{L})(?!(?:\p{L}+s|count|counter|total|score|level|quantity|qty|number|like|vote|clicked|value|cart|inbox|page|step|of|in) )\p{L}+ \d+(?![\d.,:%]|-\d\d-| (?!of )\p{Ll})|\d{4}-\d\d-\d\d|^\d{5,}$/giu;
 
 /** The words that say which thing a text is about. A number that only counts is none. */
 export function namingWords(text: string, isTitle: boolean): string[] {
+  if (NAMES_NOTHING.test(text)) return [];
   const numbers =
     text.match(NAMING_NUMBER) ?? (isTitle || /^\p{L}+ \d+$/u.test(text) ? text.match(TITLE_NUMBER) : null) ?? [];
   const words = text.toLowerCase().match(/\p{L}[\p{L}\d]*/gu) ?? [];
@@ -63,7 +73,28 @@ export function namingWords(text: string, isTitle: boolean): string[] {
 }
 
 export function isStatusWord(word: string): boolean {
-  return STATUS.test(word);
+  return STATUS.test(word) || isNews(word);
+}
+
+export function isNews(word: string): boolean {
+  return NEWS.test(word);
+}
+
+/** A text that is all status, as "Shipped" and "On hold" are. */
+export function isState(text: string): boolean {
+  if (text.length > LONGEST_STATE) return false;
+  const words = text.toLowerCase();
+  return STATE.test(words) || words.split(' ').every(isStatusWord);
+}
+
+/** What is left of a text without its counts and states: "Mug" of "2 × Mug (pending)". */
+export function stemOf(text: string): string {
+  if (/^#?\d{3,}$/.test(text)) return text;
+  return isState(text)
+    ? ''
+    : namingWords(text, true)
+        .filter((word) => !isStatusWord(word))
+        .join(' ');
 }
 
 /** Whether two addresses are one page's for two records, as `/users/1` and `/users/2` are. */
