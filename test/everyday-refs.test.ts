@@ -62,8 +62,9 @@ test.each([
   ['sorted by amount', 'Ann $10,Bob $20,Ann $30', 'rows.reverse()'],
   ['sorted by status', 'Open 100,Closed 250,Closed 100', 'rows.reverse()'],
   ['paged', 'Sales Ann,Ops Bob', `rows = [['Sales', 'Cy'], ['Legal', 'Di']]`],
+  ['paged, by number', '1 Rent,2 Power', `rows = [['3', 'Rent'], ['4', 'Power']]`],
   ['paged, by amount', 'Ann $10,Bob $20', `rows = [['Ann', '$30'], ['Cy', '$40']]`],
-])('a row that begins like the last one is another when %s, and the reply has its ref', async (_, list, change) => {
+])('a row that begins like the last one is another when %s', async (_, list, change) => {
   const refs = await app(
     `${button('Turn', change)}<ul><li v-for="row in rows"><p v-for="cell in row">{{cell}}</p>${button('Delete', 'log(row == rows[0])')}</li></ul>`,
     { rows: list.split(',').map((row) => row.split(' ')) },
@@ -84,7 +85,7 @@ test('rows that are written anew have their refs in the reply', async () => {
 });
 
 describe('a form keeps its refs', () => {
-  const rest = `<label>Card <input v-model=card></label>${button('Pay', 'log(plan + card)')}`;
+  const rest = (finish: string) => `<label>Card <input v-model=card></label>${button(finish, 'log(plan + card)')}`;
   const pro = `{{plan == 'Pro' ? 'Unlimited seats' : 'Three users'}}`;
   test.each([
     [
@@ -108,8 +109,10 @@ describe('a form keeps its refs', () => {
       'click {Next}',
     ],
   ])('when its summary follows %s', async (_, start, choice) => {
-    const refs = await app(start + rest, { plan: 'Basic', card: '' });
-    await ok('batch', ...[choice, 'fill {Card} 42', 'click {Pay}'].map(refs));
+    // What commits takes another heading for another record.
+    const finish = start.includes('{{plan}} plan') ? 'Add to cart' : 'Pay';
+    const refs = await app(start + rest(finish), { plan: 'Basic', card: '' });
+    await ok('batch', ...[choice, 'fill {Card} 42', `click {${finish}}`].map(refs));
     expect(await seen('got')).toEqual(['Pro42']);
   });
 });
@@ -122,10 +125,31 @@ test.each([
   ['h2', 'Backup 2026-01-03', 'Backup 2026-01-04', 'Delete'],
   ['h2', 'Release 1.2.0', 'Release 1.3.0', 'Publish'],
   ['h2', '10482', '10483', 'Refund'],
+  ['h2', 'Step 1: Fetch', 'Step 2: Build', 'Delete'],
   ['b', 'web-prod', 'db-prod', 'Restart'],
 ])('%s "%s" and "%s" are two records', async (tag, name, other, action) => {
   const refs = await app(`<div><${tag}>{{name}}</${tag}> ${button(action, 'log(name)')}</div>`, { name });
   await seen(`vm.name = '${other}'`);
   await fails('stale', 'click', refs(`{${action}}`));
   expect(await seen('got')).toEqual([]);
+});
+
+test.each([
+  ['Loading…', 'Continue'],
+  ['Resend in 2s', 'Resend'],
+])('a button that says "%s" is the one that then says "%s"', async (name, later) => {
+  const refs = await app(button('{{name}}', 'log(name)'), { name });
+  await seen(`vm.name = '${later}'`);
+  await ok('click', refs(`{${name}}`));
+  expect(await seen('got')).toEqual([later]);
+});
+
+test('a text means the button, and not the heading over it', async () => {
+  await app(
+    `<h1>Sign in</h1>${button('Sign in', 'log(1)')}<h2 style=cursor:pointer>Help</h2>${button('Help', '')}`,
+    {},
+  );
+  await ok('click', 'text=Sign in');
+  await fails('ambiguous', 'click', 'text=Help');
+  expect(await seen('got')).toEqual([1]);
 });

@@ -10,9 +10,9 @@ import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
 import { labelWithRef, pinned } from './refs.ts';
 import { labelsOf } from './names.ts';
-import { roleOf, selectorFor } from './roles.ts';
+import { controlAround, roleOf, selectorFor } from './roles.ts';
 import { allRoots } from './roots.ts';
-import { builtIn, elementAt, focusedElement } from './tree.ts';
+import { builtIn, closest, elementAt, enclosing, focusedElement } from './tree.ts';
 import { hiddenBy, OFF_THE_PAGE } from './visibility.ts';
 
 const MOST_LISTED = 10;
@@ -52,6 +52,8 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
   const onPage =
     locator.by === 'css' || matches.length > MOST_LISTED ? [] : matches.filter((each) => !isOffThePage(each));
   if (onPage.length === 1) return onPage[0] as Element;
+  const [control, ...rivals] = locator.by === 'text' ? onPage.filter((each) => !isPlainHeading(each)) : [];
+  if (control && rivals.length === 0 && controlAround(control)) return control;
   const listed = matches
     .slice(0, MOST_LISTED)
     .map((match, index) => `\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);
@@ -66,6 +68,12 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
 /** As a link in a shut drawer is, or a field that is a trap for robots. */
 function isOffThePage(element: Element): boolean {
   return [element, ...labelsOf(element)].every((each) => hiddenBy(each)?.reason === OFF_THE_PAGE);
+}
+
+/** As the "Sign in" over a form with a "Sign in" button is. */
+function isPlainHeading(element: Element): boolean {
+  if (!enclosing(element, 'h1,h2,h3,h4,h5,h6,legend') || controlAround(element)) return false;
+  return !closest(element, (each) => clickables.has(each)) && getComputedStyle(element).cursor !== 'pointer';
 }
 
 /** All that the locator finds. Unlike a target, a search keeps the looser matches beside the exact ones. */

@@ -42,6 +42,7 @@ const FIELD =
 const CHOOSER = '[aria-haspopup=listbox],[aria-pressed]';
 const POPUP = 'dialog,[popover],[role=dialog],[role=alertdialog],[role=menu]';
 const SITE_WIDE = 'nav,body > header,body > footer,[role=navigation],[role=banner],[role=contentinfo]';
+const WIZARD_STEP = /^step \d/i;
 const DAY = /^\d\d?$/;
 const MOST_ACTS = 40;
 /** More facts are read than were kept, since new ones push the old ones along. */
@@ -157,7 +158,7 @@ function changeOf(seen: Shown, now: Fact[], control: Element, since: Act[]): Cha
     if (fresh.length > 0 && fresh.every(isStatusWord)) return true;
     // "Failed build" may be what a record is called.
     if (fact.kind === 'title' && seen.purpose === 'decides') return false;
-    return words.length <= LONGEST_STATUS[fact.kind] && fresh.some(isNews);
+    return WIZARD_STEP.test(fact.text) || (words.length <= LONGEST_STATUS[fact.kind] && fresh.some(isNews));
   };
   const isAmong = (fact: Fact, others: Fact[]): boolean =>
     others.some((other) => {
@@ -176,7 +177,7 @@ function changeOf(seen: Shown, now: Fact[], control: Element, since: Act[]): Cha
     const words = namingWords(left ?? textOf(field), false);
     return (renames || isOwn) && words.length > 0 ? [words] : [];
   });
-  const choices = seen.purpose === 'decides' ? [] : since.map(choiceOf).filter((words) => words.length > 0);
+  const choices = seen.purpose === 'other' ? since.map(choiceOf).filter((words) => words.length > 0) : [];
   const ticks = (fact: Fact): boolean =>
     (fact.kind !== 'title' || seen.purpose === 'other') && isTicker(fact.source.deref() ?? control);
   return {

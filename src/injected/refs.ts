@@ -5,11 +5,11 @@ import { withoutNumbers } from './drift.ts';
 import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
 import { noteAct, otherRecord, shownBy, type Shown } from './records.ts';
-import { isNamesake, keepsItsName, namesItsRow } from './row-names.ts';
+import { isNamesake, keepsItsName, namesItsRow, noteActIn } from './row-names.ts';
 import { beginEdit, sampleData, showsSameData } from './row-data.ts';
 import { hasOnlyTicked, isPanel, rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
 import { contains, enclosing } from './tree.ts';
-import { namesOtherRecord, purposeOf } from './wording.ts';
+import { isSameLabel, namesOtherRecord, purposeOf } from './wording.ts';
 
 /** An element as the agent last saw it. */
 interface Sighting extends Identity {
@@ -30,6 +30,7 @@ let actedOn: Element | undefined;
 export function noteActedOn(element: Element): void {
   actedOn = element;
   noteAct(element);
+  noteActIn(rowOf(element)?.element);
   beginEdit(element, rowOf(element)?.holder);
 }
 
@@ -69,7 +70,7 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
   if (seen.record && otherRecord(seen.record, element) !== undefined) return false;
   const rowElement = seen.row?.element.deref();
   if (!seen.row || !rowElement || !contains(rowElement, element))
-    return told || ownDoing || sameButForNumbers(name, seen.name);
+    return told || ownDoing || isSameLabel(seen.name, name);
 
   const now = rowOf(element);
   if (now?.element === rowElement && now.id !== seen.row.id) return false;
@@ -87,7 +88,7 @@ function unchanged(seen: Sighting, element: Element, name: string, told: boolean
   const inPlace =
     now?.place === seen.row.place && (now.place !== '' || (actedOn !== undefined && contains(rowElement, actedOn)));
   if (!inPlace) return false;
-  return showsKey(rowElement, seen.row.key, sameButForNumbers) && (ownDoing || sameButForNumbers(name, seen.name));
+  return showsKey(rowElement, seen.row.key, sameButForNumbers) && (ownDoing || isSameLabel(seen.name, name));
 }
 
 /** A link that has another address, as a pager's has after each click. */

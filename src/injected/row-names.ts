@@ -11,9 +11,27 @@ const FIELD = 'input:not([type=checkbox],[type=radio]),select,textarea';
 const BUTTON = 'button,[role=button]';
 /** A part with one of these may be a record of its own. */
 const HEADING = 'h1,h2,h3,h4,h5,h6,legend,[role=heading]';
+const ORDINAL = /^\d+[.)] /;
 const FEWEST_SECTIONS = 3;
 /** On each side of the row. */
 const MOST_SEARCHED = 100;
+
+let actedIn: Element | undefined;
+/** What a row said once the agent's last action in it was over. */
+const leftAs = new WeakMap<Element, string>();
+
+/** An action begins, so the one before it is over. */
+export function noteActIn(row: Element | undefined): void {
+  if (actedIn) leftAs.set(actedIn, textsOf(actedIn).join());
+  actedIn = row;
+}
+
+/** Other numbers may mean another record, unless they number the rows or the agent changed them. */
+function hasOwnNumbers(seen: Seen, { element, texts }: Row): boolean {
+  const numbersOf = (all: string[]): string =>
+    all.slice(0, seen.key.length).join(' ').replace(ORDINAL, '').match(/\d+/g)?.join() ?? '';
+  return numbersOf(seen.texts) === numbersOf(texts) || element === actedIn || leftAs.get(element) === texts.join();
+}
 
 function othersOf(row: Element): Element[] {
   const others: Element[] = [];
@@ -52,7 +70,7 @@ export function keepsItsName(seen: Seen, now: Row): boolean {
   const beside = seen.beside.filter((texts) => texts.length > 0).map(stemsOf);
   const length = 1 + own.findIndex((_, at) => beside.every((other) => startOf(other, at + 1) !== startOf(own, at + 1)));
   const name = startOf(own, length);
-  if (!name || startOf(stemsOf(now.texts), length) !== name) return false;
+  if (!name || startOf(stemsOf(now.texts), length) !== name || !hasOwnNumbers(seen, now)) return false;
   const others = othersOf(now.element).map((other) => startOf(stemsOf(textsOf(other)), length));
   return !others.includes(name) && beside.some((other) => others.includes(startOf(other, length)));
 }

@@ -1,4 +1,5 @@
 /** What the words of a control, and those around it, say about a change. */
+import { withoutNumbers } from './drift.ts';
 
 /**
  * `moves` goes from record to record, or has nothing to do with one. `decides` settles a record's fate, and `commits`
@@ -52,8 +53,9 @@ const STATUS =
 const STATE =
   /^(?:(?:shipp|deliver|refund|resolv|verifi|assign|block|suspend|expir|schedul|accept|declin|queu)ed|(?:un)?paid|overdue|held|on hold|to ?do|in progress|in review|read)$/;
 const LONGEST_STATE = 20;
-/** A wizard's step is a part of one record, and a result line follows each action. */
-const NAMES_NOTHING = /^step \d|^(?:last action|status|result|output):/i;
+const COUNTDOWN = / (?:in )?\(?[\d:]+ ?(?:s|secs?|seconds?)?\)?$/i;
+const WAITING = /^(?:loading|please wait|\p{L}+ing(?: \p{L}+)?(?=…|\.{3}))\P{L}*$/iu;
+const RESULT_LINE = /^(?:last action|status|result|output):/i;
 const NAMING_NUMBER =
   /(?:#|№|\bno\. ?|\b\p{L}{2,}-|\b(?:id|order|invoice|ticket|issue|case|user|record|customer|account|item|task|photo|card|question):? |\p{L}_|\d+\.\d+\.)\d+/giu;
 const TITLE_NUMBER =
@@ -61,7 +63,7 @@ const TITLE_NUMBER =
 
 /** The words that say which thing a text is about. A number that only counts is none. */
 export function namingWords(text: string, isTitle: boolean): string[] {
-  if (NAMES_NOTHING.test(text)) return [];
+  if (RESULT_LINE.test(text)) return [];
   const numbers =
     text.match(NAMING_NUMBER) ?? (isTitle || /^\p{L}+ \d+$/u.test(text) ? text.match(TITLE_NUMBER) : null) ?? [];
   const words = text.toLowerCase().match(/\p{L}[\p{L}\d]*/gu) ?? [];
@@ -95,6 +97,12 @@ export function stemOf(text: string): string {
     : namingWords(text, true)
         .filter((word) => !isStatusWord(word))
         .join(' ');
+}
+
+/** A button is still the same when its count changes, or when its countdown or its "Saving…" ends. */
+export function isSameLabel(was: string, now: string): boolean {
+  const lasting = (label: string): string => withoutNumbers(label.replace(COUNTDOWN, ''));
+  return lasting(was) === lasting(now) || WAITING.test(was);
 }
 
 /** Whether two addresses are one page's for two records, as `/users/1` and `/users/2` are. */
