@@ -153,3 +153,38 @@ test('a text means the button, and not the heading over it', async () => {
   await fails('ambiguous', 'click', 'text=Help');
   expect(await seen('got')).toEqual([1]);
 });
+
+const remove = button('Delete', 'log(row)');
+test.each([
+  ['is a button', `<li v-for="row in rows"><button>{{row}}</button>${remove}</li>`, 'Ann', 'Abe'],
+  ['follows its initial', `<li v-for="row in rows"><i>{{row[0]}}</i><b>{{row}}</b>${remove}</li>`, 'Ann', 'Abe'],
+  ['has a status word', `<li v-for="row in rows">{{row}} ${remove}</li>`, 'Report draft', 'Report'],
+  [
+    'is beside a link to nowhere',
+    `<li v-for="row in rows">{{row}} <a href=#delete @click="log(row)">Delete</a></li>`,
+    'Ann',
+    'Abe',
+  ],
+  [
+    'is in a striped row',
+    `<div v-for="(row, at) in rows" :class="at % 2 ? 'odd' : 'even'">{{row}} ${remove}</div>`,
+    'Ann',
+    'Abe',
+  ],
+])('a row is another when its name %s and changes', async (_, list, name, other) => {
+  const refs = await app(`<ul>${list}</ul>`, { rows: ['Zed', name, 'Bob'] });
+  await seen(`vm.rows[1] = '${other}'`);
+  await fails('stale', 'click', refs('{Delete 1}'));
+  expect(await seen('got')).toEqual([]);
+});
+
+test.each([
+  ['order 1001', 'order 1002'],
+  ['Ann', 'Bob'],
+])('a button that deleted %s is not the one that deletes %s', async (name, other) => {
+  const refs = await app(`<p>${button('Delete {{name}}', `log(name); name = '${other}'`)}</p>`, { name });
+  const ref = refs(`{Delete ${name}}`);
+  await ok('click', ref);
+  await fails('stale', 'click', ref);
+  expect(await seen('got')).toEqual([name]);
+});

@@ -5,11 +5,11 @@ import { withoutNumbers } from './drift.ts';
 import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
 import { noteAct, otherRecord, shownBy, type Shown } from './records.ts';
-import { isNamesake, keepsItsName, namesItsRow, noteActIn } from './row-names.ts';
+import { hasOtherLead, isNamesake, keepsItsName, namesItsRow, noteActIn } from './row-names.ts';
 import { beginEdit, sampleData, showsSameData } from './row-data.ts';
 import { hasOnlyTicked, isPanel, rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
 import { contains, enclosing } from './tree.ts';
-import { isSameLabel, namesOtherRecord, purposeOf } from './wording.ts';
+import { decidesOnOther, isSameLabel, namesOtherRecord, purposeOf } from './wording.ts';
 
 /** An element as the agent last saw it. */
 interface Sighting extends Identity {
@@ -53,7 +53,9 @@ export function isOutdated(element: Element): boolean {
 /** A link's address says what it is, so the costly look at its row is spared. */
 function addressOf(element: Element): string | undefined {
   const href = element.localName === 'a' ? element.getAttribute('href') : null;
-  return href && !/^(#!?\/?$|javascript:)/.test(href) ? href : undefined;
+  if (!href || /^(#!?\/?$|javascript:)/.test(href)) return undefined;
+  // `#delete` leads nowhere, and is the same in every row.
+  return /^#[a-z-]+$/i.test(href) && !document.getElementById(href.slice(1)) ? undefined : href;
 }
 
 export function rowAround(element: Element): Row | undefined {
@@ -67,13 +69,14 @@ const sameButForNumbers = (a: string, b: string): boolean => withoutNumbers(a) =
 function unchanged(seen: Sighting, element: Element, name: string, told: boolean): boolean {
   const ownDoing = actedOn !== undefined && contains(element, actedOn);
   if (seen.href && seen.href !== addressOf(element)) return name === seen.name && isSameLink(seen, element);
-  if (seen.record && otherRecord(seen.record, element) !== undefined) return false;
+  if (seen.record && (decidesOnOther(seen.name, name) || otherRecord(seen.record, element) !== undefined)) return false;
   const rowElement = seen.row?.element.deref();
   if (!seen.row || !rowElement || !contains(rowElement, element))
     return told || ownDoing || isSameLabel(seen.name, name);
 
   const now = rowOf(element);
   if (now?.element === rowElement && now.id !== seen.row.id) return false;
+  if (hasOtherLead(seen.row.lead, rowElement, name)) return false;
   // The last row of a list no longer looks like a row, so it is asked directly.
   const holder = seen.row.holder?.deref();
   if (holder && seen.row.data && !showsSameData(seen.row.data, rowData(holder), holder)) return false;

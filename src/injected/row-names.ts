@@ -1,7 +1,7 @@
 /** A closer look at a row whose texts have changed: the rest of its list says whether it is still the same record. */
 import { withoutNumbers } from './drift.ts';
 import { lastNameOf } from './identity.ts';
-import { isAlike, isName, textsOf, type Row } from './rows.ts';
+import { isAlike, isName, leadOf, textsOf, type Row } from './rows.ts';
 import { matches } from './tree.ts';
 import { isState, stemOf } from './wording.ts';
 
@@ -73,6 +73,14 @@ export function keepsItsName(seen: Seen, now: Row): boolean {
   if (!name || startOf(stemsOf(now.texts), length) !== name || !hasOwnNumbers(seen, now)) return false;
   const others = othersOf(now.element).map((other) => startOf(stemsOf(textsOf(other)), length));
   return !others.includes(name) && beside.some((other) => others.includes(startOf(other, length)));
+}
+
+/** In a list whose rows are a button with the record's name and buttons that act on it, that name has changed. */
+export function hasOtherLead(lead: string | undefined, row: Element, name: string): boolean {
+  if (lead === undefined || leadOf(row) === lead) return false;
+  return othersOf(row).some((other) =>
+    [...other.querySelectorAll(BUTTON)].slice(1).some((button) => lastNameOf(button) === name),
+  );
 }
 
 /** The control's own name says which row it is in, as with the fields of a form and the headers of an accordion. */

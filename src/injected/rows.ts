@@ -4,7 +4,7 @@ import { hasDrifted, isPassing, withoutNumbers } from './drift.ts';
 import { dataOf, holdsData, neighboursOf, type RowData } from './row-data.ts';
 import { isTicker } from './tickers.ts';
 import { attributeOf, builtIn, matches, parentOf, rootsIn, shadowOf } from './tree.ts';
-import { isState } from './wording.ts';
+import { INITIALS, isState } from './wording.ts';
 
 const ROW_TAG = /^(tr|li|article)$/;
 const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
@@ -19,6 +19,7 @@ const MOST_PANELS = 30;
 const BUTTON = 'button,[role=button]';
 const SECTION_TAG = /^(aside|section|form|fieldset|main|header|footer)$/;
 const MOST_LEVELS = 7;
+const STATE_CLASS = /^(odd|even|alt|active|selected|current|done|completed|unread)$/;
 const LETTER = /\p{L}/u;
 
 export interface Row {
@@ -36,6 +37,8 @@ export interface Row {
   count: number;
   /** It has no words but the control's. */
   bare: boolean;
+  /** What the first button of a bare row says, which may be the record's name. */
+  lead?: string;
   /** The row, this one or one within it, that only its fields and images tell apart. */
   holder?: Element;
   data?: RowData;
@@ -81,7 +84,10 @@ function collectTexts(parent: ParentNode, found: string[], budget: { visits: num
 }
 
 export function isAlike(element: Element, other: Element | null): other is Element {
-  return other?.localName === element.localName && other.classList[0] === element.classList[0];
+  if (other?.localName !== element.localName) return false;
+  const kindOf = ({ classList }: Element): string | undefined =>
+    classList[STATE_CLASS.test(classList[0] ?? '') ? 1 : 0];
+  return other.classList[0] === element.classList[0] || kindOf(other) === kindOf(element);
 }
 
 function twinOf(element: Element): Element | undefined {
@@ -169,7 +175,8 @@ function repeats(element: Element, control: Element): boolean {
   return shadowed && rootsIn(twin).some((root) => root.querySelector(kind));
 }
 
-export const isName = (text: string): boolean => LETTER.test(text) && !isPassing(text) && !isState(text);
+export const isName = (text: string): boolean =>
+  LETTER.test(text) && !INITIALS.test(text) && !isPassing(text) && !isState(text);
 
 function describeRow(element: Element, bare: boolean): Row {
   const { rows } = remembered();
@@ -191,9 +198,14 @@ function describeRow(element: Element, bare: boolean): Row {
     beside,
     count: countAround(element),
     bare,
+    lead: bare && twin ? leadOf(element) : undefined,
   };
   rows.set(element, row);
   return row;
+}
+
+export function leadOf(row: Element): string | undefined {
+  return row.querySelector(BUTTON)?.textContent;
 }
 
 export function showsKey(row: Element, key: string[], compare: (a: string, b: string) => boolean): boolean {

@@ -55,6 +55,8 @@ const STATE =
 const LONGEST_STATE = 20;
 const COUNTDOWN = / (?:in )?\(?[\d:]+ ?(?:s|secs?|seconds?)?\)?$/i;
 const WAITING = /^(?:loading|please wait|\p{L}+ing(?: \p{L}+)?(?=…|\.{3}))\P{L}*$/iu;
+/** As an avatar shows. */
+export const INITIALS = /^\p{Lu}{1,2}$/u;
 const RESULT_LINE = /^(?:last action|status|result|output):/i;
 const NAMING_NUMBER =
   /(?:#|№|\bno\. ?|\b\p{L}{2,}-|\b(?:id|order|invoice|ticket|issue|case|user|record|customer|account|item|task|photo|card|question):? |\p{L}_|\d+\.\d+\.)\d+/giu;
@@ -92,17 +94,25 @@ export function isState(text: string): boolean {
 /** What is left of a text without its counts and states: "Mug" of "2 × Mug (pending)". */
 export function stemOf(text: string): string {
   if (/^#?\d{3,}$/.test(text)) return text;
-  return isState(text)
-    ? ''
-    : namingWords(text, true)
-        .filter((word) => !isStatusWord(word))
-        .join(' ');
+  if (INITIALS.test(text)) return '';
+  const parts = text.split(/ [-–—·|] |: |[()[\]]/).filter((part) => !isState(part.trim()));
+  return namingWords(parts.join(' · '), true).join(' ');
 }
 
 /** A button is still the same when its count changes, or when its countdown or its "Saving…" ends. */
 export function isSameLabel(was: string, now: string): boolean {
-  const lasting = (label: string): string => withoutNumbers(label.replace(COUNTDOWN, ''));
+  const lasting = (label: string): string =>
+    `${withoutNumbers(label.replace(COUNTDOWN, ''))} ${label.match(NAMING_NUMBER)?.join()}`;
   return lasting(was) === lasting(now) || WAITING.test(was);
+}
+
+/** "Delete Ann" has become "Delete Bob". */
+export function decidesOnOther(was: string, now: string): boolean {
+  if (was === now || !DECIDES.test(was)) return false;
+  const [[verb, ...before] = [], [other, ...after] = []] = [was, now].map((label) => namingWords(label, false));
+  const lacks = (words: string[], others: string[]): boolean =>
+    words.some((word) => !others.includes(word) && !isState(word));
+  return verb === other && lacks(before, after) && lacks(after, before);
 }
 
 /** Whether two addresses are one page's for two records, as `/users/1` and `/users/2` are. */
