@@ -75,6 +75,37 @@ test.each([
   expect(await seen('got')).toEqual([]);
 });
 
+describe.each([
+  [
+    'that differ only in a late cell',
+    `<table><tr v-for="row in rows"><td v-for="cell in 'abcdefg'">Same {{cell}}</td><td>{{row.name}}</td><td>{{row.n}}</td><td>CONTROL</td></tr></table>`,
+  ],
+  [
+    'with no element of their own',
+    `<div style="display:grid"><b>Name</b><template v-for="row in rows"><span>{{row.name}}</span><span>{{row.n}}</span>CONTROL</template></div>`,
+  ],
+  [
+    'with no element of their own, that begin with the control',
+    `<div><template v-for="row in rows">CONTROL {{row.name}} <i>{{row.n}}</i><br></template></div>`,
+  ],
+  [
+    'whose links share one address',
+    `<div v-for="row in rows"><p>{{row.name}}</p><p>{{row.n}} <a href=/pick @click.prevent="row.n++; log(row.name)">Pick</a></p></div>`,
+  ],
+])('rows %s', (_, list) => {
+  test.each(['rows.reverse()', 'rows.shift()'])(
+    'keep their refs through a count, and not through %s',
+    async (change) => {
+      const rows = ['Ann', 'Bob', 'Cy', 'Di'].map((name) => ({ name, n: 0 }));
+      const picks = list.replace('CONTROL', button('Pick', 'row.n++; log(row.name)'));
+      const refs = await app(`<p>${button('Turn', change)}</p>${picks}`, { rows });
+      await ok('batch', ...['{Pick 1}', '{Pick 1}', '{Pick}', '{Turn}'].map((ref) => refs(`click ${ref}`)));
+      for (const ref of ['{Pick}', '{Pick 1}']) await fails('stale', 'click', refs(ref));
+      expect(await seen('got')).toEqual(['Bob', 'Bob', 'Ann']);
+    },
+  );
+});
+
 test('rows that are written anew have their refs in the reply', async () => {
   const refs = await app(
     `${button('Find', `rows = ['Cap', 'Boot']`)}<ul><li v-for="row in rows"><p>{{row}}</p><div>${button('Add', 'log(row)')}</div></li></ul>`,

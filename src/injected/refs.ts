@@ -2,12 +2,13 @@
 import { refMark, type ElementInfo, type Found, type PageReply } from '../core/page-api.ts';
 import { truncate } from '../core/text.ts';
 import { withoutNumbers } from './drift.ts';
+import { flatRowOf } from './flat-rows.ts';
 import { identify, type Identity } from './identity.ts';
 import { fail } from './problem.ts';
 import { noteAct, otherRecord, shownBy, type Shown } from './records.ts';
 import { hasOtherLead, isNamesake, keepsItsName, namesItsRow, noteActIn } from './row-names.ts';
 import { beginEdit, sampleData, showsSameData } from './row-data.ts';
-import { hasOnlyTicked, isPanel, rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
+import { hasOnlyTicked, isInEveryRow, isPanel, rowContext, rowData, rowOf, showsKey, type Row } from './rows.ts';
 import { contains, enclosing } from './tree.ts';
 import { decidesOnOther, isSameLabel, namesOtherRecord, purposeOf } from './wording.ts';
 
@@ -17,6 +18,7 @@ interface Sighting extends Identity {
   element: WeakRef<Element>;
   row?: Omit<Row, 'element' | 'holder'> & { element: WeakRef<Element>; holder?: WeakRef<Element> };
   href?: string;
+  flatRow?: string;
   record?: Shown;
 }
 
@@ -54,6 +56,7 @@ export function isOutdated(element: Element): boolean {
 function addressOf(element: Element): string | undefined {
   const href = element.localName === 'a' ? element.getAttribute('href') : null;
   if (!href || /^(#!?\/?$|javascript:)/.test(href)) return undefined;
+  if (!/[#\d]/.test(href) && isInEveryRow(element, href)) return undefined;
   // `#delete` leads nowhere, and is the same in every row.
   return /^#[a-z-]+$/i.test(href) && !document.getElementById(href.slice(1)) ? undefined : href;
 }
@@ -68,8 +71,9 @@ const sameButForNumbers = (a: string, b: string): boolean => withoutNumbers(a) =
 /** Whether the element stands for what it did. `told` is true when the agent is about to be shown its new name. */
 function unchanged(seen: Sighting, element: Element, name: string, told: boolean): boolean {
   const ownDoing = actedOn !== undefined && contains(element, actedOn);
-  if (seen.href && seen.href !== addressOf(element)) return name === seen.name && isSameLink(seen, element);
+  if (seen.href && seen.href !== element.getAttribute('href')) return name === seen.name && isSameLink(seen, element);
   if (seen.record && (decidesOnOther(seen.name, name) || otherRecord(seen.record, element) !== undefined)) return false;
+  if (seen.flatRow && seen.flatRow !== flatRowOf(element, true)) return false;
   const rowElement = seen.row?.element.deref();
   if (!seen.row || !rowElement || !contains(rowElement, element))
     return told || ownDoing || isSameLabel(seen.name, name);
@@ -116,6 +120,7 @@ export function idOf(element: Element, { role, name }: Identity = identify(eleme
   const around = seen.href ? undefined : rowOf(element);
   const row = around && !around.id && !around.holder && isPanel(around, element) ? undefined : around;
   seen.row = row && heldWeakly(row);
+  seen.flatRow = seen.href ? undefined : flatRowOf(element);
   seen.record = seen.href ? undefined : shownBy(element, seen, row);
   if (row?.holder) sampleData(row.holder);
   return seen.id;
@@ -152,7 +157,8 @@ export function pinned(id: number): Element {
   if (unchanged(seen, element, name, false) || !isNamedStably(seen)) return element;
   sightings.delete(id);
   latest.delete(element);
-  const shown = (seen.record && otherRecord(seen.record, element)) || rowContext(rowOf(element)) || name;
+  const shown =
+    (seen.record && otherRecord(seen.record, element)) || flatRowOf(element) || rowContext(rowOf(element)) || name;
   fail('stale', `now shows other data (${quote(truncate(shown, 60))})`);
 }
 

@@ -12,6 +12,8 @@ const ROW_ROLE = /^(row|listitem|option|treeitem|article)$/;
 const NOT_DATA = 'button,select,textarea,script,style,[role=button],[contenteditable]';
 const ROW_PART = 'input,select,textarea,button,a,img,[role],[onclick],[contenteditable]';
 const MOST_TEXTS = 6;
+/** For a table's rows, whose first cells may all be alike. */
+const MOST_CELLS = 30;
 const MOST_VISITS = 80;
 const LONGEST_TOOLBAR = 12;
 const FEWEST_ROWS = 3;
@@ -19,6 +21,7 @@ const MOST_PANELS = 30;
 const BUTTON = 'button,[role=button]';
 const SECTION_TAG = /^(aside|section|form|fieldset|main|header|footer)$/;
 const MOST_LEVELS = 7;
+const LINK_LEVELS = 3;
 const STATE_CLASS = /^(odd|even|alt|active|selected|current|done|completed|unread)$/;
 const LETTER = /\p{L}/u;
 
@@ -61,16 +64,27 @@ function remembered(): Memo {
 export function textsOf(row: Element): string[] {
   const { texts } = remembered();
   let found = texts.get(row);
-  if (!found) texts.set(row, (found = collectTexts(row, [], { visits: MOST_VISITS })));
+  if (!found) texts.set(row, (found = collectTexts(row, [], budgetFor(row))));
   return found;
 }
 
-function collectTexts(parent: ParentNode, found: string[], budget: { visits: number; nodes?: Text[] }): string[] {
+interface Budget {
+  texts: number;
+  visits: number;
+  nodes?: Text[];
+}
+
+function budgetFor(row: Element): Budget {
+  const isWide = row.childElementCount > MOST_TEXTS || matches(row, 'tr,[role=row]');
+  return isWide ? { texts: MOST_CELLS, visits: MOST_VISITS * 3 } : { texts: MOST_TEXTS, visits: MOST_VISITS };
+}
+
+function collectTexts(parent: ParentNode, found: string[], budget: Budget): string[] {
   const root = parent instanceof Element && shadowOf(parent);
   if (root) collectTexts(root, found, budget);
   for (
     let node = builtIn.firstChild(parent);
-    node && found.length < MOST_TEXTS && budget.visits-- > 0;
+    node && found.length < budget.texts && budget.visits-- > 0;
     node = builtIn.nextSibling(node)
   ) {
     if (node instanceof Text) {
@@ -92,6 +106,17 @@ export function isAlike(element: Element, other: Element | null): other is Eleme
 
 function twinOf(element: Element): Element | undefined {
   return [element.previousElementSibling, element.nextElementSibling].find((other) => isAlike(element, other));
+}
+
+/** Whether the next row has the same link, which then leads to a script and not to a record. */
+export function isInEveryRow(link: Element, href: string): boolean {
+  let element = parentOf(link);
+  for (let level = 0; element && level < LINK_LEVELS; level++, element = parentOf(element)) {
+    const links = twinOf(element)?.getElementsByTagName('a');
+    for (let at = 0, other = links?.[0]; other && at < MOST_TEXTS; other = links?.[++at])
+      if (other.getAttribute('href') === href && other.textContent === link.textContent) return true;
+  }
+  return false;
 }
 
 function isRowLike(element: Element): boolean {
@@ -216,7 +241,7 @@ export function showsKey(row: Element, key: string[], compare: (a: string, b: st
 /** Whether the row's key differs only by what ticks in it, such as its age or a price. */
 export function hasOnlyTicked(seen: Pick<Row, 'key' | 'beside' | 'count'>, now: Row): boolean {
   const nodes: Text[] = [];
-  const texts = collectTexts(now.element, [], { visits: MOST_VISITS, nodes });
+  const texts = collectTexts(now.element, [], { ...budgetFor(now.element), nodes });
   const isNamed = seen.key.some((text, at) => isName(text) && seen.beside.every((other) => other[at] !== text));
   return seen.key.every((was, at) => {
     const [text = '', node] = [texts[at], nodes[at]];
