@@ -52,11 +52,16 @@ test('a browser that never answers times out, and is not left running', async ()
 test('a profile lasts, and one in use says by whom', async () => {
   await ok('open', page, '--profile', 'work');
   await ok('eval', 'document.cookie = "who=ada; max-age=999"; localStorage.theme = "dark"');
+  await ok('eval', 'onpagehide = () => (localStorage.draft = "kept")');
   const taken = await fails('profile-in-use', 'open', page, '--session', 'b', '--profile', `${home}/profiles/work`);
   expect(taken).toContain('in use by the session default');
   await ok('close');
   await ok('open', page, '--session', 'b', '--profile', 'work');
-  expect(await seen('[document.cookie, localStorage.theme]', '--session', 'b')).toEqual(['who=ada', 'dark']);
+  expect(await seen('[document.cookie, localStorage.theme, localStorage.draft]', '--session', 'b')).toEqual([
+    'who=ada',
+    'dark',
+    'kept',
+  ]);
 
   await using theirs = await startChromium();
   expect(await fails('profile-in-use', 'open', page, '--profile', theirs.profile)).toContain(`pid ${theirs.pid}`);

@@ -66,7 +66,7 @@ function kill(pid: number): void {
   }
 }
 
-async function ended(pid: number, task: Task, within = Infinity): Promise<void> {
+export async function ended(pid: number, task: Task, within = Infinity): Promise<void> {
   task.waitingFor = `the process ${pid} to end`;
   const deadline = performance.now() + within;
   while (isAlive(pid) && performance.now() < deadline) await task.sleep(POLL_EVERY);

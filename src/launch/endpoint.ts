@@ -24,6 +24,8 @@ export interface Endpoint {
   borrowed?: boolean;
   /** Present when it is borrowed. */
   sharing?: Sharing;
+  /** Its profile lasts. */
+  saves?: boolean;
   /** It is on another machine, so it cannot see our files. */
   remote?: boolean;
   /** The part of the launch that needs the protocol. */

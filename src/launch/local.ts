@@ -87,6 +87,7 @@ export function spawnBrowser(
     transport,
     description: executable,
     pid: child.pid,
+    saves,
     async prepare(root, task) {
       for (const path of settings.extension ?? []) await loadExtension(root, path, task);
     },

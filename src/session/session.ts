@@ -1,6 +1,7 @@
 import { Browser } from '../browser/browser.ts';
+import { flushStorage } from '../browser/flush-storage.ts';
 import { pageScripts } from '../browser/page-scripts.ts';
-import { hasCode } from '../core/errors.ts';
+import { hasCode, ignore } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import { Task } from '../core/task.ts';
@@ -9,6 +10,7 @@ import type { Feature, FeatureHost } from '../devtools/feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
 
 const TIDY_WITHIN = 2000;
+const SAVE_WITHIN = 4000;
 
 /** One browser's life, with the features that hold its state. */
 export class Session implements FeatureHost {
@@ -60,6 +62,8 @@ export class Session implements FeatureHost {
     await Promise.allSettled(features.map(async (feature) => feature[Symbol.asyncDispose]?.()));
     using tidying = new Task(TIDY_WITHIN);
     await this.browser.leave(tidying);
+    using saving = new Task(SAVE_WITHIN);
+    if (this.browser.endpoint.saves) await flushStorage(this.browser, saving).catch(ignore);
     await this.browser.endpoint.release();
   }
 }
