@@ -75,7 +75,7 @@ async function memory(bench: Bench, blank: string): Promise<Row> {
   );
 }
 
-/** Against a second tab of the same browser, in which the capture's domains are switched off. */
+/** Against the same Chrome without Pagehand, in a tab that reports nothing. */
 async function pageLoad(bench: Bench, blank: string, latency: number): Promise<Row[]> {
   const kinds = [
     ['image/gif', PIXEL, (url: string) => `<img src=${url}>`],
@@ -92,27 +92,20 @@ async function pageLoad(bench: Bench, blank: string, latency: number): Promise<R
   const tags = Array.from({ length: ASSETS }, (_, n) => kinds[n % 3]?.[2](`/asset${n % 3}?n=${n}`));
   const page = bench.route('/heavy', `<!doctype html>${tags.join('')}`);
   await bench.open('pagehand', blank);
-  await data(bench, 'tab', 'new', blank);
-  for (const domain of ['Network', 'Log', 'Audits']) await data(bench, 'cdp', `${domain}.disable`, '--tab', '1');
-  await data(bench, 'cdp', 'Runtime.setAsyncCallStackDepth', '{"maxDepth":0}', '--tab', '1');
-  const times: [number[], number[]] = [[], []];
-  for (let run = 0; run < LOADS * 2; run++) {
-    const tab = ['--tab', String(run % 2)];
-    await data(bench, 'open', page, ...tab);
-    await data(bench, 'wait', 'load', ...tab);
-    times[run % 2]?.push(await data(bench, 'eval', LOAD_TIME, ...tab));
+  const captured: number[] = [];
+  for (let run = 0; run < LOADS; run++) {
+    await data(bench, 'open', `${page}?run=${run}`);
+    await data(bench, 'wait', 'load');
+    captured.push(await data(bench, 'eval', LOAD_TIME));
   }
-  const counts = [0, 1].map(
-    async (tab) => (await data(bench, 'network', 'list', '/asset', '--tab', String(tab))).length,
-  );
-  const isRight = Bun.deepEquals(await Promise.all(counts), [ASSETS, 0]);
+  const isRight = (await data(bench, 'network', 'list', '/asset')).length === ASSETS;
   await bench.close('pagehand');
-  const slowdown = ([captured = [], plain = []]: number[][]): number => (median(captured) / median(plain) - 1) * 100;
+  const [reported = [], plain = []] = await bareLoads(bench, page, LOADS);
+  const slowdown = (times: number[]): number => (median(times) / median(plain) - 1) * 100;
   const name = `a 500-request page's load, slowed by capture, at ${latency} ms a response`;
-  const bare = slowdown(await bareLoads(bench, page, LOADS));
   return [
-    row(name, '%', 10, isRight ? slowdown(times) : undefined),
-    { name: 'the same, slowed by a bare Network.enable', unit: '%', values: { pagehand: bare } },
+    row(name, '%', 10, isRight ? slowdown(captured) : undefined),
+    { name: 'the same, slowed by a bare Network.enable', unit: '%', values: { pagehand: slowdown(reported) } },
   ];
 }
 
