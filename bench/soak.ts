@@ -10,9 +10,11 @@ const FLAT = 0.03;
 const FLAT_LATENCY = 0.25;
 /** Memory rises and falls with each collection of garbage, so a slice's is the median of this many samples. */
 const SAMPLES = 25;
+/** Often enough to fill every buffer in the first third, so that the rest shows leaks alone. */
+const POLL_EVERY = 40;
 const PAGE = `<title>Busy</title><label>Note <input id=note></label><button id=add>Add</button><ul id=list></ul><script>
   let n = 0;
-  setInterval(async () => console.log('tick', await (await fetch('/poll?n=' + n++)).json()), 100);
+  setInterval(async () => console.log('tick', await (await fetch('/poll?n=' + n++)).json()), ${POLL_EVERY});
   add.onclick = async () => {
     await fetch('/save', { method: 'POST', body: note.value });
     list.insertAdjacentHTML('beforeend', '<li>' + note.value + ' <button>Remove</button>');
@@ -73,7 +75,6 @@ for (let slice = 1; slice <= SLICES; slice++) {
   console.log(`| ${[Math.round((performance.now() - start) / 60_000), done, wrong, ...figures].join(' | ')} |`);
 }
 
-// The buffers fill in the first two thirds.
 const growth = (sizes.at(-1) as number) / (sizes.at(-3) as number) - 1;
 console.log(`\nMemory grew by ${(growth * 100).toFixed(1)}% in the last third; flat is under ${FLAT * 100}%.`);
 const slowing = (medians.at(-1) as number) / (medians[0] as number) - 1;
