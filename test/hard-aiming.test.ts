@@ -62,7 +62,8 @@ test('a frame that is inserted under the pointer does not get the click', async 
     for (const p of document.querySelectorAll('p')) p.addEventListener('mouseover', () => {
       const ad = p.appendChild(Object.assign(document.createElement('iframe'), { className: 'ad' }));
       ad.contentDocument.onmousedown = () => got.push('ad') }, { once: true })</script>`);
-  for (const target of ['#play', 'text=Inner']) await fails('covered', 'click', target, '--wait', '0.1');
+  // The first try is stopped as a miss, and only the second finds the cover.
+  for (const target of ['#play', 'text=Inner']) await fails('covered', 'click', target, '--wait', '1');
   expect(await seen('got')).toEqual([]);
 });
 
