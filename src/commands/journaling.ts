@@ -24,7 +24,8 @@ const PLAIN_WORD = /^([a-z_-]{0,12}|\d{1,3})$/i;
 export const journaling: Around = async (invocation, { host, task, caller }, next) => {
   const { name } = invocation;
   const inPassing = loadsInPassing(name);
-  if (!host || !(inPassing || isStep(invocation) || name === 'eval')) return next();
+  const isKept = inPassing || isStep(invocation);
+  if (!host || !(isKept || name === 'eval')) return next();
   const before = host.current;
   const aimed = before && aimedTab(invocation, before.browser);
   if (aimed && !before.use(Journal).covers(aimed)) return next();
@@ -36,7 +37,7 @@ export const journaling: Around = async (invocation, { host, task, caller }, nex
   const outcome = await next();
   const session = host.current;
   // Whatever a script looks like, it is a step if it was seen to do something.
-  if (!session || !(inPassing || isStep(invocation) || outcome.effects.length > 0)) return outcome;
+  if (!session || !(isKept || outcome.effects.length > 0)) return outcome;
 
   const { browser } = session;
   const reopened = opensTab(name) || !aimed || (aimed.closed && name === 'open');

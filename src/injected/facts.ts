@@ -11,7 +11,7 @@ export interface Fact {
   rank?: number;
 }
 
-const HEADING = 'h1,h2,h3,h4,h5,h6,legend,[role=heading]';
+export const HEADING = 'h1,h2,h3,h4,h5,h6,legend,[role=heading]';
 /** What is outside one of these says nothing of the controls in it. */
 const REGION =
   'body,main,nav,aside,dialog,[role=main],[role=navigation],[role=complementary],[role=dialog],[role=alertdialog],[role=banner],[role=contentinfo],[role=search]';

@@ -1,16 +1,14 @@
 /** A closer look at a row whose texts have changed: the rest of its list says whether it is still the same record. */
 import { withoutNumbers } from './drift.ts';
+import { HEADING } from './facts.ts';
 import { lastNameOf } from './identity.ts';
-import { isAlike, isName, leadOf, textsOf, type Row } from './rows.ts';
+import { BUTTON, isAlike, isName, leadOf, textsOf, type Row } from './rows.ts';
 import { matches } from './tree.ts';
 import { isState, stemOf } from './wording.ts';
 
 type Seen = Pick<Row, 'key' | 'texts' | 'beside' | 'count'>;
 
 const FIELD = 'input:not([type=checkbox],[type=radio]),select,textarea';
-const BUTTON = 'button,[role=button]';
-/** A part with one of these may be a record of its own. */
-const HEADING = 'h1,h2,h3,h4,h5,h6,legend,[role=heading]';
 const ORDINAL = /^\d+[.)] /;
 const FEWEST_SECTIONS = 3;
 /** On each side of the row. */
@@ -87,6 +85,7 @@ export function hasOtherLead(lead: string | undefined, row: Element, name: strin
 export function namesItsRow(control: Element, name: string, row: Element): boolean {
   const others = othersOf(row);
   if (matches(control, FIELD)) {
+    // A part with a heading may be a record of its own.
     if (row.querySelector(HEADING)) return false;
     const names = others.flatMap((other) =>
       [...other.querySelectorAll(FIELD)].map((field) => lastNameOf(field) ?? name),

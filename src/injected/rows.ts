@@ -18,7 +18,7 @@ const MOST_VISITS = 80;
 const LONGEST_TOOLBAR = 12;
 const FEWEST_ROWS = 3;
 const MOST_PANELS = 30;
-const BUTTON = 'button,[role=button]';
+export const BUTTON = 'button,[role=button]';
 const SECTION_TAG = /^(aside|section|form|fieldset|main|header|footer)$/;
 const MOST_LEVELS = 7;
 const LINK_LEVELS = 3;
