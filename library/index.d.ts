@@ -81,6 +81,8 @@ export interface Flags {
   all?: boolean;
   /** Show passwords, tokens and other secrets */
   reveal?: boolean;
+  /** Another key whose values are secrets; may be repeated */
+  secretKey?: string | string[];
   /** With --json or --interactive, list the requests that each action made */
   debug?: boolean;
   /** The browser to start */
@@ -681,6 +683,8 @@ export interface Pagehand extends Connection {
     responseFile?: string;
     /** Print it as a curl command */
     curl?: boolean;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['network get']>>;
   /** One request's headers, bodies, timing and initiator; a socket's messages. */
   networkGet(id: string | number, flags?: Options & {
@@ -690,6 +694,8 @@ export interface Pagehand extends Connection {
     responseFile?: string;
     /** Print it as a curl command */
     curl?: boolean;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['network get']>>;
   /** Which response or socket message carries a value, with its JSON path. */
   networkSearch(value: string | number, flags?: Options & {
@@ -709,6 +715,8 @@ export interface Pagehand extends Connection {
     openapi?: string;
     /** Earlier pages too */
     preserved?: boolean;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['analyze']>>;
   /** The page's API: endpoints, parameters, auth, schemas, GraphQL operations and socket messages. */
   analyze(pattern: string | number, flags?: Options & {
@@ -716,11 +724,19 @@ export interface Pagehand extends Connection {
     openapi?: string;
     /** Earlier pages too */
     preserved?: boolean;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['analyze']>>;
   /** Save this tab's requests, with their bodies, as HAR 1.2. */
-  har(flags?: Options): Promise<Result<Results['har']>>;
+  har(flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['har']>>;
   /** Save this tab's requests, with their bodies, as HAR 1.2. */
-  har(file: string, flags?: Options): Promise<Result<Results['har']>>;
+  har(file: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['har']>>;
   /** Answer matching requests with this body, from any origin. */
   interceptMock(pattern: string | number, flags?: Options & {
     /** Only requests with this method */
@@ -808,6 +824,8 @@ export interface Pagehand extends Connection {
   record(flow: string | number, flags?: Options & {
     /** Only the last N steps */
     last?: number;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['record']>>;
   /** Compare this session's latest run of a flow with its recording. */
   diff(flow: string | number, flags?: Options): Promise<Result<Results['diff']>>;
@@ -825,11 +843,19 @@ export interface Pagehand extends Connection {
     junit?: string;
     /** Write a report with a screenshot of each step */
     html?: string;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<ActionResult<Results['replay']>>;
   /** Write a flow as a Playwright test. */
-  export(flow: string | number, flags?: Options): Promise<Result<Results['export']>>;
+  export(flow: string | number, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['export']>>;
   /** Write a flow as a Playwright test. */
-  export(flow: string | number, out: string, flags?: Options): Promise<Result<Results['export']>>;
+  export(flow: string | number, out: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['export']>>;
   /** Save a picture of the viewport, the whole page or one element. */
   screenshot(flags?: Options & {
     /** The whole page */
@@ -841,6 +867,8 @@ export interface Pagehand extends Connection {
     format?: 'png' | 'jpeg' | 'webp';
     /** For jpeg and webp */
     quality?: number;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['screenshot']>>;
   /** Save a picture of the viewport, the whole page or one element. */
   screenshot(path: string, flags?: Options & {
@@ -853,6 +881,8 @@ export interface Pagehand extends Connection {
     format?: 'png' | 'jpeg' | 'webp';
     /** For jpeg and webp */
     quality?: number;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['screenshot']>>;
   /** Compare a PNG with another, or with the live page. Exits 1 on a difference. */
   diffScreenshot(a: string, flags?: Options & {
@@ -864,6 +894,8 @@ export interface Pagehand extends Connection {
     full?: boolean;
     /** Only this element */
     selector?: string;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['diff-screenshot']>>;
   /** Compare a PNG with another, or with the live page. Exits 1 on a difference. */
   diffScreenshot(a: string, b: string, flags?: Options & {
@@ -875,23 +907,41 @@ export interface Pagehand extends Connection {
     full?: boolean;
     /** Only this element */
     selector?: string;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['diff-screenshot']>>;
   /** Print the page to a PDF. */
   pdf(flags?: Options & {
     landscape?: boolean;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['pdf']>>;
   /** Print the page to a PDF. */
   pdf(path: string, flags?: Options & {
     landscape?: boolean;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<Result<Results['pdf']>>;
   /** Start recording a video, as .webm or .mp4. Needs FFmpeg. */
-  videoStart(flags?: Options): Promise<Result<Results['video start']>>;
+  videoStart(flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['video start']>>;
   /** Start recording a video, as .webm or .mp4. Needs FFmpeg. */
-  videoStart(path: string, flags?: Options): Promise<Result<Results['video start']>>;
+  videoStart(path: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['video start']>>;
   /** Stop recording and save the video. */
-  videoStop(flags?: Options): Promise<Result<Results['video stop']>>;
+  videoStop(flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['video stop']>>;
   /** Stop recording and save the video. */
-  videoStop(path: string, flags?: Options): Promise<Result<Results['video stop']>>;
+  videoStop(path: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['video stop']>>;
   /** Load the page under a trace, and say what makes it slow. */
   perf(flags?: Options): Promise<ActionResult<Results['perf']>>;
   /** Load the page under a trace, and say what makes it slow. */
@@ -908,6 +958,8 @@ export interface Pagehand extends Connection {
     selectors?: boolean;
     /** The most that Chrome records, in MB (200) */
     buffer?: number;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<ActionResult<Results['trace start']>>;
   /** Start a performance trace. */
   traceStart(path: string, flags?: Options & {
@@ -921,28 +973,54 @@ export interface Pagehand extends Connection {
     selectors?: boolean;
     /** The most that Chrome records, in MB (200) */
     buffer?: number;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<ActionResult<Results['trace start']>>;
   /** Stop the trace, save it, and sum it up as perf does. */
-  traceStop(flags?: Options): Promise<Result<Results['trace stop']>>;
+  traceStop(flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['trace stop']>>;
   /** Stop the trace, save it, and sum it up as perf does. */
-  traceStop(path: string, flags?: Options): Promise<Result<Results['trace stop']>>;
+  traceStop(path: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['trace stop']>>;
   /** One of DevTools' insights on the last trace, in full. */
   traceInsight(name: string | number, flags?: Options & {
     /** Which page load of the trace, if not the last */
     set?: string | number;
   }): Promise<Result<Results['trace insight']>>;
   /** Start a profile of the page's JavaScript. */
-  profilerStart(flags?: Options): Promise<Result<Results['profiler start']>>;
+  profilerStart(flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['profiler start']>>;
   /** Start a profile of the page's JavaScript. */
-  profilerStart(path: string, flags?: Options): Promise<Result<Results['profiler start']>>;
+  profilerStart(path: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['profiler start']>>;
   /** Save the .cpuprofile, and list the hottest functions. */
-  profilerStop(flags?: Options): Promise<Result<Results['profiler stop']>>;
+  profilerStop(flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['profiler stop']>>;
   /** Save the .cpuprofile, and list the hottest functions. */
-  profilerStop(path: string, flags?: Options): Promise<Result<Results['profiler stop']>>;
+  profilerStop(path: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['profiler stop']>>;
   /** Save a .heapsnapshot for DevTools' Memory panel. */
-  heapSnapshot(flags?: Options): Promise<Result<Results['heap snapshot']>>;
+  heapSnapshot(flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['heap snapshot']>>;
   /** Save a .heapsnapshot for DevTools' Memory panel. */
-  heapSnapshot(path: string, flags?: Options): Promise<Result<Results['heap snapshot']>>;
+  heapSnapshot(path: string, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['heap snapshot']>>;
   /** Lighthouse's scores, and each failing audit with refs. */
   audit(flags?: Options & {
     mode?: 'navigation' | 'snapshot';
@@ -951,6 +1029,8 @@ export interface Pagehand extends Connection {
     performance?: boolean;
     /** The folder for report.html and report.json */
     out?: string;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
   }): Promise<ActionResult<Results['audit']>>;
   /** The settings in force. */
   set(flags?: Options): Promise<Result<Results['set']>>;
@@ -1181,7 +1261,10 @@ export interface Pagehand extends Connection {
   /** Remove all of the page's sessionStorage, or one item. */
   storageSessionClear(key: string | number, flags?: Options): Promise<ActionResult<Results['storage session clear']>>;
   /** Save the cookies, and the storage of every origin visited. */
-  stateSave(state: string | number, flags?: Options): Promise<Result<Results['state save']>>;
+  stateSave(state: string | number, flags?: Options & {
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['state save']>>;
   /** Lay a saved state, or Playwright's, over what the browser holds. */
   stateLoad(state: string | number, flags?: Options): Promise<ActionResult<Results['state load']>>;
   /** List the states saved by name. */

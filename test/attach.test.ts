@@ -121,6 +121,8 @@ test('a dropped socket is told of, and open attaches again', async () => {
   proxy.stop();
   await eventually(async () => (await ok('status')).includes('dropped'));
   expect(await fails('attach-failed', 'open', tabUrl(17))).toContain('nothing answers there');
+  await fails('attach-failed', 'open', tabUrl('local'));
+  await ok('close');
   await ok('open', tabUrl('local'));
   expect((await json('status')).data.browserPid).toBeNumber();
 });

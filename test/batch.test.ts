@@ -95,7 +95,8 @@ describe('run', () => {
   });
 
   test('--from-stdin runs all of a script, even one that reads its input', async () => {
-    const stdin = 'cat >/dev/null\n"$PAGEHAND_BIN" get title\nexit 4\n';
+    await ok('open', site.page('<title>Form</title>'));
+    const stdin = 'cd /\ncat >/dev/null\n"$PAGEHAND_BIN" get title\nexit 4\n';
     expect(await runWith({ stdin }, '--from-stdin')).toMatchObject({ exitCode: 4, stdout: 'Form\n' });
   });
 

@@ -150,7 +150,14 @@ test('messages survive any cutting of the stream and any short writes', () => {
 test('the daemon takes only whole messages from the wire', () => {
   const field = <T>(right: T) => fc.oneof(fc.constant(right), fc.jsonValue({ maxDepth: 1 }));
   const nearly = fc.record(
-    { id: field(1), argv: field(['status']), cwd: field('/'), env: field({}), stdin: field(''), cancel: field(true) },
+    {
+      id: field(1),
+      argv: field(['status']),
+      cwd: field('/'),
+      env: field({}),
+      streamed: field({ data: '' }),
+      cancel: field(true),
+    },
     { requiredKeys: ['id'] },
   );
   fc.assert(
@@ -164,8 +171,8 @@ test('the daemon takes only whole messages from the wire', () => {
         const message = readMessage(text);
         if (!message) return true;
         if ('cancel' in message) return message.cancel === true;
-        return 'stdin' in message
-          ? typeof message.stdin === 'string'
+        return 'streamed' in message
+          ? typeof message.streamed === 'object'
           : message.argv.every((each) => typeof each === 'string');
       },
     ),

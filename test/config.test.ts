@@ -160,7 +160,7 @@ describe('a config file', () => {
   });
 
   test('takes effect at once in a running session', async () => {
-    write(PROJECT, { json: true });
+    write(PROJECT, { json: true, session: 'default' });
     expect(JSON.parse(await ok('get', 'title')).data).toBe('theirs');
   });
 

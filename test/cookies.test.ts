@@ -73,7 +73,8 @@ describe('cookies', () => {
     const token = '9f2c4b7a1e6d3f8c5b0a7e41';
     await ok('cookies', 'set', 'sessionid', token);
     expect(await ok('cookies')).toContain('sessionid=[hidden]');
-    expect(await ok('cookies', 'get', 'sessionid')).toBe(token);
+    expect(await ok('cookies', 'get', 'sessionid')).toBe('[hidden]');
+    expect(await ok('cookies', 'get', 'sessionid', '--reveal')).toBe(token);
   });
 
   test('of one name on two paths are not mixed up', async () => {
@@ -147,7 +148,8 @@ describe.each(['local', 'session'])('%s storage', (kind) => {
     await seen(`${area}.setItem('getItem', '1'); ${area}.setItem('user', '{"name":"Ada","accessToken":"t0ken"}')`);
     expect(await seen(`Storage.prototype.getItem.call(${area}, 'set')`)).toBe(`'); "\\ 007`);
     expect(await ok('storage', kind)).toBe(`getItem=1\nset='); "\\ 007\nuser={"name":"Ada","accessToken":"[hidden]"}`);
-    expect(await ok('storage', kind, 'user')).toContain('t0ken');
+    expect(await ok('storage', kind, 'user')).not.toContain('t0ken');
+    expect(await ok('storage', kind, 'user', '--reveal')).toContain('t0ken');
     expect(await ok('storage', kind, 'get', 'set')).toBe(`'); "\\ 007`);
     expect(await fails('not-found', 'storage', kind, 'nope')).toContain('it has: getItem, set, user');
     await ok('storage', kind, 'clear', 'set');

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'bun:test';
 import fc from 'fast-check';
 import { PagehandError } from '../src/core/errors.ts';
 import { describedTarget, parseTarget } from '../src/core/target.ts';
+import { Redactor } from '../src/security/redactor.ts';
 import { Addresses } from '../src/flows/addresses.ts';
 import { compare, type Observation } from '../src/flows/compare.ts';
 import { changedFields, fieldsOf } from '../src/flows/fields.ts';
@@ -119,7 +120,7 @@ describe('requests', () => {
     ['https://a.test/app/docs/abcdefgh', '/docs/{docId}'],
     ['http://127.0.0.1:4711/me', 'http://127.0.0.1/me'],
   ])('to %s are known as %s', (url, endpoint) => {
-    const addresses = new Addresses('https://a.test/app', new Set());
+    const addresses = new Addresses('https://a.test/app', new Redactor());
     addresses.learnIds({ docs: [{ id: 'abcdefgh' }] });
     expect(addresses.endpoint(url)).toBe(endpoint);
   });
@@ -135,12 +136,12 @@ test('a secret in an address, a header or a script becomes a variable that resto
   fc.assert(
     fc.property(fc.stringMatching(/^[a-z]{4}\d[\w.-]{8,20}\d$/), (secret) => {
       const words = [
-        ['open', `https://ada:${secret}@a.test/?q=1&api_key=${secret}#top`],
-        ['set headers', `{ "X-Team": "qa", "Cookie": "sid=${secret}" }`],
-        ['eval', `localStorage.token = '${secret}'`],
+        `https://ada:${secret}@a.test/?q=1&api_key=${secret}#top`,
+        `{ "X-Team": "qa", "Cookie": "sid=${secret}" }`,
+        `localStorage.token = '${secret}'`,
       ] as const;
-      for (const [command, value] of words) {
-        const parts = new Variables([]).valueOf(command, { kind: 'text', value }) as Value[];
+      for (const value of words) {
+        const parts = new Variables([], new Redactor()).valueOf({ kind: 'text', value }) as Value[];
         expect(JSON.stringify(parts)).not.toContain(secret);
         expect(parts.map((part) => (typeof part === 'string' ? part : secret)).join('')).toBe(value);
       }

@@ -9,7 +9,8 @@ import { html, serve } from './support/site.ts';
 const site = serve();
 const SECRETS = {
   FLOW_AUTHORIZATION: 'tok-4f9a8b7c6d5e',
-  FLOW_TOKEN: 'q1w2e3r4t5y6',
+  FLOW_TOKEN: 'mocked-4f9a8b7c',
+  FLOW_TOKEN_2: 'q1w2e3r4t5y6',
   FLOW_PIN: 'hunter2!',
   MY_CODE: 'from-the-env',
 };
@@ -68,7 +69,7 @@ describe('a flow of every kind of step', () => {
       site.origin,
     );
     await ok('intercept', 'mock', '/api/user', '{"name":"Ada","token":"mocked-4f9a8b7c"}');
-    const page = await ok('open', `${site.origin}/all?token=${SECRETS.FLOW_TOKEN}`, '-i');
+    const page = await ok('open', `${site.origin}/all?token=${SECRETS.FLOW_TOKEN_2}`, '-i');
     await ok('click', 'main button');
     await ok('click', 'role=button:Buy', '--nth', '0');
     for (const name of ["It's", 'trash', 'Plain text', 'Shadow']) await ok('click', refOf(page, name));

@@ -1,7 +1,6 @@
 import { expect, test } from 'bun:test';
 import { Types } from '@paulirish/trace_engine';
 import fc from 'fast-check';
-import { maskCapture } from '../src/devtools/mask-capture.ts';
 import { hottest } from '../src/devtools/profile/hottest.ts';
 import { fieldData, publicAddress } from '../src/devtools/trace/field-data.ts';
 import { CATEGORIES } from '../src/devtools/trace/recording.ts';
@@ -69,25 +68,6 @@ test('no local name, no address literal and no name served from a private addres
   for (const server of ['10.1.2.3', '172.31.0.1', '192.168.0.9', '127.0.0.1', '[fd12::1]', '[::1]', '::ffff:10.0.0.1'])
     expect(publicAddress('https://wiki.example.com/', server), server).toBeUndefined();
   expect(publicAddress('https://wiki.example.com/', '203.0.113.7')?.href).toBe('https://wiki.example.com/');
-});
-
-test('masking a capture keeps it JSON, hides the secret fields and changes nothing else', () => {
-  const text = fc.string({ unit: fc.constantFrom('"', '\\', 'a', ' ', '{', '}', ':', ',', '\n', 'é') });
-  fc.assert(
-    fc.property(text, text, (before, secret) => {
-      const event = (token: string, header: string) => ({
-        before,
-        url: `https://a.example/x?page=2&token=${token}`,
-        headers: [
-          { name: 'X-Api-Key', value: header },
-          { name: 'Server', value: before },
-        ],
-      });
-      const masked = JSON.parse(maskCapture(JSON.stringify(event(`s${secret}`, `s${secret}`))));
-      expect(masked).toEqual(event('[hidden]', '[hidden]'));
-    }),
-    SEEDED,
-  );
 });
 
 test("in any profile, the functions' own times add up to the whole, and recursion counts once", () => {

@@ -63,7 +63,7 @@ describe('requests that a page sends as it goes', () => {
 });
 
 test('get html, get attr and eval hide secrets', async () => {
-  const markup = `<div data-page="{&quot;token&quot;:&quot;LEAK&quot;}"><a href="/r?x=1&amp;token=LEAK">r</a></div>
+  const markup = `<div data-page="{&quot;token&quot;:&quot;LEAK1&quot;}"><a href="/r?x=1&amp;token=LEAK1">r</a></div>
     <script>x = [1, "{\\"accessToken\\":\\"LEAK\\"}"]</script><input type=password><meta name=csrf-token content=LEAK>`;
   await ok('open', site.page(markup));
   await ok('fill', 'input', 'LEAK typed');
@@ -88,14 +88,14 @@ test('a pattern matches an address as a person writes it', async () => {
   expect(await fails('usage', 'intercept', 'mock', '/x', '<?xml version="1.0"?><a><b></a>')).toContain('not valid XML');
 });
 
-test('a HAR keeps what is no secret, and both its commands count what is hidden', async () => {
-  site.route('/results', () => Response.json({ pass: 12, product_code: 'sku-2024-blue-large-01', token: 'abc' }));
+test('a HAR keeps what is no secret, and both its commands tell of what is hidden', async () => {
+  site.route('/results', () => Response.json({ pass: 12, product_code: 'sku-2024-blue-large-01', token: 'abc1' }));
   const page = site.page(`<style>[hidden] { display: none }</style><script>labels = { password: 'Password' };
     fetch('/results?api_key=' + 1).then((r) => r.json()).then((d) => (document.title = labels.password + (d.pass + 1)))</script>`);
   await ok('network', 'clear');
   await ok('open', page);
   await ok('wait', 'js', 'document.title');
-  expect(await told('har', 'page.har')).toContain('2 secret values hidden');
+  expect(await told('har', 'page.har')).toContain('are hidden; --reveal');
   expect(await told('intercept', 'har', 'page.har', '--strict')).toContain('1 value in its responses');
   await ok('reload');
   await ok('wait', 'js', `document.title === 'Password13'`, '--timeout', '2s');

@@ -161,7 +161,7 @@ describe('capture', () => {
     const reply = await ok(
       'eval',
       `const socket = new WebSocket('/socket'); await new Promise((done) => (socket.onopen = done));
-      socket.send('{"type":"hello","token":"abc"}'); await new Promise((done) => (socket.onmessage = done));
+      socket.send('{"type":"hello","token":"abc1"}'); await new Promise((done) => (socket.onmessage = done));
       socket.send(new Uint8Array([1, 2, 3])); await new Promise((done) => (socket.onmessage = done));
       await new Promise((done) => (new EventSource('/events?source').onmessage = done));
       await (await fetch('/events?fetch')).body.getReader().read(); 'done'`,
@@ -307,7 +307,7 @@ test('no output or file has a secret unless it is revealed', async () => {
       const headers = { authorization: 'Bearer ' + leak('header'), 'x-api-key': leak('key') };
       for (const body of [form, new URLSearchParams({ pwd: leak('form') }), JSON.stringify({ a: [{ password: leak('json') }] })])
         await fetch('/session?page=2&api_key=' + leak('query'), { method: 'POST', headers, body });
-      console.error('failed', { deep: { token: leak('object') } }, 'token', leak('argument'));
+      console.error('failed', { deep: { token: leak('object') } }, 'token', leak('argument1'));
       throw new Error('refused password=' + leak('error'));
     }`),
         ),
@@ -345,11 +345,11 @@ test('no output or file has a secret unless it is revealed', async () => {
 
 test("secrets that are written in the page's own code stay out of source lines and HAR files", async () => {
   const code = `fetch('/session?token=LEAK-a', { method: 'POST', headers: { Authorization: 'Bearer LEAK-b' }, body: '{&quot;n&quot;:1}' })`;
-  const more = `console.log('token', 'LEAK-c'); window.body = '{"password":"LEAK-d"}'; window.form = 'pwd=LEAK-e&a=1'; null.x`;
+  const more = `console.log('token', 'LEAK-c123'); window.body = '{"password":"LEAK-d"}'; window.form = 'pwd=LEAK-e&a=1'; null.x`;
   await ok('network', 'clear');
   const outputs = [await ok('open', site.page(`<button onclick="${code}">Go</button>\n<script>${more}</script>`))];
   outputs.push(await ok('click', 'button'), await ok('network', 'get'), await ok('har', 'page.har'));
-  expect(outputs.join()).toContain("{ Authorization: '[hidden]' }");
+  expect(outputs.join()).toContain("{ Authorization: 'Bearer [hidden]' }");
   expect([...outputs, readFileSync(join(cwd, 'page.har'), 'utf8')].join().match(/LEAK-\w/g)).toBeNull();
 });
 

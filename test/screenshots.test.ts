@@ -183,7 +183,7 @@ test('a diff refuses what is not a PNG, and will not overwrite its input', async
   for (const name of ['text.png', 'cut.png', 'a.JPG'])
     expect(await fails('not-png', 'diff-screenshot', 'before.png', name)).toContain(name);
   await fails('read-failed', 'diff-screenshot', 'missing.png', 'before.png');
-  await fails('usage', 'diff-screenshot', 'before.png', '--output', 'before.png');
+  await fails('file-exists', 'diff-screenshot', 'before.png', '--output', 'before.png');
   await fails('no-page', 'diff-screenshot', 'before.png', '--session', 'unstarted');
 });
 

@@ -196,3 +196,11 @@ test('field data stands beside the lab figures for a public page, and a local on
     'https://shop.example.com/cart',
   ]);
 });
+
+test('a profile is refused under a trace, where it would crash the page', async () => {
+  await ok('open', site.page('<title>Alive</title>'));
+  await ok('trace', 'start');
+  await fails('already-recording', 'profiler', 'start');
+  await ok('trace', 'stop');
+  expect(await ok('get', 'title')).toBe('Alive');
+});

@@ -10,7 +10,7 @@ const MOST_EVENTS = 200;
 /** How the reply that tells of something wants it told. */
 export interface Telling {
   task: Task;
-  reveal: boolean;
+
   /** No action is being reported: this heads the reply to a later command. */
   late: boolean;
 }

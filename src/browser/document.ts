@@ -59,7 +59,10 @@ export class PageDocument {
   }
 
   /** A call whose answer does not matter, and which gives out no refs. */
-  post<M extends 'arm' | 'disarm' | 'releaseClipboard'>(method: M, args: Parameters<PageApi[M]>): void {
+  post<M extends 'arm' | 'disarm' | 'releaseClipboard' | 'reportSecrets'>(
+    method: M,
+    args: Parameters<PageApi[M]>,
+  ): void {
     this.cdp.post('Runtime.callFunctionOn', {
       functionDeclaration: CALL,
       arguments: [{ value: method }, { value: JSON.stringify(args) }],

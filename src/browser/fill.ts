@@ -1,9 +1,9 @@
 /** Putting text into fields, and reading it back. */
+import { secrets } from '../security/secrets.ts';
 import { GONE } from '../cdp/errors.ts';
 import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo } from '../core/page-api.ts';
 import { LONGEST_DEBOUNCE, type Field, type FillEnd } from '../core/field-api.ts';
-import { rememberPassword } from '../core/secrets.ts';
 import { parseSwitch } from '../core/settings.ts';
 import type { Target } from '../core/target.ts';
 import { MASK, truncate } from '../core/text.ts';
@@ -62,7 +62,7 @@ export async function fill(page: Page, target: Target, given: string, options: F
   const [document, field] = await begin(target);
   const { element, kind, id } = field;
   const secret = field.secret || options.secret === true;
-  if (secret) rememberPassword(text);
+  if (secret) secrets.addPassword(text);
   const pinned = pin(document, field);
   const filled: Filled = { element, secret };
   if (kind === 'list' || kind === 'toggle') {

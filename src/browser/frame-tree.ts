@@ -1,3 +1,4 @@
+import { secrets } from '../security/secrets.ts';
 import type { CdpSession, Protocol } from '../cdp/session.ts';
 import { hasCode, ignore } from '../core/errors.ts';
 import { BINDING, WORLD, type News } from '../core/page-api.ts';
@@ -67,8 +68,10 @@ export class FrameTree {
       const document = this.all.find(
         (frame) => frame.cdp === cdp && frame.document?.context.id === executionContextId,
       )?.document;
-      if (name !== BINDING || !document) return;
+      if (name !== BINDING) return;
       const news = JSON.parse(payload) as News;
+      if (news.news === 'secret') return secrets.addPassword(news.value, news.field);
+      if (!document) return;
       if (news.news === 'input') document.verdict = news.verdict;
       else document.dirty = true;
       this.tab.browser.activity.changed.emit();

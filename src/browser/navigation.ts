@@ -2,7 +2,6 @@ import { ABORTED, EMPTY_ERROR_RESPONSE } from '../cdp/errors.ts';
 import type { CdpSession, Protocol } from '../cdp/session.ts';
 import type { Effect } from '../core/effect.ts';
 import { ignore } from '../core/errors.ts';
-import { maskUrl } from '../core/secrets.ts';
 import { Signal } from '../core/signal.ts';
 import { oneLine, truncate } from '../core/text.ts';
 import type { Telling } from './activity.ts';
@@ -158,7 +157,7 @@ export class Navigation {
   }
 
   /** Says where the frame is, in place of the effects that would. */
-  async arrival({ task, reveal }: Pick<Telling, 'task' | 'reveal'>, visit = this.current): Promise<Arrival> {
+  async arrival({ task }: Pick<Telling, 'task'>, visit = this.current): Promise<Arrival> {
     visit.told = true;
     if (this.#withinDocument) this.#withinDocument.told = true;
     const { document } = this.frame;
@@ -169,7 +168,7 @@ export class Navigation {
       (await task.within(TITLE_WITHIN, document.call('title', [], task)).catch(ignore));
     const redirects = visit.statuses.slice(0, visit.error ? undefined : -1);
     return {
-      url: reveal ? visit.url : maskUrl(visit.url),
+      url: visit.url,
       title: truncate(oneLine(title || ''), 120),
       status: visit.statuses[redirects.length],
       redirects,
@@ -197,7 +196,7 @@ export class Navigation {
 }
 
 export function shortUrl(url: string): string {
-  return truncate(maskUrl(url), 200);
+  return truncate(url, 200);
 }
 
 /** `302 → 200 http://localhost:3000/login "Sign in"` */

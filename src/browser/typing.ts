@@ -1,10 +1,10 @@
 /** Typing key by key, and seeing that the keys went where they were meant to. */
+import { secrets } from '../security/secrets.ts';
 import { GONE } from '../cdp/errors.ts';
 import { ignoring, PagehandError } from '../core/errors.ts';
 import { beforeBlanks } from '../core/blanks.ts';
 import { type TextPlan, type Typed, type Typing } from '../core/field-api.ts';
 import type { Locator } from '../core/page-api.ts';
-import { rememberPassword } from '../core/secrets.ts';
 import type { Target } from '../core/target.ts';
 import { MASK, plural } from '../core/text.ts';
 import type { PageDocument } from './document.ts';
@@ -42,7 +42,7 @@ export async function type(page: Page, target: Target | undefined, text: string)
   const { document, field } = await (target ? page.actOnField(target, begin) : onFocused(page, begin));
   const { element, id, secret, kind, before } = field;
   const name = elementText(element);
-  if (secret) rememberPassword(`${before}${text}`);
+  if (secret) secrets.addPassword(`${before}${text}`);
   if (!kind) return sendToOther(page, document, field, text);
   const filled: Filled = { element, secret };
 

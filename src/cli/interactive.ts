@@ -1,4 +1,5 @@
 /** `--interactive`: a command per line in, and nothing but JSON lines out. */
+import { ownStreams, writeStream } from '../core/caller-streams.ts';
 import { Client } from '../client/client.ts';
 import { isCommand, runLine } from '../client/steps.ts';
 import type { Way } from '../commands/way-words.ts';
@@ -6,7 +7,6 @@ import { ignore, messageOf, usageError } from '../core/errors.ts';
 import { isWords, type Caller, type Reply } from '../core/wire.ts';
 import { jsonLine, refuse } from '../daemon/render.ts';
 import { leadingId, readLines, type Line } from '../client/lines.ts';
-import { write } from './terminal.ts';
 
 interface Request {
   id?: unknown;
@@ -16,11 +16,11 @@ interface Request {
 }
 
 export async function interactive(_: Way<'interactive'>, inherited: Caller): Promise<number> {
-  const caller: Caller = { ...inherited, output: 'json', events: true };
+  const caller: Caller = { ...inherited, output: 'json', events: true, streamsOutput: undefined };
   const client = new Client(
     caller,
     () => import('../client/cold.ts'),
-    (event) => void write(Bun.stdout, jsonLine(event)).catch(ignore),
+    (event) => void writeStream('-', jsonLine(event)).catch(ignore),
   );
   const running = new Set<Promise<void>>();
   let exitCode = 0;
@@ -29,8 +29,8 @@ export async function interactive(_: Way<'interactive'>, inherited: Caller): Pro
     const reply = await run().catch((error: unknown) => refuse(error, [], caller));
     if (reply.exitCode !== 0) exitCode = 1;
     // An envelope may be large, so the id is joined on without parsing it again.
-    await write(
-      Bun.stdout,
+    await writeStream(
+      '-',
       id === undefined ? reply.stdout : `${jsonLine({ id }).slice(0, -2)},${reply.stdout.slice(1)}`,
     );
   };
@@ -64,5 +64,5 @@ function readRequest({ text, error }: Line, client: Client, caller: Caller): Req
   if (id instanceof Object) return refused(usageError('"id" is a number or a string', example));
   if (!isWords(argv)) return refused(usageError('"argv" is a list of strings', example), id);
   if (typeof stdin !== 'string') return refused(usageError('"stdin" is a string', example), id);
-  return { id, overlap: overlap === true, run: () => client.run(argv, { stdin: async () => stdin }) };
+  return { id, overlap: overlap === true, run: () => client.run(argv, { streams: ownStreams(stdin) }) };
 }

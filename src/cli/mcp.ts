@@ -1,7 +1,7 @@
 /** MCP on the standard streams. The compiled client holds this file, so that the opening waits for nothing else. */
+import { writeStream } from '../core/caller-streams.ts';
 import { readLines } from '../client/lines.ts';
 import { LineTransport } from '../mcp/transport.ts';
-import { write } from './terminal.ts';
 
 /** Resolves when the input has ended, or a signal has come, and what `serve` began has been disposed of. */
 export async function serveStreams(
@@ -12,7 +12,7 @@ export async function serveStreams(
   const signalled = Promise.withResolvers();
   const transport: LineTransport = new LineTransport({
     slim,
-    write: (text) => write(Bun.stdout, text),
+    write: (text) => writeStream('-', text),
     load() {
       // Until now there was nothing to clean up.
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, signalled.resolve);

@@ -42,6 +42,7 @@ const cold: ColdPath = {
     return (await enterWay({ batch: (way, inherited) => batch(way, inherited, later) }, argv, caller)) ?? source();
   },
   startDaemon: source,
+  afterUpgrade: async (...args) => (await fromSource<ColdPath>('src/client/cold.ts')).afterUpgrade(...args),
   // A command whose daemon was lost may have been done, so it must not be run again.
   daemonLost: () => handOver('src/cli/lost.ts'),
 };

@@ -1,4 +1,7 @@
 /** `run`: a script of the user's, with this Pagehand at hand. */
+import { readSettings } from '../core/settings.ts';
+import { decodeText } from '../core/files.ts';
+import { projectSession, WORKSPACE } from '../core/project.ts';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, extname, join, resolve } from 'node:path';
@@ -7,7 +10,7 @@ import { PagehandError, usageError } from '../core/errors.ts';
 import { WINDOWS } from '../core/paths.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
 import type { Caller } from '../core/wire.ts';
-import { findWorkspace, WORKSPACE } from '../core/workspace.ts';
+import { findWorkspace } from '../core/workspace.ts';
 
 const BIN = join(PACKAGE_ROOT, 'bin', WINDOWS ? 'pagehand.cmd' : 'pagehand');
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -16,7 +19,7 @@ export async function runScript({ words, switches }: Way<'run'>, caller: Caller)
   const workspace = findWorkspace(caller) ?? join(caller.cwd, WORKSPACE);
   const start = (command: string[]): Promise<number> => runProgram(command, caller, workspace);
   if (switches.fromStdin) {
-    const script = await Bun.stdin.text();
+    const script = decodeText(await Bun.stdin.bytes(), 'standard input');
     if (!script.trim()) throw usageError('there is no script on standard input', 'pagehand --from-stdin < steps.sh');
     return runShellText(script, ['stdin', ...words], caller, start);
   }
@@ -32,15 +35,16 @@ export async function runScript({ words, switches }: Way<'run'>, caller: Caller)
   if (/^\.[cm]?[jt]s$/.test(type))
     return start([process.execPath, '--no-env-file', '--no-install', `--config=${devNull}`, path, '--', ...args]);
   if (type !== '.sh') throw usageError(`${path} is not a .sh, .py, .js or .ts file`);
-  const text = readFileSync(path, 'utf8');
-  return text === forShell(text)
+  const bytes = readFileSync(path);
+  const text = decodeText(bytes, path);
+  return Buffer.byteLength(forShell(text)) === bytes.length
     ? start([shell(caller), path, ...args])
     : runShellText(text, [path, ...args], caller, start);
 }
 
-/** A shell takes a byte order mark or a carriage return for part of a word. */
+/** A shell takes a carriage return, like a byte order mark, for part of a word. */
 function forShell(text: string): string {
-  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  return text.replaceAll('\r\n', '\n');
 }
 
 /** From a file, so that no command in the script can eat the rest of it. `args` begins with `$0`. */
@@ -70,7 +74,8 @@ function program(names: string[], { env }: Caller): string {
   return found;
 }
 
-async function runProgram(cmd: string[], { cwd, env }: Caller, workspace: string): Promise<number> {
+async function runProgram(cmd: string[], caller: Caller, workspace: string): Promise<number> {
+  const { cwd, env } = caller;
   const appended = (list: string | undefined, folder: string): string => (list ? list + delimiter : '') + folder;
   const child = Bun.spawn({
     cmd,
@@ -80,6 +85,8 @@ async function runProgram(cmd: string[], { cwd, env }: Caller, workspace: string
       ...env,
       PWD: cwd,
       PAGEHAND_BIN: BIN,
+      // The script keeps its session wherever it goes.
+      PAGEHAND_SESSION: readSettings([], caller).settings.session ?? projectSession(caller),
       PAGEHAND_WORKSPACE: workspace,
       // So that `pagehand` and `import "pagehand"` are found where the script's own project has neither.
       PATH: appended(env.PATH, dirname(BIN)),

@@ -1,4 +1,5 @@
 // Every command loads this file. Node's streams take longer to load than a command takes to run.
+import { ownStreams, writeStream } from '../core/caller-streams.ts';
 import type { Handlers } from '../core/daemon-link.ts';
 import type { Caller, Reply } from '../core/wire.ts';
 
@@ -10,7 +11,13 @@ export function currentCaller(): Caller {
   // Only a regular file has a size.
   const output = Number.isFinite(Bun.stdout.size) ? 'file' : 'stream';
   const coloured = !env.NO_COLOR && env.TERM !== 'dumb' && Bun.enableANSIColors;
-  return { cwd, env, output, colour: coloured ? { stdout: isTerminal(1), stderr: isTerminal(2) } : undefined };
+  return {
+    cwd,
+    env,
+    output,
+    streamsOutput: true,
+    colour: coloured ? { stdout: isTerminal(1), stderr: isTerminal(2) } : undefined,
+  };
 }
 
 function isTerminal(descriptor: number): boolean {
@@ -20,7 +27,7 @@ function isTerminal(descriptor: number): boolean {
 let showsProgress = false;
 
 export const terminalHandlers: Handlers = {
-  stdin: () => Bun.stdin.text(),
+  streams: ownStreams(),
   progress(text) {
     if (!isTerminal(2)) return;
     showsProgress = true;
@@ -31,20 +38,6 @@ export const terminalHandlers: Handlers = {
 export async function print({ stdout, stderr }: Pick<Reply, 'stdout' | 'stderr'>): Promise<void> {
   if (showsProgress) process.stderr.write(CLEAR_LINE);
   showsProgress = false;
-  if (stdout) await write(Bun.stdout, stdout);
-  if (stderr) await write(Bun.stderr, stderr);
-}
-
-const sinks = new Map<Bun.BunFile, Bun.FileSink>();
-
-/** Not `Bun.write`, which writes a redirected file from its start. */
-export async function write(stream: Bun.BunFile, text: string): Promise<void> {
-  const sink = sinks.get(stream) ?? stream.writer();
-  sinks.set(stream, sink);
-  try {
-    await Promise.all([sink.write(text), sink.flush()]);
-  } catch (error) {
-    // A reader such as `head` may have gone.
-    if ((error as { code?: string }).code !== 'EPIPE') throw error;
-  }
+  if (stdout) await writeStream('-', stdout);
+  if (stderr) await writeStream('/dev/stderr', stderr);
 }

@@ -21,4 +21,4 @@ export const runLocally: ColdPath['runLocally'] = async (argv, caller, handlers)
 export const startDaemon: ColdPath['startDaemon'] = async (session, argv, caller, handlers) =>
   (await enterWay(WAYS, argv, caller)) ?? cold.startDaemon(session, argv, caller, handlers);
 
-export const { daemonLost } = cold;
+export const { daemonLost, afterUpgrade } = cold;

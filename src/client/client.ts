@@ -5,7 +5,7 @@ import { sessionName } from '../core/session-name.ts';
 import type { Caller, Reply, StreamedEvent } from '../core/wire.ts';
 import type * as Cold from './cold.ts';
 
-export type ColdPath = Pick<typeof Cold, 'runLocally' | 'startDaemon' | 'daemonLost'>;
+export type ColdPath = Pick<typeof Cold, 'runLocally' | 'startDaemon' | 'daemonLost' | 'afterUpgrade'>;
 
 /** Runs command lines, each in the daemon of its session, and keeps the connections for the next. */
 export class Client {
@@ -27,6 +27,8 @@ export class Client {
       if (answer === 'lost') return (await this.cold()).daemonLost(argv, caller);
       if (answer === 'closing') await (link as DaemonLink).whenClosed;
       else if ('elsewhere' in answer) session = answer.elsewhere;
+      else if (answer.foreign && answer.exitCode !== 0)
+        return (await this.cold()).afterUpgrade(answer, link as DaemonLink, argv, caller);
       else return answer;
     }
   }

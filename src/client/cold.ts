@@ -1,4 +1,6 @@
 /** What a client does when no daemon answers for it: start one, or run the command itself. */
+import { projectSession } from '../core/project.ts';
+import { ownStreams } from '../core/caller-streams.ts';
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { readWay } from '../commands/way-words.ts';
 import { askDaemon, DaemonLink, type Handlers } from '../core/daemon-link.ts';
@@ -35,14 +37,14 @@ const pipeline = (): Promise<typeof import('../daemon/respond.ts')> => import('.
 export async function runLocally(argv: string[], caller: Caller, handlers: Handlers): Promise<Reply> {
   const { understand, respond } = await pipeline();
   const understood = understand(argv, caller);
-  return 'exitCode' in understood ? understood : respond(understood, { stdin: async () => '', ...handlers, caller });
+  return 'exitCode' in understood ? understood : respond(understood, { streams: ownStreams(''), ...handlers, caller });
 }
 
 /** For a request that the daemon did not answer, whether it has gone or is stuck. */
 export async function daemonLost(argv: string[], caller: Caller): Promise<Reply> {
   const understood = (await pipeline()).understand(argv, caller);
   if ('exitCode' in understood) return understood;
-  const { session = 'default' } = understood.settings;
+  const { session } = understood;
   const paths = sessionPaths(homeDir(caller), session);
   const { scope, effect } = understood.command;
   // Where a config file names the session, it may have been another one's daemon that did not answer.
@@ -57,10 +59,19 @@ export async function daemonLost(argv: string[], caller: Caller): Promise<Reply>
     ? new PagehandError(
         'timeout',
         `the daemon (pid ${asked.pid}) does not answer, ${unknown}`,
-        `try again, or end it with: pagehand close${asked.session === 'default' ? '' : ` --session ${asked.session}`}`,
+        `try again, or end it with: pagehand close${asked.session === projectSession(caller) ? '' : ` --session ${asked.session}`}`,
       )
     : new PagehandError('daemon-lost', `the daemon ended before it replied, ${unknown}`, 'pagehand open <url>');
   return refuse(error, argv, caller);
+}
+
+/** A daemon of another version refuses to work the browser. What signs that in can still be saved before `close`. */
+export async function afterUpgrade(refusal: Reply, link: DaemonLink, argv: string[], caller: Caller): Promise<Reply> {
+  const { understand, respond } = await pipeline();
+  const invocation = understand(argv, caller);
+  if ('exitCode' in invocation || invocation.name !== 'state save') return refusal;
+  const { rescuingState } = await import('./rescue-state.ts');
+  return respond(rescuingState(invocation, link), { streams: ownStreams(''), caller });
 }
 
 export type Started = DaemonLink | Reply | Elsewhere;
@@ -77,7 +88,7 @@ export async function startDaemon(
   const early = plainOpen(argv, caller);
   const understood = early ? { settings: early } : (await pipeline()).understand(argv, caller);
   if ('exitCode' in understood) return understood;
-  const wanted = understood.settings.session ?? 'default';
+  const wanted = understood.settings.session ?? projectSession(caller);
   if (wanted !== session) return { elsewhere: wanted };
   const scope = 'command' in understood ? understood.command.scope : undefined;
   const late = scope === 'daemon' ? await linkToLive(sessionPaths(homeDir(caller), session)) : undefined;

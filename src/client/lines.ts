@@ -1,3 +1,4 @@
+import { decodeText } from '../core/files.ts';
 import { usageError, type PagehandError } from '../core/errors.ts';
 import { formatBytes } from '../core/text.ts';
 
@@ -8,7 +9,7 @@ const KEPT_START = 256;
 
 export interface Line {
   text: string;
-  /** The line was too long, and `text` is only its start. */
+  /** The line was too long or no UTF-8, and `text` is only its start. */
   error?: PagehandError;
 }
 
@@ -20,7 +21,7 @@ export function leadingId(text: string): string | number | undefined {
 
 /** The lines of a stream as they arrive, in bounded memory, without byte order marks or carriage returns. */
 export async function* readLines(chunks: AsyncIterable<Uint8Array>, longest = LONGEST_LINE): AsyncGenerator<Line> {
-  const decoder = new TextDecoder();
+  let number = 0;
   let parts: Uint8Array[] = [];
   let size = 0;
   const add = (part: Uint8Array): void => {
@@ -28,12 +29,17 @@ export async function* readLines(chunks: AsyncIterable<Uint8Array>, longest = LO
     size += part.length;
   };
   const take = (): Line => {
-    const tooLong = size > longest;
-    const text = decoder.decode(Bun.concatArrayBuffers(parts, tooLong ? Math.min(KEPT_START, longest) : size));
+    const bytes = Bun.concatArrayBuffers(parts, Math.min(size, longest), true);
+    const isTooLong = size > longest;
     [parts, size] = [[], 0];
-    if (!tooLong) return { text: text.endsWith('\r') ? text.slice(0, -1) : text };
-    const cause = `the line is longer than the limit of ${formatBytes(longest)}`;
-    return { text, error: usageError(cause, 'put long text in a file, and name it with --file') };
+    number++;
+    try {
+      if (!isTooLong) return { text: decodeText(bytes, `line ${number} of the input`).replace(/\r$/, '') };
+      const cause = `the line is longer than the limit of ${formatBytes(longest)}`;
+      throw usageError(cause, 'put long text in a file, and name it with --file');
+    } catch (error) {
+      return { text: new TextDecoder().decode(bytes.subarray(0, KEPT_START)), error: error as PagehandError };
+    }
   };
   for await (const chunk of chunks) {
     let start = 0;

@@ -17,7 +17,10 @@ export type ArgKind =
   | 'json'
   | 'choice'
   | 'inputFile'
-  | 'outputFile';
+  | 'outputFile'
+  | 'folder';
+
+export const PATH_KINDS: ArgKind[] = ['inputFile', 'outputFile', 'folder'];
 
 const kinds = new WeakMap<object, ArgKind>();
 
@@ -79,6 +82,7 @@ export const arg = {
   /** Paths reach a command absolute. */
   inputFile: () => tagged('inputFile', z.string().min(1, 'is empty')),
   outputFile: () => tagged('outputFile', z.string().min(1, 'is empty')),
+  folder: () => tagged('folder', z.string().min(1, 'is empty')),
 };
 
 function readJson(word: string, context: z.RefinementCtx): unknown {

@@ -29,11 +29,11 @@ export const consoleGroup = group({
       examples: ['--level error', '--level warn,error --preserved'],
       check: ({ level }) => void levelTest(level),
       run(input, context) {
-        const { session, settings, task, note } = context;
+        const { session, task, note } = context;
         const messages = kept(session.use(Console).history, 'message', input, context)
           .filter(levelTest(input.level))
           .filter(({ worker }) => !input.worker || worker === 'service worker');
-        return rowsOf(session, slice(messages, input, note), { ...input, reveal: settings.reveal }, task);
+        return rowsOf(session, slice(messages, input, note), input, task);
       },
       text: (rows) => rowsText(rows) || 'no console messages',
     }),
@@ -43,8 +43,7 @@ export const consoleGroup = group({
       input: () => ({ id: arg.text() }),
       positional: ['id'],
       examples: ['c4'],
-      run: ({ id }, { session, settings, task }) =>
-        detailsOf(session, session.use(Console).get(id), settings.reveal ?? false, task),
+      run: ({ id }, { session, task }) => detailsOf(session, session.use(Console).get(id), task),
       text: detailsText,
     }),
     'console clear': command({
@@ -58,9 +57,9 @@ export const consoleGroup = group({
       summary: "This page's uncaught exceptions and rejections, each with its source line.",
       input: () => ({ preserved: preserved(), stacks: stacks() }),
       run(input, context) {
-        const { session, settings, task } = context;
+        const { session, task } = context;
         const errors = kept(session.use(Console).history, 'message', input, context).filter(isUncaught);
-        return rowsOf(session, errors, { ...input, reveal: settings.reveal }, task);
+        return rowsOf(session, errors, input, task);
       },
       text: (rows) => rowsText(rows) || 'no errors',
     }),

@@ -1,4 +1,6 @@
 /** One definition per command. The parser, help, the reference and the other ways in all derive from it. */
+import type { Redactor } from '../security/redactor.ts';
+import type { CommandFiles } from '../store/command-files.ts';
 import type { z } from 'zod';
 import type { Browser } from '../browser/browser.ts';
 import type { Page } from '../browser/page.ts';
@@ -18,11 +20,15 @@ export interface BaseContext {
   task: Task;
   settings: Settings;
   caller: Caller;
+  /** The session's name and files. */
+  sessionName: string;
   paths: SessionPaths;
   /** Every group, for the commands that describe others. */
   catalog: Group[];
-  /** All of the caller's standard input. */
-  stdin: () => Promise<string>;
+  /** The caller's files and streams. */
+  files: CommandFiles;
+  /** Replies and files pass through it anyway. A command needs it only before it encodes or excerpts a text. */
+  redactor: Redactor;
   /** A remark beside the result, on stderr. */
   note: (text: string) => void;
   /** Puts a picture into the reply. Present only where the caller can show one, as an MCP client can. */
@@ -59,6 +65,14 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   scope: In;
   /** `act` changes something. In a tab, it then settles and reports its effects. */
   effect: 'read' | 'act';
+  /** It is no action, and yet may change something, as a script may. So it is never repeated. */
+  sideEffects?: true;
+  /** It writes files that no argument of the kind `outputFile` names. Like those that do, it takes `--force`. */
+  writesFiles?: true;
+  /** The key that a bare result stands under, which may be a secret's. */
+  resultKey?(input: InputOf<S>): string | undefined;
+  /** Fields of its own result that have a secret's name and hold none. In code that it writes, no key does. */
+  publicKeys?: string[] | 'all';
   /** With no scope: it uses the caller's terminal, rights or network, so no daemon may answer for it. */
   inClient?: true;
   /** It does not wait its turn in the tab. */
@@ -120,13 +134,15 @@ export interface Invocation {
   words: Record<string, string | string[] | boolean>;
   settings: Settings;
   layers: Layers;
+  /** The one that was named, or else that of the caller's project. */
+  session: string;
 }
 
 /** What came of an invocation, before it is written as text or JSON. */
 export interface Outcome {
-  data?: unknown;
-  /** `data` as people read it. */
-  text?: string;
+  /** Absent if the command did not get to its end. */
+  result?: { data: unknown };
+
   error?: PagehandError;
   /** What happened before this command, and no reply has told. */
   late: Effect[];
@@ -134,6 +150,8 @@ export interface Outcome {
   notes: string[];
   images?: InlineImage[];
   debug?: ActionDebug;
+  /** A file went to standard output. */
+  usedStdout?: boolean;
 }
 
 /** What `--debug` adds to an action's envelope. */

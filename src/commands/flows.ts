@@ -1,3 +1,5 @@
+import { isCallerStream } from '../store/command-files.ts';
+import { dirname } from 'node:path';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { kebabCase } from '../core/flags.ts';
 import { plural } from '../core/text.ts';
@@ -28,7 +30,7 @@ async function fileOf(word: string, context: BaseContext) {
 /** A flow of ours. `verb` is what cannot be done with a file from Chrome's Recorder. */
 async function readFlow(word: string, context: BaseContext, verb: string) {
   const file = await fileOf(word, context);
-  const content = file.read(flagsIn(context));
+  const content = await file.read(flagsIn(context));
   if ('flow' in content) return { file, flow: content.flow };
   const cause = `${file.path} is a Chrome Recorder file, which can be replayed but not ${verb}`;
   throw new PagehandError('not-a-flow', cause, `pagehand replay ${word}`);
@@ -53,19 +55,21 @@ export const flows = group({
         'Elements are saved by role, name and context, and secrets as the names of variables. Reads and failed commands are left out. A name is kept under the home folder; a file ends in .json.',
       scope: 'daemon',
       effect: 'read',
+      writesFiles: true,
       input: () => ({ flow: flowName(), last: arg.integer(1).optional().describe('Only the last N steps') }),
       positional: ['flow'],
       usage: '<name|file>',
       examples: ['checkout', 'flows/checkout.json --last 5'],
       async run({ flow: word, last }, context) {
         const file = await fileOf(word, context);
+        const output = context.files.output(file.path, 'flow');
         const { record } = await import('../flows/record.ts');
         const { flow, doubts, unchecked, forgotten } = await record(
           sessionOf(context),
-          { folder: file.folder, last },
+          { folder: file.folder, last, redactor: context.redactor.strict },
           context.task,
         );
-        file.write(flow);
+        await file.write(output, flow);
         if (forgotten > 0)
           context.note(`the journal is bounded, and has let go of the first ${plural(forgotten, 'step')}`);
         return {
@@ -106,7 +110,12 @@ export const flows = group({
       async run({ flow: word }, context) {
         const { file, flow } = await readFlow(word, context, 'compared');
         const { diffSession } = await import('../flows/session-diff.ts');
-        const { differences, notes } = await diffSession(sessionOf(context), flow, file.folder, context.task);
+        const { differences, notes } = await diffSession(
+          sessionOf(context),
+          flow,
+          { folder: file.folder, redactor: context.redactor.strict },
+          context.task,
+        );
         notes.forEach(context.note);
         return { name: file.name, steps: flow.steps.map(stepText), differences };
       },
@@ -164,15 +173,19 @@ export const flows = group({
       scope: 'none',
       effect: 'read',
       bare: true,
+      publicKeys: 'all',
       input: () => ({ flow: flowName(), out: arg.outputFile().optional() }),
       positional: ['flow', 'out'],
       usage: '<name|file> [out]',
       examples: ['checkout tests/checkout.spec.ts'],
       async run({ flow: word, out }, context) {
         const { file, flow } = await readFlow(word, context, 'exported');
-        if (out === file.path) throw usageError('that would overwrite the flow', 'name a file such as flow.spec.ts');
         const { exportTest } = await import('../flows/playwright/test.ts');
-        return exportTest(flow, file, out, context.caller.cwd);
+        const { files, caller } = context;
+        const source = exportTest(flow, file, out && !isCallerStream(out) ? dirname(out) : caller.cwd);
+        if (!out) return source.trimEnd();
+        await files.write(files.output(out, 'test'), source);
+        return { path: out };
       },
       text: (exported) => (typeof exported === 'string' ? exported : `wrote ${exported.path}`),
     }),

@@ -1,7 +1,7 @@
+import { isCallerStream } from '../store/command-files.ts';
 import { resolve } from 'node:path';
 import { formatDuration } from '../core/duration.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
-import { unreadable } from '../core/files.ts';
 import { requireAllowedPath } from '../core/folder-guard.ts';
 import { formatBytes, MASK, plural } from '../core/text.ts';
 import { parseHeaderLine } from '../devtools/intercept/header-syntax.ts';
@@ -57,18 +57,9 @@ async function remove(rules: Rule[], context: Contexts['session']): Promise<{ re
 const rulesOf = (context: Contexts['session']): Rule[] => context.session.use(Rules).list(placeOf(context));
 const removedText = ({ removed }: { removed: number }): string => `removed ${plural(removed, 'rule')}`;
 
-async function readBytes(path: string, most: number, context: Contexts['session']): Promise<Uint8Array> {
+function readBytes(path: string, limit: number, context: Contexts['session']): Promise<Uint8Array> {
   requireAllowedPath(path, context);
-  const file = Bun.file(path);
-  // One byte more than the limit tells that a file is past it, be it a pipe with no size.
-  const bytes = await file
-    .slice(0, most + 1)
-    .bytes()
-    .catch((error: unknown) => {
-      throw unreadable(path, error);
-    });
-  if (bytes.length > most) throw new PagehandError('too-large', `${path} is past the limit of ${formatBytes(most)}`);
-  return bytes;
+  return context.files.read(path, limit);
 }
 
 const matching = () => ({
@@ -113,7 +104,7 @@ export const intercept = group({
           status,
           headers: header.map(parseHeaderLine),
           body: file ? await readBytes(file, LARGEST_BODY, context) : Buffer.from(body),
-          fileType: file && Bun.file(file.toLowerCase()).type,
+          fileType: file && !isCallerStream(file) ? Bun.file(file.toLowerCase()).type : undefined,
         });
         return add({ kind: 'mock', ...rule, hits: 0, answer }, context);
       },

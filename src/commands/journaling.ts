@@ -1,11 +1,11 @@
 /** Notes each command that a flow could hold in the session's journal. */
+import { builtInTest, isSecretField } from '../security/secret-keys.ts';
 import { resolve } from 'node:path';
 import type { Browser } from '../browser/browser.ts';
 import { describeTargets } from '../browser/element.ts';
 import type { Filled } from '../browser/fill.ts';
 import type { Tab } from '../browser/tab.ts';
 import { kebabCase } from '../core/flags.ts';
-import { isSecretField, isSecretName } from '../core/secrets.ts';
 import { namesFile } from '../core/stored-names.ts';
 import { refIn } from '../core/target.ts';
 import type { Caller } from '../core/wire.ts';
@@ -92,7 +92,7 @@ function wordsOf(invocation: Invocation, outcome: Outcome, browser: Browser, cal
         (name === 'eval' && (key === 'targets' || (key === 'js' && given.file !== undefined)));
       if (isTarget) words.push({ ...target(text), ...flag });
       else if (kind === 'inputFile' || (name === 'state load' && namesFile(text)))
-        words.push({ kind: 'file', value: resolve(caller.cwd, text), ...flag });
+        words.push({ kind: 'file', value: text === '-' ? text : resolve(caller.cwd, text), ...flag });
       else if (given.fromEnv && !flags.has(key)) words.push({ kind: 'variable', value, was: caller.env[text] });
       else {
         const label =
@@ -130,18 +130,18 @@ function secretLabel(
   key: string,
   text: string,
   earlier: Word[],
-  { data }: Outcome,
+  { result: { data } = { data: undefined } }: Outcome,
 ): string | undefined {
   const previous = String(earlier.at(-1)?.value ?? '');
   if (name === 'cookies set') {
-    const isPreference = PLAIN_WORD.test(text) && !input.httpOnly && !isSecretName(previous) && !/sess/i.test(previous);
+    const isPreference = PLAIN_WORD.test(text) && !input.httpOnly && !builtInTest(previous) && !/sess/i.test(previous);
     return isPreference ? undefined : `cookie ${previous}`;
   }
   if (!MAYBE_SECRET.test(name)) return key;
   const result = [data].flat()[name === 'fill' ? Math.floor(earlier.length / 2) : 0];
   const { element, secret, message } = (result ?? {}) as Partial<Filled> & { message?: string };
   const label = element?.name ?? message ?? previous;
-  if (name === 'press') return text.length === 1 && isSecretName(label) ? `${label} key` : undefined;
+  if (name === 'press') return text.length === 1 && builtInTest(label) ? `${label} key` : undefined;
   const takesText = !element || /box$|spinbutton/.test(element.role.replace('checkbox', ''));
   return secret || (takesText && name !== 'set headers' && isSecretField(label, text)) ? label : undefined;
 }

@@ -3,7 +3,7 @@ import { askDaemon } from '../core/daemon-link.ts';
 import { ignore, PagehandError } from '../core/errors.ts';
 import { sessionPaths, type SessionPaths } from '../core/paths.ts';
 import { endProcesses } from '../core/processes.ts';
-import { FLAGS_SUFFIX, flagsFile, listRecords } from '../core/session-record.ts';
+import { FLAGS_SUFFIX, flagsFile, listRecords, otherSessionsNote } from '../core/session-record.ts';
 import { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
 import { Downloads } from '../devtools/transfers/downloads.ts';
@@ -52,8 +52,7 @@ export const lifecycle = group({
         'Returns once the browser and the daemon are gone. A browser that Pagehand did not start is only let go of.',
       scope: 'daemon',
       effect: 'act',
-      async run(_, { host, paths, settings, caller, task, note }) {
-        const own = settings.session ?? 'default';
+      async run(_, { host, paths, sessionName: own, settings, caller, task, note }) {
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
         const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
         (await host?.current?.peek(Downloads)?.finish(task).catch(ignore))?.forEach(note);
@@ -67,6 +66,7 @@ export const lifecycle = group({
             if (file.endsWith(FLAGS_SUFFIX)) rmSync(`${paths.runDir}/${file}`, { force: true });
         host?.leaving.emit();
 
+        if (!host && !killed) otherSessionsNote(paths).forEach(note);
         const problem = unreleased && { error: unreleased.message, next: unreleased.next };
         closings.unshift({ session: own, wasRunning: host !== undefined || killed, problem });
         const problems = closings.flatMap((each) => each.problem ?? []);

@@ -7,9 +7,7 @@ import { snapshot } from '../browser/snapshot.ts';
 import type { Tab } from '../browser/tab.ts';
 import { countMatches } from '../browser/wait.ts';
 import { hasCode, ignoring, PagehandError, usageError } from '../core/errors.ts';
-import { readText } from '../core/files.ts';
 import type { Property } from '../core/page-api.ts';
-import { maskField, maskMarkup, maskReturned, maskUrl } from '../core/secrets.ts';
 import { parseTarget, type Target } from '../core/target.ts';
 import { oneLine, plural } from '../core/text.ts';
 import { annotatedScreenshot } from '../devtools/pictures/annotate.ts';
@@ -40,7 +38,6 @@ function changesSince(before: string | undefined, now: string): string {
 function read(page: Page, target: Target, property: Property): Promise<string | boolean> {
   return page.onTarget(target, async (document, locator) => {
     const value = await document.call('read', [locator, property, page.settings.reveal], page.task);
-    if (property === 'html' && !page.settings.reveal) return maskMarkup(String(value));
     return property === 'visible' && value ? isInSight(document, page.task) : value;
   });
 }
@@ -106,7 +103,7 @@ export const look = group({
           text = kept.join('\n');
         }
         if (outline.omitted > 0) note(`${plural(outline.omitted, 'line')} of text left out by -i`);
-        if (annotate) note(`annotated screenshot: ${await annotatedScreenshot(page, context.paths)}`);
+        if (annotate) note(`annotated screenshot: ${await annotatedScreenshot(page, context.files)}`);
 
         const key = JSON.stringify([options, depth, selector?.typed, settings.frame]);
         const earlier = lastSnapshots.get(tab) ?? new Map<string, string>();
@@ -129,13 +126,13 @@ export const look = group({
       input: () => ({ target: arg.target(), name: arg.text() }),
       positional: ['target', 'name'],
       examples: ['e5 href'],
+      resultKey: ({ name }) => name,
       async run({ target, name }, { page, task, settings }) {
         const value = await page.onTarget(target, (document, locator) =>
           document.call('attribute', [locator, name, settings.reveal], task),
         );
         if (value === null) throw new PagehandError('no-attribute', `${target.typed} has no attribute "${name}"`);
-        if (settings.reveal) return value;
-        return /^(href|src|action)$/i.test(name) ? maskUrl(value) : maskField(name, value);
+        return value;
       },
     }),
     'get count': command({
@@ -153,7 +150,7 @@ export const look = group({
       effect: 'read',
       bare: true,
       immediate: true,
-      run: (_, { page, settings }) => (settings.reveal ? page.frame.url : maskUrl(page.frame.url)),
+      run: (_, { page }) => page.frame.url,
     }),
     'get title': command({
       summary: "The page's title.",
@@ -198,6 +195,7 @@ export const look = group({
       scope: 'tab',
       effect: 'read',
       bare: true,
+      sideEffects: true,
       input: () => ({
         js: arg.text().optional(),
         targets: arg.text().array().optional(),
@@ -211,18 +209,16 @@ export const look = group({
       check({ js, file }) {
         if (js === undefined && !file) throw usageError('eval needs <js> or --file', 'pagehand eval document.title');
       },
-      async run({ js, targets = [], file, settle, onDialog }, { page, tab, task, report, settings, note }) {
+      async run({ js, targets = [], file, settle, onDialog }, { page, tab, task, report, files }) {
         const typed = file && js !== undefined ? [js, ...targets] : targets;
-        const source = file ? await readText(file) : (js as string);
+        const source = file ? await files.readText(file) : (js as string);
         using _ = onDialog === undefined ? undefined : answerDialogs(tab, onDialog);
         const action = settle && new Action(page);
         try {
           if (action) await tab.arm(task);
           const value = await evaluate(page, source, typed.map(parseTarget));
           if (action) await action.settle();
-          const shown = settings.reveal ? value : maskReturned(value);
-          if (!Object.is(shown, value)) note('secrets in the result are hidden; --reveal shows them');
-          return shown;
+          return value;
         } finally {
           if (action) report(await action.finish());
         }

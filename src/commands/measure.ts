@@ -4,7 +4,6 @@ import type { Effect } from '../core/effect.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { formatBytes, plural } from '../core/text.ts';
 import { reportText } from '../devtools/audit/report.ts';
-import { capturePath } from '../devtools/capture-file.ts';
 import { Emulation } from '../devtools/emulation/emulation.ts';
 import { insightText, summaryText, throttlingText, type TraceSummary } from '../devtools/trace/summary.ts';
 import type { TraceOptions } from '../devtools/trace/tracer.ts';
@@ -18,11 +17,7 @@ const LONG = 180_000;
 const optionalPath = () => ({ path: arg.outputFile().optional() });
 
 /** Loads `url`, or the page again. It leaves the waiting for a quiet page to the caller. */
-async function load(
-  { tab, task, settings, note }: Contexts['tab'],
-  url: string | undefined,
-  hard: boolean,
-): Promise<void> {
+async function load({ tab, task, note }: Contexts['tab'], url: string | undefined, hard: boolean): Promise<void> {
   task.progress('loading the page');
   const { navigation } = tab.frames.main;
   const before = navigation.current;
@@ -30,13 +25,13 @@ async function load(
     throw new PagehandError('navigation-failed', 'that address is a download, not a page');
   // A change of fragment loads nothing by itself.
   if (navigation.current === before) await reload(tab, hard, task);
-  const { status, redirects } = await navigation.arrival({ task, reveal: settings.reveal ?? false });
+  const { status, redirects } = await navigation.arrival({ task });
   if ((status ?? 200) >= 400 || redirects.length > 0) note(`the page answered ${[...redirects, status].join(' → ')}`);
 }
 
 /** A measurement is about the load, so the load's requests and errors are pointed to and not listed. */
-async function shortenEffects({ browser, tab, settings, report }: Contexts['tab']): Promise<void> {
-  const effects = await tell(browser.activity.take(tab), { reveal: settings.reveal ?? false, late: false });
+async function shortenEffects({ browser, tab, report }: Contexts['tab']): Promise<void> {
+  const effects = await tell(browser.activity.take(tab), { late: false });
   const pointers: Effect[] = [];
   if (effects.some(({ kind, failed }) => kind === 'request' && failed))
     pointers.push({ kind: 'note', text: 'requests failed; see: network list --failed' });
@@ -113,11 +108,12 @@ export const measure = group({
       check({ hard, reload: reloads }) {
         if (hard && !reloads) throw usageError('--hard goes with --reload', 'pagehand trace start --reload --hard');
       },
-      async run({ reload: reloads, hard = false, autoStop, ...options }, context) {
-        const { session, tab, task } = context;
+      async run({ reload: reloads, hard = false, autoStop, path, ...given }, context) {
+        const { session, tab, task, files } = context;
+        const { Tracer, traceOutput } = await import('../devtools/trace/tracer.ts');
+        const options = { ...given, output: path === undefined ? undefined : traceOutput(path, files) };
         if (reloads) requirePage(context);
         if (autoStop) return traceUntilQuiet(context, options, reloads ? { hard } : undefined);
-        const { Tracer } = await import('../devtools/trace/tracer.ts');
         await session.use(Tracer).start(tab, { ...options, loadsOnly: reloads }, task, async () => {
           if (reloads) await load(context, undefined, hard);
         });
@@ -164,9 +160,9 @@ export const measure = group({
       effect: 'read',
       input: optionalPath,
       positional: ['path'],
-      async run({ path }, { session, tab, task }) {
-        const { Profiler } = await import('../devtools/profile/profiler.ts');
-        await session.use(Profiler).start(tab, path, task);
+      async run({ path }, { session, tab, task, files }) {
+        const { Profiler, profileOutput } = await import('../devtools/profile/profiler.ts');
+        await session.use(Profiler).start(tab, path === undefined ? undefined : profileOutput(path, files), task);
         return { tab: tab.id };
       },
       text: ({ tab }) => `profiling ${tab}`,
@@ -178,10 +174,10 @@ export const measure = group({
       input: optionalPath,
       positional: ['path'],
       examples: ['search.cpuprofile'],
-      async run({ path }, { host, task, settings, note }) {
+      async run({ path }, { host, task, files, note }) {
         const { Profiler, noProfile } = await import('../devtools/profile/profiler.ts');
         if (!host?.current) throw noProfile();
-        const saved = await host.current.use(Profiler).stop(path, settings.reveal ?? false, task);
+        const saved = await host.current.use(Profiler).stop(path, files, task);
         if (saved.restarted)
           note('the page was replaced, and the profile covers only the time since; a trace spans pages');
         return saved;
@@ -200,10 +196,10 @@ export const measure = group({
       timeout: LONG,
       input: optionalPath,
       positional: ['path'],
-      async run({ path: given }, { page, paths }) {
+      async run({ path: given }, { page, files }) {
         const { saveHeapSnapshot } = await import('../devtools/profile/heap.ts');
-        const path = capturePath(given, paths, 'heap', '.heapsnapshot');
-        return { path, ...(await saveHeapSnapshot(page, path)) };
+        const path = files.capturePath(given, 'heap', '.heapsnapshot');
+        return { path, ...(await saveHeapSnapshot(page, files, files.output(path, 'heap'))) };
       },
       text: ({ path, bytes, objects }) => `saved ${path} (${plural(objects, 'object')}, ${formatBytes(bytes)})`,
     }),
@@ -214,11 +210,12 @@ export const measure = group({
       scope: 'tab',
       effect: 'act',
       timeout: LONG,
+      writesFiles: true,
       input: () => ({
         mode: arg.choice('navigation', 'snapshot').default('navigation'),
         device: arg.choice('desktop', 'mobile').default('desktop'),
         performance: arg.switch().describe('Add the performance score'),
-        out: arg.outputFile().optional().describe('The folder for report.html and report.json'),
+        out: arg.folder().optional().describe('The folder for report.html and report.json'),
       }),
       examples: ['--mode snapshot', '--device mobile --performance --out reports'],
       check({ mode, performance }) {
@@ -226,10 +223,10 @@ export const measure = group({
           throw usageError('a performance score needs a page load', 'leave out --mode snapshot');
       },
       async run({ mode, device, performance = false, out }, context) {
-        const { session, page, tab, settings, note } = context;
+        const { session, page, tab, files, note } = context;
         const { audit } = await import('../devtools/audit/audit.ts');
-        const reveal = settings.reveal ?? false;
-        const report = await audit(session, page, { mode, device, performance, reveal }, out);
+
+        const report = await audit(session, page, { mode, device, performance }, files, out);
         if (mode === 'navigation') await shortenEffects(context);
         const throttling = throttlingText(session.use(Emulation).stateOf(tab));
         if (performance && throttling !== 'none') note(`throttling in force beside Lighthouse's own: ${throttling}`);

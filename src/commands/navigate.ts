@@ -5,20 +5,20 @@ import { usageError } from '../core/errors.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
 
-interface Opened extends Arrival {
+export interface Opened extends Arrival {
   /** The address was a download, so the tab is where it was. */
   stayed?: true;
   snapshot?: string;
 }
 
-async function arrive(moved: boolean, from: Visit, { tab, task, settings, settle }: Contexts['tab']): Promise<Opened> {
+async function arrive(moved: boolean, from: Visit, { tab, task, settle }: Contexts['tab']): Promise<Opened> {
   await settle();
   if (moved && tab.frames.main.navigation.current !== from) requireLoaded(tab);
-  const arrival = await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false });
+  const arrival = await tab.frames.main.navigation.arrival({ task });
   return moved ? arrival : { ...arrival, stayed: true };
 }
 
-function openedText(opened: Opened): string {
+export function openedText(opened: Opened): string {
   const line = opened.stayed ? `that is a download; the tab stays at ${opened.url}` : arrivalText(opened);
   return opened.snapshot ? `${line}\n${opened.snapshot}` : line;
 }

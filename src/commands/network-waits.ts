@@ -35,7 +35,7 @@ async function firstMatch<T extends OnPage>(
 }
 
 async function waitForMessage(
-  { session, page, tab, task, settings }: Contexts['tab'],
+  { session, page, tab, task }: Contexts['tab'],
   what: string,
   test: (message: ConsoleMessage) => boolean,
 ): Promise<MessageRow> {
@@ -43,7 +43,7 @@ async function waitForMessage(
   const past = log.history.all.filter(({ at }) => at >= tab.lastActionAt);
   const message = await firstMatch(page, past, log.logged, test);
   if (!message) throw new PagehandError('timeout', `timed out waiting for ${what}`, 'pagehand console list');
-  const [row] = await rowsOf(session, [message], settings, task);
+  const [row] = await rowsOf(session, [message], {}, task);
   return row as MessageRow;
 }
 
@@ -70,14 +70,14 @@ export const networkWaits = group({
       positional: ['pattern', 'ms'],
       examples: ['/api/orders', '"*/export/*.csv" 60s'],
       timeout: ({ ms }) => ms,
-      async run({ pattern }, { session, page, tab, settings }) {
+      async run({ pattern }, { session, page, tab }) {
         const network = session.use(Network);
         const matches = requestTest({ pattern });
         const past = network.all.filter(({ respondedAt = -1 }) => respondedAt >= tab.lastActionAt);
         const found = await firstMatch(page, past, network.responded, (request) => {
           return matches(request) && request.type !== 'Preflight' && !(request.abandoned && !request.status);
         });
-        if (found) return { ...summarize(found, settings.reveal), line: requestLine(found, settings.reveal) };
+        if (found) return { ...summarize(found), line: requestLine(found) };
         const unanswered = [...network.inFlight].find((request) => request.tab === tab && matches(request));
         const what = unanswered
           ? `an answer to ${requestLine(unanswered)}`

@@ -1,4 +1,6 @@
 /** From argv to an invocation. */
+import { projectSession } from '../core/project.ts';
+import { PATH_KINDS } from './args.ts';
 import { resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { usageError, type PagehandError } from '../core/errors.ts';
@@ -98,7 +100,7 @@ function invocation(name: string, args: string[], { settings, layers }: CommandL
   Object.assign(words, assignPositional(signature, loose, misuse));
   for (const [key, { kind }] of signature.all) {
     const word = words[key];
-    if (!kind.endsWith('File') || !word || word === true) continue;
+    if (!PATH_KINDS.includes(kind) || !word || word === true) continue;
     words[key] = Array.isArray(word) ? word.map((path) => absolute(path, caller)) : absolute(word, caller);
   }
 
@@ -114,19 +116,22 @@ function invocation(name: string, args: string[], { settings, layers }: CommandL
     const cause = misuse(`${label} ${message}${got}`);
     throw subcommands(name).length > 0 && /^[a-z]/.test(loose[0] ?? '') ? unknownCommand([name, ...loose]) : cause;
   }
-  if (settings.page !== undefined && (settings.page < 1 || command.effect === 'act')) {
-    throw usageError(
-      settings.page < 1 ? '--page counts from 1' : `--page would ${name} again`,
-      'use it with a command that only reads',
-    );
-  }
+  if (settings.page === 0) throw usageError('--page counts from 1');
   command.check?.(result.data);
-  return { name, command, input: result.data, words, settings, layers };
+  return {
+    name,
+    command,
+    input: result.data,
+    words,
+    settings,
+    layers,
+    session: settings.session ?? projectSession(caller),
+  };
 }
 
-/** A slash at the end stays, since it says that a folder is meant. An empty word stays, to be refused. */
+/** A slash at the end stays, since it says that a folder is meant. `-` stays, and so does an empty word, to be refused. */
 function absolute(path: string, { cwd }: Caller): string {
-  const full = path && resolve(cwd, path);
+  const full = path === '' || path === '-' ? path : resolve(cwd, path);
   return /[/\\]$/.test(path) && !full.endsWith(sep) ? full + sep : full;
 }
 

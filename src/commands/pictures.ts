@@ -1,10 +1,9 @@
+import { isCallerStream, isFolder } from '../store/command-files.ts';
 import { extname } from 'node:path';
 import { Page } from '../browser/page.ts';
 import { formatDuration } from '../core/duration.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
-import { writeWhole } from '../core/files.ts';
 import { formatBytes } from '../core/text.ts';
-import { capturePath, isFolder } from '../devtools/capture-file.ts';
 import type { Format } from '../devtools/pictures/capture.ts';
 import type { Comparison } from '../devtools/pictures/compare.ts';
 import { arg } from './args.ts';
@@ -30,7 +29,7 @@ function formatOf({ path = '', format }: { path?: string; format?: Format }): Fo
 }
 
 function checkVideoPath({ path }: { path?: string }): void {
-  if (path !== undefined && !/\.(webm|mp4)$/i.test(path) && !isFolder(path))
+  if (path !== undefined && !/\.(webm|mp4)$/i.test(path) && !isFolder(path) && !isCallerStream(path))
     throw usageError(`a video is saved as .webm or .mp4, and ${path} is neither`, 'pagehand video start demo.webm');
 }
 
@@ -73,12 +72,13 @@ export const pictures = group({
         checkArea(input);
         formatOf(input);
       },
-      async run(input, { page, paths, note, showImage }) {
+      async run(input, { page, files, note, showImage }) {
         const { screenshot } = await import('../devtools/pictures/screenshot.ts');
         const format = formatOf(input);
+        const path = files.capturePath(input.path, 'screenshot', `.${format}`);
+        const output = files.output(path, 'screenshot');
         const { bytes, ...shot } = await screenshot(page, { ...input, target: input.selector, format });
-        const path = capturePath(input.path, paths, 'screenshot', `.${format}`);
-        writeWhole(path, bytes);
+        await files.write(output, bytes);
         if (shot.cut) note(shot.cut);
         if (showImage && input.path === undefined) {
           const { inlinePicture } = await import('../devtools/pictures/capture.ts');
@@ -110,28 +110,30 @@ export const pictures = group({
       short: { s: 'selector' },
       examples: ['before.png', 'before.png after.png --threshold 0.1 --output diff.png'],
       check(input) {
-        const { a, b, output, full, selector } = input;
+        const { b, full, selector } = input;
         checkArea(input);
         if (b && (full || selector))
           throw usageError('--full and -s are for the live page', 'leave out the second file');
-        if (output && [a, b].includes(output))
-          throw usageError(`--output would overwrite ${output}, which is being compared`, 'choose another path');
       },
       async run(
         { a, b, threshold, output, full, selector },
-        { host, task, settings, paths, note },
+        { host, task, settings, paths, files, note },
       ): Promise<Difference> {
         const { diffFiles, passingScreenshot } = await import('../devtools/pictures/diff.ts');
+        for (const path of [a, b ?? []].flat()) files.requireOnDisk(path);
+        const diff = files.capturePath(output, 'diff', '.png');
+        const saved = files.output(diff, 'screenshot');
         const tab = b === undefined ? host?.current?.browser.tab(settings.tab) : undefined;
         using live = tab && (await passingScreenshot(new Page(tab, task, settings), paths, { full, target: selector }));
         const second = b ?? live?.path;
         if (!second) throw new PagehandError('no-page', `no page is open to compare ${a} with`, 'pagehand open <url>');
         if (live?.cut) note(live.cut);
-        const diff = capturePath(output, paths, 'diff', '.png');
+
         const alwaysWrite = output !== undefined;
-        const found = await diffFiles({ first: a, second, threshold, output: diff, alwaysWrite }, task);
+        const { png, ...found } = await diffFiles({ first: a, second, threshold, alwaysWrite }, task);
+        if (png) await files.write(saved, Uint8Array.fromBase64(png));
         const percent = Number(((found.changed / found.total) * 100).toPrecision(3));
-        return { ...found, percent, diff: found.changed > 0 || alwaysWrite ? diff : undefined };
+        return { ...found, percent, diff: png && diff };
       },
       text: differenceText,
       failure: ({ changed }) => (changed > 0 ? new PagehandError('different', 'the pictures differ') : undefined),
@@ -145,10 +147,11 @@ export const pictures = group({
       input: () => ({ path: arg.outputFile().optional(), landscape: arg.switch() }),
       positional: ['path'],
       examples: ['invoice.pdf'],
-      async run({ path: given, landscape }, { page, paths }) {
-        const { savePdf } = await import('../devtools/pictures/pdf.ts');
-        const path = capturePath(given, paths, 'page', '.pdf');
-        return { path, bytes: await savePdf(page, path, landscape) };
+      async run({ path: given, landscape }, { page, files }) {
+        const { printPdf } = await import('../devtools/pictures/pdf.ts');
+        const path = files.capturePath(given, 'page', '.pdf');
+        const output = files.output(path, 'pdf');
+        return { path, bytes: await files.write(output, await printPdf(page, landscape)) };
       },
       text: ({ path, bytes }) => `saved ${path} (${formatBytes(bytes)})`,
     }),
@@ -161,11 +164,11 @@ export const pictures = group({
       positional: ['path'],
       examples: ['demo.webm'],
       check: checkVideoPath,
-      async run({ path }, { session, tab, task, caller, settings }) {
+      async run({ path }, { session, tab, task, caller, settings, files }) {
         const { findFfmpeg } = await import('../devtools/video/encoder.ts');
         const { Video } = await import('../devtools/video/video.ts');
         const options = { ffmpeg: findFfmpeg(caller.env), path, pinned: settings.tab !== undefined };
-        return { path: await session.use(Video).start(tab, options, task) };
+        return { path: await session.use(Video).start(tab, options, files, task) };
       },
       text: ({ path }) => `recording to ${path}`,
     }),
@@ -177,10 +180,10 @@ export const pictures = group({
       input: () => ({ path: arg.outputFile().optional() }),
       positional: ['path'],
       check: checkVideoPath,
-      async run({ path }, { host, task }) {
+      async run({ path }, { host, task, files }) {
         const { Video, noVideo } = await import('../devtools/video/video.ts');
         if (!host?.current) throw noVideo();
-        return host.current.use(Video).stop(path, task);
+        return host.current.use(Video).stop(path, files, task);
       },
       text: ({ path, duration, bytes }) => `saved ${path} (${formatDuration(duration)}, ${formatBytes(bytes)})`,
     }),

@@ -1,10 +1,10 @@
 /** What a command's definition says about its arguments. */
+import type { Redactor } from '../security/redactor.ts';
 import { quote } from 'shlex';
 import { z } from 'zod';
 import { kebabCase } from '../core/flags.ts';
-import { maskText, maskUrl } from '../core/secrets.ts';
 import { MASK, oneLine, truncate } from '../core/text.ts';
-import { shapeOf, type ArgShape } from './args.ts';
+import { arg, type ArgShape, shapeOf } from './args.ts';
 import type { Command, Invocation } from './define.ts';
 
 export interface Signature {
@@ -27,7 +27,9 @@ const signatures = new WeakMap<Command, Signature>();
 export function signatureOf(command: Command): Signature {
   let signature = signatures.get(command);
   if (!signature) {
-    const fields = command.input?.() ?? {};
+    const fields = { ...command.input?.() };
+    if (command.writesFiles || Object.values(fields).some((schema) => shapeOf(schema).kind === 'outputFile'))
+      fields.force = arg.switch().describe('Replace a file that is an input, or of another kind');
     const all = new Map(Object.entries(fields).map(([key, schema]) => [key, shapeOf(schema)]));
     const order = command.positional ?? [];
     signature = {
@@ -63,12 +65,12 @@ export function usageOf(name: string, command: Command): string {
 }
 
 /** A command line to name the command by, short and without its secrets. */
-export function maskedLine({ name, command, words }: Invocation): string {
+export function maskedLine({ name, command, words }: Invocation, redactor: Redactor): string {
   const { positional, flags } = signatureOf(command);
   const shown = ([key, { kind }]: [string, ArgShape]): string[] =>
     [words[key] ?? []].flat().map((word) => {
       if (kind === 'secret') return MASK;
-      return quote(truncate(oneLine((kind === 'url' ? maskUrl : maskText)(String(word))), 80));
+      return quote(truncate(oneLine(redactor.text(String(word))), 80));
     });
   const flagWords = [...flags].flatMap(([key, shape]) =>
     shown([key, shape]).map((word) => `--${kebabCase(key)}${words[key] === true ? '' : ` ${word}`}`),

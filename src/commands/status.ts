@@ -4,7 +4,7 @@ import { askDaemon } from '../core/daemon-link.ts';
 import { kebabCase } from '../core/flags.ts';
 import { sessionPaths, type SessionPaths } from '../core/paths.ts';
 import { liveRecord } from '../core/processes.ts';
-import { listRecords, readRecord } from '../core/session-record.ts';
+import { listRecords, otherSessionsNote, readRecord } from '../core/session-record.ts';
 import { plural } from '../core/text.ts';
 import { VERSION } from '../core/version.ts';
 import type { SessionHost } from '../session/host.ts';
@@ -88,13 +88,18 @@ export const status = group({
     status: command({
       summary: 'Whether the session is running, and with what. It starts nothing.',
       scope: 'daemon',
+      publicKeys: ['session'],
       effect: 'read',
-      run: (_, { host, paths, settings }) => stateOf(settings.session ?? 'default', paths, host),
+      run(_, { host, paths, sessionName, note }) {
+        if (!host?.current) otherSessionsNote(paths).forEach(note);
+        return stateOf(sessionName, paths, host);
+      },
       text: stateText,
     }),
     'session list': command({
       summary: 'Every session, with its browser and its page. It starts nothing.',
       scope: 'daemon',
+      publicKeys: ['session'],
       effect: 'read',
       run(_, { paths, caller }) {
         const names = listRecords(paths.home).map(({ session }) => session);

@@ -7,7 +7,6 @@ import { arrivalText } from '../browser/navigation.ts';
 import { Page } from '../browser/page.ts';
 import { Tab } from '../browser/tab.ts';
 import { ignore } from '../core/errors.ts';
-import { maskUrl } from '../core/secrets.ts';
 import type { Task } from '../core/task.ts';
 import { oneLine, truncate } from '../core/text.ts';
 import { Rules } from '../devtools/intercept/rules.ts';
@@ -30,7 +29,7 @@ interface TabInfo {
 /** Titles come from the browser, so a tab that does not answer is listed all the same. */
 async function describe(
   tabs: (Tab | OtherTab)[],
-  { browser, session, task, settings, note }: Contexts['session'],
+  { browser, session, task, note }: Contexts['session'],
 ): Promise<TabInfo[]> {
   const asking = browser.root.send('Target.getTargets', {}, task);
   const answer = await task.within(Math.min(TITLES_WITHIN, task.remaining / 2), asking);
@@ -43,7 +42,7 @@ async function describe(
     const untitled = url?.includes(title.slice(0, 20)) && /[/:.]/.test(title);
     return {
       id: tab.id,
-      url: settings.reveal ? tab.url : maskUrl(tab.url),
+      url: tab.url,
       title: untitled ? '' : truncate(oneLine(title), 120),
       selected: tab === browser.selected,
       context: tab instanceof Tab ? session.use(NamedContexts).nameOf(tab.contextId) : undefined,
@@ -102,7 +101,7 @@ function openCommand(summary: string, window: boolean) {
         if (!background) browser.selected = tab;
         return {
           id: tab.id,
-          ...(await tab.frames.main.navigation.arrival({ task, reveal: settings.reveal ?? false })),
+          ...(await tab.frames.main.navigation.arrival({ task })),
         };
       } catch (error) {
         await browser.closeTab(tab, task).catch(ignore);

@@ -45,9 +45,15 @@ export const transfers = group({
       }),
       positional: ['target', 'file'],
       examples: ['e7 photo.png', '"text=Attach files" a.pdf b.pdf'],
-      async run({ target, file, force }, { page, session, settle }) {
+      async run({ target, file, force }, { page, session, settle, files }) {
         const { localFile, upload } = await import('../devtools/transfers/upload.ts');
-        const uploaded = await upload(page, session.use(Choosers), target, file.map(localFile), { force, settle });
+        const uploaded = await upload(
+          page,
+          session.use(Choosers),
+          target,
+          file.map((path) => localFile(files.requireOnDisk(path))),
+          { force, settle },
+        );
         await settle();
         return uploaded;
       },
@@ -58,7 +64,7 @@ export const transfers = group({
       details: 'The folder is made if need be. "off" goes back to the default.',
       scope: 'session',
       effect: 'act',
-      input: () => ({ dir: arg.outputFile().optional() }),
+      input: () => ({ dir: arg.folder().optional() }),
       positional: ['dir'],
       examples: ['./downloads'],
       run({ dir }, { session, browser, caller }) {
@@ -95,7 +101,7 @@ export const transfers = group({
         }
         download.awaited = true;
         if (download.state !== 'completed') throw new PagehandError('download-failed', downloadText(download));
-        return { download: downloadData(download, settings.reveal), text: downloadText(download) };
+        return { download: downloadData(download), text: downloadText(download) };
       },
       text: ({ text }) => text,
       json: ({ download }) => ({ data: download }),

@@ -1,10 +1,10 @@
 /** A project's `.pagehand` folder, and the skill that teaches an agent to use Pagehand. */
+import { WORKSPACE } from '../core/project.ts';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { privateDir, writeWhole } from '../core/files.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
-import { WORKSPACE } from '../core/workspace.ts';
 import { arg } from './args.ts';
 import { command } from './define.ts';
 

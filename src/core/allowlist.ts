@@ -1,5 +1,4 @@
 import { PagehandError, usageError } from './errors.ts';
-import { maskUrl } from './secrets.ts';
 import { truncate } from './text.ts';
 
 interface Entry {
@@ -38,7 +37,7 @@ export class Allowlist {
 
   require(url: string): void {
     if (this.allows(url)) return;
-    const cause = `${truncate(maskUrl(url), 200)} is outside the allowed domains (${this.text})`;
+    const cause = `${truncate(url, 200)} is outside the allowed domains (${this.text})`;
     throw new PagehandError('blocked-domain', cause, 'stay on those hosts; the list holds until the session is closed');
   }
 

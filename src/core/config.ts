@@ -1,4 +1,5 @@
 /** The user's and the project's config files. Each command reads them afresh, so this keeps clear of zod. */
+import { CONFIG_FILE, findUpwards } from './project.ts';
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
@@ -21,7 +22,8 @@ const ABOUT = new Set(['version', '$schema']);
 export function readConfigs(caller: Caller, lenient: boolean): [user: Settings, project: Settings] {
   const userPath = `${homeDir(caller)}/config.json`;
   const user = readConfig(userPath, lenient, () => {});
-  const projectPath = `${caller.cwd}/pagehand.json`;
+  const projectPath = findUpwards(caller, [CONFIG_FILE]);
+  if (!projectPath) return [user, {}];
   const project = readConfig(projectPath, lenient, (name, given) => {
     const limit = projectLimit(name, given, user);
     if (!limit) return;

@@ -1,8 +1,18 @@
 // Every command loads this file, so it imports as little as it can.
+import { type CallerStreams, ownStreams } from './caller-streams.ts';
 import { FramedSocket } from './framing.ts';
 import type { SessionPaths } from './paths.ts';
 import { VERSION } from './version.ts';
-import type { Caller, ClientMessage, DaemonMessage, Elsewhere, Reply, StreamedEvent } from './wire.ts';
+import type {
+  Caller,
+  ClientMessage,
+  DaemonMessage,
+  Elsewhere,
+  Reply,
+  StreamCall,
+  StreamedEvent,
+  StreamResult,
+} from './wire.ts';
 
 /** A daemon that owes a reply shows this often that it is alive. */
 export const BEAT_EVERY = 250;
@@ -10,7 +20,8 @@ const CHECK_EVERY = 500;
 
 export interface Handlers {
   progress?(text: string): void;
-  stdin?(): Promise<string>;
+  /** By default this process's own, with an empty standard input. */
+  streams?: CallerStreams;
   /** Cancels the command. */
   signal?: AbortSignal;
 }
@@ -59,10 +70,10 @@ export class DaemonLink {
     }
   }
 
-  ask(argv: string[], caller: Caller, handlers: Handlers = {}): Promise<Answer> {
+  ask(argv: string[], caller: Caller, handlers: Handlers = {}, version = VERSION): Promise<Answer> {
     if (this.closed) return Promise.resolve('closing');
     const id = ++this.#lastId;
-    this.#send({ id, version: VERSION, argv, ...caller });
+    this.#send({ id, version, argv, ...caller });
     const cancel = (): void => this.#send({ id, cancel: true });
     if (handlers.signal?.aborted) cancel();
     handlers.signal?.addEventListener('abort', cancel, { once: true });
@@ -99,14 +110,26 @@ export class DaemonLink {
     const waiting = this.#waiting.get(id);
     if (!waiting) return;
     if ('progress' in message) waiting.progress?.(message.progress);
-    else if ('wantsStdin' in message)
-      void (waiting.stdin?.() ?? Promise.resolve('')).then((stdin) => this.#send({ id, stdin }));
+    else if ('stream' in message)
+      void useStream(message.stream, waiting.streams ?? ownStreams('')).then((streamed) =>
+        this.#send({ id, streamed }),
+      );
     else if ('reply' in message && message.last) waiting.last = message.reply;
     else {
       this.#waiting.delete(id);
-      if ('reply' in message) waiting.resolve(message.reply);
+      if ('reply' in message) waiting.resolve({ ...message.reply, foreign: message.version !== VERSION });
       else waiting.resolve('elsewhere' in message ? message : 'local' in message ? 'local' : 'closing');
     }
+  }
+}
+
+async function useStream(call: StreamCall, streams: CallerStreams): Promise<StreamResult> {
+  try {
+    if ('read' in call) return { data: (await streams.read(call.read, call.limit)).toBase64() };
+    await streams.write(call.write, Uint8Array.fromBase64(call.data));
+    return { data: '' };
+  } catch (error) {
+    return { error: (error as Error).message };
   }
 }
 

@@ -13,33 +13,50 @@ import {
 import { dirname } from 'node:path';
 import { hasCode, messageOf, PagehandError } from './errors.ts';
 
-/** Text may come in pieces, so that a large file need not be held in memory. */
-type Content = string | Uint8Array | Iterable<string>;
+/** A file that is written beside its target and then takes its place, so that a failure leaves the old one whole. */
+export class FileReplacement implements Disposable {
+  readonly #target: string;
+  readonly #partial: string;
+  #descriptor?: number;
 
-/** Writes a file whole or not at all, making its folder if need be. Without `mode`, one that is replaced keeps its own. */
-export function writeWhole(path: string, content: Content, mode?: number): void {
-  let partial: string | undefined;
-  try {
+  /** Without `mode`, a file that is replaced keeps its own. */
+  constructor(path: string, mode?: number) {
     const existing = statSync(path, { throwIfNoEntry: false });
-    // A rename would replace a device, a named pipe or a link instead of writing to it.
-    if (existing && !existing.isFile()) return writePieces(openSync(path, 'w'), content);
-    const target = existing ? realpathSync(path) : path;
-    mkdirSync(dirname(target), { recursive: true });
-    partial = `${dirname(target)}/.${crypto.randomUUID()}.partial`;
-    writePieces(openSync(partial, 'wx', mode ?? (existing?.mode ?? 0o666) & 0o777), content);
-    renameSync(partial, target);
-  } catch (error) {
-    if (partial) rmSync(partial, { force: true });
-    throw unwritable(path, error);
+    // A rename would replace a link instead of writing to it.
+    this.#target = existing ? realpathSync(path) : path;
+    mkdirSync(dirname(this.#target), { recursive: true });
+    this.#partial = `${dirname(this.#target)}/.${crypto.randomUUID()}.partial`;
+    this.#descriptor = openSync(this.#partial, 'wx', mode ?? (existing?.mode ?? 0o666) & 0o777);
+  }
+
+  write(piece: string | Uint8Array): void {
+    writeFileSync(this.#descriptor as number, piece);
+  }
+
+  commit(): void {
+    this.#close();
+    renameSync(this.#partial, this.#target);
+  }
+
+  #close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.#close();
+    rmSync(this.#partial, { force: true });
   }
 }
 
-function writePieces(file: number, content: Content): void {
+/** For Pagehand's own files. What a command writes for its caller goes through `CommandFiles`. */
+export function writeWhole(path: string, content: string | Uint8Array, mode?: number): void {
   try {
-    const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-    for (const piece of pieces) writeFileSync(file, piece);
-  } finally {
-    closeSync(file);
+    using file = new FileReplacement(path, mode);
+    file.write(content);
+    file.commit();
+  } catch (error) {
+    throw unwritable(path, error);
   }
 }
 
@@ -65,16 +82,18 @@ function remedy(error: unknown, elsewhere: string): string {
   return hasCode(error, 'ENOSPC', 'EDQUOT') ? `make room on that disk, or ${elsewhere}` : elsewhere;
 }
 
-/** The text of a file that the user named, without any byte order mark. */
-export async function readText(path: string): Promise<string> {
+/** The one way in which a user's bytes become text. It drops a byte order mark. */
+export function decodeText(bytes: Uint8Array, name: string): string {
   try {
-    return await Bun.file(path).text();
-  } catch (error) {
-    throw unreadable(path, error);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    const cause = `${name} is not UTF-8 text; it may be in another encoding, such as Windows-1252 or UTF-16`;
+    throw new PagehandError('bad-encoding', cause, 'save it as UTF-8');
   }
 }
 
 export function unreadable(path: string, error: unknown): PagehandError {
+  if (error instanceof PagehandError) return error;
   return new PagehandError('read-failed', `cannot read ${path}: ${messageOf(error)}`, 'check the path');
 }
 

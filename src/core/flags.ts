@@ -25,6 +25,7 @@ export const FLAGS = {
   page: { kind: 'count', value: 'N', summary: 'Show that page of a long output, from 1' },
   all: { kind: 'switch', summary: 'Do not cut the output' },
   reveal: { kind: 'switch', trusted: true, summary: 'Show passwords, tokens and other secrets' },
+  secretKey: { kind: 'list', value: 'NAME', summary: 'Another key whose values are secrets; may be repeated' },
   debug: { kind: 'switch', summary: 'With --json or --interactive, list the requests that each action made' },
   help: { kind: 'switch', short: 'h', summary: 'Help for the command' },
   version: { kind: 'switch', summary: 'The version of Pagehand' },

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { ParseError } from 'jsonc-parser';
 import type { z } from 'zod';
 import { messageOf, PagehandError } from './errors.ts';
-import { unreadable } from './files.ts';
+import { decodeText, unreadable } from './files.ts';
 import { kebabCase } from './flags.ts';
 import { formatBytes, truncate } from './text.ts';
 
@@ -21,14 +21,13 @@ export function damaged(path: string, what: string, cause: string): PagehandErro
   return new PagehandError('bad-file', `${path} is not a usable ${what} file: ${cause}`, 'mend it or remove it');
 }
 
-/** A file's text without any byte order mark. One of over `largest` bytes is refused unread. */
+/** The text of a file in Pagehand's own folder, or of a config file. One of over `largest` bytes is refused unread. */
 export function readBounded(path: string, what: string, largest = LARGEST_FILE): string {
   try {
     const { size } = statSync(path);
-    if (size <= largest) return new TextDecoder().decode(readFileSync(path));
+    if (size <= largest) return decodeText(readFileSync(path), path);
     throw damaged(path, what, `it has ${formatBytes(size)}, and the limit is ${formatBytes(largest)}`);
   } catch (error) {
-    if (error instanceof PagehandError) throw error;
     throw unreadable(path, error);
   }
 }
@@ -90,8 +89,8 @@ export function checkShape<T>(value: unknown, schema: z.ZodType<T>, path: string
   throw damaged(path, what, truncate(place ? `${place.replace(/^\./, '')}: ${cause}` : cause, 300));
 }
 
-export function readVersioned<T>(path: string, format: Format & { schema: z.ZodType<T> }): T {
-  const value = parseJson(readBounded(path, format.what), path, format.what);
+export function parseVersioned<T>(text: string, path: string, format: Format & { schema: z.ZodType<T> }): T {
+  const value = parseJson(text, path, format.what);
   checkVersion(value, path, format);
   return checkShape(value, format.schema, path, format.what);
 }

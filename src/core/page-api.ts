@@ -39,7 +39,10 @@ export interface PageReply<T> {
   marked: [number, string, string][];
 }
 
-export type News = { news: 'changed' } | { news: 'input'; verdict: Verdict };
+export type News =
+  | { news: 'changed' }
+  | { news: 'input'; verdict: Verdict }
+  | { news: 'secret'; value: string; field: string };
 
 export interface Point {
   x: number;
@@ -155,6 +158,8 @@ export interface WatchingApi {
   takeLateChanges(): Changes;
   /** Counts presses of keys and buttons, and entries of text. */
   inputsSeen(): number;
+  /** Sends the values of the password fields as news. */
+  reportSecrets(): void;
 }
 
 export type PageApi = FindingApi &

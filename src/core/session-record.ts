@@ -44,6 +44,17 @@ export function listRecords(home: string): SessionRecord[] {
   }
 }
 
+/** For a command that finds no session. The caller may have left the project that it was working in. */
+export function otherSessionsNote(own: SessionPaths): string[] {
+  const others = listRecords(own.home)
+    .filter(
+      ({ session, pid, ended }) => !ended && isAlive(pid) && sessionPaths(own.home, session).record !== own.record,
+    )
+    .map(({ session }) => session);
+  if (others.length === 0) return [];
+  return [`this session was not running; these are: ${others.toSorted().join(', ')}; choose one with --session`];
+}
+
 export function isAlive(pid: number): boolean {
   try {
     // In a container with no init, a dead process stays in the table. Its sockets stay open until its last thread ends.

@@ -1,3 +1,4 @@
+import { isCallerStream } from '../store/command-files.ts';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { hasCode, PagehandError, usageError } from './errors.ts';
@@ -31,6 +32,7 @@ export class Shelf {
 
   /** The path for a `<name|file>`. */
   locate(word: string, cwd: string): string {
+    if (word === '-') return word;
     if (namesFile(word)) return resolve(cwd, word);
     try {
       return this.pathOf(word);
@@ -41,7 +43,7 @@ export class Shelf {
 
   /** Returns `path`, which must exist. A miss on the shelf lists what is there. */
   require(path: string): string {
-    if (existsSync(path)) return path;
+    if (isCallerStream(path) || existsSync(path)) return path;
     const { what, folder } = this;
     if (dirname(path) !== folder) throw new PagehandError('not-found', `there is no file ${path}`, 'check the path');
     const name = path.slice(folder.length + 1, -'.json'.length);
@@ -52,15 +54,19 @@ export class Shelf {
     );
   }
 
-  /** Writes `value` whole, and privately even where `path` is the user's own file. */
-  write(path: string, value: unknown): void {
+  /** The content for `path`, with the shelf made ready to hold it. */
+  prepare(path: string, value: unknown): Buffer {
     const content = Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
     if (content.length > LARGEST_FILE) {
       const sizes = `${formatBytes(content.length)}, and one over ${formatBytes(LARGEST_FILE)} cannot be read again`;
       throw new PagehandError('too-large', `the ${this.what} would take ${sizes}`);
     }
     if (dirname(path) === this.folder) [this.home, this.folder].forEach(privateDir);
-    writeWhole(path, content, 0o600);
+    return content;
+  }
+
+  write(path: string, value: unknown): void {
+    writeWhole(path, this.prepare(path, value), 0o600);
   }
 
   delete(name: string): void {

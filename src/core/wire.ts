@@ -10,6 +10,8 @@ export interface Caller {
   output: 'stream' | 'whole' | 'file' | 'json';
   /** Those of the caller's streams that may be coloured. */
   colour?: { stdout: boolean; stderr: boolean };
+  /** A file may be written to its standard output. */
+  streamsOutput?: true;
   /** It wants the session's events for as long as it stays connected. */
   events?: true;
   /** The session ends when this caller's connection does. */
@@ -39,13 +41,19 @@ export interface Request extends Caller {
   argv: string[];
 }
 
-export type ClientMessage = Request | { id: number; stdin: string } | { id: number; cancel: true };
+/** The daemon's use of one of the caller's streams. Bytes travel as Base64. */
+export type StreamCall = { read: string; limit: number } | { write: string; data: string };
+export type StreamResult = { data: string } | { error: string };
+
+export type ClientMessage = Request | { id: number; streamed: StreamResult } | { id: number; cancel: true };
 
 export interface Reply {
   exitCode: number;
   stdout: string;
   stderr: string;
   images?: InlineImage[];
+  /** The daemon is of another version than the client. */
+  foreign?: boolean;
   /** After a failure: the command, with its secrets hidden. */
   failed?: string;
 }
@@ -66,12 +74,12 @@ export interface Elsewhere {
 
 export type DaemonMessage = Answering | StreamedEvent;
 
-export type Answering = { id: number } &
+export type Answering = { id: number; version?: string } &
   /** With `last`, the daemon is leaving, and closes the socket as it does. */
   (
     | { reply: Reply; last?: true }
     | { progress: string }
-    | { wantsStdin: true }
+    | { stream: StreamCall }
     /** The command needs no session: the client runs it itself. */
     | { local: true }
     | Elsewhere

@@ -1,19 +1,12 @@
+import { findUpwards, WORKSPACE } from './project.ts';
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { homeDir } from './paths.ts';
+import { join } from 'node:path';
 import type { Caller } from './wire.ts';
 
-/** A project's folder for scripts, failure traces and site notes. `init` makes it. */
-export const WORKSPACE = '.pagehand';
-
-/** The nearest one at or above the caller's folder. The home folder has the same name, and is none. */
+/** The nearest one at or above the caller's folder. */
 export function findWorkspace(caller: Caller): string | undefined {
-  const homes = [homeDir(caller), homeDir({ ...caller, env: { ...caller.env, PAGEHAND_HOME: undefined } })];
-  for (let folder = caller.cwd; ; folder = dirname(folder)) {
-    const path = join(folder, WORKSPACE);
-    if (isOwnFolder(path) && !homes.some((home) => join(home) === path)) return path;
-    if (dirname(folder) === folder) return undefined;
-  }
+  const path = findUpwards(caller, [WORKSPACE]);
+  return path && isOwnFolder(path) ? join(path) : undefined;
 }
 
 /** One in a shared folder such as /tmp may be another user's. */

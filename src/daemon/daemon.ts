@@ -96,7 +96,7 @@ export class Daemon {
       peer.finish({ id, reply: await this.#answer(understood, argv, { ...runner, host: undefined }) });
       return this.#rest();
     }
-    const { session = 'default' } = understood.settings;
+    const { session } = understood;
     if (session !== this.session) return peer.finish({ id, elsewhere: session });
 
     this.#idleTimeout = understood.settings.idleTimeout ?? this.#idleTimeout;
@@ -181,5 +181,9 @@ export class Daemon {
 
 function versionMismatch(version: string): PagehandError {
   const cause = `this is Pagehand ${version}, and the session's daemon is still ${VERSION}`;
-  return new PagehandError('version-mismatch', cause, 'pagehand close, then open the page again');
+  return new PagehandError(
+    'version-mismatch',
+    cause,
+    'pagehand state save NAME keeps the sign-in; then pagehand close',
+  );
 }

@@ -1,6 +1,5 @@
 import type { Tab } from '../browser/tab.ts';
 import type { Invocation, Outcome } from '../commands/define.ts';
-import { maskUrl } from '../core/secrets.ts';
 import { Network } from '../devtools/network/network.ts';
 import type { CapturedRequest } from '../devtools/network/request.ts';
 import type { Session } from '../session/session.ts';
@@ -31,7 +30,7 @@ export function watchAction(
       );
       outcome.debug = {
         new_requests: own.map(({ id, url, method, status }) => ({
-          url: settings.reveal ? url : maskUrl(url),
+          url,
           method,
           status,
           id,

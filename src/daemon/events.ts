@@ -1,5 +1,5 @@
+import { Redactor } from '../security/redactor.ts';
 import type { Tab } from '../browser/tab.ts';
-import { maskText, maskUrl } from '../core/secrets.ts';
 import { readSettings } from '../core/settings.ts';
 import type { Subscription } from '../core/signal.ts';
 import type { Caller, StreamedEvent } from '../core/wire.ts';
@@ -21,14 +21,14 @@ export class EventStream {
     if (this.#session === session || this.#ended) return;
     this.#unsubscribe();
     this.#session = session;
-    const { send } = this;
+
     // The connection's own setting: one command's --reveal does not last.
-    const { reveal = false } = readSettings([], caller).settings;
+    const { settings } = readSettings([], caller);
+    const send = (event: StreamedEvent): void => this.send(new Redactor(settings).data(event));
     const { browser } = session;
-    const masked = (text: string, mask = maskText): string => (reveal ? text : mask(text));
     const followDialogs = (tab: Tab): void => {
       const dialogs = tab.dialogs.opened.on(({ type, message }) =>
-        send({ event: 'dialog', type, message: masked(message), tab: tab.id }),
+        send({ event: 'dialog', type, message, tab: tab.id }),
       );
       this.#subscriptions.add(dialogs);
       tab.cdp.ended.on(() => this.#subscriptions.delete(dialogs));
@@ -37,7 +37,7 @@ export class EventStream {
       session.use(Network).responded.on(({ id, url, method, status = 0, type, failure, tab }) =>
         send({
           event: 'network',
-          url: masked(url, maskUrl),
+          url,
           method,
           status,
           type,
@@ -51,11 +51,11 @@ export class EventStream {
         .logged.on(({ id, uncaught, level, text, tab }) =>
           send(
             uncaught
-              ? { event: 'error', description: masked(text), message: id, tab: tab?.id }
-              : { event: 'console', type: level, text: masked(text), message: id, tab: tab?.id },
+              ? { event: 'error', description: text, message: id, tab: tab?.id }
+              : { event: 'console', type: level, text, message: id, tab: tab?.id },
           ),
         ),
-      session.use(Downloads).changed.on((download) => send({ event: 'download', ...downloadData(download, reveal) })),
+      session.use(Downloads).changed.on((download) => send({ event: 'download', ...downloadData(download) })),
       browser.tabOpened.on(followDialogs),
     ]);
     browser.tabs.forEach(followDialogs);

@@ -1,4 +1,5 @@
 /** What was going on when a command failed, kept for whoever looks into it later. It is masked even under `--reveal`. */
+import type { Redactor } from '../security/redactor.ts';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Invocation, Outcome } from '../commands/define.ts';
@@ -6,7 +7,6 @@ import { maskedLine } from '../commands/signature.ts';
 import { messageOf } from '../core/errors.ts';
 import { privateDir, writeWhole } from '../core/files.ts';
 import { homeDir } from '../core/paths.ts';
-import { maskText, maskUrl } from '../core/secrets.ts';
 import { MASK, truncate } from '../core/text.ts';
 import { findWorkspace } from '../core/workspace.ts';
 import { Console } from '../devtools/console/console.ts';
@@ -24,7 +24,12 @@ const TRACE_NAME = /^\d{8}T\d{6}\.\d{3}Z$/;
 let lastTime = 0;
 
 /** Adds the trace's path to the outcome's notes. Bad usage and cancelling leave none, since nothing went wrong. */
-export function leaveTrace(invocation: Invocation, { error, notes }: Outcome, { caller, host }: Runner): void {
+export function leaveTrace(
+  invocation: Invocation,
+  { error, notes }: Outcome,
+  { caller, host }: Runner,
+  redactor: Redactor,
+): void {
   if (!error || /^(usage|cancelled|not-allowed)$/.test(error.code)) return;
   if (!/^(|0|false)$/i.test(caller.env.PAGEHAND_NO_TRACE ?? '')) return;
   const { settings } = invocation;
@@ -34,15 +39,14 @@ export function leaveTrace(invocation: Invocation, { error, notes }: Outcome, { 
     const trace = {
       version: 1,
       time,
-      session: settings.session ?? 'default',
-      command: maskedLine(invocation),
-      error: { code: error.code, cause: settings.reveal ? MASK : truncate(maskText(error.message), 4000) },
+      command: maskedLine(invocation, redactor),
+      error: { code: error.code, cause: settings.reveal ? MASK : truncate(error.message, 4000) },
       ...(host?.current && recentIn(host.current, settings.tab)),
     };
     const traces = privateDir(join(findWorkspace(caller) ?? privateDir(homeDir(caller)), 'traces'));
     folder = privateDir(join(traces, time.replace(/[-:]/g, '')));
     const path = join(folder, 'trace.json');
-    writeWhole(path, `${JSON.stringify(trace, null, 2)}\n`, 0o600);
+    writeWhole(path, `${JSON.stringify({ ...redactor.data(trace), session: invocation.session }, null, 2)}\n`, 0o600);
     const old = readdirSync(traces)
       .filter((name) => TRACE_NAME.test(name))
       .toSorted()
@@ -63,14 +67,14 @@ function recentIn(session: Session, tabId: string | undefined): object {
   const last = <T>(all: T[], line: (each: T) => string): string[] =>
     all.slice(-KEPT_LINES).map((each) => truncate(line(each), LONGEST_LINE));
   const events = last(activity.events, ({ time, tab: id, text }) =>
-    [new Date(time).toISOString(), id, maskText(text)].filter(Boolean).join(' '),
+    [new Date(time).toISOString(), id, text].filter(Boolean).join(' '),
   );
   if (!tab) return { events };
   return {
     tab: tab.id,
-    url: truncate(maskUrl(tab.url), LONGEST_LINE),
+    url: truncate(tab.url, LONGEST_LINE),
     events,
-    requests: last(session.use(Network).list(tab, { preserved: true }), (request) => requestLine(request, false)),
-    console: last(session.use(Console).list(tab, { preserved: true }), (message) => messageLine(message, false)),
+    requests: last(session.use(Network).list(tab, { preserved: true }), requestLine),
+    console: last(session.use(Console).list(tab, { preserved: true }), (message) => messageLine(message)),
   };
 }

@@ -1,6 +1,6 @@
 /** What would silently stop holding if the session were lost. */
+import { Redactor } from '../security/redactor.ts';
 import { SETTING_KEYS, settingLines } from '../commands/emulate/describe.ts';
-import { maskUrl } from '../core/secrets.ts';
 import { truncate } from '../core/text.ts';
 import type { InContext } from '../devtools/contexts.ts';
 import { Emulation } from '../devtools/emulation/emulation.ts';
@@ -28,7 +28,9 @@ export function inForce(session: Session): string | undefined {
     ]);
   });
   const names = [
-    ...rules.slice(0, MOST_RULES).map(({ kind, pattern }) => `intercept ${kind} ${truncate(maskUrl(pattern), 80)}`),
+    ...rules
+      .slice(0, MOST_RULES)
+      .map(({ kind, pattern }) => `intercept ${kind} ${truncate(new Redactor().text(pattern), 80)}`),
     ...(rules.length > MOST_RULES ? [`${rules.length - MOST_RULES} more of intercept`] : []),
     ...settings,
     ...access,

@@ -1,13 +1,22 @@
+import { VERSION } from '../core/version.ts';
 import { BEAT_EVERY } from '../core/daemon-link.ts';
 import { FramedSocket } from '../core/framing.ts';
-import { isWords, type ClientMessage, type DaemonMessage, type Answering, type Request } from '../core/wire.ts';
+import {
+  type Answering,
+  type ClientMessage,
+  type DaemonMessage,
+  isWords,
+  type Request,
+  type StreamCall,
+  type StreamResult,
+} from '../core/wire.ts';
 import type { SessionHost } from '../session/host.ts';
 import { EventStream } from './events.ts';
 import type { Runner } from './pipeline.ts';
 
 interface Running {
   controller: AbortController;
-  giveStdin?: (text: string) => void;
+  onStreamed?: (result: StreamResult) => void;
 }
 
 /** One client's connection, as the daemon sees it. */
@@ -32,7 +41,8 @@ export class Peer {
     private readonly serve: (request: Request, runner: Runner) => void,
   ) {}
 
-  finish(message: Answering): void {
+  finish(answer: Answering): void {
+    const message = { ...answer, version: VERSION };
     this.#requests.delete(message.id);
     if (this.#requests.size === 0) this.#beats = void clearInterval(this.#beats);
     this.#send(message);
@@ -47,26 +57,32 @@ export class Peer {
     if (!message) return this.socket.end();
     const { id } = message;
     if ('cancel' in message) return this.#requests.get(id)?.controller.abort();
-    if ('stdin' in message) return this.#requests.get(id)?.giveStdin?.(message.stdin);
+    if ('streamed' in message) return this.#requests.get(id)?.onStreamed?.(message.streamed);
     if (message.ownsSession) this.#owning = message;
     this.#begin(message);
   }
 
   #begin(request: Request): void {
-    const { id, cwd, env, output, colour, mcp } = request;
+    const { id, cwd, env, output, colour, mcp, streamsOutput } = request;
     const running: Running = { controller: new AbortController() };
     this.#requests.set(id, running);
     // No request has this id, so a client of any version takes it only as a sign of life.
     this.#beats ??= setInterval(() => this.#send({ id: 0, progress: '' }), BEAT_EVERY);
+    const useStream = async (stream: StreamCall): Promise<Uint8Array> => {
+      this.#send({ id, stream });
+      const result = await new Promise<StreamResult>((resolve) => (running.onStreamed = resolve));
+      if ('error' in result) throw new Error(result.error);
+      return Uint8Array.fromBase64(result.data);
+    };
     this.serve(request, {
-      caller: { cwd, env, output, colour, mcp },
+      caller: { cwd, env, output, colour, mcp, streamsOutput },
       host: this.host,
       signal: running.controller.signal,
       progress: (progress) => this.#send({ id, progress }),
       watch: request.events && ((session) => this.#events.follow(session, request)),
-      stdin: () => {
-        this.#send({ id, wantsStdin: true });
-        return new Promise((resolve) => (running.giveStdin = resolve));
+      streams: {
+        read: (read, limit) => useStream({ read, limit }),
+        write: async (write, bytes) => void (await useStream({ write, data: bytes.toBase64() })),
       },
     });
   }
@@ -75,12 +91,14 @@ export class Peer {
 /** Nothing for a line that is no message of ours. */
 export function readMessage(text: string): ClientMessage | undefined {
   try {
-    const message = JSON.parse(text) as Partial<Request & { stdin: string; cancel: true }>;
-    const { id, argv, cwd, env, stdin, cancel } = message;
+    const message = JSON.parse(text) as Partial<Request & { streamed: StreamResult; cancel: true }>;
+    const { id, argv, cwd, env, streamed, cancel } = message;
     if (typeof id !== 'number') return undefined;
     if (cancel) return { id, cancel: true };
-    if (stdin !== undefined) return typeof stdin === 'string' ? { id, stdin } : undefined;
-    return isWords(argv) && typeof cwd === 'string' && env instanceof Object ? (message as Request) : undefined;
+    if (streamed !== undefined) return streamed instanceof Object ? { id, streamed } : undefined;
+    return cancel === undefined && isWords(argv) && typeof cwd === 'string' && env instanceof Object
+      ? (message as Request)
+      : undefined;
   } catch {
     return undefined;
   }

@@ -1,4 +1,8 @@
 /** The one way that a command runs: parse, guard, queue, run, settle, collect effects. */
+import { valuesOf } from '../commands/guards/reach.ts';
+import { Redactor } from '../security/redactor.ts';
+import { CommandFiles } from '../store/command-files.ts';
+import type { CallerStreams } from '../core/caller-streams.ts';
 import { Page } from '../browser/page.ts';
 import type { Tab } from '../browser/tab.ts';
 import { waitUntil } from '../browser/wait.ts';
@@ -30,7 +34,7 @@ export interface Runner {
   caller: Caller;
   /** Absent where no daemon runs. */
   host?: SessionHost;
-  stdin: () => Promise<string>;
+  streams: CallerStreams;
   progress?: (text: string) => void;
   /** Told of the session before the command does anything in it. */
   watch?: (session: Session) => void;
@@ -39,24 +43,49 @@ export interface Runner {
 }
 
 export async function execute(invocation: Invocation, runner: Runner): Promise<Outcome> {
-  const { settings } = invocation;
+  const { settings, session } = invocation;
   const { caller, host, signal } = runner;
   using task = new Task(deadlineOf(invocation));
-  task.progress = (text) => runner.progress?.(truncate(oneLine(text), PROGRESS_WIDTH));
+  const redactor = new Redactor(settings, invocation.command.publicKeys);
+  task.progress = (text) => runner.progress?.(truncate(oneLine(redactor.text(text)), PROGRESS_WIDTH));
   const cancel = (): void => task.abort(new PagehandError('cancelled', 'the command was cancelled'));
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel, { once: true });
 
   const outcome: Outcome = { late: [], effects: [], notes: [] };
+  const paths = sessionPaths(homeDir(caller), session);
+  const note = (text: string): void => void outcome.notes.push(text);
+  const streams: CallerStreams = {
+    read: (path, limit) => (
+      (task.waitingFor = `something to be written to ${path}`),
+      task.race(runner.streams.read(path, limit))
+    ),
+    write: (path, bytes) => (
+      (task.waitingFor = `something to read ${path}`),
+      task.race(runner.streams.write(path, bytes))
+    ),
+  };
+  const asker = settings.json ? { ...caller, streamsOutput: undefined } : caller;
+  const files = new CommandFiles({
+    caller: asker,
+    paths,
+    redactor,
+    streams,
+    note,
+    force: invocation.input.force === true,
+  });
+  for (const path of valuesOf(invocation, 'inputFile')) files.addInput(path);
   const context: Contexts['daemon'] = {
     task,
     settings,
     caller,
     host,
-    paths: sessionPaths(homeDir(caller), settings.session ?? 'default'),
+    sessionName: session,
+    paths,
     catalog: CATALOG,
-    stdin: () => task.race(runner.stdin()),
-    note: (text) => void outcome.notes.push(text),
+    files,
+    redactor,
+    note,
     showImage:
       caller.mcp && ((bytes, mimeType) => void (outcome.images ??= []).push({ data: bytes.toBase64(), mimeType })),
     report({ late, effects }) {
@@ -65,7 +94,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
     },
     async invoke(argv) {
       try {
-        return await execute(parse(['--session', settings.session ?? 'default', ...argv], caller), {
+        return await execute(parse(['--session', session, ...argv], caller), {
           ...runner,
           signal: task.signal,
         });
@@ -79,11 +108,16 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
       await runInScope(invocation, context, outcome, runner);
     } catch (error) {
       outcome.error = toPagehandError(error);
-      if (outcome.error.code === 'internal') console.error(invocation.name, error);
+      if (outcome.error.code === 'internal')
+        console.error(invocation.name, redactor.strict.text(String((error as Error).stack)));
       // This reply has told of the loss.
       if (host && outcome.error.code === 'browser-gone') host.lost = undefined;
     }
-    return Object.assign(outcome, { late: inOrder(outcome.late), effects: inOrder(outcome.effects) });
+    return Object.assign(outcome, {
+      usedStdout: files.usedStdout,
+      late: inOrder(outcome.late),
+      effects: inOrder(outcome.effects),
+    });
   };
   try {
     return await AROUND.reduce<() => Promise<Outcome>>(
@@ -110,14 +144,9 @@ async function runInScope(
 ): Promise<void> {
   const { command, input } = invocation;
   const { host, task, settings } = base;
-  const run = async (context: BaseContext): Promise<void> => {
-    outcome.data = await command.run(input, context);
-  };
-  const finish = (): void => {
-    const { data } = outcome;
-    outcome.text = command.text?.(data, input) ?? (typeof data === 'string' ? data : JSON.stringify(data));
-    outcome.error = command.failure?.(data);
-  };
+  let data: unknown;
+  const run = async (context: BaseContext): Promise<void> => void (data = await command.run(input, context));
+  const finish = (): void => void Object.assign(outcome, { result: { data }, error: command.failure?.(data) });
   if (command.scope === 'none' || command.scope === 'daemon') return run(base).then(finish);
   if (!host) throw new PagehandError('internal', `${invocation.name} needs a daemon`);
 
@@ -139,6 +168,8 @@ async function runInScope(
   using _ = command.immediate ? undefined : await takeTurn(tab, task);
   using _debug = watchAction(invocation, session, tab, outcome);
   const page = new Page(tab, task, settings);
+  // The answers come before those of the command's own calls.
+  if (tab.isResponsive) for (const { document } of tab.frames.all) document?.post('reportSecrets', []);
   if (command.effect === 'act') await runAction(invocation, { ...context, tab, page }, run, outcome);
   else
     await run({ ...context, tab, page, settle: async () => {} } as Contexts['tab']).finally(() =>
@@ -183,7 +214,7 @@ function explainUntil(error: unknown): never {
 
 /** After the command, so that a wait tells what happened while it waited. */
 async function tellLate(
-  { command, settings }: Invocation,
+  { command }: Invocation,
   { browser }: Contexts['session'],
   tab: Tab | undefined,
   outcome: Outcome,
@@ -192,6 +223,6 @@ async function tellLate(
   // What a running action causes is for its own reply.
   if (tab?.actingSince !== undefined) return;
   const changes = page ? await lateChanges(page) : [];
-  const told = await tell(browser.activity.take(tab), { reveal: settings.reveal ?? false, late: true });
+  const told = await tell(browser.activity.take(tab), { late: true });
   outcome.late.push(...told, ...changes.filter(({ gone }) => gone || !command.showsPage));
 }

@@ -1,4 +1,6 @@
 /** Writes an outcome as text or JSON, within the bounds on output. */
+import { type Redacted, redactError } from '../pipeline/redact.ts';
+import { Redactor } from '../security/redactor.ts';
 import type { Command, Outcome } from '../commands/define.ts';
 import { boundaries } from '../core/boundaries.ts';
 import type { Effect } from '../core/effect.ts';
@@ -19,9 +21,9 @@ const MOST_OF_KIND: Partial<Record<Effect['kind'], [most: number, listedBy: stri
 };
 
 /** What of a command's definition shapes its reply. */
-type Rendered = Pick<Command, 'scope' | 'effect' | 'bare' | 'whole' | 'json'>;
+type Rendered = Pick<Command, 'scope' | 'effect' | 'bare' | 'whole'>;
 
-export function failed(error: unknown): Outcome {
+export function failed(error: unknown): Redacted & Outcome {
   return { error: toPagehandError(error), late: [], effects: [], notes: [] };
 }
 
@@ -30,11 +32,15 @@ export function refuse(error: unknown, argv: string[], caller: Caller): Reply {
   const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
   const json =
     flags.some((word) => /^--json(=(1|true))?$/.test(word)) || /^(1|true)$/i.test(caller.env.PAGEHAND_JSON ?? '');
-  return render(failed(error), undefined, { json }, caller);
+  return render(failed(redactError(toPagehandError(error), new Redactor())), undefined, { json }, caller);
+}
+
+export function wantsJson({ json }: Settings, { output }: Caller): boolean {
+  return json === true || output === 'json';
 }
 
 export function render(
-  outcome: Outcome,
+  outcome: Redacted,
   command: Rendered | undefined,
   settings: Settings,
   caller: Caller,
@@ -43,7 +49,7 @@ export function render(
   const { output, colour } = caller;
   const exitCode = error?.exitCode ?? 0;
   const boundary = command && command.scope !== 'none' ? boundaries(settings) : undefined;
-  if (settings.json || output === 'json')
+  if (wantsJson(settings, caller))
     return { exitCode, stdout: jsonLine({ ...envelope(outcome, command), boundary: boundary?.nonce }), stderr: '' };
 
   const whole =
@@ -74,14 +80,13 @@ export function render(
     // A file gets a value exactly; anything else may be a terminal.
     const plain = isValue && output === 'file' ? lines.join('\n') : printable(lines.join('\n'));
     const text = colour?.[stream] && !isValue ? coloured(plain) : plain;
-    return `${boundary?.wrap(text) ?? text}\n`;
+    // A page's text may hold half a surrogate pair, which model APIs refuse.
+    return `${boundary?.wrap(text) ?? text}\n`.toWellFormed();
   };
-  return {
-    exitCode,
-    cut,
-    stdout: write([...(aside ? [] : late), ...body], 'stdout'),
-    stderr: write([...told, ...notes.map((note) => `note: ${note}`)], 'stderr'),
-  };
+  const main = [...(aside ? [] : late), ...body];
+  const rest = [...told, ...notes.map((note) => `note: ${note}`)];
+  if (outcome.usedStdout) return { exitCode, stdout: '', stderr: write([...main, ...rest], 'stderr') };
+  return { exitCode, cut, stdout: write(main, 'stdout'), stderr: write(rest, 'stderr') };
 }
 
 function cutNote(pages: string[], number: number, command: Rendered | undefined): string {
@@ -96,18 +101,21 @@ function cutNote(pages: string[], number: number, command: Rendered | undefined)
 /** Also escapes what JSON allows and a terminal would obey, or a reader would take for the end of a line. */
 export function jsonLine(value: unknown): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape)}\n`;
+  // `JSON.stringify` escapes half a surrogate pair, which model APIs refuse. An escaped backslash is passed over.
+  const json = JSON.stringify(value).replace(/\\(?:\\|(ud[89a-f][\da-f]{2}))/g, (whole, half) =>
+    half ? '\ufffd' : whole,
+  );
+  return `${json.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape)}\n`;
 }
 
 export function envelope(
-  { data, text, error, late, effects, notes, debug }: Outcome,
+  { fields, error, late, effects, notes, debug }: Redacted,
   command: Rendered | undefined,
 ): Record<string, unknown> {
-  const result = text === undefined ? {} : (command?.json?.(data) ?? { data: data ?? null });
   return {
     success: !error,
     ...(error && { error: error.message, code: error.code, next: error.next }),
-    ...result,
+    ...fields,
     effects: effects.length > 0 || (command?.effect === 'act' && !error) ? effects : undefined,
     earlier: late.length > 0 ? late : undefined,
     notes: notes.length > 0 ? notes : undefined,

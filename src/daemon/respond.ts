@@ -1,10 +1,13 @@
+import { toPagehandError } from '../core/errors.ts';
+import { type Redacted, redactError, redactOutcome } from '../pipeline/redact.ts';
+import { Redactor } from '../security/redactor.ts';
+import { KeptOutput } from '../pipeline/kept-output.ts';
 import type { Invocation } from '../commands/define.ts';
 import { parse } from '../commands/parse.ts';
 import { maskedLine } from '../commands/signature.ts';
 import type { Caller, Reply } from '../core/wire.ts';
-import { KeptOutput } from './kept-output.ts';
 import { execute, type Runner } from './pipeline.ts';
-import { refuse, render } from './render.ts';
+import { failed, refuse, render, wantsJson } from './render.ts';
 import { pointToSiteNotes } from './site-notes.ts';
 
 const kept = new KeptOutput();
@@ -19,10 +22,23 @@ export function understand(argv: string[], caller: Caller): Invocation | Reply {
 }
 
 export async function respond(invocation: Invocation, runner: Runner): Promise<Reply> {
-  const outcome = kept.take(invocation, runner.caller) ?? (await execute(invocation, runner));
-  pointToSiteNotes(invocation, outcome, runner);
-  if (outcome.error) (await import('./failure-trace.ts')).leaveTrace(invocation, outcome, runner);
-  const { cut, ...reply } = render(outcome, invocation.command, invocation.settings, runner.caller);
+  const { command, settings } = invocation;
+  const redactor = new Redactor(settings, command.publicKeys);
+  const outcome = await outcomeOf(invocation, runner, redactor);
+  const { cut, ...reply } = render(outcome, command, settings, runner.caller);
   if (cut) kept.keep(invocation, runner.caller, outcome);
-  return { ...reply, images: outcome.images, failed: outcome.error && maskedLine(invocation) };
+  return { ...reply, images: outcome.images, failed: outcome.error && maskedLine(invocation, redactor.strict) };
+}
+
+async function outcomeOf(invocation: Invocation, runner: Runner, redactor: Redactor): Promise<Redacted> {
+  try {
+    const earlier = kept.take(invocation, runner.caller);
+    if (earlier) return earlier;
+    const outcome = await execute(invocation, runner);
+    pointToSiteNotes(invocation, outcome, runner);
+    if (outcome.error) (await import('./failure-trace.ts')).leaveTrace(invocation, outcome, runner, redactor.strict);
+    return redactOutcome(outcome, invocation, redactor, wantsJson(invocation.settings, runner.caller));
+  } catch (error) {
+    return failed(redactError(toPagehandError(error), redactor));
+  }
 }

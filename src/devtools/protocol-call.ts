@@ -2,8 +2,6 @@
 import type { Page } from '../browser/page.ts';
 import type { Method } from '../cdp/session.ts';
 import { hasCode, usageError } from '../core/errors.ts';
-import { isSecretName, maskBody, maskHeaders, maskJson } from '../core/secrets.ts';
-import { MASK } from '../core/text.ts';
 import type { FeatureHost } from './feature.ts';
 import { Interceptor } from './intercept/interceptor.ts';
 
@@ -48,34 +46,4 @@ async function send(page: Page, name: string, params: object): Promise<unknown> 
   task.waitingFor = `the answer to ${name}`;
   if (FOR_THE_BROWSER.test(name)) return onBrowser();
   return onPage().catch((error: unknown) => (hasCode(error, 'unsupported') ? onBrowser() : Promise.reject(error)));
-}
-
-/** Besides fields with a secret's name, the protocol has cookies, headers and the attributes of password inputs. */
-export function maskResult(value: unknown, key = ''): unknown {
-  if (typeof value !== 'object' || value === null) {
-    if (key === 'outerHTML') return maskBody(String(value), 'text/html');
-    // The protocol's own `sessionId` is no credential.
-    return key === 'sessionId' ? value : (maskJson({ [key]: value }) as Record<string, unknown>)[key];
-  }
-  if (Array.isArray(value))
-    return key === 'attributes' ? maskAttributes(value) : value.map((item) => maskResult(item, key));
-  // The browser's own shadow root holds what was typed.
-  if ('shadowRoots' in value && 'attributes' in value && isSecretInput(value.attributes as unknown[]))
-    return maskResult(Object.fromEntries(Object.entries(value).filter(([name]) => name !== 'shadowRoots')));
-  if (/headers$/i.test(key)) return maskHeaders(value as Record<string, string>);
-  const fields = Object.fromEntries(Object.entries(value).map(([name, field]) => [name, maskResult(field, name)]));
-  const secret = fields.httpOnly === true || (typeof fields.name === 'string' && isSecretName(fields.name));
-  return secret && typeof fields.value === 'string' ? { ...fields, value: MASK } : fields;
-}
-
-/** Attributes come as names and values in turn. */
-function isSecretInput(attributes: unknown[]): boolean {
-  const tells = (index: number): boolean =>
-    index % 2 === 1 && /^(type|name|autocomplete)$/.test(String(attributes[index - 1]));
-  return attributes.some((each, index) => tells(index) && isSecretName(String(each)));
-}
-
-function maskAttributes(attributes: unknown[]): unknown[] {
-  const secret = isSecretInput(attributes);
-  return attributes.map((each, index) => (secret && attributes[index - 1] === 'value' ? MASK : maskResult(each)));
 }

@@ -1,5 +1,5 @@
 /** Writes addresses and error messages without what differs between runs and deployments. */
-import { isSecretField, maskText, maskUrl } from '../core/secrets.ts';
+import type { Redactor } from '../security/redactor.ts';
 import { MASK, oneLine, truncate } from '../core/text.ts';
 import { steady } from '../core/volatile.ts';
 import { isIdSegment, templatePath } from '../devtools/api/paths.ts';
@@ -18,7 +18,7 @@ export class Addresses {
   constructor(
     /** With no slash at its end. Addresses under it are written as paths. */
     private readonly base: string | undefined,
-    private readonly secrets: ReadonlySet<string>,
+    private readonly redactor: Redactor,
   ) {}
 
   /** An id that a body has handed out is one wherever it shows in a path, however it looks. */
@@ -35,7 +35,7 @@ export class Addresses {
 
   /** `/api/orders/{orderId}`, with no query. */
   endpoint(address: string): string {
-    const url = URL.parse(maskUrl(address).replace(/^ws/, 'http'));
+    const url = URL.parse(this.redactor.text(address).replace(/^ws/, 'http'));
     if (!url || !/^(https?|file):$/.test(url.protocol)) return address.replace(/^(data:[^,;]*|blob:).*/s, '$1');
     const whole = url.origin + url.pathname;
     const { base } = this;
@@ -47,7 +47,7 @@ export class Addresses {
 
   /** A page's address keeps its fragment, and the values in its query that are plain words. */
   page(address: string): string {
-    const url = URL.parse(address);
+    const url = URL.parse(this.redactor.text(address));
     if (!url?.protocol.startsWith('http') && url?.protocol !== 'file:') return this.endpoint(address);
     const [, route = '', routeQuery = ''] = /^([^?=]*)(?:\?|$)(.*)/s.exec(url.hash) ?? ['', '#', url.hash.slice(1)];
     return this.endpoint(address) + this.#query(url.search) + this.#path(route) + this.#query(routeQuery);
@@ -55,17 +55,14 @@ export class Addresses {
 
   /** The first line of an error. */
   message(text: string): string {
-    let line = maskText(oneLine(text.trim().split('\n', 1)[0] ?? '').slice(0, 2000));
-    for (const secret of this.secrets) if (secret.length >= 4) line = line.replaceAll(secret, MASK);
+    let line = this.redactor.text(oneLine(text.trim().split('\n', 1)[0] ?? '').slice(0, 2000));
     line = steady(line.replace(/\b(https?|wss?):\/\/[^\s'"]+/g, (url) => this.endpoint(url)));
     const blurred = line.replace(/[\w-]*\d[\w-]*/g, (word) => (this.#isId(word) || /^\d/.test(word) ? '*' : word));
     return truncate(blurred, 300);
   }
 
   #isId(text: string): boolean {
-    // A password such as `admin` is a word of the site's own as well.
-    const isSecret = this.secrets.has(text) && /[^a-z]/.test(text);
-    return this.#ids.has(text) || isSecret || isIdSegment(text) || SHORT_ID.test(text);
+    return this.#ids.has(text) || isIdSegment(text) || SHORT_ID.test(text);
   }
 
   #path(path: string): string {
@@ -79,8 +76,9 @@ export class Addresses {
 
   #query(search: string): string {
     const pairs = [...new URLSearchParams(search)].map(([name, value]) => {
-      const plain = /^[\p{L} /_-]{0,40}$/u.test(value) && !isSecretField(name, value) && !this.#isId(value);
-      return `${this.#isId(name) ? '*' : name}=${plain && !this.secrets.has(value) ? value : '*'}`;
+      const plain =
+        /^[\p{L} /_-]{0,40}$/u.test(value) && this.redactor.text(value, name) === value && !this.#isId(value);
+      return `${this.#isId(name) ? '*' : name}=${plain ? value : '*'}`;
     });
     return pairs.length > 0 ? `?${pairs.toSorted().join('&')}` : '';
   }

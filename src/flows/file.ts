@@ -1,9 +1,10 @@
 /** Flows on disk. */
+import type { CommandFiles, Output } from '../store/command-files.ts';
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
-import { privateDir, writeWhole } from '../core/files.ts';
+import { privateDir } from '../core/files.ts';
 import { requireAllowedPath } from '../core/folder-guard.ts';
-import { checkShape, checkVersion, damaged, parseJson, readBounded } from '../core/json-file.ts';
+import { checkShape, checkVersion, damaged, parseJson } from '../core/json-file.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import { namesFile } from '../core/stored-names.ts';
 import { Shelf } from '../core/stored.ts';
@@ -78,7 +79,10 @@ export class FlowFile {
   readonly #shelf: Shelf;
 
   /** `word` is a `<name|file>`. */
-  constructor(word: string, context: { caller: Caller; paths: SessionPaths }) {
+  constructor(
+    word: string,
+    private readonly context: { caller: Caller; paths: SessionPaths; files: CommandFiles },
+  ) {
     this.#shelf = new Shelf(context.paths.home, 'flows', FORMAT.what);
     this.path = this.#shelf.locate(word, context.caller.cwd);
     if (namesFile(word)) requireAllowedPath(this.path, context);
@@ -90,9 +94,9 @@ export class FlowFile {
   }
 
   /** A flow of ours, or the unchecked content of a file from Chrome's Recorder. */
-  read(flagsOf: FlagsOf): { flow: Flow } | { recording: unknown } {
+  async read(flagsOf: FlagsOf): Promise<{ flow: Flow } | { recording: unknown }> {
     const { path } = this;
-    const content = parseJson(readBounded(this.#shelf.require(path), FORMAT.what, LARGEST), path, FORMAT.what);
+    const content = parseJson(await this.context.files.readText(this.#shelf.require(path), LARGEST), path, FORMAT.what);
     if (isRecording(content)) return { recording: content };
     checkVersion(content, path, FORMAT);
     const { version: _, ...flow } = checkShape(content, schema, path, FORMAT.what);
@@ -111,7 +115,7 @@ export class FlowFile {
   }
 
   /** A flow holds no secret, so a file of the user's own is as readable as its neighbours. */
-  write({ baseUrl, steps, background }: Flow): void {
+  async write(output: Output, { baseUrl, steps, background }: Flow): Promise<void> {
     const content = {
       version: FORMAT.version,
       baseUrl,
@@ -119,7 +123,7 @@ export class FlowFile {
       background: background?.length ? background : undefined,
     };
     if (this.folder === this.#shelf.folder) [dirname(this.folder), this.folder].forEach(privateDir);
-    writeWhole(this.path, `${laidOut(JSON.parse(JSON.stringify(content)), '')}\n`);
+    await this.context.files.write(output, `${laidOut(JSON.parse(JSON.stringify(content)), '')}\n`);
   }
 }
 

@@ -1,4 +1,5 @@
 /** The journal as a flow. */
+import type { Redactor } from '../security/redactor.ts';
 import type { Task } from '../core/task.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
 import { Addresses } from './addresses.ts';
@@ -19,7 +20,7 @@ const ANSWER_WITHIN = 3000;
 
 export async function record(
   session: FeatureHost,
-  { folder, last }: { folder: string; last?: number },
+  { folder, last, redactor }: { folder: string; last?: number; redactor: Redactor },
   task: Task,
 ): Promise<{ flow: Flow; doubts: Doubt[]; unchecked: number[]; forgotten: number }> {
   const journal = session.use(Journal);
@@ -31,7 +32,7 @@ export async function record(
   await session.browser.activity.changed.until(() => journal.trail.isAnswered, task, ANSWER_WITHIN);
   const originOf = ({ from, startedAt }: Entry): string | undefined =>
     originAmong([from]) ?? baseOf(done.filter((later) => later.startedAt > startedAt));
-  const variables = new Variables(journal.entries);
+  const variables = new Variables(journal.entries, redactor);
   const drafted = draftSteps(settings, entries, { variables, folder, opened: journal.opened, originOf });
   const baseUrl = baseOf(entries);
 
@@ -42,7 +43,7 @@ export async function record(
   const spans = spansOf(session, journal.entries, lastStep).map((span, index) =>
     journal.entries[index]?.failed ? { ...span, endedAt: 0, url: '' } : span,
   );
-  const addresses = new Addresses(baseUrl, variables.secrets);
+  const addresses = new Addresses(baseUrl, redactor);
   const seen = await observe(spans, drafted.length, { session, trail: journal.trail, addresses, task });
   const steps = drafted.map(({ step, entry }, index): Step => {
     const compared = entry && !entry.inPassing && !entry.overflowed;

@@ -1,11 +1,11 @@
 /** Plays the files that the Recorder panel of Chrome DevTools exports, with our own actions. */
+import { Redactor } from '../security/redactor.ts';
 import { parse, parseStep, type Schema } from '@puppeteer/replay';
 import { Page } from '../browser/page.ts';
 import type { Tab } from '../browser/tab.ts';
 import { countInEach, waitFor } from '../browser/wait.ts';
 import { ignoring, messageOf, PagehandError } from '../core/errors.ts';
 import { damaged } from '../core/json-file.ts';
-import { maskUrl } from '../core/secrets.ts';
 import { describedTarget, parseTarget } from '../core/target.ts';
 import { truncate } from '../core/text.ts';
 import { NETWORKS } from '../devtools/emulation/state.ts';
@@ -62,7 +62,7 @@ function parsed(content: unknown, path: string): Schema.UserFlow {
 /** Never the value of a `change`, which may be a password. */
 function textOf(step: Schema.Step, chord: string | undefined): string {
   const [selector] = ('selectors' in step && step.selectors) || [];
-  const detail = step.type === 'navigate' ? maskUrl(step.url) : chord?.length === 1 ? '' : chord;
+  const detail = step.type === 'navigate' ? step.url : chord?.length === 1 ? '' : chord;
   return truncate([step.type, detail, selector].flat().filter(Boolean).join(' '), 160);
 }
 
@@ -76,12 +76,12 @@ async function play(step: Schema.Step, setup: Setup, stage: Stage): Promise<Tab 
   const { target = 'main' } = step as Schema.StepWithTarget;
   const tab = await (target === 'main'
     ? stage.tab(1, 'the main tab')
-    : stage.tab(({ url, closed }) => !closed && url === setup.moved(target), `a tab at ${maskUrl(target)}`));
+    : stage.tab(({ url, closed }) => !closed && url === setup.moved(target), `a tab at ${target}`));
   const outer = new Page(tab, stage.task, { wait: setup.timeout });
   const page = outer.with({ frame: await frameOf(outer, (step as Schema.StepWithFrame).frame) });
   await perform(step, setup, page, stage);
 
-  const addresses = new Addresses(undefined, new Set());
+  const addresses = new Addresses(undefined, new Redactor());
   for (const { url } of step.type === 'navigate' ? [] : (step.assertedEvents ?? [])) {
     if (!url) continue;
     const wanted = addresses.page(setup.moved(url));

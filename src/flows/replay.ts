@@ -1,7 +1,7 @@
 /** Plays one flow in a clean context, and compares what it caused with the recording. */
+import type { Redactor } from '../security/redactor.ts';
 import type { Tab } from '../browser/tab.ts';
 import { hasCode, ignore, toPagehandError } from '../core/errors.ts';
-import { MASK } from '../core/text.ts';
 import { capture } from '../devtools/pictures/capture.ts';
 import { Addresses } from './addresses.ts';
 import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
@@ -23,7 +23,7 @@ export interface Script {
   flow?: Flow;
   /** The deployment that it runs against. */
   baseUrl?: string;
-  secrets: Set<string>;
+  redactor: Redactor;
 }
 
 export interface PlayedStep extends StepResult {
@@ -58,7 +58,7 @@ export async function replay(script: Script, stage: Stage, options: ReplayOption
     const startedAt = performance.now();
     tab = await move.play(stage).catch((error: unknown) => {
       if (stage.task.signal.aborted || hasCode(error, 'browser-gone')) throw error;
-      failure = { step: index + 1, kind: 'failed', text: failureText(error, script.secrets) };
+      failure = { step: index + 1, kind: 'failed', text: failureText(error) };
       return tab?.closed === false ? tab : stage.anyTab;
     });
     const endedAt = performance.now();
@@ -80,10 +80,9 @@ export async function replay(script: Script, stage: Stage, options: ReplayOption
 }
 
 /** Refs mean nothing once the stage has gone. */
-function failureText(error: unknown, secrets: Set<string>): string {
+function failureText(error: unknown): string {
   const { code, message } = toPagehandError(error);
-  const text = `failed: ${code}: ${message.replace(/ ?\[ref=e\d+\]/g, '')}`;
-  return [...secrets].reduce((rest, secret) => (secret.length < 4 ? rest : rest.replaceAll(secret, MASK)), text);
+  return `failed: ${code}: ${message.replace(/ ?\[ref=e\d+\]/g, '')}`;
 }
 
 async function pictureOf(tab: Tab, { task }: Stage): Promise<Uint8Array | undefined> {
@@ -94,14 +93,14 @@ async function pictureOf(tab: Tab, { task }: Stage): Promise<Uint8Array | undefi
 
 /** `end` is absent when a step failed. Then what that step was to cause is lacking, which needs no telling. */
 async function check(
-  { baseUrl, secrets }: Script,
+  { baseUrl, redactor }: Script,
   flow: Flow,
   spans: Span[],
   { session, trail, task }: Stage,
   end: { tab?: Tab } | undefined,
 ): Promise<Verdict> {
   const expected = expectedOf({ ...flow, steps: flow.steps.slice(0, spans.length) });
-  const observer = { session, trail, task, addresses: new Addresses(baseUrl, secrets) };
+  const observer = { session, trail, task, addresses: new Addresses(baseUrl, redactor) };
   const look = (): Promise<Observation> => {
     if (end?.tab) (spans.at(-1) as Span).url = end.tab.url;
     return observe(spans, spans.length, observer);

@@ -1,4 +1,5 @@
 /** Finds a flow's latest run in the journal, and compares it with the recording. */
+import type { Redactor } from '../security/redactor.ts';
 import { diffArrays } from 'diff';
 import type { Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
@@ -17,13 +18,13 @@ import { judge } from './verdict.ts';
 export async function diffSession(
   session: FeatureHost,
   flow: Flow,
-  folder: string,
+  { folder, redactor }: { folder: string; redactor: Redactor },
   task: Task,
 ): Promise<{ differences: Difference[]; notes: string[] }> {
   const journal = session.use(Journal);
   const all = journal.entries.filter(({ inPassing }) => !inPassing);
   if (all.length === 0) throw nothingDone();
-  const variables = new Variables(all);
+  const variables = new Variables(all, redactor);
   const wanted = flow.steps.map((step) => (step.expect ? keyOf(step, undefined) : ''));
   const keyOfEntry = (entry: Entry): string =>
     keyOf((draftSteps([], [entry], { variables, folder, opened: [] }).at(-1) as Drafted).step, entry);
@@ -47,7 +48,7 @@ export async function diffSession(
     session,
     task,
     trail: journal.trail,
-    addresses: new Addresses(baseOf(entries), variables.secrets),
+    addresses: new Addresses(baseOf(entries), redactor),
   };
   const verdict = await judge(expectedOf(flow), {
     ...observer,

@@ -1,9 +1,10 @@
 /** Makes a flow's steps of the journal's entries: elements in place of refs, tabs by number, no secrets. */
+import { isCallerStream } from '../store/command-files.ts';
+import type { Redactor } from '../security/redactor.ts';
 import { relative, sep } from 'node:path';
 import type { DescribedIn } from '../browser/element.ts';
 import { ignore } from '../core/errors.ts';
 import { descriptionText } from '../core/flow-api.ts';
-import { maskUrl } from '../core/secrets.ts';
 import { parseTarget, refIn } from '../core/target.ts';
 import type { Task } from '../core/task.ts';
 import { isIdSegment } from '../devtools/api/paths.ts';
@@ -64,7 +65,7 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
     if (!tabs.includes(tab)) {
       const first = tabs.push(tab) === 1;
       const loads = command === 'open' || opensTab(command) || from === 'about:blank';
-      const args = loads ? undefined : [drafting.variables.valueOf('open', { kind: 'text', value: from })];
+      const args = loads ? undefined : [drafting.variables.valueOf({ kind: 'text', value: from })];
       const earlier = inForce([...settings, ...entries.slice(0, index)]);
       const own = earlier.filter((each) => isForOneTab(each) && each.tab === tab).map(scene);
       // A replay starts with one blank tab, and a tab's own settings come before its page.
@@ -96,8 +97,15 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
   const { command, words, described } = entry;
   const doubts: string[] = [];
   const valueOf = (word: Word): Value => {
+    if (word.kind === 'file' && isCallerStream(String(word.value))) {
+      doubts.push('it read a stream, which a replay must be given on standard input');
+      return '-';
+    }
     if (word.kind === 'file') return { file: relative(drafting.folder, String(word.value)).replaceAll(sep, '/') };
-    return (word.kind === 'target' && elementOf(word, entry, doubts)) || drafting.variables.valueOf(command, word);
+    const element = word.kind === 'target' && elementOf(word, entry, doubts);
+    return typeof element === 'object'
+      ? drafting.variables.redactor.data(element)
+      : drafting.variables.valueOf(element ? { ...word, value: element } : word);
   };
 
   const args = words.filter(({ flag }) => !flag).map(valueOf);
@@ -113,7 +121,7 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
   const isOff = typeof args[0] === 'string' && args.length === 1 && /^\s*(off|\{\s*\})?\s*$/i.test(args[0]);
   const origin = hasOrigin(command) && !isOff && !flags.origin && drafting.originOf?.(entry);
   if (origin) flags.origin = origin;
-  const frames = new Set([...described.values()].map((each) => frameOf(each, doubts)));
+  const frames = new Set([...described.values()].map((each) => frameOf(each, drafting.variables.redactor, doubts)));
   const [frame] = frames;
   if (frames.size === 1 && frame) flags.frame = frame;
   if (/^mouse (move|down|up)$/.test(command)) doubts.push('it goes by the position of the pointer');
@@ -155,13 +163,13 @@ function elementOf({ value, was, flag }: Word, { described }: Entry, doubts: str
 }
 
 /** The shortest lasting word for `--frame` that means this frame alone. */
-function frameOf({ frames: [own, ...others] }: DescribedIn, doubts: string[]): string | undefined {
+function frameOf({ frames: [own, ...others] }: DescribedIn, redactor: Redactor, doubts: string[]): string | undefined {
   if (!own) return undefined;
-  const url = URL.parse(maskUrl(own.url));
+  const url = URL.parse(redactor.text(own.url));
   const segments = url?.pathname.split('/') ?? [];
   const firstId = segments.findIndex((segment) => isIdSegment(segment) || segment.includes('['));
   const path = firstId < 0 ? segments.join('/') : `${segments.slice(0, firstId).join('/')}/`;
-  const whole = url && own.url === maskUrl(own.url) && firstId < 0 ? path + url.search + url.hash : '';
+  const whole = url && own.url === redactor.text(own.url) && firstId < 0 ? path + url.search + url.hash : '';
   const name = /\d{3}/.test(own.name) || isIdSegment(own.name) ? '' : own.name;
   const part = [name, path.length > 1 ? path : '', url?.hostname, whole].find(
     (each) => each && !others.some((other) => other.name === each || (each !== name && other.url.includes(each))),

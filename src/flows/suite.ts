@@ -1,5 +1,7 @@
 /** Replays several flows, side by side if asked, and writes the reports. */
-import { writeWhole } from '../core/files.ts';
+import { secrets } from '../security/secrets.ts';
+import type { Redactor } from '../security/redactor.ts';
+import type { CommandFiles } from '../store/command-files.ts';
 import type { Settings } from '../core/flags.ts';
 import { requireOffered } from '../core/offered-variables.ts';
 import type { SessionPaths } from '../core/paths.ts';
@@ -33,6 +35,8 @@ interface SuiteContext {
   caller: Caller;
   settings: Settings;
   paths: SessionPaths;
+  files: CommandFiles;
+  redactor: Redactor;
   invoke: Invoke;
   note(text: string): void;
   flagsOf: FlagsOf;
@@ -48,7 +52,11 @@ export async function replayAll(
   // A mistake in any file stops the run before a step has changed anything.
   const files = words.map((word) => new FlowFile(word, context));
   const scripts = await Promise.all(files.map((file) => scriptOf(file, options.baseUrl?.replace(/\/+$/, ''), context)));
-  const state = options.state === undefined ? undefined : openState(options.state, context);
+  const state = options.state === undefined ? undefined : await openState(options.state, context);
+  const [junit, html] = [
+    options.junit && context.files.output(options.junit, 'junit'),
+    options.html && context.files.output(options.html, 'report'),
+  ];
 
   const results: Replayed[] = [];
   const queue = scripts.entries();
@@ -74,30 +82,35 @@ export async function replayAll(
     if (!flow) context.note(`${result.name} is a Chrome Recorder file, which has nothing to update`);
     const isNew = flow?.steps.every(({ expect }) => !expect);
     if (!flow || !result.observed || (result.differences.length === 0 && !isNew)) continue;
-    (files[index] as FlowFile).write(updated(flow, result.observed));
+    const file = files[index] as FlowFile;
+    await file.write(context.files.rewrite(file.path, 'flow'), updated(flow, result.observed));
     result.updated = true;
   }
-  const { junit, html } = options;
-  if (junit) writeWhole(junit, junitReport(results, performance.now() - began));
-  if (html) writeWhole(html, htmlReport(results));
-  return { flows: results.map(withoutEvidence), reports: [junit, html].filter((path) => path !== undefined) };
+
+  if (junit) await context.files.write(junit, junitReport(results, performance.now() - began));
+  if (html) await context.files.write(html, htmlReport(results));
+  return {
+    flows: results.map(withoutEvidence),
+    reports: [options.junit, options.html].filter((path) => path !== undefined),
+  };
 }
 
 async function scriptOf(file: FlowFile, baseUrl: string | undefined, context: SuiteContext): Promise<Script> {
   const { name, path, folder } = file;
   const { env } = context.caller;
-  const content = file.read(context.flagsOf);
+  const redactor = context.redactor.strict;
+  const content = await file.read(context.flagsOf);
   if ('recording' in content) {
     const { recorderMoves } = await import('./recorder.ts');
-    return { name, path, moves: recorderMoves(content.recording, path, baseUrl), secrets: new Set() };
+    return { name, path, moves: recorderMoves(content.recording, path, baseUrl), redactor };
   }
   const { flow } = content;
   requireOffered(variablesOf(flow), context.caller);
   requireVariables(flow, name, env);
   const { wait } = context.settings;
   const moves = movesOf(flow, { env, folder, baseUrl, flags: wait === undefined ? [] : [`--wait=${wait}ms`] });
-  const secrets = new Set(variablesOf(flow).map((variable) => env[variable] as string));
-  return { name, path, moves, flow, baseUrl: baseUrl ?? flow.baseUrl, secrets };
+  for (const variable of variablesOf(flow)) secrets.addPassword(env[variable] as string);
+  return { name, path, moves, flow, baseUrl: baseUrl ?? flow.baseUrl, redactor };
 }
 
 function withoutEvidence({ observed: _, steps, ms, ...result }: Replayed): FlowResult {

@@ -1,4 +1,5 @@
 /** Focus, fields and events by script. */
+import { isSecret } from './secret-fields.ts';
 import type { Implementation } from '../core/page-api.ts';
 import { beforeBlanks } from '../core/blanks.ts';
 import { CODE_EDITORS, LONGEST_DEBOUNCE, type EditingApi, type FieldKind, type FieldValue } from '../core/field-api.ts';
@@ -12,7 +13,7 @@ import { failHidden } from './reach.ts';
 import { redrawnAs } from './redrawn.ts';
 import { found, label, mark, peek, quote } from './refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
-import { isDisabled, isReadOnly, isSecret, isTextField, PICKER_TYPE, valueOf } from './state.ts';
+import { isDisabled, isReadOnly, isTextField, PICKER_TYPE, valueOf } from './state.ts';
 import { expectText, lineOf, releaseText, resumeText } from './text-guard.ts';
 import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';

@@ -1,6 +1,7 @@
 /** What a page says around a control, and so which record the control is for. */
+import { isSecret } from './secret-fields.ts';
 import { oneLine } from '../core/text.ts';
-import { isSecret, isTextField } from './state.ts';
+import { isTextField } from './state.ts';
 import { attributeOf, builtIn, childrenOf, matches, parentOf, shadowOf } from './tree.ts';
 
 export interface Fact {

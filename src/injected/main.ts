@@ -1,4 +1,5 @@
 /** The entry point in each document's isolated world. */
+import { listenForSecrets, reportSecrets } from './secret-fields.ts';
 import { WORLD, type Implementation, type PageApi, type PageReply, type WatchingApi } from '../core/page-api.ts';
 import { holdBackAppLinks } from './app-links.ts';
 import { choosing } from './choosing.ts';
@@ -30,6 +31,7 @@ const watching: Implementation<WatchingApi> = {
   },
   takeLateChanges,
   inputsSeen: () => work.inputs,
+  reportSecrets,
 };
 
 const api: Implementation<PageApi> = {
@@ -75,6 +77,7 @@ if (!Object.hasOwn(globalThis, WORLD)) {
   guard.listen();
   textGuard.listen();
   work.listen();
+  listenForSecrets();
   holdBackAppLinks();
   // The page may come back from the cache long after the action that left it.
   addEventListener('pagehide', () => watching.disarm(true));

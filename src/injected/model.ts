@@ -2,6 +2,7 @@
  * The outline of the whole document, kept up to date by walking again only what has changed.
  * That is why an action costs about the same on a huge page as on a small one.
  */
+import { isSecret } from './secret-fields.ts';
 import { isUnseen, newBox, type Box, type Piece } from './box.ts';
 import { whenIdleAfterLoad } from './head-start.ts';
 import { linesOf, type Line } from './lines.ts';
@@ -11,7 +12,6 @@ import { keyOfRow, rowOf } from './rows.ts';
 import { checkStyles } from './restyled.ts';
 import { DIALOG_ROLES } from './roles.ts';
 import { SilentChanges } from './silent.ts';
-import { isSecret } from './state.ts';
 import { boundsAround, flows, isWide, lineHolder, nodesAround, piecesFor, rangeOf, touchedBy } from './stretches.ts';
 import { builtIn, parentOf } from './tree.ts';
 

@@ -2,13 +2,14 @@
  * Accessible names as Chrome computes them. The usual library does not enter shadow roots, and would copy a
  * password into the name of a control whose label holds its field.
  */
+import { isSecret } from './secret-fields.ts';
 import { oneLine, truncate } from '../core/text.ts';
 import { isLeaf } from './box.ts';
 import { generatedText } from './generated.ts';
 import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { isStruck, seamBetween, struck } from './seams.ts';
 import { Rare, rareStylesOf } from './sheets.ts';
-import { isSecret, valueOf } from './state.ts';
+import { valueOf } from './state.ts';
 import { attributeOf, builtIn, eachChild, hasAttribute, referenced } from './tree.ts';
 import { facesAway, isRendered } from './visibility.ts';
 

@@ -1,4 +1,5 @@
 /** The walk: turns rendered elements into a light tree of boxes, from which snapshots and changes are both written. */
+import { isSecret } from './secret-fields.ts';
 import { CODE_EDITORS } from '../core/field-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
 import { oneLine } from '../core/text.ts';
@@ -11,7 +12,7 @@ import * as roles from './roles.ts';
 import { keyOfRow } from './rows.ts';
 import { isStruck, mayHaveSign, Seams, signOf, STRIKE, struck } from './seams.ts';
 import { Rare, rareStylesOf } from './sheets.ts';
-import { isNativeToggle, isSecret, statesOf, valueOf } from './state.ts';
+import { isNativeToggle, statesOf, valueOf } from './state.ts';
 import { attributeOf, builtIn, childrenOf, DEEPEST, enclosing, hasAttribute, matches, shadowOf } from './tree.ts';
 import { isFolded, veilOf, type Veil } from './veils.ts';
 import { boxesOf, isRendered, viewportRect } from './visibility.ts';

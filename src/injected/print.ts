@@ -1,6 +1,5 @@
 /** Writes lines as text in which nothing from the page can pass for a control or a ref. */
 import type { SnapshotOptions } from '../core/page-api.ts';
-import { maskUrl } from '../core/secrets.ts';
 import { MASK, oneLine, plural, printable, truncate } from '../core/text.ts';
 import { CELL_BREAK, type Line } from './lines.ts';
 import { isUnseen, type Box, type Piece } from './box.ts';
@@ -70,7 +69,7 @@ function printInline(box: Box, style: Style): string {
   if (box.role === 'img' && !box.subject) return box.name ? `![${box.name}]` : '';
   if (box.role !== 'link' || box.states?.length || box.value || isUnseen(box)) return ` ${printBox(box, style)} `;
   if (!style.refs) return `[${box.name}]`;
-  return `[${box.name}](@${mark(box.element, box)}${style.urls ? ` ${addressOf(box, style)}` : ''})`;
+  return `[${box.name}](@${mark(box.element, box)}${style.urls ? ` ${addressOf(box)}` : ''})`;
 }
 
 export function printBox(box: Box, style: Style): string {
@@ -81,7 +80,7 @@ export function printBox(box: Box, style: Style): string {
   else if (style.emptied) text += ': ""';
   if (subject instanceof HTMLSelectElement && box.children.length === 0)
     text += ` (${plural(subject.length, 'option')})`;
-  return style.urls && role === 'link' ? `${text} ${addressOf(box, style)}` : text;
+  return style.urls && role === 'link' ? `${text} ${addressOf(box)}` : text;
 }
 
 function printTag(box: Box, style: Style): string {
@@ -92,11 +91,11 @@ function printTag(box: Box, style: Style): string {
   return entries.length > 0 ? ` [${entries.join(', ')}]` : '';
 }
 
-function addressOf({ element }: Box, { reveal }: Style): string {
+function addressOf({ element }: Box): string {
   const url = URL.parse(element.getAttribute('href') ?? '', document.baseURI);
   if (!url) return '';
   if (url.protocol === 'data:' || url.protocol === 'javascript:') return truncate(oneLine(url.href), 30);
-  return reveal ? url.href : maskUrl(url.href);
+  return url.href;
 }
 
 /** Says which of these controls share a role and a name, and so need their row's text. */

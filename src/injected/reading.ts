@@ -1,8 +1,9 @@
 /** Values read from the page. */
+import { isSecretField } from '../security/secret-keys.ts';
+import { isSecret } from './secret-fields.ts';
 import type { Implementation, ReadingApi } from '../core/page-api.ts';
 import { CODE_EDITORS } from '../core/field-api.ts';
 import { hasArea } from '../core/rect.ts';
-import { isSecretName } from '../core/secrets.ts';
 import { MASK } from '../core/text.ts';
 import { choosing, chosenIn } from './choosing.ts';
 import { disabledPart } from './disabled.ts';
@@ -12,7 +13,7 @@ import { hasPhrase, locate, smallestHolders, textPattern } from './query.ts';
 import { failHidden } from './reach.ts';
 import { found, label } from './refs.ts';
 import { snapshot } from './snapshot.ts';
-import { isSecret, valueOf } from './state.ts';
+import { valueOf } from './state.ts';
 import { visibleText } from './text.ts';
 import { allRoots } from './roots.ts';
 import { enclosing, matches, rootsIn } from './tree.ts';
@@ -53,7 +54,7 @@ export const reading: Implementation<ReadingApi> = {
     const value = element.getAttribute(name);
     const secret =
       element instanceof HTMLMetaElement
-        ? /^content$/i.test(name) && isSecretName(element.name)
+        ? /^content$/i.test(name) && isSecretField(element.name, value ?? '')
         : /^value$/i.test(name) && isSecret(element);
     return value && !reveal && secret ? MASK : value;
   },

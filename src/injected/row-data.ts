@@ -1,4 +1,5 @@
 /** Tells rows apart by their fields and images where their words do not, and allows for the agent's own edits. */
+import { isSecret } from './secret-fields.ts';
 import { oneLine } from '../core/text.ts';
 import {
   doubtTicks,
@@ -11,7 +12,7 @@ import {
   withoutNumbers,
   type Reading,
 } from './drift.ts';
-import { isSecret, valueOf } from './state.ts';
+import { valueOf } from './state.ts';
 import { attributeOf, builtIn, enclosing, matches, shadowOf } from './tree.ts';
 
 const HOLDER =

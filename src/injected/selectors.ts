@@ -1,5 +1,7 @@
 /** CSS for an element, from what the page's own code calls it. */
-import { maskUrl } from '../core/secrets.ts';
+import { tokenSpans } from '../security/token-shapes.ts';
+import { keyedSpans } from '../security/keyed-values.ts';
+import { builtInTest } from '../security/secret-keys.ts';
 import { TEST_IDS } from '../core/target.ts';
 import { attributeOf, builtIn, hasAttribute, matches } from './tree.ts';
 
@@ -13,7 +15,8 @@ export function ownSelectors(element: Element): string[] {
   const tag = CSS.escape(builtIn.localName(element));
   const withAttribute = (name: string, prefix = ''): string[] => {
     const value = attributeOf(element, name);
-    const usable = value && value.length < 200 && maskUrl(value) === value;
+    const usable =
+      value && value.length < 200 && tokenSpans(value).length + keyedSpans(value, builtInTest).length === 0;
     return usable ? [`${prefix}[${name}="${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\a ')}"]`] : [];
   };
   const id = attributeOf(element, 'id');

@@ -1,5 +1,4 @@
 /** What a control holds and what state it is in. */
-import { isSecretName } from '../core/secrets.ts';
 import { declared, isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { attributeOf, closest, matches } from './tree.ts';
 
@@ -8,21 +7,6 @@ export type TextField = HTMLInputElement | HTMLTextAreaElement;
 /** Inputs that cannot be typed into. */
 export const PICKER_TYPE = /^(date|time|datetime-local|month|week|color|range)$/;
 const VALUELESS_TYPE = /^(button|submit|reset|image|checkbox|radio|file)$/;
-const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/i;
-
-/** A "show password" button changes the type, and the value is a secret all the same. */
-const secretFields = new WeakSet<Element>();
-
-export function isSecret(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement) || VALUELESS_TYPE.test(element.type)) return false;
-  const secret =
-    secretFields.has(element) ||
-    element.type === 'password' ||
-    SECRET_AUTOCOMPLETE.test(attributeOf(element, 'autocomplete') ?? '') ||
-    (element.type === 'hidden' ? isSecretName(element.name) : /passw(or)?d/i.test(element.name));
-  if (secret) secretFields.add(element);
-  return secret;
-}
 
 export function isTextField(element: Element): element is TextField {
   if (element instanceof HTMLTextAreaElement) return true;

@@ -1,12 +1,15 @@
 /** One tool call: check its parameters, run its steps, and gather their replies. */
+import { ownStreams } from '../core/caller-streams.ts';
+import { homeDir, sessionPaths } from '../core/paths.ts';
+import { Redactor } from '../security/redactor.ts';
+import { CommandFiles } from '../store/command-files.ts';
 import { resolve } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Client } from '../client/client.ts';
 import { runSteps, splitLine, stepsFailed } from '../client/steps.ts';
 import type { Effect } from '../core/effect.ts';
-import { PagehandError, usageError } from '../core/errors.ts';
-import { writeWhole } from '../core/files.ts';
+import { ignore, PagehandError, usageError } from '../core/errors.ts';
 import { kebabCase, type FlagName } from '../core/flags.ts';
 import { requireAllowedPath } from '../core/folder-guard.ts';
 import { readFlags, readSettings } from '../core/settings.ts';
@@ -29,6 +32,7 @@ const CLIENT_FLAGS = new Set<string>([
   'page',
   'all',
   'reveal',
+  'secretKey',
   'help',
   'version',
 ] satisfies FlagName[]);
@@ -105,9 +109,15 @@ async function saveResult(step: Step, typed: string, call: Call): Promise<Reply>
   const { settings } = readSettings([], caller);
   const path = resolve(caller.cwd, typed);
   requireAllowedPath(path, { caller });
+
+  // The daemon has redacted the result.
+  const redactor = new Redactor({ reveal: true });
+  const paths = sessionPaths(homeDir(caller), '');
+  const files = new CommandFiles({ caller, paths, redactor, streams: ownStreams(''), force: false, note: ignore });
+  const output = files.output(path, 'result');
   const { exitCode, stdout } = await runStep(step, { ...call, caller: { ...caller, output: 'json' } });
   const { data, error, code, next, effects = [], earlier = [] } = JSON.parse(stdout) as Envelope;
-  if (exitCode === 0) writeWhole(path, `${typeof data === 'string' ? data : JSON.stringify(data)}\n`);
+  if (exitCode === 0) await files.write(output, `${typeof data === 'string' ? data : JSON.stringify(data)}\n`);
   const result = exitCode === 0 ? { text: `saved ${path}` } : { error: new PagehandError(code, error, next) };
   return render({ ...result, effects, late: earlier, notes: [] }, { scope: 'tab', effect: 'read' }, settings, caller);
 }

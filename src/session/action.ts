@@ -21,9 +21,9 @@ export class Action {
   #isSettled = false;
 
   constructor(private readonly page: Page) {
-    const { tab, settings } = page;
+    const { tab } = page;
     const { activity } = tab.browser;
-    this.#earlier = tell(activity.take(tab), { reveal: settings.reveal ?? false, late: true });
+    this.#earlier = tell(activity.take(tab), { late: true });
     tab.actingSince = tab.actedAt = this.#since;
   }
 
@@ -66,7 +66,7 @@ export class Action {
 
   /** Ends the action. `late` is what had happened before it began. */
   async finish(): Promise<{ late: Effect[]; effects: Effect[] }> {
-    const { tab, settings } = this.page;
+    const { tab } = this.page;
     const { activity } = tab.browser;
     const settled = [...this.#settled].filter(([document]) => !document.gone).map(([, each]) => each);
     const waitingOn =
@@ -87,7 +87,7 @@ export class Action {
       }
       tab.armed.clear();
     }
-    const effects = await tell(activity.take(tab), { reveal: settings.reveal ?? false, late: false });
+    const effects = await tell(activity.take(tab), { late: false });
     effects.push(...settled.flatMap(({ changes }) => changeEffects(changes)));
     if (pending.length > 0) {
       const rest = pending.length > MOST_PENDING ? ` and ${pending.length - MOST_PENDING} more` : '';

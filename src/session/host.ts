@@ -1,4 +1,5 @@
-import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
+import { otherSessionsNote } from '../core/session-record.ts';
+import { ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { kebabCase, type Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import type { Layers } from '../core/settings.ts';
@@ -9,13 +10,14 @@ import type { Feature } from '../devtools/feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
 import { launch, sourceOf } from '../launch/launch.ts';
 import {
+  bindingFlags,
   flagsToKeep,
   inherit,
+  type KeptFlags,
   loadFlags,
   refuseConflict,
   saveFlags,
   withoutOverridden,
-  type KeptFlags,
 } from './launch-flags.ts';
 import { Session } from './session.ts';
 
@@ -117,25 +119,23 @@ export class SessionHost {
       this.#unreleased = undefined;
       inherited = inherit(kept, request.settings);
       const wanted = { ...request, settings: { ...inherited, ...request.settings, ...early?.settings } };
+      // A start that fails must not let the next command go to another browser, or past the proxy.
+      this.#keep(paths, flagsToKeep(bindingFlags(wanted.settings), layers.standing));
       const session = await Session.start(early?.endpoint ?? launch(wanted), wanted, this.features);
       this.#keep(paths, flagsToKeep(wanted.settings, layers.standing));
       const names = Object.keys(inherited).map((name) => `--${kebabCase(name)}`);
       if (names.length > 0) note(`still in force until close: ${names.join(', ')}`);
       if (readsPage && !session.browser.endpoint.borrowed)
         note('no page was open, so this is the empty tab of a new browser; pagehand open <url>');
+      if (!command.revives) otherSessionsNote(paths).forEach(note);
       session.browser.root.ended.on(() => this.#lose(session));
       if (this.#starting?.task === task) this.current = session;
       return session;
     } catch (error) {
       if (this.#starting?.task === task) this.#starting = undefined;
-      if (!hasCode(error, 'attach-failed') || !sourceOf(inherited)) throw error;
-      // Kept, the address of a browser that is gone would fail every later command.
-      this.#keep(paths, flagsToKeep({}));
-      throw new PagehandError(
-        error.code,
-        error.message,
-        'give its flag again once it runs; without one, open starts a new browser',
-      );
+      const binding = Object.keys(bindingFlags(this.#kept?.flags ?? {})).map((name) => `--${kebabCase(name)}`);
+      if (binding.length > 0) note(`still in force until close: ${binding.join(', ')}`);
+      throw error;
     }
   }
 

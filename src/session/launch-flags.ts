@@ -31,6 +31,12 @@ export function flagsToKeep(settings: Settings, standing: Settings = {}): KeptFl
   return { flags, withheld: [], ...(overridden.length > 0 && { overridden: Object.fromEntries(overridden) }) };
 }
 
+/** The flags that decide where a session's traffic and cookies go. Any other may be why a browser does not start. */
+export function bindingFlags(settings: Settings): Settings {
+  const names: string[] = [...OF_THE_SOURCE, 'proxy', 'proxyBypass'];
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => names.includes(name)));
+}
+
 /** A variable or config key that a flag overrode at launch counts as left out, for as long as it stays the same. */
 export function withoutOverridden(settings: Settings, { flags }: Layers, { overridden }: KeptFlags): Settings {
   if (!overridden) return settings;

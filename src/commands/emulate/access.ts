@@ -1,8 +1,8 @@
 /** The settings that are sent to servers, and so are kept to one origin. */
+import { secrets } from '../../security/secrets.ts';
 import { z } from 'zod';
 import { usageError } from '../../core/errors.ts';
 import { MASK, truncate } from '../../core/text.ts';
-import { maskHeaders } from '../../core/secrets.ts';
 import { completeUrl } from '../../core/url.ts';
 import { EVERY_ORIGIN, NEXT_ORIGIN, SiteAccess, type Access } from '../../devtools/emulation/site-access.ts';
 import { requireHeader } from '../../devtools/intercept/header-syntax.ts';
@@ -28,9 +28,8 @@ export function accessInfo(context: Contexts['session']): AccessInfo {
   const own = [...(tab ? access.own(tab).headers : [])].map(
     ([origin, all]) => [`${origin} in ${tab?.id}`, all] as const,
   );
-  const shown = (all: Record<string, string>) => (context.settings.reveal ? all : maskHeaders(all));
   return {
-    headers: Object.fromEntries([...headers, ...own].map(([origin, all]) => [origin, shown(all)])),
+    headers: Object.fromEntries([...headers, ...own]),
     credentials: Object.fromEntries([...credentials].map(([origin, { username }]) => [origin, { username }])),
   };
 }
@@ -122,7 +121,11 @@ export const accessCommands = {
       parseHeaders(headers);
       if (origin !== undefined) parseOrigin(origin);
     },
-    run: ({ headers, ...aim }, context) => assign('headers', parseHeaders(headers), aim, context),
+    run({ headers: typed, ...aim }, context) {
+      const headers = parseHeaders(typed);
+      secrets.addHeaders(headers ?? {});
+      return assign('headers', headers, aim, context);
+    },
     text: (info) => accessLines(info).join('\n') || 'headers off',
   }),
   credentials: command({
@@ -139,8 +142,15 @@ export const accessCommands = {
         throw usageError('credentials needs <password>', 'pagehand credentials <user> <password>');
       if (origin !== undefined) parseOrigin(origin);
     },
-    run: ({ user, password, origin }, context) =>
-      assign('credentials', password === undefined ? undefined : { username: user, password }, { origin }, context),
+    run({ user, password, origin }, context) {
+      secrets.addPassword(password ?? '');
+      return assign(
+        'credentials',
+        password === undefined ? undefined : { username: user, password },
+        { origin },
+        context,
+      );
+    },
     text: (info) => accessLines(info).join('\n') || 'credentials off',
   }),
 };

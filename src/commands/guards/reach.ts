@@ -1,5 +1,5 @@
 /** What a command line would reach, as far as can be told before it runs. */
-import type { ArgKind } from '../args.ts';
+import { type ArgKind, PATH_KINDS } from '../args.ts';
 import type { Invocation } from '../define.ts';
 import { signatureOf } from '../signature.ts';
 
@@ -23,7 +23,7 @@ const ROUND_THE_FOLDERS = [
 const NAVIGATES = /^(Page\.navigate|Target\.createTarget)$/;
 
 export function pathsOf(invocation: Invocation): string[] {
-  return valuesOf(invocation, 'inputFile', 'outputFile');
+  return valuesOf(invocation, ...PATH_KINDS);
 }
 
 export function urlsOf(invocation: Invocation): string[] {
@@ -43,7 +43,7 @@ function cdpMethod({ name, input }: Invocation): string | undefined {
   return name === 'cdp' ? String(input.method) : undefined;
 }
 
-function valuesOf({ command, input }: Invocation, ...kinds: ArgKind[]): string[] {
+export function valuesOf({ command, input }: Invocation, ...kinds: ArgKind[]): string[] {
   const keys = [...signatureOf(command).all].filter(([, { kind }]) => kinds.includes(kind));
   return keys.flatMap(([key]) => input[key]).filter((value) => typeof value === 'string');
 }

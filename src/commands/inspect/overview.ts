@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { dialogText, type Dialog } from '../../browser/dialogs.ts';
 import type { Frame } from '../../browser/frame.ts';
 import type { Viewport } from '../../core/page-api.ts';
-import { maskUrl } from '../../core/secrets.ts';
 import { oneLine, plural, truncate } from '../../core/text.ts';
 import { arg } from '../args.ts';
 import { command } from '../define.ts';
@@ -33,12 +32,12 @@ function pageInfoText(info: PageInfo | { url: string; dialog: Dialog }): string 
   ].join('\n');
 }
 
-function frameInfo(frame: Frame, reveal: boolean | undefined): FrameInfo {
+function frameInfo(frame: Frame): FrameInfo {
   return {
-    url: reveal ? frame.url : maskUrl(frame.url),
+    url: frame.url,
     name: oneLine(frame.name) || undefined,
     crossSite: frame.parent && frame.cdp !== frame.parent.cdp ? true : undefined,
-    frames: frame.children.map((child) => frameInfo(child, reveal)),
+    frames: frame.children.map(frameInfo),
   };
 }
 
@@ -52,12 +51,11 @@ export const overview = {
     summary: 'The URL, title, ready state, viewport, scroll position and page size, or the open dialog.',
     scope: 'tab',
     effect: 'read',
-    async run(_, { page, tab, task, settings }) {
-      const shown = (url: string): string => (settings.reveal ? url : maskUrl(url));
-      if (tab.dialogs.open) return { url: shown(tab.url), dialog: tab.dialogs.open };
+    async run(_, { page, tab, task }) {
+      if (tab.dialogs.open) return { url: tab.url, dialog: tab.dialogs.open };
       const info = await page.inDocument((document) => document.call('pageInfo', [], task));
       // An error page has an address of its own.
-      return { ...info, url: shown(page.frame.url), title: oneLine(info.title) };
+      return { ...info, url: page.frame.url, title: oneLine(info.title) };
     },
     text: pageInfoText,
   }),
@@ -66,7 +64,7 @@ export const overview = {
     scope: 'tab',
     effect: 'read',
     immediate: true,
-    run: (_, { page, settings }) => frameInfo(page.frame, settings.reveal),
+    run: (_, { page }) => frameInfo(page.frame),
     text: (top) => frameLines(top).join('\n'),
   }),
   cdp: command({
@@ -74,6 +72,8 @@ export const overview = {
     scope: 'tab',
     effect: 'read',
     bare: true,
+    sideEffects: true,
+    publicKeys: ['sessionId'],
     input: () => ({
       method: arg.text().regex(/^[A-Za-z]+\.\w+$/, 'is written like Page.getLayoutMetrics'),
       params: arg.json(z.record(z.string(), z.unknown(), 'is a JSON object')).optional(),
@@ -82,9 +82,8 @@ export const overview = {
     usage: '<method> [json]',
     examples: ['Browser.getVersion', `Runtime.evaluate '{"expression":"1+1"}'`],
     async run({ method, params = {} }, context) {
-      const { callProtocol, maskResult } = await import('../../devtools/protocol-call.ts');
-      const result = await callProtocol(method, params, context);
-      return context.settings.reveal ? result : maskResult(result);
+      const { callProtocol } = await import('../../devtools/protocol-call.ts');
+      return callProtocol(method, params, context);
     },
   }),
   events: command({

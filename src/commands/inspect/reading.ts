@@ -1,3 +1,4 @@
+import { type Opened, openedText } from '../navigate.ts';
 import { PagehandError } from '../../core/errors.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
@@ -5,18 +6,14 @@ import { command, type Contexts } from '../define.ts';
 const LONGEST_QUESTION = 1000;
 
 /** Goes to the page as `open` does, and returns its line. Of the effects, the page's own traffic is left out. */
-async function visit(url: string, { tab, page, settings, invoke, report }: Contexts['tab']): Promise<string> {
-  const flags = [
-    '--tab',
-    tab.id,
-    '--timeout',
-    String(Math.ceil(page.longPatience) || 1),
-    ...(settings.reveal ? ['--reveal'] : []),
-  ];
-  const { data, text = '', error, late, effects } = await invoke(['open', url, ...flags]);
+async function visit(url: string, { tab, page, invoke, report }: Contexts['tab']): Promise<string> {
+  const flags = ['--tab', tab.id, '--timeout', String(Math.ceil(page.longPatience) || 1)];
+  const { result, error, late, effects } = await invoke(['open', url, ...flags]);
   report({ late, effects: effects.filter(({ kind }) => kind !== 'request' && kind !== 'error') });
   if (error) throw error;
-  if ((data as { stayed?: true }).stayed) throw new PagehandError('not-a-page', text, 'pagehand wait download');
+  const opened = result?.data as Opened;
+  const text = openedText(opened);
+  if (opened.stayed) throw new PagehandError('not-a-page', text, 'pagehand wait download');
   return text;
 }
 

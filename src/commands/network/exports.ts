@@ -1,8 +1,6 @@
 import { PagehandError } from '../../core/errors.ts';
-import { writeWhole } from '../../core/files.ts';
 import { plural } from '../../core/text.ts';
 import type { Analysis } from '../../devtools/api/analysis.ts';
-import { capturePath } from '../../devtools/capture-file.ts';
 import { requestTest } from '../../devtools/network/filter.ts';
 import { Network } from '../../devtools/network/network.ts';
 import { arg } from '../args.ts';
@@ -51,7 +49,10 @@ export const exportCommands = {
             'use the page first, or add --preserved',
           );
         const json = (await import('../../devtools/api/openapi.ts')).openApi(samples);
-        writeWhole(path, `${/\.ya?ml$/i.test(path) ? Bun.YAML.stringify(JSON.parse(json), null, 2) : json}\n`);
+        await context.files.write(
+          context.files.output(path, 'openapi'),
+          `${/\.ya?ml$/i.test(path) ? Bun.YAML.stringify(JSON.parse(json), null, 2) : json}\n`,
+        );
       }
       return { ...analysis, openapi: path, report: analysisText(analysis) };
     },
@@ -68,7 +69,7 @@ export const exportCommands = {
     positional: ['file'],
     examples: ['session.har'],
     async run({ file }, context) {
-      const { session, settings, paths, task, note } = context;
+      const { session, files, redactor, task, note } = context;
       const { history, bodies } = session.use(Network);
       const requests = kept(history, 'request', { preserved: true }, context).filter(({ url }) =>
         /^(http|ws)/.test(url),
@@ -77,10 +78,8 @@ export const exportCommands = {
         import('../../devtools/network/har.ts'),
         bodies.gather(requests, task),
       ]);
-      const path = capturePath(file, paths, 'network', '.har');
-      const hidden = { values: 0 };
-      writeWhole(path, harPieces(requests, bodies, settings.reveal ?? false, hidden), 0o600);
-      if (hidden.values > 0) note(`${plural(hidden.values, 'secret value')} hidden; --reveal saves them as they were`);
+      const path = files.capturePath(file, 'network', '.har');
+      await files.write(files.output(path, 'har'), harPieces(requests, bodies, redactor));
       const missing = requests.filter((each) => each.status && 'missing' in bodies.peek(each, 'response')).length;
       if (missing > 0) note(`${plural(missing, 'response')} without a body; the comment of each says why`);
       return { path, entries: requests.length };

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { PagehandError } from '../../core/errors.ts';
-import { writeWhole } from '../../core/files.ts';
 import { formatBytes, plural } from '../../core/text.ts';
 import { FILES_LEFT_OUT, lacksFiles, type Side } from '../../devtools/network/bodies.ts';
 import { detailsOf, detailsText, excerptOf } from '../../devtools/network/details.ts';
 import { splitEdit } from '../../devtools/network/edits.ts';
 import { requestTest } from '../../devtools/network/filter.ts';
-import { bodyBytes, bodyText, requestLine } from '../../devtools/network/lines.ts';
+import { bodyText, requestLine } from '../../devtools/network/lines.ts';
 import { Network } from '../../devtools/network/network.ts';
 import type { CapturedRequest } from '../../devtools/network/request.ts';
 import { findingsText, search } from '../../devtools/network/search.ts';
@@ -27,20 +26,20 @@ function chosen(id: string | undefined, { session, tab }: Contexts['tab']): Capt
 
 /** Reads every body before it writes any, so that a missing one leaves no files. */
 async function saveBodies(request: CapturedRequest, files: [Side, string | undefined][], context: Contexts['tab']) {
-  const { session, settings, task, note } = context;
+  const { session, task, note } = context;
   const saving = [];
   for (const [side, path] of files) {
     if (path === undefined) continue;
     const body = await session.use(Network).bodies.read(request, side, task);
     if ('missing' in body)
       throw new PagehandError('no-body', `the ${side} body of ${request.id} is not kept: ${body.missing}`);
-    const bytes = bodyBytes(body, settings.reveal);
-    if (!bytes.equals(body.bytes)) note(`secrets in the ${side} body are hidden; --reveal saves it as it was`);
     if (lacksFiles(body)) note(FILES_LEFT_OUT);
-    saving.push({ side, path, bytes });
+    saving.push({ side, output: context.files.output(path, 'body'), bytes: body.bytes });
   }
-  for (const { path, bytes } of saving) writeWhole(path, bytes, 0o600);
-  return saving.map(({ side, path, bytes }) => ({ side, path, size: bytes.length }));
+  const saved = [];
+  for (const { side, output, bytes } of saving)
+    saved.push({ side, path: output.path, size: await context.files.write(output, bytes) });
+  return saved;
 }
 
 export const requestCommands = {
@@ -62,7 +61,7 @@ export const requestCommands = {
     check: (filter) => void requestTest(filter),
     run(input, context) {
       const requests = kept(context.session.use(Network).history, 'request', input, context).filter(requestTest(input));
-      return slice(requests, input, context.note).map((request) => summarize(request, context.settings.reveal));
+      return slice(requests, input, context.note).map(summarize);
     },
     text: (rows) => rows.map(({ line }) => line).join('\n') || 'no requests',
   }),
@@ -80,8 +79,7 @@ export const requestCommands = {
     positional: ['id'],
     examples: ['r12', 'r12 --response-file orders.json', 'r12 --curl'],
     async run({ id, requestFile, responseFile, curl }, context) {
-      const { session, task, settings } = context;
-      const { reveal = false } = settings;
+      const { session, task, redactor } = context;
       const request = chosen(id, context);
       const files = await saveBodies(
         request,
@@ -93,9 +91,9 @@ export const requestCommands = {
       );
       if (curl) {
         const body = await session.use(Network).bodies.read(request, 'request', task);
-        return (await again()).curlCommand(request, body, reveal);
+        return (await again()).curlCommand(request, body, redactor);
       }
-      const details = await detailsOf(session, request, reveal, task);
+      const details = await detailsOf(session, request, task);
       for (const { side, path, size } of files) details[`${side}Body`] = `(${formatBytes(size)} saved to ${path})`;
       return details;
     },
@@ -113,10 +111,10 @@ export const requestCommands = {
     positional: ['value'],
     examples: ['"Ada Lovelace"', "'$48,213.50'"],
     async run(input, context) {
-      const { session, settings, task, note } = context;
+      const { session, redactor, task, note } = context;
       const { history, bodies } = session.use(Network);
       const requests = kept(history, 'request', input, context);
-      const findings = await search(requests, input.value, { bodies, reveal: settings.reveal ?? false }, task);
+      const findings = await search(requests, input.value, { bodies, redactor }, task);
       if (findings.more > 0) note(`${plural(findings.more, 'more place')} not shown; search for a longer value`);
       if (findings.unsearched > 0) note(`${plural(findings.unsearched, 'response')} not kept, and so not searched`);
       if (findings.droppedMessages > 0)
@@ -136,12 +134,12 @@ export const requestCommands = {
     positional: ['id'],
     examples: ['r19', 'r19 --set qty=3 --set query.dry=1'],
     check: ({ set = [] }) => set.forEach(splitEdit),
-    async run({ id, set = [] }, { session, page, task, settings: { reveal } }) {
+    async run({ id, set = [] }, { session, page, task }) {
       const network = session.use(Network);
       const hops = await (await again()).resend(session, network.get(id), set, page);
       const last = hops.at(-1) as CapturedRequest;
-      const body = bodyText(await network.bodies.read(last, 'response', task), reveal);
-      return { ...summarize(last, reveal), line: hops.map((hop) => requestLine(hop, reveal)).join('\n'), body };
+      const body = bodyText(await network.bodies.read(last, 'response', task));
+      return { ...summarize(last), line: hops.map(requestLine).join('\n'), body };
     },
     text: ({ id, line, body }) => [line, excerptOf(body, `network get ${id}`)].filter(Boolean).join('\n'),
   }),

@@ -1,5 +1,4 @@
 import { toPagehandError, usageError } from '../../core/errors.ts';
-import { maskUrl } from '../../core/secrets.ts';
 import type { Vault } from '../../devtools/vault/vault.ts';
 import { arg } from '../args.ts';
 import { command, type BaseContext } from '../define.ts';
@@ -13,7 +12,7 @@ async function vaultOf({ paths, task }: BaseContext): Promise<Vault> {
 
 async function describe(vault: Vault, name: string): Promise<{ name: string; url: string; username: string }> {
   const { url, username } = await vault.open(name);
-  return { name, url: maskUrl(url), username };
+  return { name, url, username };
 }
 
 export const authCommands = {
@@ -22,6 +21,7 @@ export const authCommands = {
     details: 'The key is in the system keychain, or in a private file where there is none.',
     scope: 'none',
     effect: 'act',
+    publicKeys: ['key'],
     input: () => ({
       ...nameArg(),
       url: arg.url().describe('The sign-in page. The password is entered on its origin only'),
@@ -37,7 +37,7 @@ export const authCommands = {
         throw usageError('auth save needs either --password or --password-stdin');
     },
     async run({ name, url, username, password: given }, context) {
-      const password = given ?? (await context.stdin()).replace(/[\r\n]+$/, '');
+      const password = given ?? (await context.files.readText('-')).replace(/[\r\n]+$/, '');
       if (!/^[^\r\n]+$/.test(password)) throw usageError(password ? 'a password is one line' : 'the password is empty');
       const vault = await vaultOf(context);
       const place = await vault.save(name, { url, username, password });
@@ -60,7 +60,7 @@ export const authCommands = {
       const { Login } = await import('../../devtools/vault/login.ts');
       const own = page.with({ frame: undefined, nth: undefined });
       const evidence = await new Login(own, signIn, settle, settings.until !== undefined).run();
-      return { username: signIn.username, url: maskUrl(tab.url), evidence };
+      return { username: signIn.username, url: tab.url, evidence };
     },
     text: ({ username, evidence }) => `signed in as ${username}: ${evidence}`,
   }),

@@ -1,8 +1,6 @@
 import type { Tab } from '../../browser/tab.ts';
 import { PagehandError, usageError } from '../../core/errors.ts';
-import { readBounded } from '../../core/json-file.ts';
-import { isSecretField } from '../../core/secrets.ts';
-import { MASK, oneLine, plural, truncate } from '../../core/text.ts';
+import { oneLine, plural, truncate } from '../../core/text.ts';
 import type { LooseCookie } from '../../devtools/storage/cookie-json.ts';
 import {
   inDomain,
@@ -19,7 +17,7 @@ import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
 
 const LARGEST_FILE = 20e6;
-const SHORTEST_TOKEN = 20;
+
 const LONGEST_LISTED_VALUE = 80;
 const SAME_SITE = { strict: 'Strict', lax: 'Lax', none: 'None' } as const;
 
@@ -36,18 +34,10 @@ function scopeOf(domain: string | undefined, { browser, tab, settings }: Context
 }
 
 async function cookiesIn(domain: string | undefined, context: Contexts['tab']): Promise<Cookie[]> {
-  const { browser, tab, task, settings } = context;
+  const { browser, tab, task } = context;
   const cookies = (await readCookies(browser, tab.contextId, task)).filter(scopeOf(domain, context));
   const order = (cookie: Cookie): string => `${Number(!isOfPage(tab, cookie))} ${cookie.domain} ${cookie.name}`;
-  return cookies
-    .toSorted((a, b) => order(a).localeCompare(order(b)))
-    .map((cookie) => (cookie.httpOnly && !settings.reveal ? { ...cookie, value: MASK } : cookie));
-}
-
-/** One that came from a `Cookie` header has lost its HttpOnly, and is as secret as before. */
-function withoutToken(cookie: Cookie): Cookie {
-  const { name, value } = cookie;
-  return value.length >= SHORTEST_TOKEN && isSecretField(name, value) ? { ...cookie, value: MASK } : cookie;
+  return cookies.toSorted((a, b) => order(a).localeCompare(order(b)));
 }
 
 function whereText({ domain, path, expires, httpOnly, secure, sameSite, partitionKey }: Cookie): string {
@@ -96,10 +86,7 @@ export const cookieCommands = {
     effect: 'read',
     immediate: true,
     input: () => ({ domain: domainArg('Only this domain and those under it') }),
-    async run({ domain }, context) {
-      const cookies = await cookiesIn(domain, context);
-      return context.settings.reveal ? cookies : cookies.map(withoutToken);
-    },
+    run: ({ domain }, context) => cookiesIn(domain, context),
     text: (cookies) => cookies.map(cookieLine).join('\n') || 'no cookies',
   }),
   'cookies get': command({
@@ -127,7 +114,6 @@ export const cookieCommands = {
         throw new PagehandError('ambiguous', `several cookies are named ${name}:${listed}`, 'add --domain or --path');
       }
       if (!domain && nearest.length === 0) context.note(`the page has no such cookie; this one is of ${cookie.domain}`);
-      if (cookie.httpOnly && !context.settings.reveal) context.note('the cookie is HttpOnly; --reveal shows its value');
       return cookie;
     },
     text: ({ value }) => value,
@@ -198,7 +184,7 @@ export const cookieCommands = {
     async run({ file, domain }, context) {
       const { parseCookieFile } = await import('../../devtools/storage/cookie-file.ts');
       const { set, expired } = await write(
-        parseCookieFile(readBounded(file, 'cookie', LARGEST_FILE), file),
+        parseCookieFile(await context.files.readText(file, LARGEST_FILE), file),
         domain,
         context,
       );

@@ -1,3 +1,4 @@
+import { readBounded } from '../../core/json-file.ts';
 import { statSync } from 'node:fs';
 import { toPagehandError } from '../../core/errors.ts';
 import { oneLine, plural, truncate } from '../../core/text.ts';
@@ -36,15 +37,17 @@ export const stateCommands = {
       "The file is Playwright's storageState, with session storage added. An empty state never replaces a saved one.",
     scope: 'tab',
     effect: 'read',
+    writesFiles: true,
     timeout: DEADLINE,
     input: stateArg,
     positional: ['state'],
     usage: '<name|file>',
     examples: ['shop', 'auth.json'],
-    async run({ state }, context) {
-      const { saveState, statePath } = await states();
-      const path = statePath(state, context);
-      return { path, ...(await saveState(context.session, context.tab, path, context.task)) };
+    async run({ state: word }, context) {
+      const { collectState, statePath, writeState } = await states();
+      const path = statePath(word, context);
+      const { state, omitted } = await collectState(context.session, context.tab, context.task);
+      return { path, ...(await writeState(path, state, context)), omitted };
     },
     text: (saved) => `saved ${countsText(saved)} to ${saved.path}${omittedText(saved.omitted)}`,
   }),
@@ -62,7 +65,7 @@ export const stateCommands = {
     async run({ state: word }, context) {
       const { session, tab, task } = context;
       const { loadState, openState } = await states();
-      const state = openState(word, context);
+      const state = await openState(word, context);
       const loaded = await loadState(session, state, tab.contextId, task, tab);
       if (tab.url.startsWith('http')) context.note('the open page started without it; pagehand reload');
       return { ...loaded, omitted: state.unused };
@@ -75,12 +78,17 @@ export const stateCommands = {
     scope: 'none',
     effect: 'read',
     async run(_, { paths }) {
-      const { countsOf, readState } = await import('../../devtools/storage/state-file.ts');
+      const { countsOf, parseState } = await import('../../devtools/storage/state-file.ts');
       const shelf = (await states()).stateShelf(paths);
       return shelf.names.map((name) => {
         const path = shelf.pathOf(name);
         try {
-          return { name, path, ...countsOf(readState(path)), savedAt: statSync(path).mtime.toISOString() };
+          return {
+            name,
+            path,
+            ...countsOf(parseState(readBounded(path, 'state'), path)),
+            savedAt: statSync(path).mtime.toISOString(),
+          };
         } catch (error) {
           return { name, path, error: toPagehandError(error).message };
         }

@@ -1,8 +1,7 @@
 import type { Page } from '../../browser/page.ts';
 import { hasCode, PagehandError } from '../../core/errors.ts';
-import { isSecretField, maskJsonText } from '../../core/secrets.ts';
 import type { Area, StorageApi } from '../../core/storage-api.ts';
-import { MASK, oneLine, plural, truncate } from '../../core/text.ts';
+import { oneLine, plural, truncate } from '../../core/text.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
 
@@ -25,13 +24,10 @@ async function inPage<M extends keyof StorageApi>(
 async function read(
   area: Area,
   key: string | undefined,
-  { page, settings }: Contexts['tab'],
+  { page }: Contexts['tab'],
 ): Promise<string | Record<string, string>> {
   const items = await inPage(page, 'items', area);
-  if (key === undefined) {
-    const masked = (name: string, value: string): string => (isSecretField(name, value) ? MASK : maskJsonText(value));
-    return Object.fromEntries(items.map(({ name, value }) => [name, settings.reveal ? value : masked(name, value)]));
-  }
+  if (key === undefined) return Object.fromEntries(items.map(({ name, value }) => [name, value]));
   const item = items.find(({ name }) => name === key);
   if (item) return item.value;
   const keys = truncate(oneLine(items.map(({ name }) => name).join(', ')), 300);
@@ -53,12 +49,13 @@ function commandsFor(area: Area) {
   return {
     read: command({
       summary: `List the page's ${area}, or print one value.`,
-      details: 'The list hides tokens and shortens long values. A value that is asked for by its key is printed whole.',
+      details: 'The list shortens long values.',
       scope: 'tab',
       effect: 'read',
       bare: true,
       input: () => ({ key: arg.text().optional() }),
       positional: ['key'],
+      resultKey: ({ key }) => key,
       run: ({ key }, context) => read(area, key, context),
       text: itemsText,
     }),
@@ -69,6 +66,7 @@ function commandsFor(area: Area) {
       bare: true,
       input: () => ({ key: arg.text() }),
       positional: ['key'],
+      resultKey: ({ key }) => key,
       run: ({ key }, context) => read(area, key, context),
     }),
     set: command({

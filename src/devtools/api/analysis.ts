@@ -1,5 +1,4 @@
 /** What a page's calls, taken together, say of its API. */
-import { maskUrl } from '../../core/secrets.ts';
 import { maybeJson } from '../../core/maybe-json.ts';
 import { textOf, type Bodies } from '../network/bodies.ts';
 import type { CapturedRequest } from '../network/request.ts';
@@ -70,7 +69,7 @@ export function endpointOf(samples: [Sample, ...Sample[]]): Endpoint {
   return {
     origin: url.origin,
     method: request.method,
-    path: maskUrl(path.template),
+    path: path.template,
     count: samples.length,
     example: (samples.at(-1) as Sample).request.id,
     pathParameters: parametersOf(samples.map((each) => each.path.parameters.map(({ name, value }) => [name, value]))),
@@ -93,7 +92,7 @@ export function analyze(samples: Sample[], streams: CapturedRequest[], bodies: B
 }
 
 function pathOf(url: string): string {
-  return maskUrl(templatePath(new URL(url).pathname).template);
+  return templatePath(new URL(url).pathname).template;
 }
 
 function schemaOf(values: unknown[]): JsonSchema | undefined {

@@ -1,5 +1,5 @@
 /** One call of an API, read into the parts that an analysis merges. */
-import { isSecretField } from '../../core/secrets.ts';
+import { isSecretField } from '../../security/secret-keys.ts';
 import { jsonOf, type Bodies, type Body } from '../network/bodies.ts';
 import { graphqlCalls, type GraphqlCall } from '../network/graphql.ts';
 import type { CapturedRequest, HeaderMap } from '../network/request.ts';
@@ -85,7 +85,7 @@ function authOf({ authorization, cookie = '', ...headers }: HeaderMap, url: URL)
   const keys = (where: 'header' | 'query' | 'cookie', names: string[]): AuthScheme[] =>
     [...new Set(names)].map((name) => ({ type: 'apiKey', in: where, name }));
   const secret = (pairs: Iterable<[string, string]>): string[] =>
-    [...pairs].flatMap(([name, value]) => (isSecretField(name, value) && !/page|next|cursor/i.test(name) ? name : []));
+    [...pairs].flatMap(([name, value]) => (isSecretField(name, value) ? name : []));
   const scheme = /^([a-z][\w-]{2,20}) /i.exec(authorization ?? '')?.[1]?.toLowerCase();
   const byHeader: AuthScheme[] = scheme
     ? [{ type: 'http', scheme }]

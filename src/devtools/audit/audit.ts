@@ -1,11 +1,11 @@
 /** The daemon's side of an audit: a protocol session for Lighthouse, and putting the tab back afterwards. */
+import type { CommandFiles } from '../../store/command-files.ts';
 import { join } from 'node:path';
 import { navigate } from '../../browser/navigate.ts';
 import type { Page } from '../../browser/page.ts';
 import type { CdpSession, Method, Params } from '../../cdp/session.ts';
 import { ignore, PagehandError } from '../../core/errors.ts';
 import { Task } from '../../core/task.ts';
-import { capturePath, requireWritable } from '../capture-file.ts';
 import { Child } from '../child.ts';
 import { Emulation } from '../emulation/emulation.ts';
 import type { FeatureHost } from '../feature.ts';
@@ -107,7 +107,13 @@ class Relay implements AsyncDisposable {
   }
 }
 
-export async function audit(host: FeatureHost, page: Page, options: AuditOptions, out?: string): Promise<AuditReport> {
+export async function audit(
+  host: FeatureHost,
+  page: Page,
+  options: AuditOptions,
+  files: CommandFiles,
+  out?: string,
+): Promise<AuditReport> {
   const { tab, task } = page;
   tab.requireResponsive();
   if (options.mode === 'navigation' && !/^https?:/.test(tab.url)) {
@@ -115,10 +121,9 @@ export async function audit(host: FeatureHost, page: Page, options: AuditOptions
     throw new PagehandError('audit-failed', cause, 'pagehand open <url>, or audit --mode snapshot');
   }
   if (options.mode === 'navigation') host.use(Tracer).requireIdle();
-  const folder = out ?? capturePath(undefined, host.paths, 'audit');
+  const folder = out ?? files.capturePath(undefined, 'audit');
   const reports = { html: join(folder, 'report.html'), json: join(folder, 'report.json') };
-  requireWritable(reports.html);
-
+  const outputs = { html: files.output(reports.html, 'audit'), json: files.output(reports.json, 'audit') };
   const { root, connection } = host.browser;
   const { sessionId } = await root.send('Target.attachToTarget', { targetId: tab.targetId, flatten: true }, task);
   await using relay = new Relay(host, page, connection.session(sessionId));
@@ -126,7 +131,9 @@ export async function audit(host: FeatureHost, page: Page, options: AuditOptions
   if (options.performance) relay.cdp.post('Network.setCacheDisabled', { cacheDisabled: true });
   task.waitingFor = 'Lighthouse';
   task.progress('starting Lighthouse');
-  const report = await relay.child.run({ ...options, sessionId, reports });
+  const { html, json, ...report } = await relay.child.run({ ...options, sessionId });
+  await files.write(outputs.html, html);
+  await files.write(outputs.json, json);
   await relay.addRefs(report.failed.flatMap(({ culprits }) => culprits));
-  return report;
+  return { ...report, reports };
 }

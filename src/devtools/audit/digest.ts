@@ -1,16 +1,12 @@
 /** Reads Lighthouse's result. */
 import type { Result } from 'lighthouse';
-import { isSecretName, maskText, maskUrl } from '../../core/secrets.ts';
-import { MASK, oneLine, truncate } from '../../core/text.ts';
-import { maskCapture } from '../mask-capture.ts';
+import { oneLine, truncate } from '../../core/text.ts';
 import type { AuditReport, Culprit, FailedAudit } from './report.ts';
 
 type Audit = Result['audits'][string];
 
 /** Lighthouse's own reports count this as a pass. */
 const PASSING = 0.9;
-/** The fields that may quote the page's console. */
-const PROSE = /^(description|explanation|errorMessage)$/;
 const MOST_CULPRITS = 5;
 const TELLING_FIELDS = [
   'description',
@@ -23,28 +19,6 @@ const TELLING_FIELDS = [
   'value',
   'groupLabel',
 ];
-
-/** An element's start tag. Frameworks mirror a password into its attribute. */
-function maskSnippet(tag: string): string {
-  const isSecret = /type="password"/i.test(tag) || isSecretName(/ name="([^"]*)"/.exec(tag)?.[1] ?? '');
-  return tag.replace(/ (value|content|href|src|action)="([^"]*)"/g, (_, name: string, value: string) => {
-    const masked = /value|content/.test(name) ? (isSecret ? MASK : value) : maskUrl(value.replaceAll('&amp;', '&'));
-    return ` ${name}="${masked}"`;
-  });
-}
-
-export function withoutSecrets(result: Result): Result {
-  const json = JSON.stringify(result, (key, value: unknown) =>
-    typeof value !== 'string'
-      ? value
-      : key === 'snippet'
-        ? maskSnippet(value)
-        : PROSE.test(key)
-          ? maskText(value)
-          : value,
-  );
-  return JSON.parse(maskCapture(json)) as Result;
-}
 
 /** One for each row of an audit's tables. */
 function culpritsIn(details: unknown): Culprit[] {

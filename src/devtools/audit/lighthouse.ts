@@ -2,10 +2,8 @@
 import { EventEmitter } from 'node:events';
 import { desktopConfig, generateReport, navigation, snapshot, type Flags } from 'lighthouse';
 import { messageOf, PagehandError } from '../../core/errors.ts';
-import { writeWhole } from '../../core/files.ts';
-import { maskText } from '../../core/secrets.ts';
 import { serveJob, type Parent } from '../child.ts';
-import { digest, withoutSecrets } from './digest.ts';
+import { digest } from './digest.ts';
 import type { Auditing } from './report.ts';
 
 type LighthousePage = Parameters<typeof snapshot>[0];
@@ -55,7 +53,7 @@ function pageOver(parent: Parent<Auditing>, rootId: string): LighthousePage {
 // Lighthouse leaves calls to frames that have gone unhandled, and takes no harm from their failure.
 process.on('unhandledRejection', () => {});
 
-serveJob<Auditing>(async ({ mode, device, performance, reveal, sessionId, reports }, parent) => {
+serveJob<Auditing>(async ({ mode, device, performance, sessionId }, parent) => {
   const flags: Flags = {
     onlyCategories: performance ? ['performance', ...CATEGORIES] : CATEGORIES,
     logLevel: 'silent',
@@ -66,7 +64,7 @@ serveJob<Auditing>(async ({ mode, device, performance, reveal, sessionId, report
   const options = { flags, config: device === 'desktop' ? desktopConfig : undefined };
   const page = pageOver(parent, sessionId);
   const url = (await parent.ask({ url: true })) as string;
-  const failed = (cause: string): PagehandError => new PagehandError('audit-failed', `Lighthouse: ${maskText(cause)}`);
+  const failed = (cause: string): PagehandError => new PagehandError('audit-failed', `Lighthouse: ${cause}`);
   const run = await (mode === 'snapshot' ? snapshot(page, options) : navigation(page, url, options)).catch(
     (error: { friendlyMessage?: string }) => {
       throw failed(error.friendlyMessage ?? messageOf(error));
@@ -74,8 +72,5 @@ serveJob<Auditing>(async ({ mode, device, performance, reveal, sessionId, report
   );
   if (!run || run.lhr.runtimeError) throw failed(run?.lhr.runtimeError?.message ?? 'it gave no result');
   parent.progress('writing the reports');
-  const result = reveal ? run.lhr : withoutSecrets(run.lhr);
-  writeWhole(reports.html, generateReport(result, 'html'));
-  writeWhole(reports.json, generateReport(result, 'json'));
-  return { ...digest(result), reports };
+  return { ...digest(run.lhr), html: generateReport(run.lhr, 'html'), json: generateReport(run.lhr, 'json') };
 });

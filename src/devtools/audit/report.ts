@@ -5,7 +5,6 @@ export interface AuditOptions {
   mode: 'navigation' | 'snapshot';
   device: 'desktop' | 'mobile';
   performance: boolean;
-  reveal: boolean;
 }
 
 export interface Culprit {
@@ -37,10 +36,11 @@ export interface AuditReport {
 }
 
 export interface Auditing {
-  job: AuditOptions & { sessionId: string; reports: AuditReport['reports'] };
+  job: AuditOptions & { sessionId: string };
   question: { url: true } | { sessionId: string; method: string; params?: object };
   news: { sessionId: string; method: string; params: unknown };
-  result: AuditReport;
+  /** With the content of each report. */
+  result: Omit<AuditReport, 'reports'> & { html: string; json: string };
 }
 
 function failedLines({ id, title, value, culprits, count }: FailedAudit, origin: string): string[] {

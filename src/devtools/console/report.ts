@@ -6,7 +6,7 @@ import { positionText } from '../source-maps/position.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { frameLine } from '../source-maps/stack-lines.ts';
 import { Console } from './console.ts';
-import { messageLine, messageText } from './lines.ts';
+import { messageLine } from './lines.ts';
 import type { ConsoleMessage } from './message.ts';
 
 const READING_WITHIN = 300;
@@ -25,18 +25,18 @@ export class ErrorReports {
     });
   }
 
-  async #effect(message: ConsoleMessage, { task, reveal, late }: Telling): Promise<Effect | undefined> {
+  async #effect(message: ConsoleMessage, { task, late }: Telling): Promise<Effect | undefined> {
     const { id, uncaught, stack, reading } = message;
     const count = message.count - (this.#untold.get(message) ?? 0);
     this.#untold.delete(message);
     if (late && (message.shown === message.count || !this.host.use(Console).history.get(id))) return undefined;
     const [origin] = await Promise.all([
-      mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task, reveal) : undefined,
+      mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
       reading && task.within(READING_WITHIN, reading),
     ]);
-    const text = messageLine(message, reveal, { count }) + (origin ? `\n  ${frameLine(origin)}` : '');
+    const text = messageLine(message, count) + (origin ? `\n  ${frameLine(origin)}` : '');
     const source = origin && positionText(origin);
-    return { kind: 'error', text, id, message: messageText(message, reveal), uncaught, failed: uncaught, source };
+    return { kind: 'error', text, id, message: message.text, uncaught, failed: uncaught, source };
   }
 }
 

@@ -3,7 +3,7 @@ import type { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { describeStack, frameLine, stackLines, type DescribedFrame } from '../source-maps/stack-lines.ts';
-import { argumentTexts, messageHead, messageLine, messageText } from './lines.ts';
+import { messageHead, messageLine } from './lines.ts';
 import type { ConsoleMessage } from './message.ts';
 
 /** Only the latest errors of a long list get their source lines. */
@@ -26,24 +26,24 @@ export interface MessageDetails extends MessageRow {
 export async function rowsOf(
   host: FeatureHost,
   messages: ConsoleMessage[],
-  { reveal = false, stacks = false },
+  { stacks = false },
   task: Task,
 ): Promise<MessageRow[]> {
   await task.within(READING_WITHIN, Promise.all(messages.flatMap(({ reading }) => reading ?? [])));
   const located = new Set(messages.filter(({ level }) => stacks || level === 'error').slice(-MOST_LOCATED));
   const locate = async (message: ConsoleMessage, row: MessageRow): Promise<void> => {
-    if (stacks) row.stack = await describeStack(host, message.stack, message, task, reveal);
+    if (stacks) row.stack = await describeStack(host, message.stack, message, task);
     else {
-      const origin = await host.use(SourceMaps).origin(message.stack, message, task, reveal);
+      const origin = await host.use(SourceMaps).origin(message.stack, message, task);
       row.source = origin && frameLine(origin);
     }
   };
   const locating: Promise<void>[] = [];
   const rows = messages.map((message) => {
-    const { id, level, type, uncaught, count, worker } = message;
+    const { id, level, type, uncaught, count, worker, text } = message;
     message.shown = count;
-    const text = messageText(message, reveal);
-    const row = { id, level, type, uncaught, count, worker, text, line: messageLine(message, reveal, { text }) };
+
+    const row = { id, level, type, uncaught, count, worker, text, line: messageLine(message) };
     if (located.has(message)) locating.push(locate(message, row));
     return row;
   });
@@ -64,12 +64,12 @@ export function rowsText(rows: MessageRow[]): string {
 export async function detailsOf(
   host: FeatureHost,
   message: ConsoleMessage,
-  reveal: boolean,
+
   task: Task,
 ): Promise<MessageDetails> {
-  const [row] = (await rowsOf(host, [message], { reveal, stacks: true }, task)) as [MessageRow];
+  const [row] = (await rowsOf(host, [message], { stacks: true }, task)) as [MessageRow];
   const line = `${messageHead(message)} ${row.text.replaceAll('\n', '\n    ')}${row.count > 1 ? ` ×${row.count}` : ''}`;
-  return { ...row, line, args: argumentTexts(message, reveal), time: new Date(message.time).toISOString() };
+  return { ...row, line, args: message.args ?? [message.text], time: new Date(message.time).toISOString() };
 }
 
 export function detailsText({ line, args, stack = [] }: MessageDetails): string {

@@ -1,4 +1,5 @@
 /** Reads the HAR files of Chrome, Playwright and Pagehand. */
+import { decodeText } from '../../core/files.ts';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, PagehandError } from '../../core/errors.ts';
@@ -57,9 +58,10 @@ export async function readHar(path: string, read: ReadBytes): Promise<ReadHar> {
 
 function parse(path: string, bytes: Uint8Array): Entry[] {
   if (path.toLowerCase().endsWith('.zip')) throw badHar(path, 'it is an archive', 'unzip it and name the .har inside');
+  const text = decodeText(bytes, path);
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder().decode(bytes));
+    json = JSON.parse(text);
   } catch (error) {
     throw badHar(path, messageOf(error));
   }

@@ -1,6 +1,5 @@
+import { Redactor } from '../../security/redactor.ts';
 import type { Protocol } from '../../cdp/session.ts';
-import { maskBody, maskUrl } from '../../core/secrets.ts';
-import { headerValue } from './header-syntax.ts';
 import type { Answer } from './interceptor.ts';
 
 export interface Exchange {
@@ -25,10 +24,9 @@ export class Recording {
   }
 
   /** Those with the same body are preferred. Repeats are answered in the recorded order, and the last answer stays. */
-  answer({ method, url, postData, headers }: Protocol.Network.Request): Answer | undefined {
+  answer({ method, url, postData }: Protocol.Network.Request): Answer | undefined {
     const candidates = this.#candidates(method, url);
-    const bodies =
-      postData === undefined ? [] : [postData, maskBody(postData, headerValue(headers, 'content-type') ?? '')];
+    const bodies = postData === undefined ? [] : [postData, new Redactor().text(postData)];
     const sameBody = candidates.filter(({ requestBody }) => requestBody !== undefined && bodies.includes(requestBody));
     const fitting = sameBody.length > 0 ? sameBody : candidates;
     const exchange = fitting.find((each) => !this.#served.has(each)) ?? fitting.at(-1);
@@ -38,7 +36,9 @@ export class Recording {
 
   /** Our own HARs hide the secrets in a URL, so a request also matches its masked self. */
   #candidates(method: string, url: string): Exchange[] {
-    return this.#byRequest.get(keyOf(method, url)) ?? this.#byRequest.get(keyOf(method, maskUrl(url))) ?? [];
+    return (
+      this.#byRequest.get(keyOf(method, url)) ?? this.#byRequest.get(keyOf(method, new Redactor().text(url))) ?? []
+    );
   }
 }
 

@@ -1,15 +1,15 @@
 /** A captured request, to be made again by the page or by curl. */
+import type { Redactor } from '../../security/redactor.ts';
 import { quote } from 'shlex';
 import type { Page } from '../../browser/page.ts';
 import { PagehandError, usageError } from '../../core/errors.ts';
 import type { PageFetch } from '../../core/page-fetch.ts';
-import { maskHeaders } from '../../core/secrets.ts';
 import { printable } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
 import { DomainGuard } from '../guards/domain-guard.ts';
 import { FILES_LEFT_OUT, lacksFiles, type Body, type Content } from './bodies.ts';
 import { edited, type Draft } from './edits.ts';
-import { bodyBytes, outcomeOf, shortAddress, urlOf } from './lines.ts';
+import { outcomeOf, shortAddress } from './lines.ts';
 import { Network } from './network.ts';
 import { fetchInPage } from './page-fetch.ts';
 import { headerPairs, type CapturedRequest, type HeaderMap } from './request.ts';
@@ -33,16 +33,16 @@ function sendable({ id, url }: CapturedRequest, body: Body): Content {
   return body;
 }
 
-/** For a POSIX shell. */
-export function curlCommand(request: CapturedRequest, body: Body, reveal: boolean): string {
+/** For a POSIX shell. It is redacted before it is quoted and encoded. */
+export function curlCommand(request: CapturedRequest, body: Body, redactor: Redactor): string {
   const content = sendable(request, body);
-  const bytes = bodyBytes(content, reveal);
+  const bytes = Buffer.from(redactor.bytes(content.bytes));
   const headers = without(request.requestHeaders, PER_CONNECTION);
   const { method } = request;
-  const words = ['curl', '--globoff', '--compressed', urlOf(request, reveal)];
+  const words = ['curl', '--globoff', '--compressed', request.url];
   if (method === 'HEAD') words.push('--head');
   else if (method !== (bytes.length > 0 ? 'POST' : 'GET')) words.push('-X', method);
-  for (const [name, value] of headerPairs(reveal ? headers : maskHeaders(headers)))
+  for (const [name, value] of headerPairs(redactor.data(headers)))
     words.push('-H', value ? `${name}: ${value}` : `${name};`);
   const command = words.map(quote).join(' ');
   if (bytes.length === 0) return command;

@@ -1,3 +1,4 @@
+import { secrets } from '../../security/secrets.ts';
 import type { Attached } from '../../browser/browser.ts';
 import { ABORTED, EMPTY_ERROR_RESPONSE } from '../../cdp/errors.ts';
 import type { Protocol } from '../../cdp/session.ts';
@@ -38,9 +39,10 @@ export class Capture {
   follow(target: Attached): void {
     const { cdp } = target;
     cdp.on('Network.requestWillBeSent', (event) => this.#send(target, event));
-    cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) =>
-      this.#open(requestId).wireRequest(headers),
-    );
+    cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers, associatedCookies }) => {
+      secrets.addCookies(associatedCookies.map(({ cookie }) => cookie));
+      this.#open(requestId).wireRequest(headers);
+    });
     cdp.on('Network.responseReceivedExtraInfo', (event) => this.#open(event.requestId).wireResponse(event));
     cdp.on('Network.requestServedFromCache', ({ requestId }) => {
       const request = this.current(requestId);

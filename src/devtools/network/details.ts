@@ -1,12 +1,11 @@
 /** All that is known of one request. */
 import { formatDuration } from '../../core/duration.ts';
-import { maskHeaders } from '../../core/secrets.ts';
 import type { Task } from '../../core/task.ts';
 import { oneLine, plural, truncate } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
 import { describeStack, stackLines, type DescribedFrame } from '../source-maps/stack-lines.ts';
 import { FILES_LEFT_OUT, lacksFiles, type Body } from './bodies.ts';
-import { bodyText, urlOf } from './lines.ts';
+import { bodyText } from './lines.ts';
 import { Network } from './network.ts';
 import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from './request.ts';
 import { summarize, type RequestSummary } from './summary.ts';
@@ -33,31 +32,30 @@ export interface RequestDetails extends RequestSummary {
 export async function detailsOf(
   host: FeatureHost,
   request: CapturedRequest,
-  reveal: boolean,
+
   task: Task,
 ): Promise<RequestDetails> {
   const { bodies } = host.use(Network);
   const [sent, received, initiator] = await Promise.all([
     bodies.read(request, 'request', task),
     request.status === undefined ? undefined : bodies.read(request, 'response', task),
-    describeStack(host, request.stack.slice(0, INITIATOR_FRAMES), request, task, reveal),
+    describeStack(host, request.stack.slice(0, INITIATOR_FRAMES), request, task),
   ]);
-  const headers = (all: HeaderMap): HeaderMap => (reveal ? all : maskHeaders(all));
-  const text = (body: Body | undefined): string | undefined => (body && bodyText(body, reveal)) || undefined;
+  const text = (body: Body | undefined): string | undefined => (body && bodyText(body)) || undefined;
   const { redirectedFrom, redirectedTo, timings, droppedMessages } = request;
   return {
-    ...summarize(request, reveal),
-    requestHeaders: headers(request.requestHeaders),
-    responseHeaders: headers(request.responseHeaders),
+    ...summarize(request),
+    requestHeaders: request.requestHeaders,
+    responseHeaders: request.responseHeaders,
     requestBody: lacksFiles(sent) ? `${text(sent)}(${FILES_LEFT_OUT})` : text(sent),
     responseBody: text(received),
     redirectedFrom,
-    redirectedTo: redirectedTo && urlOf({ url: redirectedTo }, reveal),
+    redirectedTo,
     timings,
     initiator,
     messages: request.messages?.map((message) => {
       const { sent: isSent, time, event } = message;
-      return { sent: isSent, time, event, data: bodyText(bodies.message(message), reveal) };
+      return { sent: isSent, time, event, data: bodyText(bodies.message(message)) };
     }),
     droppedMessages: droppedMessages || undefined,
   };

@@ -1,12 +1,11 @@
 /** Captured requests as HAR 1.2. */
-import { countHidden, maskHeaders } from '../../core/secrets.ts';
+import type { Redactor } from '../../security/redactor.ts';
 import { MASK } from '../../core/text.ts';
 import { VERSION } from '../../core/version.ts';
 import type { PageLoad } from '../pages.ts';
 import { FILES_LEFT_OUT, lacksFiles, type Bodies, type Body } from './bodies.ts';
 import { totalTime } from './exchange.ts';
-import { bodyBytes, bodyText, urlOf } from './lines.ts';
-import { headerPairs, type CapturedRequest, type HeaderMap, type StreamMessage, type Timings } from './request.ts';
+import { headerPairs, type CapturedRequest, type StreamMessage, type Timings } from './request.ts';
 
 const UNTIMED: Timings = { blocked: -1, dns: -1, connect: -1, ssl: -1, send: 0, wait: 0, receive: 0 };
 const VERSIONS: Record<string, string> = { h2: 'HTTP/2', h3: 'HTTP/3' };
@@ -20,44 +19,31 @@ interface HarContent {
   _hiddenValues?: number;
 }
 
-/** The file in pieces, so that only one body is in memory at a time. It adds the secrets that it hides to `hidden`. */
-export function* harPieces(
-  requests: CapturedRequest[],
-  bodies: Bodies,
-  reveal: boolean,
-  hidden: { values: number },
-): Generator<string> {
+/** The file in pieces, so that only one body is in memory at a time. Headers and bodies are redacted before they are encoded. */
+export function* harPieces(requests: CapturedRequest[], bodies: Bodies, redactor: Redactor): Generator<string> {
   const firsts = [...Map.groupBy(requests, ({ page }) => page)];
   const pages = firsts.flatMap(([page, [first]]) =>
-    page && first
-      ? { id: pageId(page), startedDateTime: isoTime(first), title: urlOf(page, reveal), pageTimings: {} }
-      : [],
+    page && first ? { id: pageId(page), startedDateTime: isoTime(first), title: page.url, pageTimings: {} } : [],
   );
   const head = { version: '1.2', creator: { name: 'pagehand', version: VERSION }, pages };
   yield `{"log":${JSON.stringify(head).slice(0, -1)},"entries":[`;
   for (const [index, request] of requests.entries()) {
-    const entry = entryOf(request, bodies, reveal);
-    hidden.values += entry._hiddenValues ?? 0;
-    yield `${index > 0 ? ',' : ''}\n${JSON.stringify(entry)}`;
+    yield `${index > 0 ? ',' : ''}\n${JSON.stringify(entryOf(request, bodies, redactor))}`;
   }
   yield '\n]}}\n';
 }
 
-function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
+function entryOf(request: CapturedRequest, bodies: Bodies, redactor: Redactor) {
   const { page, method, status = 0, statusText, protocol = '', timings = UNTIMED, redirectedTo, servedBy } = request;
-  const [sent, received] = [request.requestHeaders, request.responseHeaders].map((headers) =>
-    reveal ? headers : maskHeaders(headers),
-  ) as [HeaderMap, HeaderMap];
-  const url = harUrl(request.url, reveal);
+  const [sent, received] = [redactor.data(request.requestHeaders), redactor.data(request.responseHeaders)];
+  const url = harUrl(request.url, redactor);
   const httpVersion = VERSIONS[protocol] ?? protocol.toUpperCase();
-  const posted = request.hasRequestBody ? contentOf(bodies.peek(request, 'request'), reveal) : undefined;
-  const content = contentOf(bodies.peek(request, 'response'), reveal);
-  const messages = request.messages?.map((message) => ({ ...message, ...contentOf(bodies.message(message), reveal) }));
-  const inHead = countHidden(
-    JSON.stringify([request.url, request.requestHeaders, request.responseHeaders]),
-    JSON.stringify([urlOf(request, reveal), sent, received]),
-  );
-  const hidden = [posted, content, ...(messages ?? [])].reduce((sum, each) => sum + (each?._hiddenValues ?? 0), inHead);
+  const posted = request.hasRequestBody ? contentOf(bodies.peek(request, 'request'), redactor) : undefined;
+  const content = contentOf(bodies.peek(request, 'response'), redactor);
+  const messages = request.messages?.map((message) => ({
+    ...message,
+    ...contentOf(bodies.message(message), redactor),
+  }));
   return {
     pageref: page && pageId(page),
     startedDateTime: isoTime(request),
@@ -89,7 +75,7 @@ function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
         size: content.size ?? request.size,
         mimeType: received['content-type'] ?? request.mimeType,
       },
-      redirectURL: redirectedTo ? harUrl(redirectedTo, reveal) : '',
+      redirectURL: redirectedTo ? harUrl(redirectedTo, redactor) : '',
       headersSize: -1,
       bodySize: servedBy ? 0 : -1,
       _transferSize: request.transferred,
@@ -100,7 +86,6 @@ function entryOf(request: CapturedRequest, bodies: Bodies, reveal: boolean) {
     serverIPAddress: request.remoteAddress?.replace(/[[\]]/g, '') || undefined,
     _id: request.id,
     _resourceType: request.type.toLowerCase(),
-    _hiddenValues: hidden || undefined,
     ...streamOf(request, messages),
   };
 }
@@ -116,17 +101,16 @@ function streamOf({ type }: CapturedRequest, messages?: (StreamMessage & HarCont
   return all && { [type === 'WebSocket' ? '_webSocketMessages' : '_eventSourceMessages']: all };
 }
 
-function contentOf(body: Body, reveal: boolean): HarContent {
+function contentOf(body: Body, redactor: Redactor): HarContent {
   if ('missing' in body) return { comment: `not kept: ${body.missing}` };
   const size = body.bytes.length;
   const comment = lacksFiles(body) ? FILES_LEFT_OUT : undefined;
-  if (body.text !== undefined && Buffer.byteLength(body.text) === size) {
-    const text = bodyText(body, reveal);
-    return { size, text, comment, _hiddenValues: countHidden(body.text, text) || undefined };
-  }
-  const bytes = bodyBytes(body, reveal);
-  const hidden = bytes === body.bytes ? 0 : countHidden(body.bytes.toString('latin1'), bytes.toString('latin1'));
-  return { size, text: bytes.toBase64(), encoding: 'base64', comment, _hiddenValues: hidden || undefined };
+  const hiddenBefore = redactor.count;
+  const content =
+    body.text !== undefined && Buffer.byteLength(body.text) === size
+      ? { text: redactor.text(body.text) }
+      : { text: redactor.bytes(body.bytes).toBase64(), encoding: 'base64' };
+  return { size, ...content, comment, _hiddenValues: redactor.count - hiddenBefore || undefined };
 }
 
 function setCookieOf(line: string) {
@@ -150,8 +134,8 @@ function named(pairs: Iterable<[string, string]>): { name: string; value: string
 }
 
 /** Brackets would make it an invalid URI. */
-function harUrl(url: string, reveal: boolean): string {
-  return urlOf({ url }, reveal).replaceAll(MASK, encodeURIComponent(MASK));
+function harUrl(url: string, redactor: Redactor): string {
+  return redactor.text(url).replaceAll(MASK, encodeURIComponent(MASK));
 }
 
 function pageId({ tab, number }: PageLoad): string {

@@ -4,7 +4,7 @@ import type { FeatureHost } from '../feature.ts';
 import { mayDetail, Ration } from '../rationing.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { jsonOf } from './bodies.ts';
-import { bodyStart, outcomeOf, requestLine, urlOf } from './lines.ts';
+import { bodyStart, outcomeOf, requestLine } from './lines.ts';
 import { Network } from './network.ts';
 import type { CapturedRequest } from './request.ts';
 import { addressOf } from './routine.ts';
@@ -85,15 +85,15 @@ export class RequestReports {
     if (isQueued) this.#untold.set(key, group);
   }
 
-  async #effect(request: CapturedRequest, count: number, { task, reveal }: Telling): Promise<Effect> {
+  async #effect(request: CapturedRequest, count: number, { task }: Telling): Promise<Effect> {
     const { id, method, status, failure, operation } = request;
-    const line = `${requestLine(request, reveal)}${count > 1 ? ` ×${count}` : ''}`;
+    const line = `${requestLine(request)}${count > 1 ? ` ×${count}` : ''}`;
     const read = () => task.within(BODY_WITHIN, this.#network.bodies.read(request, 'response', task));
     // GraphQL fails with a 200.
     const answer = operation && !request.failed ? await read() : undefined;
     const errors = [answer && jsonOf(answer)].flat().flatMap((each) => Object(each).errors ?? []);
     const failed = request.failed || errors.length > 0;
-    const effect: Effect = { kind: 'request', text: line, id, method, url: urlOf(request, reveal), status, failed };
+    const effect: Effect = { kind: 'request', text: line, id, method, url: request.url, status, failed };
     Object.assign(effect, { failure, operation, count: count > 1 ? count : undefined });
     if (!failed || !mayDetail(task, 'request')) return effect;
 
@@ -103,7 +103,7 @@ export class RequestReports {
     ]);
     const shown = response && errors.length > 0 ? { ...response, text: JSON.stringify({ errors }) } : response;
     const from = origin && `${origin.file}:${origin.line}`;
-    const body = (shown && bodyStart(shown, BODY_START, reveal)) || undefined;
+    const body = (shown && bodyStart(shown, BODY_START)) || undefined;
     return { ...effect, text: `${line}${from ? `  from ${from}` : ''}${body ? `\n  got ${body}` : ''}`, from, body };
   }
 }

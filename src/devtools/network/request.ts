@@ -1,3 +1,4 @@
+import { secrets } from '../../security/secrets.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { nextId } from '../../core/ids.ts';
@@ -165,6 +166,7 @@ export class CapturedRequest {
 }
 
 function packed(headers: HeaderMap): string {
+  secrets.addHeaders(headers);
   return shared(
     JSON.stringify(Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]))),
   );

@@ -1,5 +1,5 @@
 /** Finds the response that carries a value which the page shows. */
-import { maskBody } from '../../core/secrets.ts';
+import type { Redactor } from '../../security/redactor.ts';
 import { maybeJson } from '../../core/maybe-json.ts';
 import type { Task } from '../../core/task.ts';
 import { MASK, oneLine, truncate } from '../../core/text.ts';
@@ -75,13 +75,14 @@ class Needle {
     this.#anywhere = new RegExp([words, ...numerals].join('|'), 'i');
   }
 
-  find(text: string, mimeType: string, reveal: boolean): Hit[] {
+  find(text: string, redactor: Redactor): Hit[] {
     // JSON may spell any letter as an escape.
     const mayBeEscaped = /[^\w .,$-]| /.test(this.#text) && text.includes('\\');
     if (!mayBeEscaped && !this.#anywhere.test(text)) return [];
     const root = maybeJson(withoutFraming(text));
     if (root === undefined && !this.#anywhere.test(text)) return [];
-    const shown = (): string => (reveal ? text : maskBody(text, mimeType));
+    // An excerpt may part a secret from its key.
+    const shown = (): string => redactor.text(text);
     if (root === undefined) return [{ value: this.#excerpt(shown()), exact: false }];
 
     const found: { keys: Key[]; exact: boolean }[] = [];
@@ -145,7 +146,7 @@ function step(key: Key): string {
 export async function search(
   requests: CapturedRequest[],
   shown: string,
-  { bodies, reveal }: { bodies: Bodies; reveal: boolean },
+  { bodies, redactor }: { bodies: Bodies; redactor: Redactor },
   task: Task,
 ): Promise<Findings> {
   const needle = new Needle(shown);
@@ -154,7 +155,7 @@ export async function search(
   let total = 0;
   const look = (body: Body): Hit[] => {
     if ('missing' in body) unsearched++;
-    return 'missing' in body || !body.text ? [] : needle.find(body.text, body.mimeType, reveal);
+    return 'missing' in body || !body.text ? [] : needle.find(body.text, redactor);
   };
   const candidates = requests.filter(({ type, status }) => status !== undefined && !NOT_TEXT.test(type));
   await bodies.gather(candidates, task);
@@ -172,7 +173,7 @@ export async function search(
   const matches = hits
     .sort((a, b) => exactFirst(a, b) || Number(!a.path) - Number(!b.path))
     .slice(0, MOST_MATCHES)
-    .map(({ request, ...hit }) => ({ id: request.id, request: requestLine(request, reveal), ...hit }));
+    .map(({ request, ...hit }) => ({ id: request.id, request: requestLine(request), ...hit }));
   const droppedMessages = candidates.reduce((sum, request) => sum + request.droppedMessages, 0);
   return { matches, more: total - matches.length, unsearched, droppedMessages };
 }

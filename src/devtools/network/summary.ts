@@ -2,7 +2,7 @@
 import { formatDuration } from '../../core/duration.ts';
 import { formatBytes, plural } from '../../core/text.ts';
 import { totalTime } from './exchange.ts';
-import { requestLine, urlOf } from './lines.ts';
+import { requestLine } from './lines.ts';
 import type { CapturedRequest } from './request.ts';
 
 export interface RequestSummary {
@@ -23,15 +23,15 @@ export interface RequestSummary {
 }
 
 /** What has been shown with its outcome is no longer news. */
-export function summarize(request: CapturedRequest, reveal = false): RequestSummary {
-  const { id, method, status, operation, size, timings, messages, redirectedTo, servedBy, worker } = request;
+export function summarize(request: CapturedRequest): RequestSummary {
+  const { id, method, url, status, operation, size, timings, messages, redirectedTo, servedBy, worker } = request;
   const pending = request.endedAt === undefined;
   request.shown ||= status !== undefined || !pending;
   const type = request.type.toLowerCase();
   const ms = timings && Math.round(totalTime(timings));
-  const url = urlOf(request, reveal);
+
   const facts = [
-    requestLine(request, reveal, url),
+    requestLine(request),
     redirectedTo ? 'redirect' : type,
     messages ? plural(messages.length + request.droppedMessages, 'message') : size > 0 && formatBytes(size),
     pending ? (messages && status ? 'open' : 'pending') : (servedBy ?? (!messages && formatDuration(ms ?? 0))),

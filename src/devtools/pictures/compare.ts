@@ -2,7 +2,7 @@
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import { messageOf, PagehandError } from '../../core/errors.ts';
-import { writeWhole, unreadable } from '../../core/files.ts';
+import { unreadable } from '../../core/files.ts';
 import type { Rect } from '../../core/page-api.ts';
 import { serveJob } from '../child.ts';
 
@@ -16,8 +16,9 @@ export interface Comparison {
 }
 
 export interface Comparing {
-  job: { first: string; second: string; threshold: number; output: string; alwaysWrite: boolean };
-  result: Comparison;
+  job: { first: string; second: string; threshold: number; alwaysWrite: boolean };
+  /** With the diff image, in Base64. */
+  result: Comparison & { png?: string };
 }
 
 const MOST_PIXELS = 64e6;
@@ -63,7 +64,7 @@ function boxOfMarks({ data, width, height }: PNG): Rect {
   return { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
 }
 
-serveJob<Comparing>(async ({ first, second, threshold, output, alwaysWrite }) => {
+serveJob<Comparing>(async ({ first, second, threshold, alwaysWrite }) => {
   const [a, b] = [await readPng(first), await readPng(second)];
   const whole = { width: Math.max(a.width, b.width), height: Math.max(a.height, b.height) };
   requireComparable(whole.width, whole.height);
@@ -84,8 +85,8 @@ serveJob<Comparing>(async ({ first, second, threshold, output, alwaysWrite }) =>
   const diff = new PNG(whole);
   diff.data.fill(Buffer.from([...MARK, 255]));
   PNG.bitblt(shared, diff, 0, 0, width, height);
-  if (changed > 0 || alwaysWrite) writeWhole(output, PNG.sync.write(diff, { filterType: 1, deflateLevel: 3 }));
   return {
+    png: changed > 0 || alwaysWrite ? PNG.sync.write(diff, { filterType: 1, deflateLevel: 3 }).toBase64() : undefined,
     changed,
     total,
     within: changed > 0 ? boxOfMarks(diff) : undefined,

@@ -1,14 +1,14 @@
+import { scratchPath } from '../../store/scratch.ts';
 import { rmSync } from 'node:fs';
 import type { Page } from '../../browser/page.ts';
 import { writeWhole } from '../../core/files.ts';
 import type { SessionPaths } from '../../core/paths.ts';
 import type { Task } from '../../core/task.ts';
-import { scratchPath } from '../capture-file.ts';
 import { Child } from '../child.ts';
-import type { Comparing, Comparison } from './compare.ts';
+import type { Comparing } from './compare.ts';
 import { screenshot, type ScreenshotOptions } from './screenshot.ts';
 
-export async function diffFiles(job: Comparing['job'], task: Task): Promise<Comparison> {
+export async function diffFiles(job: Comparing['job'], task: Task): Promise<Comparing['result']> {
   using child = new Child<Comparing>(`${import.meta.dir}/compare.ts`, task);
   task.waitingFor = 'the pictures to be compared';
   return await child.run(job);

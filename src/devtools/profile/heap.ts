@@ -1,10 +1,13 @@
+import type { CommandFiles, Output } from '../../store/command-files.ts';
 import { PassThrough } from 'node:stream';
 import type { Page } from '../../browser/page.ts';
-import { requireWritable, writeChunks } from '../capture-file.ts';
 
-/** Goes to the disk as it comes. It holds every string of the page, so only its owner can read it. */
-export async function saveHeapSnapshot({ tab, task }: Page, path: string): Promise<{ bytes: number; objects: number }> {
-  requireWritable(path);
+/** Goes to the disk as it comes.  */
+export async function saveHeapSnapshot(
+  { tab, task }: Page,
+  files: CommandFiles,
+  output: Output,
+): Promise<{ bytes: number; objects: number }> {
   const { cdp } = tab;
   const chunks = new PassThrough();
   let objects: number | undefined;
@@ -16,7 +19,7 @@ export async function saveHeapSnapshot({ tab, task }: Page, path: string): Promi
     task.progress(`taking the heap snapshot: ${Math.round((done / total) * 100)}%`),
   );
   task.waitingFor = 'the heap snapshot';
-  const written = writeChunks(path, chunks, 0o600);
+  const written = files.write(output, chunks);
   // A failure reaches the writer, which then leaves no file.
   chunks.on('error', () => {});
   void tab

@@ -1,10 +1,9 @@
+import { Tracer } from '../trace/tracer.ts';
+import type { CommandFiles, Output } from '../../store/command-files.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { PagehandError } from '../../core/errors.ts';
-import { writeWhole } from '../../core/files.ts';
 import type { Task } from '../../core/task.ts';
-import { capturePath, requireWritable } from '../capture-file.ts';
 import type { FeatureHost } from '../feature.ts';
-import { maskCapture } from '../mask-capture.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { exposeOptimisedCode } from './expose-code.ts';
 import { functionText } from './function-text.ts';
@@ -27,29 +26,33 @@ export function noProfile(): PagehandError {
   return new PagehandError('not-recording', 'no profile is being recorded', 'pagehand profiler start');
 }
 
+export function profileOutput(given: string | undefined, files: CommandFiles): Output {
+  return files.output(files.capturePath(given, 'profile', '.cpuprofile'), 'profile');
+}
+
 export class Profiler {
-  #current?: { tab: Tab; path?: string; startedAt: number };
+  #current?: { tab: Tab; output?: Output; startedAt: number };
 
   constructor(private readonly host: FeatureHost) {}
 
-  async start(tab: Tab, path: string | undefined, task: Task): Promise<void> {
+  async start(tab: Tab, output: Output | undefined, task: Task): Promise<void> {
     if (this.#current && !this.#current.tab.closed) {
       const cause = `a profile of ${this.#current.tab.id} is being recorded already`;
       throw new PagehandError('already-recording', cause, 'pagehand profiler stop');
     }
-    if (path) requireWritable(capturePath(path, this.host.paths, 'profile'));
+    // Chrome's renderer crashes if the profiler starts under a trace, which holds a profile anyway.
+    this.host.use(Tracer).requireIdle();
     tab.requireResponsive();
     exposeOptimisedCode(tab.cdp);
     tab.cdp.post('Profiler.setSamplingInterval', { interval: SAMPLE_EVERY_MICROS });
     await tab.send(tab.cdp, 'Profiler.start', {}, task);
-    this.#current = { tab, path, startedAt: performance.now() };
+    this.#current = { tab, output, startedAt: performance.now() };
   }
 
-  async stop(given: string | undefined, reveal: boolean, task: Task): Promise<SavedProfile> {
+  async stop(given: string | undefined, files: CommandFiles, task: Task): Promise<SavedProfile> {
     if (!this.#current) throw noProfile();
     const { tab, startedAt } = this.#current;
-    const path = capturePath(given ?? this.#current.path, this.host.paths, 'profile', '.cpuprofile');
-    requireWritable(path);
+    const output = (given === undefined && this.#current.output) || profileOutput(given, files);
     // A dialog only puts it off.
     if (!tab.closed && !tab.crashed) tab.requireResponsive();
     this.#current = undefined;
@@ -57,8 +60,7 @@ export class Profiler {
     const { profile } = await tab
       .send(tab.cdp, 'Profiler.stop', {}, task)
       .finally(() => tab.cdp.post('Profiler.disable', {}));
-    const json = JSON.stringify(profile);
-    writeWhole(path, reveal ? json : maskCapture(json));
+    await files.write(output, JSON.stringify(profile));
 
     const hot = hottest(profile).filter(({ self }) => self >= 1);
     const functions = hot.slice(0, MOST_FUNCTIONS).map(async ({ frame, self, total }) => ({
@@ -67,6 +69,11 @@ export class Profiler {
       total: Math.round(total),
     }));
     const duration = Math.round((profile.endTime - profile.startTime) / 1000);
-    return { path, duration, functions: await Promise.all(functions), restarted: duration < passed - RESTART_GAP };
+    return {
+      path: output.path,
+      duration,
+      functions: await Promise.all(functions),
+      restarted: duration < passed - RESTART_GAP,
+    };
   }
 }

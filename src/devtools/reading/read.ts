@@ -1,28 +1,27 @@
 /** `read`: the page as Markdown, or the part of it that answers a question. */
 import type { Page } from '../../browser/page.ts';
 import { PagehandError } from '../../core/errors.ts';
-import { maskUrl } from '../../core/secrets.ts';
 import { plural } from '../../core/text.ts';
 import { contentOf } from './content.ts';
 import type { Address } from './inline.ts';
 import { blocksOf, markdownOf, type Block } from './markdown.ts';
 
 /** Links within the site, or the folder, are made relative, and those that lead to no page lose their address. */
-function addressFrom(pageUrl: string, reveal: boolean | undefined): Address {
+function addressFrom(pageUrl: string): Address {
   const base = pageUrl.startsWith('file:') ? pageUrl.replace(/[^/]*$/, '') : `${URL.parse(pageUrl)?.origin}/`;
   const kept = pageUrl.startsWith('file:') ? './' : '/';
   const [own] = pageUrl.split('#');
   return (url) => {
     if (/^(javascript|data|blob):/.test(url) || url.startsWith(`${own}#`)) return '';
-    const shown = reveal ? url : maskUrl(url);
-    const short = shown.startsWith(base) ? kept + shown.slice(base.length) : shown;
+
+    const short = url.startsWith(base) ? kept + url.slice(base.length) : url;
     return short.replaceAll('(', '%28').replaceAll(')', '%29');
   };
 }
 
 async function blocksIn(page: Page, whole: boolean): Promise<Block[]> {
   const content = await page.inDocument((document) => contentOf(document, whole, page.task));
-  return blocksOf(content, addressFrom(page.frame.url, page.settings.reveal));
+  return blocksOf(content, addressFrom(page.frame.url));
 }
 
 export async function readPage(page: Page): Promise<string> {

@@ -1,6 +1,5 @@
 import type { Protocol } from '../../cdp/session.ts';
 import { OWN_SCHEME } from '../../core/page-api.ts';
-import { maskUrl } from '../../core/secrets.ts';
 import { oneLine, truncate } from '../../core/text.ts';
 
 /** A place in a script or a stylesheet as the browser has it, counted from 0. */
@@ -68,5 +67,5 @@ export function fileName(url: string, pageUrl: string | undefined, isSource: boo
   const name = isSource
     ? path.replace(/^(?!https?:|file:)[\w-]+:\/\/[^/]*\//, '').replace(/^(\.{0,2}\/)+/, '')
     : path.replace(/^(data:[^,]*),.*/s, '$1');
-  return truncate(oneLine(maskUrl(name)), 160) || '(script)';
+  return truncate(oneLine(name), 160) || '(script)';
 }

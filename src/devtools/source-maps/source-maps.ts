@@ -1,6 +1,6 @@
+import { Redactor } from '../../security/redactor.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { ignore } from '../../core/errors.ts';
-import { maskMarkup } from '../../core/secrets.ts';
 import { Task } from '../../core/task.ts';
 import { oneLine } from '../../core/text.ts';
 import type { FeatureHost } from '../feature.ts';
@@ -15,7 +15,9 @@ const PATIENCE = 1500;
 const LOAD_WITHIN = 15_000;
 const MOST_FILES = 40;
 const LONGEST_CODE = 140;
-const MASKED_AROUND = 2000;
+const SECRET_REACH = 2000;
+/** The quotes and signs between a key and its value. */
+const KEY_GAP = 16;
 const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js/;
 
 /** Where a position was seen. A URL may hold other code after a reload, so an earlier page is named. */
@@ -41,7 +43,7 @@ export class SourceMaps {
     this.#loader = new SourceLoader(host);
   }
 
-  async resolve(position: RawPosition, whence: Whence, task: Task, reveal = false): Promise<SourcePosition> {
+  async resolve(position: RawPosition, whence: Whence, task: Task): Promise<SourcePosition> {
     const { url, lineNumber, columnNumber, functionName } = position;
     const tab = whence.page?.tab ?? whence.tab ?? this.host.browser.selected;
     const page = whence.page ?? (tab && this.host.use(Pages).of(tab));
@@ -57,7 +59,7 @@ export class SourceMaps {
     let best = raw;
     const refine = async (): Promise<void> => {
       const { lines: generated, hasInlineMaps } = await this.#file(position, page).text;
-      best = { ...raw, code: excerpt(generated[lineNumber], columnNumber, reveal) };
+      best = { ...raw, code: excerpt(generated[lineNumber], columnNumber) };
       const inScript = hasInlineMaps ? withinInlineScript(generated, position) : undefined;
       const at = inScript?.position ?? position;
       const { text, mapped } = this.#file(at, page);
@@ -71,7 +73,7 @@ export class SourceMaps {
       // A source that is not in the map comes from the server, and may have been edited since the build.
       if (original.content === undefined && !file.mapping?.fitsSource(at, lines)) return;
       const lineAt = (place: Original): string => (place.source === source && lines[place.line - 1]) || '';
-      best.code = excerpt(lines[line - 1], column - 1, reveal);
+      best.code = excerpt(lines[line - 1], column - 1);
       best.functionName =
         file.mapping?.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
     };
@@ -80,11 +82,11 @@ export class SourceMaps {
   }
 
   /** The innermost frame that is the page's own code, or else the innermost. */
-  async origin(stack: Stack, whence: Whence, task: Task, reveal = false): Promise<SourcePosition | undefined> {
+  async origin(stack: Stack, whence: Whence, task: Task): Promise<SourcePosition | undefined> {
     const frames = stack.filter(({ url }) => url !== '');
-    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task, reveal));
+    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task));
     if ((await positions[0])?.thirdParty)
-      positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task, reveal)));
+      positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task)));
     const resolved = await Promise.all(positions);
     return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
   }
@@ -140,14 +142,14 @@ function linesOf(text: string | undefined): string[] {
   return text?.split(/\r\n?|\n/) ?? [];
 }
 
-/** Masked before it is cut, since the cut may part a secret from its name. */
-function excerpt(whole: string | undefined, at: number, reveal: boolean): string | undefined {
-  if (!whole?.trim()) return undefined;
-  const mask = reveal ? String : maskMarkup;
-  const from = Math.max(0, at - MASKED_AROUND);
-  const line = mask(whole.slice(from, at + MASKED_AROUND));
+function excerpt(line: string | undefined, at: number): string | undefined {
+  if (!line?.trim()) return undefined;
   if (line.trim().length <= LONGEST_CODE) return oneLine(line);
-  const start = Math.max(0, mask(whole.slice(from, at)).length - LONGEST_CODE / 2);
+  let start = Math.max(0, at - LONGEST_CODE / 2);
+  // A secret that the cut would part from its key could not be known for one, so the excerpt starts after it.
+  const from = Math.max(0, start - SECRET_REACH);
+  for (const span of new Redactor().spans(line.slice(from, start + SECRET_REACH)))
+    if (from + span.start - (span.key?.length ?? 0) - KEY_GAP < start) start = Math.max(start, from + span.end);
   const end = start + LONGEST_CODE;
   return `${start > 0 ? '…' : ''}${oneLine(line.slice(start, end)).toWellFormed()}${end < line.length ? '…' : ''}`;
 }

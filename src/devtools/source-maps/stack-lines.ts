@@ -23,9 +23,8 @@ export async function describeStack(
   stack: Stack,
   whence: Whence,
   task: Task,
-  reveal: boolean,
 ): Promise<DescribedFrame[]> {
-  const positions = await Promise.all(stack.map((frame) => host.use(SourceMaps).resolve(frame, whence, task, reveal)));
+  const positions = await Promise.all(stack.map((frame) => host.use(SourceMaps).resolve(frame, whence, task)));
   const withCode = positions.filter(({ code }) => code);
   const chosen = withCode.find(({ thirdParty }) => !thirdParty) ?? withCode[0];
   return positions.map((each, index) => ({

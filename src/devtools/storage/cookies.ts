@@ -1,4 +1,5 @@
 /** A browser context's cookies. */
+import { secrets } from '../../security/secrets.ts';
 import type { Browser } from '../../browser/browser.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { ignoring, PagehandError } from '../../core/errors.ts';
@@ -36,6 +37,7 @@ export interface Written {
 export async function readCookies(browser: Browser, contextId: string | undefined, task: Task): Promise<Cookie[]> {
   const { cookies } = await (pageIn(browser, contextId)?.send('Network.getAllCookies', {}, task) ??
     browser.root.send('Storage.getCookies', { browserContextId: contextId }, task));
+  secrets.addCookies(cookies);
   // A cookie with an opaque key belongs to one frame's life.
   return cookies.filter(({ partitionKeyOpaque }) => !partitionKeyOpaque).map(fromProtocol);
 }

@@ -1,6 +1,6 @@
 /** The state file: Playwright's `storageState`, with a version, session storage and partitioned storage added. */
+import { parseVersioned } from '../../core/json-file.ts';
 import { z } from 'zod';
-import { readVersioned } from '../../core/json-file.ts';
 import type { OriginStorage } from '../../core/storage-api.ts';
 import { plural } from '../../core/text.ts';
 import { jsonCookie, placeCookie } from './cookie-json.ts';
@@ -62,13 +62,13 @@ const schema = z
   .refine(({ cookies, origins }) => cookies ?? origins, 'expected the lists cookies and origins');
 
 /** `unused` names the parts of a Playwright file that Pagehand does not load. */
-export function readState(path: string): State & { unused: string[] } {
+export function parseState(text: string, path: string): State & { unused: string[] } {
   const {
     cookies = [],
     origins = [],
     partitions,
     credentials,
-  } = readVersioned(path, { what: 'state', version: STATE_VERSION, schema });
+  } = parseVersioned(text, path, { what: 'state', version: STATE_VERSION, schema });
   const unused = [
     ...(credentials?.length ? [plural(credentials.length, 'passkey')] : []),
     ...origins.flatMap((each) => (each.opfs?.length ? `the private files of ${each.origin}` : [])),

@@ -1,5 +1,6 @@
 /** Saving what signs a browser context in, and loading it into another. */
-import { statSync } from 'node:fs';
+import { readBounded } from '../../core/json-file.ts';
+import { type CommandFiles, isCallerStream } from '../../store/command-files.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { hasCode, PagehandError } from '../../core/errors.ts';
 import { requireAllowedPath } from '../../core/folder-guard.ts';
@@ -13,13 +14,14 @@ import type { FeatureHost } from '../feature.ts';
 import { readCookies, refusal, writeCookies } from './cookies.ts';
 import { storageScript } from './script.ts';
 import { SessionSeeds } from './seeds.ts';
-import { countsOf, readState, STATE_VERSION, type Counts, type State } from './state-file.ts';
+import { type Counts, countsOf, parseState, type State, STATE_VERSION } from './state-file.ts';
 import { Venues } from './venues.ts';
 import { keyOf, placeOf, Visits, type Place } from './visits.ts';
 
 interface Request {
   caller: Caller;
   paths: SessionPaths;
+  files: CommandFiles;
 }
 
 export function stateShelf({ home }: SessionPaths): Shelf {
@@ -33,36 +35,39 @@ export function statePath(word: string, request: Request): string {
   return path;
 }
 
-export function openState(word: string, request: Request): ReturnType<typeof readState> {
-  return readState(stateShelf(request.paths).require(statePath(word, request)));
+export async function openState(word: string, request: Request): Promise<ReturnType<typeof parseState>> {
+  const path = stateShelf(request.paths).require(statePath(word, request));
+  return parseState(await request.files.readText(path), path);
 }
 
-/** Writes the state of the tab's context. `omitted` says what could not be taken. */
-export async function saveState(
+export async function writeState(path: string, state: State, { files, paths }: Request): Promise<Counts> {
+  const replaces = !isCallerStream(path) && Bun.file(path).size > 0;
+  // Only a state that we can read may be replaced.
+  if (replaces && !files.force) parseState(readBounded(path, 'state'), path);
+  const output = files.output(path, 'state');
+  if (replaces && state.cookies.length + state.origins.length + (state.partitions?.length ?? 0) === 0) {
+    const cause = `the browser holds no cookies or storage, so ${path} was left as it is`;
+    throw new PagehandError('empty-state', cause, 'sign in first, or check --session');
+  }
+  // Playwright's format needs a value, and Chrome treats none as Lax.
+  const cookies = state.cookies.map((cookie) => ({ ...cookie, sameSite: cookie.sameSite ?? 'Lax' }));
+  await files.write(output, stateShelf(paths).prepare(path, { version: STATE_VERSION, ...state, cookies }));
+  return countsOf(state);
+}
+
+/** The state of the tab's context. `omitted` says what could not be taken. */
+export async function collectState(
   host: FeatureHost,
   tab: Tab,
-  path: string,
   task: Task,
-): Promise<Counts & { omitted: string[] }> {
-  // Only a state that we can read may be replaced.
-  const existing = statSync(path, { throwIfNoEntry: false })?.size ? readState(path) : undefined;
+): Promise<{ state: State; omitted: string[] }> {
   const omitted: string[] = [];
   const places = await collectStorage(host, tab, omitted, task);
   const partitions = places.flatMap(({ topLevelSite, ...rest }) => (topLevelSite ? { topLevelSite, ...rest } : []));
   const cookies = await readCookies(host.browser, tab.contextId, task);
   omitted.push(...unopenedSites(host, tab, cookies));
-  const state: State = {
-    // Playwright's format needs a value, and Chrome treats none as Lax.
-    cookies: cookies.map((cookie) => ({ ...cookie, sameSite: cookie.sameSite ?? 'Lax' })),
-    origins: places.filter(({ topLevelSite }) => !topLevelSite),
-    partitions: partitions.length > 0 ? partitions : undefined,
-  };
-  if (existing && cookies.length + places.length === 0) {
-    const cause = `the browser holds no cookies or storage, so ${path} was left as it is`;
-    throw new PagehandError('empty-state', cause, 'sign in first, or check --session');
-  }
-  stateShelf(host.paths).write(path, { version: STATE_VERSION, ...state });
-  return { ...countsOf(state), omitted };
+  const origins = places.filter(({ topLevelSite }) => !topLevelSite);
+  return { state: { cookies, origins, partitions: partitions.length > 0 ? partitions : undefined }, omitted };
 }
 
 /** Chrome lists no origins, so a cookie is the only sign that a browser with a past may hold more. */

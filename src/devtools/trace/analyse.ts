@@ -1,9 +1,7 @@
-/** Saves a trace and reads it with DevTools' engine. Runs in a child process. */
+/** Reads a trace with DevTools' engine. Runs in a child process. */
 import * as Trace from '@paulirish/trace_engine';
 import { messageOf, PagehandError } from '../../core/errors.ts';
-import { writeWhole } from '../../core/files.ts';
 import { serveJob, type Parent } from '../child.ts';
-import { maskCapture } from '../mask-capture.ts';
 import { rankedCauses, type Scene } from './causes.ts';
 import type { Analysing, Metrics, Period, Place } from './findings.ts';
 import { keepOwnShifts, separatePages } from './handover.ts';
@@ -69,25 +67,8 @@ async function sourceMapsFrom(parent: Parent<Analysing>): Promise<ParseOptions['
   };
 }
 
-function save(json: string, { path, metadata }: NonNullable<Analysing['job']['save']>): number {
-  // Chrome ends the file with a description of this machine. DevTools reads the throttling from there.
-  const whole = `${json.slice(0, json.lastIndexOf('"metadata":'))}"metadata":${JSON.stringify(metadata)}}`;
-  const content = /\.gz$/i.test(path) ? Bun.gzipSync(whole, { level: 1 }) : Buffer.from(whole);
-  writeWhole(path, content, 0o600);
-  return content.length;
-}
-
-async function readEvents(job: Analysing['job']): Promise<{ events: Trace.Types.Events.Event[]; bytes: number }> {
-  const saved = await Bun.file(job.source).bytes();
-  const raw = new TextDecoder().decode(job.source.endsWith('.gz') ? Bun.gunzipSync(saved) : saved);
-  const json = job.reveal ? raw : maskCapture(raw);
-  const bytes = job.save ? save(json, job.save) : 0;
-  return { events: (JSON.parse(json) as Trace.Types.File.TraceFile).traceEvents as Trace.Types.Events.Event[], bytes };
-}
-
 serveJob<Analysing>(async (job, parent) => {
-  parent.progress('saving the trace');
-  const { events, bytes } = await readEvents(job);
+  const { traceEvents: events } = (await Bun.file(job.source).json()) as { traceEvents: Trace.Types.Events.Event[] };
   parent.progress(`analysing ${events.length.toLocaleString('en-US')} events`);
   const { polyfillDOMRect } = await import('lighthouse/core/lib/polyfill-dom-rect.js');
   polyfillDOMRect();
@@ -106,5 +87,5 @@ serveJob<Analysing>(async (job, parent) => {
   const periods = (sets.length > 0 ? sets : [wholeTrace(data)]).map((set) =>
     periodOf(set, data, places, set.navigation && commits.get(set.navigation.ts)),
   );
-  return { bytes, duration: toMs(data.Meta.traceBounds.range), periods, places };
+  return { duration: toMs(data.Meta.traceBounds.range), periods, places };
 });

@@ -48,7 +48,6 @@ export interface Period {
 }
 
 export interface Findings {
-  bytes: number;
   duration: number;
   periods: Period[];
   places: Place[];
@@ -56,11 +55,8 @@ export interface Findings {
 
 export interface Analysing {
   job: {
-    /** The trace as Chrome gave it, compressed. */
+    /** The path of the trace's JSON. */
     source: string;
-    /** Where to save it for the user, if that is still to do. */
-    save?: { path: string; metadata: object };
-    reveal: boolean;
     /** Leave out what came before the first page load. */
     loadsOnly: boolean;
     /** Ask for the source map of each script. */

@@ -1,13 +1,14 @@
 /** Chrome's side of a trace: starting it, and getting it onto the disk. */
 import type { Tab } from '../../browser/tab.ts';
 import { GONE } from '../../cdp/errors.ts';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import type { Protocol } from '../../cdp/session.ts';
 import { readStream } from '../../cdp/stream.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { hasCode, ignore, ignoring } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import { formatBytes } from '../../core/text.ts';
-import { writeChunks } from '../capture-file.ts';
 import { noteGarbage } from '../garbage.ts';
 import { exposeOptimisedCode } from '../profile/expose-code.ts';
 
@@ -65,7 +66,7 @@ export class Recording {
   }
 
   /** Only to cross a network: Chrome compresses at its lowest priority, and not at all for seconds after it starts. */
-  get isCompressed(): boolean {
+  get #isCompressed(): boolean {
     return Boolean(this.tab.browser.endpoint.remote);
   }
 
@@ -78,7 +79,7 @@ export class Recording {
     };
     const delivery = {
       transferMode: 'ReturnAsStream',
-      streamCompression: this.isCompressed ? 'gzip' : 'none',
+      streamCompression: this.#isCompressed ? 'gzip' : 'none',
     } as const;
     task.waitingFor = 'the trace to start';
     exposeOptimisedCode(this.tab.cdp);
@@ -98,8 +99,8 @@ export class Recording {
     await this.tab.send(this.tab.cdp, 'Runtime.evaluate', { expression: '0' }, task).catch(ignoring(...GONE));
   }
 
-  /** Ends the trace and writes it. Returns what was lost, if anything. */
-  async saveTo(path: string, task: Task): Promise<string | undefined> {
+  /** Ends the trace and hands its JSON to `save`. Returns what was lost, if anything. */
+  async end(save: (json: AsyncIterable<Uint8Array>) => Promise<unknown>, task: Task): Promise<string | undefined> {
     const length = performance.now() - this.#startedAt;
     task.waitingFor = 'Chrome to hand over the trace';
     task.progress('ending the trace');
@@ -114,7 +115,7 @@ export class Recording {
         yield chunk;
       }
     }
-    await writeChunks(path, counted(), 0o600);
+    await save(this.#isCompressed ? pipeline(counted(), createGunzip(), ignore) : counted());
     if (this.#fullAt === undefined) return dataLossOccurred ? 'Chrome dropped some events' : undefined;
     const [full, whole] = [this.#fullAt - this.#startedAt, length].map(formatDuration);
     return `the buffer was full by ${full} of ${whole}, and nothing later was recorded`;

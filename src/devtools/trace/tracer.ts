@@ -1,10 +1,12 @@
+import { tidiedTrace } from './tidy.ts';
+import { scratchPath } from '../../store/scratch.ts';
+import type { CommandFiles, Output } from '../../store/command-files.ts';
 import { rmSync } from 'node:fs';
 import type { Tab } from '../../browser/tab.ts';
 import { hasCode, ignore, PagehandError } from '../../core/errors.ts';
 import type { Settings } from '../../core/flags.ts';
 import type { Task } from '../../core/task.ts';
 import type { Caller } from '../../core/wire.ts';
-import { capturePath, requireWritable, scratchPath } from '../capture-file.ts';
 import { Child } from '../child.ts';
 import { Emulation } from '../emulation/emulation.ts';
 import { viewportOf, type EmulationState } from '../emulation/state.ts';
@@ -22,7 +24,7 @@ const ANALYSER = `${import.meta.dir}/analyse.ts`;
 const MOST_PERIODS = 4;
 
 export interface TraceOptions extends RecordingOptions {
-  path?: string;
+  output?: Output;
   /** A page load follows at once, and what comes before it is of no interest. */
   loadsOnly?: boolean;
 }
@@ -31,6 +33,11 @@ interface Asker {
   task: Task;
   settings: Settings;
   caller: Caller;
+  files: CommandFiles;
+}
+
+export function traceOutput(given: string | undefined, files: CommandFiles): Output {
+  return files.output(files.capturePath(given, 'trace', '.json.gz'), 'trace');
 }
 
 export function noTrace(): PagehandError {
@@ -59,7 +66,6 @@ export class Tracer {
   /** Runs `during` under the new trace, which is dropped if that or the start fails. */
   async start<T>(tab: Tab, options: TraceOptions, task: Task, during: () => Promise<T>): Promise<T> {
     this.requireIdle();
-    if (options.path) requireWritable(capturePath(options.path, this.host.paths, 'trace'));
     task.waitingFor = 'the last trace to end';
     await task.race(this.#chromeIsFree);
     const recording = new Recording(tab);
@@ -79,9 +85,8 @@ export class Tracer {
     if (!this.#current) throw noTrace();
     const { recording, options, emulation } = this.#current;
     const { tab } = recording;
-    const { task, settings } = asker;
-    const path = capturePath(given ?? options.path, this.host.paths, 'trace', '.json.gz');
-    requireWritable(path);
+    const { task, files } = asker;
+    const output = (given === undefined && options.output) || traceOutput(given, files);
     this.#current = undefined;
     if (tab.closed)
       throw new PagehandError('target-closed', `${tab.id} has closed, and its trace with it`, 'pagehand trace start');
@@ -89,23 +94,29 @@ export class Tracer {
     const names = new PlaceNames(this.host, tab);
     const field = this.#fieldData(tab, asker);
     const [before, after] = [emulation, this.host.use(Emulation).stateOf(tab)].map(throttlingText);
-    const source = scratchPath(this.host.paths, recording.isCompressed ? '.json.gz' : '.json');
-    const job = { source, reveal: settings.reveal ?? false, loadsOnly: options.loadsOnly ?? false };
-    const saving = recording.saveTo(source, task).finally(() => (this.#chromeIsFree = recording.discard()));
+    const source = scratchPath(this.host.paths, '.json');
+    const job = { source, loadsOnly: options.loadsOnly ?? false };
+    const metadata = { source: 'DevTools', cpuThrottling: emulation.cpu, networkThrottling: emulation.network };
+    // Our own copy stays for `trace insight`, wherever the user's goes.
+    const save = (json: AsyncIterable<Uint8Array>) =>
+      files.write(files.output(source, 'trace'), tidiedTrace(json, metadata));
+    const saving = recording.end(save, task).finally(() => (this.#chromeIsFree = recording.discard()));
     using child = new Child<Analysing>(ANALYSER, task);
     const lost = await saving;
     if (this.#last) rmSync(this.#last.job.source, { force: true });
     this.#last = undefined;
     task.waitingFor = 'the trace to be analysed';
-    const metadata = { source: 'DevTools', cpuThrottling: emulation.cpu, networkThrottling: emulation.network };
-    const findings = await child.run({ ...job, save: { path, metadata } }).catch((error: unknown) => {
+    const analysing = child.run(job);
+    analysing.catch(ignore);
+    const bytes = await files.write(output, Bun.file(source).stream());
+    const findings = await analysing.catch((error: unknown) => {
       if (!hasCode(error, 'analysis-failed', 'worker-failed')) throw error;
-      throw new PagehandError(error.code, error.message, `Chrome's own copy is at ${source} until the session ends`);
+      throw new PagehandError(error.code, error.message, `the trace was saved to ${output.path}`);
     });
     this.#last = { findings, names, job };
-    const { bytes, duration, periods } = findings;
+    const { duration, periods } = findings;
     return {
-      path,
+      path: output.path,
       bytes,
       duration,
       throttling: before === after ? `${after}` : `${before} at the start, ${after} at the end`,

@@ -4,7 +4,6 @@ import type { Tab } from '../../browser/tab.ts';
 import type { Protocol } from '../../cdp/session.ts';
 import { ignore, messageOf } from '../../core/errors.ts';
 import { privateDir } from '../../core/files.ts';
-import { maskUrl } from '../../core/secrets.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Task } from '../../core/task.ts';
 import { formatBytes, oneLine, truncate } from '../../core/text.ts';
@@ -36,8 +35,8 @@ export interface Download {
   awaited?: boolean;
 }
 
-export function downloadData({ guid, state, name, url, tab, path, bytes, error }: Download, reveal = false) {
-  return { guid, state, name, url: truncate(reveal ? url : maskUrl(url), 500), tab: tab.id, path, bytes, error };
+export function downloadData({ guid, state, name, url, tab, path, bytes, error }: Download) {
+  return { guid, state, name, url: truncate(url, 500), tab: tab.id, path, bytes, error };
 }
 
 export function downloadText({ state, name, path, bytes, totalBytes, error }: Download): string {
@@ -158,8 +157,8 @@ export class Downloads {
     const failed = download.state === 'completed' ? undefined : true;
     this.changed.emit(download);
     activity.log('download', download.tab, text);
-    activity.report(undefined, ({ reveal }) =>
-      download.awaited ? undefined : { kind: 'download', text, failed, ...downloadData(download, reveal) },
+    activity.report(undefined, () =>
+      download.awaited ? undefined : { kind: 'download', text, failed, ...downloadData(download) },
     );
   }
 }

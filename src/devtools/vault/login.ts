@@ -8,7 +8,6 @@ import type { Page } from '../../browser/page.ts';
 import { click } from '../../browser/pointer.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { hasCode, ignore, ignoring, PagehandError } from '../../core/errors.ts';
-import { rememberPassword } from '../../core/secrets.ts';
 import { SIGN_IN_API, type SignInApi, type SignInForm, type SignInView } from '../../core/sign-in-api.ts';
 import type { Target } from '../../core/target.ts';
 import { fetchInPage } from '../network/page-fetch.ts';
@@ -45,7 +44,7 @@ export class Login {
   /** Returns the reason to think that it worked. */
   async run(): Promise<string> {
     const { tab, task } = this.page;
-    rememberPassword(this.signIn.password);
+
     await navigate(tab, this.signIn.url, task);
     let form = await this.#patiently(() => this.#firstStep());
     if (!form) return 'it was so already';

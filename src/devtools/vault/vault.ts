@@ -1,8 +1,9 @@
 /** Saved sign-ins, one encrypted file each. */
+import { secrets } from '../../security/secrets.ts';
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { damaged, readVersioned } from '../../core/json-file.ts';
+import { damaged, parseVersioned, readBounded } from '../../core/json-file.ts';
 import { Shelf } from '../../core/stored.ts';
 import type { Task } from '../../core/task.ts';
 import { Keys, type Keychain, type KeyPlace } from './keys.ts';
@@ -53,13 +54,17 @@ export class Vault {
 
   async open(name: string): Promise<SignIn> {
     const path = this.shelf.require(this.shelf.pathOf(name));
-    const { key: place, nonce, tag, data } = readVersioned(path, FORMAT);
+    const { key: place, nonce, tag, data } = parseVersioned(readBounded(path, FORMAT.what), path, FORMAT);
     const key = await this.keys.forReading(place);
     try {
       const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'), TAG).setAuthTag(
         Buffer.from(tag, 'base64'),
       );
-      return JSON.parse(Buffer.concat([decipher.update(data, 'base64'), decipher.final()]).toString()) as SignIn;
+      const signIn = JSON.parse(
+        Buffer.concat([decipher.update(data, 'base64'), decipher.final()]).toString(),
+      ) as SignIn;
+      secrets.addPassword(signIn.password);
+      return signIn;
     } catch {
       throw damaged(path, FORMAT.what, 'it has been changed, or was encrypted with another key');
     }

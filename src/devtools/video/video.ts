@@ -1,10 +1,11 @@
+import { scratchPath } from '../../store/scratch.ts';
+import type { CommandFiles, Output } from '../../store/command-files.ts';
 import { rmSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Tab } from '../../browser/tab.ts';
 import type { CdpSession } from '../../cdp/session.ts';
 import { ignore, PagehandError } from '../../core/errors.ts';
 import { Task } from '../../core/task.ts';
-import { capturePath, requireWritable, scratchPath, writeChunks } from '../capture-file.ts';
 import type { FeatureHost } from '../feature.ts';
 import { capture } from '../pictures/capture.ts';
 import { convert, Encoder, FRAMES_PER_SECOND, type VideoFormat } from './encoder.ts';
@@ -95,37 +96,45 @@ class Recording {
 
 /** The session's video. One that is still running when the session ends is saved. */
 export class Video implements AsyncDisposable {
-  #current?: { recording: Recording; ffmpeg: string; file: string; path: string };
+  #current?: { recording: Recording; ffmpeg: string; file: string; output: Output; files: CommandFiles };
 
   constructor(private readonly host: FeatureHost) {}
 
   /** Follows the selected tab unless it is `pinned`. Returns where the video will be saved. */
-  async start(tab: Tab, options: { ffmpeg: string; path?: string; pinned: boolean }, task: Task): Promise<string> {
+  async start(
+    tab: Tab,
+    options: { ffmpeg: string; path?: string; pinned: boolean },
+    files: CommandFiles,
+    task: Task,
+  ): Promise<string> {
     const { browser, paths } = this.host;
     const first = await capture(tab, task, { format: 'jpeg', quality: QUALITY });
     if (this.#current)
       throw new PagehandError('already-recording', 'a video is being recorded already', 'pagehand video stop');
     const { ffmpeg, pinned } = options;
-    const path = capturePath(options.path, paths, 'video', '.webm');
-    requireWritable(path);
+    const path = files.capturePath(options.path, 'video', '.webm');
+    const output = files.output(path, 'video');
     const file = scratchPath(paths, formatOf(path));
     const encoder = new Encoder(ffmpeg, formatOf(path), file, first);
     const recording = new Recording(encoder, first.bytes, () => (pinned ? tab : browser.selected));
-    this.#current = { recording, ffmpeg, file, path };
+    this.#current = { recording, ffmpeg, file, output, files };
     return path;
   }
 
-  async stop(given: string | undefined, task: Task): Promise<SavedVideo> {
+  async stop(given: string | undefined, files: CommandFiles, task: Task): Promise<SavedVideo> {
     if (!this.#current) throw noVideo();
     const { recording, ffmpeg, file } = this.#current;
-    const path = capturePath(given ?? this.#current.path, this.host.paths, 'video', formatOf(file));
-    requireWritable(path);
+    const output =
+      given === undefined
+        ? this.#current.output
+        : files.output(files.capturePath(given, 'video', formatOf(file)), 'video');
+    const { path } = output;
     this.#current = undefined;
     const converted = formatOf(path) === formatOf(file) ? file : scratchPath(this.host.paths, formatOf(path));
     try {
       const duration = await recording.end(task);
       if (converted !== file) await convert(ffmpeg, file, formatOf(path), converted, task);
-      return { path, duration, bytes: await writeChunks(path, Bun.file(converted).stream()) };
+      return { path, duration, bytes: await files.write(output, Bun.file(converted).stream()) };
     } finally {
       for (const each of [file, converted]) rmSync(each, { force: true });
     }
@@ -133,6 +142,6 @@ export class Video implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     using task = new Task(FINISH_WITHIN);
-    if (this.#current) await this.stop(undefined, task);
+    if (this.#current) await this.stop(undefined, this.#current.files, task);
   }
 }

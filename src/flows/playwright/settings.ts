@@ -115,16 +115,21 @@ function route(scene: Scene, answer: string, delay: string | undefined): string 
 
 function mock(scene: Scene): string {
   const [file] = scene.values('file');
-  const body = scene.word(1);
+  const [, body] = scene.args;
+  const [start] = [body].flat().filter((part) => typeof part === 'string');
   const given = scene.values('header').flatMap((line) => (typeof line === 'string' ? parseHeaderLine(line) : []));
   const typed = given.some(({ name }) => name.toLowerCase() === 'content-type');
-  const type = /^\s*[[{]/.test(body ?? '') ? 'application/json' : /^\s*</.test(body ?? '') ? 'text/html' : 'text/plain';
+  const type = /^\s*[[{]/.test(start ?? '')
+    ? 'application/json'
+    : /^\s*</.test(start ?? '')
+      ? 'text/html'
+      : 'text/plain';
   const answer = optionsCode({
     status: Number(scene.flag('status') ?? 200),
     contentType: file || typed ? undefined : literal(type),
     headers:
       optionsCode(Object.fromEntries(given.map(({ name, value }) => [literal(name), literal(value)]))) || undefined,
-    body: maybeLiteral(body),
+    body: body === undefined ? undefined : scene.text(1),
     path: file && scene.code.text(file),
   });
   return route(scene, `fulfill(${answer})`, scene.flag('delay'));

@@ -1,7 +1,6 @@
 /** Writes a flow as a test for `@playwright/test`. */
-import { dirname } from 'node:path';
+
 import { PagehandError } from '../../core/errors.ts';
-import { writeWhole } from '../../core/files.ts';
 import type { FlowFile } from '../file.ts';
 import { stepText, type Exchange, type Flow, type Step } from '../flow.ts';
 import { isSetting, opensTab } from '../replayable.ts';
@@ -16,17 +15,9 @@ const IMPORTS = [
   [/\breadFileSync\(beside/, "import { readFileSync } from 'node:fs';"],
 ] as const;
 
-/** The test itself, or where it was written. */
-export function exportTest(
-  flow: Flow,
-  file: FlowFile,
-  out: string | undefined,
-  cwd: string,
-): string | { path: string } {
-  const source = testSource(flow, file.name, new Code(flow.baseUrl, file.folder, out ? dirname(out) : cwd));
-  if (!out) return source.trimEnd();
-  writeWhole(out, source);
-  return { path: out };
+/** `folder` is where the test will stand. */
+export function exportTest(flow: Flow, file: FlowFile, folder: string): string {
+  return testSource(flow, file.name, new Code(flow.baseUrl, file.folder, folder));
 }
 
 function testSource(flow: Flow, name: string, code: Code): string {

@@ -1,19 +1,18 @@
 import { afterAll, expect, test } from 'bun:test';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { writeWhole } from '../src/core/files.ts';
+import { FileReplacement, writeWhole } from '../../src/core/files.ts';
 
 const root = mkdtempSync(`${tmpdir()}/ph-files-`);
 afterAll(() => rmSync(root, { recursive: true }));
 
-test('a write that fails half way leaves the old file, and nothing beside it', () => {
+test('a write that stops half way leaves the old file, and nothing beside it', () => {
   const path = `${root}/failing/a`;
-  writeWhole(path, ['o', 'ld']);
-  function* pieces(): Generator<string> {
-    yield 'new';
-    throw new Error('the disk is full');
+  writeWhole(path, 'old');
+  {
+    using file = new FileReplacement(path);
+    file.write('new');
   }
-  expect(() => writeWhole(path, pieces())).toThrow(`cannot write ${path}: the disk is full`);
   expect(readFileSync(path, 'utf8')).toBe('old');
   expect(readdirSync(`${root}/failing`)).toEqual(['a']);
 });
