@@ -4,7 +4,7 @@ import { ownStreams } from '../core/caller-streams.ts';
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { readWay } from '../commands/way-words.ts';
 import { askDaemon, DaemonLink, type Handlers } from '../core/daemon-link.ts';
-import { PagehandError } from '../core/errors.ts';
+import { PagehandError, versionMismatch } from '../core/errors.ts';
 import { privateDir, unusableFolder } from '../core/files.ts';
 import type { Settings } from '../core/flags.ts';
 import { homeDir, sessionPaths, type SessionPaths } from '../core/paths.ts';
@@ -69,7 +69,8 @@ export async function daemonLost(argv: string[], caller: Caller): Promise<Reply>
 export async function afterUpgrade(refusal: Reply, link: DaemonLink, argv: string[], caller: Caller): Promise<Reply> {
   const { understand, respond } = await pipeline();
   const invocation = understand(argv, caller);
-  if ('exitCode' in invocation || invocation.name !== 'state save') return refusal;
+  if ('exitCode' in invocation || !/session|tab/.test(invocation.command.scope)) return refusal;
+  if (invocation.name !== 'state save') return refuse(versionMismatch(), argv, caller);
   const { rescuingState } = await import('./rescue-state.ts');
   return respond(rescuingState(invocation, link), { streams: ownStreams(''), caller });
 }

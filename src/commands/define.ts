@@ -110,6 +110,8 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   text?(data: Data, input: InputOf<S>): string;
   /** The envelope's fields, where that is more than `data`. */
   json?(data: Data): Json;
+  /** Why the result could not be read back, if it could not. The command then succeeds as unverified. */
+  unverified?(data: Data): string | undefined;
   /** For a result that is printed and is a failure too, as a difference is. */
   failure?(data: Data): PagehandError | undefined;
 }
@@ -150,6 +152,8 @@ export interface Outcome {
   notes: string[];
   images?: InlineImage[];
   debug?: ActionDebug;
+  /** Why the result could not be read back. */
+  unverified?: string;
   /** A file went to standard output. */
   usedStdout?: boolean;
 }

@@ -21,6 +21,15 @@ export function usageError(cause: string, next?: string): PagehandError {
   return new PagehandError('usage', cause, next);
 }
 
+export function versionMismatch(): PagehandError {
+  const cause = "the session's daemon is of another version of Pagehand";
+  return new PagehandError(
+    'version-mismatch',
+    cause,
+    'pagehand state save NAME keeps the sign-in; then pagehand close',
+  );
+}
+
 export function hasCode(error: unknown, ...codes: string[]): error is PagehandError {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }

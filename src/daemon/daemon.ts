@@ -1,10 +1,10 @@
+import { versionMismatch } from '../core/errors.ts';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Tab } from '../browser/tab.ts';
 import { CATALOG } from '../commands/catalog.ts';
 import type { Invocation } from '../commands/define.ts';
 import { formatDuration } from '../core/duration.ts';
-import { PagehandError } from '../core/errors.ts';
 import { privateDir } from '../core/files.ts';
 import { WINDOWS, type SessionPaths } from '../core/paths.ts';
 import { writeRecord, type SessionRecord } from '../core/session-record.ts';
@@ -89,7 +89,7 @@ export class Daemon {
     const understood = understand(argv, runner.caller);
     // Our parser may not know what another version would, so its refusals do not count either.
     if (version !== VERSION && ('exitCode' in understood || /session|tab/.test(understood.command.scope)))
-      return peer.finish({ id, reply: refuse(versionMismatch(version), argv, runner.caller) });
+      return peer.finish({ id, reply: refuse(versionMismatch(), argv, runner.caller) });
     if ('exitCode' in understood) return peer.finish({ id, reply: understood });
     if (understood.command.scope === 'none') {
       if (understood.command.inClient || version !== VERSION) return peer.finish({ id, local: true });
@@ -177,13 +177,4 @@ export class Daemon {
     for (const path of [this.paths.socket, this.paths.log]) rmSync(path, { force: true });
     this.unlock();
   }
-}
-
-function versionMismatch(version: string): PagehandError {
-  const cause = `this is Pagehand ${version}, and the session's daemon is still ${VERSION}`;
-  return new PagehandError(
-    'version-mismatch',
-    cause,
-    'pagehand state save NAME keeps the sign-in; then pagehand close',
-  );
 }

@@ -146,7 +146,12 @@ async function runInScope(
   const { host, task, settings } = base;
   let data: unknown;
   const run = async (context: BaseContext): Promise<void> => void (data = await command.run(input, context));
-  const finish = (): void => void Object.assign(outcome, { result: { data }, error: command.failure?.(data) });
+  const finish = (): void =>
+    void Object.assign(outcome, {
+      result: { data },
+      error: command.failure?.(data),
+      unverified: command.unverified?.(data),
+    });
   if (command.scope === 'none' || command.scope === 'daemon') return run(base).then(finish);
   if (!host) throw new PagehandError('internal', `${invocation.name} needs a daemon`);
 

@@ -59,7 +59,9 @@ export function render(
   const notes = [...outcome.notes];
   const late = effectLines(outcome.late, whole, notes).map((line) => `earlier: ${line}`);
   const silent = settings.quiet && !error && command?.effect === 'act';
-  let body = silent ? [] : [outcome.text ?? [], ...effectLines(outcome.effects, whole, notes)].flat();
+  // Even a quiet reply must not pass for a checked one.
+  const doubt = outcome.unverified && !error ? [`unverified: ${outcome.unverified}`] : [];
+  let body = silent ? doubt : [outcome.text ?? [], ...doubt, ...effectLines(outcome.effects, whole, notes)].flat();
   let cut = false;
   if (!whole && body.length > 0) {
     const pages = paginate(body.join('\n'), settings.maxOutput || MAX_OUTPUT);
@@ -109,13 +111,14 @@ export function jsonLine(value: unknown): string {
 }
 
 export function envelope(
-  { fields, error, late, effects, notes, debug }: Redacted,
+  { fields, error, late, effects, notes, debug, unverified }: Redacted,
   command: Rendered | undefined,
 ): Record<string, unknown> {
   return {
     success: !error,
     ...(error && { error: error.message, code: error.code, next: error.next }),
     ...fields,
+    ...(unverified && !error && { verified: false, unverified }),
     effects: effects.length > 0 || (command?.effect === 'act' && !error) ? effects : undefined,
     earlier: late.length > 0 ? late : undefined,
     notes: notes.length > 0 ? notes : undefined,

@@ -16,7 +16,7 @@ export function redactError(error: PagehandError, redactor: Redactor): PagehandE
 
 /** Gives the result its final form, as `text` or as the `fields` of an envelope, since nothing may be added after this. */
 export function redactOutcome(outcome: Outcome, invocation: Invocation, redactor: Redactor, json: boolean): Redacted {
-  const { result, error, late, effects, notes, debug, ...rest } = outcome;
+  const { result, error, late, effects, notes, debug, unverified, ...rest } = outcome;
   const hiddenBefore = redactor.count;
   const shown =
     result &&
@@ -28,7 +28,7 @@ export function redactOutcome(outcome: Outcome, invocation: Invocation, redactor
   return {
     ...rest,
     ...shown,
-    ...redactor.data({ late, effects, notes: allNotes, debug }),
+    ...redactor.data({ late, effects, notes: allNotes, debug, unverified }),
     error: error && redactError(error, redactor),
   };
 }
