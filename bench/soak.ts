@@ -37,7 +37,7 @@ const round = (n: number): [string[], string][] => [
   [['snapshot'], `note ${n}`],
   [['eval', 'document.title'], 'Busy'],
   [['network', 'list', '/save'], '/save'],
-  [['console', 'list', '--level', 'error'], ''],
+  [['console', 'list', '--level', 'error'], 'no console messages'],
   [['get', 'value', '#note'], `note ${n}`],
   [['text', '#list'], `note ${n}`],
 ];

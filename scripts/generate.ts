@@ -2,7 +2,7 @@
 import { writeWhole } from '../src/core/files.ts';
 import { PACKAGE_ROOT } from '../src/core/runtime.ts';
 import { libraryCode, libraryTypes } from './generate/library.ts';
-import { mcpListing } from './generate/mcp.ts';
+
 import { reference, skillReference } from './generate/reference.ts';
 
 /** Each file's content, by its path in the package. */
@@ -10,7 +10,7 @@ export async function generated(): Promise<Record<string, string>> {
   return {
     'docs/commands.md': reference(),
     'skills/pagehand/references/commands.md': skillReference(),
-    'src/mcp/listing.json': mcpListing(),
+
     'library/index.js': await libraryCode(),
     'library/index.d.ts': await libraryTypes(),
   };

@@ -7,7 +7,7 @@ import { ALIASES } from '../src/commands/aliases.ts';
 import { COMMANDS } from '../src/commands/catalog.ts';
 import { parse } from '../src/commands/parse.ts';
 import { signatureOf } from '../src/commands/signature.ts';
-import { readWay, WAY_SWITCHES } from '../src/commands/way-words.ts';
+import { sessionName } from '../src/core/session-name.ts';
 import { parseDuration } from '../src/core/duration.ts';
 import { PagehandError } from '../src/core/errors.ts';
 import { FLAG_SPECS, kebabCase } from '../src/core/flags.ts';
@@ -62,12 +62,11 @@ function inChunks(bytes: Buffer, cuts: number[]): Buffer[] {
   return ends.map((end, index) => bytes.subarray(ends[index - 1] ?? 0, end));
 }
 
-test('any command line is understood or is bad usage, and the CLI enters just the ways that the catalog finds', () => {
+test('any command line is understood or is bad usage, and a client asks the daemon of its session', () => {
   const agree = (words: string[]): void => {
     const invocation = parsed(words);
-    if (!invocation) return;
-    const isWay = Object.hasOwn(WAY_SWITCHES, invocation.name);
-    expect(readWay(words, caller)?.name).toBe(isWay ? (invocation.name as never) : undefined);
+    if (invocation && !invocation.command.passesArgumentsOn)
+      expect(sessionName(words, caller)).toBe(invocation.session);
   };
   fc.assert(fc.property(argv, agree), { numRuns: 5000 });
 });

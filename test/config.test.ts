@@ -3,7 +3,9 @@ import fc from 'fast-check';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { FLAG_SPECS, kebabCase, type FlagSpec, type Settings } from '../src/core/flags.ts';
-import { readSettings, variablesOf } from '../src/core/settings.ts';
+import { parse } from '../src/commands/parse.ts';
+import { tokenize } from '../src/core/argv.ts';
+import { parseFlags, resolveSettings, variablesOf } from '../src/core/settings.ts';
 import { checkName } from '../src/core/stored-names.ts';
 import { Shelf } from '../src/core/stored.ts';
 import { cli, ROOT } from './support/cli.ts';
@@ -18,7 +20,11 @@ mkdirSync(home);
 const write = (path: string, config: unknown): void =>
   writeFileSync(path, typeof config === 'string' ? config : JSON.stringify(config));
 const read = (argv: string[] = [], env: Record<string, string> = {}): Settings =>
-  readSettings(argv, { cwd, env: { PAGEHAND_HOME: home, ...env }, output: 'stream' }).settings;
+  resolveSettings(parseFlags(tokenize(argv).flags, cwd), {
+    cwd,
+    env: { PAGEHAND_HOME: home, ...env },
+    output: 'stream',
+  }).settings;
 
 afterEach(() => [USER, PROJECT].forEach((path) => rmSync(path, { force: true })));
 
@@ -86,10 +92,11 @@ describe('settings', () => {
     ['--redactNetworkHeaders --no-usage-statistics --pageIdRouting', {}],
     ['--headless=false', { headless: false, headed: true }],
   ])('%s is understood', (line, settings) => {
-    expect(readSettings(line.split(' '), { cwd, env: { PAGEHAND_HOME: home }, output: 'stream' })).toEqual({
+    const { flags, rest } = tokenize(line.split(' '));
+    expect(rest).toEqual([]);
+    expect(resolveSettings(parseFlags(flags, cwd), { cwd, env: { PAGEHAND_HOME: home }, output: 'stream' })).toEqual({
       layers: expect.objectContaining({ standing: {} }),
       settings,
-      rest: [],
     });
   });
 
@@ -110,11 +117,9 @@ describe('settings', () => {
 
   test('a standing "all" does not make close end every session', () => {
     write(PROJECT, { all: true });
-    expect([read(['snapshot']).all, read(['close']).all, read(['close', '--all']).all]).toEqual([
-      true,
-      undefined,
-      true,
-    ]);
+    const all = (...argv: string[]) =>
+      parse(argv, { cwd, env: { PAGEHAND_HOME: home }, output: 'stream' }).settings.all;
+    expect([all('snapshot'), all('close'), all('close', '--all')]).toEqual([true, undefined, true]);
   });
 });
 

@@ -173,7 +173,7 @@ describe('in a session', () => {
     for (const argv of [['click', 'button'], ['a-newer-command']])
       expect(await ask(...argv)).toMatchObject({
         exitCode: 1,
-        stderr: expect.stringMatching(/version-mismatch.*99\.0\.0.*\n.*pagehand close/),
+        stderr: expect.stringMatching(/version-mismatch.*\n.*state save.*pagehand close/),
       });
     expect(await seen('n')).toBe(10);
     expect((await ask('status')).stdout).toContain('is running');

@@ -3,6 +3,9 @@ import fc from 'fast-check';
 import { PagehandError } from '../src/core/errors.ts';
 import { describedTarget, parseTarget } from '../src/core/target.ts';
 import { Redactor } from '../src/security/redactor.ts';
+import { COMMANDS } from '../src/commands/catalog.ts';
+import type { Command } from '../src/commands/define.ts';
+import { stepTraitsOf } from '../src/commands/signature.ts';
 import { Addresses } from '../src/flows/addresses.ts';
 import { compare, type Observation } from '../src/flows/compare.ts';
 import { changedFields, fieldsOf } from '../src/flows/fields.ts';
@@ -10,7 +13,6 @@ import type { Exchange, Value } from '../src/flows/flow.ts';
 import { Journal, type Entry } from '../src/flows/journal.ts';
 import { rebased } from '../src/flows/play.ts';
 import { literal, patternSource, regExp } from '../src/flows/playwright/code.ts';
-import { changesPage } from '../src/flows/script-effects.ts';
 import { Variables } from '../src/flows/variables.ts';
 
 const SEEDED = { seed: 7, numRuns: 300 };
@@ -162,31 +164,17 @@ test('text in an exported test stays text', () => {
   );
 });
 
-test('a script that changes the page is told from one that reads it', () => {
-  const changing = ['el.value = 3', 'fetch("/x")', 'localStorage.setItem("a", 1)', 'window.count++', 'el.click()'];
-  const reading = ['document.title', 'a.b === 1', '[...document.links].map((a) => a.href)', 'const n = 1; n >= 1'];
-  changing.push('app.addTodo("Tea")', 'store?.dispatch?.({})', 'count = 3', 'location.replace("/")', 'items.push(1)');
-  changing.push(
-    'router.replace("/x")',
-    'window.table.sort("name")',
-    'checkAll()',
-    'toPage(2)',
-    '++app.count',
-    '--left',
-  );
-  changing.push('if (x) flag = true', 'location = "/"');
-  reading.push('[...all].map((a, b) => a.trim() + Math.abs(b))', 'JSON.stringify(app.state)');
-  reading.push('document.querySelector("li:not(.a)").textContent.trim()', 'JSON.stringify(Object.keys(el.dataset))');
-  reading.push('let n = 0; for (const a of all) { n += Number(a.getAttribute("n")) } n', '"a.b = c()"');
-  expect([...changing, ...reading].filter(changesPage)).toEqual(changing);
-});
-
 test('the journal is bounded, and still knows the settings that it has let go of', () => {
   const silent = { on: () => undefined };
   const host = { use: () => ({ started: silent, finished: silent, logged: silent }), browser: { tabOpened: silent } };
   const journal = new Journal(host);
   const add = (command: string, value: string): void =>
-    journal.add({ command, words: [{ kind: 'text', value }], startedAt: performance.now() } as Entry);
+    journal.add({
+      command,
+      traits: stepTraitsOf(COMMANDS.get(command) as Command),
+      words: [{ kind: 'text', value }],
+      startedAt: performance.now(),
+    } as Entry);
   add('set media', 'light');
   add('intercept mock', '/a');
   add('set media', 'dark');

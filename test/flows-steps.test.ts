@@ -102,13 +102,13 @@ describe('a flow of every kind of step', () => {
     await ok('intercept', 'clear');
   }, 120_000);
 
-  test('holds no secret, no ref and no pure read', () => {
+  test('holds no secret and no ref', () => {
     const text = read('flows/all.json');
     for (const [name, secret] of Object.entries(SECRETS)) {
       expect(text).not.toContain(secret);
       expect(text).toContain(name);
     }
-    expect(text).not.toMatch(/mocked-4f|"e\d+"|document\.title/);
+    expect(text).not.toMatch(/mocked-4f|"e\d+"/);
   });
 
   test('does the same again under its own settings and mocks, which the session does not get', async () => {

@@ -27,6 +27,15 @@ async function withFailure(nth: number, argv: string[]) {
   return { ...reply, reached: calls >= nth };
 }
 
+const UNTOUCHED = [0, '', false, 'S'];
+const DONE: Record<string, unknown> = {
+  click: [1, '', false, 'S'],
+  fill: [0, 'Ada', false, 'S'],
+  type: [0, 'A', false, 'S'],
+  check: [0, '', true, 'S'],
+  select: [0, '', false, 'M'],
+};
+
 /** With each, what must hold in the page if the command says that it worked. */
 test.each([
   [['open', next], 'document.title === "Next"'],
@@ -57,7 +66,9 @@ test.each([
       else {
         failures++;
         expect(reply.code, where).not.toMatch(/internal|timeout/);
-        expect(await seen('window.clicks ?? 0'), where).toBeLessThan(2);
+        // Whatever a failed command did, it did at most once, and only to its own target.
+        const state = await seen('window.who ? [clicks, who.value, box.checked, size.value] : null');
+        expect([UNTOUCHED, null, DONE[argv[0] as string]], where).toContainEqual(state);
       }
       if (argv[0] === 'intercept') await ok('intercept', 'clear');
     }

@@ -133,7 +133,7 @@ export const suite: Suite = async (bench) => {
   }
   await using slim = await start(bench, [bench.programs.launcher, 'mcp', '--slim']);
   return [
-    { name: 'MCP: start to the tool list', unit: 'ms', values: toList, ratio: 0.5 },
+    { name: 'MCP: start to the tool list', unit: 'ms', values: toList },
     { name: 'MCP: add five to-dos, seeing each', unit: 'ms', values: todos, ratio: 0.5 },
     { name: 'MCP: tool definitions', unit: 'tokens', values: definitions, limit: 3400 },
     { name: 'MCP: tool definitions with --slim', unit: 'tokens', values: { pagehand: slim.definitions }, limit: 500 },

@@ -4,14 +4,13 @@ import type { ArgShape } from '../../src/commands/args.ts';
 import { COMMANDS } from '../../src/commands/catalog.ts';
 import type { Command } from '../../src/commands/define.ts';
 import { listedFlags, signatureOf } from '../../src/commands/signature.ts';
-import { WAY_SWITCHES } from '../../src/commands/way-words.ts';
 import { FLAG_SPECS, type FlagSpec } from '../../src/core/flags.ts';
 import { PACKAGE_ROOT } from '../../src/core/runtime.ts';
 import { methodName } from '../../src/library/methods.ts';
 import { resultTypes } from './result-types.ts';
 
 const BANNER = '// Generated from the catalog and src/library by `npm run generate`.';
-const METHODS = [...COMMANDS].filter(([name]) => !Object.hasOwn(WAY_SWITCHES, name));
+const METHODS = [...COMMANDS].filter(([, { frontend }]) => !frontend);
 /** Every reply is a whole envelope, so the flags that shape text have nothing to do. */
 const TEXT_FLAGS = /^(json|quiet|maxOutput|page|help|version)$/;
 

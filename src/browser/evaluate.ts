@@ -103,7 +103,8 @@ class Script {
       ? 'const el = globalThis[Symbol.for("pagehand.el")]; delete globalThis[Symbol.for("pagehand.el")];'
       : '';
     let result = await this.#evaluate(source, bind);
-    if (result.type === 'function' && /^\s*(async\b|function\b|\(|[\w$]+\s*=>)/.test(source)) {
+    // A function that the script wrote out is meant to be called. One that it only names is a value.
+    if (result.type === 'function' && isWholeSource(result.description ?? '', source)) {
       result = await this.#call(result, 'function (...args) { return this(...args) }', elements);
     }
     if (result.subtype !== 'promise') return result;
@@ -120,10 +121,9 @@ class Script {
     const { tab, task } = this.page;
     const { cdp, frame } = this.document;
     // As in a console, braces around everything are an object and a bare function is a value.
-    const isValue = /^\s*(\{\s*(["'\w$]+\s*[:,}]|\.\.\.|\})[^]*\}|(async\s+)?function\s*\([^]*\})\s*;?\s*$/.test(
-      source,
-    );
-    const body = isValue ? `(${source.replace(/;\s*$/, '')}\n)` : source;
+    const parenthesized = `(${source.replace(/;\s*$/, '')}\n)`;
+    const body =
+      (source.trimStart().startsWith('{') || !parses(source)) && parses(parenthesized) ? parenthesized : source;
     const attempt = (expression: string): Promise<Protocol.Runtime.EvaluateResponse> => {
       const params = {
         expression,
@@ -174,4 +174,22 @@ class Script {
   release(): void {
     if (this.#holdsObjects) this.document.cdp.post('Runtime.releaseObjectGroup', { objectGroup: this.#objectGroup });
   }
+}
+
+/** By the runtime's own parser. The code is never run here. */
+function parses(code: string): boolean {
+  try {
+    new Bun.Transpiler({ loader: 'js' }).scan(code);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** But for brackets, blanks, a semicolon and a comment after it. */
+function isWholeSource(part: string, source: string): boolean {
+  const at = source.indexOf(part);
+  return (
+    at >= 0 && /^[\s(]*$/.test(source.slice(0, at)) && /^[\s);]*(\/[/*][^]*)?$/.test(source.slice(at + part.length))
+  );
 }

@@ -1,10 +1,10 @@
 /** Putting text into fields, and reading it back. */
+import { parseSwitch } from '../core/flag-values.ts';
 import { secrets } from '../security/secrets.ts';
 import { GONE } from '../cdp/errors.ts';
 import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
 import type { ElementInfo } from '../core/page-api.ts';
 import { LONGEST_DEBOUNCE, type Field, type FillEnd } from '../core/field-api.ts';
-import { parseSwitch } from '../core/settings.ts';
 import type { Target } from '../core/target.ts';
 import { MASK, truncate } from '../core/text.ts';
 import { select } from './choose.ts';

@@ -1,14 +1,13 @@
 import { Client, type ColdPath } from '../client/client.ts';
 import { isCommand, runLine, runSteps, stepsFailed } from '../client/steps.ts';
-import type { Way } from '../commands/way-words.ts';
 import { usageError } from '../core/errors.ts';
-import type { Caller, Reply } from '../core/wire.ts';
+import type { Caller, Frontend, Reply } from '../core/wire.ts';
 import { jsonLine, refuse } from '../daemon/render.ts';
 import { readLines, type Line } from '../client/lines.ts';
 import { print, terminalHandlers } from './terminal.ts';
 
 export async function batch(
-  { words, switches, settings }: Way<'batch'>,
+  { input: { words = [], keepGoing }, settings }: Frontend,
   inherited: Caller,
   cold: () => Promise<ColdPath>,
 ): Promise<number> {
@@ -25,11 +24,11 @@ export async function batch(
     return reply;
   };
   const steps = fromStdin ? commandsOnStdin() : words.map((text) => ({ text }));
-  const { ran, failures } = await runSteps(steps, runStep, switches.keepGoing);
+  const { ran, failures } = await runSteps(steps, runStep, keepGoing);
   if (ran === 0) throw usageError('batch was given no command', 'pagehand batch "open example.com" "snapshot -i"');
 
   const [first] = failures;
-  const left = switches.keepGoing ? 0 : fromStdin ? undefined : words.length - ran;
+  const left = keepGoing ? 0 : fromStdin ? undefined : words.length - ran;
   const error = first && stepsFailed(failures, left);
   if (settings.json) {
     const failure = error && { error: error.message, code: error.code, step: first.step };

@@ -2,9 +2,8 @@
 import { ownStreams, writeStream } from '../core/caller-streams.ts';
 import { Client } from '../client/client.ts';
 import { isCommand, runLine } from '../client/steps.ts';
-import type { Way } from '../commands/way-words.ts';
 import { ignore, messageOf, usageError } from '../core/errors.ts';
-import { isWords, type Caller, type Reply } from '../core/wire.ts';
+import { type Caller, type Frontend, isWords, type Reply } from '../core/wire.ts';
 import { jsonLine, refuse } from '../daemon/render.ts';
 import { leadingId, readLines, type Line } from '../client/lines.ts';
 
@@ -15,7 +14,7 @@ interface Request {
   run(): Promise<Reply>;
 }
 
-export async function interactive(_: Way<'interactive'>, inherited: Caller): Promise<number> {
+export async function interactive(_: Frontend, inherited: Caller): Promise<number> {
   const caller: Caller = { ...inherited, output: 'json', events: true, streamsOutput: undefined };
   const client = new Client(
     caller,

@@ -1,7 +1,12 @@
 /** Says, for the compiled client, that the daemon went before it replied. */
+import { enter } from './frontends.ts';
 import { daemonLost } from '../client/cold.ts';
-import { currentCaller, print } from './terminal.ts';
+import { currentCaller, print, terminalHandlers } from './terminal.ts';
 
-const reply = await daemonLost(process.argv.slice(2), currentCaller());
+const caller = currentCaller();
+const reply = await daemonLost(process.argv.slice(2), caller, {
+  ...terminalHandlers,
+  enter: (frontend) => enter(frontend, caller),
+});
 await print(reply);
 process.exit(reply.exitCode);

@@ -1,7 +1,9 @@
 import { start } from './start.ts';
 import { currentCaller } from './terminal.ts';
 
-await start(process.argv.slice(2), currentCaller(), {
-  cold: () => import('./ways.ts'),
-  plainMcp: () => import('./plain-mcp.ts'),
+const caller = currentCaller();
+
+await start(process.argv.slice(2), caller, {
+  cold: () => import('../client/cold.ts'),
+  enter: async (frontend) => (await import('./frontends.ts')).enter(frontend, caller),
 });

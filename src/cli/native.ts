@@ -34,17 +34,23 @@ function fromSource<Module>(file: string): Promise<Module> {
 
 const source = (): never => handOver('src/cli/main.ts');
 
+const sourceCold = (): Promise<ColdPath> => fromSource('src/client/cold.ts');
+
 const cold: ColdPath = {
-  // Loading the source would take longer than most batches do.
-  async runLocally() {
-    const [{ enterWay }, { batch }] = await Promise.all([import('./enter.ts'), import('./batch.ts')]);
-    const later = (): Promise<ColdPath> => fromSource('src/client/cold.ts');
-    return (await enterWay({ batch: (way, inherited) => batch(way, inherited, later) }, argv, caller)) ?? source();
-  },
+  runLocally: source,
   startDaemon: source,
-  afterUpgrade: async (...args) => (await fromSource<ColdPath>('src/client/cold.ts')).afterUpgrade(...args),
+  afterUpgrade: async (...args) => (await sourceCold()).afterUpgrade(...args),
+  silenceTimeout: async (...args) => (await sourceCold()).silenceTimeout(...args),
   // A command whose daemon was lost may have been done, so it must not be run again.
   daemonLost: () => handOver('src/cli/lost.ts'),
 };
 
-void start(argv, caller, { cold: async () => cold, plainMcp: () => fromSource('src/cli/plain-mcp.ts') });
+void start(argv, caller, {
+  cold: async () => cold,
+  async enter(frontend) {
+    if (frontend.name !== 'batch') return source();
+    // Loading the source would take longer than most batches do.
+    const [{ runFrontend }, { batch }] = await Promise.all([import('./run-frontend.ts'), import('./batch.ts')]);
+    return runFrontend((parsed, inherited) => batch(parsed, inherited, sourceCold), frontend, caller);
+  },
+});

@@ -1,24 +1,23 @@
 /** `run`: a script of the user's, with this Pagehand at hand. */
-import { readSettings } from '../core/settings.ts';
+import { resolveSettings } from '../core/settings.ts';
 import { decodeText } from '../core/files.ts';
 import { projectSession, WORKSPACE } from '../core/project.ts';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, extname, join, resolve } from 'node:path';
-import type { Way } from '../commands/way-words.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { WINDOWS } from '../core/paths.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
-import type { Caller } from '../core/wire.ts';
+import type { Caller, Frontend } from '../core/wire.ts';
 import { findWorkspace } from '../core/workspace.ts';
 
 const BIN = join(PACKAGE_ROOT, 'bin', WINDOWS ? 'pagehand.cmd' : 'pagehand');
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-export async function runScript({ words, switches }: Way<'run'>, caller: Caller): Promise<number> {
+export async function runScript({ input: { words = [], fromStdin } }: Frontend, caller: Caller): Promise<number> {
   const workspace = findWorkspace(caller) ?? join(caller.cwd, WORKSPACE);
   const start = (command: string[]): Promise<number> => runProgram(command, caller, workspace);
-  if (switches.fromStdin) {
+  if (fromStdin) {
     const script = decodeText(await Bun.stdin.bytes(), 'standard input');
     if (!script.trim()) throw usageError('there is no script on standard input', 'pagehand --from-stdin < steps.sh');
     return runShellText(script, ['stdin', ...words], caller, start);
@@ -86,7 +85,7 @@ async function runProgram(cmd: string[], caller: Caller, workspace: string): Pro
       PWD: cwd,
       PAGEHAND_BIN: BIN,
       // The script keeps its session wherever it goes.
-      PAGEHAND_SESSION: readSettings([], caller).settings.session ?? projectSession(caller),
+      PAGEHAND_SESSION: resolveSettings({}, caller).settings.session ?? projectSession(caller),
       PAGEHAND_WORKSPACE: workspace,
       // So that `pagehand` and `import "pagehand"` are found where the script's own project has neither.
       PATH: appended(env.PATH, dirname(BIN)),

@@ -5,7 +5,10 @@ import { sessionName } from '../core/session-name.ts';
 import type { Caller, Reply, StreamedEvent } from '../core/wire.ts';
 import type * as Cold from './cold.ts';
 
-export type ColdPath = Pick<typeof Cold, 'runLocally' | 'startDaemon' | 'daemonLost' | 'afterUpgrade'>;
+export type ColdPath = Pick<
+  typeof Cold,
+  'runLocally' | 'startDaemon' | 'daemonLost' | 'afterUpgrade' | 'silenceTimeout'
+>;
 
 /** Runs command lines, each in the daemon of its session, and keeps the connections for the next. */
 export class Client {
@@ -19,13 +22,18 @@ export class Client {
 
   async run(argv: string[], handlers: Handlers = {}, caller = this.caller): Promise<Reply> {
     let session = sessionName(argv, caller);
+    let timeout: Promise<number> | undefined;
+    const silenceTimeout = (): Promise<number> =>
+      (timeout ??= this.cold().then((cold) => cold.silenceTimeout(argv, caller)));
     // Only a request that was not begun is sent again.
     for (;;) {
       const link = await this.#reach(session, argv, caller, handlers);
-      const answer = 'ask' in link ? await link.ask(argv, caller, handlers) : link;
+      const answer = 'ask' in link ? await link.ask(argv, caller, { ...handlers, silenceTimeout }) : link;
       if (answer === 'local') return (await this.cold()).runLocally(argv, caller, handlers);
-      if (answer === 'lost') return (await this.cold()).daemonLost(argv, caller);
+      if (answer === 'lost') return (await this.cold()).daemonLost(argv, caller, handlers);
       if (answer === 'closing') await (link as DaemonLink).whenClosed;
+      else if ('frontend' in answer)
+        return handlers.enter?.(answer.frontend) ?? (await this.cold()).runLocally(argv, caller, handlers);
       else if ('elsewhere' in answer) session = answer.elsewhere;
       else if (answer.foreign && answer.exitCode !== 0)
         return (await this.cold()).afterUpgrade(answer, link as DaemonLink, argv, caller);

@@ -1,9 +1,9 @@
 /** What a client does when no daemon answers for it: start one, or run the command itself. */
+import type { Invocation } from '../commands/define.ts';
 import { projectSession } from '../core/project.ts';
 import { ownStreams } from '../core/caller-streams.ts';
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { readWay } from '../commands/way-words.ts';
-import { askDaemon, DaemonLink, type Handlers } from '../core/daemon-link.ts';
+import { askDaemon, DaemonLink, type Handlers, SHORT_SILENCE_MS } from '../core/daemon-link.ts';
 import { PagehandError, versionMismatch } from '../core/errors.ts';
 import { privateDir, unusableFolder } from '../core/files.ts';
 import type { Settings } from '../core/flags.ts';
@@ -11,10 +11,7 @@ import { homeDir, sessionPaths, type SessionPaths } from '../core/paths.ts';
 import { DAEMON_ENTRY, liveRecord } from '../core/processes.ts';
 import { bunCommand } from '../core/runtime.ts';
 import { sessionName } from '../core/session-name.ts';
-import { readSettings } from '../core/settings.ts';
 import { Task } from '../core/task.ts';
-import { completeUrl } from '../core/url.ts';
-import { VERSION } from '../core/version.ts';
 import type { Caller, Elsewhere, Reply } from '../core/wire.ts';
 import { refuse } from '../daemon/render.ts';
 
@@ -25,35 +22,47 @@ const POLL_EVERY = 4;
 /** A daemon that found the lock taken is started again after this, in case the holder was only leaving. */
 const RESPAWN_AFTER = 500;
 
-/** They do their job from the session's record when its daemon does not answer. */
-const ABOUT_THE_DAEMON = new Set(['status', 'session list', 'close']);
-
-/** Over the words, one a line. The longer forms are those that MCP and the library send. */
-const PLAIN_OPEN =
-  /^(?:open(?:\n-i|\n--interactive|\n--on-beforeunload=accept)*|tab\nnew)(?:\n--(?=\n.*$))?\n([^-\n].*)(?:\n-i)?$/;
+const SILENCE_TIMEOUT_MS = 30_000;
+/** A daemon that is alive gets to say why the command timed out. */
+const TIMEOUT_MARGIN_MS = 1000;
 
 const pipeline = (): Promise<typeof import('../daemon/respond.ts')> => import('../daemon/respond.ts');
 
 export async function runLocally(argv: string[], caller: Caller, handlers: Handlers): Promise<Reply> {
-  const { understand, respond } = await pipeline();
+  const { understand, respond, frontendOf } = await pipeline();
   const understood = understand(argv, caller);
-  return 'exitCode' in understood ? understood : respond(understood, { streams: ownStreams(''), ...handlers, caller });
+  if ('exitCode' in understood) return understood;
+  if (understood.command.frontend && handlers.enter) return handlers.enter(frontendOf(understood));
+  return respond(understood, { streams: ownStreams(''), ...handlers, caller });
+}
+
+/** How long a client bears with a daemon that says nothing at all. */
+export async function silenceTimeout(argv: string[], caller: Caller): Promise<number> {
+  const invocation = (await pipeline()).understand(argv, caller);
+  if ('exitCode' in invocation) return 0;
+  const timeout = (invocation.settings.timeout ?? SILENCE_TIMEOUT_MS) + TIMEOUT_MARGIN_MS;
+  return needsNoDaemon(invocation) ? Math.min(timeout, SHORT_SILENCE_MS) : timeout;
+}
+
+function needsNoDaemon({ command }: Invocation): boolean {
+  return (
+    command.worksWithoutDaemon || (command.scope === 'none' && (command.effect === 'read' || command.inClient === true))
+  );
 }
 
 /** For a request that the daemon did not answer, whether it has gone or is stuck. */
-export async function daemonLost(argv: string[], caller: Caller): Promise<Reply> {
+export async function daemonLost(argv: string[], caller: Caller, handlers: Handlers = {}): Promise<Reply> {
   const understood = (await pipeline()).understand(argv, caller);
   if ('exitCode' in understood) return understood;
   const { session } = understood;
   const paths = sessionPaths(homeDir(caller), session);
-  const { scope, effect } = understood.command;
+
   // Where a config file names the session, it may have been another one's daemon that did not answer.
-  const asksAgain = ABOUT_THE_DAEMON.has(understood.name) && session !== sessionName(argv, caller);
+  const asksAgain = understood.command.worksWithoutDaemon && session !== sessionName(argv, caller);
   const reply = asksAgain ? await askDaemon(paths, argv, caller) : undefined;
   if (reply) return reply;
   const asked = liveRecord(paths) ?? liveRecord(sessionPaths(paths.home, sessionName(argv, caller)));
-  const isLocal = scope === 'none' && effect === 'read' && !readWay(argv, caller);
-  if (isLocal || ABOUT_THE_DAEMON.has(understood.name)) return runLocally(argv, caller, {});
+  if (needsNoDaemon(understood)) return runLocally(argv, caller, handlers);
   const unknown = 'so the command may or may not have been done';
   const error = asked
     ? new PagehandError(
@@ -84,14 +93,12 @@ export async function startDaemon(
   caller: Caller,
   handlers: Handlers,
 ): Promise<Started> {
-  if (argv.join(' ') === '--version' && caller.output !== 'json' && !caller.env.PAGEHAND_JSON)
-    return { exitCode: 0, stdout: `${VERSION}\n`, stderr: '' };
-  const early = plainOpen(argv, caller);
-  const understood = early ? { settings: early } : (await pipeline()).understand(argv, caller);
-  if ('exitCode' in understood) return understood;
-  const wanted = understood.settings.session ?? projectSession(caller);
-  if (wanted !== session) return { elsewhere: wanted };
-  const scope = 'command' in understood ? understood.command.scope : undefined;
+  const invocation = (await pipeline()).understand(argv, caller);
+  if ('exitCode' in invocation) return invocation;
+  if (invocation.session !== session) return { elsewhere: invocation.session };
+  const { scope, revives } = invocation.command;
+  // To open a page, the daemon starts the browser while it loads its own code.
+  const early = revives && invocation.input.url ? invocation.settings : undefined;
   const late = scope === 'daemon' ? await linkToLive(sessionPaths(homeDir(caller), session)) : undefined;
   if (scope === 'none' || scope === 'daemon') return late ?? runLocally(argv, caller, handlers);
   try {
@@ -114,18 +121,6 @@ async function linkWhile(paths: SessionPaths, mayListen: () => boolean): Promise
 function linkToLive(paths: SessionPaths): Promise<DaemonLink | undefined> {
   const deadline = performance.now() + LISTEN_WITHIN;
   return linkWhile(paths, () => liveRecord(paths) !== undefined && performance.now() < deadline);
-}
-
-/** The settings of an `open <url>` that is plainly right, which need not wait for the catalog to load. */
-function plainOpen(argv: string[], caller: Caller): Settings | undefined {
-  try {
-    const { settings, rest } = readSettings(argv, caller);
-    const [, url] = PLAIN_OPEN.exec(rest.join('\n')) ?? [];
-    const plain = url && !settings.help && !settings.version && settings.page === undefined;
-    return plain && completeUrl(url) ? settings : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 async function spawnAndConnect(session: string, caller: Caller, early: Settings | undefined): Promise<DaemonLink> {

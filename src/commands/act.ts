@@ -1,3 +1,4 @@
+import { builtInTest, isSecretField } from '../security/secret-keys.ts';
 import { select } from '../browser/choose.ts';
 import { elementText } from '../browser/element.ts';
 import { fill, type Filled } from '../browser/fill.ts';
@@ -73,6 +74,13 @@ function filledText(done: string, { element, value, partlyRead, boxes, uncommitt
     .join('; ');
 }
 
+/** The field's name, if what was entered in it is a secret. */
+function labelOfSecret(field: Filled | undefined, text: string | boolean): string | undefined {
+  const { name = '', role = '' } = field?.element ?? {};
+  const takesText = /^(textbox|searchbox|combobox|spinbutton)$/.test(role);
+  return field?.secret || (takesText && isSecretField(name, String(text))) ? name : undefined;
+}
+
 export const act = group({
   title: 'Act',
   commands: {
@@ -112,6 +120,13 @@ export const act = group({
         'Works on every input type, lists, checkboxes and rich editors. A mask may format the text; any other difference is a failure.',
       scope: 'tab',
       effect: 'act',
+      // Texts and targets take turns.
+      wordKind: ({ key, index }, { fromEnv }) =>
+        key === 'more' && index % 2 === 0
+          ? 'target'
+          : fromEnv && (key === 'text' || key === 'more')
+            ? 'variable'
+            : undefined,
       expectsEffect: ({ submit }) => Boolean(submit),
       input: () => ({
         target: arg.target(),
@@ -155,6 +170,12 @@ export const act = group({
       },
       text: (fields, { submit }) =>
         fields.map((field) => filledText('filled', field)).join('\n') + (submit ? ', then pressed Enter' : ''),
+      step: {
+        typesText: true,
+        omit: ['fromEnv'],
+        secretLabel: ({ key, index, value }, _, fields) =>
+          labelOfSecret(fields?.[key === 'more' ? (index + 1) / 2 : 0], value),
+      },
     }),
     type: command({
       summary: 'Type key by key, after what the field holds. Without a target, into the focused element.',
@@ -168,11 +189,13 @@ export const act = group({
         field.onlyKeys
           ? `sent the keys to ${elementText(field.element)}, which has no text to read back`
           : filledText('typed into', field.value === text && !field.boxes ? { ...field, value: undefined } : field),
+      step: { typesText: true, secretLabel: ({ value }, _, field) => labelOfSecret(field, value) },
     }),
     press: command({
       summary: 'Press keys, one after another.',
       scope: 'tab',
       effect: 'act',
+      wordKind: ({ value }) => (String(value).length === 1 ? 'secret' : undefined),
       expectsEffect: ({ key }) => !key.some((typed) => /tab$/i.test(typed)),
       input: () => ({ key: arg.text().array() }),
       positional: ['key'],
@@ -189,11 +212,18 @@ export const act = group({
       },
       text: ({ focused }, { key }) =>
         `pressed ${key.join(' ')}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
+      step: {
+        secretLabel: ({ value }, _, pressed) =>
+          String(value).length === 1 && builtInTest(pressed?.element.name ?? '')
+            ? `${pressed?.element.name} key`
+            : undefined,
+      },
     }),
     select: command({
       summary: 'Choose options of a native or ARIA list, by value or label.',
       scope: 'tab',
       effect: 'act',
+      step: { typesText: true },
       input: () => ({ target: arg.target(), option: arg.text().array() }),
       positional: ['target', 'option'],
       examples: ['e6 France', 'label=Toppings Olives Basil'],

@@ -1,5 +1,6 @@
 /** Other tools' spellings, and the default subcommands: leading words, and what they are rewritten to. */
-type Rewrite = string | ((rest: string[]) => string[]);
+export type Rewriter = (words: string[]) => string[];
+type Rewrite = string | Rewriter;
 
 export const ALIASES: Record<string, Rewrite> = {
   navigate: 'open',
@@ -30,4 +31,13 @@ export const ALIASES: Record<string, Rewrite> = {
   'cloud-start': 'cloud start',
   'cloud-stop': 'cloud stop',
   'cloud-profiles': 'cloud profiles',
+};
+
+const interactive: Rewriter = (words) => (words.length === 1 ? ['interactive'] : words);
+
+/** Commands that are spelt as a flag. */
+export const FLAG_ALIASES: Record<string, Rewriter> = {
+  '--interactive': interactive,
+  '--pipe': interactive,
+  '--from-stdin': (words) => ['run', ...words],
 };

@@ -1,7 +1,7 @@
 /** The kinds of argument. Each turns a word into a value, and is tagged so that help, guards and types can tell it. */
+import { parseSwitch } from '../core/flag-values.ts';
 import { z } from 'zod';
 import { parseDuration } from '../core/duration.ts';
-import { parseSwitch } from '../core/settings.ts';
 import { parseTarget } from '../core/target.ts';
 import { completeUrl } from '../core/url.ts';
 
@@ -92,6 +92,18 @@ function readJson(word: string, context: z.RefinementCtx): unknown {
     context.addIssue(`is not JSON: ${(error as Error).message}`);
     return z.NEVER;
   }
+}
+
+/** One word of a parsed command line. */
+export interface ArgWord {
+  key: string;
+  index: number;
+  value: string | boolean;
+  /** A `variable` is the name of the one that holds the text. */
+  kind: ArgKind | 'variable';
+  /** As typed. Absent for a positional argument. */
+  flag?: string;
+  list: boolean;
 }
 
 export interface ArgShape {

@@ -1,10 +1,11 @@
+import { DomainGuard } from '../devtools/guards/domain-guard.ts';
 import { z } from 'zod';
 import { ignoring, PagehandError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
 import type { Cloud } from '../launch/cloud/cloud.ts';
 import { chooseBrowser, OTHER_BROWSER } from '../launch/find-browser.ts';
 import { arg } from './args.ts';
-import { command, group, type Around, type BaseContext } from './define.ts';
+import { type BaseContext, command, group, type Middleware } from './define.ts';
 
 const MOST_DOMAINS = 40;
 
@@ -21,7 +22,7 @@ const lines = (rows: (string | undefined)[][], none: string): string =>
   rows.map((row) => row.filter(Boolean).join(' ')).join('\n') || none;
 
 /** `--tab` may name a tab of the user's that we have yet to attach to. All that follows then finds it like any other. */
-const reachNamedTab: Around = async ({ command: { scope } }, { host, settings, task }, next) => {
+export const reachNamedTab: Middleware = async ({ command: { scope } }, { host, settings, task }, next) => {
   const browser = host?.current?.browser;
   if (browser?.endpoint.borrowed && settings.tab !== undefined && scope !== 'daemon')
     await browser.reach(settings.tab, task).catch(ignoring('no-tab'));
@@ -30,7 +31,7 @@ const reachNamedTab: Around = async ({ command: { scope } }, { host, settings, t
 
 export const browsers = group({
   title: 'Browsers',
-  around: reachNamedTab,
+  features: [DomainGuard],
   commands: {
     doctor: command({
       summary: 'Check the runtime, folders, browser, endpoint and daemon.',

@@ -6,7 +6,6 @@ import { dialog } from './dialog.ts';
 import { emulate } from './emulate.ts';
 import { flows } from './flows.ts';
 import { gestures } from './gestures.ts';
-import { guards } from './guards.ts';
 import { help } from './help.ts';
 import { inspect } from './inspect.ts';
 import { lifecycle } from './lifecycle.ts';
@@ -25,7 +24,7 @@ import { networkWaits } from './network-waits.ts';
 import { install } from './install.ts';
 import { ways } from './ways.ts';
 
-/** In the order of the help. A later group's `around` wraps an earlier one's. */
+/** In the order of the help.  */
 const GROUPS = [
   navigation,
   lifecycle,
@@ -49,7 +48,6 @@ const GROUPS = [
   status,
   browsers,
   install,
-  guards,
   ways,
   help,
 ] as const;

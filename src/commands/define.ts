@@ -1,4 +1,6 @@
 /** One definition per command. The parser, help, the reference and the other ways in all derive from it. */
+import type { StepTraits } from '../flows/step-traits.ts';
+import type { ArgWord } from './args.ts';
 import type { Redactor } from '../security/redactor.ts';
 import type { CommandFiles } from '../store/command-files.ts';
 import type { z } from 'zod';
@@ -9,7 +11,7 @@ import type { Effect } from '../core/effect.ts';
 import type { PagehandError } from '../core/errors.ts';
 import type { Settings } from '../core/flags.ts';
 import type { SessionPaths } from '../core/paths.ts';
-import type { Layers } from '../core/settings.ts';
+import type { ConfigUse, Layers } from '../core/settings.ts';
 import type { Task } from '../core/task.ts';
 import type { Caller, InlineImage } from '../core/wire.ts';
 import type { Feature } from '../devtools/feature.ts';
@@ -75,6 +77,26 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   publicKeys?: string[] | 'all';
   /** With no scope: it uses the caller's terminal, rights or network, so no daemon may answer for it. */
   inClient?: true;
+  /** It takes over the caller's terminal and runs other commands. */
+  frontend?: true;
+  /** All that follows its first argument is that argument's own, flags too. */
+  passesArgumentsOn?: true;
+  /** It does its job from the session's record when the daemon does not answer. */
+  worksWithoutDaemon?: true;
+  /** It ends the session, and with it the allowlist. */
+  endsSession?: true;
+  /** By default a fault in a config file fails it. */
+  config?: ConfigUse;
+  /** Why an MCP client may not run it so. Without this, one that needs no session is refused: it could reach the whole machine. */
+  mcpRefusal?(settings: Settings): string | undefined;
+  /** It types a stored password, so from then on an MCP client may not use `--reveal`. */
+  typesStoredPassword?: true;
+  /** The protocol call that it passes on, for the guards to judge. */
+  protocolCall?(input: InputOf<S>): { method: string; params?: Record<string, unknown> };
+  /** What it is to a flow. An action in a tab is a step unless this is `false`; any other command only if this says so. */
+  step?: false | (Partial<StepTraits> & StepRecording<InputOf<S>, Data>);
+  /** The kind of one word, where that depends on its place or on a flag. `index` counts within a list. */
+  wordKind?(word: Pick<ArgWord, 'key' | 'index' | 'value'>, input: InputOf<S>): ArgWord['kind'] | undefined;
   /** It does not wait its turn in the tab. */
   immediate?: true;
   /** It may start afresh where the session was lost or the selected tab has closed. */
@@ -115,6 +137,20 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   /** For a result that is printed and is a failure too, as a difference is. */
   failure?(data: Data): PagehandError | undefined;
 }
+
+interface StepRecording<Input, Data> {
+  /** Whether this invocation is a step at all. */
+  when?(input: Input): boolean;
+  /** The tab that it works in, where that is not the one aimed at. */
+  tab?(input: Input, browser: Browser): Tab | undefined;
+  /** Arguments that only shape the reply, or that a flow expresses in another way. */
+  omit?: string[];
+  /** What to call the variable that replaces a secret word; nothing for a word that is none. By default a `secret` argument is one. */
+  secretLabel?(word: ArgWord, input: Input, data: Data | undefined): string | undefined;
+}
+
+/** For `mcpRefusal`: the command stays within Pagehand's own folder. */
+export const allowedOverMcp = (): undefined => undefined;
 
 export type Command = Definition<Shape, Scope, unknown>;
 
@@ -166,7 +202,7 @@ interface ActionDebug {
 }
 
 /** Wraps every command: a guard refuses it, a journal records it. `host` is absent where no daemon runs. */
-export type Around = (
+export type Middleware = (
   invocation: Invocation,
   context: Contexts['daemon'],
   next: () => Promise<Outcome>,
@@ -178,7 +214,6 @@ export interface Group<Commands = Record<string, Command>> {
   commands: Commands;
   /** Features that must see every target from its start. */
   features?: Feature[];
-  around?: Around;
 }
 
 export function group<const Commands extends Record<string, { summary: string }>>(

@@ -1,13 +1,20 @@
+import { isSecretField } from '../security/secret-keys.ts';
+import type { Tab } from '../browser/tab.ts';
+import type { Browser } from '../browser/browser.ts';
 import { dialogText } from '../browser/dialogs.ts';
 import { parsed } from '../browser/navigate.ts';
 import { PagehandError } from '../core/errors.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
 
-/** Without `--tab`, the only dialog there is, wherever it is: a popup's blocks its opener too. */
-export function tabWithDialog({ tab, browser, settings }: Contexts['tab']): Contexts['tab']['tab'] {
-  const blocked = browser.tabs.filter(({ dialogs }) => dialogs.open);
-  return (!tab.dialogs.open && settings.tab === undefined && blocked.length === 1 && blocked[0]) || tab;
+/** The tab of the only dialog there is, wherever it is: a popup's blocks its opener too. */
+function onlyBlockedTab({ tabs }: Browser): Tab | undefined {
+  const [only, another] = tabs.filter(({ dialogs }) => dialogs.open);
+  return another ? undefined : only;
+}
+
+export function tabWithDialog({ tab, browser, settings }: Contexts['tab']): Tab {
+  return (settings.tab === undefined && onlyBlockedTab(browser)) || tab;
 }
 
 async function answer(context: Contexts['tab'], accept: boolean, text?: string) {
@@ -41,11 +48,18 @@ export const dialog = group({
       positional: ['text'],
       run: ({ text }, context) => answer(context, true, text),
       text: (answered) => `accepted ${dialogText(answered)}`,
+      step: {
+        typesText: true,
+        tab: (_, browser) => onlyBlockedTab(browser),
+        secretLabel: ({ value }, _, asked) =>
+          isSecretField(asked?.message ?? '', String(value)) ? asked?.message : undefined,
+      },
     }),
     'dialog dismiss': command({
       summary: 'Dismiss the open dialog.',
       scope: 'tab',
       effect: 'act',
+      step: { tab: (_, browser) => onlyBlockedTab(browser) },
       immediate: true,
       run: (_, context) => answer(context, false),
       text: (answered) => `dismissed ${dialogText(answered)}`,

@@ -29,6 +29,7 @@ export const emulate = group({
       details: "For one tab, it leaves the session's headers, credentials and permissions.",
       scope: 'session',
       effect: 'act',
+      step: { kind: 'setting', perTab: true },
       input: () => ({
         keepHeaders: arg.switch().describe('Leave the headers and credentials'),
         thisTab: thisTabFlag(),

@@ -1,25 +1,28 @@
+import type { StepTable } from '../flows/step-traits.ts';
 import { isCallerStream } from '../store/command-files.ts';
 import { dirname } from 'node:path';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { kebabCase } from '../core/flags.ts';
 import { plural } from '../core/text.ts';
-import type { FlagsOf } from '../flows/file.ts';
 import { stepText, variablesOf, type Flow } from '../flows/flow.ts';
 import { Journal, nothingDone } from '../flows/journal.ts';
 import { differenceLines, hasPassed, resultText } from '../flows/results.ts';
 import { arg } from './args.ts';
-import { command, group, type BaseContext, type Command, type Contexts } from './define.ts';
-import { journaling } from './journaling.ts';
-import { signatureOf } from './signature.ts';
+import { allowedOverMcp, type BaseContext, command, type Contexts, group } from './define.ts';
+import { signatureOf, stepTraitsOf } from './signature.ts';
 
 const MOST_JOBS = 32;
 const flowName = () => arg.text().min(1, 'is empty');
 
-function flagsIn({ catalog }: BaseContext): FlagsOf {
-  return (name) => {
-    const found: Command | undefined = catalog.find(({ commands }) => Object.hasOwn(commands, name))?.commands[name];
-    return found && [...signatureOf(found).flags.keys()].map(kebabCase);
-  };
+function stepTable({ catalog }: BaseContext): StepTable {
+  const rows = catalog
+    .flatMap(({ commands }) => Object.entries(commands))
+    .flatMap(([name, definition]) => {
+      const traits = stepTraitsOf(definition);
+      if (!traits || traits.kind === 'load') return [];
+      return [[name, { ...traits, flags: [...signatureOf(definition).flags.keys()].map(kebabCase) }] as const];
+    });
+  return new Map(rows);
 }
 
 async function fileOf(word: string, context: BaseContext) {
@@ -30,7 +33,7 @@ async function fileOf(word: string, context: BaseContext) {
 /** A flow of ours. `verb` is what cannot be done with a file from Chrome's Recorder. */
 async function readFlow(word: string, context: BaseContext, verb: string) {
   const file = await fileOf(word, context);
-  const content = await file.read(flagsIn(context));
+  const content = await file.read(stepTable(context));
   if ('flow' in content) return { file, flow: content.flow };
   const cause = `${file.path} is a Chrome Recorder file, which can be replayed but not ${verb}`;
   throw new PagehandError('not-a-flow', cause, `pagehand replay ${word}`);
@@ -47,7 +50,7 @@ const requestCount = ({ steps, background = [] }: Flow): number =>
 export const flows = group({
   title: 'Flows',
   features: [Journal],
-  around: journaling,
+
   commands: {
     record: command({
       summary: "Save this session's steps, requests and errors as a flow.",
@@ -150,7 +153,7 @@ export const flows = group({
       },
       async run({ flows: words, ...options }, context) {
         const { replayAll } = await import('../flows/suite.ts');
-        return replayAll(words, options, { ...context, flagsOf: flagsIn(context) });
+        return replayAll(words, options, { ...context, stepTable: stepTable(context) });
       },
       text: ({ flows: results, reports }) =>
         [...results.map(resultText), ...reports.map((path) => `report: ${path}`)].join('\n'),
@@ -172,6 +175,7 @@ export const flows = group({
       details: 'Without a file it is printed.',
       scope: 'none',
       effect: 'read',
+      mcpRefusal: allowedOverMcp,
       bare: true,
       publicKeys: 'all',
       input: () => ({ flow: flowName(), out: arg.outputFile().optional() }),

@@ -167,6 +167,7 @@ export const gestures = group({
       summary: "Put text on the browser's clipboard.",
       scope: 'tab',
       effect: 'act',
+      step: { typesText: true, secretLabel: () => undefined },
       input: () => ({ text: arg.secret() }),
       positional: ['text'],
       run: async ({ text }, { page }) => ({ characters: (await useClipboard(page, text)).length }),
@@ -190,6 +191,7 @@ export const gestures = group({
       summary: "Stop the page's JavaScript. The page can still be read, and takes no input.",
       scope: 'tab',
       effect: 'act',
+      step: false,
       async run(_, { tab, task }) {
         if (!tab.paused) await pause(tab, task);
         return 'paused';
@@ -199,6 +201,7 @@ export const gestures = group({
       summary: "Restart the page's JavaScript.",
       scope: 'tab',
       effect: 'act',
+      step: false,
       immediate: true,
       async run(_, { tab, task }) {
         if (!tab.paused) throw new PagehandError('not-paused', `the JavaScript of ${tab.id} is not paused`);

@@ -7,7 +7,7 @@ import type { SessionPaths } from '../core/paths.ts';
 import { DomainGuard } from '../devtools/guards/domain-guard.ts';
 import { FileGuard } from '../devtools/guards/file-guard.ts';
 import type { SessionHost } from '../session/host.ts';
-import { group, type Around, type Invocation } from './define.ts';
+import { type Invocation, type Middleware } from './define.ts';
 import { pathsOf, refusedMethod, urlsOf } from './guards/reach.ts';
 import { forgetAllLists, forgetList, listInForce } from './guards/standing-list.ts';
 
@@ -41,12 +41,12 @@ async function settleList(host: SessionHost, paths: SessionPaths, settings: Sett
   }
 }
 
-const guard: Around = async (invocation, context, next) => {
+export const enforceGuards: Middleware = async (invocation, context, next) => {
   const { host, caller, paths, settings, task } = context;
-  const { name, command } = invocation;
+  const { command } = invocation;
   const folders = FolderGuard.of(caller);
   if (folders) checkFolders(invocation, folders);
-  if (name === 'close') return next().finally(() => (settings.all ? forgetAllLists : forgetList)(paths));
+  if (command.endsSession) return next().finally(() => (settings.all ? forgetAllLists : forgetList)(paths));
   if (!host || command.scope === 'none' || command.scope === 'daemon') return next();
 
   const list = await settleList(host, paths, settings);
@@ -68,5 +68,3 @@ const guard: Around = async (invocation, context, next) => {
   if (watchesFiles) await session.use(FileGuard).confine(folders, task);
   return await next();
 };
-
-export const guards = group({ title: 'Browsers', commands: {}, features: [DomainGuard], around: guard });

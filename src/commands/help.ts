@@ -5,7 +5,7 @@ import { suggest } from '../core/suggest.ts';
 import { VERSION } from '../core/version.ts';
 import { ALIASES } from './aliases.ts';
 import { arg } from './args.ts';
-import { command, group, type Command, type Group } from './define.ts';
+import { allowedOverMcp, command, type Command, group, type Group } from './define.ts';
 import { flagUsage, listedFlags, usageOf } from './signature.ts';
 
 const INTRO = `pagehand: browser DevTools for AI agents. Each action says what it caused.
@@ -107,6 +107,8 @@ export const help = group({
       summary: 'List the commands, or explain one.',
       scope: 'none',
       effect: 'read',
+      config: 'none',
+      mcpRefusal: allowedOverMcp,
       input: () => ({ command: arg.text().array().optional() }),
       positional: ['command'],
       examples: ['click', 'flags'],
@@ -116,6 +118,8 @@ export const help = group({
       summary: 'The version of Pagehand.',
       scope: 'none',
       effect: 'read',
+      config: 'none',
+      mcpRefusal: allowedOverMcp,
       bare: true,
       run: () => VERSION,
     }),

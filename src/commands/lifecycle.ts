@@ -52,6 +52,10 @@ export const lifecycle = group({
         'Returns once the browser and the daemon are gone. A browser that Pagehand did not start is only let go of.',
       scope: 'daemon',
       effect: 'act',
+      endsSession: true,
+      worksWithoutDaemon: true,
+      config: 'lenient',
+      mcpRefusal: ({ all }) => (all ? 'close --all would end sessions that belong to others' : undefined),
       async run(_, { host, paths, sessionName: own, settings, caller, task, note }) {
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
         const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));

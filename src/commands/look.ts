@@ -194,6 +194,9 @@ export const look = group({
         'An expression, statements or a function, with top-level await or return. The first target is bound as el, and a function gets them all as arguments.',
       scope: 'tab',
       effect: 'read',
+      step: { secretLabel: () => undefined },
+      // With --file, the first word is a target too.
+      wordKind: ({ key }, { file }) => (key === 'targets' || (key === 'js' && file) ? 'target' : undefined),
       bare: true,
       sideEffects: true,
       input: () => ({

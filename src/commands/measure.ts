@@ -78,6 +78,7 @@ export const measure = group({
         'Gives LCP with its phases, CLS, blocking time and the ranked causes with their source lines. The cache is bypassed, as on a first visit. For INP, act between trace start and trace stop.',
       scope: 'tab',
       effect: 'act',
+      step: { kind: 'load' },
       revives: true,
       timeout: LONG,
       input: () => ({ url: arg.url().optional() }),
@@ -94,6 +95,7 @@ export const measure = group({
       details: 'It is saved as .json or .json.gz, which DevTools opens.',
       scope: 'tab',
       effect: 'act',
+      step: { kind: 'load' },
       timeout: ({ autoStop }) => (autoStop ? LONG : undefined),
       input: () => ({
         ...optionalPath(),
@@ -209,6 +211,7 @@ export const measure = group({
         'Covers accessibility, best practices, SEO and agentic browsing. Navigation mode loads the page again; snapshot mode audits it as it stands.',
       scope: 'tab',
       effect: 'act',
+      step: { kind: 'load' },
       timeout: LONG,
       writesFiles: true,
       input: () => ({

@@ -72,6 +72,7 @@ export const navigation = group({
         'Reports redirects, the status and the title. An HTTP error page is a success that shows its status; no response is a failure.',
       scope: 'tab',
       effect: 'act',
+      step: { when: ({ url }) => url !== undefined, omit: ['interactive', 'urlOptional'] },
       revives: true,
       input: () => ({
         url: arg.url().optional(),

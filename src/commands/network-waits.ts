@@ -52,6 +52,7 @@ export const networkWaits = group({
   commands: {
     'wait networkidle': command({
       ...READS_CAPTURE,
+      step: { kind: 'wait' },
       summary: 'Wait until the page has had no request in flight for half a second.',
       details: 'Sockets, event streams, media, beacons and polling do not count.',
       input: () => ({ seconds: arg.duration('s').optional() }),
@@ -64,6 +65,7 @@ export const networkWaits = group({
     }),
     'wait network': command({
       ...READS_CAPTURE,
+      step: { kind: 'wait' },
       summary: 'Wait until a request that matches has been answered, or has failed.',
       details: SINCE_ACTION,
       input: () => ({ pattern: arg.text(), ms: arg.duration().optional() }),
@@ -88,6 +90,7 @@ export const networkWaits = group({
     }),
     'wait console': command({
       ...READS_CAPTURE,
+      step: { kind: 'wait' },
       summary: 'Wait for a console message that contains this, or matches it as a glob.',
       details: SINCE_ACTION,
       input: () => ({ pattern: arg.text(), ms: arg.duration().optional() }),
@@ -102,6 +105,7 @@ export const networkWaits = group({
     }),
     'wait error': command({
       ...READS_CAPTURE,
+      step: { kind: 'wait' },
       summary: 'Wait for an uncaught exception or rejection.',
       details: SINCE_ACTION,
       input: () => ({ ms: arg.duration().optional() }),

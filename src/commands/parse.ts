@@ -1,42 +1,52 @@
 /** From argv to an invocation. */
+import { parseSwitch } from '../core/flag-values.ts';
+import { parseFlags, resolveSettings } from '../core/settings.ts';
+import { isFlag, splitFlag, tokenize } from '../core/argv.ts';
 import { projectSession } from '../core/project.ts';
 import { PATH_KINDS } from './args.ts';
 import { resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { usageError, type PagehandError } from '../core/errors.ts';
-import { FLAG_SPECS, kebabCase } from '../core/flags.ts';
-import { parseSwitch, splitFlag, type CommandLine } from '../core/settings.ts';
+import { FLAG_SPECS, kebabCase, type Settings } from '../core/flags.ts';
 import { suggest } from '../core/suggest.ts';
 import { truncate } from '../core/text.ts';
 import type { Caller } from '../core/wire.ts';
-import { ALIASES } from './aliases.ts';
+import { ALIASES, FLAG_ALIASES, type Rewriter } from './aliases.ts';
 import { COMMANDS } from './catalog.ts';
 import type { Command, Invocation } from './define.ts';
 import { signatureOf, usageOf, type Signature } from './signature.ts';
-import { isFlag, readCommandLine } from './way-words.ts';
 
 const LONGEST_NAME = 3;
 const SHORT_FLAGS = /^-([a-z]+)(\d*)$/i;
 
 export function parse(argv: string[], caller: Caller): Invocation {
-  const line = readCommandLine(argv, caller);
-  const { settings, rest } = line;
-  if (settings.version) return invocation('version', [], line, caller);
+  const tokens = tokenize(argv);
+  const typed = tokens.rest.map(({ word }) => word);
+  const rest = Object.hasOwn(FLAG_ALIASES, typed[0] ?? '')
+    ? (FLAG_ALIASES[typed[0] as string] as Rewriter)(typed)
+    : typed;
   const firstWord = rest.findIndex((word) => word !== '--' && !isFlag(word));
-  if (firstWord < 0) {
-    if (settings.help) return invocation('help', [], line, caller);
-    throw rest[0] && rest[0] !== '--'
-      ? unknownFlag(rest[0], undefined)
-      : usageError('no command was given', 'pagehand help');
-  }
-  const words = rewrite(rest.slice(firstWord));
+  const words = firstWord < 0 ? [] : rewrite(rest.slice(firstWord));
   const name = commandAt(words);
-  if (settings.help) return invocation('help', name ? [name] : words.slice(0, 1), line, caller);
-  if (!name)
-    throw rest[0]?.startsWith('-') && !subcommands(words[0]).length
-      ? unknownFlag(rest[0], undefined)
-      : unknownCommand(words);
-  return invocation(name, [...rest.slice(0, firstWord), ...words.slice(name.split(' ').length)], line, caller);
+  // Whatever follows the script of `run` is the script's.
+  const [script, next] = name && COMMANDS.get(name)?.passesArgumentsOn ? tokens.rest.slice(firstWord + 1) : [];
+  if (
+    script &&
+    !script.word.startsWith('-') &&
+    script.index + 1 < argv.length &&
+    !(next?.word === '--' && next.index === script.index + 1)
+  )
+    return parse(argv.toSpliced(script.index + 1, 0, '--'), caller);
+
+  const flags = parseFlags(tokens.flags, caller.cwd);
+  if (flags.version) return invocation('version', [], flags, caller);
+  if (flags.help) return invocation('help', name ? [name] : words.slice(0, 1), flags, caller);
+  if (name)
+    return invocation(name, [...rest.slice(0, firstWord), ...words.slice(name.split(' ').length)], flags, caller);
+  const [first = '--'] = rest;
+  if (first !== '--' && first.startsWith('-') && subcommands(words[0]).length === 0)
+    throw unknownFlag(first, undefined);
+  throw firstWord < 0 ? usageError('no command was given', 'pagehand help') : unknownCommand(words);
 }
 
 export function rewrite(words: string[]): string[] {
@@ -90,8 +100,9 @@ function unknownFlag(word: string, name: string | undefined): PagehandError {
   );
 }
 
-function invocation(name: string, args: string[], { settings, layers }: CommandLine, caller: Caller): Invocation {
+function invocation(name: string, args: string[], flags: Settings, caller: Caller): Invocation {
   const command = COMMANDS.get(name) as Command;
+  const { settings, layers } = resolveSettings(flags, caller, command.config);
   const signature = signatureOf(command);
   const misuse = (cause: string): PagehandError => usageError(cause, `pagehand ${usageOf(name, command)}`);
   const { words, loose } = readFlags(name, command, args, misuse);

@@ -1,10 +1,11 @@
 /** What a command's definition says about its arguments. */
+import type { StepTraits } from '../flows/step-traits.ts';
 import type { Redactor } from '../security/redactor.ts';
 import { quote } from 'shlex';
 import { z } from 'zod';
 import { kebabCase } from '../core/flags.ts';
 import { MASK, oneLine, truncate } from '../core/text.ts';
-import { arg, type ArgShape, shapeOf } from './args.ts';
+import { arg, type ArgShape, type ArgWord, shapeOf } from './args.ts';
 import type { Command, Invocation } from './define.ts';
 
 export interface Signature {
@@ -64,16 +65,37 @@ export function usageOf(name: string, command: Command): string {
   return [name, ...(command.usage ? [command.usage] : positional), ...flags].join(' ');
 }
 
-/** A command line to name the command by, short and without its secrets. */
-export function maskedLine({ name, command, words }: Invocation, redactor: Redactor): string {
+/** The positional arguments, then the flags. An address is whole, and a path absolute. */
+export function wordsOf({ command, words, input }: Invocation): ArgWord[] {
   const { positional, flags } = signatureOf(command);
-  const shown = ([key, { kind }]: [string, ArgShape]): string[] =>
-    [words[key] ?? []].flat().map((word) => {
-      if (kind === 'secret') return MASK;
-      return quote(truncate(oneLine(redactor.text(String(word))), 80));
-    });
-  const flagWords = [...flags].flatMap(([key, shape]) =>
-    shown([key, shape]).map((word) => `--${kebabCase(key)}${words[key] === true ? '' : ` ${word}`}`),
-  );
-  return truncate([name, ...positional.flatMap(shown), ...flagWords].join(' '), 200);
+  return [...positional, ...flags].flatMap(([key, { kind, list }]) => {
+    const values = [(kind === 'url' ? (input[key] as string | undefined) : words[key]) ?? []].flat();
+    const flag = flags.has(key) ? kebabCase(key) : undefined;
+    return values.map((value, index) => ({
+      key,
+      index,
+      value,
+      flag,
+      list,
+      kind: command.wordKind?.({ key, index, value }, input) ?? kind,
+    }));
+  });
+}
+
+export function valuesOf(invocation: Invocation, ...kinds: ArgWord['kind'][]): string[] {
+  return wordsOf(invocation).flatMap(({ kind, value }) => (kinds.includes(kind) ? String(value) : []));
+}
+
+/** A command line to name the command by, short and without its secrets. */
+export function maskedLine(invocation: Invocation, redactor: Redactor): string {
+  const words = wordsOf(invocation).flatMap(({ kind, value, flag }) => [
+    ...(flag ? [`--${flag}`] : []),
+    ...(value === true ? [] : [kind === 'secret' ? MASK : quote(truncate(oneLine(redactor.text(String(value))), 80))]),
+  ]);
+  return truncate([invocation.name, ...words].join(' '), 200);
+}
+
+export function stepTraitsOf({ step, scope, effect }: Command): StepTraits | undefined {
+  const isStep = step === undefined ? scope === 'tab' && effect === 'act' : step !== false;
+  return isStep ? { kind: 'action', ...step } : undefined;
 }

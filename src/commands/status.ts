@@ -90,6 +90,8 @@ export const status = group({
       scope: 'daemon',
       publicKeys: ['session'],
       effect: 'read',
+      worksWithoutDaemon: true,
+      config: 'lenient',
       run(_, { host, paths, sessionName, note }) {
         if (!host?.current) otherSessionsNote(paths).forEach(note);
         return stateOf(sessionName, paths, host);
@@ -101,6 +103,7 @@ export const status = group({
       scope: 'daemon',
       publicKeys: ['session'],
       effect: 'read',
+      worksWithoutDaemon: true,
       run(_, { paths, caller }) {
         const names = listRecords(paths.home).map(({ session }) => session);
         const states = names.toSorted().map(async (session): Promise<State> => {

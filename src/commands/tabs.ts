@@ -1,3 +1,4 @@
+import { GONE } from '../cdp/errors.ts';
 import { Contexts as NamedContexts } from '../devtools/contexts.ts';
 import type { OtherTab } from '../browser/borrowed.ts';
 import type { Browser } from '../browser/browser.ts';
@@ -6,7 +7,7 @@ import { navigate, requireLoaded } from '../browser/navigate.ts';
 import { arrivalText } from '../browser/navigation.ts';
 import { Page } from '../browser/page.ts';
 import { Tab } from '../browser/tab.ts';
-import { ignore } from '../core/errors.ts';
+import { ignore, ignoring } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { oneLine, truncate } from '../core/text.ts';
 import { Rules } from '../devtools/intercept/rules.ts';
@@ -15,6 +16,7 @@ import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
 
 const TITLES_WITHIN = 2000;
+const OWN_TITLE_TIMEOUT_MS = 500;
 
 interface TabInfo {
   id: string;
@@ -26,24 +28,35 @@ interface TabInfo {
   state?: string;
 }
 
-/** Titles come from the browser, so a tab that does not answer is listed all the same. */
+/** The browser learns of a title a moment after the page has it, so its list serves only for a tab that does not answer. */
 async function describe(
   tabs: (Tab | OtherTab)[],
   { browser, session, task, note }: Contexts['session'],
 ): Promise<TabInfo[]> {
   const asking = browser.root.send('Target.getTargets', {}, task);
-  const answer = await task.within(Math.min(TITLES_WITHIN, task.remaining / 2), asking);
+  const ownTitle = async (tab: Tab | OtherTab): Promise<string | undefined> => {
+    const { document, navigation } = tab instanceof Tab && tab.isResponsive ? tab.frames.main : {};
+    if (!document || navigation?.pending) return undefined;
+    return task.within(
+      Math.min(OWN_TITLE_TIMEOUT_MS, task.remaining / 2),
+      document.call('title', [], task).catch(ignoring(...GONE, 'crashed', 'dialog')),
+    );
+  };
+  const [answer, ownTitles] = await Promise.all([
+    task.within(Math.min(TITLES_WITHIN, task.remaining / 2), asking),
+    Promise.all(tabs.map(ownTitle)),
+  ]);
   if (!answer)
     note('the browser does not answer, so this is what was last heard of it; pagehand restart starts a new one');
   const targetInfos = answer?.targetInfos ?? [];
-  return tabs.map((tab) => {
+  return tabs.map((tab, index) => {
     const { title = '', url } = targetInfos.find(({ targetId }) => targetId === tab.targetId) ?? {};
     // A page with no title gets its address for one.
     const untitled = url?.includes(title.slice(0, 20)) && /[/:.]/.test(title);
     return {
       id: tab.id,
       url: tab.url,
-      title: untitled ? '' : truncate(oneLine(title), 120),
+      title: truncate(oneLine(ownTitles[index] ?? (untitled ? '' : title)), 120),
       selected: tab === browser.selected,
       context: tab instanceof Tab ? session.use(NamedContexts).nameOf(tab.contextId) : undefined,
       state: stateOf(tab),
@@ -74,11 +87,16 @@ async function choose(browser: Browser, tab: Tab, task: Task, inFront: boolean):
   if (inFront) await task.race(raise(tab));
 }
 
+export function tabNamed({ tabs }: Browser, name: string): Tab | undefined {
+  return tabs.find(({ id }, index) => id === name.toLowerCase() || `${index}` === name);
+}
+
 function openCommand(summary: string, window: boolean) {
   return command({
     summary,
     scope: 'session',
     effect: 'act',
+    step: { opensTab: true },
     revives: true,
     input: () => ({
       url: arg.url().optional(),
@@ -146,6 +164,7 @@ export const tabs = group({
       details: 'Closing the selected tab selects the one that opened it, or else the last one, and says which.',
       scope: 'session',
       effect: 'act',
+      step: { omit: ['tab'], tab: ({ tab }, browser) => (tab === undefined ? undefined : tabNamed(browser, tab)) },
       input: () => ({ tab: arg.text().optional() }),
       positional: ['tab'],
       async run({ tab: name }, context) {

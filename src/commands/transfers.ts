@@ -8,7 +8,7 @@ import { Choosers } from '../devtools/transfers/choosers.ts';
 import { downloadData, Downloads, downloadText, type Download } from '../devtools/transfers/downloads.ts';
 import type { Uploaded } from '../devtools/transfers/upload.ts';
 import { arg } from './args.ts';
-import { command, group, type Around } from './define.ts';
+import { command, group, type Middleware } from './define.ts';
 
 const MOST_NAMED = 10;
 /** Kept back from the deadline, so that the error can say how far a download has come. */
@@ -21,8 +21,12 @@ function uploadedText({ element, files, emptied, dropped }: Uploaded): string {
 }
 
 /** An action or a script may open a file chooser. */
-const holdChoosers: Around = async ({ name, command: { scope, effect } }, { host, settings }, next) => {
-  const session = scope === 'tab' && (effect === 'act' || name === 'eval') ? host?.current : undefined;
+export const holdChoosers: Middleware = async (
+  { command: { scope, effect, sideEffects } },
+  { host, settings },
+  next,
+) => {
+  const session = scope === 'tab' && (effect === 'act' || sideEffects) ? host?.current : undefined;
   const tab = settings.tab === undefined ? session?.browser.selected : session?.browser.tab(settings.tab);
   using _ = tab && session?.use(Choosers).hold(tab);
   return await next();
@@ -31,7 +35,7 @@ const holdChoosers: Around = async ({ name, command: { scope, effect } }, { host
 export const transfers = group({
   title: 'Act',
   features: [Downloads, Choosers],
-  around: holdChoosers,
+
   commands: {
     upload: command({
       summary: 'Give files to a file input, hidden or not, a button that opens a chooser, or a drop zone.',
@@ -80,6 +84,7 @@ export const transfers = group({
       details: 'One that ended since the last action began counts. Several are given in turn.',
       scope: 'session',
       effect: 'read',
+      step: { kind: 'wait' },
       input: () => ({ ms: arg.duration().optional() }),
       positional: ['ms'],
       timeout: ({ ms }) => ms,

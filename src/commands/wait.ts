@@ -12,7 +12,7 @@ import { command, group } from './define.ts';
 import { tabWithDialog } from './dialog.ts';
 
 /** A wait only watches, so the action that it waits for can run meanwhile. */
-const WAIT = { scope: 'tab', effect: 'read', immediate: true } as const;
+const WAIT = { scope: 'tab', effect: 'read', immediate: true, step: { kind: 'wait' } } as const;
 
 export const wait = group({
   title: 'Wait',

@@ -6,7 +6,7 @@ import { usageError } from '../core/errors.ts';
 import { privateDir, writeWhole } from '../core/files.ts';
 import { PACKAGE_ROOT } from '../core/runtime.ts';
 import { arg } from './args.ts';
-import { command } from './define.ts';
+import { allowedOverMcp, command } from './define.ts';
 
 const SKILL = join(PACKAGE_ROOT, 'skills/pagehand');
 /** Claude Code reads the first; Codex, Cursor and Gemini CLI the second. */
@@ -55,6 +55,7 @@ export const workspaceCommands = {
     details: 'The guides are connecting, stale-refs, evidence, debugging and commands.',
     scope: 'none',
     effect: 'read',
+    mcpRefusal: allowedOverMcp,
     whole: true,
     input: () => ({ name: arg.text().array().optional() }),
     positional: ['name'],

@@ -8,6 +8,7 @@ import type {
   ClientMessage,
   DaemonMessage,
   Elsewhere,
+  Frontend,
   Reply,
   StreamCall,
   StreamedEvent,
@@ -17,22 +18,26 @@ import type {
 /** A daemon that owes a reply shows this often that it is alive. */
 export const BEAT_EVERY = 250;
 const CHECK_EVERY = 500;
+/** For a command that can do without the daemon. */
+export const SHORT_SILENCE_MS = 3000;
 
 export interface Handlers {
   progress?(text: string): void;
   /** By default this process's own, with an empty standard input. */
   streams?: CallerStreams;
+  /** Only the CLI's own command line may be a frontend. */
+  enter?(frontend: Frontend): Promise<Reply>;
+  /** How long the daemon may be silent. It is asked only once that has been. */
+  silenceTimeout?(): Promise<number>;
   /** Cancels the command. */
   signal?: AbortSignal;
 }
 
 /** `local`: the client must run it. `closing`: it was not begun. `lost`: the daemon went or fell silent, and the outcome is unknown. */
-export type Answer = Reply | Elsewhere | 'local' | 'closing' | 'lost';
+export type Answer = Reply | Elsewhere | { frontend: Frontend } | 'local' | 'closing' | 'lost';
 
 interface Waiting extends Handlers {
   resolve(answer: Answer): void;
-  argv: string[];
-  caller: Caller;
   /** For how long nothing has come from the daemon. Counted in checks, since this process may be suspended too. */
   silence: number;
   /** Held back until the daemon has gone. */
@@ -78,7 +83,7 @@ export class DaemonLink {
     if (handlers.signal?.aborted) cancel();
     handlers.signal?.addEventListener('abort', cancel, { once: true });
     this.#timer ??= setInterval(() => void this.#check(), CHECK_EVERY);
-    return new Promise((resolve) => this.#waiting.set(id, { ...handlers, resolve, argv, caller, silence: 0 }));
+    return new Promise((resolve) => this.#waiting.set(id, { ...handlers, resolve, silence: 0 }));
   }
 
   close(): void {
@@ -90,8 +95,7 @@ export class DaemonLink {
     if (this.#waiting.size === 0) this.#timer = void clearInterval(this.#timer);
     for (const [id, waiting] of this.#waiting) {
       if ((waiting.silence += CHECK_EVERY) <= CHECK_EVERY) continue;
-      const { patienceFor } = await import('./patience.ts');
-      if (waiting.silence < patienceFor(waiting.argv, waiting.caller)) continue;
+      if (waiting.silence < ((await waiting.silenceTimeout?.()) ?? SHORT_SILENCE_MS)) continue;
       // Should the daemon wake, it must not act on this.
       this.#send({ id, cancel: true });
       this.#waiting.delete(id);
@@ -118,7 +122,10 @@ export class DaemonLink {
     else {
       this.#waiting.delete(id);
       if ('reply' in message) waiting.resolve({ ...message.reply, foreign: message.version !== VERSION });
-      else waiting.resolve('elsewhere' in message ? message : 'local' in message ? 'local' : 'closing');
+      else
+        waiting.resolve(
+          'elsewhere' in message || 'frontend' in message ? message : 'local' in message ? 'local' : 'closing',
+        );
     }
   }
 }

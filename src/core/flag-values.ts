@@ -25,7 +25,7 @@ export function assign(settings: Settings, spelling: Spelling, text: string, { l
   const { name, convert } = spelling;
   let value: Value;
   try {
-    value = parseValue(specOf(spelling), convert ? convert(text, base) : text, base);
+    value = parseValue(specOf(spelling), convert ? convert(text) : text, base);
     if (name === 'session') checkName(text, 'session');
   } catch (error) {
     throw hasCode(error, 'usage') ? usageError(`${label}: ${error.message}`, error.next) : error;
@@ -35,7 +35,7 @@ export function assign(settings: Settings, spelling: Spelling, text: string, { l
   Object.assign(settings, { [name]: Array.isArray(before) ? before.concat(value as string[]) : value });
 }
 
-function parseValue({ kind }: FlagSpec, text: string, base: string): Value {
+function parseValue({ kind, range }: FlagSpec, text: string, base: string): Value {
   const lines = text.split(/\r?\n/).filter(Boolean);
   if (!text) throw usageError('it is empty');
   switch (kind) {
@@ -43,6 +43,8 @@ function parseValue({ kind }: FlagSpec, text: string, base: string): Value {
       return parseSwitch(text.trim(), 'it');
     case 'count':
       if (!/^\d{1,15}$/.test(text.trim())) throw usageError(`it needs a whole number, not "${text}"`);
+      if (range && (Number(text) < range[0] || Number(text) > range[1]))
+        throw usageError(`it is from ${range.join(' to ')}, not ${text}`);
       return Number(text);
     case 'duration':
       return parseDuration(text);

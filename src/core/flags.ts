@@ -5,6 +5,7 @@ export interface FlagSpec {
   /** How help shows the value. */
   value?: string;
   short?: string;
+  range?: [min: number, max: number];
   /** Chooses or shapes the browser, so it holds for the session's life. */
   launch?: true;
   /** A project's file may not give it, except to turn it off: that file may have come with a cloned repository. */
@@ -82,6 +83,7 @@ export const FLAGS = {
   keepNavigations: {
     kind: 'count',
     value: 'N',
+    range: [1, 25],
     launch: true,
     summary: 'Earlier pages whose requests and messages are kept (3)',
   },

@@ -1,30 +1,18 @@
 /** The settings of one command: flags over variables over the project's file over the user's. */
+import type { GivenFlag } from './argv.ts';
 import { readConfigs } from './config.ts';
 import { usageError } from './errors.ts';
-import { assign, parseSwitch } from './flag-values.ts';
-import { camelCase, FLAG_SPECS, kebabCase, RIVALS, type FlagName, type Settings } from './flags.ts';
-import { FOREIGN_VARIABLES, negatedBy, specOf, SPELLINGS, type Spelling } from './spellings.ts';
+import { assign } from './flag-values.ts';
+import { FLAG_SPECS, kebabCase, RIVALS, type FlagName, type Settings } from './flags.ts';
+import { FOREIGN_VARIABLES, specOf, SPELLINGS, type Spelling } from './spellings.ts';
 import type { Caller } from './wire.ts';
 
-export { parseSwitch };
-
-const BY_SHORT = new Map<string, Spelling>(
-  FLAG_SPECS.flatMap(([name, { short }]) => (short ? [[`-${short}`, { name }]] : [])),
-);
 const VARIABLES = [...SPELLINGS.keys()]
   .filter((word) => word !== 'help' && word !== 'version')
   .map((word): [string, string] => [variableOf(word), word]);
-/** These answer whatever a config file's keys say. */
-const ALWAYS_ANSWERING = new Set(['close', 'stop', 'status']);
 
 function variableOf(word: string): string {
   return `PAGEHAND_${kebabCase(word).replaceAll('-', '_').toUpperCase()}`;
-}
-
-/** Splits `--name=value` or `--name`; anything else is not a long flag. */
-export function splitFlag(word: string): { name: string; inline?: string } | undefined {
-  const [, name, inline] = /^--([a-z][\w-]*)(?:=(.*))?$/is.exec(word) ?? [];
-  return name ? { name: camelCase(name), inline } : undefined;
 }
 
 /** The two layers of a command's settings. */
@@ -34,61 +22,40 @@ export interface Layers {
   standing: Settings;
 }
 
-export interface CommandLine {
-  settings: Settings;
-  layers: Layers;
-  /** The words that are no global flags. */
-  rest: string[];
-}
+/** How a command takes the config files. One that reports on the session or ends it answers whatever their keys say. */
+export type ConfigUse = 'strict' | 'lenient' | 'none';
 
-/** Takes the global flags out of `argv` and lays them over the caller's variables and config files. */
-export function readSettings(argv: string[], caller: Caller): CommandLine {
-  const { flags, rest } = readFlags(argv, caller.cwd);
-  const [command = ''] = rest;
-  const configs = configsFor(command, flags, caller);
+/** Lays the flags over the caller's variables and config files. */
+export function resolveSettings(
+  flags: Settings,
+  caller: Caller,
+  use: ConfigUse = 'strict',
+): { settings: Settings; layers: Layers } {
   const variables = [FOREIGN_VARIABLES, VARIABLES].map((table) => readVariables(table, caller));
-  const standing = [...configs, ...variables].reduce(overlay, {});
-  // A standing wish for whole output must not end every session.
-  if (command === 'close' || command === 'stop') delete standing.all;
-  return { settings: overlay(standing, flags), layers: { flags: overlay({}, flags), standing }, rest };
+  const standing = [...configsFor(use, flags, caller), ...variables].reduce(overlay, {});
+  // `"all": true` asks for uncut output, and must not make `close` end every session.
+  if (use === 'lenient') delete standing.all;
+  return { settings: overlay(standing, flags), layers: { flags: overlay({}, flags), standing } };
 }
 
-function configsFor(command: string, flags: Settings, caller: Caller): Settings[] {
-  if (flags.help || flags.version || command === 'help') return [];
-  const lenient = ALWAYS_ANSWERING.has(command);
+function configsFor(use: ConfigUse, flags: Settings, caller: Caller): Settings[] {
+  if (use === 'none') return [];
   try {
-    return readConfigs(caller, lenient);
+    return readConfigs(caller, use === 'lenient');
   } catch (error) {
     // A file that cannot be read at all may name a session, so these go on only when told which are meant.
-    if (lenient && (flags.all || flags.session)) return [];
+    if (use === 'lenient' && (flags.all || flags.session)) return [];
     throw error;
   }
 }
 
-/** The global flags in `argv`, under any spelling, and the words that are left. */
-export function readFlags(argv: string[], cwd: string): { flags: Settings; rest: string[] } {
+export function parseFlags(given: GivenFlag[], cwd: string): Settings {
   const flags: Settings = {};
-  const rest: string[] = [];
-  const words = argv.values();
-  for (const word of words) {
-    if (word === '--') {
-      rest.push(word, ...words);
-      break;
-    }
-    const long = splitFlag(word);
-    const negated = long && long.inline === undefined ? negatedBy(long.name) : undefined;
-    const spelling = negated ?? (long ? SPELLINGS.get(long.name) : BY_SHORT.get(word));
-    if (!spelling) {
-      rest.push(word);
-      continue;
-    }
-    const { kind, value } = specOf(spelling);
-    const label = word.split('=')[0] as string;
-    const text = long?.inline ?? (kind === 'switch' ? String(!negated) : words.next().value);
-    if (text === undefined) throw usageError(`${label} needs a value`, `${label} ${value}`);
+  for (const { spelling, label, text } of given) {
+    if (text === undefined) throw usageError(`${label} needs a value`, `${label} ${specOf(spelling).value}`);
     assign(flags, spelling, text, { label, base: cwd });
   }
-  return { flags, rest };
+  return flags;
 }
 
 function readVariables(table: [variable: string, spelling: string][], { env, cwd }: Caller): Settings {

@@ -1,13 +1,12 @@
 /** Other tools' spellings of the global flags. */
-import { resolve } from 'node:path';
 import { usageError } from './errors.ts';
 import { camelCase, FLAG_SPECS, FLAGS, type FlagName, type FlagSpec } from './flags.ts';
 
 export interface Spelling {
   /** Absent for a switch that asks for what Pagehand does anyway. */
   name?: FlagName;
-  /** Turns their value into ours. `base` is the folder that paths are relative to. */
-  convert?: (text: string, base: string) => string;
+  /** Turns their value into ours.  */
+  convert?: (text: string) => string;
 }
 
 /** Like a flag's own name, each works in camel or kebab case, as a `PAGEHAND_*` variable and as a config key. */
@@ -16,7 +15,7 @@ const ALSO: Record<string, Spelling> = {
   browserUrl: { name: 'cdp' },
   wsEndpoint: { name: 'cdp' },
   wsHeaders: { name: 'cdpHeader', convert: headerLines },
-  userDataDir: { name: 'profile', convert: (text, base) => text && resolve(base, text) },
+  userDataDir: { name: 'profile', convert: (text) => (/^$|[/\\]/.test(text) ? text : `./${text}`) },
   proxyServer: { name: 'proxy' },
   filesystemRoot: { name: 'workspace' },
   maxNavigationSaved: { name: 'keepNavigations' },

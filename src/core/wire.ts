@@ -1,4 +1,5 @@
 /** What a client and its daemon say to each other: one JSON object a line, over a private socket. */
+import type { Settings } from './flags.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -72,6 +73,13 @@ export interface Elsewhere {
   elsewhere: string;
 }
 
+/** A parsed command that takes over the caller's terminal, such as `batch`. */
+export interface Frontend {
+  name: string;
+  input: { words?: string[]; keepGoing?: boolean; fromStdin?: boolean; slim?: boolean };
+  settings: Settings;
+}
+
 export type DaemonMessage = Answering | StreamedEvent;
 
 export type Answering = { id: number; version?: string } &
@@ -82,6 +90,7 @@ export type Answering = { id: number; version?: string } &
     | { stream: StreamCall }
     /** The command needs no session: the client runs it itself. */
     | { local: true }
+    | { frontend: Frontend }
     | Elsewhere
     /** The daemon is going away and has not begun the request, so it is safe to send again. */
     | { closing: true }

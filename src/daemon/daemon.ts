@@ -16,7 +16,7 @@ import { inForce } from './in-force.ts';
 import { Peer } from './peer.ts';
 import type { Runner } from './pipeline.ts';
 import { refuse } from './render.ts';
-import { respond, understand } from './respond.ts';
+import { frontendOf, respond, understand } from './respond.ts';
 
 const IDLE_TIMEOUT = 3_600_000;
 /** With no browser there is nothing to keep, once those who started the daemon have had time to connect. */
@@ -92,6 +92,8 @@ export class Daemon {
       return peer.finish({ id, reply: refuse(versionMismatch(), argv, runner.caller) });
     if ('exitCode' in understood) return peer.finish({ id, reply: understood });
     if (understood.command.scope === 'none') {
+      if (understood.command.frontend && version === VERSION)
+        return peer.finish({ id, frontend: frontendOf(understood) });
       if (understood.command.inClient || version !== VERSION) return peer.finish({ id, local: true });
       peer.finish({ id, reply: await this.#answer(understood, argv, { ...runner, host: undefined }) });
       return this.#rest();
@@ -104,7 +106,7 @@ export class Daemon {
     // Polling the status must not keep a browser alive, which may be paid for by the minute.
     const { scope, effect } = understood.command;
     if (scope !== 'daemon' || effect !== 'read') this.#lastUsed = performance.now();
-    if (this.#leaving && understood.name === 'close') {
+    if (this.#leaving && understood.command.endsSession) {
       this.#cleanUp();
       peer.finish({ id, reply, last: true });
       process.exit(0);

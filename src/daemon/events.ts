@@ -1,6 +1,6 @@
+import { resolveSettings } from '../core/settings.ts';
 import { Redactor } from '../security/redactor.ts';
 import type { Tab } from '../browser/tab.ts';
-import { readSettings } from '../core/settings.ts';
 import type { Subscription } from '../core/signal.ts';
 import type { Caller, StreamedEvent } from '../core/wire.ts';
 import { Console } from '../devtools/console/console.ts';
@@ -23,7 +23,7 @@ export class EventStream {
     this.#session = session;
 
     // The connection's own setting: one command's --reveal does not last.
-    const { settings } = readSettings([], caller);
+    const { settings } = resolveSettings({}, caller);
     const send = (event: StreamedEvent): void => this.send(new Redactor(settings).data(event));
     const { browser } = session;
     const followDialogs = (tab: Tab): void => {

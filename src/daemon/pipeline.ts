@@ -1,5 +1,10 @@
-/** The one way that a command runs: parse, guard, queue, run, settle, collect effects. */
-import { valuesOf } from '../commands/guards/reach.ts';
+/** The middle of a command's way, which `respond.ts` lays out whole. */
+import { valuesOf } from '../commands/signature.ts';
+import { reachNamedTab } from '../commands/browsers.ts';
+import { limitMcp } from '../commands/mcp-limits.ts';
+import { journaling } from '../commands/journaling.ts';
+import { holdChoosers } from '../commands/transfers.ts';
+import { enforceGuards } from '../commands/guards.ts';
 import { Redactor } from '../security/redactor.ts';
 import { CommandFiles } from '../store/command-files.ts';
 import type { CallerStreams } from '../core/caller-streams.ts';
@@ -7,7 +12,7 @@ import { Page } from '../browser/page.ts';
 import type { Tab } from '../browser/tab.ts';
 import { waitUntil } from '../browser/wait.ts';
 import { CATALOG } from '../commands/catalog.ts';
-import type { BaseContext, Contexts, Invocation, Outcome } from '../commands/define.ts';
+import type { BaseContext, Contexts, Invocation, Middleware, Outcome } from '../commands/define.ts';
 import { parse } from '../commands/parse.ts';
 import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { homeDir, sessionPaths } from '../core/paths.ts';
@@ -27,7 +32,8 @@ const DEADLINE = 30_000;
 const LEEWAY = 200;
 /** A line that wrapped could not be drawn over. */
 const PROGRESS_WIDTH = 79;
-const AROUND = CATALOG.flatMap(({ around }) => around ?? []);
+/** Outermost first. */
+const MIDDLEWARE: Middleware[] = [limitMcp, enforceGuards, reachNamedTab, journaling, holdChoosers];
 
 /** Who runs a command, and for whom. */
 export interface Runner {
@@ -120,8 +126,8 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
     });
   };
   try {
-    return await AROUND.reduce<() => Promise<Outcome>>(
-      (next, around) => () => around(invocation, context, next),
+    return await MIDDLEWARE.reduceRight<() => Promise<Outcome>>(
+      (next, middleware) => () => middleware(invocation, context, next),
       core,
     )();
   } catch (error) {

@@ -1,4 +1,5 @@
 /** Writes an outcome as text or JSON, within the bounds on output. */
+import { flagText } from '../core/argv.ts';
 import { type Redacted, redactError } from '../pipeline/redact.ts';
 import { Redactor } from '../security/redactor.ts';
 import type { Command, Outcome } from '../commands/define.ts';
@@ -27,11 +28,9 @@ export function failed(error: unknown): Redacted & Outcome {
   return { error: toPagehandError(error), late: [], effects: [], notes: [] };
 }
 
-/** The reply for a command that never ran. Its flags may not have been read, so `--json` is looked for by hand. */
+/** The reply for a command that never ran, and whose line may not parse. */
 export function refuse(error: unknown, argv: string[], caller: Caller): Reply {
-  const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
-  const json =
-    flags.some((word) => /^--json(=(1|true))?$/.test(word)) || /^(1|true)$/i.test(caller.env.PAGEHAND_JSON ?? '');
+  const json = /^(1|true)$/i.test(flagText(argv, 'json') ?? caller.env.PAGEHAND_JSON ?? '');
   return render(failed(redactError(toPagehandError(error), new Redactor())), undefined, { json }, caller);
 }
 

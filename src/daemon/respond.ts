@@ -1,3 +1,13 @@
+/**
+ * The order in which every command is handled:
+ *
+ * 1. parse (`commands/parse.ts`)
+ * 2. page: a later page of a cut output ends here (`kept-output.ts`)
+ * 3. guard and journal (`MIDDLEWARE` in `pipeline.ts`)
+ * 4. start the session, queue in the tab, run, settle (`runInScope` there)
+ * 5. redact (`redact.ts`)
+ * 6. render (`render.ts`)
+ */
 import { toPagehandError } from '../core/errors.ts';
 import { type Redacted, redactError, redactOutcome } from '../pipeline/redact.ts';
 import { Redactor } from '../security/redactor.ts';
@@ -5,7 +15,7 @@ import { KeptOutput } from '../pipeline/kept-output.ts';
 import type { Invocation } from '../commands/define.ts';
 import { parse } from '../commands/parse.ts';
 import { maskedLine } from '../commands/signature.ts';
-import type { Caller, Reply } from '../core/wire.ts';
+import type { Caller, Frontend, Reply } from '../core/wire.ts';
 import { execute, type Runner } from './pipeline.ts';
 import { failed, refuse, render, wantsJson } from './render.ts';
 import { pointToSiteNotes } from './site-notes.ts';
@@ -19,6 +29,10 @@ export function understand(argv: string[], caller: Caller): Invocation | Reply {
   } catch (error) {
     return refuse(error, argv, caller);
   }
+}
+
+export function frontendOf({ name, input, settings }: Invocation): Frontend {
+  return { name, input, settings };
 }
 
 export async function respond(invocation: Invocation, runner: Runner): Promise<Reply> {

@@ -1,4 +1,5 @@
 /** Flows on disk. */
+import { STEP_FLAGS, type StepTable } from './step-traits.ts';
 import type { CommandFiles, Output } from '../store/command-files.ts';
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
@@ -9,8 +10,7 @@ import type { SessionPaths } from '../core/paths.ts';
 import { namesFile } from '../core/stored-names.ts';
 import { Shelf } from '../core/stored.ts';
 import type { Caller } from '../core/wire.ts';
-import type { Flow } from './flow.ts';
-import { isReplayable, STEP_FLAGS } from './replayable.ts';
+import type { Flow, Step } from './flow.ts';
 
 const FORMAT = { what: 'flow', version: 1 };
 const LARGEST = 20e6;
@@ -57,7 +57,7 @@ const exchanges = z
   .array()
   .optional();
 const step = z.strictObject({
-  command: text.refine(isReplayable, 'this is not a command that a flow can run'),
+  command: text,
   args: value.array().optional(),
   flags: z.record(text, z.union([value, z.boolean(), z.strictObject({ each: value.array() })])).optional(),
   tab: count.min(1).optional(),
@@ -69,9 +69,6 @@ const schema = z.strictObject({
   steps: step.array().min(1, 'there are none').max(MOST_STEPS, `there are over ${MOST_STEPS}`),
   background: exchanges,
 });
-
-/** The flags of a command, in the spelling that is typed, or nothing if there is no such command. */
-export type FlagsOf = (command: string) => string[] | undefined;
 
 export class FlowFile {
   readonly path: string;
@@ -94,24 +91,26 @@ export class FlowFile {
   }
 
   /** A flow of ours, or the unchecked content of a file from Chrome's Recorder. */
-  async read(flagsOf: FlagsOf): Promise<{ flow: Flow } | { recording: unknown }> {
+  async read(table: StepTable): Promise<{ flow: Flow } | { recording: unknown }> {
     const { path } = this;
     const content = parseJson(await this.context.files.readText(this.#shelf.require(path), LARGEST), path, FORMAT.what);
     if (isRecording(content)) return { recording: content };
     checkVersion(content, path, FORMAT);
     const { version: _, ...flow } = checkShape(content, schema, path, FORMAT.what);
-    flow.steps.forEach(({ command, flags = {} }, index) => {
-      const own = flagsOf(command);
-      if (!own) throw damaged(path, FORMAT.what, `steps[${index}].command: there is no such command`);
-      const unknown = Object.keys(flags).find((flag) => ![...own, ...STEP_FLAGS].includes(flag));
+    const steps = flow.steps.map((given, index): Step => {
+      const { command, flags = {} } = given;
+      const own = table.get(command);
+      if (!own) throw damaged(path, FORMAT.what, `steps[${index}].command: this is not a command that a flow can run`);
+      const unknown = Object.keys(flags).find((flag) => ![...own.flags, ...STEP_FLAGS].includes(flag));
       if (unknown !== undefined)
         throw damaged(
           path,
           FORMAT.what,
           `steps[${index}].flags: ${JSON.stringify(unknown)} is not a flag of this step`,
         );
+      return { ...given, traits: own };
     });
-    return { flow: { ...flow, baseUrl: flow.baseUrl?.replace(/\/+$/, '') } };
+    return { flow: { ...flow, steps, baseUrl: flow.baseUrl?.replace(/\/+$/, '') } };
   }
 
   /** A flow holds no secret, so a file of the user's own is as readable as its neighbours. */
@@ -119,7 +118,7 @@ export class FlowFile {
     const content = {
       version: FORMAT.version,
       baseUrl,
-      steps,
+      steps: steps.map(({ traits: _, ...stored }) => stored),
       background: background?.length ? background : undefined,
     };
     if (this.folder === this.#shelf.folder) [dirname(this.folder), this.folder].forEach(privateDir);

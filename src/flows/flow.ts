@@ -1,4 +1,5 @@
 /** What a flow is. `file.ts` reads and writes it. */
+import type { StepTraits } from './step-traits.ts';
 import { descriptionText, type Description } from '../core/flow-api.ts';
 import { truncate } from '../core/text.ts';
 
@@ -46,6 +47,8 @@ export interface Expectation {
 
 export interface Step {
   command: string;
+  /** Of its command. They are not written to the file. */
+  traits: StepTraits;
   args?: Value[];
   flags?: Record<string, FlagValue>;
   /** Tabs count from 1, which is the default, in the order in which they opened. */

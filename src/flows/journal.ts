@@ -1,9 +1,9 @@
 /** A session's actions as they were given. All the work of making steps of them waits for `record` or `diff`. */
+import { isSetting, type StepTraits } from './step-traits.ts';
 import type { DescribedIn } from '../browser/element.ts';
 import type { Tab } from '../browser/tab.ts';
 import { PagehandError } from '../core/errors.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
-import { hasOrigin, isNarrowedByTab, isSetting } from './replayable.ts';
 import { Trail } from './trail.ts';
 
 const MOST_ENTRIES = 1000;
@@ -27,6 +27,7 @@ export interface Word {
 
 export interface Entry {
   command: string;
+  traits: StepTraits;
   words: Word[];
   described: Map<string, DescribedIn>;
   tab?: string;
@@ -80,7 +81,7 @@ export class Journal {
       const oldest = entries.shift() as Entry;
       this.#characters -= sizeOf(oldest);
       this.forgotten++;
-      if (isSetting(oldest.command))
+      if (isSetting(oldest))
         this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MOST_SETTINGS);
     }
   }
@@ -101,7 +102,7 @@ export const isForOneTab = (entry: Entry): boolean => hasSwitch(entry, 'this-tab
 /** The settings and mocks among the entries that no later one has undone. */
 export function inForce(entries: Entry[]): Entry[] {
   return entries
-    .filter(({ command, failed }) => isSetting(command) && !failed)
+    .filter((entry) => isSetting(entry) && !entry.failed)
     .reduce<Entry[]>((kept, entry) => {
       const left = kept.filter((earlier) => !undoes(entry, earlier));
       if (entry.command === 'set reset' && isForOneTab(entry)) return [...left, ...turnedOffBy(entry, left)];
@@ -116,7 +117,7 @@ function turnedOffBy(reset: Entry, settings: Entry[]): Entry[] {
     { kind: 'text', value: true, flag: 'this-tab' },
   ];
   return settings
-    .filter((each) => isNarrowedByTab(each.command) && !isForOneTab(each))
+    .filter((each) => each.traits.perTab && !isForOneTab(each))
     .map(({ command }) => ({ ...reset, command, words }));
 }
 
@@ -124,10 +125,10 @@ function undoes(entry: Entry, earlier: Entry): boolean {
   const { command, words } = entry;
   if (isForOneTab(entry) && !(isForOneTab(earlier) && earlier.tab === entry.tab)) return false;
   const isMock = earlier.command.startsWith('intercept');
-  if (command === 'set reset') return !isMock && !(hasOrigin(earlier.command) && hasSwitch(entry, 'keep-headers'));
+  if (command === 'set reset') return !isMock && !(earlier.traits.perOrigin && hasSwitch(entry, 'keep-headers'));
   if (command === 'intercept clear') return isMock;
   if (command === 'intercept remove') return isMock && earlier.words[0]?.value === words[0]?.value;
   // Headers, credentials and permissions add up.
   const turnsAllOff = words[0]?.value === 'off' && words.every(({ flag }, index) => index === 0 || flag === 'this-tab');
-  return command === earlier.command && (isNarrowedByTab(command) || turnsAllOff);
+  return command === earlier.command && (entry.traits.perTab || turnsAllOff);
 }

@@ -1,11 +1,11 @@
 /** Turns a flow's steps into moves on a stage. */
+import { isSetting } from './step-traits.ts';
 import { resolve } from 'node:path';
 import type { Tab } from '../browser/tab.ts';
 import { PagehandError } from '../core/errors.ts';
 import { describedTarget } from '../core/target.ts';
 import type { Environment } from '../core/wire.ts';
 import { flagValues, isFilePath, isVariable, stepText, variablesOf, type Flow, type Step, type Value } from './flow.ts';
-import { isSetting, opensTab } from './replayable.ts';
 import type { Stage } from './stage.ts';
 
 /** One step of a flow of either format. It returns the tab that it left something to see in. */
@@ -23,9 +23,6 @@ interface Casting {
   /** For every step, such as `--wait=10s`. */
   flags: string[];
 }
-
-/** The text of these is what a person entered, whatever it looks like. */
-const TYPES_TEXT = /^(fill|type|select|clipboard set|dialog accept)$/;
 
 export function requireVariables(flow: Flow, name: string, env: Environment): void {
   const missing = variablesOf(flow).filter((variable) => env[variable] === undefined);
@@ -62,7 +59,7 @@ async function play(step: Step, flow: Flow, casting: Casting, stage: Stage): Pro
     if (isVariable(value)) return casting.env[value.env] ?? '';
     if (isFilePath(value)) return resolve(casting.folder, value.file);
     if (typeof value !== 'string') return describedTarget(value);
-    return TYPES_TEXT.test(command) ? value : rebased(value, flow.baseUrl, casting.baseUrl);
+    return step.traits.typesText ? value : rebased(value, flow.baseUrl, casting.baseUrl);
   };
   const args = (step.args ?? []).map(wordOf);
   const flags = Object.entries(given).flatMap(([name, flag]) =>
@@ -70,14 +67,14 @@ async function play(step: Step, flow: Flow, casting: Casting, stage: Stage): Pro
   );
   flags.unshift(...casting.flags);
 
-  if (opensTab(command)) {
+  if (step.traits.opensTab) {
     const tab = await stage.newTab(typeof context === 'string' ? context : undefined);
     if (args.length > 0) await stage.run(tab, 'open', args, flags);
     return tab;
   }
   const tab =
-    isSetting(command) && !given['this-tab'] ? stage.anyTab : await stage.tab(number, `tab ${number} of the flow`);
+    isSetting(step) && !given['this-tab'] ? stage.anyTab : await stage.tab(number, `tab ${number} of the flow`);
   // A file cannot name a tab outside its stage.
   await stage.run(tab, command, command === 'tab close' ? [] : args, flags);
-  return isSetting(command) || command === 'tab close' ? undefined : tab;
+  return isSetting(step) || command === 'tab close' ? undefined : tab;
 }

@@ -1,4 +1,5 @@
 /** The journal as a flow. */
+import { isSetting, isWait } from './step-traits.ts';
 import type { Redactor } from '../security/redactor.ts';
 import type { Task } from '../core/task.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
@@ -6,7 +7,6 @@ import { Addresses } from './addresses.ts';
 import type { Flow, Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
-import { isSetting, opensTab } from './replayable.ts';
 import { draftSteps, finishDescriptions, type Drafted } from './steps.ts';
 import { Variables } from './variables.ts';
 
@@ -26,7 +26,7 @@ export async function record(
   const journal = session.use(Journal);
   const done = journal.entries.filter(({ failed }) => !failed);
   const entries = done.slice(-(last ?? done.length));
-  if (entries.every(({ command }) => isSetting(command))) throw nothingDone();
+  if (entries.every(isSetting)) throw nothingDone();
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
   await finishDescriptions(entries, task);
   await session.browser.activity.changed.until(() => journal.trail.isAnswered, task, ANSWER_WITHIN);
@@ -67,8 +67,8 @@ function isUnchecked({ described }: Entry): boolean {
 
 /** The origin of the first page. */
 export function baseOf(entries: Entry[]): string | undefined {
-  const addresses = entries.flatMap(({ command, words, from, url }) =>
-    command === 'open' || opensTab(command) ? [String(words[0]?.value), url] : isSetting(command) ? [] : [from, url],
+  const addresses = entries.flatMap(({ command, traits, words, from, url }) =>
+    command === 'open' || traits.opensTab ? [String(words[0]?.value), url] : isSetting({ traits }) ? [] : [from, url],
   );
   return originAmong(addresses);
 }
@@ -79,24 +79,22 @@ function originAmong(addresses: string[]): string | undefined {
 
 /** The last step's address is the one that its tab has now, since a page may move on a moment later. */
 export function spansOf(session: FeatureHost, entries: Entry[], stepOf: (entry: Entry) => number | undefined): Span[] {
-  const last = entries.findLast(
-    ({ command, failed }) => !isSetting(command) && !(failed && command.startsWith('wait')),
-  );
+  const last = entries.findLast((entry) => !isSetting(entry) && !(entry.failed && isWait(entry)));
   const now = session.browser.tabs.find(({ id }) => id === last?.tab)?.url;
   return entries.map((entry) => ({
     ...entry,
-    url: isSetting(entry.command) || entry.command === 'tab close' ? '' : (entry === last && now) || entry.url,
+    url: isSetting(entry) || entry.command === 'tab close' ? '' : (entry === last && now) || entry.url,
     step: entry.inPassing ? undefined : stepOf(entry),
   }));
 }
 
 /** A command that failed half-way, as one does whose `--until` never comes, has still done something. */
 function doubtsOfFailures({ entries, trail }: Journal, drafted: Drafted[]): Doubt[] {
-  return entries.flatMap(({ failed, command, startedAt, endedAt, from, url }) => {
+  return entries.flatMap(({ failed, command, traits, startedAt, endedAt, from, url }) => {
     const before = drafted.findLastIndex(({ entry }) => entry && entry.startedAt < startedAt);
     const asked = trail.requests.some(({ at, ambient }) => at >= startedAt && at <= endedAt && !ambient);
     const followed = before >= 0 && before + 1 < drafted.length && drafted[before + 1]?.step.command !== 'open';
-    if (!failed || !followed || command.startsWith('wait') || (!asked && from === url)) return [];
+    if (!failed || !followed || isWait({ traits }) || (!asked && from === url)) return [];
     return { step: before + 2, text: `a ${command} before it failed and is left out, though the page had acted on it` };
   });
 }

@@ -1,4 +1,5 @@
 /** Finds a flow's latest run in the journal, and compares it with the recording. */
+import { isSetting, isWait } from './step-traits.ts';
 import type { Redactor } from '../security/redactor.ts';
 import { diffArrays } from 'diff';
 import type { Task } from '../core/task.ts';
@@ -10,7 +11,6 @@ import { isDescription, stepText, type Flow, type Step } from './flow.ts';
 import { Journal, nothingDone, type Entry } from './journal.ts';
 import { observe } from './observe.ts';
 import { baseOf, spansOf } from './record.ts';
-import { isSetting, opensTab } from './replayable.ts';
 import { draftSteps, type Drafted } from './steps.ts';
 import { Variables } from './variables.ts';
 import { judge } from './verdict.ts';
@@ -73,7 +73,7 @@ export async function diffSession(
 function missedNote({ steps }: Flow, missed: number[]): string[] {
   const texts = missed.flatMap((index) => {
     const step = steps[index] as Step;
-    return isSetting(step.command) || step.command.startsWith('wait') ? [] : `${index + 1} (${stepText(step)})`;
+    return isSetting(step) || isWait(step) ? [] : `${index + 1} (${stepText(step)})`;
   });
   return texts.length > 0
     ? [`this session has not done ${plural(texts.length, 'step')}: ${texts.slice(0, 3).join(', ')}`]
@@ -81,8 +81,8 @@ function missedNote({ steps }: Flow, missed: number[]): string[] {
 }
 
 /** What makes two steps the same one: the command and what it aims at, on any host and with any text. */
-function keyOf({ command, args = [] }: Step, entry: Entry | undefined): string {
-  if (command === 'open' || (command === 'reload' && entry) || opensTab(command)) {
+function keyOf({ command, traits, args = [] }: Step, entry: Entry | undefined): string {
+  if (command === 'open' || (command === 'reload' && entry) || traits.opensTab) {
     const [address = entry?.from] = args.flat();
     return `open ${URL.parse(typeof address === 'string' ? address : '')?.pathname}`;
   }
@@ -94,7 +94,7 @@ const same = (a: string, b: string): boolean => a === b || (a === 'open' && b.st
 
 /** The session may hold the run that was recorded too, whose requests would hide those that have gone since. */
 function startOfRun(wanted: string[], keys: string[], steps: Step[]): number {
-  const first = wanted.find((key, index) => key && !isSetting((steps[index] as Step).command)) ?? '';
+  const first = wanted.find((key, index) => key && !isSetting(steps[index] as Step)) ?? '';
   const starts = keys.flatMap((key, index) => (same(first, key) ? index : []));
   const inOneRun = wanted.filter((key) => same(key, first)).length;
   return starts.at(-inOneRun) ?? starts[0] ?? Math.max(0, keys.length - wanted.filter(Boolean).length);

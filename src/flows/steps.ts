@@ -1,4 +1,5 @@
 /** Makes a flow's steps of the journal's entries: elements in place of refs, tabs by number, no secrets. */
+import { isSetting } from './step-traits.ts';
 import { isCallerStream } from '../store/command-files.ts';
 import type { Redactor } from '../security/redactor.ts';
 import { relative, sep } from 'node:path';
@@ -10,7 +11,6 @@ import type { Task } from '../core/task.ts';
 import { isIdSegment } from '../devtools/api/paths.ts';
 import type { FlagValue, Step, Value } from './flow.ts';
 import { inForce, isForOneTab, type Entry, type Journal, type Word } from './journal.ts';
-import { hasOrigin, isSetting, opensTab } from './replayable.ts';
 import type { Variables } from './variables.ts';
 
 /** A step with the entry that it came from, if it is not one that only sets the scene. */
@@ -53,8 +53,8 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
     for (const [typed, described] of entry.described) if (refIn(typed)) byRef.set(refIn(typed), described);
     const one = draft(withKnownRef(entry, byRef), drafting);
     one.entry = entry;
-    const { command, tab, from } = entry;
-    if (isSetting(command) && !isForOneTab(entry)) {
+    const { command, traits, tab, from } = entry;
+    if (isSetting(entry) && !isForOneTab(entry)) {
       drafted.push(one);
       continue;
     }
@@ -64,20 +64,33 @@ export function draftSteps(settings: Entry[], entries: Entry[], drafting: Drafti
     }
     if (!tabs.includes(tab)) {
       const first = tabs.push(tab) === 1;
-      const loads = command === 'open' || opensTab(command) || from === 'about:blank';
+      const loads = command === 'open' || traits.opensTab || from === 'about:blank';
       const args = loads ? undefined : [drafting.variables.valueOf({ kind: 'text', value: from })];
       const earlier = inForce([...settings, ...entries.slice(0, index)]);
       const own = earlier.filter((each) => isForOneTab(each) && each.tab === tab).map(scene);
       // A replay starts with one blank tab, and a tab's own settings come before its page.
-      if (!first && !opensTab(command))
-        drafted.push({ step: { command: 'tab new', args: own.length > 0 ? undefined : args }, doubts: [] });
-      if (args && (first || own.length > 0)) own.push({ step: { command: 'open', args }, doubts: [] });
+      if (!first && !traits.opensTab)
+        drafted.push({
+          step: {
+            command: 'tab new',
+            traits: { kind: 'action', opensTab: true },
+            args: own.length > 0 ? undefined : args,
+          },
+          doubts: [],
+        });
+      if (args && (first || own.length > 0))
+        own.push({ step: { command: 'open', traits: { kind: 'action' }, args }, doubts: [] });
       drafted.push(...own.map((each) => inTab(each, tabs.length)));
-      if (first && opensTab(command)) {
-        Object.assign(one.step, { command: 'open', args: one.step.args ?? ['about:blank'], flags: undefined });
+      if (first && traits.opensTab) {
+        Object.assign(one.step, {
+          command: 'open',
+          traits: { kind: 'action' },
+          args: one.step.args ?? ['about:blank'],
+          flags: undefined,
+        });
       }
     }
-    drafted.push(opensTab(command) ? one : inTab(one, tabs.indexOf(tab) + 1));
+    drafted.push(traits.opensTab ? one : inTab(one, tabs.indexOf(tab) + 1));
   }
   return drafted;
 }
@@ -94,7 +107,7 @@ function withKnownRef(entry: Entry, byRef: Map<string | undefined, DescribedIn>)
 }
 
 function draft(entry: Entry, drafting: Drafting): Drafted {
-  const { command, words, described } = entry;
+  const { command, traits, words, described } = entry;
   const doubts: string[] = [];
   const valueOf = (word: Word): Value => {
     if (word.kind === 'file' && isCallerStream(String(word.value))) {
@@ -119,7 +132,7 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
   }
   // In a replay another page may be the current one, or the next.
   const isOff = typeof args[0] === 'string' && args.length === 1 && /^\s*(off|\{\s*\})?\s*$/i.test(args[0]);
-  const origin = hasOrigin(command) && !isOff && !flags.origin && drafting.originOf?.(entry);
+  const origin = traits.perOrigin && !isOff && !flags.origin && drafting.originOf?.(entry);
   if (origin) flags.origin = origin;
   const frames = new Set([...described.values()].map((each) => frameOf(each, drafting.variables.redactor, doubts)));
   const [frame] = frames;
@@ -128,6 +141,7 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
   if (entry.overflowed) doubts.push('it made more requests than the journal keeps, so they are not compared');
   const step = {
     command,
+    traits,
     args: args.length > 0 ? args : undefined,
     flags: Object.keys(flags).length > 0 ? flags : undefined,
   };

@@ -1,4 +1,5 @@
 /** Replays several flows, side by side if asked, and writes the reports. */
+import type { StepTable } from './step-traits.ts';
 import { secrets } from '../security/secrets.ts';
 import type { Redactor } from '../security/redactor.ts';
 import type { CommandFiles } from '../store/command-files.ts';
@@ -9,7 +10,7 @@ import type { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
 import { loadState, openState } from '../devtools/storage/state.ts';
-import { FlowFile, type FlagsOf } from './file.ts';
+import { FlowFile } from './file.ts';
 import { variablesOf } from './flow.ts';
 import { movesOf, requireVariables } from './play.ts';
 import { replay, updated, type Replayed, type Script } from './replay.ts';
@@ -39,7 +40,7 @@ interface SuiteContext {
   redactor: Redactor;
   invoke: Invoke;
   note(text: string): void;
-  flagsOf: FlagsOf;
+  stepTable: StepTable;
 }
 
 export async function replayAll(
@@ -99,7 +100,7 @@ async function scriptOf(file: FlowFile, baseUrl: string | undefined, context: Su
   const { name, path, folder } = file;
   const { env } = context.caller;
   const redactor = context.redactor.strict;
-  const content = await file.read(context.flagsOf);
+  const content = await file.read(context.stepTable);
   if ('recording' in content) {
     const { recorderMoves } = await import('./recorder.ts');
     return { name, path, moves: recorderMoves(content.recording, path, baseUrl), redactor };

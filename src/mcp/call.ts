@@ -1,4 +1,6 @@
 /** One tool call: check its parameters, run its steps, and gather their replies. */
+import { tokenize } from '../core/argv.ts';
+import { parseFlags, resolveSettings } from '../core/settings.ts';
 import { ownStreams } from '../core/caller-streams.ts';
 import { homeDir, sessionPaths } from '../core/paths.ts';
 import { Redactor } from '../security/redactor.ts';
@@ -12,7 +14,6 @@ import type { Effect } from '../core/effect.ts';
 import { ignore, PagehandError, usageError } from '../core/errors.ts';
 import { kebabCase, type FlagName } from '../core/flags.ts';
 import { requireAllowedPath } from '../core/folder-guard.ts';
-import { readFlags, readSettings } from '../core/settings.ts';
 import type { Caller, Reply } from '../core/wire.ts';
 import { refuse, render } from '../daemon/render.ts';
 import type { Step, Tool } from './tool.ts';
@@ -89,7 +90,7 @@ async function runStep(step: Step, { client, caller, signal }: Call): Promise<Re
 
 /** Before the line goes anywhere, since a cold start launches the browser with the flags that it finds. */
 function requireClientFlags(argv: string[], { cwd }: Caller): void {
-  const name = Object.keys(readFlags(argv, cwd).flags).find((flag) => !CLIENT_FLAGS.has(flag));
+  const name = Object.keys(parseFlags(tokenize(argv).flags, cwd)).find((flag) => !CLIENT_FLAGS.has(flag));
   if (!name) return;
   const next = "the user can add it to the MCP server's arguments";
   throw new PagehandError('not-allowed', `--${kebabCase(name)} cannot be changed over MCP`, next);
@@ -106,7 +107,7 @@ interface Envelope {
 
 async function saveResult(step: Step, typed: string, call: Call): Promise<Reply> {
   const { caller } = call;
-  const { settings } = readSettings([], caller);
+  const { settings } = resolveSettings({}, caller);
   const path = resolve(caller.cwd, typed);
   requireAllowedPath(path, { caller });
 

@@ -1,21 +1,34 @@
 /** The MCP server. No daemon or browser starts before a call needs one. */
+import { writeStream } from '../core/caller-streams.ts';
+import { readLines } from '../client/lines.ts';
+import { LineTransport } from './transport.ts';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { ProtocolError, ProtocolErrorCode, Server, type Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Client } from '../client/client.ts';
-import type { Way } from '../commands/way-words.ts';
 import type { Settings } from '../core/flags.ts';
-import type { Caller, McpAccess } from '../core/wire.ts';
+import type { Caller, Frontend, McpAccess } from '../core/wire.ts';
 import { callTool } from './call.ts';
-import { IDENTITY } from './identity.ts';
+import { VERSION } from '../core/version.ts';
 import { Roots } from './roots.ts';
 import { listed, toolsFor } from './tools.ts';
 
-type McpWay = Pick<Way<'mcp'>, 'switches' | 'settings'>;
+const INSTRUCTIONS =
+  'Each action replies with what it caused: navigation, requests, errors, and page changes with refs (+ added, - removed, ~ changed). Read that before asking for a snapshot. A "pagehand …" hint in a reply is a command for the run tool.';
+
+/** Serves until the input ends or a signal comes. */
+export async function serveStandardStreams(frontend: Frontend, caller: Caller): Promise<number> {
+  const signalled = Promise.withResolvers();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, signalled.resolve);
+  const transport = new LineTransport((text) => writeStream('-', text));
+  await using _ = serve(transport, frontend, caller);
+  await Promise.race([transport.read(readLines(Bun.stdin.stream())), signalled.promise]);
+  return 0;
+}
 
 /** Disposing of the result ends the server's own session. */
-export function serve(transport: Transport, { switches, settings }: McpWay, inherited: Caller): AsyncDisposable {
+function serve(transport: Transport, { input, settings }: Frontend, inherited: Caller): AsyncDisposable {
   const ownsSession = settings.session === undefined || undefined;
   const env = {
     ...inherited.env,
@@ -23,12 +36,14 @@ export function serve(transport: Transport, { switches, settings }: McpWay, inhe
   };
   const caller: Caller = { cwd: inherited.cwd, env, output: settings.all ? 'whole' : 'stream', ownsSession };
   const client = new Client(caller, () => import('../client/cold.ts'));
-  const tools = toolsFor(switches.slim ?? false);
+  const tools = toolsFor(input.slim ?? false);
   let used = false;
 
   const newServer = (): Server => {
-    const { serverInfo, ...options } = IDENTITY;
-    const server = new Server(serverInfo, options);
+    const server = new Server(
+      { name: 'pagehand', version: VERSION },
+      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    );
     const roots = new Roots(server);
     server.setRequestHandler('tools/list', () => ({ tools: [...tools].map(listed) }));
     server.setRequestHandler('tools/call', async ({ params }, context) => {

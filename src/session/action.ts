@@ -1,10 +1,11 @@
+import { GONE } from '../cdp/errors.ts';
 import type { PageDocument } from '../browser/document.ts';
 import type { Page } from '../browser/page.ts';
 import { settleDocument } from '../browser/settled-fields.ts';
 import type { Effect } from '../core/effect.ts';
-import { ignore } from '../core/errors.ts';
+import { hasCode, ignore } from '../core/errors.ts';
 import type { Settled } from '../core/page-api.ts';
-import { changeEffects, tell } from './effects.ts';
+import { changeEffects, tell, unknownEffect } from './effects.ts';
 
 /** What is still going on after this long is named, and not waited for. */
 const SETTLE_WITHIN = 2000;
@@ -18,6 +19,8 @@ export class Action {
   readonly #earlier: Promise<Effect[]>;
   readonly #settled = new Map<PageDocument, Settled>();
   #unanswered = false;
+  /** Why the page could not say what had changed. */
+  #failure?: unknown;
   #isSettled = false;
 
   constructor(private readonly page: Page) {
@@ -58,7 +61,10 @@ export class Action {
     const { promise, resolve } = Promise.withResolvers<Settled | 'left'>();
     using _ = tab.browser.activity.changed.on(() => leaving() && resolve('left'));
     document.dirty = false;
-    settleDocument(document, budget, task).then(resolve, () => resolve('left'));
+    settleDocument(document, budget, task).then(resolve, (error: unknown) => {
+      if (!leaving() && tab.isResponsive && !task.signal.aborted && !hasCode(error, ...GONE)) this.#failure = error;
+      resolve('left');
+    });
     const settled = await task.within(budget + GRACE, promise);
     if (typeof settled === 'object') this.#settled.set(document, settled);
     this.#unanswered ||= settled === undefined;
@@ -89,6 +95,7 @@ export class Action {
     }
     const effects = await tell(activity.take(tab), { late: false });
     effects.push(...settled.flatMap(({ changes }) => changeEffects(changes)));
+    if (this.#failure) effects.push(unknownEffect('what changed in the page', this.#failure));
     if (pending.length > 0) {
       const rest = pending.length > MOST_PENDING ? ` and ${pending.length - MOST_PENDING} more` : '';
       effects.push({

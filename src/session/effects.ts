@@ -3,10 +3,10 @@ import type { Report, Telling } from '../browser/activity.ts';
 import type { Page } from '../browser/page.ts';
 import { FRAME_WITHIN } from '../browser/page.ts';
 import { EFFECT_KINDS, type Effect } from '../core/effect.ts';
-import { ignore } from '../core/errors.ts';
+import { ignore, messageOf } from '../core/errors.ts';
 import type { Changes } from '../core/page-api.ts';
 import { Task } from '../core/task.ts';
-import { plural } from '../core/text.ts';
+import { oneLine, plural, truncate } from '../core/text.ts';
 
 /** Wording an effect may need the page or a source map. It has its own deadline, since the command's may have passed. */
 const TELL_WITHIN = 3000;
@@ -16,8 +16,15 @@ export async function tell(reports: Report[], telling: Omit<Telling, 'task'>): P
   using task = new Task(TELL_WITHIN);
   const word = async (report: Report): Promise<Effect | undefined> =>
     typeof report === 'function' ? report({ ...telling, task }) : report;
-  const effects = await Promise.all(reports.map((report) => task.race(word(report)).catch(ignore)));
+  const effects = await Promise.all(
+    reports.map((report) => task.race(word(report)).catch((error: unknown) => unknownEffect('one effect', error))),
+  );
   return effects.filter((effect) => effect !== undefined);
+}
+
+/** A failure of ours must not read as "no effect seen". */
+export function unknownEffect(what: string, error: unknown): Effect {
+  return { kind: 'note', text: `${what} could not be read: ${truncate(oneLine(messageOf(error)), 200)}`, failed: true };
 }
 
 export function changeEffects({ lines, more }: Changes): Effect[] {

@@ -108,6 +108,7 @@ export const accessCommands = {
     details: SCOPING,
     scope: 'session',
     effect: 'act',
+    step: { kind: 'setting', perOrigin: true, secretLabel: () => undefined },
     revives: true,
     input: () => ({
       headers: arg.secret(),
@@ -133,6 +134,7 @@ export const accessCommands = {
     details: SCOPING,
     scope: 'session',
     effect: 'act',
+    step: { kind: 'setting', perOrigin: true },
     revives: true,
     input: () => ({ user: arg.text(), password: arg.secret().optional(), origin: originFlag() }),
     positional: ['user', 'password'],

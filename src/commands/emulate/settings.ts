@@ -52,7 +52,7 @@ async function apply(
 }
 
 const changesText = (changes: EmulationState): string => settingLines(changes).join('\n');
-const COMMON = { scope: 'session', effect: 'act', revives: true } as const;
+const COMMON = { scope: 'session', effect: 'act', revives: true, step: { kind: 'setting', perTab: true } } as const;
 
 function setting<K extends keyof EmulationState>(key: K, { parse, byDefault, ...help }: Setting<K>) {
   const read = (words: string[] | undefined): EmulationState => {
@@ -222,6 +222,7 @@ export const settingCommands = {
   }),
   'set permissions': command({
     ...COMMON,
+    step: { kind: 'setting' },
     summary: 'Grant or deny permissions, for every origin.',
     details: 'With names, off undoes only those.',
     input: () => ({ choice: arg.choice('grant', 'deny', 'off'), name: arg.text().array().optional() }),

@@ -1,7 +1,7 @@
 /** What a command line would reach, as far as can be told before it runs. */
-import { type ArgKind, PATH_KINDS } from '../args.ts';
+import { valuesOf } from '../signature.ts';
+import { PATH_KINDS } from '../args.ts';
 import type { Invocation } from '../define.ts';
-import { signatureOf } from '../signature.ts';
 
 /** Protocol calls that could switch off, or get round, what holds requests to the allowlist. */
 const ROUND_THE_LIST = [
@@ -27,23 +27,13 @@ export function pathsOf(invocation: Invocation): string[] {
 }
 
 export function urlsOf(invocation: Invocation): string[] {
-  const { url } = (invocation.input.params ?? {}) as { url?: unknown };
-  const opens = NAVIGATES.test(cdpMethod(invocation) ?? '') && typeof url === 'string';
-  return opens ? [url] : valuesOf(invocation, 'url');
+  const { method = '', params } = invocation.command.protocolCall?.(invocation.input) ?? {};
+  return NAVIGATES.test(method) && typeof params?.url === 'string' ? [params.url] : valuesOf(invocation, 'url');
 }
 
 /** The method of a `cdp` command that the guard on domains, or on folders, cannot let through. */
 export function refusedMethod(invocation: Invocation, guard: 'domains' | 'folders'): string | undefined {
-  const method = cdpMethod(invocation);
+  const method = invocation.command.protocolCall?.(invocation.input).method;
   const patterns = guard === 'domains' ? ROUND_THE_LIST : ROUND_THE_FOLDERS;
   return method && patterns.some((pattern) => pattern.test(method)) ? method : undefined;
-}
-
-function cdpMethod({ name, input }: Invocation): string | undefined {
-  return name === 'cdp' ? String(input.method) : undefined;
-}
-
-export function valuesOf({ command, input }: Invocation, ...kinds: ArgKind[]): string[] {
-  const keys = [...signatureOf(command).all].filter(([, { kind }]) => kinds.includes(kind));
-  return keys.flatMap(([key]) => input[key]).filter((value) => typeof value === 'string');
 }

@@ -71,6 +71,7 @@ export const overview = {
     summary: 'Any DevTools protocol call, on the page or on the browser as the method needs.',
     scope: 'tab',
     effect: 'read',
+    protocolCall: (call) => call,
     bare: true,
     sideEffects: true,
     publicKeys: ['sessionId'],

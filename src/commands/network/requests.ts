@@ -130,6 +130,7 @@ export const requestCommands = {
       'A path names a field of a JSON or form body, or of the query when there is no body; query.NAME and header.NAME name those. An HTTP error is a success that shows its status; no response is a failure.',
     scope: 'tab',
     effect: 'act',
+    step: false,
     input: () => ({ id: arg.text(), set: z.array(arg.secret()).optional().describe('path=value; may be repeated') }),
     positional: ['id'],
     examples: ['r19', 'r19 --set qty=3 --set query.dry=1'],

@@ -1,7 +1,7 @@
 import { toPagehandError, usageError } from '../../core/errors.ts';
 import type { Vault } from '../../devtools/vault/vault.ts';
 import { arg } from '../args.ts';
-import { command, type BaseContext } from '../define.ts';
+import { allowedOverMcp, type BaseContext, command } from '../define.ts';
 
 const nameArg = () => ({ name: arg.text() });
 
@@ -21,6 +21,7 @@ export const authCommands = {
     details: 'The key is in the system keychain, or in a private file where there is none.',
     scope: 'none',
     effect: 'act',
+    mcpRefusal: allowedOverMcp,
     publicKeys: ['key'],
     input: () => ({
       ...nameArg(),
@@ -50,6 +51,7 @@ export const authCommands = {
     details: 'It handles forms of one step or two, and stops if the page or the form leads to another origin.',
     scope: 'tab',
     effect: 'act',
+    typesStoredPassword: true,
     revives: true,
     input: nameArg,
     positional: ['name'],
@@ -68,6 +70,7 @@ export const authCommands = {
     summary: 'List the saved sign-ins.',
     scope: 'none',
     effect: 'read',
+    mcpRefusal: allowedOverMcp,
     async run(_, context) {
       const vault = await vaultOf(context);
       const orError = (name: string) =>
@@ -83,6 +86,7 @@ export const authCommands = {
     summary: 'Show a saved sign-in. The password is never shown, even with --reveal.',
     scope: 'none',
     effect: 'read',
+    mcpRefusal: allowedOverMcp,
     input: nameArg,
     positional: ['name'],
     run: async ({ name }, context) => describe(await vaultOf(context), name),
@@ -92,6 +96,7 @@ export const authCommands = {
     summary: 'Delete a saved sign-in.',
     scope: 'none',
     effect: 'act',
+    mcpRefusal: allowedOverMcp,
     input: nameArg,
     positional: ['name'],
     async run({ name }, context) {

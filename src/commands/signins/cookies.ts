@@ -1,3 +1,4 @@
+import { builtInTest } from '../../security/secret-keys.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { PagehandError, usageError } from '../../core/errors.ts';
 import { oneLine, plural, truncate } from '../../core/text.ts';
@@ -19,6 +20,8 @@ import { command, type Contexts } from '../define.ts';
 const LARGEST_FILE = 20e6;
 
 const LONGEST_LISTED_VALUE = 80;
+/** A value such as `dark` or `12`, which a flow may hold as it is. */
+const PREFERENCE = /^([a-z_-]{0,12}|\d{1,3})$/i;
 const SAME_SITE = { strict: 'Strict', lax: 'Lax', none: 'None' } as const;
 
 const domainArg = (summary: string) => arg.text().min(1, 'is empty').optional().describe(summary);
@@ -122,6 +125,10 @@ export const cookieCommands = {
     summary: "Set a cookie, by default for the page's host.",
     scope: 'tab',
     effect: 'act',
+    step: {
+      secretLabel: (_, { name, value, httpOnly }) =>
+        httpOnly || builtInTest(name) || !PREFERENCE.test(value) ? `cookie ${name}` : undefined,
+    },
     revives: true,
     input: () => ({
       name: arg.text(),

@@ -1,10 +1,11 @@
+import { namesFile } from '../../core/stored-names.ts';
 import { readBounded } from '../../core/json-file.ts';
 import { statSync } from 'node:fs';
 import { toPagehandError } from '../../core/errors.ts';
 import { oneLine, plural, truncate } from '../../core/text.ts';
 import type { Counts } from '../../devtools/storage/state-file.ts';
 import { arg } from '../args.ts';
-import { command } from '../define.ts';
+import { allowedOverMcp, command } from '../define.ts';
 
 /** Each origin that is not open costs a page load. */
 const DEADLINE = 120_000;
@@ -56,6 +57,7 @@ export const stateCommands = {
     details: "It is all in place before the next page's first script. No server is asked for anything.",
     scope: 'tab',
     effect: 'act',
+    wordKind: ({ value }) => (namesFile(String(value)) ? 'inputFile' : undefined),
     revives: true,
     timeout: DEADLINE,
     input: stateArg,
@@ -77,6 +79,7 @@ export const stateCommands = {
     summary: 'List the states saved by name.',
     scope: 'none',
     effect: 'read',
+    mcpRefusal: allowedOverMcp,
     async run(_, { paths }) {
       const { countsOf, parseState } = await import('../../devtools/storage/state-file.ts');
       const shelf = (await states()).stateShelf(paths);
@@ -106,6 +109,7 @@ export const stateCommands = {
     summary: 'Delete a state that was saved by name.',
     scope: 'none',
     effect: 'act',
+    mcpRefusal: allowedOverMcp,
     input: () => ({ name: arg.text() }),
     positional: ['name'],
     async run({ name }, { paths }) {

@@ -1,3 +1,4 @@
+import { isSecretField } from '../../security/secret-keys.ts';
 import type { Page } from '../../browser/page.ts';
 import { hasCode, PagehandError } from '../../core/errors.ts';
 import type { Area, StorageApi } from '../../core/storage-api.ts';
@@ -73,6 +74,7 @@ function commandsFor(area: Area) {
       summary: `Set an item of the page's ${area}.`,
       scope: 'tab',
       effect: 'act',
+      step: { secretLabel: (_, { key, value }) => (isSecretField(key, value) ? key : undefined) },
       input: () => ({ key: arg.text(), value: arg.secret() }),
       positional: ['key', 'value'],
       examples: ['theme dark'],

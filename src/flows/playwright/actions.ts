@@ -1,7 +1,7 @@
 /** Each action and wait in Playwright's terms. */
+import { parseSwitch } from '../../core/flag-values.ts';
 import { parseChord } from '../../browser/keys.ts';
 import { parseDuration } from '../../core/duration.ts';
-import { parseSwitch } from '../../core/settings.ts';
 import { looksLikeTarget, parseTarget } from '../../core/target.ts';
 import { isDescription, type Value } from '../flow.ts';
 import { literal } from './code.ts';

@@ -1,9 +1,9 @@
 /** Writes a flow as a test for `@playwright/test`. */
 
+import { isSetting, isWait } from '../step-traits.ts';
 import { PagehandError } from '../../core/errors.ts';
 import type { FlowFile } from '../file.ts';
 import { stepText, type Exchange, type Flow, type Step } from '../flow.ts';
-import { isSetting, opensTab } from '../replayable.ts';
 import { ACTIONS, LOGS, until } from './actions.ts';
 import { Code, literal, patternSource, regExp, unsupported } from './code.ts';
 import { pageName, Scene, type Whole, type Writer } from './scene.ts';
@@ -22,7 +22,7 @@ export function exportTest(flow: Flow, file: FlowFile, folder: string): string {
 
 function testSource(flow: Flow, name: string, code: Code): string {
   const { steps, baseUrl } = flow;
-  const severalTabs = steps.some(({ tab = 1, command }) => tab > 1 || opensTab(command));
+  const severalTabs = steps.some(({ tab = 1, traits }) => tab > 1 || traits.opensTab);
   const whole: Whole = { options: [], severalTabs, begun: false };
   const known = new Set([1]);
   const blocks = withDialogs(steps).flatMap(({ step, dialogs, number }) => {
@@ -32,7 +32,7 @@ function testSource(flow: Flow, name: string, code: Code): string {
     const binding = known.has(tab) ? [] : [`const ${pageName(tab)} = await ${code.call('tab', 'tabs', `${tab}`)};`];
     known.add(tab);
     if (statements.length === 0) return binding;
-    whole.begun ||= !isSetting(step.command) || scene.has('this-tab') || code.has('everyPage');
+    whole.begun ||= !isSetting(step) || scene.has('this-tab') || code.has('everyPage');
     const body = statements.flatMap((statement) => `${statement};`.split('\n')).map((line) => `  ${line}`);
     return [...binding, `await test.step(${literal(stepText(step))}, async () => {`, ...body, '});'];
   });
@@ -78,7 +78,7 @@ function inStep<T>(number: number, step: Step, write: () => T): T {
 
 function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
   const { step, code, page } = scene;
-  const writer = opensTab(step.command) ? newTab : WRITERS.get(step.command);
+  const writer = step.traits.opensTab ? newTab : WRITERS.get(step.command);
   if (!writer) throw unsupported(step.command);
   if (scene.isForOneOfSeveral && !PER_PAGE.has(step.command))
     throw unsupported(`${step.command} --this-tab in a flow with several tabs`);
@@ -87,9 +87,7 @@ function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
     command === 'dialog dismiss' ? 'false' : args[0] === undefined ? 'true' : code.text(args[0]),
   );
   // A wait only watches, and what it sees in Playwright may have come a moment sooner.
-  const exchanges = step.command.startsWith('wait')
-    ? []
-    : [step, ...dialogs].flatMap(({ expect }) => expect?.requests ?? []);
+  const exchanges = isWait(step) ? [] : [step, ...dialogs].flatMap(({ expect }) => expect?.requests ?? []);
   const awaited = [
     ...(answers.length > 0 ? [code.call('answerDialogs', page, ...answers)] : []),
     ...exchanges.flatMap((exchange) => responseOf(exchange, flow, code)),

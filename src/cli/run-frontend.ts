@@ -1,0 +1,15 @@
+import { inheriting } from '../client/steps.ts';
+import type { Caller, Frontend, Reply } from '../core/wire.ts';
+import { refuse } from '../daemon/render.ts';
+
+/** Prints as it goes, and returns the exit code. */
+export type RunFrontend = (frontend: Frontend, caller: Caller) => Promise<number>;
+
+export async function runFrontend(run: RunFrontend, frontend: Frontend, caller: Caller): Promise<Reply> {
+  const inherited = inheriting(caller, frontend.settings);
+  try {
+    return { exitCode: await run(frontend, inherited), stdout: '', stderr: '' };
+  } catch (error) {
+    return refuse(error, [], inherited);
+  }
+}
