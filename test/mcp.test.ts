@@ -94,7 +94,7 @@ describe('without a browser', () => {
       'init',
       'doctor',
       'close --all',
-      'auth login shop --reveal',
+      'auth show shop --reveal',
       `open ${page} --executablePath /bin/true`,
       `open ${page} --chrome-arg=--mute-audio`,
       'status --session default',

@@ -1,9 +1,13 @@
+import type { Settings } from '../../core/flags.ts';
 import { toPagehandError, usageError } from '../../core/errors.ts';
 import type { Vault } from '../../devtools/vault/vault.ts';
 import { arg } from '../args.ts';
-import { allowedOverMcp, type BaseContext, command } from '../define.ts';
+import { type BaseContext, command } from '../define.ts';
 
 const nameArg = () => ({ name: arg.text() });
+
+const mcpRefusal = ({ reveal }: Settings): string | undefined =>
+  reveal ? '--reveal could show a stored password' : undefined;
 
 async function vaultOf({ paths, task }: BaseContext): Promise<Vault> {
   const { Vault } = await import('../../devtools/vault/vault.ts');
@@ -21,7 +25,7 @@ export const authCommands = {
     details: 'The key is in the system keychain, or in a private file where there is none.',
     scope: 'none',
     effect: 'act',
-    mcpRefusal: allowedOverMcp,
+    mcpRefusal,
     publicKeys: ['key'],
     input: () => ({
       ...nameArg(),
@@ -70,7 +74,7 @@ export const authCommands = {
     summary: 'List the saved sign-ins.',
     scope: 'none',
     effect: 'read',
-    mcpRefusal: allowedOverMcp,
+    mcpRefusal,
     async run(_, context) {
       const vault = await vaultOf(context);
       const orError = (name: string) =>
@@ -86,7 +90,7 @@ export const authCommands = {
     summary: 'Show a saved sign-in. The password is never shown, even with --reveal.',
     scope: 'none',
     effect: 'read',
-    mcpRefusal: allowedOverMcp,
+    mcpRefusal,
     input: nameArg,
     positional: ['name'],
     run: async ({ name }, context) => describe(await vaultOf(context), name),
@@ -96,7 +100,7 @@ export const authCommands = {
     summary: 'Delete a saved sign-in.',
     scope: 'none',
     effect: 'act',
-    mcpRefusal: allowedOverMcp,
+    mcpRefusal,
     input: nameArg,
     positional: ['name'],
     async run({ name }, context) {
