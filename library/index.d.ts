@@ -11,6 +11,9 @@ export interface Effect {
 export interface Told {
   /** What an action caused. */
   effects?: Effect[];
+  /** Present when the input arrived and its result could not be read back. `unverified` says why. */
+  verified?: false;
+  unverified?: string;
   /** What happened before this command, and no reply had told. */
   earlier?: Effect[];
   notes?: string[];
@@ -170,23 +173,23 @@ export interface Results {
   'frames': { data: { crossSite?: true; frames: { crossSite?: true; frames: { crossSite?: true; frames: unknown[]; name?: string; url: string }[]; name?: string; url: string }[]; name?: string; url: string } };
   'cdp': { data: unknown };
   'events': { data: { kind: "dialog" | "download" | "lifecycle" | "navigation" | "tab"; tab?: string; text: string; time: number }[] };
-  'click': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
-  'dblclick': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
-  'tap': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
-  'hover': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string } } };
+  'click': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
+  'dblclick': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
+  'tap': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
+  'hover': { data: { done?: "chosen" | "scripted"; element: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
   'focus': { data: { element: { context?: string; name: string; ref: string; role: string } } };
-  'fill': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; onlyKeys?: boolean; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string }[] };
-  'type': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; onlyKeys?: boolean; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string } };
+  'fill': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; secret: boolean; uncommitted?: boolean; unverified?: string; value?: string }[] };
+  'type': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; secret: boolean; uncommitted?: boolean; unverified?: string; value?: string } };
   'press': { data: { element: { context?: string; name: string; ref: string; role: string }; focused?: undefined } | { element: { context?: string; name: string; ref: string; role: string }; focused?: { context?: string; name: string; ref: string; role: string } } };
-  'select': { data: { chosen: (string)[]; element: { context?: string; name: string; ref: string; role: string }; unconfirmed?: boolean } };
-  'check': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string }; unconfirmed?: boolean } };
-  'uncheck': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string }; unconfirmed?: boolean } };
-  'clear': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; onlyKeys?: boolean; partlyRead?: boolean; secret: boolean; uncommitted?: boolean; unconfirmed?: boolean; value?: string } };
+  'select': { data: { chosen: (string)[]; element: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
+  'check': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
+  'uncheck': { data: { changed: boolean; element: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
+  'clear': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; secret: boolean; uncommitted?: boolean; unverified?: string; value?: string } };
   'selectall': { data: { element: { context?: string; name: string; ref: string; role: string } } };
   'dispatch': { data: { cancelled: boolean; element: { context?: string; name: string; ref: string; role: string } } };
   'scroll': { data: { at: { x: number; y: number }; frame?: number; max: { x: number; y: number }; moved: { x: number; y: number }; wheel?: { at: { x: number; y: number }; by: { x: number; y: number } }; within?: string } };
   'scrollintoview': { data: { element: { context?: string; name: string; ref: string; role: string } } };
-  'drag': { data: { element: { context?: string; name: string; ref: string; role: string }; evidence?: "canvas" | "drawn" | "followed" | "handled" | "requested"; to: { context?: string; name: string; ref: string; role: string } } };
+  'drag': { data: { element: { context?: string; name: string; ref: string; role: string }; to: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
   'mouse move': { data: { x: number; y: number } };
   'mouse down': { data: { x: number; y: number } };
   'mouse up': { data: { x: number; y: number } };
@@ -196,7 +199,7 @@ export interface Results {
   'addstyle': { data: { rules: number } };
   'pause': { data: string };
   'resume': { data: string };
-  'upload': { data: { dropped?: true; element: { context?: string; name: string; ref: string; role: string }; emptied?: true; files: { name: string; size: number }[] } };
+  'upload': { data: { dropped?: true; element: { context?: string; name: string; ref: string; role: string }; files: { name: string; size: number }[]; unverified?: string } };
   'download-path': { data: { path: string | null } };
   'wait download': { data: { bytes: number; error?: string; guid: string; name: string; path?: string; state: "canceled" | "completed" | "failed" | "inProgress"; tab: string; url: string } };
   'dialog accept': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
@@ -292,8 +295,8 @@ export interface Results {
   'state delete': { data: { deleted: string } };
   'auth save': { data: { key: string; name: string; origin: string } };
   'auth login': { data: { evidence: string; url: string; username: string } };
-  'auth list': { data: ({ name: string; url: string; username: string } | { error: string; name: string })[] };
-  'auth show': { data: { name: string; url: string; username: string } };
+  'auth list': { data: ({ name: string; until?: string; url: string; username: string } | { error: string; name: string })[] };
+  'auth show': { data: { name: string; until?: string; url: string; username: string } };
   'auth delete': { data: { deleted: string } };
   'status': { data: { browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; stuckPid?: number; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; stuckPid?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string } };
   'session list': { data: ({ browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; stuckPid?: number; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; stuckPid?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string })[] };

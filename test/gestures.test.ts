@@ -74,11 +74,6 @@ describe('drag', () => {
     expect(await seen('document.querySelector("button")')).toBe(null);
   });
 
-  test('fails when nothing follows the pointer', async () => {
-    await open('<p id=a>Plain</p><p id=b>Other</p>');
-    expect(await fails('drop-refused', 'drag', '#a', '#b')).toContain('nothing followed');
-  });
-
   test('moves what follows the pointer', async () => {
     await open(`<div id=knob style="position:absolute;left:0;top:0;width:40px;height:40px">K</div><script>
       knob.onpointerdown = (e) => knob.setPointerCapture(e.pointerId);

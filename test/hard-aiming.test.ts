@@ -1,4 +1,4 @@
-/** Drags that draw nothing, controls that hide until wanted, and pages that bend the way to them. */
+/** Controls that hide until wanted, and pages that bend the way to them. */
 import { expect, test } from 'bun:test';
 import { cli } from './support/cli.ts';
 import { serve } from './support/site.ts';
@@ -11,38 +11,6 @@ const LOG = `<script>got = []; addEventListener('click', (e) => got.push(e.targe
 const open = (body: string) => ok('open', site.page(LOG + body));
 const refuses = (code: string, ...argv: string[]) => fails(code, ...argv, '--wait', '0');
 const click = (...targets: string[]) => ok('batch', ...targets.map((target) => `click ${target}`));
-
-test('what a page does anyway is not the effect of a drag', async () => {
-  site.route('/poll', () => new Response(String(Math.random())));
-  await open(`<p id=from style="user-select:none">Plain</p><canvas></canvas><p id=news></p><i id=dot style="position:fixed">+</i>
-    <p id=far style="margin-top:2000px">Far</p>
-    <script>onmousemove = (e) => (dot.style.left = e.clientX + 30 + 'px'); turns = 0;
-    async function poll() { news.textContent = await (await fetch('/poll')).text(); if (++turns < 6) setTimeout(poll, 10) }</script>`);
-  await refuses('drop-refused', 'drag', '#from', 'canvas');
-  await seen('void setTimeout(poll, 30)');
-  await refuses('drop-refused', 'drag', '#from', '#far');
-});
-
-test('a drag that sets only script state succeeds, and says what was seen', async () => {
-  await open(`<p id=card draggable=true>Card</p><p id=deaf ondragover="return false">Deaf</p>
-    <p id=zone ondragover="className = 'lit'; return false" ondrop="className = ''; got.push(id)">Zone</p>
-    <p id=full ondragover="return false" ondrop="this.append(card); setTimeout(() => deaf.before(card))">Full</p>
-    <p id=track onmousedown="document.onmousemove = (e) => (level = e.clientX)" onmouseup="document.onmousemove = null">Track</p>
-    <canvas id=pad onpointermove="event.buttons && getContext('2d').fillRect(event.offsetX, event.offsetY, 2, 2)"></canvas>`);
-  expect(await ok('drag', '#card', '#zone')).toContain('drop handler ran');
-  expect(await refuses('drop-refused', 'drag', '#card', '#deaf')).toContain('nothing there listens');
-  expect(await refuses('drop-refused', 'drag', '#card', '#full')).toContain('as it was before');
-  expect(await ok('drag', '#pad', '#track')).toContain('canvas was redrawn');
-  expect(await ok('drag', '#track', '#pad')).toContain('followed the pointer');
-  expect(await seen('[got.filter(Boolean), level]')).toEqual([['zone'], 158]);
-});
-
-test('nothing is dropped on what covers the drop zone', async () => {
-  await open(`<p id=card>Card</p><div style="position:relative"><p id=zone>Zone</p>
-    <div style="position:absolute;inset:0;background:red" onmouseup="got.push('bin')">Bin</div></div>`);
-  await refuses('covered', 'drag', '#card', '#zone');
-  expect(await seen('got')).not.toContain('bin');
-});
 
 test('a control that shows on focus or on hover of its row is clicked, and one that never shows is not', async () => {
   await open(`<style>#skip,#trap{position:absolute;left:-999px}#clear{opacity:0}#skip:focus{left:0}#clear:focus{opacity:1}

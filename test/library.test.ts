@@ -84,7 +84,7 @@ test('its declarations type arguments and results, and need no other types', asy
     const status: number | undefined = (await browser.open('example.com')).data.status;
     const role: string | undefined = (await browser.snapshot({ depth: 2 })).refs['e1']?.role;
     const tabs: string[] = (await browser.tabList()).data.map(({ id }) => id);
-    await browser.type('hello');
+    const verified: false | undefined = (await browser.type('hello')).verified;
     await browser.type('e1', 'hello', { timeout: '5s' });
     await browser.press(['Tab', 'Enter']);
     browser.on('network', ({ status }) => status.toFixed());

@@ -35,15 +35,6 @@ test('the pointer reaches stand-ins and menus, and keeps off a frame that it bri
   expect(await seen('got')).toEqual(['vendor', 'prices', 'touch']);
 });
 
-test('a drag counts by what it did, and not by a clock', async () => {
-  await open(`<p id=clock>0</p><p id=zone>Zone</p><style>p{user-select:none}</style>
-    <p id=knob onpointermove="event.buttons && (level.value = 1)">Knob</p><p id=still>Still</p><input id=level>`);
-  await ok('drag', '#knob', '#still');
-  expect(await seen('level.value')).toBe('1');
-  await ok('batch', 'eval "setInterval(() => clock.textContent++, 10)"', 'wait js "clock.textContent > 4"');
-  await fails('drop-refused', 'drag', '#still', '#zone');
-});
-
 test('text that a field loses or changes is a failure', async () => {
   await open(`<input id=cut oninput="setTimeout(() => (value = value.slice(0, 2)), 50)"><textarea id=short maxlength=2></textarea>
     <input id=day type=date><form onsubmit="got.push('sent'); return false"><input id=town><input id=land oninput="town.value = ''"><button>Go</button></form>

@@ -112,9 +112,9 @@ describe('a sortable list', () => {
   test.each([true, false])('is held for as long as it asks, and may refuse (fallback: %p)', async (fallback) => {
     await open(`<script src="${npm}sortablejs/Sortable.js"></script>
       ${list('held', `{ delay: 100, forceFallback: ${fallback} }`)}${list('fixed', `{ sort: false, forceFallback: ${fallback} }`)}`);
-    await ok('drag', '#held :first-child', '#held :last-child');
+    expect(await ok('drag', '#held :first-child', '#held :last-child')).not.toContain('unverified');
     expect(await order('held')).toBe('BA');
-    await fails('drop-refused', 'drag', '#fixed :first-child', '#fixed :last-child');
+    expect(await ok('drag', '#fixed :first-child', '#fixed :last-child')).toContain('unverified:');
     expect(await order('fixed')).toBe('AB');
   });
 });

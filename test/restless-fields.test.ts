@@ -104,11 +104,11 @@ test('no state is claimed for a control that has gone, or that the next page sho
     <label><input id=c type=checkbox onchange="location = '?c'">Kept</label><script>c.checked = location.search === '?c'</script>
     <select id=s aria-label=Sort onchange="location = '?s'"><option>A<option>B</select>
     <select id=j aria-label=Jump onchange="location = '?j'"><option value="">Go to<option>B</select>`);
-  expect(await ok('check', '#a')).toStartWith('clicked checkbox "Gone", which then left the page');
+  expect(await ok('check', '#a')).toStartWith('clicked checkbox "Gone"\nunverified: it left the page');
   await fails('not-toggled', 'check', '#b');
   expect(await ok('check', '#c')).toStartWith('checked');
   await fails('not-selected', 'select', '#s', 'B');
-  expect(await ok('select', '#j', 'B')).toContain('not known');
+  expect(await ok('select', '#j', 'B')).toContain('unverified:');
 });
 
 test('a multiple choice that closes after each click is replaced, and an option that it ignores fails', async () => {

@@ -46,9 +46,9 @@ test.each([
   expect(await received()).toEqual(['a.txt=alpha']);
 });
 
-test('a drop zone that empties its input is a success', async () => {
+test('a drop zone that empties its input is unverified', async () => {
   await open(`<input id=f type=file onchange="take(this); this.value = ''">`);
-  expect(await ok('upload', '#f', 'a.txt')).toContain('the page then emptied the input');
+  expect(await ok('upload', '#f', 'a.txt')).toContain('unverified: the page emptied the input');
   expect(await received()).toEqual(['a.txt=alpha']);
 });
 

@@ -159,6 +159,6 @@ test('a mask formats, and a date picker is worked by its days', async () => {
 
 test.each(['pointer', 'native'])('a %s sortable list is reordered', async (id) => {
   await openPlain();
-  expect(await ok('drag', `#${id}One`, `#${id}Three`)).not.toContain('no effect');
+  expect(await ok('drag', `#${id}One`, `#${id}Three`)).not.toContain('unverified');
   expect(await seen(`document.querySelector('#${id}').innerText.split('\\n')`)).toEqual(['Two', 'Three', 'One']);
 });

@@ -2,51 +2,60 @@
 import { GONE } from '../cdp/errors.ts';
 import { hasCode, ignoring, PagehandError } from '../core/errors.ts';
 import type { ListState, Option } from '../core/field-api.ts';
-import type { ElementInfo } from '../core/page-api.ts';
 import type { Target } from '../core/target.ts';
 import { PageError, type PageDocument } from './document.ts';
 import { elementText, pin } from './element.ts';
+import { tryCall, whyUnread, type Acted, type ReadBack } from './outcome.ts';
 import type { Page, Pinned } from './page.ts';
 import { click } from './pointer.ts';
-import { onceSettled } from './settled-fields.ts';
 import { followReload } from './toggle.ts';
 
 /** How long a list that has been opened may take to show the option before it is searched or scrolled for. */
 const OPTION_WITHIN = 300;
 
-export interface Selected {
-  element: ElementInfo;
-  chosen: string[];
-  /** The list then left the page, so it could not be read back. */
-  unconfirmed?: boolean;
-}
-
-export async function select(page: Page, target: Target | Pinned, wanted: string[]): Promise<Selected> {
+export async function select(
+  page: Page,
+  target: Target | Pinned,
+  wanted: string[],
+): Promise<ReadBack<Acted & { chosen: string[] }>> {
   const { task } = page;
   const { document, list } = await page.actOnField(target, async (at, locator) => ({
     document: at,
     list: await at.call('beginSelect', [locator, wanted], task),
   }));
   const { element, id, labels } = list;
-  if (!labels) return { element, chosen: await chooseFromWidget(page, document, id, wanted) };
-  const selected: Selected = { element, chosen: labels };
   const afterReload = followReload(page, document, element);
-  onceSettled(page, document, id, async ({ value }) => {
-    const now = value ?? (await afterReload())?.value;
-    if (now === undefined && page.tab.isResponsive) selected.unconfirmed = true;
-    if (now === undefined || now === labels.join(', ')) return;
+  const { chosen, clicked } = labels ? { chosen: labels } : await chooseFromWidget(page, document, id, wanted);
+  return async () => {
+    const unverified = { element, chosen, unverified: whyUnread(page) };
+    for (const [listId, option] of clicked ?? []) {
+      const { name } = option.element;
+      const shown = await tryCall(page, document, 'showsChoice', listId, option.id, name);
+      if (shown === undefined) return unverified;
+      const cause = `${JSON.stringify(name)} was clicked, and ${elementText(element)} does not show it`;
+      if (!shown) throw new PagehandError('not-selected', cause, 'pagehand snapshot');
+    }
+    if (!labels) return { element, chosen };
+    const now = (await tryCall(page, document, 'fieldValue', id))?.value ?? (await afterReload())?.value;
+    if (now === undefined) return unverified;
+    if (now === labels.join(', ')) return { element, chosen };
     throw new PagehandError('not-selected', `the page put ${elementText(element)} back to ${JSON.stringify(now)}`);
-  });
-  return selected;
+  };
 }
 
 /** As with a native list, a multiple choice is left with just these, and closed if it was. */
-async function chooseFromWidget(page: Page, document: PageDocument, id: number, wanted: string[]): Promise<string[]> {
+async function chooseFromWidget(
+  page: Page,
+  document: PageDocument,
+  id: number,
+  wanted: string[],
+): Promise<{ chosen: string[]; clicked?: [list: number, Option][] }> {
   const { task } = page;
   let state = await document.call('listState', [id], task);
   const wasOpen = state.open;
   const look = async (): Promise<ListState> => (state = await document.call('listState', [state.id], task));
   const chosen: string[] = [];
+  const clicked: [number, Option][] = [];
   let selected: string[] | undefined;
   for (const text of wanted) {
     if (chosen.length > 0) await look();
@@ -56,19 +65,11 @@ async function chooseFromWidget(page: Page, document: PageDocument, id: number, 
     chosen.push(name);
     if (option.selected) continue;
     await click(page, pin(document, option));
-    const list = pin(document, state);
-    page.afterSettling.push(async () => {
-      const shown =
-        document.frame.navigation.pending ??
-        (await document.call('showsChoice', [state.id, option.id, name], task).catch(ignoring('dialog', ...GONE)));
-      if (shown !== false) return;
-      const cause = `${JSON.stringify(name)} was clicked, and ${list.typed} does not show it`;
-      throw new PagehandError('not-selected', cause, 'pagehand snapshot');
-    });
+    clicked.push([state.id, option]);
   }
   const stays = async (): Promise<boolean> =>
     !document.frame.navigation.pending && (await look().catch(ignoring('stale', 'dialog', ...GONE)))?.open === true;
-  if (!selected) return chosen;
+  if (!selected) return { chosen, clicked };
   for (const other of selected.filter((label) => !chosen.includes(label))) {
     await look();
     const option = await findInWidget(page, document, state, other);
@@ -80,7 +81,7 @@ async function chooseFromWidget(page: Page, document: PageDocument, id: number, 
     });
   }
   if (!wasOpen && (await stays())) await close(page, document, state);
-  return chosen;
+  return { chosen, clicked };
 }
 
 /** Escape may close the dialog around a list as well. */

@@ -40,13 +40,11 @@ export class Page {
     readonly tab: Tab,
     readonly task: Task,
     readonly settings: Pick<Settings, 'frame' | 'nth' | 'wait' | 'timeout' | 'reveal'> = {},
-    /** Checks that run once the action has settled, for what the page may undo a moment later. */
-    readonly afterSettling: (() => Promise<void>)[] = [],
   ) {}
 
   /** The same view with other settings. */
   with(settings: Page['settings']): Page {
-    return new Page(this.tab, this.task, { ...this.settings, ...settings }, this.afterSettling);
+    return new Page(this.tab, this.task, { ...this.settings, ...settings });
   }
 
   /** How long to wait for an element. */

@@ -8,10 +8,10 @@ import type { Task } from '../core/task.ts';
 import { PageError, type PageDocument } from './document.ts';
 import { aimInTab, elementText, pointInTab } from './element.ts';
 import type { ClickOptions } from './mouse.ts';
+import type { Acted } from './outcome.ts';
 import type { Page, Pinned } from './page.ts';
 
-export interface Pointed {
-  element: ElementInfo;
+export interface Pointed extends Acted {
   /** How it was done, when not by the pointer. */
   done?: Aim['done'];
 }
@@ -53,8 +53,10 @@ function point(
     await send(at);
     // What the page has said so far may be of the first click alone.
     if (repeats && document.verdict?.outcome === 'hit') document.verdict = undefined;
-    if (checked) await confirm(page, document, element);
-    return { element };
+    if (!checked)
+      return { element, unverified: 'the input went into the frame; aim at an element in it to have it checked' };
+    if (await confirm(page, document, element)) return { element };
+    return { element, unverified: 'the page was left or blocked before it confirmed the input' };
   });
 }
 
@@ -112,9 +114,13 @@ async function confirmRoute(page: Page, document: PageDocument, at: Point, eleme
   if (outcome !== 'hovered') throw missed(element, 'the pointer did not arrive there');
 }
 
-/** Fails unless the input reached the element. It is tried again only when the page is known not to have acted. */
-export async function confirm(page: Page, document: PageDocument, element: ElementInfo): Promise<void> {
+/**
+ * Fails unless the input reached the element, and returns false if the page can no longer say. It is tried again only when
+ * the page is known not to have acted.
+ */
+export async function confirm(page: Page, document: PageDocument, element: ElementInfo): Promise<boolean> {
   const verdict = await verdictOf(page, document);
+  if (!verdict) return false;
   if (verdict.outcome === 'missed') throw missed(element, verdict.cause);
   if (verdict.outcome === 'broken') {
     const cause = `${elementText(element)} was pressed but a click was lost: ${verdict.cause}`;
@@ -135,9 +141,10 @@ export async function confirm(page: Page, document: PageDocument, element: Eleme
       'pagehand snapshot',
     );
   }
+  return true;
 }
 
-async function verdictOf(page: Page, document: PageDocument): Promise<Verdict> {
+async function verdictOf(page: Page, document: PageDocument): Promise<Verdict | undefined> {
   const { tab, task } = page;
   const leaving = (): boolean => document.gone || !tab.isResponsive || document.frame.navigation.pending !== undefined;
   if (document.verdict?.outcome === 'hit') return document.verdict;
@@ -147,10 +154,8 @@ async function verdictOf(page: Page, document: PageDocument): Promise<Verdict> {
   const left = new Promise<undefined>((resolve) =>
     stop.use(tab.browser.activity.changed.on(() => leaving() && resolve(undefined))),
   );
-  return (
-    (asked && (await Promise.race([asked, left]))) ??
-    (document.verdict?.outcome === 'missed' ? document.verdict : { outcome: 'hit' })
-  );
+  const answer = asked && (await Promise.race([asked, left]));
+  return answer ?? (/^(hit|missed)$/.test(document.verdict?.outcome ?? '') ? document.verdict : undefined);
 }
 
 function missed(element: ElementInfo, cause: string): PageError {

@@ -1,7 +1,7 @@
 /** Whether a field holds what was put into it. A mask may dress the text up; it may not change what it says. */
 import { beforeBlanks } from '../core/blanks.ts';
 
-const FEWEST_DRAWN_LINES = 20;
+const MIN_DRAWN_LINES = 20;
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
 
 /** Sign, whole part, the separator of its thousands, and the fraction with its own. */
@@ -73,5 +73,5 @@ export function withoutMarkup(text: string): string {
 /** A code editor draws the lines around its caret, which is at the end, and never fewer than a screen of them. */
 export function isDrawnEnd(value: string, wanted: string): boolean {
   const drawn = value.trim();
-  return drawn.split('\n').length >= FEWEST_DRAWN_LINES && wanted.trimEnd().endsWith(drawn) && drawn !== wanted.trim();
+  return drawn.split('\n').length >= MIN_DRAWN_LINES && wanted.trimEnd().endsWith(drawn) && drawn !== wanted.trim();
 }

@@ -1,9 +1,10 @@
 import { builtInTest, isSecretField } from '../security/secret-keys.ts';
 import { select } from '../browser/choose.ts';
 import { elementText } from '../browser/element.ts';
-import { fill, type Filled } from '../browser/fill.ts';
+import { fill, type Entry, type Filled } from '../browser/fill.ts';
 import { onFocused } from '../browser/focus.ts';
 import { MODIFIER_BITS, parseChord } from '../browser/keys.ts';
+import { failAfter, type Acted, type ReadBack } from '../browser/outcome.ts';
 import type { Page } from '../browser/page.ts';
 import { click, hover, tap, type Pointed } from '../browser/pointer.ts';
 import { setChecked } from '../browser/toggle.ts';
@@ -13,13 +14,22 @@ import type { ElementInfo } from '../core/page-api.ts';
 import { parseTarget, type Target } from '../core/target.ts';
 import { plural, truncate } from '../core/text.ts';
 import { arg } from './args.ts';
-import { command, group } from './define.ts';
+import { command, group, type Contexts } from './define.ts';
 
-/** An action on one element, told as `<done> button "Save"`. */
-export function elementCommand<Data extends { element: ElementInfo }>(
+export async function readBack<Result>(
+  input: Promise<ReadBack<Result>>,
+  { complete }: Contexts['tab'],
+): Promise<Result> {
+  const read = await input;
+  await complete();
+  return read();
+}
+
+/** An action on one element, reported as `<done> button "Save"`. */
+export function elementCommand<Data extends Acted>(
   summary: string,
   done: string,
-  run: (page: Page, target: Target) => Promise<Data>,
+  run: (page: Page, target: Target, context: Contexts['tab']) => Promise<Data>,
   expectsEffect?: true,
 ) {
   return command({
@@ -29,12 +39,11 @@ export function elementCommand<Data extends { element: ElementInfo }>(
     expectsEffect,
     input: () => ({ target: arg.target() }),
     positional: ['target'],
-    run: ({ target }, { page }) => run(page, target),
+    run: ({ target }, context) => run(context.page, target, context),
+    unverified: ({ unverified }) => unverified,
     text: (data) => `${done} ${elementText(data.element)}`,
   });
 }
-
-const UNCONFIRMED = ', which then left the page, so its state is not known';
 
 function toggleCommand(summary: string, done: string, checked: boolean) {
   return command({
@@ -43,11 +52,10 @@ function toggleCommand(summary: string, done: string, checked: boolean) {
     effect: 'act',
     input: () => ({ target: arg.target() }),
     positional: ['target'],
-    run: ({ target }, { page }) => setChecked(page, target, checked),
-    text: ({ element, changed, unconfirmed }) =>
-      unconfirmed
-        ? `clicked ${elementText(element)}${UNCONFIRMED}`
-        : `${changed ? done : `already ${done}:`} ${elementText(element)}`,
+    run: ({ target }, context) => readBack(setChecked(context.page, target, checked), context),
+    text: (data) =>
+      `${data.unverified ? 'clicked' : data.changed ? done : `already ${done}:`} ${elementText(data.element)}`,
+    unverified: ({ unverified }) => unverified,
   });
 }
 
@@ -62,12 +70,11 @@ function clickedText({ element, done }: Pointed): string {
   return `clicked ${elementText(element)}${done ? ' by script: the pointer cannot reach it' : ''}`;
 }
 
-function filledText(done: string, { element, value, partlyRead, boxes, uncommitted, unconfirmed }: Filled): string {
+function filledText(done: string, { element, value, boxes, uncommitted }: Filled): string {
   const holder = boxes ? `it and ${plural(boxes - 1, 'more field')} hold` : 'it holds';
   return [
-    `${done} ${elementText(element)}${unconfirmed ? UNCONFIRMED : ''}`,
-    partlyRead && 'it draws only the last lines, which match',
-    !partlyRead && value !== undefined && `${holder} ${JSON.stringify(truncate(value, 200))}`,
+    `${done} ${elementText(element)}`,
+    value !== undefined && `${holder} ${JSON.stringify(truncate(value, 200))}`,
     uncommitted && 'the page takes it when the field is left (press Tab)',
   ]
     .filter(Boolean)
@@ -104,6 +111,7 @@ export const act = group({
         return click(page, target, { ...options, modifiers });
       },
       text: clickedText,
+      unverified: ({ unverified }) => unverified,
     }),
     dblclick: elementCommand(
       'Double-click an element.',
@@ -149,7 +157,7 @@ export const act = group({
             'pagehand fill e1 "two words"',
           );
       },
-      async run({ target, text, more = [], submit, fromEnv }, { page, tab, task, caller }) {
+      async run({ target, text, more = [], submit, fromEnv }, { page, tab, task, caller, settle, complete }) {
         const valueOf = (word: string): string => {
           const value = fromEnv ? caller.env[word] : word;
           if (value === undefined) throw usageError(`the variable ${word} is not set`);
@@ -158,18 +166,30 @@ export const act = group({
         const pairs: [Target, string][] = [[target, valueOf(text)]];
         for (let index = 0; index < more.length; index += 2)
           pairs.push([parseTarget(more[index] as string), valueOf(more[index + 1] as string)]);
-        const fields: Filled[] = [];
-        const rechecks: (() => Promise<void>)[] = [];
-        for (const [index, [field, value]] of pairs.entries()) {
-          const last = index === pairs.length - 1;
-          fields.push(await fill(page, field, value, { final: !submit, secret: fromEnv, last, rechecks }));
+        const entries: Entry[] = [];
+        for (const [field, value] of pairs) {
+          const keepsFocus = !submit && entries.length === pairs.length - 1;
+          const entry = fill(page, field, value, { secret: fromEnv, keepsFocus });
+          const done = entries.map(({ element }) => elementText(element)).join(', ');
+          entries.push(await (done ? entry.catch(failAfter(`filled ${done}`)) : entry));
         }
-        await Promise.all(rechecks.map((recheck) => recheck()));
-        if (submit) await tab.keyboard.press(tab.keyboard.chord('Enter'), task);
+        if (!submit) await complete();
+        else if (entries.some(({ busy }) => busy)) await settle();
+        const fields = await Promise.all(entries.map((entry) => entry.readBack()));
+        if (!submit) return fields;
+        await entries.at(-1)?.refocus?.();
+        await tab.keyboard.press(tab.keyboard.chord('Enter'), task).catch(failAfter('the text was entered'));
+        await complete();
         return fields;
       },
       text: (fields, { submit }) =>
         fields.map((field) => filledText('filled', field)).join('\n') + (submit ? ', then pressed Enter' : ''),
+      unverified: (fields) =>
+        fields
+          .flatMap((field) =>
+            field.unverified ? `${fields.length > 1 ? `${elementText(field.element)}: ` : ''}${field.unverified}` : [],
+          )
+          .join('; ') || undefined,
       step: {
         typesText: true,
         omit: ['fromEnv'],
@@ -184,11 +204,10 @@ export const act = group({
       input: () => ({ target: arg.target().optional(), text: arg.secret() }),
       positional: ['target', 'text'],
       examples: ['e4 "new york"', 'hello'],
-      run: ({ target, text }, { page }) => type(page, target, text),
+      run: ({ target, text }, context) => readBack(type(context.page, target, text), context),
       text: (field, { text }) =>
-        field.onlyKeys
-          ? `sent the keys to ${elementText(field.element)}, which has no text to read back`
-          : filledText('typed into', field.value === text && !field.boxes ? { ...field, value: undefined } : field),
+        filledText('typed into', field.value === text && !field.boxes ? { ...field, value: undefined } : field),
+      unverified: ({ unverified }) => unverified,
       step: { typesText: true, secretLabel: ({ value }, _, field) => labelOfSecret(field, value) },
     }),
     press: command({
@@ -227,13 +246,19 @@ export const act = group({
       input: () => ({ target: arg.target(), option: arg.text().array() }),
       positional: ['target', 'option'],
       examples: ['e6 France', 'label=Toppings Olives Basil'],
-      run: ({ target, option }, { page }) => select(page, target, option),
-      text: ({ element, chosen, unconfirmed }) =>
-        `selected ${chosen.map((label) => JSON.stringify(label)).join(', ')} in ${elementText(element)}${unconfirmed ? UNCONFIRMED : ''}`,
+      run: ({ target, option }, context) => readBack(select(context.page, target, option), context),
+      unverified: ({ unverified }) => unverified,
+      text: ({ element, chosen }) =>
+        `selected ${chosen.map((label) => JSON.stringify(label)).join(', ')} in ${elementText(element)}`,
     }),
     check: toggleCommand('Check a checkbox, radio button or switch.', 'checked', true),
     uncheck: toggleCommand('Uncheck a checkbox or switch.', 'unchecked', false),
-    clear: elementCommand('Empty a field.', 'cleared', (page, target) => fill(page, target, '', { final: true })),
+    clear: elementCommand('Empty a field.', 'cleared', (page, target, context) =>
+      readBack(
+        fill(page, target, '', { keepsFocus: true }).then((entry) => entry.readBack),
+        context,
+      ),
+    ),
     selectall: elementCommand("Select all of an element's text.", 'selected the text of', (page, target) =>
       focus(page, target, 'all'),
     ),

@@ -53,6 +53,8 @@ export interface Contexts {
     page: Page;
     /** Waits for the action's work now, for a command that has more to say after it. */
     settle: () => Promise<void>;
+    /** After the last input: waits for the action's work and for `--until`, so that the result can be read back. */
+    complete: () => Promise<void>;
   };
 }
 

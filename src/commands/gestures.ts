@@ -1,17 +1,13 @@
 import { useClipboard } from '../browser/clipboard.ts';
-import type { Evidence } from '../browser/drag-verdict.ts';
-import { drag, type Traffic } from '../browser/drag.ts';
+import { drag } from '../browser/drag.ts';
 import { elementText, pointInTab } from '../browser/element.ts';
 import { pause, resume } from '../browser/pause.ts';
 import { scroll } from '../browser/scroll.ts';
-import type { Tab } from '../browser/tab.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
 import type { Point } from '../core/page-api.ts';
 import type { Scrolled } from '../core/pointer-api.ts';
 import { plural } from '../core/text.ts';
-import { Network } from '../devtools/network/network.ts';
-import { isSurelyCaused } from '../devtools/network/routine.ts';
-import { elementCommand } from './act.ts';
+import { elementCommand, readBack } from './act.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
 
@@ -53,26 +49,6 @@ function scrolledText({ moved, at, max, within, wheel }: Scrolled, { x, y }: Poi
       : `scrolled ${axis.ways[side]} ${Math.abs(axis.by)}px to ${place}`;
   });
   return parts.join('; ') + (within ? ` in ${within}` : '');
-}
-
-const DRAG_EVIDENCE: Record<Evidence, string> = {
-  drawn: '',
-  canvas: '; the canvas was redrawn',
-  requested: '; the page sent a request and drew nothing',
-  handled: "; the page's drop handler ran and drew nothing, so check the result",
-  followed: "; the page's script followed the pointer and drew nothing that can be read, so check the result",
-};
-
-function trafficOf(network: Network, tab: Tab): Traffic {
-  const since = performance.now();
-  return () => {
-    const recent = network.list(tab).filter(({ endedAt = Infinity }) => endedAt >= since);
-    const own = recent.filter((request) => request.startedAt >= since && isSurelyCaused(request, since));
-    return {
-      requested: own.length > 0,
-      polled: recent.some((request) => request.isApi && request.endedAt && !own.includes(request)),
-    };
-  };
 }
 
 function buttonCommand(summary: string, way: 'down' | 'up') {
@@ -119,14 +95,15 @@ export const gestures = group({
     ),
     drag: command({
       summary: 'Drag one element or point onto another.',
+      details: 'It is unverified when the DOM shows no effect of it, as on a canvas.',
       scope: 'tab',
       effect: 'act',
       input: () => ({ from: arg.target(), to: arg.target() }),
       positional: ['from', 'to'],
       examples: ['e4 e9', 'e4 600,200'],
-      run: ({ from, to }, { page, session, tab }) => drag(page, from, to, trafficOf(session.use(Network), tab)),
-      text: ({ element, to, evidence }) =>
-        `dragged ${elementText(element)} to ${elementText(to)}${evidence ? DRAG_EVIDENCE[evidence] : ''}`,
+      run: ({ from, to }, context) => readBack(drag(context.page, from, to), context),
+      text: ({ element, to }) => `dragged ${elementText(element)} to ${elementText(to)}`,
+      unverified: ({ unverified }) => unverified,
     }),
     'mouse move': command({
       summary: 'Move the pointer to a point of the viewport.',

@@ -7,17 +7,18 @@ import { formatBytes, oneLine } from '../core/text.ts';
 import { Choosers } from '../devtools/transfers/choosers.ts';
 import { downloadData, Downloads, downloadText, type Download } from '../devtools/transfers/downloads.ts';
 import type { Uploaded } from '../devtools/transfers/upload.ts';
+import { readBack } from './act.ts';
 import { arg } from './args.ts';
 import { command, group, type Middleware } from './define.ts';
 
-const MOST_NAMED = 10;
+const MAX_NAMED_FILES = 10;
 /** Kept back from the deadline, so that the error can say how far a download has come. */
 const MARGIN = 150;
 
-function uploadedText({ element, files, emptied, dropped }: Uploaded): string {
-  const named = files.slice(0, MOST_NAMED).map(({ name, size }) => `${oneLine(name)} (${formatBytes(size)})`);
-  const rest = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : '';
-  return `uploaded ${named.join(', ')}${rest} to ${elementText(element)}${dropped ? ' by a drop' : ''}${emptied ? '; the page then emptied the input' : ''}`;
+function uploadedText({ element, files, dropped }: Uploaded): string {
+  const named = files.slice(0, MAX_NAMED_FILES).map(({ name, size }) => `${oneLine(name)} (${formatBytes(size)})`);
+  const rest = files.length > MAX_NAMED_FILES ? ` and ${files.length - MAX_NAMED_FILES} more` : '';
+  return `uploaded ${named.join(', ')}${rest} to ${elementText(element)}${dropped ? ' by a drop' : ''}`;
 }
 
 /** An action or a script may open a file chooser. */
@@ -49,19 +50,14 @@ export const transfers = group({
       }),
       positional: ['target', 'file'],
       examples: ['e7 photo.png', '"text=Attach files" a.pdf b.pdf'],
-      async run({ target, file, force }, { page, session, settle, files }) {
+      async run({ target, file, force }, context) {
+        const { page, session, settle, files } = context;
         const { localFile, upload } = await import('../devtools/transfers/upload.ts');
-        const uploaded = await upload(
-          page,
-          session.use(Choosers),
-          target,
-          file.map((path) => localFile(files.requireOnDisk(path))),
-          { force, settle },
-        );
-        await settle();
-        return uploaded;
+        const local = file.map((path) => localFile(files.requireOnDisk(path)));
+        return readBack(upload(page, session.use(Choosers), target, local, { force, settle }), context);
       },
       text: uploadedText,
+      unverified: ({ unverified }) => unverified,
     }),
     'download-path': command({
       summary: 'Choose the folder for downloads, or show it.',

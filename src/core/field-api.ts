@@ -1,13 +1,18 @@
 /** The page's part in filling fields and choosing from lists. */
-import type { ElementInfo, Found, Locator, Settled } from './page-api.ts';
+import type { ElementInfo, Found, Locator } from './page-api.ts';
 
 /** Keys of one batch that reach the page later than this after the first are held back. */
 export const BATCH_WITHIN = 60;
 /** A longer timer is not waited for between a text and the Enter that follows it. */
-export const LONGEST_DEBOUNCE = 1000;
+export const MAX_DEBOUNCE_MS = 1000;
 /** These draw only the lines in sight. */
 export const CODE_EDITORS = '.cm-editor,.CodeMirror,.ace_editor,.monaco-editor';
 
+/** White space, which an editor rearranges as it likes, and the characters that it pads empty blocks with. */
+export const BLANKS = /[\s\u200b]/g;
+
+/** An editor's text before and after the part that is being filled, without blanks. */
+export type Around = [before: string, after: string];
 export type FieldKind = 'text' | 'editor' | 'picker' | 'list' | 'toggle';
 
 export interface Field extends Found {
@@ -16,8 +21,10 @@ export interface Field extends Found {
   empty: boolean;
   /** It shows blanks, or its value changed as it took the focus: it has a mask, which may go by keys alone. */
   masked?: boolean;
-  /** It is for a one-time code, which a page may take out as soon as it is whole. */
-  oneTime?: boolean;
+  /** It is a hidden textarea that passes input on to a terminal or editor, so its value proves nothing. */
+  proxy?: boolean;
+  /** Present when the target is only a part of an editor. */
+  around?: Around;
   /** What a picker, which is set at once, made of the text. */
   value?: string;
 }
@@ -51,7 +58,7 @@ export interface Typing extends Found {
   before: string;
   batched: boolean;
   partlyDrawn: boolean;
-  oneTime: boolean;
+  proxy: boolean;
   /** It has a value that keys only steer, as a date or a list does. */
   steered: boolean;
   /** It is a frame, or in a closed root, so the page's own world does not see what listens there. */
@@ -100,7 +107,7 @@ export interface EditingApi {
   /** Checks that the field can take `text`. Text fields are left focused with their content selected. */
   beginFill(locator: Locator, text: string): Field;
   /** Follows the text of a fill. */
-  endFill(id: number): FillEnd;
+  endFill(id: number, around?: Around): FillEnd;
   /** Leaves the field focused, with the caret after what it holds. */
   beginTyping(locator: Locator, plan: TextPlan): Typing;
   /** Follows some or all of the keys. */
@@ -109,8 +116,8 @@ export interface EditingApi {
   refuseText(): void;
   /** Whether the page has drawn all of these since the text began. */
   showsAnew(pieces: string[]): boolean;
-  fieldValue(id: number): FieldValue;
-  settleAndRead(budget: number, ids: number[]): Settled & { values: FieldValue[] };
+  /** With `around`, only what lies between, without blanks. */
+  fieldValue(id: number, around?: Around): FieldValue;
   dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
   /** Returns the number of rules. */
   addStyle(css: string): number;
@@ -127,6 +134,7 @@ export interface ChoosingApi {
   /** Of a list that may since have been named after its choice. */
   listState(id: number): ListState;
   findOption(list: number, wanted: string): Option;
-  showsChoice(list: number, option: number, label: string): boolean;
+  /** Absent when the list has left the page. */
+  showsChoice(list: number, option: number, label: string): boolean | undefined;
   uploadState(locator: Locator): Found & { input?: { id: number; multiple: boolean } };
 }

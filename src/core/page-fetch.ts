@@ -5,10 +5,12 @@ export interface PageFetch {
     method?: string;
     headers?: Record<string, string>;
     credentials?: 'include' | 'same-origin' | 'omit';
-    redirect?: 'manual';
+    redirect?: 'manual' | 'follow';
     cache?: 'no-cache' | 'no-store';
   };
   base64Body?: string;
   /** Returns the text of a successful response of at most this many bytes. */
   read?: number;
 }
+
+export type PageResponse = { status: number; text?: string };

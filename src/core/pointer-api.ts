@@ -14,8 +14,6 @@ export type Gesture = 'click' | 'hover' | 'tap' | 'drag' | 'drop';
 
 export interface Aim extends Found {
   point: Point;
-  /** Something was scrolled to get there. */
-  scrolled: boolean;
   /** It is transparent, and may yet show when the pointer is over it. */
   faded?: boolean;
   /** A hidden frame may show under the pointer, and would get the press unguarded. */
@@ -45,7 +43,7 @@ export interface Scrolled {
 export interface PointingApi {
   aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
   /** Carries a point of a child frame into this document, checking that nothing here covers it, now and as a gesture arrives. */
-  aimThrough(frame: number, point: Point, label: string, gesture?: Gesture): Pick<Aim, 'point' | 'scrolled' | 'faded'>;
+  aimThrough(frame: number, point: Point, label: string, gesture?: Gesture): Pick<Aim, 'point' | 'faded'>;
   /** Takes the next step that has not been tried, if there is one. */
   reveal(locator: Locator, tried: number[], canHover: boolean): Revealing | undefined;
   /** Fails if what was last aimed at here is still transparent. */
@@ -65,42 +63,15 @@ export interface ScrollingApi {
   afterWheel(): void;
 }
 
-export interface DragOutcome {
-  /** The browser's own drag ended in a drop on the target. */
-  dropped: boolean;
-  /** A listener claimed that drop, or asked for what was dragged. */
-  handled: boolean;
-  /** The elements that the drop passed through. */
-  zones: number[];
-  /** The page's script kept track of the pressed pointer. */
-  followed: boolean;
-  /** Its listeners did anything at all, so a later change may be the drag's. */
-  heeded: boolean;
-  /** What became of a canvas at either end, if the page looked at the pointer. */
-  canvas?: 'redrawn' | 'same';
-  /** Nodes have come, gone or changed places for good. */
-  rearranged: boolean;
-  /** A listener of the drag has left something different, or what was pressed has another style. */
-  changed: boolean;
-  /** Something is left different, by whatever cause. */
-  changedLater: boolean;
-  scrolled: boolean;
-  /** The page changed in answer to the drag, if only for a while. */
-  stirred: boolean;
-  /** What was dragged left its place, and is there again. */
-  returned: boolean;
-  selected: boolean;
-}
-
 export interface DragApi extends FileDropApi {
-  /** Watches the document, and the shadow roots around these elements. */
-  watchDrag(ids: number[]): void;
+  /** `target` is the drop zone, if that is in this document. */
+  watchDrag(target?: number): void;
   /** Waits out the timers that the press set, as a list needs that lifts an item only once it has been held. */
   holdPress(): void;
   /** Whether the page may not have caught up with the pointer, after this many rounds over the target. */
   needsLingering(rounds: number): boolean;
-  /** `polled` says that the page had answers to requests of its own meanwhile. */
-  dragOutcome(target: number, polled: boolean): DragOutcome | undefined;
+  /** Whether a native drop came, and whether the DOM shows an effect of the drag. */
+  endDrag(): { dropped: boolean; changed: boolean };
 }
 
 export interface FileDropApi {

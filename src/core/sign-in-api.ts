@@ -3,7 +3,7 @@
 /** The global that holds the API. */
 export const SIGN_IN_API = 'pagehandSignIn';
 
-/** Elements are given by the document's own ids. */
+/** Elements are given by the document's own ids. Without a password, it is the first of two steps. */
 export interface SignInForm {
   username?: number;
   password?: number;
@@ -12,19 +12,20 @@ export interface SignInForm {
   postsTo?: string;
 }
 
-/** What a document shows of how a sign-in stands. */
 export interface SignInView {
   form?: SignInForm;
+  /** How many forms could be the one for the password. */
+  passwordForms: number;
   asksForCode: boolean;
-  offersSignOut: boolean;
-  /** The short lines of its visible text. */
+  /** It may be a further step or a refusal: its content has a single, empty field, or it links back to the form. */
+  unfinished: boolean;
+  /** The short lines of its visible text, to be quoted. */
   lines: string[];
-  /** Its local and session storage, as `name=mark`. A mark changes when the value does. */
-  stored: string[];
 }
 
 export interface SignInApi {
-  view(): SignInView;
+  /** `formUrl` is where the form was, or is expected. */
+  view(formUrl: string): SignInView;
   /** Empties each field that holds this text. */
   erase(text: string): void;
 }

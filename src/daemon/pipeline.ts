@@ -183,15 +183,15 @@ async function runInScope(
   if (tab.isResponsive) for (const { document } of tab.frames.all) document?.post('reportSecrets', []);
   if (command.effect === 'act') await runAction(invocation, { ...context, tab, page }, run, outcome);
   else
-    await run({ ...context, tab, page, settle: async () => {} } as Contexts['tab']).finally(() =>
-      tellLate(invocation, context, tab, outcome, page),
+    await run({ ...context, tab, page, settle: async () => {}, complete: async () => {} } as Contexts['tab']).finally(
+      () => tellLate(invocation, context, tab, outcome, page),
     );
   finish();
 }
 
 async function runAction(
   { command: { expectsEffect }, input, settings }: Invocation,
-  context: Omit<Contexts['tab'], 'settle'>,
+  context: Omit<Contexts['tab'], 'settle' | 'complete'>,
   run: (context: Contexts['tab']) => Promise<void>,
   outcome: Outcome,
 ): Promise<void> {
@@ -199,18 +199,22 @@ async function runAction(
   const { until } = settings;
   const shownBefore = until !== undefined && (await waitUntil(page, until, 0).then(() => true, ignore));
   const action = new Action(page);
+  let completed: Promise<void> | undefined;
+  const awaitResult = async (): Promise<void> => {
+    // What an earlier action left there gets the time to go.
+    if (shownBefore) await action.settle();
+    if (until !== undefined) await waitUntil(page, until).catch(explainUntil);
+    if (shownBefore) context.note(`${JSON.stringify(until)} was in the page before the action too`);
+    await action.settle();
+  };
+  const complete = (): Promise<void> => (completed ??= awaitResult());
   try {
-    try {
-      await run({ ...context, settle: () => action.settle() });
-      // What an earlier action left there gets the time to go.
-      if (shownBefore) await action.settle();
-      if (until !== undefined) await waitUntil(page, until).catch(explainUntil);
-      if (shownBefore) context.note(`${JSON.stringify(until)} was in the page before the action too`);
-    } finally {
-      // A failed action may have done something too.
-      if ((!action.isSettled || until !== undefined) && !task.signal.aborted) await action.settle();
-    }
-    for (const check of page.afterSettling) await check();
+    await run({ ...context, settle: () => action.settle(), complete });
+    if (!action.isSettled || until !== undefined) await complete();
+  } catch (error) {
+    // A failed action may have done something too.
+    if ((!action.isSettled || until !== undefined) && !task.signal.aborted) await action.settle();
+    throw error;
   } finally {
     context.report(await action.finish());
   }

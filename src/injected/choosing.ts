@@ -124,7 +124,7 @@ export const choosing: Implementation<ChoosingApi> = {
 
   showsChoice(listId, optionId, text) {
     const [list, clicked] = [peek(listId), peek(optionId)];
-    if (!list?.isConnected) return true;
+    if (!list?.isConnected) return undefined;
     // A list may draw its options anew, or give their elements to others.
     const isIt = (each?: Element): boolean => each?.isConnected === true && labelOf(each) === text;
     const option = isIt(clicked) ? clicked : optionsOf(list).find(isIt);

@@ -3,11 +3,11 @@ import { isFull, isTextField, type TextField } from './state.ts';
 import { contains, parentOf, rootsIn } from './tree.ts';
 import { isLarge } from './identity.ts';
 
-/** In em. A field so narrow is for a part of something. */
-const WIDEST_BOX = 7;
+/** A field so narrow is for a part of something. */
+const MAX_BOX_WIDTH_EM = 7;
 /** Fewer digits in a wide field are only the start of a number. */
-const SHORTEST_NUMBER = 4;
-const FEWEST_IN_ROW = 3;
+const MIN_NUMBER_LENGTH = 4;
+const MIN_BOXES = 3;
 
 /** Whether the page passed the focus on because the box has all that it takes. `code` says the text is digits. */
 export function goesOnIn(box: Element, next: Element, code = false): boolean {
@@ -15,14 +15,9 @@ export function goesOnIn(box: Element, next: Element, code = false): boolean {
   if (isFull(box)) return true;
   const row = fieldsAround(box, next);
   if (row[row.indexOf(box) + 1] !== next) return false;
-  if ((isNarrow(box) && isNarrow(next)) || (code && box.value.length >= SHORTEST_NUMBER)) return true;
+  if ((isNarrow(box) && isNarrow(next)) || (code && box.value.length >= MIN_NUMBER_LENGTH)) return true;
   const alike = row.filter((each) => each.clientWidth === box.clientWidth && topOf(each) === topOf(box));
-  return (code || box.value.length === 1) && alike.length >= FEWEST_IN_ROW;
-}
-
-export function takesOneTimeCode(field: Element): boolean {
-  if (!(field instanceof HTMLInputElement)) return false;
-  return /otp|one.?time|verif|2fa|mfa/i.test([field.autocomplete, field.name, field.id].join());
+  return (code || box.value.length === 1) && alike.length >= MIN_BOXES;
 }
 
 /** Whether the page might pass the focus on now. */
@@ -30,7 +25,8 @@ export function mayBeDone(box: TextField): boolean {
   return box.value.length === 1 || isFull(box) || isNarrow(box);
 }
 
-const isNarrow = (box: Element): boolean => box.clientWidth <= WIDEST_BOX * parseFloat(getComputedStyle(box).fontSize);
+const isNarrow = (box: Element): boolean =>
+  box.clientWidth <= MAX_BOX_WIDTH_EM * parseFloat(getComputedStyle(box).fontSize);
 const topOf = (box: Element): number => box.getBoundingClientRect().top;
 
 function fieldsAround(box: Element, next: Element): Element[] {

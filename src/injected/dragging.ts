@@ -1,170 +1,213 @@
-/** What the page made of a drag. */
-import type { Implementation } from '../core/page-api.ts';
-import type { DragApi, DragOutcome } from '../core/pointer-api.ts';
-import { canvasesAt, fingerprint, hasSolidBackground } from './canvases.ts';
+/**
+ * Whether the DOM shows an effect of a drag. Clocks, polls and hover effects change it meanwhile, so a change counts only
+ * if it lasts, and either happened to the dragged item or was made by the listeners of the release.
+ */
+import type { Implementation, Point } from '../core/page-api.ts';
+import type { DragApi } from '../core/pointer-api.ts';
 import { fileDropping } from './file-drop.ts';
-import { Heed, isPart } from './heed.ts';
-import { isModal, receives } from './reach.ts';
-import { idOf, peek } from './refs.ts';
-import { Traces } from './traces.ts';
-import { closest, contains, elementAt, matches, parentOf, shadowOf } from './tree.ts';
+import { isModal } from './reach.ts';
+import { peek } from './refs.ts';
+import { valueOf } from './state.ts';
+import { isTicker } from './tickers.ts';
+import { TIMER_EVENT } from './timer-event.ts';
+import { attributeOf, builtIn, closest, contains, elementAt, parentOf, shadowOf } from './tree.ts';
 import { nextTask, work } from './work.ts';
 
 /** A longer timer is no wait before a drag may begin. */
-const LONGEST_HOLD = 1500;
-const MOST_FIELDS = 200;
-/** A drop zone is no more levels than this above what the drop lands on. */
-const ZONE_DEPTH = 8;
+const MAX_HOLD_MS = 1500;
+const OBSERVED = { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true };
+const GEOMETRY = /^(style|transform|c?[xy]|width|height|d)$/;
+const EVENTS = {
+  press: ['pointerdown', 'mousedown'],
+  move: ['pointermove', 'mousemove', 'dragstart', 'drag', 'dragenter', 'dragover', 'dragleave'],
+  release: ['pointerup', 'mouseup', 'drop', 'dragend'],
+};
 
-interface Watch {
-  stop: AbortController;
-  traces: Traces;
-  heed: Heed;
-  selection: string;
-  /** A script may set a field, which leaves no trace in the DOM. */
-  fields: [HTMLInputElement, string][];
-  /** `work.scheduled` as the drag began. */
-  scheduled: number;
-  pressed?: Element;
-  /** The path of the browser's own drop, from the inside out. */
-  dropPath: Element[];
-  /** A listener on an element claimed that drop. */
-  claimed: boolean;
-  entered: boolean;
-  scrolled: boolean;
-  /** Those under the press and the release, as they were then. */
-  canvases: Map<HTMLCanvasElement, number | undefined>;
-  /** The browser starts the drag, however short the press. */
-  draggable: boolean;
+type Phase = keyof typeof EVENTS;
+/** `phase` is absent when no listener of the drag made it. */
+type Mutation = { record: MutationRecord; phase?: Phase };
+
+class DragObserver {
+  readonly stop = new AbortController();
+  readonly scheduledBefore = work.scheduled;
+  readonly mutations = new Map<Node, Mutation[]>();
+  /** The pressed element and its ancestors, as they were at the press. */
+  path: Element[] = [];
+  dropped = false;
+
+  readonly #observer = new MutationObserver((records) => {
+    const phase = this.#deferred ? 'release' : this.#input?.event.eventPhase ? this.#input.phase : undefined;
+    for (const record of records) this.mutations.getOrInsert(record.target, []).push({ record, phase });
+  });
+  #input?: { event: MouseEvent; phase: Phase };
+  /** Above 0 while a task or frame is running to which the release put off its work. */
+  #deferred = 0;
+  #edited = false;
+  #press?: { at: Point; order?: number; value?: string; texts: (string | null)[]; boxes: Map<Element, number[]> };
+
+  constructor(private readonly target?: Element) {
+    const options = { capture: true, signal: this.stop.signal };
+    for (const [phase, types] of Object.entries(EVENTS))
+      for (const type of types)
+        addEventListener(type, (event) => this.#on(event as MouseEvent, phase as Phase), options);
+    addEventListener('input', ({ isTrusted }) => (this.#edited ||= isTrusted), options);
+    this.stop.signal.addEventListener('abort', () => this.#observer.disconnect());
+    this.#observe(target ?? document.documentElement);
+  }
+
+  /** The page's listeners have taken part, so what happens to the item later is no coincidence. */
+  get handled(): boolean {
+    return this.dropped || this.mutations.values().some((all) => all.some(({ phase }) => phase));
+  }
+
+  get changed(): boolean {
+    const edited = this.#edited && (!this.path[0] || this.dropped || valueOf(this.path[0]) !== this.#press?.value);
+    return edited || this.#shifted() || (this.handled && this.#moved()) || this.mutations.entries().some(isRewritten);
+  }
+
+  #observe(element: Element): void {
+    closest(element, (each) => void this.#observer.observe(shadowOf(each) ?? document, OBSERVED));
+  }
+
+  #on(event: MouseEvent, phase: Phase): void {
+    if (!event.isTrusted || (event.type.endsWith('move') && event.buttons === 0)) return;
+    this.#input = { event, phase };
+    this.dropped ||= event.type === 'drop';
+    if (event.type === 'pointerdown') this.#onPress(event);
+    if (phase !== 'release') return;
+    let isScheduled = false;
+    addEventListener(TIMER_EVENT, () => (isScheduled ||= event.eventPhase > 0), { signal: this.stop.signal });
+    // Set before the page's own, so it runs just before them.
+    const open = (): void => {
+      if (!isScheduled) return;
+      this.#deferred++;
+      setTimeout(() => this.#deferred--);
+    };
+    setTimeout(open);
+    requestAnimationFrame(open);
+  }
+
+  #onPress(at: MouseEvent): void {
+    const item = elementAt(at.x, at.y) ?? document.documentElement;
+    closest(item, (each) => void this.path.push(each));
+    this.#observe(item);
+    // A slider's thumb lies in or beside its track, and a splitter's panes beside it.
+    const beside = this.path.slice(0, 2).flatMap((each) => [each.previousElementSibling, each.nextElementSibling]);
+    const measured = [...this.path, ...beside, item.firstElementChild, item.lastElementChild].filter((each) => !!each);
+    this.#press = {
+      at,
+      order: this.target?.compareDocumentPosition(item),
+      value: valueOf(item),
+      texts: this.path.map(builtIn.textContent),
+      boxes: new Map(measured.map((each) => [each, edgesOf(each)])),
+    };
+  }
+
+  /** The item has another parent, has changed places with the target, or is drawn anew at the target. */
+  #moved(): boolean {
+    const { path, target } = this;
+    const [item] = path;
+    if (item?.isConnected && path.some((each, index) => parentOf(each) !== (path[index + 1] ?? null))) return true;
+    if (!item || !target?.isConnected) return false;
+    // A live list sorts itself.
+    const isLive = path.some((each) => contains(each, target) && isTicker(each));
+    if (!isLive && item.isConnected && target.compareDocumentPosition(item) !== this.#press?.order) return true;
+    const isCopy = (node: Node): boolean => {
+      const [parent, text] = [parentOf(node), builtIn.textContent(node)];
+      if (!parent || path.includes(parent) || !text?.trim() || !this.#press?.texts.includes(text)) return false;
+      return contains(parent, target) || contains(target, parent);
+    };
+    return this.mutations.values().some((all) => all.some(({ record }) => [...record.addedNodes].some(isCopy)));
+  }
+
+  /** The page wrote a new position or size: in the drag's listeners, or later and as far as the pointer went. */
+  #shifted(): boolean {
+    if (!this.#press || !this.#input) return false;
+    const { at, boxes } = this.#press;
+    const way = [this.#input.event.x - at.x, this.#input.event.y - at.y];
+    return boxes.entries().some(([element, before]) => {
+      const writes = this.mutations.get(element)?.filter(({ record }) => GEOMETRY.test(record.attributeName ?? ''));
+      if (!writes?.some(({ phase }) => phase !== 'press') || !element.isConnected) return false;
+      const { attributeName, oldValue } = writes[0]!.record;
+      if ((attributeOf(element, attributeName!) ?? '') === (oldValue ?? '')) return false;
+      const shifts = edgesOf(element).map((edge, index) => edge - (before[index] ?? 0));
+      if (writes.every(({ phase }) => phase)) return shifts.some((shift) => Math.abs(shift) >= 1);
+      return this.path.includes(element) && shifts.some((shift, index) => Math.abs(shift / way[index % 2]! - 1) < 0.5);
+    });
+  }
 }
 
-let watching: Watch | undefined;
+/** Left, top, right and bottom within the parent, so that scrolling does not change them. */
+function edgesOf(element: Element): number[] {
+  const parent = parentOf(element) ?? element;
+  const [own, outer] = [element.getBoundingClientRect(), parent.getBoundingClientRect()];
+  const [x, y] = [parent.scrollLeft - outer.x, parent.scrollTop - outer.y];
+  return [own.left + x, own.top + y, own.right + x, own.bottom + y];
+}
+
+/** Nothing but the drag changed the node's content, the release did, and it is left different. */
+function isRewritten([node, all]: [Node, Mutation[]]): boolean {
+  const edits = all.filter(({ record }) => record.type !== 'attributes');
+  if (isTicker(node) || !edits.every(({ phase }) => phase) || !edits.some(({ phase }) => phase === 'release'))
+    return false;
+  // A library tells screen readers of a refused drag too, in an element of one pixel.
+  if (((node instanceof Element ? node : parentOf(node))?.getBoundingClientRect().width ?? 0) <= 1) return false;
+  // What the press alone did, such as selecting the item, is no effect of the drag.
+  return [edits, edits.filter(({ phase }) => phase !== 'press')].every((some) => {
+    if (node instanceof CharacterData) return node.data !== some[0]?.record.oldValue;
+    let before: Node[] = [...node.childNodes];
+    for (const { addedNodes, removedNodes, previousSibling } of some.map(({ record }) => record).toReversed()) {
+      before = before.filter((child) => ![...addedNodes].includes(child));
+      before.splice(before.indexOf(previousSibling as Node) + 1, 0, ...removedNodes);
+    }
+    return contentOf(before) !== contentOf([...node.childNodes]);
+  });
+}
+
+const contentOf = (nodes: Node[]): string =>
+  nodes.map((node) => (node instanceof Element ? `<${builtIn.textContent(node)}>` : node.nodeValue?.trim())).join('');
+
+let drag: DragObserver | undefined;
+
+export function stopWatchingDrag(): void {
+  drag?.stop.abort();
+  drag = undefined;
+}
 
 export const dragging: Implementation<DragApi> = {
   ...fileDropping,
 
-  watchDrag(ids) {
-    watching?.stop.abort();
-    const stop = new AbortController();
-    const heed = new Heed(stop.signal);
-    const state: Watch = {
-      stop,
-      heed,
-      traces: new Traces(heed),
-      selection: String(getSelection()),
-      fields: Iterator.from(document.getElementsByTagName('input'))
-        .take(MOST_FIELDS)
-        .map((field): [HTMLInputElement, string] => [field, field.value])
-        .toArray(),
-      scheduled: work.scheduled,
-      dropPath: [],
-      claimed: false,
-      entered: false,
-      scrolled: false,
-      canvases: new Map(),
-      draggable: false,
-    };
-    state.traces.observe(document);
-    for (const id of ids) addEnd(state, peek(id));
-    listen(state);
-    stop.signal.addEventListener('abort', () => state.traces.stop());
-    watching = state;
+  watchDrag(target) {
+    stopWatchingDrag();
+    drag = new DragObserver(target === undefined ? undefined : peek(target));
   },
 
   async holdPress() {
-    if (watching?.draggable || !(await work.inputTimersEnded(LONGEST_HOLD))) return;
+    // The browser starts its own kind of drag however short the press.
+    if (drag?.path.some((each) => each.getAttribute('draggable') === 'true')) return;
     // A framework draws the lifted item a task later.
-    await nextTask();
+    if (await work.inputTimersEnded(MAX_HOLD_MS)) await nextTask();
   },
 
-  needsLingering: (rounds) =>
-    watching !== undefined && (work.scheduled > watching.scheduled || (rounds === 0 && watching.traces.stirred)),
+  needsLingering: (rounds) => !!drag && (work.scheduled > drag.scheduledBefore || (rounds === 0 && drag.handled)),
 
-  dragOutcome(target, polled) {
-    const state = watching;
-    watching = undefined;
-    if (!state) return undefined;
-    const { stop, traces, heed, pressed, dropPath, selection, fields } = state;
-    stop.abort();
-    const element = peek(target);
-    const selected = String(getSelection());
-    const [landing] = dropPath;
-    const dropped = Boolean(landing && element && (receives(element, landing) || landing.contains(element)));
-    const canvas = canvasOutcome(state);
-    return {
-      dropped,
-      handled: dropped && (state.claimed || heed.readData),
-      zones: dropped ? dropPath.slice(0, ZONE_DEPTH).map((zone) => idOf(zone)) : [],
-      followed: heed.followed,
-      heeded: dropped || canvas !== undefined || heed.mayHaveActed || traces.stirred,
-      canvas,
-      rearranged: traces.lasts((trace) => trace.aspect === 'place' && (trace.direct || trace.near)),
-      changed:
-        state.entered || traces.lasts((trace) => trace.direct) || (pressed !== undefined && traces.restyled(pressed)),
-      changedLater:
-        // The answer to a poll brings text and rows, and not the styles that move things.
-        traces.lasts((trace) => trace.near || !polled || trace.aspect.startsWith('@')) ||
-        fields.some(([field, value]) => field.value !== value),
-      scrolled: state.scrolled,
-      stirred: traces.stirred,
-      returned: pressed !== undefined && traces.putBack(pressed),
-      selected: selected !== '' && selected !== selection,
-    };
+  endDrag() {
+    const result = { dropped: drag?.dropped === true, changed: drag?.changed === true };
+    stopWatchingDrag();
+    return result;
   },
 };
 
-/**
- * Whether a drop on this cover is plainly not one on the element. What is dragged, what the drag brought up, and a
- * clear layer of a grid are no obstacle.
- */
+/** What is dragged, what the drag brought up, and a clear layer of a grid are no obstacle to a drop. */
 export function blocksDrop(cover: Element, element: Element): boolean {
-  if (!watching) return false;
-  const { traces, pressed } = watching;
-  const layers: Element[] = [];
-  for (let each: Element | null = cover; each && !contains(each, element); each = parentOf(each)) layers.push(each);
-  if (layers.some((each) => traces.touched(each) || contains(each, pressed ?? null))) return false;
-  return layers.some((each) => isModal(each) || hasSolidBackground(each));
-}
-
-function addEnd({ traces }: Watch, element: Element | null | undefined): void {
-  if (!element) return;
-  traces.ends.push(element);
-  closest(element, (each) => void traces.observe(shadowOf(each) ?? document));
-}
-
-function listen(state: Watch): void {
-  const { signal } = state.stop;
-  const options = { capture: true, signal };
-  const noteCanvases = (event: PointerEvent): void => {
-    for (const canvas of canvasesAt(event, (each) => state.traces.touched(each)))
-      if (!state.canvases.has(canvas)) state.canvases.set(canvas, fingerprint(canvas));
-  };
-  const onPress = (event: PointerEvent): void => {
-    state.pressed = elementAt(event.x, event.y) ?? undefined;
-    addEnd(state, state.pressed);
-    noteCanvases(event);
-    state.draggable = closest(state.pressed ?? null, (each) => matches(each, '[draggable=true]')) !== undefined;
-  };
-  const onDrop = (event: DragEvent): void => {
-    state.dropPath = event.composedPath().filter((each) => each instanceof Element);
-    // After the page's own listeners. One on the whole page may only be keeping files from opening.
-    for (const part of state.dropPath.filter(isPart))
-      part.addEventListener('drop', () => (state.claimed ||= event.defaultPrevented), { signal });
-  };
-  const onScroll = ({ target }: Event): void => {
-    const around = !(target instanceof Element) || contains(target, state.pressed ?? null);
-    state.scrolled ||= state.heed.isMoving && (around || state.heed.followed);
-  };
-  addEventListener('pointerdown', onPress, options);
-  addEventListener('pointerup', noteCanvases, options);
-  addEventListener('drop', onDrop, options);
-  addEventListener('scroll', onScroll, options);
-  // A press on a slider's track moves its thumb there at once.
-  addEventListener('input', (event) => (state.entered ||= event.isTrusted || state.heed.isInListener), options);
-}
-
-function canvasOutcome({ canvases, heed }: Watch): DragOutcome['canvas'] {
-  if (canvases.size === 0 || !heed.sawPointer) return undefined;
-  if (canvases.entries().some(([canvas, before]) => fingerprint(canvas) !== before)) return 'redrawn';
-  return heed.followed || heed.watchedNearby ? 'same' : undefined;
+  if (!drag) return false;
+  const { path, mutations } = drag;
+  const layers: Node[] = [];
+  closest(cover, (each) => contains(each, element) || void layers.push(each));
+  const isAdded = ({ record }: Mutation): boolean => [...record.addedNodes].some((node) => layers.includes(node));
+  if (layers.some((each) => path.includes(each as Element) || mutations.has(each))) return false;
+  if (mutations.values().some((all) => all.some(isAdded))) return false;
+  return (layers as Element[]).some(
+    (each) => isModal(each) || getComputedStyle(each).backgroundColor.startsWith('rgb('),
+  );
 }

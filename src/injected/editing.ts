@@ -2,10 +2,17 @@
 import { isSecret } from './secret-fields.ts';
 import type { Implementation } from '../core/page-api.ts';
 import { beforeBlanks } from '../core/blanks.ts';
-import { CODE_EDITORS, LONGEST_DEBOUNCE, type EditingApi, type FieldKind, type FieldValue } from '../core/field-api.ts';
+import {
+  BLANKS,
+  CODE_EDITORS,
+  type Around,
+  MAX_DEBOUNCE_MS,
+  type EditingApi,
+  type FieldKind,
+  type FieldValue,
+} from '../core/field-api.ts';
 import { showsAnew, wasFormatted, watchArrivals } from './arrivals.ts';
 import { requireUsable } from './checks.ts';
-import { takesOneTimeCode } from './code-boxes.ts';
 import { model } from './model.ts';
 import { fail, failForNow } from './problem.ts';
 import { locate } from './query.ts';
@@ -17,7 +24,7 @@ import { isDisabled, isReadOnly, isTextField, PICKER_TYPE, valueOf } from './sta
 import { expectText, lineOf, releaseText, resumeText } from './text-guard.ts';
 import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn, shadowOf } from './tree.ts';
 import { isRendered } from './visibility.ts';
-import { arm, settle } from './watch.ts';
+import { arm } from './watch.ts';
 import { work } from './work.ts';
 
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
@@ -50,7 +57,7 @@ export const editing: Implementation<EditingApi> = {
     if (locator.by !== 'focus') requireUsable(element);
     arm(element);
     if (locator.by !== 'focus' && (caret !== 'all' || kind)) takeFocus(element);
-    if (caret === 'all') selectContent(element, caret);
+    if (caret === 'all') selectContent(partOf(element, given) ?? element, caret);
     return { ...found(element), editable: kind === 'text' || kind === 'editor' };
   },
 
@@ -63,9 +70,16 @@ export const editing: Implementation<EditingApi> = {
   },
 
   beginFill(locator, text) {
-    const element = fieldOf(locate(locator));
+    const given = locate(locator);
+    const element = fieldOf(given);
     const kind = kindOf(element) ?? notAField(element);
-    const field = { ...found(element), kind, secret: isSecret(element), empty: !valueOf(element) };
+    const part = partOf(element, given);
+    const field = {
+      ...found(element),
+      kind,
+      secret: isSecret(element),
+      empty: !(part ? part.textContent : valueOf(element)),
+    };
     if (kind === 'list' || kind === 'toggle') return field;
     requireUsable(element);
     requireWritable(element);
@@ -76,25 +90,26 @@ export const editing: Implementation<EditingApi> = {
     takeFocus(element);
     const masked = kind === 'text' && (valueOf(element) !== unfocused || firstBlank(element) !== undefined);
     if (value === undefined) {
-      selectContent(element, 'all');
+      selectContent(part ?? element, 'all');
       expectText(element);
       watchArrivals(element);
     } else {
       (element as HTMLInputElement).value = value;
       announceChange(element);
     }
-    return { ...field, value, masked, oneTime: takesOneTimeCode(element), empty: field.empty && !masked };
+    const around = part && textAround(part, element);
+    return { ...field, value, masked, around, proxy: isInputProxy(element), empty: field.empty && !masked };
   },
 
-  endFill(id) {
+  endFill(id, around) {
     const thief = releaseText()?.thief;
     const field = peek(id);
     // Many filters and validators listen to this alone. An on-screen keyboard sends the same.
     if (!thief && field && isTextField(field))
       field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
     const focused = field !== undefined && contains(field, focusedElement());
-    const busy = work.frames > 0 || work.timers.values().some((delay) => delay <= LONGEST_DEBOUNCE);
-    return { ...fieldValue(id), thief, focused, busy };
+    const busy = work.frames > 0 || work.timers.values().some((delay) => delay <= MAX_DEBOUNCE_MS);
+    return { ...fieldValue(id, around), thief, focused, busy };
   },
 
   beginTyping(locator, plan) {
@@ -122,7 +137,7 @@ export const editing: Implementation<EditingApi> = {
       before: valueOf(element) ?? '',
       batched,
       partlyDrawn,
-      oneTime: takesOneTimeCode(element),
+      proxy: isInputProxy(element),
       steered: kindOf(element) === 'picker' || element instanceof HTMLSelectElement,
       opaque: isFrame(element) || closest(element, (each) => shadowOf(each)?.mode === 'closed') !== undefined,
     };
@@ -150,7 +165,6 @@ export const editing: Implementation<EditingApi> = {
   refuseText: () => expectText(undefined),
   showsAnew,
   fieldValue,
-  settleAndRead: async (budget, ids) => ({ ...(await settle(budget)), values: ids.map(fieldValue) }),
 
   dispatch(locator, type) {
     const element = locate(locator);
@@ -183,9 +197,32 @@ function current(id: number): Element | undefined {
   return given?.isConnected ? given : given && redrawnAs(given);
 }
 
-function fieldValue(id: number): FieldValue {
+function fieldValue(id: number, around?: Around): FieldValue {
   const field = current(id);
-  return { value: field && (valueOf(field) ?? '') };
+  if (!field || !around) return { value: field && (valueOf(field) ?? '') };
+  const [text, [before, after]] = [field.textContent.replace(BLANKS, ''), around];
+  const isRestKept = text.startsWith(before) && text.slice(before.length).endsWith(after);
+  return { value: isRestKept ? text.slice(before.length, text.length - after.length) : valueOf(field) };
+}
+
+/** The target, when it is only a paragraph or another part of an editor. */
+function partOf(field: Element, target: Element): Element | undefined {
+  const isBlank = field.childElementCount <= 1 && !valueOf(field);
+  return field !== target && isEditorRoot(field) && field.contains(target) && !isBlank ? target : undefined;
+}
+
+function textAround(part: Element, editor: Element): Around {
+  const [before, after] = [new Range(), new Range()];
+  for (const range of [before, after]) range.selectNodeContents(editor);
+  before.setEndBefore(part);
+  after.setStartAfter(part);
+  return [String(before).replace(BLANKS, ''), String(after).replace(BLANKS, '')];
+}
+
+/** xterm.js, Ace, Monaco and CodeMirror 5 take keys in a textarea that is not drawn. */
+function isInputProxy(field: Element): boolean {
+  if (!(field instanceof HTMLTextAreaElement)) return false;
+  return field.clientWidth <= 1 || getComputedStyle(field).opacity === '0' || enclosing(field, CODE_EDITORS) !== null;
 }
 
 function firstBlank(field: Element): number | undefined {

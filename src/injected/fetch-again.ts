@@ -1,8 +1,8 @@
 /** Runs in the isolated world, so that a request has the page's origin and cookies, and passes none of its wrappers. */
-import type { PageFetch } from '../core/page-fetch.ts';
+import type { PageFetch, PageResponse } from '../core/page-fetch.ts';
 
 /** Declared by the function that this script is pasted into. */
-declare let entry: (request: PageFetch) => Promise<string | undefined>;
+declare let entry: (request: PageFetch) => Promise<PageResponse | undefined>;
 
 entry = async ({ url, init, base64Body, read }) => {
   const body = base64Body && Uint8Array.from(atob(base64Body), (letter) => letter.charCodeAt(0));
@@ -13,7 +13,7 @@ entry = async ({ url, init, base64Body, read }) => {
     return undefined;
   }
   const blob = await response.blob();
-  return response.ok && blob.size <= read ? blob.text() : undefined;
+  return { status: response.status, text: response.ok && blob.size <= read ? await blob.text() : undefined };
 };
 
 export type Entry = typeof entry;

@@ -4,7 +4,7 @@ import { WORLD, type Implementation, type PageApi, type PageReply, type Watching
 import { holdBackAppLinks } from './app-links.ts';
 import { choosing } from './choosing.ts';
 import * as clipboard from './clipboard.ts';
-import { dragging } from './dragging.ts';
+import { dragging, stopWatchingDrag } from './dragging.ts';
 import { takeDescribed } from './describing.ts';
 import { editing } from './editing.ts';
 import { adopt, finding } from './finding.ts';
@@ -27,6 +27,7 @@ const watching: Implementation<WatchingApi> = {
   disarm(reported) {
     guard.release();
     textGuard.releaseText();
+    stopWatchingDrag();
     disarm(reported);
   },
   takeLateChanges,

@@ -36,7 +36,7 @@ export const pointing: Implementation<PointingApi> = {
     if (locator.by !== 'point' && gesture !== 'drop') await stillness(locate(locator));
     const element = locate(locator);
     const target = found(element);
-    const nowhere = { ...target, point: { x: 0, y: 0 }, scrolled: false };
+    const nowhere = { ...target, point: { x: 0, y: 0 } };
     const presses = gesture !== 'hover' && gesture !== 'drop';
     if (presses && (!force || matches(element, ':disabled'))) requireEnabled(element);
     if (presses && element instanceof HTMLOptionElement && chooseOption(element)) return { ...nowhere, done: 'chosen' };
@@ -64,7 +64,6 @@ export const pointing: Implementation<PointingApi> = {
     return {
       ...target,
       point: locator.by === 'point' ? { x: locator.x, y: locator.y } : onScreen(way.point),
-      scrolled: way.scrolled,
       faded,
       lurking: hasHiddenFrame(),
     };
@@ -89,12 +88,11 @@ export const pointing: Implementation<PointingApi> = {
       const point = onScreen(at);
       hit = covers(screenRect(), { ...at, width: 0, height: 0 }) ? elementAt(at.x, at.y) : null;
       if (hit !== frame) continue;
-      const scrolled = share !== undefined;
-      if (!gesture || gesture === 'drop') return { point, scrolled };
+      if (!gesture || gesture === 'drop') return { point };
       // Input that is meant for the frame and arrives in this document has met a cover.
       arm();
       guard.expect(id, frame, gesture, true, at);
-      return { point, scrolled, faded: noteFaded(gesture === 'hover' ? undefined : frame) };
+      return { point, faded: noteFaded(gesture === 'hover' ? undefined : frame) };
     }
     return failUnreachable(frame, hit ?? undefined, name);
   },

@@ -1,7 +1,6 @@
 /** What a person does first, for a control that shows only with the focus on it, or the pointer on its row or elsewhere. */
 import type { Locator } from '../core/page-api.ts';
 import type { Revealing } from '../core/pointer-api.ts';
-import { isPart } from './heed.ts';
 import { isLarge } from './identity.ts';
 import { onScreen, screenRect } from './projection.ts';
 import { locate } from './query.ts';
@@ -64,7 +63,9 @@ function hasSlidUp(bar: Element): boolean {
 
 function isRow(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
-  return isPart(element) && width * height <= innerWidth * innerHeight * LARGEST_ROW && !isLarge(element);
+  return (
+    !element.contains(document.body) && width * height <= innerWidth * innerHeight * LARGEST_ROW && !isLarge(element)
+  );
 }
 
 function mayShowOnFocus(element: Element, culprit: Element): element is HTMLElement {

@@ -1,101 +1,77 @@
-/** The entry point of the code that finds a sign-in form and sees how a sign-in stands. */
+/** The entry point of the code that finds a sign-in form, by its structure alone. */
 import { WORLD } from '../core/page-api.ts';
 import { SIGN_IN_API, type SignInApi, type SignInForm } from '../core/sign-in-api.ts';
 import { expose } from './expose.ts';
 import type { adopt } from './finding.ts';
-import { labelText, nameOf } from './names.ts';
 import { allRoots } from './roots.ts';
-import { closest, contains } from './tree.ts';
+import { attributeOf, closest, contains, matches } from './tree.ts';
 import { isVisible, transparentBy } from './visibility.ts';
 
 const BUTTONS = 'button, input:is([type=submit], [type=image], [type=button]), [role=button]';
-const GOES_ON = /\b(log ?[io]n|sign ?[io]n|continue|next|submit)\b/i;
-const GOES_ELSEWHERE = /\b(with|forgot|passkey|sso|show|hide|cancel|back)\b/i;
-const ENROLS = /sign ?up|register|create|subscribe|join/i;
-const SIGNS_OUT =
-  /\b((log|sign)[ _-]?(out|off)|abmelden|déconnexion|se déconnecter|cerrar sesión|uitloggen)\b|ログアウト|退出登录/i;
-const USERNAME = /user|e-?mail|login|account|identifier|phone/i;
-const CODE = /one-time-code|\b(t?otp|2fa|mfa)\b|(verification|authentication|security|digit) code/i;
-const LONGEST_LINE = 200;
-const MOST_LINES = 400;
+const FIELDS =
+  'input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=image], [type=button]), textarea';
+const OUTSIDE_CONTENT = 'search, nav, header, footer, aside, [type=search], [role=search], [role=navigation]';
+/** What a field for a few digits is marked with, or one of a row of boxes. */
+const CODE_FIELD = '[inputmode=numeric], [pattern*="0-9"], [maxlength="1"], [maxlength="6"]';
+const MAX_LINE_LENGTH = 200;
+const MAX_LINES = 400;
+
+type Field = HTMLInputElement;
 
 function shown<T extends Element>(selector: string): T[] {
   const all = allRoots().flatMap((root) => [...root.querySelectorAll<T>(selector)]);
   return all.filter((element) => isVisible(element) && !transparentBy(element) && element.ariaHidden !== 'true');
 }
 
-function hints(input: HTMLInputElement): string {
-  const { type, autocomplete, name, id, placeholder, ariaLabel } = input;
-  return [type, autocomplete, name, id, placeholder, ariaLabel, labelText(input)].join(' ');
-}
-
-const wordsOn = (button: Element): string => nameOf(button, 'button');
-const goesOn = (button: Element): boolean => GOES_ON.test(wordsOn(button)) && !GOES_ELSEWHERE.test(wordsOn(button));
-
-interface Group {
-  form?: HTMLFormElement;
-  inputs: HTMLInputElement[];
-  submit?: Element;
-  /** It makes an account or a subscription. */
-  enrols: boolean;
-}
+const declares = (field: Field, purpose: string): boolean => field.autocomplete.split(' ').includes(purpose);
+const isPassword = (field: Field): boolean => field.type === 'password';
+const isText = (field: Field): boolean => /^(text|email|tel)$/.test(field.type) && !field.readOnly;
 
 /** The controls that go with a field: those of its form, or else those around it as far as the next button. */
-function groupOf(field: HTMLInputElement, inputs: HTMLInputElement[], buttons: Element[]): Group {
-  const form = field.form ?? (closest(field, (element) => element instanceof HTMLFormElement) as HTMLFormElement);
-  const later = buttons.filter((button) => mayGoOn(button) && !precedes(button, field));
-  const scope = form ?? closest(field, (element) => later.some((button) => contains(element, button)));
-  const isWithin = (control: Element): boolean =>
-    !scope || contains(scope, control) || (control as HTMLButtonElement).form === scope;
-  const own = buttons.filter(isWithin);
-  const submitters = own.filter((button) => (button as HTMLButtonElement).type === 'submit');
-  const main = form && submitters.length > 0 ? submitters : own;
-  // In a language that we do not know, a button is pressed only if there is no other that it could be.
-  const [only, rival] = main.filter((button) => later.includes(button));
-  const enrols = !main.some(goesOn) && main.some((button) => ENROLS.test(wordsOn(button)));
-  const submit = main.find(goesOn) ?? own.find(goesOn) ?? (rival ? undefined : only);
-  return { form, inputs: inputs.filter(isWithin), submit, enrols };
-}
-
-/** Not an icon or a toggle, which beside a password is for showing it. */
-function mayGoOn(button: Element): boolean {
-  const isIcon = button.childElementCount > 0 && !button.textContent.trim() && !button.querySelector('slot');
-  return !isIcon && !button.hasAttribute('aria-pressed') && !GOES_ELSEWHERE.test(wordsOn(button));
-}
-
-function precedes(a: Element, b: Element): boolean {
-  return (
-    a.getRootNode() === b.getRootNode() && Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING)
+function groupOf(field: Field, allFields: Field[]): { form?: Element; fields: Field[]; submit?: Element } {
+  const form = field.form ?? closest(field, (each) => each instanceof HTMLFormElement);
+  const { top, bottom } = field.getBoundingClientRect();
+  const later = shown<HTMLButtonElement>(BUTTONS).filter(
+    (button) => button.getBoundingClientRect().bottom > top && !isToggle(button),
   );
+  const holds = (scope: Element, controls: Element[]): boolean => controls.some((each) => contains(scope, each));
+  const names = isPassword(field) ? allFields.slice(0, allFields.indexOf(field)).filter(isText) : [];
+  const scope = form ?? closest(field, (each) => holds(each, later) && (names.length === 0 || holds(each, names)));
+  const isWithin = (control: Field | HTMLButtonElement): boolean =>
+    !scope || contains(scope, control) || control.form === scope;
+  // A button in the field's own row shows the password, unless the whole form is one row.
+  const own = later.filter(isWithin);
+  const below = own.filter((button) => button.getBoundingClientRect().top >= bottom);
+  const [first, second] = below.length > 0 ? below : own;
+  const submitter = [...below, ...own].find(
+    (button) => (form ? button.type : attributeOf(button, 'type')) === 'submit',
+  );
+  const submit = submitter ?? (second ? undefined : first);
+  return { form, fields: allFields.filter(isWithin), submit };
 }
 
-function findForm(inputs: HTMLInputElement[]): SignInForm | undefined {
-  const buttons = shown(BUTTONS);
-  const isPassword = (input: HTMLInputElement): boolean => input.type === 'password';
-  const isText = (input: HTMLInputElement): boolean => /^(text|email|tel)$/.test(input.type) && !input.readOnly;
-  const isNew = (input: HTMLInputElement): number => Number(input.autocomplete.includes('new-password'));
-  const namesUser = (input: HTMLInputElement): boolean => USERNAME.test(hints(input)) && !/search/i.test(hints(input));
-
-  for (const password of inputs.filter(isPassword).toSorted((a, b) => isNew(a) - isNew(b))) {
-    const group = groupOf(password, inputs, buttons);
-    if (group.enrols || group.inputs.filter(isPassword).length > 1) continue;
-    const before = group.inputs.slice(0, group.inputs.indexOf(password)).filter(isText);
-    return describe(
-      group,
-      before.findLast(namesUser) ?? before.findLast((input) => !/search/i.test(hints(input))),
-      password,
-    );
-  }
-  for (const username of inputs.filter((input) => isText(input) && namesUser(input))) {
-    const group = groupOf(username, inputs, buttons);
-    if (group.enrols || group.inputs.some(isPassword) || group.inputs.filter(isText).length > 1) continue;
-    const declared = username.autocomplete.includes('username') || /log_?in|sign_?in|auth/i.test(location.pathname);
-    if (declared || (group.submit && goesOn(group.submit))) return describe(group, username);
-  }
-  return undefined;
+function isToggle(button: Element): boolean {
+  const isIcon = button.childElementCount > 0 && !button.textContent.trim() && !button.querySelector('slot');
+  return isIcon || button.hasAttribute('aria-pressed');
 }
 
-function describe({ form, submit }: Group, username?: Element, password?: Element): SignInForm {
+/** The likeliest ones: those that say they are for the current password, then those with the fewest fields. */
+function passwordForms(allFields: Field[]): SignInForm[] {
+  const forms = allFields.filter(isPassword).flatMap((password) => {
+    const group = groupOf(password, allFields);
+    const before = group.fields.slice(0, group.fields.indexOf(password)).filter(isText);
+    const username = before.find((each) => declares(each, 'username') || each.type === 'email') ?? before.at(-1);
+    // A sign-in form says `new-password` only to keep autofill away, and then turns that off for the name too.
+    const resistsAutofill = [group.form, username].some((each) => each && attributeOf(each, 'autocomplete') === 'off');
+    if (group.fields.filter(isPassword).length > 1 || (declares(password, 'new-password') && !resistsAutofill))
+      return [];
+    const rank = declares(password, 'current-password') ? 0 : group.fields.length;
+    return { rank, form: describe(group, username, password) };
+  });
+  return forms.filter(({ rank }) => forms.every((other) => rank <= other.rank)).map(({ form }) => form);
+}
+
+function describe({ form, submit }: ReturnType<typeof groupOf>, username?: Element, password?: Element): SignInForm {
   // The ids are those of the document's main script, which shares this world.
   const main = Reflect.get(globalThis, WORLD) as { adopt: typeof adopt };
   const [usernameId, passwordId, submitId] = main.adopt('element', [username, password, submit]);
@@ -106,32 +82,30 @@ function describe({ form, submit }: Group, username?: Element, password?: Elemen
   return { username: usernameId, password: passwordId, submit: submitId, postsTo };
 }
 
-function storageMarks(): string[] {
-  try {
-    const items = [localStorage, sessionStorage].flatMap((storage) => Object.entries<string>(storage));
-    return items.map(([name, value]) => `${name}=${value.slice(0, 20)}${value.slice(20).slice(-20)}`);
-  } catch {
-    // A frame may be denied storage.
-    return [];
-  }
-}
-
-/** Addresses are mostly English, whatever the page's language. */
-function signsOut(control: Element): boolean {
-  const address = control.getAttribute('href') ?? (control as HTMLButtonElement).form?.getAttribute('action');
-  return SIGNS_OUT.test(`${wordsOn(control)} ${address}`);
-}
-
 expose<SignInApi>(SIGN_IN_API, {
-  view() {
-    const inputs = shown<HTMLInputElement>('input:not([type=hidden])');
+  view(formUrl: string) {
+    const fields = shown<Field>(FIELDS);
+    const forms = passwordForms(fields);
+    const inContent = fields.filter((field) => !closest(field, (each) => matches(each, OUTSIDE_CONTENT)));
+    const sole = inContent.length === 1 ? inContent.find(isText) : undefined;
+    const { pathname } = new URL(formUrl);
+    const isFormPage = location.pathname === pathname;
+    // Elsewhere, an unmarked field may be for a new note of someone who is signed in.
+    const unmarked = (isFormPage && pathname !== '/') || sole?.type === 'email' ? sole : undefined;
+    const name = fields.find((each) => isText(each) && declares(each, 'username')) ?? unmarked;
+    const group = name && groupOf(name, fields);
+    const step = group?.fields.length === 1 && !fields.some(isPassword) ? describe(group, name) : undefined;
+    const links =
+      isFormPage || pathname === '/' ? [] : [...document.links].filter((link) => link.pathname === pathname);
     const lines = (document.body?.innerText ?? '').split('\n').map((line) => line.trim());
     return {
-      form: findForm(inputs),
-      asksForCode: inputs.some((input) => CODE.test(hints(input))),
-      offersSignOut: shown(`a, ${BUTTONS}`).some(signsOut),
-      lines: lines.filter((line) => line && line.length <= LONGEST_LINE).slice(0, MOST_LINES),
-      stored: storageMarks(),
+      form: forms.length === 1 ? forms[0] : step,
+      passwordForms: forms.length,
+      asksForCode:
+        fields.some((each) => declares(each, 'one-time-code')) ||
+        (inContent.length > 0 && inContent.every((each) => !each.value && matches(each, CODE_FIELD))),
+      unfinished: sole?.value === '' || links.some((link) => !link.search && isVisible(link)),
+      lines: lines.filter((line) => line && line.length <= MAX_LINE_LENGTH).slice(0, MAX_LINES),
     };
   },
 

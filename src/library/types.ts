@@ -11,6 +11,9 @@ export interface Effect {
 export interface Told {
   /** What an action caused. */
   effects?: Effect[];
+  /** Present when the input arrived and its result could not be read back. `unverified` says why. */
+  verified?: false;
+  unverified?: string;
   /** What happened before this command, and no reply had told. */
   earlier?: Effect[];
   notes?: string[];

@@ -1,7 +1,6 @@
 import { GONE } from '../cdp/errors.ts';
 import type { PageDocument } from '../browser/document.ts';
 import type { Page } from '../browser/page.ts';
-import { settleDocument } from '../browser/settled-fields.ts';
 import type { Effect } from '../core/effect.ts';
 import { hasCode, ignore } from '../core/errors.ts';
 import type { Settled } from '../core/page-api.ts';
@@ -61,7 +60,7 @@ export class Action {
     const { promise, resolve } = Promise.withResolvers<Settled | 'left'>();
     using _ = tab.browser.activity.changed.on(() => leaving() && resolve('left'));
     document.dirty = false;
-    settleDocument(document, budget, task).then(resolve, (error: unknown) => {
+    document.call('settle', [budget], task).then(resolve, (error: unknown) => {
       if (!leaving() && tab.isResponsive && !task.signal.aborted && !hasCode(error, ...GONE)) this.#failure = error;
       resolve('left');
     });

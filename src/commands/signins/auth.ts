@@ -1,5 +1,7 @@
 import type { Settings } from '../../core/flags.ts';
 import { toPagehandError, usageError } from '../../core/errors.ts';
+import { refIn } from '../../core/target.ts';
+import { Network } from '../../devtools/network/network.ts';
 import type { Vault } from '../../devtools/vault/vault.ts';
 import { arg } from '../args.ts';
 import { type BaseContext, command } from '../define.ts';
@@ -14,15 +16,19 @@ async function vaultOf({ paths, task }: BaseContext): Promise<Vault> {
   return new Vault(paths.home, task);
 }
 
-async function describe(vault: Vault, name: string): Promise<{ name: string; url: string; username: string }> {
-  const { url, username } = await vault.open(name);
-  return { name, url, username };
+async function describe(
+  vault: Vault,
+  name: string,
+): Promise<{ name: string; url: string; username: string; until?: string }> {
+  const { url, username, until } = await vault.open(name);
+  return { name, url, username, until };
 }
 
 export const authCommands = {
   'auth save': command({
     summary: 'Keep a username and password, encrypted, for auth login.',
-    details: 'The key is in the system keychain, or in a private file where there is none.',
+    details:
+      'The key is in the system keychain, or in a private file where there is none. An --until is kept, as the proof that auth login waits for.',
     scope: 'none',
     effect: 'act',
     mcpRefusal,
@@ -35,7 +41,10 @@ export const authCommands = {
       passwordStdin: arg.switch().describe("Read the password from stdin, which keeps it out of the shell's history"),
     }),
     positional: ['name'],
-    examples: ['shop --url shop.example.com/login --username ada --password-stdin'],
+    examples: [
+      'shop --url shop.example.com/login --username ada --password-stdin',
+      'shop --url shop.example.com/login --username ada --password-stdin --until "Your orders"',
+    ],
     check({ url, password, passwordStdin = false }) {
       if (!/^https?:/.test(url)) throw usageError('--url needs an http or https address');
       if ((password !== undefined) === passwordStdin)
@@ -44,15 +53,19 @@ export const authCommands = {
     async run({ name, url, username, password: given }, context) {
       const password = given ?? (await context.files.readText('-')).replace(/[\r\n]+$/, '');
       if (!/^[^\r\n]+$/.test(password)) throw usageError(password ? 'a password is one line' : 'the password is empty');
+      const { until } = context.settings;
+      if (until !== undefined && (!until.trim() || refIn(until)))
+        throw usageError('a saved --until is text or a selector; a ref ends with its page');
       const vault = await vaultOf(context);
-      const place = await vault.save(name, { url, username, password });
+      const place = await vault.save(name, { url, username, password, until });
       return { name, origin: new URL(url).origin, key: place === 'file' ? vault.keys.path : 'the system keychain' };
     },
     text: ({ name, origin, key }) => `saved ${name} for ${origin}; the key is in ${key}`,
   }),
   'auth login': command({
     summary: 'Open a saved sign-in page, fill it in and send it, and say whether it worked.',
-    details: 'It handles forms of one step or two, and stops if the page or the form leads to another origin.',
+    details:
+      'It succeeds only on proof: the site grants what it refuses to a stranger, or --until holds. It handles forms of one step or two, and stops if the page or the form leads to another origin.',
     scope: 'tab',
     effect: 'act',
     typesStoredPassword: true,
@@ -61,11 +74,12 @@ export const authCommands = {
     positional: ['name'],
     examples: ['shop', 'shop --until "Your orders"'],
     async run({ name }, context) {
-      const { page, tab, settle, settings } = context;
+      const { page, tab, session, settle, settings } = context;
       const signIn = await (await vaultOf(context)).open(name);
       const { Login } = await import('../../devtools/vault/login.ts');
       const own = page.with({ frame: undefined, nth: undefined });
-      const evidence = await new Login(own, signIn, settle, settings.until !== undefined).run();
+      const until = settings.until ?? signIn.until;
+      const evidence = await new Login(own, { ...signIn, until }, session.use(Network), settle).run();
       return { username: signIn.username, url: tab.url, evidence };
     },
     text: ({ username, evidence }) => `signed in as ${username}: ${evidence}`,
@@ -94,7 +108,8 @@ export const authCommands = {
     input: nameArg,
     positional: ['name'],
     run: async ({ name }, context) => describe(await vaultOf(context), name),
-    text: ({ name, url, username }) => `name: ${name}\nurl: ${url}\nusername: ${username}`,
+    text: ({ name, url, username, until }) =>
+      `name: ${name}\nurl: ${url}\nusername: ${username}${until ? `\nuntil: ${until}` : ''}`,
   }),
   'auth delete': command({
     summary: 'Delete a saved sign-in.',

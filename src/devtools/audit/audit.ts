@@ -74,7 +74,7 @@ class Relay implements AsyncDisposable {
   async #fetchThroughPage(url: string): Promise<{ resource: object }> {
     const { tab, task } = this.page;
     const request = { url, init: { cache: 'no-cache' as const }, read: LARGEST_RESOURCE };
-    const text = await fetchInPage(await tab.document(task), 'own', request, task);
+    const text = (await fetchInPage(await tab.document(task), 'own', request, task))?.text;
     if (text === undefined) return { resource: { success: false, httpStatusCode: 404 } };
     this.#fetched.set(url, text);
     return { resource: { success: true, httpStatusCode: 200, stream: url } };

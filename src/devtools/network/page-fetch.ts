@@ -1,6 +1,6 @@
 import type { PageDocument } from '../../browser/document.ts';
 import type { Protocol } from '../../cdp/session.ts';
-import type { PageFetch } from '../../core/page-fetch.ts';
+import type { PageFetch, PageResponse } from '../../core/page-fetch.ts';
 import type { Task } from '../../core/task.ts';
 import { injectedFunction } from '../../browser/page-scripts.ts';
 import { OWN_SCHEME } from '../../core/page-api.ts';
@@ -14,7 +14,7 @@ export async function fetchInPage(
   purpose: Purpose,
   request: PageFetch,
   task: Task,
-): Promise<string | undefined> {
+): Promise<PageResponse | undefined> {
   const params = {
     functionDeclaration: await injectedFunction('fetch-again.ts', purpose),
     uniqueContextId: context.uniqueId,
@@ -23,7 +23,7 @@ export async function fetchInPage(
     returnByValue: true,
   };
   const { result, exceptionDetails } = await frame.tab.send(cdp, 'Runtime.callFunctionOn', params, task);
-  return exceptionDetails ? undefined : (result.value as string | undefined);
+  return exceptionDetails ? undefined : (result.value as PageResponse | undefined);
 }
 
 export function purposeOf(stack: Protocol.Runtime.StackTrace | undefined): Purpose | undefined {

@@ -38,21 +38,6 @@ export function isOnInterval({ stack }: CapturedRequest): boolean {
   return stack.some(({ async }) => async === 'setInterval');
 }
 
-/**
- * For when a request is the only proof that an action did something, so that a poll in its first turns must not pass.
- * It came straight from a listener, is the first of its kind and on no timer, or is a write that is no heartbeat.
- */
-export function isSurelyCaused(request: CapturedRequest, action: number): boolean {
-  const { ambient, isApi, type, method, operation, stack, page } = request;
-  if (ambient || isOnInterval(request) || !(isApi || type === 'Document')) return false;
-  if (!stack.some(({ async }) => async)) return true;
-  const previous = request.previous?.deref();
-  const isRepeat = previous && previous.startedAt < action && previous.startedAt > (page?.startedAt ?? 0);
-  const onTimer = stack.some(({ async }) => async === 'setTimeout');
-  if (!previous && !onTimer) return true;
-  return method !== 'GET' && !operation?.startsWith('query') && !(isRepeat && onTimer);
-}
-
 /** Call it once for each request, as it starts. It also links the request to the one before. */
 export function isRoutine(request: CapturedRequest): boolean {
   const { page, stack, startedAt } = request;

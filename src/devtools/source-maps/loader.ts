@@ -87,7 +87,8 @@ export class SourceLoader {
       if (resource?.stream) return textOf(readStream(tab.cdp, resource.stream, task));
       if (resource?.httpStatusCode === 404) return undefined;
     }
-    return fetchInPage(await tab.document(task), 'own', { url, init: { cache: 'no-cache' }, read: LARGEST_MAP }, task);
+    const request = { url, init: { cache: 'no-cache' as const }, read: LARGEST_MAP };
+    return (await fetchInPage(await tab.document(task), 'own', request, task))?.text;
   }
 }
 

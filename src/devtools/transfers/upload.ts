@@ -3,12 +3,12 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { PageDocument } from '../../browser/document.ts';
 import { elementText, pin } from '../../browser/element.ts';
+import { tryCall, whyUnread, type Acted, type ReadBack } from '../../browser/outcome.ts';
 import type { Page, Pinned } from '../../browser/page.ts';
 import { click } from '../../browser/pointer.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { hasCode, ignoring, messageOf, PagehandError } from '../../core/errors.ts';
 import type { FileInfo, FileInput } from '../../core/inspect-api.ts';
-import type { ElementInfo } from '../../core/page-api.ts';
 import type { Target } from '../../core/target.ts';
 import type { Task } from '../../core/task.ts';
 import { formatBytes, plural } from '../../core/text.ts';
@@ -19,7 +19,7 @@ import { inputOf, type Chooser, type Choosers } from './choosers.ts';
 
 const CHUNK = 3 * 1024 * 1024;
 /** Bytes that are sent stay in the browser's memory. */
-const MOST_SENT = 500e6;
+const MAX_SENT_BYTES = 500e6;
 
 export interface LocalFile extends FileInfo {
   path: string;
@@ -27,11 +27,8 @@ export interface LocalFile extends FileInfo {
   directory: boolean;
 }
 
-export interface Uploaded {
-  element: ElementInfo;
+export interface Uploaded extends Acted {
   files: FileInfo[];
-  /** The page emptied the input, as one does that keeps its own list, or that refuses the files. */
-  emptied?: true;
   /** The target opened no chooser, and took the files by a drop. */
   dropped?: true;
 }
@@ -66,7 +63,7 @@ export async function upload(
   target: Target,
   files: LocalFile[],
   { force = false, settle }: { force?: boolean; settle: () => Promise<void> },
-): Promise<Uploaded> {
+): Promise<ReadBack<Uploaded>> {
   const { task } = page;
   const { document, ...found } = await page.actOn(target, async (holder, locator) => ({
     document: holder,
@@ -75,16 +72,32 @@ export async function upload(
   const input = found.input
     ? { document, id: found.input.id }
     : await openChooser(page, choosers, pin(document, found), files, settle);
-  if (Array.isArray(input)) return { element: found.element, files: input, dropped: true };
-  const [wanted, byPath, element] = await Promise.all([
+  const { element } = found;
+  if (Array.isArray(input)) {
+    const unverified = 'the page read the dropped files, and has no input to read back';
+    return async () => ({ element, files: input, dropped: true, unverified });
+  }
+  const [wanted, byPath, inputHandle] = await Promise.all([
     input.document.call('fileInput', [input.id], task),
     canSee(input.document, files, task),
     input.document.element(input.id, task),
   ]);
-  using handle = element;
-  requireFit(elementText(found.element), force ? { ...wanted, accept: '' } : wanted, files);
+  using handle = inputHandle;
+  const subject = `${elementText(element)}${found.input ? '' : ' was clicked, and its chooser'}`;
+  requireFit(subject, force ? { ...wanted, accept: '' } : wanted, files);
   if (!byPath) await sendBytes(input, files, task);
-  return { element: found.element, ...(await deliver(input, files, byPath ? handle.objectId : undefined, task)) };
+  const received = await deliver(input, files, byPath ? handle.objectId : undefined, task);
+  const got = received ? requireAll(received.files ?? [], files) : files.map(({ name, size }) => ({ name, size }));
+  return async () => {
+    if (!received) return { element, files: got, unverified: whyUnread(page) };
+    if (received.kept && (await tryCall(page, input.document, 'fieldValue', input.id))?.value !== '')
+      return { element, files: got };
+    return {
+      element,
+      files: got,
+      unverified: 'the page emptied the input, as one does that keeps its own list or refuses the files',
+    };
+  };
 }
 
 /** The input behind the chooser that a click opens. Failing that, the files that the target took by a drop. */
@@ -137,8 +150,7 @@ async function deliver(
   files: LocalFile[],
   objectId: string | undefined,
   task: Task,
-): Promise<Omit<Uploaded, 'element'>> {
-  const given = files.map(({ name, size }) => ({ name, size }));
+): Promise<{ files?: FileInfo[]; kept: boolean } | undefined> {
   const give = (): Promise<unknown> => {
     const paths = files.map(({ path }) => path);
     if (objectId)
@@ -152,9 +164,7 @@ async function deliver(
     give().catch(ignoring('dialog')),
     document.call('receivedFiles', [id], task).catch(ignoring('dialog', ...GONE)),
   ]);
-  if (!received) return { files: given };
-
-  return { files: requireAll(received.files ?? [], files), emptied: received.kept ? undefined : true };
+  return received;
 }
 
 function requireAll(got: FileInfo[], files: LocalFile[]): FileInfo[] {
@@ -179,7 +189,9 @@ async function canSee(document: PageDocument, files: LocalFile[], task: Task): P
 
 async function sendBytes({ document, id }: Input, files: LocalFile[], task: Task): Promise<void> {
   const total = files.reduce((sum, { size }) => sum + size, 0);
-  const excess = files[0]?.directory ? 'a folder' : total > MOST_SENT && `more than ${formatBytes(MOST_SENT)}`;
+  const excess = files[0]?.directory
+    ? 'a folder'
+    : total > MAX_SENT_BYTES && `more than ${formatBytes(MAX_SENT_BYTES)}`;
   if (excess) throw new PagehandError('unsupported', `the browser is on another machine, and cannot be sent ${excess}`);
   for (const [index, { path, name, size }] of files.entries()) {
     task.waitingFor = `${name} to reach the browser`;

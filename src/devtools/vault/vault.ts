@@ -13,6 +13,8 @@ export interface SignIn {
   url: string;
   username: string;
   password: string;
+  /** What shows once the user is signed in. */
+  until?: string;
 }
 
 const CIPHER = 'aes-256-gcm';
