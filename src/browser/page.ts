@@ -131,7 +131,8 @@ export class Page {
       } catch (error) {
         this.tab.requireOpen();
         // A document that is replaced under a call is no reason to fail, however short the patience.
-        const replaced = hasCode(error, ...GONE) && tries < PAUSES.length;
+        // Nor is a first miss of the pointer, whose cause only the next try can name.
+        const replaced = hasCode(error, ...GONE) ? tries < PAUSES.length : hasCode(error, 'missed') && tries === 0;
         const passing = error instanceof PageError ? error.passing : hasCode(error, ...GONE);
         if (!passing) throw error;
         const left = deadline - performance.now();
