@@ -240,18 +240,18 @@ export interface Results {
   'console clear': { data: { cleared: number } };
   'errors': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string }[] };
   'errors clear': { data: { cleared: number } };
-  'record': { data: { doubts: { step: number; text: string }[]; errors: number; path: string; requests: number; steps: number; unchecked: number[]; variables: (string)[] } };
+  'record': { data: { doubts: { step: number; text: string }[]; errors: number; failures: (string)[]; path: string; requests: number; steps: number; unchecked: number[]; variables: (string)[] } };
   'diff': { data: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; name: string; steps: (string)[] } };
-  'replay': { data: { flows: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; ms: number; name: string; path: string; steps: { ms: number; status: "different" | "failed" | "passed" | "skipped"; text: string }[]; updated?: boolean }[]; reports: (string)[] } };
+  'replay': { data: { flows: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; ms: number; name: string; newFailures?: (string)[]; path: string; steps: { ms: number; status: "different" | "failed" | "passed" | "skipped"; text: string }[]; updated?: boolean }[]; reports: (string)[] } };
   'export': { data: string | { path: string } };
   'screenshot': { data: { cut?: string; format: "jpeg" | "png" | "webp"; height: number; legend?: { line: string; ref: string }[]; path: string; width: number } };
   'diff-screenshot': { data: { changed: number; diff?: string; percent: number; sizes?: (string)[]; total: number; within?: { height: number; width: number; x: number; y: number } } };
   'pdf': { data: { bytes: number; path: string } };
   'video start': { data: { path: string } };
   'video stop': { data: { bytes: number; duration: number; path: string } };
-  'perf': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; throttling: string; unfinished?: string } };
-  'trace start': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; throttling: string; unfinished?: string } | { tab: string; throttling: string } };
-  'trace stop': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; throttling: string; unfinished?: string } };
+  'perf': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; unfinished?: string } };
+  'trace start': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; unfinished?: string } | { sideTabOf?: string; tab: string; throttling: string } };
+  'trace stop': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; unfinished?: string } };
   'trace insight': { data: { docs?: string; lines: (string)[]; name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen"; title: string } };
   'profiler start': { data: { tab: string } };
   'profiler stop': { data: { duration: number; functions: { name: string; self: number; total: number }[]; path: string; restarted: boolean } };
@@ -289,8 +289,8 @@ export interface Results {
   'storage session get': { data: string | { [key: string]: string } };
   'storage session set': { data: { key: string } };
   'storage session clear': { data: { removed: number } };
-  'state save': { data: { cookies: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; path: string; sessionStorage: number } };
-  'state load': { data: { cookies: number; expired: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; sessionStorage: number } };
+  'state save': { data: { cookies: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; path: string; replaced?: { cookies: number; indexedDB: number; localStorage: number; origins: number; sessionStorage: number }; sessionStorage: number } };
+  'state load': { data: { cookies: number; expired: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; overwritten: number; sessionStorage: number } };
   'state list': { data: ({ cookies: number; error?: undefined; indexedDB: number; localStorage: number; name: string; origins: number; path: string; savedAt: string; sessionStorage: number } | { error: string; name: string; path: string })[] };
   'state delete': { data: { deleted: string } };
   'auth save': { data: { key: string; name: string; origin: string } };
@@ -580,6 +580,8 @@ export interface Pagehand extends Connection {
   waitText(text: string | number, flags?: Options & {
     /** Other text that will do */
     or?: string | number | Array<string | number>;
+    /** Hidden text counts too */
+    hidden?: boolean;
   }): Promise<Result<Results['wait text']>>;
   /** Wait until the address matches a pattern. */
   waitUrl(pattern: string | number, flags?: Options): Promise<Result<Results['wait url']>>;
@@ -836,6 +838,8 @@ export interface Pagehand extends Connection {
   replay(flows: string | number | Array<string | number>, flags?: Options & {
     /** Accept what the run did as the new recording */
     update?: boolean;
+    /** With --update, also accept new failed requests and errors */
+    acceptFailures?: boolean;
     /** Run against this deployment */
     baseUrl?: string;
     /** Start from a saved state, by name or file */
@@ -945,13 +949,13 @@ export interface Pagehand extends Connection {
     /** Replace a file that is an input, or of another kind */
     force?: boolean;
   }): Promise<Result<Results['video stop']>>;
-  /** Load the page under a trace, and say what makes it slow. */
+  /** Load the page in a side tab under a trace, and say what makes it slow. */
   perf(flags?: Options): Promise<ActionResult<Results['perf']>>;
-  /** Load the page under a trace, and say what makes it slow. */
+  /** Load the page in a side tab under a trace, and say what makes it slow. */
   perf(url: string, flags?: Options): Promise<ActionResult<Results['perf']>>;
   /** Start a performance trace. */
   traceStart(flags?: Options & {
-    /** Load the page again under the trace */
+    /** Load the page under the trace, in a side tab that is then selected */
     reload?: boolean;
     /** With --reload, ignore the cache */
     hard?: boolean;
@@ -966,7 +970,7 @@ export interface Pagehand extends Connection {
   }): Promise<ActionResult<Results['trace start']>>;
   /** Start a performance trace. */
   traceStart(path: string, flags?: Options & {
-    /** Load the page again under the trace */
+    /** Load the page under the trace, in a side tab that is then selected */
     reload?: boolean;
     /** With --reload, ignore the cache */
     hard?: boolean;
@@ -1269,10 +1273,13 @@ export interface Pagehand extends Connection {
     force?: boolean;
   }): Promise<Result<Results['state save']>>;
   /** Lay a saved state, or Playwright's, over what the browser holds. */
-  stateLoad(state: string | number, flags?: Options): Promise<ActionResult<Results['state load']>>;
+  stateLoad(state: string | number, flags?: Options & {
+    /** The state as it was N saves ago */
+    earlier?: number;
+  }): Promise<ActionResult<Results['state load']>>;
   /** List the states saved by name. */
   stateList(flags?: Options): Promise<Result<Results['state list']>>;
-  /** Delete a state that was saved by name. */
+  /** Delete a state that was saved by name, with its earlier ones. */
   stateDelete(name: string | number, flags?: Options): Promise<ActionResult<Results['state delete']>>;
   /** Keep a username and password, encrypted, for auth login. */
   authSave(name: string | number, flags: Options & {

@@ -196,14 +196,13 @@ describe('what an action waits for and tells', () => {
     }
   });
 
-  test('requests from an interval that the action started, and no fetched templates', async () => {
+  test('requests from an interval that the action started, whatever their addresses look like', async () => {
     site.route('/row.html', () => new Response('<li>'));
     site.route('/job', () => Bun.sleep(100).then(() => Response.json({})));
     const ask = `clearInterval(timer); await fetch('/row.html'); await fetch('/job'); document.body.append('Ready')`;
     await ok('open', button(`const timer = setInterval(async () => { ${ask} }, 20)`));
     const reply = await ok('click', 'button');
-    expect(reply).toMatch(/GET \/job 200[^]*Ready/);
-    expect(reply).not.toContain('row.html');
+    expect(reply).toMatch(/GET \/row.html 200[^]*GET \/job 200[^]*Ready/);
   });
 
   test('a source line hides its secret, unless it is revealed', async () => {

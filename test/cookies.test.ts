@@ -72,6 +72,9 @@ describe('cookies', () => {
   test('list no long token, even one that scripts can read', async () => {
     const token = '9f2c4b7a1e6d3f8c5b0a7e41';
     await ok('cookies', 'set', 'sessionid', token);
+    await ok('cookies', 'set', 'remember_me', 'Zx81kLm92nBv73cXa64s');
+    expect(await ok('cookies')).toContain('remember_me=[hidden]');
+    await ok('cookies', 'clear', 'remember_me');
     expect(await ok('cookies')).toContain('sessionid=[hidden]');
     expect(await ok('cookies', 'get', 'sessionid')).toBe('[hidden]');
     expect(await ok('cookies', 'get', 'sessionid', '--reveal')).toBe(token);

@@ -148,6 +148,18 @@ describe('the other tools', () => {
     await ours.fails('evaluate_script');
   });
 
+  test('evaluate_script goes by its format, and wait_for by visible', async () => {
+    const source = '// Doubles\n() => (window.called = 21 * 2)';
+    await ours.ok('evaluate_script', { function: '() => (window.called = 1)', format: 'script' });
+    expect(await ours.ok('evaluate_script', { function: 'window.called ?? "uncalled"' })).toStartWith('uncalled');
+    expect(await ours.ok('evaluate_script', { function: source, format: 'function' })).toStartWith('42');
+    await ours.ok('evaluate_script', {
+      function: 'document.body.insertAdjacentHTML("beforeend", "<p hidden>Under wraps</p>")',
+    });
+    await ours.fails('wait_for', { text: ['Under wraps'], timeout: 200 });
+    expect(await ours.ok('wait_for', { text: ['Nobody', 'wraps'], visible: false })).toContain('"wraps"');
+  });
+
   test('lists come in pages', async () => {
     const messages = await ours.ok('list_console_messages', {
       types: ['log'],

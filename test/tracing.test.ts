@@ -127,7 +127,9 @@ test('what the last page does while the next one is on its way is not held again
     new PerformanceObserver(() => fetch('/shifted')).observe({ type: 'layout-shift' }); above.style.height = '300px'`;
   await ok('open', site.page(`<div id=above></div><p>Restless</p><script>async function go() { ${steps} }</script>`));
   await ok('eval', 'void go()');
-  const [{ metrics, causes }] = (await json('perf', next)).data.periods;
+  await ok('trace', 'start');
+  await ok('open', next);
+  const { metrics, causes } = (await json('trace', 'stop')).data.periods.at(-1);
   expect(metrics.cls).toBe(0);
   expect(causes.join()).not.toContain(' go ');
 });

@@ -15,8 +15,10 @@ type Remote = Protocol.Runtime.RemoteObject;
 let lastGroup = 0;
 
 /** An expression, statements or a function, with top-level `await` or `return`. The first target is bound as `el`. */
-export function evaluate(page: Page, source: string, targets: Target[] = []): Promise<unknown> {
-  return withScript(page, targets, async (script, elements) => script.valueOf(await script.run(source, elements)));
+export function evaluate(page: Page, source: string, targets: Target[] = [], isFunction?: boolean): Promise<unknown> {
+  return withScript(page, targets, async (script, elements) =>
+    script.valueOf(await script.run(source, elements, isFunction)),
+  );
 }
 
 /** For a condition, which may well throw until the page is ready. Bad syntax is still an error. */
@@ -91,7 +93,7 @@ class Script {
     return (await tab.send(cdp, 'DOM.resolveNode', params, task)).object;
   }
 
-  async run(source: string, elements: Remote[]): Promise<Remote> {
+  async run(source: string, elements: Remote[], isFunction?: boolean): Promise<Remote> {
     const [first] = elements;
     // Handed over through a property that the script's first statement takes away again.
     if (first)
@@ -104,7 +106,7 @@ class Script {
       : '';
     let result = await this.#evaluate(source, bind);
     // A function that the script wrote out is meant to be called. One that it only names is a value.
-    if (result.type === 'function' && isWholeSource(result.description ?? '', source)) {
+    if (result.type === 'function' && (isFunction ?? isWholeSource(result.description ?? '', source))) {
       result = await this.#call(result, 'function (...args) { return this(...args) }', elements);
     }
     if (result.subtype !== 'promise') return result;

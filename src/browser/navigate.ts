@@ -15,6 +15,7 @@ const REMEDIES: [RegExp, string][] = [
   [/ERR_CERT/, 'pagehand set ignore-https-errors on, if you trust the site'],
   [/SSL_PROTOCOL/, 'try http:// in place of https://'],
   [/INTERNET_DISCONNECTED/, 'pagehand set offline off'],
+  [/CACHE_MISS/, 'that page is the answer to a form, which was not sent again; pagehand reload would send it'],
   [/INVALID_AUTH/, 'pagehand credentials <user> <password>'],
 ];
 

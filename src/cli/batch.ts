@@ -38,5 +38,8 @@ export async function batch(
 }
 
 async function* commandsOnStdin(): AsyncGenerator<Line> {
-  for await (const line of readLines(Bun.stdin.stream())) if (line.error || isCommand(line.text)) yield line;
+  for await (const line of readLines(Bun.stdin.stream())) {
+    if (line.error) yield line;
+    else yield* line.text.split('\r').flatMap((text) => (isCommand(text) ? { text } : []));
+  }
 }

@@ -43,7 +43,11 @@ export const consoleGroup = group({
       input: () => ({ id: arg.text() }),
       positional: ['id'],
       examples: ['c4'],
-      run: ({ id }, { session, task }) => detailsOf(session, session.use(Console).get(id), task),
+      run({ id }, { session, task, note }) {
+        const message = session.use(Console).get(id);
+        if (message.shallow) note('it came in a flood, so only the first level of its objects was read');
+        return detailsOf(session, message, task);
+      },
       text: detailsText,
     }),
     'console clear': command({

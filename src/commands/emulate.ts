@@ -6,7 +6,7 @@ import { command, group } from './define.ts';
 import { accessCommands, accessInfo, accessLines, noteStuckCredentials } from './emulate/access.ts';
 import { aimedTab, placeOf, placesReached, soleTab, thisTabFlag } from './emulate/aim.ts';
 import { SETTING_KEYS, settingLines } from './emulate/describe.ts';
-import { settingCommands } from './emulate/settings.ts';
+import { noteWhatOutlasts, settingCommands } from './emulate/settings.ts';
 
 export const emulate = group({
   title: 'Emulate',
@@ -46,6 +46,7 @@ export const emulate = group({
         const layers = tab ? [access.own(tab)] : places.flatMap((place) => access.layers(place));
         const clear = (): void =>
           layers.forEach(({ headers, credentials }) => [headers, credentials].forEach((all) => all.clear()));
+        noteWhatOutlasts(off, context);
         await Promise.all([
           tab
             ? emulation.changeOwn(without(off, ['permissions']), tab, task)

@@ -3,7 +3,8 @@ import { isCallerStream } from '../store/command-files.ts';
 import { dirname } from 'node:path';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { kebabCase } from '../core/flags.ts';
-import { plural } from '../core/text.ts';
+import { plural, truncate } from '../core/text.ts';
+import { expectedOf, newFailures } from '../flows/compare.ts';
 import { stepText, variablesOf, type Flow } from '../flows/flow.ts';
 import { Journal, nothingDone } from '../flows/journal.ts';
 import { differenceLines, hasPassed, resultText } from '../flows/results.ts';
@@ -67,7 +68,7 @@ export const flows = group({
         const file = await fileOf(word, context);
         const output = context.files.output(file.path, 'flow');
         const { record } = await import('../flows/record.ts');
-        const { flow, doubts, unchecked, forgotten } = await record(
+        const { flow, doubts, unchecked, forgotten, needsState } = await record(
           sessionOf(context),
           { folder: file.folder, last, redactor: context.redactor.strict },
           context.task,
@@ -75,6 +76,10 @@ export const flows = group({
         await file.write(output, flow);
         if (forgotten > 0)
           context.note(`the journal is bounded, and has let go of the first ${plural(forgotten, 'step')}`);
+        if (needsState)
+          context.note(
+            'it starts with cookies or a token from before its first step; state save NAME, and replay with --state NAME',
+          );
         return {
           path: file.path,
           steps: flow.steps.length,
@@ -82,13 +87,15 @@ export const flows = group({
           errors: flow.steps.flatMap(({ expect }) => expect?.errors ?? []).length,
           variables: variablesOf(flow),
           doubts,
+          failures: newFailures({ steps: [], background: [] }, expectedOf(flow)),
           unchecked,
         };
       },
-      text: ({ path, steps, requests, errors, variables, doubts }) =>
+      text: ({ path, steps, requests, errors, variables, doubts, failures }) =>
         [
           `recorded ${plural(steps, 'step')}, ${plural(requests, 'request')} and ${plural(errors, 'error')} in ${path}`,
           ...(variables.length > 0 ? [`to replay it, set ${variables.join(', ')}`] : []),
+          ...(failures.length > 0 ? [`it expects these failures: ${truncate(failures.join('; '), 600)}`] : []),
           ...doubts.map(({ step, text }) => `warning: step ${step} is in doubt: ${text}`),
         ].join('\n'),
       failure: ({ path, unchecked }) =>
@@ -138,6 +145,7 @@ export const flows = group({
       input: () => ({
         flows: flowName().array(),
         update: arg.switch().describe('Accept what the run did as the new recording'),
+        acceptFailures: arg.switch().describe('With --update, also accept new failed requests and errors'),
         baseUrl: arg.url().optional().describe('Run against this deployment'),
         state: arg.text().min(1, 'is empty').optional().describe('Start from a saved state, by name or file'),
         jobs: arg.integer(1, MOST_JOBS).default(1).describe('Flows to run side by side'),
@@ -147,7 +155,8 @@ export const flows = group({
       positional: ['flows'],
       usage: '<name|file>…',
       examples: ['checkout', 'flows/*.json --jobs 4 --base-url localhost:4000 --junit junit.xml'],
-      check({ baseUrl }) {
+      check({ baseUrl, update, acceptFailures }) {
+        if (acceptFailures && !update) throw usageError('--accept-failures goes with --update');
         if (baseUrl && !/^https?:\/\/[^?#@]+$/.test(baseUrl))
           throw usageError('--base-url is an http address with no query or password', '--base-url localhost:4000');
       },
@@ -165,7 +174,7 @@ export const flows = group({
           ranThrough ? 'different' : 'step-failed',
           `${failed.length} of ${plural(results.length, 'flow')} failed`,
           ranThrough
-            ? 'if the change is meant, replay with --update'
+            ? `if the change is meant, replay with --update${failed.some(({ newFailures }) => newFailures?.length) ? ' --accept-failures' : ''}`
             : 'replay with --html report.html to see each step',
         );
       },

@@ -63,7 +63,10 @@ function readBytes(path: string, limit: number, context: Contexts['session']): P
 }
 
 const matching = () => ({
-  pattern: arg.text().min(1, 'is empty'),
+  pattern: arg
+    .text()
+    .min(1, 'is empty')
+    .regex(/^(?!wss?:|data:)/i, 'is a WebSocket or a data: URL, which Chrome cannot intercept'),
   method: arg
     .text()
     .regex(/^[a-z-]+$/i, 'is not an HTTP method')

@@ -1,26 +1,28 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { askDaemon } from '../core/daemon-link.ts';
 import { ignore, PagehandError } from '../core/errors.ts';
-import { sessionPaths, type SessionPaths } from '../core/paths.ts';
+import { IDLE_STATE_SUFFIX, sessionPaths, type SessionPaths } from '../core/paths.ts';
 import { endProcesses } from '../core/processes.ts';
 import { FLAGS_SUFFIX, flagsFile, listRecords, otherSessionsNote } from '../core/session-record.ts';
 import { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
 import { Downloads } from '../devtools/transfers/downloads.ts';
 import { sweep } from '../launch/sweep.ts';
-import { command, group } from './define.ts';
+import { command, group, type Middleware } from './define.ts';
 
 const END_WITHIN = 10_000;
 
 interface Closing {
   session: string;
   wasRunning: boolean;
+  /** What became of its downloads. */
+  notes?: string[];
   /** Why a cloud browser may be running still. */
   problem?: { error: string; next?: string };
 }
 
 function forget(paths: SessionPaths): void {
-  for (const path of [paths.record, flagsFile(paths)]) rmSync(path, { force: true });
+  for (const path of [paths.record, flagsFile(paths), paths.idleState]) rmSync(path, { force: true });
 }
 
 /** Ends a daemon that does not answer, and removes what that or a killed one left. Returns whether it was alive. */
@@ -39,9 +41,17 @@ async function closeOther(home: string, session: string, caller: Caller): Promis
   const reply = await askDaemon(paths, ['close', '--all=false', '--json', `--session=${session}`], caller);
   const wasRunning = reply !== undefined || (await clearAway(paths));
   forget(paths);
-  const problem = reply?.exitCode ? (JSON.parse(reply.stdout) as Closing['problem']) : undefined;
-  return { session, wasRunning, problem };
+  const { notes, ...problem } = JSON.parse(reply?.stdout || '{}') as Closing['problem'] & Pick<Closing, 'notes'>;
+  return { session, wasRunning, notes, problem: reply?.exitCode ? problem : undefined };
 }
+
+/** A fresh browser ends the downloads of the last, and gets none of an idle session's cookies. */
+export const prepareRestart: Middleware = async ({ command: { restarts } }, { host, paths, task, note }, next) => {
+  if (!restarts) return next();
+  (await host?.current?.peek(Downloads)?.finish(task))?.forEach(note);
+  rmSync(paths.idleState, { force: true });
+  return next();
+};
 
 export const lifecycle = group({
   title: 'Navigate',
@@ -59,15 +69,17 @@ export const lifecycle = group({
       async run(_, { host, paths, sessionName: own, settings, caller, task, note }) {
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
         const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
+        for (const { session, notes = [] } of closings) for (const text of notes) note(`session ${session}: ${text}`);
         (await host?.current?.peek(Downloads)?.finish(task).catch(ignore))?.forEach(note);
         const unreleased = await host?.stop();
         const killed = !host && (await clearAway(paths));
         if (killed) note('the daemon did not answer, so it was killed');
         forget(paths);
-        // A session that was lost has only its flags left.
+        // A session that was lost has only its flags and its state left.
         if (settings.all && existsSync(paths.runDir))
           for (const file of readdirSync(paths.runDir))
-            if (file.endsWith(FLAGS_SUFFIX)) rmSync(`${paths.runDir}/${file}`, { force: true });
+            if ([FLAGS_SUFFIX, IDLE_STATE_SUFFIX].some((suffix) => file.endsWith(suffix)))
+              rmSync(`${paths.runDir}/${file}`, { force: true });
         host?.leaving.emit();
 
         if (!host && !killed) otherSessionsNote(paths).forEach(note);

@@ -205,21 +205,24 @@ export const look = group({
         file: arg.inputFile().optional().describe('Read the script from a file'),
         settle: arg.switch().describe('Wait for what the script starts, and report it as an action does'),
         onDialog: arg.secret().optional().describe("Answer the script's dialogs: accept, dismiss, or a prompt's text"),
+        format: arg.choice('function', 'script').optional(),
       }),
+      unlisted: ['format'],
       positional: ['js', 'targets'],
       usage: '<js> [target]',
       examples: ['document.title', '"el.dataset.id" e7', '--file check.js'],
       check({ js, file }) {
         if (js === undefined && !file) throw usageError('eval needs <js> or --file', 'pagehand eval document.title');
       },
-      async run({ js, targets = [], file, settle, onDialog }, { page, tab, task, report, files }) {
+      async run({ js, targets = [], file, settle, onDialog, format }, { page, tab, task, report, files }) {
         const typed = file && js !== undefined ? [js, ...targets] : targets;
         const source = file ? await files.readText(file) : (js as string);
+        if (file && !source.trim()) throw usageError(`${file} is empty, so there is nothing to run`);
         using _ = onDialog === undefined ? undefined : answerDialogs(tab, onDialog);
         const action = settle && new Action(page);
         try {
           if (action) await tab.arm(task);
-          const value = await evaluate(page, source, typed.map(parseTarget));
+          const value = await evaluate(page, source, typed.map(parseTarget), format && format === 'function');
           if (action) await action.settle();
           return value;
         } finally {

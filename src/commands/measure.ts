@@ -1,12 +1,18 @@
-import { navigate, reload } from '../browser/navigate.ts';
+import { navigate } from '../browser/navigate.ts';
+import { Page } from '../browser/page.ts';
+import type { Tab } from '../browser/tab.ts';
 import { formatDuration } from '../core/duration.ts';
 import type { Effect } from '../core/effect.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
 import { formatBytes, plural } from '../core/text.ts';
 import { reportText } from '../devtools/audit/report.ts';
 import { Emulation } from '../devtools/emulation/emulation.ts';
+import { Rules } from '../devtools/intercept/rules.ts';
+import { Pages } from '../devtools/pages.ts';
+import type { SideTab } from '../devtools/side-tab.ts';
 import { insightText, summaryText, throttlingText, type TraceSummary } from '../devtools/trace/summary.ts';
 import type { TraceOptions } from '../devtools/trace/tracer.ts';
+import { Action } from '../session/action.ts';
 import { tell } from '../session/effects.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
@@ -16,64 +22,106 @@ const LONG = 180_000;
 
 const optionalPath = () => ({ path: arg.outputFile().optional() });
 
-/** Loads `url`, or the page again. It leaves the waiting for a quiet page to the caller. */
-async function load({ tab, task, note }: Contexts['tab'], url: string | undefined, hard: boolean): Promise<void> {
+/** A side tab would ask for it with GET, and so measure another page. */
+function refusePostResult({ session, tab }: Contexts['tab'], instead: string): void {
+  const { isPostResult, url } = session.use(Pages).of(tab);
+  if (!isPostResult || tab.url.split('#')[0] !== url) return;
+  const cause = 'this page is the answer to a form, and loading it again would send the form again';
+  throw new PagehandError('form-result', cause, instead);
+}
+
+function addressToTrace(context: Contexts['tab']): string {
+  const { url } = context.tab;
+  if (url === 'about:blank') throw new PagehandError('no-page', 'no page is open to measure', 'pagehand perf <url>');
+  refusePostResult(context, 'pagehand perf <url> to load an address, or trace start before you send the form');
+  return url;
+}
+
+/** Where a page is loaded to be measured. There is no side tab for a blank one, which has nothing to lose. */
+async function sideTabFor({ session, tab, task, note }: Contexts['tab']): Promise<SideTab | undefined> {
+  const { Tracer } = await import('../devtools/trace/tracer.ts');
+  session.use(Tracer).requireIdle();
+  if (session.peek(Rules)?.list(tab).length)
+    note('intercept rules keep the cache off and delay each request; intercept clear ends that');
+  if (tab.url === 'about:blank' && !tab.opener) return undefined;
+  const { SideTab } = await import('../devtools/side-tab.ts');
+  return SideTab.open(session, tab, task);
+}
+
+/** It leaves the waiting for a quiet page to the caller. */
+async function load(tab: Tab, url: string, { task, note }: Contexts['tab']): Promise<void> {
   task.progress('loading the page');
-  const { navigation } = tab.frames.main;
-  const before = navigation.current;
-  if (url && !(await navigate(tab, url, task)))
+  if (!(await navigate(tab, url, task)))
     throw new PagehandError('navigation-failed', 'that address is a download, not a page');
-  // A change of fragment loads nothing by itself.
-  if (navigation.current === before) await reload(tab, hard, task);
-  const { status, redirects } = await navigation.arrival({ task });
+  const { status, redirects } = await tab.frames.main.navigation.arrival({ task });
   if ((status ?? 200) >= 400 || redirects.length > 0) note(`the page answered ${[...redirects, status].join(' → ')}`);
 }
 
 /** A measurement is about the load, so the load's requests and errors are pointed to and not listed. */
-async function shortenEffects({ browser, tab, report }: Contexts['tab']): Promise<void> {
-  const effects = await tell(browser.activity.take(tab), { late: false });
+async function shortenEffects(loaded: Tab, { browser, tab, report }: Contexts['tab']): Promise<void> {
+  const effects = await tell(browser.activity.take(loaded), { late: false });
+  const scope = loaded === tab ? '' : ' --preserved';
   const pointers: Effect[] = [];
   if (effects.some(({ kind, failed }) => kind === 'request' && failed))
-    pointers.push({ kind: 'note', text: 'requests failed; see: network list --failed' });
+    pointers.push({ kind: 'note', text: `requests failed; see: network list --failed${scope}` });
   if (effects.some(({ kind }) => kind === 'error'))
-    pointers.push({ kind: 'note', text: 'the page had errors; see: console list --level error' });
+    pointers.push({ kind: 'note', text: `the page had errors; see: console list --level error${scope}` });
   report({
     late: [],
     effects: [...pointers, ...effects.filter(({ kind }) => !/^(navigation|request|error)$/.test(kind))],
   });
 }
 
-function requirePage({ tab }: Contexts['tab']): void {
-  if (tab.url === 'about:blank')
-    throw new PagehandError('no-page', 'no page is open to measure', 'pagehand perf <url>');
-}
-
-/** One whole trace, which ends when the page has gone quiet. */
-async function traceUntilQuiet(
+/** Starts a trace, and with `url` a page load under it. With `autoStop` it ends when the page has gone quiet. */
+async function trace(
   context: Contexts['tab'],
-  options: TraceOptions,
-  loading?: { url?: string; hard: boolean },
-): Promise<TraceSummary> {
-  const { session, tab, page, task } = context;
+  { url, hard, autoStop, ...options }: TraceOptions & { url?: string; hard?: boolean; autoStop?: boolean },
+): Promise<TraceSummary | { tab: string; sideTabOf?: string; throttling: string }> {
+  const { session, task, settings, report } = context;
   const { Tracer } = await import('../devtools/trace/tracer.ts');
   const { LoadWatch } = await import('../devtools/trace/load-watch.ts');
   const tracer = session.use(Tracer);
+  await using onFailure = new AsyncDisposableStack();
+  const side = onFailure.use(url === undefined ? undefined : await sideTabFor(context));
+  const tab = side?.tab ?? context.tab;
+  const page = new Page(tab, task, settings);
   await using watch = new LoadWatch(session, page);
-  await Promise.all([loading && watch.watchTimers(), loading?.hard && watch.bypassCache()]);
-  const unfinished = await tracer.start(tab, { ...options, loadsOnly: Boolean(loading) }, task, async () => {
-    if (loading) await load(context, loading.url, loading.hard);
-    return watch.quiet();
+  await Promise.all([url && autoStop && watch.watchTimers(), hard && watch.bypassCache()]);
+  const unfinished = await tracer.start(tab, { ...options, side, loadsOnly: url !== undefined }, task, async () => {
+    const action = side && !autoStop ? new Action(page) : undefined;
+    if (url) await load(tab, url, context);
+    await action?.settle();
+    if (action) report(await action.finish());
+    return autoStop ? watch.quiet() : undefined;
   });
-  const summary = await tracer.stop(undefined, context);
-  if (loading) await shortenEffects(context);
-  return { ...summary, unfinished };
+  onFailure.move();
+  if (autoStop) {
+    if (url) await shortenEffects(tab, context);
+    return { ...(await tracer.stop(undefined, context)), unfinished };
+  }
+  side?.select();
+  return { tab: tab.id, sideTabOf: side?.original.id, throttling: throttlingText(session.use(Emulation).stateOf(tab)) };
+}
+
+function traceText(data: Awaited<ReturnType<typeof trace>>): string {
+  if ('periods' in data) return summaryText(data);
+  const { tab, sideTabOf, throttling } = data;
+  const where = sideTabOf ? `, a side tab that is now selected (${sideTabOf} is as it was)` : '';
+  return `tracing ${tab}${where}; throttling: ${throttling}`;
+}
+
+/** A profile and a heap snapshot are of one JavaScript engine. */
+function noteOtherProcesses({ browser, tab, note }: Contexts['tab']): void {
+  const { length } = [...browser.targets].filter((each) => each.tab === tab && each.kind !== 'page');
+  if (length > 0)
+    note(`this leaves out the page's workers and its frames of other sites (${length} now); a trace has their time`);
 }
 
 export const measure = group({
   title: 'Capture and measure',
   commands: {
     perf: command({
-      summary: 'Load the page under a trace, and say what makes it slow.',
+      summary: 'Load the page in a side tab under a trace, and say what makes it slow.',
       details:
         'Gives LCP with its phases, CLS, blocking time and the ranked causes with their source lines. The cache is bypassed, as on a first visit. For INP, act between trace start and trace stop.',
       scope: 'tab',
@@ -84,10 +132,8 @@ export const measure = group({
       input: () => ({ url: arg.url().optional() }),
       positional: ['url'],
       examples: ['localhost:3000'],
-      run({ url }, context) {
-        if (!url) requirePage(context);
-        return traceUntilQuiet(context, {}, { url, hard: true });
-      },
+      run: ({ url }, context) =>
+        trace(context, { url: url ?? addressToTrace(context), hard: true, autoStop: true }) as Promise<TraceSummary>,
       text: summaryText,
     }),
     'trace start': command({
@@ -95,11 +141,11 @@ export const measure = group({
       details: 'It is saved as .json or .json.gz, which DevTools opens.',
       scope: 'tab',
       effect: 'act',
-      step: { kind: 'load' },
+      step: false,
       timeout: ({ autoStop }) => (autoStop ? LONG : undefined),
       input: () => ({
         ...optionalPath(),
-        reload: arg.switch().describe('Load the page again under the trace'),
+        reload: arg.switch().describe('Load the page under the trace, in a side tab that is then selected'),
         hard: arg.switch().describe('With --reload, ignore the cache'),
         autoStop: arg.switch().describe('Stop when the page has gone quiet, and print the summary'),
         selectors: arg.switch().describe('Time CSS selectors too, which slows the page'),
@@ -107,21 +153,15 @@ export const measure = group({
       }),
       positional: ['path'],
       examples: ['--reload --auto-stop load.json.gz'],
-      check({ hard, reload: reloads }) {
-        if (hard && !reloads) throw usageError('--hard goes with --reload', 'pagehand trace start --reload --hard');
+      check({ hard, reload }) {
+        if (hard && !reload) throw usageError('--hard goes with --reload', 'pagehand trace start --reload --hard');
       },
-      async run({ reload: reloads, hard = false, autoStop, path, ...given }, context) {
-        const { session, tab, task, files } = context;
-        const { Tracer, traceOutput } = await import('../devtools/trace/tracer.ts');
-        const options = { ...given, output: path === undefined ? undefined : traceOutput(path, files) };
-        if (reloads) requirePage(context);
-        if (autoStop) return traceUntilQuiet(context, options, reloads ? { hard } : undefined);
-        await session.use(Tracer).start(tab, { ...options, loadsOnly: reloads }, task, async () => {
-          if (reloads) await load(context, undefined, hard);
-        });
-        return { tab: tab.id, throttling: throttlingText(session.use(Emulation).stateOf(tab)) };
+      async run({ reload, path, ...options }, context) {
+        const { traceOutput } = await import('../devtools/trace/tracer.ts');
+        const output = path === undefined ? undefined : traceOutput(path, context.files);
+        return trace(context, { ...options, output, url: reload ? addressToTrace(context) : undefined });
       },
-      text: (data) => ('periods' in data ? summaryText(data) : `tracing ${data.tab}; throttling: ${data.throttling}`),
+      text: traceText,
     }),
     'trace stop': command({
       summary: 'Stop the trace, save it, and sum it up as perf does.',
@@ -162,7 +202,9 @@ export const measure = group({
       effect: 'read',
       input: optionalPath,
       positional: ['path'],
-      async run({ path }, { session, tab, task, files }) {
+      async run({ path }, context) {
+        const { session, tab, task, files } = context;
+        noteOtherProcesses(context);
         const { Profiler, profileOutput } = await import('../devtools/profile/profiler.ts');
         await session.use(Profiler).start(tab, path === undefined ? undefined : profileOutput(path, files), task);
         return { tab: tab.id };
@@ -198,7 +240,9 @@ export const measure = group({
       timeout: LONG,
       input: optionalPath,
       positional: ['path'],
-      async run({ path: given }, { page, files }) {
+      async run({ path: given }, context) {
+        const { page, files } = context;
+        noteOtherProcesses(context);
         const { saveHeapSnapshot } = await import('../devtools/profile/heap.ts');
         const path = files.capturePath(given, 'heap', '.heapsnapshot');
         return { path, ...(await saveHeapSnapshot(page, files, files.output(path, 'heap'))) };
@@ -208,10 +252,10 @@ export const measure = group({
     audit: command({
       summary: "Lighthouse's scores, and each failing audit with refs.",
       details:
-        'Covers accessibility, best practices, SEO and agentic browsing. Navigation mode loads the page again; snapshot mode audits it as it stands.',
+        'Covers accessibility, best practices, SEO and agentic browsing. Navigation mode loads the page in a side tab; snapshot mode audits it as it stands.',
       scope: 'tab',
       effect: 'act',
-      step: { kind: 'load' },
+      step: false,
       timeout: LONG,
       writesFiles: true,
       input: () => ({
@@ -226,11 +270,17 @@ export const measure = group({
           throw usageError('a performance score needs a page load', 'leave out --mode snapshot');
       },
       async run({ mode, device, performance = false, out }, context) {
-        const { session, page, tab, files, note } = context;
+        const { session, tab, task, settings, files, note } = context;
         const { audit } = await import('../devtools/audit/audit.ts');
-
-        const report = await audit(session, page, { mode, device, performance }, files, out);
-        if (mode === 'navigation') await shortenEffects(context);
+        if (mode === 'navigation' && !/^https?:/.test(tab.url)) {
+          const cause = `Lighthouse can load only http and https pages, and this is ${tab.url.replace(/:.*/s, ':')}`;
+          throw new PagehandError('audit-failed', cause, 'pagehand open <url>, or audit --mode snapshot');
+        }
+        if (mode === 'navigation') refusePostResult(context, 'pagehand audit --mode snapshot');
+        await using side = mode === 'navigation' ? await sideTabFor(context) : undefined;
+        const page = new Page(side?.tab ?? tab, task, settings);
+        const report = await audit(session, page, { mode, device, performance }, files, out, side);
+        if (side) await shortenEffects(side.tab, context);
         const throttling = throttlingText(session.use(Emulation).stateOf(tab));
         if (performance && throttling !== 'none') note(`throttling in force beside Lighthouse's own: ${throttling}`);
         return report;

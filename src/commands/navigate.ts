@@ -2,6 +2,8 @@ import { navigate, reload, requireLoaded, traverse } from '../browser/navigate.t
 import { arrivalText, type Arrival, type Visit } from '../browser/navigation.ts';
 import { snapshot } from '../browser/snapshot.ts';
 import { usageError } from '../core/errors.ts';
+import { Network } from '../devtools/network/network.ts';
+import type { CapturedRequest } from '../devtools/network/request.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
 
@@ -36,7 +38,7 @@ async function travel(
   context: Contexts['tab'],
   go: () => Promise<boolean>,
 ): Promise<Opened> {
-  const { tab, task } = context;
+  const { session, tab, task, report } = context;
   using undo = new DisposableStack();
   if (onBeforeunload) {
     tab.dialogs.answerer = ({ type }) =>
@@ -47,6 +49,14 @@ async function travel(
     const added = await tab.send(tab.cdp, 'Page.addScriptToEvaluateOnNewDocument', { source: initScript }, task);
     undo.defer(() => tab.cdp.post('Page.removeScriptToEvaluateOnNewDocument', added));
   }
+  // A form that the page then sends by itself comes later.
+  let first: CapturedRequest | undefined;
+  undo.use(session.use(Network).started.on((each) => each.tab === tab && each.type === 'Document' && (first ??= each)));
+  undo.defer(() => {
+    if (first?.method !== 'POST' || first.servedBy === 'cache' || first.failure?.endsWith('ERR_CACHE_MISS')) return;
+    const text = `this page is the answer to a form, and the form was sent again (${first.id})`;
+    report({ late: [], effects: [{ kind: 'note', text }] });
+  });
   const { current } = tab.frames.main.navigation;
   return await arrive(await go(), current, context);
 }

@@ -13,7 +13,7 @@ import { summarize } from '../devtools/network/summary.ts';
 import type { OnPage } from '../devtools/pages.ts';
 import { arg } from './args.ts';
 import { command, group, type Contexts } from './define.ts';
-import { READS_CAPTURE } from './network/lists.ts';
+import { noteUnseenOnLeaving, READS_CAPTURE } from './network/lists.ts';
 
 const SINCE_ACTION = 'It counts everything since the last action began, so it cannot miss what came first.';
 
@@ -72,7 +72,8 @@ export const networkWaits = group({
       positional: ['pattern', 'ms'],
       examples: ['/api/orders', '"*/export/*.csv" 60s'],
       timeout: ({ ms }) => ms,
-      async run({ pattern }, { session, page, tab }) {
+      async run({ pattern }, context) {
+        const { session, page, tab } = context;
         const network = session.use(Network);
         const matches = requestTest({ pattern });
         const past = network.all.filter(({ respondedAt = -1 }) => respondedAt >= tab.lastActionAt);
@@ -81,6 +82,7 @@ export const networkWaits = group({
         });
         if (found) return { ...summarize(found), line: requestLine(found) };
         const unanswered = [...network.inFlight].find((request) => request.tab === tab && matches(request));
+        if (!unanswered) noteUnseenOnLeaving(context, tab.lastActionAt);
         const what = unanswered
           ? `an answer to ${requestLine(unanswered)}`
           : `a request that matches ${JSON.stringify(pattern)}`;

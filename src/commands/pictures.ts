@@ -6,6 +6,7 @@ import { PagehandError, usageError } from '../core/errors.ts';
 import { formatBytes } from '../core/text.ts';
 import type { Format } from '../devtools/pictures/capture.ts';
 import type { Comparison } from '../devtools/pictures/compare.ts';
+import { shownSecretNote, showsSecret } from '../devtools/pictures/shown-secrets.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
 
@@ -80,6 +81,7 @@ export const pictures = group({
         const { bytes, ...shot } = await screenshot(page, { ...input, target: input.selector, format });
         await files.write(output, bytes);
         if (shot.cut) note(shot.cut);
+        if (await showsSecret(page.tab)) note(shownSecretNote(path));
         if (showImage && input.path === undefined) {
           const { inlinePicture } = await import('../devtools/pictures/capture.ts');
           const { bytes: inline, scale, width, height } = await inlinePicture(bytes, format);
@@ -147,10 +149,11 @@ export const pictures = group({
       input: () => ({ path: arg.outputFile().optional(), landscape: arg.switch() }),
       positional: ['path'],
       examples: ['invoice.pdf'],
-      async run({ path: given, landscape }, { page, files }) {
+      async run({ path: given, landscape }, { page, files, note }) {
         const { printPdf } = await import('../devtools/pictures/pdf.ts');
         const path = files.capturePath(given, 'page', '.pdf');
         const output = files.output(path, 'pdf');
+        if (await showsSecret(page.tab)) note(shownSecretNote(path));
         return { path, bytes: await files.write(output, await printPdf(page, landscape)) };
       },
       text: ({ path, bytes }) => `saved ${path} (${formatBytes(bytes)})`,
@@ -180,10 +183,12 @@ export const pictures = group({
       input: () => ({ path: arg.outputFile().optional() }),
       positional: ['path'],
       check: checkVideoPath,
-      async run({ path }, { host, task, files }) {
+      async run({ path }, { host, task, files, note }) {
         const { Video, noVideo } = await import('../devtools/video/video.ts');
         if (!host?.current) throw noVideo();
-        return host.current.use(Video).stop(path, files, task);
+        const { showedSecret, ...saved } = await host.current.use(Video).stop(path, files, task);
+        if (showedSecret) note(shownSecretNote(saved.path));
+        return saved;
       },
       text: ({ path, duration, bytes }) => `saved ${path} (${formatDuration(duration)}, ${formatBytes(bytes)})`,
     }),

@@ -2,7 +2,7 @@ import { dialogText } from '../browser/dialogs.ts';
 import { evaluateTruth } from '../browser/evaluate.ts';
 import { requireLoaded } from '../browser/navigate.ts';
 import { shortUrl } from '../browser/navigation.ts';
-import { waitFor, waitForElement, waitForText } from '../browser/wait.ts';
+import { countInEach, waitFor, waitForElement, waitForText } from '../browser/wait.ts';
 import { formatDuration } from '../core/duration.ts';
 import { usageError } from '../core/errors.ts';
 import { truncate } from '../core/text.ts';
@@ -74,10 +74,21 @@ export const wait = group({
       input: () => ({
         text: arg.text().trim().min(1, 'is empty'),
         or: arg.text().trim().min(1, 'is empty').array().default([]).describe('Other text that will do'),
+        hidden: arg.switch().describe('Hidden text counts too'),
       }),
       positional: ['text'],
       examples: ['Saved --or "Could not save"'],
-      run: async ({ text, or }, { page }) => `the page shows ${JSON.stringify(await waitForText(page, [text, ...or]))}`,
+      async run({ text, or, hidden }, { page }) {
+        const texts = [text, ...or];
+        if (!hidden) return `the page shows ${JSON.stringify(await waitForText(page, texts))}`;
+        const held = async (): Promise<string | undefined> => {
+          const counts = await Promise.all(
+            texts.map((value) => countInEach(page, { by: 'text', value, typed: value }, false)),
+          );
+          return texts.find((_, index) => counts[index]?.results.some(Boolean));
+        };
+        return `the page has ${JSON.stringify(await waitFor(page, `the text ${JSON.stringify(text)}`, held))}`;
+      },
     }),
     'wait url': command({
       ...WAIT,

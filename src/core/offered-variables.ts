@@ -1,11 +1,11 @@
 import { PagehandError } from './errors.ts';
 import type { Caller } from './wire.ts';
 
-const OFFERED = /^(PAGEHAND_SECRET_|FLOW_)/;
+export const isOffered = (variable: string): boolean => /^(PAGEHAND_SECRET_|FLOW_)/.test(variable);
 
 /** A server inherits keys that were never meant for a page, so an MCP client may type only those named for it. */
 export function requireOffered(variables: string[], { mcp }: Caller): void {
-  const refused = mcp && variables.find((name) => !OFFERED.test(name));
+  const refused = mcp && variables.find((name) => !isOffered(name));
   if (refused === undefined) return;
   throw new PagehandError(
     'not-allowed',

@@ -4,6 +4,7 @@ import type { Environment } from './wire.ts';
 export const WINDOWS = process.platform === 'win32';
 /** Unix socket addresses hold about 104 bytes. */
 const LONGEST_SOCKET_PATH = 100;
+export const IDLE_STATE_SUFFIX = '.state';
 
 function resolvePath(cwd: string, path: string): string {
   return /^([a-z]:)?[/\\]/i.test(path) ? path : `${cwd}/${path}`;
@@ -25,6 +26,8 @@ export interface SessionPaths {
   /** Describes the running session, and outlives one that did not end by `close`. */
   record: string;
   log: string;
+  /** The cookies and storage of a session that ended for being idle. */
+  idleState: string;
   /** The throwaway profile and other files that go with the session. */
   scratch: string;
 }
@@ -41,6 +44,7 @@ export function sessionPaths(home: string, session: string): SessionPaths {
     lock: `${base}.lock`,
     record: `${base}.json`,
     log: `${base}.log`,
+    idleState: base + IDLE_STATE_SUFFIX,
     scratch: `${base}.tmp`,
   };
 }

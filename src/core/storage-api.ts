@@ -50,7 +50,8 @@ export interface StorageApi {
   clear(area: Area, name?: string): number;
   /** `omitted` describes the records that cannot be taken out of the browser. */
   collect(origin: string): Required<OriginStorage> & { omitted: string[] };
-  restore(storage: OriginStorage): void;
+  /** Returns how many databases it replaced, and items that held other values. */
+  restore(storage: OriginStorage): number;
   /** Runs before a new document's first script. */
   seed(sessionItems: Record<string, Item[]>): void;
   /** Leaves the page by sending an empty form. */

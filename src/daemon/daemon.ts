@@ -152,9 +152,17 @@ export class Daemon {
     const timeout = current ? (this.#idleTimeout ?? (watched ? 0 : IDLE_TIMEOUT)) : EMPTY_TIMEOUT;
     if (timeout > 0)
       this.#idleTimer = setTimeout(
-        () => void this.#end(current && `it was idle for ${formatDuration(timeout)}`),
+        () => void this.#endIdle(timeout),
         Math.max(0, this.#lastUsed + timeout - performance.now()),
       );
+  }
+
+  async #endIdle(timeout: number): Promise<void> {
+    const [{ current }, lastUsed] = [this.host, this.#lastUsed];
+    if (current) await (await import('../devtools/storage/idle-state.ts')).saveIdleState(current).catch(console.error);
+    if (this.#running === 0 && this.#lastUsed === lastUsed)
+      return this.#end(current && `it was idle for ${formatDuration(timeout)}`);
+    rmSync(this.paths.idleState, { force: true });
   }
 
   /** Leaves a record of why, for the next command to tell. */

@@ -13,6 +13,7 @@ import type { Tab } from '../browser/tab.ts';
 import { waitUntil } from '../browser/wait.ts';
 import { CATALOG } from '../commands/catalog.ts';
 import type { BaseContext, Contexts, Invocation, Middleware, Outcome } from '../commands/define.ts';
+import { prepareRestart } from '../commands/lifecycle.ts';
 import { parse } from '../commands/parse.ts';
 import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { homeDir, sessionPaths } from '../core/paths.ts';
@@ -33,7 +34,7 @@ const LEEWAY = 200;
 /** A line that wrapped could not be drawn over. */
 const PROGRESS_WIDTH = 79;
 /** Outermost first. */
-const MIDDLEWARE: Middleware[] = [limitMcp, enforceGuards, reachNamedTab, journaling, holdChoosers];
+const MIDDLEWARE: Middleware[] = [limitMcp, enforceGuards, reachNamedTab, journaling, holdChoosers, prepareRestart];
 
 /** Who runs a command, and for whom. */
 export interface Runner {

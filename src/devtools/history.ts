@@ -15,6 +15,8 @@ export class History<Entry extends OnPage & { id: string }> {
   readonly #entries = new Map<string, Entry>();
   readonly #weights = new Map<Entry, number>();
   readonly #dropped = new Map<PageLoad | undefined, OnPage & { count: number }>();
+  /** How many went with each tab's old pages. */
+  readonly #expired = new WeakMap<Tab, number>();
   #bytes = 0;
 
   constructor(
@@ -22,7 +24,10 @@ export class History<Entry extends OnPage & { id: string }> {
     private readonly bounds: Bounds,
     private readonly weigh: (entry: Entry) => number,
   ) {
-    pages.committed.on(() => this.#remove((entry) => pages.isExpired(entry)));
+    pages.committed.on(({ tab }) => {
+      const count = this.#remove((entry) => pages.isExpired(entry));
+      this.#expired.set(tab, this.expired(tab) + count);
+    });
   }
 
   get all(): Entry[] {
@@ -62,18 +67,30 @@ export class History<Entry extends OnPage & { id: string }> {
     return [...this.#dropped.values()].filter(this.pages.within(tab, scope)).reduce((sum, { count }) => sum + count, 0);
   }
 
+  /** How many belonged to pages that are too old to keep. */
+  expired(tab: Tab): number {
+    return this.#expired.get(tab) ?? 0;
+  }
+
   /** Forgets the tab's entries on all its pages, or only some of them. Returns how many. */
   clear(tab: Tab, only?: (entry: Entry) => boolean): number {
     const within = this.pages.within(tab, { preserved: true });
     const { size } = this.#entries;
     if (only) for (const entry of this.all.filter(within).filter(only)) this.#delete(entry);
-    else this.#remove(within);
+    else {
+      this.#remove(within);
+      this.#expired.delete(tab);
+    }
     return size - this.#entries.size;
   }
 
-  #remove(test: (entry: OnPage) => boolean): void {
+  /** Returns how many there were, dropped ones included. */
+  #remove(test: (entry: OnPage) => boolean): number {
+    let count = this.#entries.size;
     for (const entry of this.#entries.values()) if (test(entry)) this.#delete(entry);
-    for (const [page, dropped] of this.#dropped) if (test(dropped)) this.#dropped.delete(page);
+    for (const [page, dropped] of this.#dropped)
+      if (test(dropped) && this.#dropped.delete(page)) count += dropped.count;
+    return count - this.#entries.size;
   }
 
   #delete(entry: Entry): void {

@@ -2,10 +2,11 @@
 import type { PageDocument } from '../browser/document.ts';
 import { elementText } from '../browser/element.ts';
 import { GONE } from '../cdp/errors.ts';
-import { ignoring } from '../core/errors.ts';
-import type { Found } from '../core/page-api.ts';
+import { ignore, ignoring } from '../core/errors.ts';
+import type { ElementInfo, Found } from '../core/page-api.ts';
 import type { Task } from '../core/task.ts';
 import { truncate } from '../core/text.ts';
+import type { SideTab } from './side-tab.ts';
 
 /** Nothing for a node that has left the page, or is no element. */
 export async function findNode(document: PageDocument, backendNodeId: number, task: Task): Promise<Found | undefined> {
@@ -21,7 +22,13 @@ export async function findNode(document: PageDocument, backendNodeId: number, ta
   return document.gone ? undefined : find().catch(ignoring('protocol', 'stale', 'dialog', 'crashed', ...GONE));
 }
 
+/** A ref that the agent can use. That of a side tab's element would go when the tab closes. */
+export async function usableRef(document: PageDocument, found: Found, side?: SideTab): Promise<string | undefined> {
+  return (side && !side.staysOpen ? await side.counterpart(document, found).catch(ignore) : found)?.element.ref;
+}
+
 /** `button "Save" [ref=e3]` */
-export function foundText({ element }: Found): string {
-  return `${elementText({ ...element, name: truncate(element.name, 40), context: undefined })} [ref=${element.ref}]`;
+export function nodeText(element: ElementInfo, ref: string | undefined): string {
+  const text = elementText({ ...element, name: truncate(element.name, 40), context: undefined });
+  return ref ? `${text} [ref=${ref}]` : text;
 }

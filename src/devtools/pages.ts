@@ -11,12 +11,19 @@ export interface PageLoad {
   number: number;
   url: string;
   loaderId?: string;
+  /** It is the answer to a form that was posted, so its address alone does not load it. */
+  isPostResult?: boolean;
   /** By `performance.now()`. */
   startedAt: number;
 }
 
+/** The action that is running is the one that loads it. */
+export function isLoading(page: PageLoad | undefined): boolean {
+  return page !== undefined && page.startedAt >= (page.tab.actingSince ?? Infinity);
+}
+
 export interface Scope {
-  /** Earlier pages too, and the popups that have closed. */
+  /** Earlier pages too, and the popups and side tabs that have closed. */
   preserved?: boolean;
 }
 
@@ -30,12 +37,15 @@ export interface OnPage {
 /** Which page each tab is on, and so what is current and what is too old to keep. */
 export class Pages {
   readonly committed = new Signal<PageLoad>();
+  /** For each side tab, the user's tab whose page it measures. */
+  readonly originals = new WeakMap<Tab, Tab>();
   /** The current page comes last. */
   readonly #recent = new WeakMap<Tab, PageLoad[]>();
-  readonly #kept: number;
+  /** How many earlier pages of a tab are kept. */
+  readonly kept: number;
 
   constructor({ browser, settings }: FeatureHost) {
-    this.#kept = settings.keepNavigations ?? KEPT_BY_DEFAULT;
+    this.kept = settings.keepNavigations ?? KEPT_BY_DEFAULT;
     browser.eachTarget(({ cdp, kind, tab }) => {
       if (kind !== 'page' || !tab) return;
       cdp.on('Page.frameNavigated', ({ frame: { parentId, url, unreachableUrl, loaderId } }) => {
@@ -46,7 +56,7 @@ export class Pages {
         const restored = recent.find((each) => each.loaderId === loaderId);
         const page = restored ?? { tab, number, url: unreachableUrl ?? url, loaderId, startedAt: performance.now() };
         page.number = number;
-        this.#recent.set(tab, [...recent.filter((each) => each !== page).slice(-this.#kept), page]);
+        this.#recent.set(tab, [...recent.filter((each) => each !== page).slice(-this.kept), page]);
         this.committed.emit(page);
       });
     });
@@ -57,14 +67,19 @@ export class Pages {
     return recent.at(-1) as PageLoad;
   }
 
+  /** The tab itself, or once it has closed the one that it came from. */
+  heirOf(tab: Tab): Tab {
+    return (tab.closed && (this.originals.get(tab) ?? tab.opener)) || tab;
+  }
+
   isExpired({ page }: OnPage): boolean {
-    return page !== undefined && page.number < this.of(page.tab).number - this.#kept;
+    return page !== undefined && page.number < this.of(page.tab).number - this.kept;
   }
 
   /** The test for what a list of this tab shows. */
   within(tab: Tab, { preserved }: Scope = {}): (entry: OnPage) => boolean {
     const current = this.of(tab);
     if (!preserved) return ({ page, at }) => (page ? page === current : at >= current.startedAt);
-    return ({ page }) => !page || page.tab === tab || (page.tab.closed && page.tab.opener === tab);
+    return ({ page }) => !page || page.tab === tab || this.heirOf(page.tab) === tab;
   }
 }

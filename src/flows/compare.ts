@@ -21,7 +21,9 @@ type Placed = Exchange & { step?: number };
 
 const PARTS = { query: 'query', sent: 'request body', got: 'response body' } as const;
 /** Asking twice changes nothing, and caches and frameworks do so as they please. */
-const READS = /^(GET|HEAD) | query\b/;
+export const READS = /^(GET|HEAD) | query\b/;
+
+const MAY_BE_POLL = '(it came late or on a timer, so it may be a poll that the recording was too short to see)';
 
 export function expectedOf({ steps, background = [] }: Flow): Observation {
   return { steps: steps.map(({ expect }) => expect), background };
@@ -41,6 +43,20 @@ export function byStep(a: Difference, b: Difference): number {
   return (a.step ?? Number.MAX_VALUE) - (b.step ?? Number.MAX_VALUE);
 }
 
+/** The failed requests and the errors that `next` expects and `before` did not. */
+export function newFailures(before: Observation, next: Observation): string[] {
+  const failuresOf = (observation: Observation): Set<string> =>
+    new Set([
+      ...[...byEndpoint(observation).values()]
+        .flat()
+        .flatMap(({ request, status = [] }) =>
+          status.filter((each) => each === 'failed' || Number(each) >= 400).map((each) => `${request} ${each}`),
+        ),
+      ...observation.steps.flatMap((step) => step?.errors ?? []),
+    ]);
+  return [...failuresOf(next).difference(failuresOf(before))];
+}
+
 function byEndpoint({ steps, background }: Observation): Map<string, Placed[]> {
   const inSteps = steps.flatMap((step, index) => step?.requests?.map((each) => ({ ...each, step: index + 1 })) ?? []);
   return Map.groupBy<string, Placed>([...inSteps, ...background], ({ request }) => request);
@@ -54,8 +70,8 @@ function compareEndpoint(request: string, expected: Placed[], seen: Placed[]): D
     text,
   });
   const removed = ({ step }: Placed): Difference => about(step, 'removed', `request removed: ${request}`);
-  const added = ({ step, status = [] }: Placed): Difference =>
-    about(step, 'added', [`request added: ${request}`, ...status].join(' '));
+  const added = ({ step, status = [], timing }: Placed): Difference =>
+    about(step, 'added', [`request added: ${request}`, ...status, ...(timing ? [MAY_BE_POLL] : [])].join(' '));
   const inBackground = (all: Placed[]): boolean => all.some(({ step }) => step === undefined);
 
   // Whether a poll shows up at all depends on how long the run took.

@@ -77,10 +77,17 @@ export function flagValues(value: FlagValue): (Value | boolean)[] {
   return typeof value === 'object' && 'each' in value ? value.each : [value];
 }
 
+function valuesOf({ steps }: Flow): (Value | boolean)[] {
+  return steps.flatMap(({ args = [], flags = {} }) => [...args, ...Object.values(flags).flatMap(flagValues)]).flat();
+}
+
 /** The names of the variables that the flow needs. */
-export function variablesOf({ steps }: Flow): string[] {
-  const values = steps.flatMap(({ args = [], flags = {} }) => [...args, ...Object.values(flags).flatMap(flagValues)]);
-  return [...new Set(values.flat().flatMap((value) => (isVariable(value) ? value.env : [])))];
+export function variablesOf(flow: Flow): string[] {
+  return [...new Set(valuesOf(flow).flatMap((value) => (isVariable(value) ? value.env : [])))];
+}
+
+export function filesOf(flow: Flow): string[] {
+  return [...new Set(valuesOf(flow).flatMap((value) => (isFilePath(value) ? value.file : [])))];
 }
 
 function valueText(value: Value): string {

@@ -29,7 +29,12 @@ interface Observer {
   task: Task;
 }
 
-export async function observe(spans: Span[], stepCount: number, observer: Observer): Promise<Observation> {
+/** `late` has the requests that came once, after the end of their step. */
+export async function observe(
+  spans: Span[],
+  stepCount: number,
+  observer: Observer,
+): Promise<Observation & { late: { step: number; request: string }[] }> {
   const { trail, addresses } = observer;
   const spanAt = (at: number): Span | undefined => spans.findLast(({ startedAt }) => startedAt <= at);
   const seen: { request: CapturedRequest; span: Span; bodies: Pick<Exchange, 'sent' | 'got'> }[] = [];
@@ -42,7 +47,7 @@ export async function observe(spans: Span[], stepCount: number, observer: Observ
   const placed = seen.map(({ request, span, bodies }) => {
     const timing = timings.get(request);
     const step = timing === 'polled' || timing === 'late' ? undefined : span.step;
-    return { step, exchange: { ...exchangeOf(request, addresses), timing, ...bodies } };
+    return { step, span, exchange: { ...exchangeOf(request, addresses), timing, ...bodies } };
   });
   const requestsOf = (step: number | undefined): Exchange[] => {
     const exchanges = placed.filter((each) => each.step === step).map(({ exchange }) => exchange);
@@ -65,7 +70,10 @@ export async function observe(spans: Span[], stepCount: number, observer: Observ
       errors: orNone([...messages].toSorted()),
     };
   });
-  return { steps, background: requestsOf(undefined) };
+  const late = placed.flatMap(({ span, exchange: { timing, request, type } }) =>
+    timing === 'late' && !type && span.endedAt > 0 ? { step: span.step as number, request } : [],
+  );
+  return { steps, background: requestsOf(undefined), late };
 }
 
 const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);

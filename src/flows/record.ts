@@ -3,7 +3,9 @@ import { isSetting, isWait } from './step-traits.ts';
 import type { Redactor } from '../security/redactor.ts';
 import type { Task } from '../core/task.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
+import type { CapturedRequest } from '../devtools/network/request.ts';
 import { Addresses } from './addresses.ts';
+import { READS } from './compare.ts';
 import type { Flow, Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
@@ -22,7 +24,7 @@ export async function record(
   session: FeatureHost,
   { folder, last, redactor }: { folder: string; last?: number; redactor: Redactor },
   task: Task,
-): Promise<{ flow: Flow; doubts: Doubt[]; unchecked: number[]; forgotten: number }> {
+): Promise<{ flow: Flow; doubts: Doubt[]; unchecked: number[]; forgotten: number; needsState: boolean }> {
   const journal = session.use(Journal);
   const done = journal.entries.filter(({ failed }) => !failed);
   const entries = done.slice(-(last ?? done.length));
@@ -49,16 +51,34 @@ export async function record(
     const compared = entry && !entry.inPassing && !entry.overflowed;
     return { ...step, expect: compared ? seen.steps[index] : undefined };
   });
+  const isWaitAt = (index: number): boolean =>
+    drafted.slice(index, index + 1).some(({ entry }) => entry && isWait(entry));
   const doubts = [
     ...drafted.flatMap((each, index) => each.doubts.map((text) => ({ step: index + 1, text }))),
     ...doubtsOfFailures(journal, drafted),
+    ...seen.late
+      .filter(({ step, request }) => !READS.test(request) && !isWaitAt(step + 1))
+      .map(({ step, request }) => ({
+        step: step + 1,
+        text: `${request} came after it had ended, so a replay passes without that; add wait network`,
+      })),
   ];
+  const [{ startedAt }] = entries as [Entry];
+  const hasPast =
+    journal.forgotten > 0 ||
+    done.some((entry) => entry.startedAt < startedAt && !isSetting(entry)) ||
+    Boolean(session.settings.profile ?? session.browser.endpoint.borrowed);
   return {
     flow: { baseUrl, steps, background: seen.background },
     doubts: doubts.toSorted((a, b) => a.step - b.step),
     unchecked: drafted.flatMap(({ entry }, index) => (entry && isUnchecked(entry) ? index + 1 : [])),
     forgotten: entries.length < (last ?? Infinity) ? journal.forgotten : 0,
+    needsState: hasPast && journal.trail.requests.some((request) => request.at >= startedAt && isSignedIn(request)),
   };
+}
+
+function isSignedIn({ requestHeaders }: CapturedRequest): boolean {
+  return 'cookie' in requestHeaders || 'authorization' in requestHeaders;
 }
 
 function isUnchecked({ described }: Entry): boolean {

@@ -1,6 +1,8 @@
 /** Plays the files that the Recorder panel of Chrome DevTools exports, with our own actions. */
 import { Redactor } from '../security/redactor.ts';
 import { parse, parseStep, type Schema } from '@puppeteer/replay';
+import { rectInTab } from '../browser/element.ts';
+import { evaluate } from '../browser/evaluate.ts';
 import { Page } from '../browser/page.ts';
 import type { Tab } from '../browser/tab.ts';
 import { countInEach, waitFor } from '../browser/wait.ts';
@@ -16,6 +18,8 @@ import type { Stage } from './stage.ts';
 const WHAT = 'Recorder';
 const DEFAULT_TIMEOUT = 5000;
 const MODIFIER = /^(Shift|Control|Alt|Meta)(Left|Right)?$/;
+/** Where these are clicked matters. Any other is clicked in its middle, which a new layout does not move off it. */
+const SURFACE = 'canvas, svg, [usemap], [ismap], video, input[type=range], [role=slider], [role=application]';
 const BUTTONS: Record<string, string> = { primary: 'left', auxiliary: 'middle', secondary: 'right' };
 
 export function recorderMoves(content: unknown, path: string, baseUrl: string | undefined): Move[] {
@@ -120,15 +124,28 @@ async function perform(step: Schema.Step, { timeout, chord, moved }: Setup, page
     case 'emulateNetworkConditions':
       return run('set network', [nearestNetwork(step)]);
     case 'click':
-    case 'doubleClick':
-      if (step.deviceType === 'touch' && step.type === 'click') return act('tap', step.selectors);
-      return act(
-        'click',
-        step.selectors,
-        [],
-        `--button=${BUTTONS[step.button ?? 'primary']}`,
-        `--clicks=${step.type === 'click' ? 1 : 2}`,
+    case 'doubleClick': {
+      const [command, ...flags] =
+        step.deviceType === 'touch' && step.type === 'click'
+          ? ['tap']
+          : ['click', `--button=${BUTTONS[step.button ?? 'primary']}`, `--clicks=${step.type === 'click' ? 1 : 2}`];
+      const target = await firstThatMatches(page, step.selectors);
+      const onElement = (name: string, ...more: string[]) =>
+        run(name, [target], '--nth=0', `--wait=${timeout}ms`, ...more);
+      const first = page.with({ nth: 0 });
+      if (!(await evaluate(first, `el.matches('${SURFACE}')`, [parseTarget(target)])))
+        return onElement(command as string, ...flags);
+      await onElement('hover');
+      const { x, y, width, height } = await first.onTarget(parseTarget(target), async (document, locator) =>
+        rectInTab(document, (await document.call('bounds', [locator], page.task)).rect, page.task),
       );
+      if (step.offsetX > width || step.offsetY > height)
+        throw new PagehandError(
+          'not-found',
+          `the recorded point lies outside ${selectorsText(step.selectors)}, which is smaller now`,
+        );
+      return stage.run(page.tab, command as string, [`${x + step.offsetX},${y + step.offsetY}`], flags);
+    }
     case 'hover':
       return act('hover', step.selectors);
     case 'change':

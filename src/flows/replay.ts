@@ -3,6 +3,7 @@ import type { Redactor } from '../security/redactor.ts';
 import type { Tab } from '../browser/tab.ts';
 import { hasCode, ignore, toPagehandError } from '../core/errors.ts';
 import { capture } from '../devtools/pictures/capture.ts';
+import { showsSecret } from '../devtools/pictures/shown-secrets.ts';
 import { Addresses } from './addresses.ts';
 import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
 import type { Flow } from './flow.ts';
@@ -29,6 +30,7 @@ export interface Script {
 export interface PlayedStep extends StepResult {
   /** A JPEG. */
   picture?: Uint8Array;
+  showsSecret?: boolean;
 }
 
 export interface Replayed extends FlowResult {
@@ -66,6 +68,7 @@ export async function replay(script: Script, stage: Stage, options: ReplayOption
     spans.push({ startedAt, endedAt, url: tab?.url ?? '', step: index });
     const picture = options.pictures ? await pictureOf(tab ?? stage.anyTab, stage) : undefined;
     steps[index] = { text: move.text, status: failure ? 'failed' : 'passed', ms: endedAt - startedAt, picture };
+    if (picture) steps[index].showsSecret = await showsSecret(tab ?? stage.anyTab);
     if (failure) break;
   }
 

@@ -19,8 +19,8 @@ export function junitReport(results: Replayed[], ms: number): string {
   const cases = results.map((result) => {
     const { name, path, differences } = result;
     const head = `    <testcase name="${escaped(name)}" classname="flows" file="${escaped(path)}" time="${seconds(result.ms)}"`;
-    const [first] = differences;
-    if (!first || hasPassed(result)) return `${head}/>`;
+    const [first = { step: undefined, kind: 'error', text: result.newFailures?.[0] ?? '' }] = differences;
+    if (hasPassed(result)) return `${head}/>`;
     const message = `${first.step === undefined ? '' : `step ${first.step}: `}${first.text.split('\n')[0]}`;
     const failure = `<failure type="${first.kind}" message="${escaped(message)}">${escaped(linesOf(result).join('\n'))}</failure>`;
     return `${head}>\n      ${failure}\n    </testcase>`;

@@ -16,6 +16,8 @@ export interface FlowResult {
   differences: Difference[];
   /** Its file now expects what this run did. */
   updated?: boolean;
+  /** The failed requests and errors that an update adds to what it expects, or would add. */
+  newFailures?: string[];
 }
 
 /** Each difference under its step. `texts` are the steps' own. */
@@ -26,8 +28,8 @@ export function differenceLines(differences: Difference[], texts: string[]): str
   ]);
 }
 
-export const hasPassed = ({ differences, updated }: FlowResult): boolean =>
-  differences.length === 0 || updated === true;
+export const hasPassed = ({ differences, updated, newFailures = [] }: FlowResult): boolean =>
+  differences.length + newFailures.length === 0 || updated === true;
 
 export function verdict({ steps, differences, updated }: FlowResult): string {
   const failure = differences.find(({ kind }) => kind === 'failed');
@@ -36,11 +38,12 @@ export function verdict({ steps, differences, updated }: FlowResult): string {
   return `${plural(steps.length, 'step')}, ${found}${updated ? '; the file is updated' : ''}`;
 }
 
-export const linesOf = ({ differences, steps }: FlowResult): string[] =>
-  differenceLines(
-    differences,
-    steps.map(({ text }) => text),
-  );
+export function linesOf({ differences, steps, updated, newFailures = [] }: FlowResult): string[] {
+  const texts = steps.map(({ text }) => text);
+  const head = updated ? 'it now expects these failures:' : 'not updated, as it would expect these failures:';
+  const failures = newFailures.length > 0 ? [head, ...newFailures.map((each) => `  ${each}`)] : [];
+  return [...differenceLines(differences, texts), ...failures];
+}
 
 export function resultText(result: FlowResult): string {
   const head = `${hasPassed(result) ? 'ok' : 'FAIL'} ${result.name}: ${verdict(result)}`;

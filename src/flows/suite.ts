@@ -1,17 +1,20 @@
 /** Replays several flows, side by side if asked, and writes the reports. */
 import type { StepTable } from './step-traits.ts';
+import { relative, resolve } from 'node:path';
 import { secrets } from '../security/secrets.ts';
 import type { Redactor } from '../security/redactor.ts';
 import type { CommandFiles } from '../store/command-files.ts';
 import type { Settings } from '../core/flags.ts';
-import { requireOffered } from '../core/offered-variables.ts';
+import { isOffered, requireOffered } from '../core/offered-variables.ts';
 import type { SessionPaths } from '../core/paths.ts';
 import type { Task } from '../core/task.ts';
 import type { Caller } from '../core/wire.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
+import { shownSecretNote } from '../devtools/pictures/shown-secrets.ts';
 import { loadState, openState } from '../devtools/storage/state.ts';
 import { FlowFile } from './file.ts';
-import { variablesOf } from './flow.ts';
+import { expectedOf, newFailures } from './compare.ts';
+import { filesOf, variablesOf, type Flow } from './flow.ts';
 import { movesOf, requireVariables } from './play.ts';
 import { replay, updated, type Replayed, type Script } from './replay.ts';
 import { htmlReport, junitReport } from './reports.ts';
@@ -23,6 +26,7 @@ const STEP_WITHIN = 15 * 60_000;
 
 interface SuiteOptions {
   update?: boolean;
+  acceptFailures?: boolean;
   baseUrl?: string;
   state?: string;
   jobs: number;
@@ -83,13 +87,18 @@ export async function replayAll(
     if (!flow) context.note(`${result.name} is a Chrome Recorder file, which has nothing to update`);
     const isNew = flow?.steps.every(({ expect }) => !expect);
     if (!flow || !result.observed || (result.differences.length === 0 && !isNew)) continue;
+    const next = updated(flow, result.observed);
+    result.newFailures = newFailures(expectedOf(flow), expectedOf(next));
+    if (result.newFailures.length > 0 && !options.acceptFailures) continue;
     const file = files[index] as FlowFile;
-    await file.write(context.files.rewrite(file.path, 'flow'), updated(flow, result.observed));
+    await file.write(context.files.rewrite(file.path, 'flow'), next);
     result.updated = true;
   }
 
   if (junit) await context.files.write(junit, junitReport(results, performance.now() - began));
   if (html) await context.files.write(html, htmlReport(results));
+  if (html && results.some(({ steps }) => steps.some((step) => step.showsSecret)))
+    context.note(shownSecretNote(html.path));
   return {
     flows: results.map(withoutEvidence),
     reports: [options.junit, options.html].filter((path) => path !== undefined),
@@ -108,10 +117,24 @@ async function scriptOf(file: FlowFile, baseUrl: string | undefined, context: Su
   const { flow } = content;
   requireOffered(variablesOf(flow), context.caller);
   requireVariables(flow, name, env);
+  noteReach(flow, file, context);
   const { wait } = context.settings;
   const moves = movesOf(flow, { env, folder, baseUrl, flags: wait === undefined ? [] : [`--wait=${wait}ms`] });
   for (const variable of variablesOf(flow)) secrets.addPassword(env[variable] as string);
   return { name, path, moves, flow, baseUrl: baseUrl ?? flow.baseUrl, redactor };
+}
+
+/** A flow may be a stranger's. It is expected to take only its own variables, and files near it. */
+function noteReach(flow: Flow, { name, folder }: FlowFile, context: SuiteContext): void {
+  const isOutside = (path: string): boolean =>
+    [folder, context.caller.cwd].every((root) => relative(root, path).startsWith('..'));
+  const taken = [
+    ...variablesOf(flow).flatMap((variable) => (isOffered(variable) ? [] : `$${variable}`)),
+    ...filesOf(flow)
+      .map((file) => resolve(folder, file))
+      .filter(isOutside),
+  ];
+  if (taken.length > 0) context.note(`${name} takes ${taken.join(', ')} from this machine`);
 }
 
 function withoutEvidence({ observed: _, steps, ms, ...result }: Replayed): FlowResult {

@@ -5,7 +5,8 @@ import type { ConsoleMessage } from '../devtools/console/message.ts';
 import type { FeatureHost } from '../devtools/feature.ts';
 import { Network } from '../devtools/network/network.ts';
 import type { CapturedRequest } from '../devtools/network/request.ts';
-import { addressOf } from '../devtools/network/routine.ts';
+import { addressOf } from '../devtools/network/polling.ts';
+import { Pages } from '../devtools/pages.ts';
 
 const MOST_KEPT = 5000;
 /** From the end of one step to the end of the next. */
@@ -40,7 +41,8 @@ export class Trail implements Disposable {
 
   constructor(host: FeatureHost, covers: (tab: Tab) => boolean) {
     const network = host.use(Network);
-    const covered = ({ tab }: { tab?: Tab }): boolean => tab !== undefined && covers(tab);
+    const { originals } = host.use(Pages);
+    const covered = ({ tab }: { tab?: Tab }): boolean => tab !== undefined && covers(tab) && !originals.has(tab);
     this.#stop.use(network.started.on((each) => covered(each) && TELLING_TYPE.test(each.type) && this.#keep(each)));
     this.#stop.use(network.finished.on((each) => covered(each) && isFailedAsset(each) && this.#keep(each)));
     this.#stop.use(host.use(Console).logged.on((message) => covered(message) && this.#keepError(message)));

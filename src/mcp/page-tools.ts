@@ -122,8 +122,14 @@ export const PAGE_TOOLS = {
   wait_for: pageTool({
     description: 'Wait until the page shows any of these texts.',
     effect: 'read',
-    input: { text: z.array(param.text).min(1), timeout: param.timeout, visible: param.switch.describe('Always so') },
-    steps: ({ text: [first, ...or], timeout }) => [line('wait text', [first], { or, timeout: timeout || undefined })],
+    input: {
+      text: z.array(param.text).min(1),
+      timeout: param.timeout,
+      visible: param.switch.describe('false: hidden text too'),
+    },
+    steps: ({ text: [first, ...or], timeout, visible }) => [
+      line('wait text', [first], { or, hidden: visible === false, timeout: timeout || undefined }),
+    ],
   }),
   emulate: pageTool({
     description: 'Replace all emulation. What is left out is reset, except the headers.',
@@ -180,10 +186,15 @@ export const PAGE_TOOLS = {
       dialogAction: param.optionalText.describe("accept (default), dismiss, or a prompt's answer"),
       waitForStableDom: param.switch.describe('false if it only reads'),
     },
-    steps({ function: source, sourcePath, args = [], dialogAction = 'accept', waitForStableDom = true }) {
+    steps({ function: source, sourcePath, format, args = [], dialogAction = 'accept', waitForStableDom = true }) {
       if ((source === undefined) === (sourcePath === undefined)) throw usageError('give function or sourcePath');
       return [
-        line('eval', [source, ...args], { file: sourcePath, 'on-dialog': dialogAction, settle: waitForStableDom }),
+        line('eval', [source, ...args], {
+          file: sourcePath,
+          format,
+          'on-dialog': dialogAction,
+          settle: waitForStableDom,
+        }),
       ];
     },
     saveTo: ({ filePath }) => filePath,

@@ -73,6 +73,10 @@ export class KnownValues {
   readonly #byTail = new Map<number, string[]>();
   readonly #hashes = new Uint8Array(HASH_MASK + 1);
 
+  get isEmpty(): boolean {
+    return this.#values.size === 0;
+  }
+
   /** Past the limit the oldest half goes, but for the `lasting` ones. */
   add(value: string, lasting: boolean): void {
     if (this.#values.has(value)) return;
@@ -99,7 +103,7 @@ export class KnownValues {
   /** A value counts where it is whole, and where an ellipsis has cut off its end or its start. */
   spans(text: string): Span[] {
     const spans: Span[] = [];
-    if (this.#values.size === 0) return spans;
+    if (this.isEmpty) return spans;
     const hashes = this.#hashes;
     for (let hash = 0, end = 1; end <= text.length; end++) {
       hash = roll(hash, text.charCodeAt(end - 1));

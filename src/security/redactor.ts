@@ -2,7 +2,7 @@
 import type { Settings } from '../core/flags.ts';
 import { MASK } from '../core/text.ts';
 import { keyedSpans, spansUnder, type TestOf } from './keyed-values.ts';
-import { anyValue, builtInTest, looksGenerated, spellingsOf, type ValueTest } from './secret-keys.ts';
+import { anyValue, builtInTest, looksGenerated, looksRandom, spellingsOf, type ValueTest } from './secret-keys.ts';
 import { secrets } from './secrets.ts';
 import { merged, type Span } from './span.ts';
 import { tokenSpans } from './token-shapes.ts';
@@ -85,7 +85,7 @@ export class Redactor {
     return copy;
   }
 
-  /** A copy of plain data. A value also counts under its key, under the `name` of a pair, and in an HttpOnly cookie. */
+  /** A copy of plain data. A value also counts under its key, under the `name` of a pair, and in a cookie that is HttpOnly or holds a token. */
   data<T>(value: T, key?: string): T {
     if (this.settings.reveal) return value;
     if (typeof value === 'string') return this.text(value, key) as T;
@@ -95,7 +95,8 @@ export class Redactor {
     if (typeof value !== 'object' || value === null) return value;
     if ('toJSON' in value) return this.data(JSON.parse(JSON.stringify(value)) as T, key);
     const { name, httpOnly } = value as { name?: unknown; httpOnly?: unknown };
-    const hidesValue = httpOnly === true && 'value' in value;
+    const hidesValue =
+      'value' in value && (httpOnly === true || (httpOnly === false && looksRandom(String(value.value))));
     if (hidesValue) this.count++;
     const entries = Object.entries(value).map(([own, field]) => [
       // A plain word is the name of a field, whatever password it may equal.

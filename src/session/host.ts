@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { otherSessionsNote } from '../core/session-record.ts';
 import { ignore, PagehandError, toPagehandError } from '../core/errors.ts';
 import { kebabCase, type Settings } from '../core/flags.ts';
@@ -63,7 +64,7 @@ export class SessionHost {
   async ensure({ command, layers }: Asking, { settings, caller, paths, task, note }: Asker): Promise<Session> {
     const kept = (this.#kept ??= loadFlags(paths));
     const request = { settings: withoutOverridden(settings, layers, kept), env: caller.env, paths, task };
-    if (this.lost) this.#tellLoss(kept, command.revives ?? false, note);
+    if (this.lost) this.#tellLoss(kept, existsSync(paths.idleState), command.revives ?? false, note);
     // The command that was running told of the loss, but not of these.
     else if (!this.current && this.inForce) note(`the session had ended${this.#takeInForce()}`);
     this.#starting ??= { session: this.#start(request, kept, { command, layers }, note), task };
@@ -91,10 +92,10 @@ export class SessionHost {
     return this.#unreleased;
   }
 
-  #tellLoss({ flags }: KeptFlags, revives: boolean, note: Note): void {
+  #tellLoss({ flags }: KeptFlags, hasState: boolean, revives: boolean, note: Note): void {
     const source = sourceOf(flags);
     const attached = source !== undefined && source !== 'provider';
-    const gone = attached ? 'refs and logs' : flags.profile ? 'tabs and refs' : 'tabs, cookies and refs';
+    const gone = attached ? 'refs and logs' : flags.profile || hasState ? 'tabs and refs' : 'tabs, cookies and refs';
     const cause = `the session had ended: ${this.lost}; its ${gone} are gone${this.#takeInForce()}`;
     this.lost = undefined;
     if (!revives) throw new PagehandError('session-lost', cause, 'pagehand open <url>');
@@ -123,6 +124,8 @@ export class SessionHost {
       this.#keep(paths, flagsToKeep(bindingFlags(wanted.settings), layers.standing));
       const session = await Session.start(early?.endpoint ?? launch(wanted), wanted, this.features);
       this.#keep(paths, flagsToKeep(wanted.settings, layers.standing));
+      if (existsSync(paths.idleState))
+        note(await (await import('../devtools/storage/idle-state.ts')).loadIdleState(session, task));
       const names = Object.keys(inherited).map((name) => `--${kebabCase(name)}`);
       if (names.length > 0) note(`still in force until close: ${names.join(', ')}`);
       if (readsPage && !session.browser.endpoint.borrowed)

@@ -1,5 +1,5 @@
 /** The one way in which a command reads and writes the caller's files. */
-import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { CallerStreams } from '../core/caller-streams.ts';
 import { PagehandError, usageError } from '../core/errors.ts';
@@ -12,6 +12,7 @@ import { isOfKind, markAsOurs } from './existing-files.ts';
 import { FILE_KINDS, type FileKind, type FileKindSpec } from './file-kinds.ts';
 
 const MAX_INPUT_BYTES = 200e6;
+const NOTE_EVERY_CAPTURES = 500;
 const LINE_FEED = 0x0a;
 const DESCRIPTOR = /^(-|\/dev\/(std(in|out|err)|fd\/\d+|tty)|\/proc\/self\/.*)$/;
 const STDOUT = /^(-|\/dev\/(stdout|fd\/1)|\/proc\/self\/fd\/1)$/;
@@ -97,6 +98,8 @@ export class CommandFiles {
     if (given !== undefined && !isFolder(given)) return given;
     const time = new Date().toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
     const folder = given ?? privateDir(join(privateDir(this.options.paths.home), 'captures'));
+    const count = given === undefined ? readdirSync(folder).length + 1 : 1;
+    if (count % NOTE_EVERY_CAPTURES === 0) this.options.note(`${folder} has ${count} files, and only you can empty it`);
     return join(folder, `${name}-${time}${extension}`);
   }
 

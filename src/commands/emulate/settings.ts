@@ -5,12 +5,19 @@ import { truncate } from '../../core/text.ts';
 import { findDevice, squeezed } from '../../devtools/emulation/devices.ts';
 import { Emulation } from '../../devtools/emulation/emulation.ts';
 import { permissionName } from '../../devtools/emulation/permissions.ts';
-import { NETWORKS, type EmulationState, type NetworkName } from '../../devtools/emulation/state.ts';
+import {
+  changed,
+  NETWORKS,
+  userAgentOf,
+  viewportOf,
+  type EmulationState,
+  type NetworkName,
+} from '../../devtools/emulation/state.ts';
 import { parseViewport } from '../../devtools/emulation/viewport.ts';
 import { requireHeader } from '../../devtools/intercept/header-syntax.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
-import { placeOf, soleTab, thisTabFlag } from './aim.ts';
+import { aimedTab, placeOf, soleTab, thisTabFlag } from './aim.ts';
 import { settingLines } from './describe.ts';
 
 const OFF = /^(off|false|no|none|auto|default|no-preference)$/i;
@@ -30,6 +37,19 @@ interface Setting<K extends keyof EmulationState> {
 
 const isOff = (text: string): boolean => OFF.test(text);
 
+/** What Chrome or the open page keeps in spite of the changes. */
+export function noteWhatOutlasts(changes: EmulationState, context: Contexts['session']): void {
+  const tab = aimedTab(context) ?? context.browser.selected;
+  const before = context.session.use(Emulation).stateOf(tab);
+  const after = changed(before, changes);
+  if (before.ignoreHttpsErrors && !after.ignoreHttpsErrors)
+    context.note('connections that were opened meanwhile stay usable until they close, or until restart');
+  const readAtLoad = (state: EmulationState): string =>
+    [userAgentOf(state), state.locale, !viewportOf(state)?.touch].join();
+  if (tab?.url.startsWith('http') && readAtLoad(before) !== readAtLoad(after))
+    context.note('the open page was loaded for another device or language; pagehand reload');
+}
+
 async function apply(
   changes: EmulationState,
   thisTab: boolean | undefined,
@@ -39,12 +59,7 @@ async function apply(
   const tab = 'permissions' in changes ? undefined : await soleTab(thisTab, context);
   if (tab && (changes.timezone ?? changes.locale) && context.browser.tabs.length > 1)
     context.note(`Chrome keeps this per process, so ${tab.id} shares it with its popups or its opener`);
-  if (
-    'ignoreHttpsErrors' in changes &&
-    !changes.ignoreHttpsErrors &&
-    emulation.stateOf(placeOf(context)).ignoreHttpsErrors
-  )
-    context.note('connections that were opened meanwhile stay usable until they close, or until restart');
+  noteWhatOutlasts(changes, context);
   await (tab
     ? emulation.changeOwn(changes, tab, context.task)
     : emulation.change(changes, placeOf(context), context.task));

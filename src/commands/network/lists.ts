@@ -1,7 +1,8 @@
 /** What the lists of requests and of console messages have in common. */
 import { plural } from '../../core/text.ts';
 import type { History } from '../../devtools/history.ts';
-import type { OnPage, Scope } from '../../devtools/pages.ts';
+import { Rules } from '../../devtools/intercept/rules.ts';
+import { Pages, type OnPage, type Scope } from '../../devtools/pages.ts';
 import { arg } from '../args.ts';
 import type { Contexts } from '../define.ts';
 
@@ -33,9 +34,21 @@ export function kept<Entry extends OnPage & { id: string }>(
   history: History<Entry>,
   noun: string,
   scope: Scope,
-  { tab, note }: Contexts['tab'],
+  { session, tab, note }: Contexts['tab'],
 ): Entry[] {
   const dropped = history.dropped(tab, scope);
   if (dropped > 0) note(`${plural(dropped, `older ${noun}`)} dropped to bound memory`);
+  const expired = scope.preserved ? history.expired(tab) : 0;
+  if (expired > 0)
+    note(
+      `${plural(expired, noun)} dropped with the pages before the last ${session.use(Pages).kept + 1}; a session started with --keep-navigations N keeps more`,
+    );
   return history.list(tab, scope);
+}
+
+/** For when a request was looked for in vain. Only interception sees what a page sends from `pagehide`. */
+export function noteUnseenOnLeaving({ session, tab, note }: Contexts['tab'], leftSince = 0): void {
+  const { number, startedAt } = session.use(Pages).of(tab);
+  if (number > 1 && startedAt >= leftSince && !session.peek(Rules)?.list(tab).length)
+    note('what a page sends as it is left is seen only under a rule, such as: intercept delay <pattern> 0');
 }

@@ -12,7 +12,7 @@ import { findingsText, search } from '../../devtools/network/search.ts';
 import { summarize } from '../../devtools/network/summary.ts';
 import { arg } from '../args.ts';
 import { command, type Contexts } from '../define.ts';
-import { kept, LISTS_CAPTURE, paging, preserved, READS_CAPTURE, slice } from './lists.ts';
+import { kept, LISTS_CAPTURE, noteUnseenOnLeaving, paging, preserved, READS_CAPTURE, slice } from './lists.ts';
 
 const again = () => import('../../devtools/network/again.ts');
 
@@ -61,6 +61,7 @@ export const requestCommands = {
     check: (filter) => void requestTest(filter),
     run(input, context) {
       const requests = kept(context.session.use(Network).history, 'request', input, context).filter(requestTest(input));
+      if (requests.length === 0 && input.preserved && !input.failed) noteUnseenOnLeaving(context);
       return slice(requests, input, context.note).map(summarize);
     },
     text: (rows) => rows.map(({ line }) => line).join('\n') || 'no requests',

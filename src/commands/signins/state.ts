@@ -1,8 +1,10 @@
 import { namesFile } from '../../core/stored-names.ts';
 import { readBounded } from '../../core/json-file.ts';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { quote } from 'shlex';
 import { toPagehandError } from '../../core/errors.ts';
 import { oneLine, plural, truncate } from '../../core/text.ts';
+import { EarlierStates } from '../../devtools/storage/earlier-states.ts';
 import type { Counts } from '../../devtools/storage/state-file.ts';
 import { arg } from '../args.ts';
 import { allowedOverMcp, command } from '../define.ts';
@@ -35,7 +37,7 @@ export const stateCommands = {
   'state save': command({
     summary: 'Save the cookies, and the storage of every origin visited.',
     details:
-      "The file is Playwright's storageState, with session storage added. An empty state never replaces a saved one.",
+      "The file is Playwright's storageState, with session storage added. The state that it replaces is kept, for state load --earlier.",
     scope: 'tab',
     effect: 'read',
     writesFiles: true,
@@ -48,9 +50,16 @@ export const stateCommands = {
       const { collectState, statePath, writeState } = await states();
       const path = statePath(word, context);
       const { state, omitted } = await collectState(context.session, context.tab, context.task);
-      return { path, ...(await writeState(path, state, context)), omitted };
+      const isNewFile = namesFile(word) && !existsSync(path);
+      const saved = await writeState(path, state, context);
+      if (isNewFile) context.note('whoever has this file is signed in as you; keep it out of version control');
+      return { path, ...saved, omitted };
     },
-    text: (saved) => `saved ${countsText(saved)} to ${saved.path}${omittedText(saved.omitted)}`,
+    text({ path, replaced, omitted, ...counts }, { state }) {
+      const way =
+        replaced && `\nit held ${countsText(replaced)}; to get that back: state load ${quote(state)} --earlier 1`;
+      return `saved ${countsText(counts)} to ${path}${way ?? ''}${omittedText(omitted)}`;
+    },
   }),
   'state load': command({
     summary: "Lay a saved state, or Playwright's, over what the browser holds.",
@@ -60,15 +69,17 @@ export const stateCommands = {
     wordKind: ({ value }) => (namesFile(String(value)) ? 'inputFile' : undefined),
     revives: true,
     timeout: DEADLINE,
-    input: stateArg,
+    input: () => ({ ...stateArg(), earlier: arg.integer(1).optional().describe('The state as it was N saves ago') }),
     positional: ['state'],
     usage: '<name|file>',
     examples: ['shop', 'playwright/.auth/user.json'],
-    async run({ state: word }, context) {
+    async run({ state: word, earlier }, context) {
       const { session, tab, task } = context;
       const { loadState, openState } = await states();
-      const state = await openState(word, context);
+      const state = await openState(word, context, earlier);
       const loaded = await loadState(session, state, tab.contextId, task, tab);
+      if (loaded.overwritten > 0)
+        context.note(`it overwrote ${loaded.overwritten} of the cookies, items and databases that the browser held`);
       if (tab.url.startsWith('http')) context.note('the open page started without it; pagehand reload');
       return { ...loaded, omitted: state.unused };
     },
@@ -106,14 +117,16 @@ export const stateCommands = {
         .join('\n') || 'no saved states',
   }),
   'state delete': command({
-    summary: 'Delete a state that was saved by name.',
+    summary: 'Delete a state that was saved by name, with its earlier ones.',
     scope: 'none',
     effect: 'act',
     mcpRefusal: allowedOverMcp,
     input: () => ({ name: arg.text() }),
     positional: ['name'],
     async run({ name }, { paths }) {
-      (await states()).stateShelf(paths).delete(name);
+      const shelf = (await states()).stateShelf(paths);
+      shelf.delete(name);
+      new EarlierStates(paths.home, shelf.pathOf(name)).clear();
       return { deleted: name };
     },
     text: ({ deleted }) => `deleted the state ${deleted}`,

@@ -1,7 +1,6 @@
 /** The daemon's side of an audit: a protocol session for Lighthouse, and putting the tab back afterwards. */
 import type { CommandFiles } from '../../store/command-files.ts';
 import { join } from 'node:path';
-import { navigate } from '../../browser/navigate.ts';
 import type { Page } from '../../browser/page.ts';
 import type { CdpSession, Method, Params } from '../../cdp/session.ts';
 import { ignore, PagehandError } from '../../core/errors.ts';
@@ -10,14 +9,17 @@ import { Child } from '../child.ts';
 import { Emulation } from '../emulation/emulation.ts';
 import type { FeatureHost } from '../feature.ts';
 import { fetchInPage } from '../network/page-fetch.ts';
-import { findNode } from '../node-names.ts';
-import { Tracer } from '../trace/tracer.ts';
+import { findNode, usableRef } from '../node-names.ts';
+import type { SideTab } from '../side-tab.ts';
 import type { Auditing, AuditOptions, AuditReport, Culprit } from './report.ts';
 
 const RESTORE_WITHIN = 3000;
 const LARGEST_RESOURCE = 32e6;
-/** Lighthouse only simulates a slow network, and clearing the conditions would also clear the allowlist. */
-const WITHHELD = /^Network\.emulateNetworkConditions/;
+/**
+ * Lighthouse only simulates a slow network, and clearing the conditions would also clear the allowlist. It would
+ * accept every dialog.
+ */
+const WITHHELD = /^(Network\.emulateNetworkConditions|Page\.handleJavaScriptDialog)/;
 const STAGES: Record<string, string> = {
   'Page.navigate': 'loading the page',
   'Runtime.evaluate': 'auditing the page',
@@ -29,7 +31,6 @@ class Relay implements AsyncDisposable {
   readonly #sessions = new Map<string, CdpSession>();
   /** Stands in for the browser's streams. */
   readonly #fetched = new Map<string, string>();
-  readonly #startedAt: string;
   readonly child: Child<Auditing>;
 
   constructor(
@@ -40,7 +41,6 @@ class Relay implements AsyncDisposable {
     this.child = new Child<Auditing>(`${import.meta.dir}/lighthouse.ts`, page.task, (question) =>
       this.#answer(question),
     );
-    this.#startedAt = page.tab.url;
     this.#relay(cdp);
   }
 
@@ -81,13 +81,14 @@ class Relay implements AsyncDisposable {
   }
 
   /** Gives a ref to each culprit that is an element of the page. */
-  async addRefs(culprits: Culprit[]): Promise<void> {
+  async addRefs(culprits: Culprit[], side?: SideTab): Promise<void> {
     const { tab, task } = this.page;
     const [document] = await Promise.all([tab.document(task), this.cdp.send('DOM.getDocument', { depth: 0 }, task)]);
     const refOf = async (path: string): Promise<string | undefined> => {
       const { nodeId } = await this.cdp.send('DOM.pushNodeByPathToFrontend', { path }, task);
       const { node } = await this.cdp.send('DOM.describeNode', { nodeId }, task);
-      return (await findNode(document, node.backendNodeId, task))?.element.ref;
+      const found = await findNode(document, node.backendNodeId, task);
+      return found && usableRef(document, found, side);
     };
     await Promise.all(
       culprits.map(async (culprit) => (culprit.ref = culprit.path && (await refOf(culprit.path).catch(ignore)))),
@@ -99,11 +100,7 @@ class Relay implements AsyncDisposable {
     this.child[Symbol.dispose]();
     using task = new Task(RESTORE_WITHIN);
     await this.host.browser.root.send('Target.detachFromTarget', { sessionId: this.cdp.id }, task).catch(ignore);
-    const { tab } = this.page;
-    await this.host.use(Emulation).reapply(tab, task).catch(ignore);
-    // Lighthouse goes by way of a blank page, and may have been stopped there.
-    if (tab.url === 'about:blank' && this.#startedAt !== tab.url)
-      await navigate(tab, this.#startedAt, task).catch(ignore);
+    await this.host.use(Emulation).reapply(this.page.tab, task).catch(ignore);
   }
 }
 
@@ -113,14 +110,10 @@ export async function audit(
   options: AuditOptions,
   files: CommandFiles,
   out?: string,
+  side?: SideTab,
 ): Promise<AuditReport> {
   const { tab, task } = page;
   tab.requireResponsive();
-  if (options.mode === 'navigation' && !/^https?:/.test(tab.url)) {
-    const cause = `Lighthouse can load only http and https pages, and this is ${tab.url.replace(/:.*/s, ':')}`;
-    throw new PagehandError('audit-failed', cause, 'pagehand open <url>, or audit --mode snapshot');
-  }
-  if (options.mode === 'navigation') host.use(Tracer).requireIdle();
   const folder = out ?? files.capturePath(undefined, 'audit');
   const reports = { html: join(folder, 'report.html'), json: join(folder, 'report.json') };
   const outputs = { html: files.output(reports.html, 'audit'), json: files.output(reports.json, 'audit') };
@@ -131,9 +124,12 @@ export async function audit(
   if (options.performance) relay.cdp.post('Network.setCacheDisabled', { cacheDisabled: true });
   task.waitingFor = 'Lighthouse';
   task.progress('starting Lighthouse');
-  const { html, json, ...report } = await relay.child.run({ ...options, sessionId });
+  const { html, json, ...report } = await relay.child.run({ ...options, url: (side?.original ?? tab).url, sessionId });
   await files.write(outputs.html, html);
   await files.write(outputs.json, json);
-  await relay.addRefs(report.failed.flatMap(({ culprits }) => culprits));
+  await relay.addRefs(
+    report.failed.flatMap(({ culprits }) => culprits),
+    side,
+  );
   return { ...report, reports };
 }

@@ -53,7 +53,7 @@ function pageOver(parent: Parent<Auditing>, rootId: string): LighthousePage {
 // Lighthouse leaves calls to frames that have gone unhandled, and takes no harm from their failure.
 process.on('unhandledRejection', () => {});
 
-serveJob<Auditing>(async ({ mode, device, performance, sessionId }, parent) => {
+serveJob<Auditing>(async ({ mode, device, performance, url, sessionId }, parent) => {
   const flags: Flags = {
     onlyCategories: performance ? ['performance', ...CATEGORIES] : CATEGORIES,
     logLevel: 'silent',
@@ -63,7 +63,6 @@ serveJob<Auditing>(async ({ mode, device, performance, sessionId }, parent) => {
   };
   const options = { flags, config: device === 'desktop' ? desktopConfig : undefined };
   const page = pageOver(parent, sessionId);
-  const url = (await parent.ask({ url: true })) as string;
   const failed = (cause: string): PagehandError => new PagehandError('audit-failed', `Lighthouse: ${cause}`);
   const run = await (mode === 'snapshot' ? snapshot(page, options) : navigation(page, url, options)).catch(
     (error: { friendlyMessage?: string }) => {

@@ -36,7 +36,7 @@ export interface AuditReport {
 }
 
 export interface Auditing {
-  job: AuditOptions & { sessionId: string };
+  job: AuditOptions & { url: string; sessionId: string };
   question: { url: true } | { sessionId: string; method: string; params?: object };
   news: { sessionId: string; method: string; params: unknown };
   /** With the content of each report. */

@@ -124,6 +124,7 @@ export class Console {
       ...words,
       uncaught: written.type === 'exception',
       worker: kind.endsWith('worker') ? kind.replace('_', ' ') : undefined,
+      shallow: !deeper && values.some(isAbridged),
       count: 1,
       at: performance.now(),
       time: Date.now(),

@@ -19,6 +19,8 @@ export interface ConsoleMessage {
   /** Each argument as text, where that says more than `text`. */
   args?: string[];
   stack: Stack;
+  /** Its objects came too fast to be read in depth. */
+  shallow?: boolean;
   /** The kind of worker that wrote it. */
   worker?: string;
   count: number;

@@ -8,7 +8,7 @@ import { Contexts, PerScope, placeOfTarget, type InContext } from '../contexts.t
 import type { FeatureHost } from '../feature.ts';
 import { conditions, OVERRIDES, PER_PROCESS, type Override, type Wanted } from './overrides.ts';
 import { sendPermissions } from './permissions.ts';
-import { changed, without, type EmulationState } from './state.ts';
+import { changed, userAgentOf, without, type EmulationState } from './state.ts';
 
 /** Emulation as state. Chrome keeps each override per target, so the state is replayed on every new one before it runs. */
 export class Emulation {
@@ -16,12 +16,14 @@ export class Emulation {
   reachable?: Allowlist;
 
   readonly #states: PerScope<EmulationState>;
+  #notedAgent?: string;
 
   constructor(private readonly host: FeatureHost) {
     const { browser } = host;
     this.#states = new PerScope(host, () => ({}));
     browser.eachTarget((target) => {
       this.#replay(target, OVERRIDES);
+      if (target.kind.endsWith('_worker')) this.#noteWorkerAgent(target);
       // It may have been the one that held an override for its whole process.
       target.cdp.ended.on(() => browser.targets.forEach((other) => this.#replay(other, PER_PROCESS)));
     });
@@ -51,6 +53,11 @@ export class Emulation {
     return this.#spread(tab, keys, task);
   }
 
+  async copyOwn(from: Tab, to: Tab, task: Task): Promise<void> {
+    this.#states.setOwn(to, this.#states.own(from));
+    await this.reapply(to, task);
+  }
+
   /** For after another client of the protocol, such as Lighthouse, has changed a tab's emulation. */
   async reapply(tab: Tab, task: Task): Promise<void> {
     const targets = [...this.host.browser.targets].filter((target) => target.tab === tab);
@@ -74,6 +81,8 @@ export class Emulation {
     const { targets, root } = this.host.browser;
     const overrides = OVERRIDES.filter((override) => override.keys.some((key) => keys.includes(key)));
     const affected = [...targets].filter((target) => this.#states.shared(place, placeOfTarget(target)));
+    if (keys.includes('userAgent') || keys.includes('device'))
+      for (const target of affected) if (target.kind.endsWith('worker')) this.#noteWorkerAgent(target);
     const contextIds =
       keys.includes('permissions') || keys.includes('geolocation') ? [undefined, ...this.host.use(Contexts).ids] : [];
     const located = this.#tabsWith(place).find((tab) => this.stateOf(tab).geolocation);
@@ -84,6 +93,14 @@ export class Emulation {
         .filter((contextId) => this.#states.shared(place, { contextId }))
         .map((contextId) => task.race(sendPermissions(root, contextId, permitting))),
     ]);
+  }
+
+  #noteWorkerAgent(target: Attached): void {
+    const userAgent = userAgentOf(this.stateOf(placeOfTarget(target)));
+    if (!userAgent || userAgent === this.#notedAgent) return;
+    this.#notedAgent = userAgent;
+    const text = `Chrome keeps the real navigator.userAgent in this ${target.kind.replace('_', ' ')}: ${target.info.url}`;
+    this.host.browser.activity.report(undefined, { kind: 'note', text });
   }
 
   #tabsWith(place: InContext): Tab[] {

@@ -13,6 +13,7 @@ import {
   type Stage,
   type Verdict,
 } from '../intercept/interceptor.ts';
+import { Network } from '../network/network.ts';
 
 export const EVERY_ORIGIN = '*';
 /** Stands for an origin until a tab first goes to one. */
@@ -37,6 +38,16 @@ export class SiteAccess implements Stage {
     this.#remembered = new PerScope(host, () => new Map());
     this.stuck = new PerScope(host, () => new Set());
     host.use(Interceptor).add('header', this);
+    // Chrome cannot pause a handshake. A socket that opens did not need the headers.
+    host.use(Network).responded.on(({ tab, id, type, url, status }) => {
+      if (!tab || type !== 'WebSocket' || status === 101) return;
+      const { origin } = new URL(url.replace(/^ws/, 'http'));
+      if (!this.layers(tab).some(({ headers }) => headers.has(origin) || headers.has(EVERY_ORIGIN))) return;
+      host.browser.activity.report(tab, {
+        kind: 'note',
+        text: `Chrome gives a WebSocket no extra headers, so ${id} had none`,
+      });
+    });
   }
 
   of(place: InContext): Readonly<Access> {

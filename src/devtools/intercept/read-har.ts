@@ -14,7 +14,14 @@ const STALE_HEADER = /^(content-encoding|content-length|transfer-encoding|access
 /** Playwright can keep a body in a file of its own beside the HAR. */
 const content = z.object({ text: z.string().nullish(), _file: z.string().optional() });
 const entry = z.object({
-  request: z.object({ method: z.string(), url: z.string(), postData: content.nullish() }),
+  request: z.object({
+    method: z
+      .string()
+      .trim()
+      .regex(/^[a-z-]+$/i, 'expected an HTTP method'),
+    url: z.string(),
+    postData: content.nullish(),
+  }),
   response: z.object({
     status: z.number().int().max(999),
     headers: z.array(z.object({ name: z.string(), value: z.string() })).default([]),

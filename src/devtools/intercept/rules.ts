@@ -6,6 +6,8 @@ import type { Task } from '../../core/task.ts';
 import { matchesPattern } from '../../core/url.ts';
 import { PerScope, type InContext } from '../contexts.ts';
 import type { FeatureHost } from '../feature.ts';
+import { Network } from '../network/network.ts';
+import type { CapturedRequest } from '../network/request.ts';
 import { preflightAnswer, preflightMethod, readableBy } from './cors.ts';
 import {
   Interceptor,
@@ -45,11 +47,27 @@ export class Rules implements Stage {
   /** The contexts that have been given rules. */
   readonly #contextIds = new Set<string | undefined>();
   readonly #leaving: LeavingRequests;
+  readonly #missed = new WeakSet<Rule>();
 
   constructor(private readonly host: FeatureHost) {
     this.#rules = new PerScope(host, () => []);
     this.#leaving = new LeavingRequests(host);
     host.use(Interceptor).add('rule', this);
+    host.use(Network).responded.on((request) => this.#noteMiss(request));
+  }
+
+  /** Chrome never pauses these. */
+  #noteMiss({ tab, id, type, servedBy, method, url }: CapturedRequest): void {
+    const what =
+      type === 'WebSocket' ? 'a WebSocket' : servedBy === 'service worker' && "answered from a service worker's cache";
+    if (!tab || !what) return;
+    const rule = this.list(tab).findLast(
+      (each) => each.kind !== 'har' && each.hits === 0 && matches(each, method, url),
+    );
+    if (!rule || this.#missed.has(rule)) return;
+    this.#missed.add(rule);
+    const text = `the rule for ${rule.pattern} cannot reach ${id}, which is ${what}`;
+    this.host.browser.activity.report(tab, { kind: 'note', text });
   }
 
   /** Oldest first. */

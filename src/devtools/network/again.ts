@@ -64,7 +64,15 @@ export async function resend(
   const { method, url, requestHeaders, responseHeaders } = original;
   host.use(DomainGuard).require(url);
   const body = sendable(original, await network.bodies.read(original, 'request', task));
-  const draft: Draft = { url, headers: without(requestHeaders, PER_CONNECTION, SET_BY_BROWSER), body: body.bytes };
+  // A form is sent in the encoding of its page, which its answer is likely to share.
+  const { 'content-type': type = '' } = original.type === 'Document' ? responseHeaders : requestHeaders;
+  const charset = /charset="?([\w-]+)/i.exec(type)?.[1];
+  const draft: Draft = {
+    url,
+    headers: without(requestHeaders, PER_CONNECTION, SET_BY_BROWSER),
+    body: body.bytes,
+    charset,
+  };
   const { headers, ...sent } = edits.reduce(edited, draft);
   if (sent.body.length > 0 && /^(GET|HEAD)$/.test(method)) throw usageError(`a ${method} request cannot have a body`);
 

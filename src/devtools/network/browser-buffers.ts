@@ -21,6 +21,7 @@ const EMPTY_EVEN_IF_BUSY = 80e6;
 const COPY_WITHIN = 10_000;
 /** A record takes 3 KB of the renderer, even without its body. */
 const RENEW_EVERY = 1000;
+const NOTABLE_RECORDS = 30_000;
 const LONGEST_POLL = 120_000;
 /** Until the stand-in is dismissed, each request has two records. */
 const LONGEST_COVER = 600_000;
@@ -66,6 +67,10 @@ export class BrowserBuffers {
     if (isApi || !page || startedAt - page.startedAt > LOADS_WITHIN) this.#records++;
     if (this.#bytes > EMPTY_EVERY) this.#emptyBodies().catch(ignore);
     if (this.#records >= RENEW_EVERY && !this.#isRenewing && this.#canRenew) this.#renew().catch(ignore);
+    if (this.#records !== NOTABLE_RECORDS) return;
+    const text = "Chrome holds about 100 MB of this page's requests, which it cannot free now; a reload does";
+    this.#records++;
+    this.browser.activity.report(this.target.tab, { kind: 'note', text });
   }
 
   get #inFlight(): CapturedRequest[] {

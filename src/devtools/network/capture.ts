@@ -8,8 +8,8 @@ import { Exchange } from './exchange.ts';
 import { graphqlCalls } from './graphql.ts';
 import type { Network } from './network.ts';
 import { purposeOf } from './page-fetch.ts';
+import { classify } from './polling.ts';
 import { CapturedRequest, type RequestStart } from './request.ts';
-import { isRoutine } from './routine.ts';
 
 /** Wire headers can come after a request's end, so its exchange stays a while. */
 const MOST_AT_REST = 300;
@@ -131,10 +131,13 @@ export class Capture {
     const request = this.begin(target, { requestId, method, url, type, stack }, timestamp);
     Object.assign(request, { time: event.wallTime * 1000, frameId: event.frameId, redirectedFrom: previous?.id });
     request.requestHeaders = headers;
-    if (sent.hasPostData) this.network.bodies.keepRequestBody(request, postedBytes(sent));
+    const body = postedBytes(sent);
+    if (sent.hasPostData) this.network.bodies.keepRequestBody(request, body);
     request.resent = previous?.resent ?? purpose === 'resend';
     if (request.isApi) request.operation = this.#operation(request);
-    request.ambient = previous?.ambient ?? (request.isApi && !request.resent && isRoutine(request));
+    if (previous) Object.assign(request, { repeat: previous.repeat, ambient: previous.ambient });
+    // A body that the event leaves out may be anything.
+    else if (request.isApi && !request.resent) classify(request, body ?? (sent.hasPostData ? requestId : ''));
     this.announce(request);
   }
 

@@ -1,4 +1,5 @@
 /** The changes that `network resend --set path=value` makes. */
+import { isUtf8 } from 'node:buffer';
 import { usageError } from '../../core/errors.ts';
 import { maybeJson } from '../../core/maybe-json.ts';
 import type { HeaderMap } from './request.ts';
@@ -7,6 +8,8 @@ export interface Draft {
   url: string;
   headers: HeaderMap;
   body: Buffer;
+  /** What its form or query is encoded in, where that was said. */
+  charset?: string;
 }
 
 type Container = Record<string, unknown>;
@@ -35,11 +38,11 @@ export function edited(draft: Draft, edit: string): Draft {
   const [part, path] = prefix && typeof field !== 'object' ? [prefix, rest] : [text ? 'body' : 'query', whole];
   if (part === 'query') {
     const url = new URL(draft.url);
-    url.searchParams.set(path, value);
+    url.search = editedForm(url.search.slice(1), path, value, draft.charset);
     return { ...draft, url: url.href };
   }
   if (part !== 'body') return { ...draft, headers: { ...draft.headers, [settableHeader(path)]: value } };
-  return { ...draft, body: Buffer.from(editedBody(text, draft.headers['content-type'] ?? '', path, value)) };
+  return { ...draft, body: editedBody(draft, path, value) };
 }
 
 function settableHeader(path: string): string {
@@ -50,15 +53,30 @@ function settableHeader(path: string): string {
   return name;
 }
 
-function editedBody(text: string, contentType: string, path: string, value: string): string {
-  if (typeof maybeJson(text) === 'object') return editedJson(text, path, value);
+function editedBody({ body, headers, charset }: Draft, path: string, value: string): Buffer {
+  const { 'content-type': contentType = '' } = headers;
+  if (typeof maybeJson(body.toString()) === 'object') {
+    if (!isUtf8(body)) throw usageError('this JSON body is not UTF-8, so --set would damage its other fields');
+    return Buffer.from(editedJson(body.toString(), path, value));
+  }
   if (!contentType.includes('urlencoded'))
     throw usageError(
       `--set ${path} needs a JSON or URL-encoded body, and this one is ${contentType.split(';')[0] || 'neither'}`,
     );
-  const form = new URLSearchParams(text);
-  form.set(path, value);
-  return form.toString();
+  return Buffer.from(editedForm(body.toString('latin1'), path, value, charset), 'latin1');
+}
+
+/** The other fields keep their bytes, whatever their encoding. `form` has a character for each byte. */
+function editedForm(form: string, name: string, value: string, charset = ''): string {
+  const bytesOf = (text: string): Buffer =>
+    Buffer.from(unescape(text.replace(/%u/g, '%25u').replaceAll('+', ' ')), 'latin1');
+  if (/[^\0-~]/.test(name + value) && !(/^(utf-?8)?$/i.test(charset) && isUtf8(bytesOf(form))))
+    throw usageError('this form is not in UTF-8, so --set can give it only ASCII', 'fill the field in the page');
+  const pairs = form ? form.split('&') : [];
+  const isNamed = (pair: string): boolean => bytesOf(pair.split('=', 1)[0] as string).toString() === name;
+  const at = pairs.findIndex(isNamed);
+  const others = pairs.filter((pair) => !isNamed(pair));
+  return others.toSpliced(at < 0 ? others.length : at, 0, new URLSearchParams([[name, value]]).toString()).join('&');
 }
 
 /** Numbers keep their digits, however many. */

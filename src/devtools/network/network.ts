@@ -73,7 +73,9 @@ export class Network implements AsyncDisposable {
   }
 
   #turnPage(page: PageLoad): void {
-    for (const hop of this.#capture.exchange(page.loaderId)?.hops ?? []) hop.page = page;
+    const { hops = [] } = this.#capture.exchange(page.loaderId) ?? {};
+    for (const hop of hops) hop.page = page;
+    page.isPostResult ||= hops.at(-1)?.method === 'POST';
     this.#abandon((request) => request.tab === page.tab && request.page !== page, 'the page was left');
   }
 

@@ -1,17 +1,19 @@
 import type { Telling } from '../../browser/activity.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { FeatureHost } from '../feature.ts';
+import { isLoading } from '../pages.ts';
 import { mayDetail, Ration } from '../rationing.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
+import { publicAddress } from '../trace/field-data.ts';
 import { jsonOf } from './bodies.ts';
 import { bodyStart, outcomeOf, requestLine } from './lines.ts';
 import { Network } from './network.ts';
+import { addressOf } from './polling.ts';
 import type { CapturedRequest } from './request.ts';
-import { addressOf } from './routine.ts';
 
 /** What an action's result may depend on. Of a socket, that is its handshake. */
 const AWAITED = /^(XHR|Fetch|Script|Stylesheet|WebSocket)$/;
-/** Parts of the app that a loader fetches, and no calls of its API. */
+/** While a page loads, these are parts of the app, and no calls of its API. */
 const STATIC_FILE = /^GET .*\.(html|m?js|css|svg|hbs|mustache|ejs|tpl|wasm)$/;
 const BODY_START = 200;
 const BODY_WITHIN = 1000;
@@ -35,11 +37,22 @@ export class RequestReports {
     this.#network.started.on((request) => this.#await(request));
     this.#network.responded.on((request) => request.isStream && this.#conclude(request));
     this.#network.finished.on((request) => request.isStream || this.#conclude(request));
+    if (process.getuid?.() === 0 && host.browser.endpoint.pid) this.#noteMissingSandbox();
+  }
+
+  /** Chrome will not start as root with its sandbox. That matters from the first page of a stranger's. */
+  #noteMissingSandbox(): void {
+    const stop = this.#network.responded.on(({ tab, type, url, status }) => {
+      if (type !== 'Document' || !status || !publicAddress(url)) return;
+      stop();
+      const text = 'as root, Chrome runs without its sandbox; open sites that you do not trust as another user';
+      this.host.browser.activity.report(tab, { kind: 'note', text });
+    });
   }
 
   #await(request: CapturedRequest): void {
-    const { tab, type, ambient, redirectedFrom } = request;
-    if (!tab || ambient || !AWAITED.test(type)) return;
+    const { tab, page, type, repeat, redirectedFrom } = request;
+    if (!tab || (repeat && (repeat === 'paced' || !isLoading(page))) || !AWAITED.test(type)) return;
     const first = redirectedFrom && this.#network.history.get(redirectedFrom);
     if (first && first.startedAt < (tab.actingSince ?? 0)) return;
     const end = this.host.browser.activity.begin(tab, () => requestLine(request));
@@ -59,7 +72,7 @@ export class RequestReports {
     if (!tab || resent) return false;
     if (type === 'Document') return method !== 'GET';
     if (!isApi && !isStream) return failed && AWAITED.test(type);
-    if (!failed && !isStream && STATIC_FILE.test(addressOf(request))) return false;
+    if (!failed && !isStream && isLoading(page) && STATIC_FILE.test(addressOf(request))) return false;
     if (abandoned && status === undefined) return method !== 'GET' && !ambient;
     const key = `${tab.id} ${page?.number} ${addressOf(request)} ${request.operation}`;
     const changed = this.#outcomes.get(key) !== outcomeOf(request);

@@ -88,7 +88,9 @@ export class CapturedRequest {
   /** The URL of the next. */
   redirectedTo?: string;
 
-  /** The page makes it again and again by itself, so no action started it. */
+  /** It goes on with a series that was running: after a pause, as a poll does, or at once on the last answer. */
+  repeat?: 'paced' | 'chained';
+  /** It is also like those that came with no action, so it is the page's own doing. */
   ambient = false;
   /** The last one that the same code made to the same address. */
   previous?: WeakRef<CapturedRequest>;

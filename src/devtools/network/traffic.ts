@@ -2,21 +2,16 @@ import type { Tab } from '../../browser/tab.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Task } from '../../core/task.ts';
 import type { Network } from './network.ts';
+import { isLongPoll } from './polling.ts';
 import type { CapturedRequest } from './request.ts';
-import { addressOf, ASKS_AGAIN_WITHIN, isOnInterval } from './routine.ts';
 
 export const QUIET_FOR = 500;
 const NEVER_AWAITED = /^(EventSource|Media|Ping|CSPViolationReport)$/;
-/** How long a request is open before it is taken for a long poll: one that is named so, and one in a loop. */
-const HELD_FOR = { named: 1000, looping: 3000 };
-const NAMED_A_POLL = /(\b|_|long)poll(ing)?(\b|_)|\bcometd?\b/i;
 
 /** The requests of a tab that will end, as against its streams and polls, which never do. */
 export class Traffic implements Disposable {
   /** The last one to begin while this was watching. */
   latest?: CapturedRequest;
-  /** By address, the latest request of each. */
-  readonly #longPolls = new Map<string, CapturedRequest>();
 
   readonly #changed = new Signal();
   readonly #subscriptions = new DisposableStack();
@@ -37,10 +32,13 @@ export class Traffic implements Disposable {
   /** The long polls, and any other poll that the server has held for as long as a quiet lasts. */
   get held(): CapturedRequest[] {
     const since = performance.now() - QUIET_FOR;
-    const open = this.network.inFlight
-      .values()
-      .filter(({ tab, isApi, isStream, startedAt }) => tab === this.tab && isApi && !isStream && startedAt <= since);
-    return [...new Set([...this.#longPolls.values(), ...open])];
+    return [...this.network.inFlight].filter(
+      (request) =>
+        request.tab === this.tab &&
+        request.isApi &&
+        !request.isStream &&
+        (request.startedAt <= since || isLongPoll(request)),
+    );
   }
 
   /** Whether a quiet came in time. It is counted from now, since a page that looks idle may be about to ask for more. */
@@ -62,42 +60,12 @@ export class Traffic implements Disposable {
   }
 
   #counts(request: CapturedRequest): boolean {
-    const { tab, isStream, isApi, type, url } = request;
+    const { tab, isStream, type, url, repeat } = request;
     if (tab !== this.tab || isStream || NEVER_AWAITED.test(type) || url.endsWith('/favicon.ico')) return false;
-    return !isOnInterval(request) && !(isApi && (this.#isLongPoll(request) || isPoll(request)));
-  }
-
-  #isLongPoll(request: CapturedRequest): boolean {
-    const address = `${addressOf(request)} ${request.operation}`;
-    const held = performance.now() - request.startedAt;
-    const isHeld =
-      this.#longPolls.has(address) ||
-      (held >= HELD_FOR.named && NAMED_A_POLL.test(request.url)) ||
-      (held >= HELD_FOR.looping && (request.ambient || pauseBefore(request) < ASKS_AGAIN_WITHIN));
-    if (isHeld) this.#longPolls.set(address, request);
-    return isHeld;
+    return repeat !== 'paced' && !isLongPoll(request);
   }
 
   [Symbol.dispose](): void {
     this.#subscriptions.dispose();
   }
-}
-
-/** A chain of requests moves on at once to a new address, and is waited for. A poll asks the same again, or pauses. */
-function isPoll(request: CapturedRequest): boolean {
-  const { ambient, page, stack, method, url } = request;
-  const previous = request.previous?.deref();
-  const isLoading = page !== undefined && page.startedAt >= (page.tab.actingSince ?? Infinity);
-  if (!previous || !(ambient || isLoading)) return false;
-  return (
-    (method === 'GET' && url === previous.url) ||
-    stack.filter(({ async }) => async === 'setTimeout').length > 1 ||
-    Math.min(pauseBefore(request), pauseBefore(previous)) >= ASKS_AGAIN_WITHIN
-  );
-}
-
-/** Since the answer to the one before. Not a number for the first of its kind, or when that had no answer yet. */
-function pauseBefore({ previous, startedAt }: CapturedRequest): number {
-  const { respondedAt = Infinity, endedAt = Infinity } = previous?.deref() ?? {};
-  return respondedAt <= startedAt ? Math.max(0, startedAt - endedAt) : NaN;
 }

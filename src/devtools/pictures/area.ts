@@ -8,7 +8,7 @@ import type { Point, Rect } from '../../core/page-api.ts';
 import { covers, intersect } from '../../core/rect.ts';
 import type { Target } from '../../core/target.ts';
 import { plural } from '../../core/text.ts';
-import { foundText } from '../node-names.ts';
+import { nodeText } from '../node-names.ts';
 import type { Stage } from './stage.ts';
 
 /** WebP holds no more, and a GPU repeats the top of the page past it. */
@@ -57,7 +57,10 @@ export async function pageArea(page: Page, stage: Stage): Promise<Area> {
   if (area.beyondViewport) return area;
   const scroller = await document.call('innerScroller', [], task);
   return scroller
-    ? { ...area, cut: `the content scrolls within ${foundText(scroller)}, so only what shows of it is in the picture` }
+    ? {
+        ...area,
+        cut: `the content scrolls within ${nodeText(scroller.element, scroller.element.ref)}, so only what shows of it is in the picture`,
+      }
     : area;
 }
 

@@ -6,7 +6,7 @@ import type { FeatureHost } from '../feature.ts';
 import { DomainGuard } from '../guards/domain-guard.ts';
 import { Network } from '../network/network.ts';
 import { fetchInPage } from '../network/page-fetch.ts';
-import type { PageLoad } from '../pages.ts';
+import { Pages, type PageLoad } from '../pages.ts';
 import { absolute, mapComment } from './map-address.ts';
 
 const LARGEST_MAP = 64e6;
@@ -71,7 +71,8 @@ export class SourceLoader {
   }
 
   /** A map or a source that `referrer` names. */
-  async fetch(url: string, referrer: string, { tab }: PageLoad, task: Task): Promise<string | undefined> {
+  async fetch(url: string, referrer: string, page: PageLoad, task: Task): Promise<string | undefined> {
+    const tab = this.host.use(Pages).heirOf(page.tab);
     if (url.startsWith('data:')) return (await fetch(url)).text();
     if (url.startsWith('file:')) {
       const isBeside = url === referrer || (url.startsWith(new URL('.', referrer).href) && url.endsWith('.map'));

@@ -33,7 +33,7 @@ export function parseExpiry(given: string | number): number {
 const flag = z
   .union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)], 'expected true or false')
   .nullish();
-const text = z.union([z.string(), z.number().transform(String)], 'expected text');
+const text = z.union([z.string().trim(), z.number().transform(String)], 'expected text');
 const AN_EXPIRY = 'expected Unix seconds or a date';
 const expiry = z.union([z.number(), z.string()], AN_EXPIRY).transform(parseExpiry).pipe(z.number(AN_EXPIRY)).nullish();
 const sameSite = z
@@ -41,10 +41,21 @@ const sameSite = z
   .transform((word) => word.trim().toLowerCase())
   .refine((word) => SAME_SITE.has(word), 'expected Strict, Lax or None')
   .nullish();
-const partition = z.object({ topLevelSite: z.string().optional(), hasCrossSiteAncestor: z.boolean().optional() });
+/** Puppeteer calls the site `sourceOrigin`. A key that we cannot read must not make a cookie for every site. */
+const partition = z
+  .looseObject({ topLevelSite: z.string().nullish(), sourceOrigin: z.string().nullish(), hasCrossSiteAncestor: flag })
+  .refine(
+    ({ topLevelSite, sourceOrigin, hasCrossSiteAncestor: _, ...rest }) =>
+      topLevelSite || sourceOrigin || Object.keys(rest).length === 0,
+    'expected a topLevelSite or a sourceOrigin',
+  )
+  .transform(({ topLevelSite, sourceOrigin, hasCrossSiteAncestor }) => ({
+    topLevelSite: topLevelSite ?? sourceOrigin,
+    hasCrossSiteAncestor: hasCrossSiteAncestor ?? !sourceOrigin,
+  }));
 
 const fields = z.object({
-  name: text.transform((name) => name.trim()),
+  name: text,
   value: text,
   url: z.string().nullish(),
   domain: z.string().trim().nullish(),

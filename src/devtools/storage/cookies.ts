@@ -58,9 +58,19 @@ export async function writeCookies(
   if (!(await send(live))) await Promise.all(live.map((cookie) => send([cookie])));
   const held = new Map((await readCookies(browser, contextId, task)).map((cookie) => [identityOf(cookie), cookie]));
   const { set = [], refused = [] } = Object.groupBy(live, (cookie) =>
-    held.get(identityOf(cookie))?.value === cookie.value ? 'set' : 'refused',
+    sitesOf(cookie.partitionKey).some(
+      (partitionKey) => held.get(identityOf({ ...cookie, partitionKey }))?.value === cookie.value,
+    )
+      ? 'set'
+      : 'refused',
   );
   return { set, expired, refused };
+}
+
+/** Chrome cuts a partition's origin down to its site, which is one of these. */
+function sitesOf(origin: string | undefined): (string | undefined)[] {
+  const { protocol, hostname = '' } = URL.parse(origin ?? '') ?? {};
+  return [origin, ...hostname.split('.').map((_, index, labels) => `${protocol}//${labels.slice(index).join('.')}`)];
 }
 
 /** The error for a write of which the browser refused some. */
@@ -73,7 +83,7 @@ export function refusal({ set, refused }: Written): PagehandError | undefined {
   return new PagehandError(
     'cookie-refused',
     `the browser refused ${plural(refused.length, 'cookie')} (${named.join(', ')}${refused.length > 5 ? ', …' : ''})${others}`,
-    'SameSite None and the prefixes __Secure- and __Host- need secure; a value has no ";" and at most 4096 bytes',
+    'SameSite None and the prefixes __Secure- and __Host- need secure; a cookie has a real host, no ";" or control code, no "=" in its name, and at most 4096 bytes',
   );
 }
 
@@ -107,7 +117,13 @@ function bare(domain: string): string {
 }
 
 /** What makes two cookies the same one. Chrome takes the dot off an address and off a host such as localhost. */
-function identityOf({ name, domain, path, partitionKey, _crHasCrossSiteAncestor: crossSite = true }: Cookie): string {
+export function identityOf({
+  name,
+  domain,
+  path,
+  partitionKey,
+  _crHasCrossSiteAncestor: crossSite = true,
+}: Cookie): string {
   const host = URL.parse(`http://${bare(domain)}`)?.hostname ?? domain;
   const wide = domain.startsWith('.') && /\.[^.]*[a-z][^.]*$/.test(host);
   return JSON.stringify([name, host, wide, path, partitionKey, partitionKey && crossSite]);

@@ -4,6 +4,7 @@ import { ignore } from '../../core/errors.ts';
 import type { Item } from '../../core/storage-api.ts';
 import type { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
+import { Pages } from '../pages.ts';
 import { storageScript } from './script.ts';
 
 const SEED_WORLD = 'pagehand-storage';
@@ -20,6 +21,8 @@ export class SessionSeeds {
       void this.#install(tab);
       cdp.on('Page.frameNavigated', ({ frame, type }) => {
         const ranSeed = type !== 'BackForwardCacheRestore';
+        // A side tab is about to close, so the items go on waiting for the user's.
+        if (host.use(Pages).originals.has(tab)) return;
         if (ranSeed && this.waitingIn(tab.contextId).delete(frame.securityOrigin)) void this.#refresh(tab.contextId);
       });
     });
@@ -54,11 +57,14 @@ export class SessionSeeds {
     });
     this.#installed.delete(tab);
     if (waiting.size === 0) return Promise.resolve();
-    const source = storageScript.source('seed', [Object.fromEntries(waiting)]);
-    const installing = cdp
-      .request('Page.addScriptToEvaluateOnNewDocument', { source, worldName: SEED_WORLD })
-      .then(({ identifier }) => identifier, ignore);
+    const installing = seedTab(tab, waiting).catch(ignore);
     this.#installed.set(tab, installing);
     return installing;
   }
+}
+
+/** Gives each origin its items before its first script in the tab. Returns the id of the script that does so. */
+export async function seedTab({ cdp }: Tab, items: Map<string, Item[]>): Promise<string> {
+  const source = storageScript.source('seed', [Object.fromEntries(items)]);
+  return (await cdp.request('Page.addScriptToEvaluateOnNewDocument', { source, worldName: SEED_WORLD })).identifier;
 }

@@ -9,9 +9,11 @@ import type { Item, OriginStorage } from '../../core/storage-api.ts';
 import { namesFile } from '../../core/stored-names.ts';
 import { Shelf } from '../../core/stored.ts';
 import type { Task } from '../../core/task.ts';
+import { plural } from '../../core/text.ts';
 import type { Caller } from '../../core/wire.ts';
 import type { FeatureHost } from '../feature.ts';
-import { readCookies, refusal, writeCookies } from './cookies.ts';
+import { identityOf, readCookies, refusal, writeCookies } from './cookies.ts';
+import { EarlierStates } from './earlier-states.ts';
 import { storageScript } from './script.ts';
 import { SessionSeeds } from './seeds.ts';
 import { type Counts, countsOf, parseState, type State, STATE_VERSION } from './state-file.ts';
@@ -35,24 +37,51 @@ export function statePath(word: string, request: Request): string {
   return path;
 }
 
-export async function openState(word: string, request: Request): Promise<ReturnType<typeof parseState>> {
-  const path = stateShelf(request.paths).require(statePath(word, request));
-  return parseState(await request.files.readText(path), path);
+/** With `earlier`, the state that was there so many saves ago. */
+export async function openState(
+  word: string,
+  request: Request,
+  earlier?: number,
+): Promise<ReturnType<typeof parseState>> {
+  const path = statePath(word, request);
+  if (!earlier) return parseState(await request.files.readText(stateShelf(request.paths).require(path)), path);
+  const { paths } = new EarlierStates(request.paths.home, path);
+  const kept = paths[earlier - 1];
+  if (!kept) throw new PagehandError('not-found', `${word} has ${plural(paths.length, 'earlier state')}`);
+  return parseState(readBounded(kept, 'state'), kept);
 }
 
-export async function writeState(path: string, state: State, { files, paths }: Request): Promise<Counts> {
-  const replaces = !isCallerStream(path) && Bun.file(path).size > 0;
-  // Only a state that we can read may be replaced.
-  if (replaces && !files.force) parseState(readBounded(path, 'state'), path);
+/** The state that a save would replace. Only one that we can read may be replaced, unless that is forced. */
+function stateAt(path: string, force: boolean): { text: string; state: State } | undefined {
+  if (isCallerStream(path) || Bun.file(path).size === 0) return undefined;
+  try {
+    const text = readBounded(path, 'state');
+    return { text, state: parseState(text, path) };
+  } catch (error) {
+    if (force) return undefined;
+    throw error;
+  }
+}
+
+/** `replaced` is what the earlier state held, if it was another. */
+export async function writeState(
+  path: string,
+  state: State,
+  { files, paths }: Request,
+): Promise<Counts & { replaced?: Counts }> {
+  const earlier = stateAt(path, files.force);
   const output = files.output(path, 'state');
-  if (replaces && state.cookies.length + state.origins.length + (state.partitions?.length ?? 0) === 0) {
+  if (earlier && state.cookies.length + state.origins.length + (state.partitions?.length ?? 0) === 0) {
     const cause = `the browser holds no cookies or storage, so ${path} was left as it is`;
     throw new PagehandError('empty-state', cause, 'sign in first, or check --session');
   }
   // Playwright's format needs a value, and Chrome treats none as Lax.
   const cookies = state.cookies.map((cookie) => ({ ...cookie, sameSite: cookie.sameSite ?? 'Lax' }));
-  await files.write(output, stateShelf(paths).prepare(path, { version: STATE_VERSION, ...state, cookies }));
-  return countsOf(state);
+  const content = stateShelf(paths).prepare(path, { version: STATE_VERSION, ...state, cookies });
+  const replaced = earlier?.text === content.toString() ? undefined : earlier;
+  if (replaced) new EarlierStates(paths.home, path).add(replaced.text);
+  await files.write(output, content);
+  return { ...countsOf(state), replaced: replaced && countsOf(replaced.state) };
 }
 
 /** The state of the tab's context. `omitted` says what could not be taken. */
@@ -129,8 +158,12 @@ export async function loadState(
   contextId: string | undefined,
   task: Task,
   tab?: Tab,
-): Promise<Counts & { expired: number }> {
+): Promise<Counts & { expired: number; overwritten: number }> {
   using venues = await Venues.of(host, contextId, tab, task);
+  const held = new Map(
+    (await readCookies(host.browser, contextId, task)).map((each) => [identityOf(each), each.value]),
+  );
+  let overwritten = state.cookies.filter((each) => (held.get(identityOf(each)) ?? each.value) !== each.value).length;
   const seeds = new Map<string, Item[]>();
   const places: (Place & OriginStorage)[] = [...state.origins, ...(state.partitions ?? [])];
   for (const place of places) {
@@ -140,7 +173,12 @@ export async function loadState(
     if (localStorage.length + indexedDB.length === 0 && !venues.open.has(keyOf(place))) continue;
     await venues
       .at(place, async (venue, isOpen) => {
-        await storageScript.call(venue, 'restore', [{ origin, localStorage, sessionStorage, indexedDB }], task);
+        overwritten += await storageScript.call(
+          venue,
+          'restore',
+          [{ origin, localStorage, sessionStorage, indexedDB }],
+          task,
+        );
         if (isOpen && !topLevelSite) seeds.set(origin, []);
       })
       .catch((error: unknown) => {
@@ -152,5 +190,5 @@ export async function loadState(
   const written = await writeCookies(host.browser, contextId, state.cookies, task);
   const refused = refusal(written);
   if (refused) throw refused;
-  return { ...countsOf({ ...state, cookies: written.set }), expired: written.expired.length };
+  return { ...countsOf({ ...state, cookies: written.set }), expired: written.expired.length, overwritten };
 }

@@ -1,5 +1,6 @@
 import type { Tab } from '../../browser/tab.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
+import type { Item } from '../../core/storage-api.ts';
 import type { FeatureHost } from '../feature.ts';
 
 /** Where storage is kept: an origin, or that origin inside frames on another site. */
@@ -38,6 +39,20 @@ export class Visits {
 
   keysIn(contextId: string | undefined): Set<string> {
     return this.#keys.getOrInsertComputed(contextId, () => new Set());
+  }
+
+  /** Leaves out what frames on other sites hold. */
+  sessionItemsByOrigin(tab: Tab): Map<string, Item[]> {
+    const byOrigin = new Map<string, Item[]>();
+    for (const [key, items] of this.#sessionItems.get(tab) ?? []) {
+      const place = placeOf(key);
+      if (place && !place.topLevelSite && items.size > 0)
+        byOrigin.set(
+          place.origin,
+          [...items].map(([name, value]) => ({ name, value })),
+        );
+    }
+    return byOrigin;
   }
 
   sessionItems(tab: Tab, key: string): Map<string, string> {

@@ -1,29 +1,39 @@
 /** Names the code and the elements that an analysis points to. */
-import type { PageDocument } from '../../browser/document.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { ignore } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
-import { findNode, foundText } from '../node-names.ts';
+import { findNode, nodeText, usableRef } from '../node-names.ts';
 import { Pages, type PageLoad } from '../pages.ts';
 import { functionText } from '../profile/function-text.ts';
+import type { SideTab } from '../side-tab.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { PLACE_MARK, type Place } from './findings.ts';
 
 /** A page that is still busy must not cost the summary. */
 const NAME_WITHIN = 2000;
 
-/** Made when a trace ends. A node's id means nothing in a later document, so it keeps those of that moment. */
+type NodePlace = Exclude<Place, { kind: 'code' }>;
+
+/** Made when a trace ends. */
 export class PlaceNames {
   readonly page: PageLoad;
-  readonly #documents: Map<string, PageDocument | undefined>;
+  readonly #nodes = new Map<string, string | undefined>();
 
   constructor(
     private readonly host: FeatureHost,
     tab: Tab,
   ) {
     this.page = host.use(Pages).of(tab);
-    this.#documents = new Map(tab.frames.all.map(({ id, document }) => [id, document]));
+  }
+
+  /** A node's id means nothing once its page has gone, so all are named at once. */
+  async nameNodes(places: Place[], side: SideTab | undefined, task: Task): Promise<void> {
+    const nodes = places.filter((place) => place.kind !== 'code');
+    const naming = [...new Map(nodes.map((place) => [JSON.stringify(place), place]))].map(async ([key, place]) =>
+      this.#nodes.set(key, await this.#nodeName(place, side, task).catch(ignore)),
+    );
+    await task.within(NAME_WITHIN, Promise.all(naming));
   }
 
   async fill(text: string, places: Place[], task: Task): Promise<string> {
@@ -34,17 +44,19 @@ export class PlaceNames {
 
   async #name(place: Place | undefined, task: Task): Promise<string> {
     if (!place) return '';
-    if (place.kind === 'code')
-      return functionText(await this.host.use(SourceMaps).resolve(place.position, { page: this.page }, task));
-    return (await task.within(NAME_WITHIN, this.#nodeName(place, task).catch(ignore))) ?? place.otherwise;
+    if (place.kind !== 'code') return this.#nodes.get(JSON.stringify(place)) ?? place.otherwise;
+    return functionText(await this.host.use(SourceMaps).resolve(place.position, { page: this.page }, task));
   }
 
-  async #nodeName(place: Exclude<Place, { kind: 'code' }>, task: Task): Promise<string | undefined> {
-    const document = this.#documents.get(place.frameId);
-    const found = document && (await findNode(document, place.node, task));
-    if (!found) return undefined;
-    if (place.kind === 'node') return foundText(found);
-    const pusher = await document.call('pusherOf', [found.id, place.distance], task);
-    return pusher ? `, the height of ${foundText(pusher)}` : undefined;
+  async #nodeName(place: NodePlace, side: SideTab | undefined, task: Task): Promise<string | undefined> {
+    const { page } = this;
+    const document = this.host.use(Pages).of(page.tab) === page && page.tab.frames.get(place.frameId)?.document;
+    if (!document) return undefined;
+    let found = await findNode(document, place.node, task);
+    if (found && place.kind === 'pusher')
+      found = (await document.call('pusherOf', [found.id, place.distance], task)) ?? undefined;
+    const text = found && nodeText(found.element, await usableRef(document, found, side));
+    // Chrome names only what moved. This is the nearest element that is as tall as the move.
+    return text && place.kind === 'pusher' ? `, probably pushed by ${text}` : text;
   }
 }

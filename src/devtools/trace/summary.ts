@@ -26,6 +26,8 @@ export interface TraceSummary {
   /** Those that there was no room for. */
   earlierPeriods: string[];
   field?: FieldData;
+  /** The page was loaded beside the user's tab. */
+  sideTab?: { id: string; of: string; open: boolean };
 }
 
 const NOTABLE_DELAY = 100;
@@ -92,13 +94,17 @@ function fieldText(field: FieldData): string {
 }
 
 export function summaryText(summary: TraceSummary): string {
-  const { path, bytes, duration, throttling, lost, unfinished, periods, earlierPeriods, field } = summary;
+  const { path, bytes, duration, throttling, lost, unfinished, periods, earlierPeriods, field, sideTab } = summary;
   return [
     lost && `DATA LOST: ${lost}; trace for less time, or raise --buffer`,
     earlierPeriods.length > 0 && `not shown: ${earlierPeriods.join(', ')}`,
     ...periods.flatMap((period) => periodLines(period, periods.length === 1)),
     field && fieldText(field),
     unfinished && `when the trace ended, ${unfinished}`,
+    sideTab &&
+      (sideTab.open
+        ? `the side tab ${sideTab.id} stays open, with what you did in it; ${sideTab.of} was not touched`
+        : `measured in a side tab, now closed; ${sideTab.of} is as it was`),
     `throttling: ${throttling}`,
     `saved ${path} (${formatDuration(duration)}, ${formatBytes(bytes)})`,
   ]

@@ -13,6 +13,8 @@ import { viewportOf, type EmulationState } from '../emulation/state.ts';
 import type { FeatureHost } from '../feature.ts';
 import { DomainGuard } from '../guards/domain-guard.ts';
 import { Network } from '../network/network.ts';
+import { shownSecretNote, showsSecret } from '../pictures/shown-secrets.ts';
+import type { SideTab } from '../side-tab.ts';
 import { SourceLoader } from '../source-maps/loader.ts';
 import type { FieldData } from './field-data.ts';
 import type { Analysing, Findings, Insight, Period } from './findings.ts';
@@ -27,6 +29,8 @@ export interface TraceOptions extends RecordingOptions {
   output?: Output;
   /** A page load follows at once, and what comes before it is of no interest. */
   loadsOnly?: boolean;
+  /** The traced tab, if it was opened for the trace. It is disposed of when the trace stops. */
+  side?: SideTab;
 }
 
 interface Asker {
@@ -34,6 +38,7 @@ interface Asker {
   settings: Settings;
   caller: Caller;
   files: CommandFiles;
+  note(text: string): void;
 }
 
 export function traceOutput(given: string | undefined, files: CommandFiles): Output {
@@ -88,6 +93,7 @@ export class Tracer {
     const { task, files } = asker;
     const output = (given === undefined && options.output) || traceOutput(given, files);
     this.#current = undefined;
+    await using side = options.side;
     if (tab.closed)
       throw new PagehandError('target-closed', `${tab.id} has closed, and its trace with it`, 'pagehand trace start');
 
@@ -113,6 +119,9 @@ export class Tracer {
       if (!hasCode(error, 'analysis-failed', 'worker-failed')) throw error;
       throw new PagehandError(error.code, error.message, `the trace was saved to ${output.path}`);
     });
+    // A trace has a filmstrip.
+    if (await showsSecret(tab)) asker.note(shownSecretNote(output.path));
+    await names.nameNodes(findings.places, side, task);
     this.#last = { findings, names, job };
     const { duration, periods } = findings;
     return {
@@ -124,6 +133,7 @@ export class Tracer {
       periods: await Promise.all(periods.slice(-MOST_PERIODS).map((period) => this.#summarise(period, task))),
       earlierPeriods: periods.slice(0, -MOST_PERIODS).map(({ id }) => id),
       field: await field,
+      sideTab: side && { id: tab.id, of: side.original.id, open: side.staysOpen },
     };
   }
 

@@ -12,7 +12,9 @@ import type { FeatureHost } from '../feature.ts';
 import { awaitComingDownloads, ownerOf } from './coming.ts';
 
 const MOST_KEPT = 200;
-const FINISH_WITHIN = 3000;
+const STALLED_AFTER_MS = 3000;
+/** Of the command's time, for ending the browser. */
+const RESERVE_MS = 15_000;
 
 export interface Download {
   guid: string;
@@ -74,11 +76,14 @@ export class Downloads {
     return this.chosenFolder ?? join(this.host.paths.home, 'downloads');
   }
 
-  /** Before the browser ends: gives those on their way a moment, and says what became of each. */
+  /** Before the browser ends: waits for those that are still arriving, and says what became of each. */
   async finish(task: Task): Promise<string[]> {
     const open = this.all.filter(({ state }) => state === 'inProgress');
     if (this.host.browser.endpoint.borrowed) return [];
-    await this.changed.until(() => open.every(({ endedAt }) => endedAt !== undefined), task, FINISH_WITHIN);
+    const received = (): number => open.reduce((sum, { bytes }) => sum + bytes, 0);
+    const haveEnded = (): boolean => open.every(({ endedAt }) => endedAt !== undefined);
+    for (let before = received(); !(await this.changed.until(haveEnded, task, STALLED_AFTER_MS)); before = received())
+      if (received() === before || task.remaining < RESERVE_MS) break;
     return open.map((each) => downloadText(each.state === 'inProgress' ? { ...each, state: 'canceled' } : each));
   }
 

@@ -25,10 +25,21 @@ export class Keys {
     this.#entry = { service: 'pagehand', name: home };
   }
 
-  /** The key to encrypt with, made on first use. */
-  async forWriting(): Promise<{ key: Buffer; place: KeyPlace }> {
+  /** The key to encrypt with, made on first use. `usersOf` names the entries that a new key in a place would lock out. */
+  async forWriting(usersOf: (place: KeyPlace) => string[]): Promise<{ key: Buffer; place: KeyPlace }> {
+    const requireUnused = (place: KeyPlace): void => {
+      const names = usersOf(place);
+      if (names.length > 0) throw this.#missing(place, `the key of ${names.join(', ')}`);
+    };
     if (!existsSync(this.path)) {
-      const key = await this.#ask(this.#fromKeychainOrNew());
+      requireUnused('file');
+      let key = await this.#ask(this.keychain.get(this.#entry));
+      if (key === null) {
+        requireUnused('keychain');
+        key = await this.#ask(
+          this.keychain.set({ ...this.#entry, value: newKey() }).then(() => this.keychain.get(this.#entry)),
+        );
+      }
       if (key) return { key: Buffer.from(key, 'hex'), place: 'keychain' };
       this.#createFile();
     }
@@ -38,25 +49,19 @@ export class Keys {
   async forReading(place: KeyPlace): Promise<Buffer> {
     const key = place === 'file' ? this.#fromFile() : await this.#ask(this.keychain.get(this.#entry));
     if (key) return Buffer.from(key, 'hex');
+    throw this.#missing(place, "the vault's key");
+  }
+
+  #missing(place: KeyPlace, what: string): PagehandError {
     const where = place === 'file' ? `${this.path} is missing` : 'the system keychain does not give it';
-    throw new PagehandError(
-      'no-key',
-      `the vault's key is needed, and ${where}`,
-      'restore or unlock it, or delete the sign-in and save it again',
-    );
+    const next = 'restore or unlock it, or delete each sign-in that needs it and save it again';
+    return new PagehandError('no-key', `${what} is needed, and ${where}`, next);
   }
 
   /** Nothing where there is no keychain, or it refuses. */
   #ask(asking: Promise<string | null>): Promise<string | null | undefined> {
     this.task.waitingFor = 'the system keychain, which may be asking you to unlock it';
     return this.task.race(asking.catch(ignore));
-  }
-
-  async #fromKeychainOrNew(): Promise<string | null> {
-    const kept = await this.keychain.get(this.#entry);
-    if (kept) return kept;
-    await this.keychain.set({ ...this.#entry, value: newKey() });
-    return this.keychain.get(this.#entry);
   }
 
   #fromFile(): string | undefined {

@@ -1,9 +1,10 @@
 /** Saved sign-ins, one encrypted file each. */
 import { secrets } from '../../security/secrets.ts';
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { damaged, parseVersioned, readBounded } from '../../core/json-file.ts';
+import { maybeJson } from '../../core/maybe-json.ts';
 import { Shelf } from '../../core/stored.ts';
 import type { Task } from '../../core/task.ts';
 import { Keys, type Keychain, type KeyPlace } from './keys.ts';
@@ -40,7 +41,9 @@ export class Vault {
     const path = this.shelf.pathOf(name);
     // Only an entry that we can read may be replaced.
     if (existsSync(path)) await this.open(name);
-    const { key, place } = await this.keys.forWriting();
+    const { key, place } = await this.keys.forWriting((where) =>
+      this.shelf.names.filter((each) => this.#placeOfKey(each) === where),
+    );
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, key, nonce, TAG);
     const data = Buffer.concat([cipher.update(JSON.stringify(signIn)), cipher.final()]);
@@ -52,6 +55,10 @@ export class Vault {
       data: data.toString('base64'),
     });
     return place;
+  }
+
+  #placeOfKey(name: string): unknown {
+    return Object(maybeJson(readFileSync(this.shelf.pathOf(name), 'utf8'))).key;
   }
 
   async open(name: string): Promise<SignIn> {

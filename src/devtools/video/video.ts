@@ -8,6 +8,7 @@ import { ignore, PagehandError } from '../../core/errors.ts';
 import { Task } from '../../core/task.ts';
 import type { FeatureHost } from '../feature.ts';
 import { capture } from '../pictures/capture.ts';
+import { showsSecret } from '../pictures/shown-secrets.ts';
 import { convert, Encoder, FRAMES_PER_SECOND, type VideoFormat } from './encoder.ts';
 
 const QUALITY = 80;
@@ -18,6 +19,7 @@ interface SavedVideo {
   /** In milliseconds. */
   duration: number;
   bytes: number;
+  showedSecret: boolean;
 }
 
 export function noVideo(): PagehandError {
@@ -30,8 +32,10 @@ function formatOf(path: string): VideoFormat {
 
 /** One recording. A clock drives it, since Chrome sends a frame only when something has changed. */
 class Recording {
+  showedSecret = false;
   readonly #startedAt = performance.now();
   readonly #clock = setInterval(() => this.#tick(), 1000 / FRAMES_PER_SECOND);
+  readonly #secretCheck = setInterval(() => void this.#checkForSecret(), 1000);
   #filmed?: { tab: Tab; cdp: CdpSession; stop(): void };
   #unacknowledged: (() => void)[] = [];
   #written?: Buffer;
@@ -44,11 +48,16 @@ class Recording {
     private readonly wanted: () => Tab | undefined,
   ) {
     this.#tick();
+    void this.#checkForSecret();
+  }
+
+  async #checkForSecret(): Promise<void> {
+    if (!this.showedSecret && this.#filmed && (await showsSecret(this.#filmed.tab))) this.showedSecret = true;
   }
 
   /** Returns the video's length. */
   async end(task: Task): Promise<number> {
-    clearInterval(this.#clock);
+    [this.#clock, this.#secretCheck].forEach(clearInterval);
     const number = Math.max(this.#frameNumber, this.#lastNumber + 1);
     const tab = this.#filmed?.tab;
     this.#filmed?.stop();
@@ -56,7 +65,7 @@ class Recording {
     const last =
       tab && (await task.within(1000, capture(tab, task, { format: 'jpeg', quality: QUALITY }).catch(ignore)));
     void this.encoder.add(last?.bytes ?? this.latest, number);
-    await this.encoder.finish(task);
+    await Promise.all([this.encoder.finish(task), this.#checkForSecret()]);
     return ((number + 1) * 1000) / FRAMES_PER_SECOND;
   }
 
@@ -134,7 +143,8 @@ export class Video implements AsyncDisposable {
     try {
       const duration = await recording.end(task);
       if (converted !== file) await convert(ffmpeg, file, formatOf(path), converted, task);
-      return { path, duration, bytes: await files.write(output, Bun.file(converted).stream()) };
+      const bytes = await files.write(output, Bun.file(converted).stream());
+      return { path, duration, bytes, showedSecret: recording.showedSecret };
     } finally {
       for (const each of [file, converted]) rmSync(each, { force: true });
     }

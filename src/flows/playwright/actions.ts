@@ -128,7 +128,9 @@ function showing(scene: Scene, locators: (scope: string) => string[]): string {
 }
 
 function waitText(scene: Scene, texts: Value[]): string {
-  return showing(scene, (scope) => texts.map((text) => `${scope}.getByText(${scene.code.text(text)})`));
+  const locators = (scope: string): string[] => texts.map((text) => `${scope}.getByText(${scene.code.text(text)})`);
+  if (!scene.has('hidden')) return showing(scene, locators);
+  return `await expect(${locators(scene.scope).reduce((a, b) => `${a}.or(${b})`)}.first()).toBeAttached()`;
 }
 
 export function until(scene: Scene): string[] {
@@ -144,7 +146,8 @@ export function until(scene: Scene): string[] {
 function evaluate(scene: Scene): string {
   const { code, scope, args } = scene;
   const [file] = scene.values('file');
-  const script = file ? `readFileSync(${code.text(file)}, 'utf8')` : scene.text(0);
+  const source = file ? `readFileSync(${code.text(file)}, 'utf8')` : scene.text(0);
+  const script = scene.flag('format') === 'script' ? `${source} + '\\n;undefined'` : source;
   const targets = args.slice(file ? 0 : 1).map((target) => code.locator(scope, target));
   return `await ${code.call('evaluate', scope, script, ...targets)}`;
 }

@@ -11,8 +11,11 @@ function items(area: Area): Item[] {
   return names.toSorted().map((name) => ({ name, value: storage.getItem(name) as string }));
 }
 
-function put(area: Area, given: Item[]): void {
+/** Returns how many held another value. */
+function put(area: Area, given: Item[]): number {
+  const overwritten = given.filter(({ name, value }) => (window[area].getItem(name) ?? value) !== value);
   for (const { name, value } of given) window[area].setItem(name, value);
+  return overwritten.length;
 }
 
 function requireOrigin(origin: string): void {
@@ -22,7 +25,7 @@ function requireOrigin(origin: string): void {
 const api: Implementation<StorageApi> = {
   items,
 
-  setItem: (area, name, value) => put(area, [{ name, value }]),
+  setItem: (area, name, value) => void put(area, [{ name, value }]),
 
   clear(area, name) {
     const storage = window[area];
@@ -37,6 +40,12 @@ const api: Implementation<StorageApi> = {
     const omitted: string[] = [];
     const databases = [];
     for (const { name = '' } of await indexedDB.databases()) databases.push(await readDatabase(name, omitted));
+    if (isSecureContext) {
+      // A page may be denied these and still have the rest.
+      if ((await caches.keys().catch(() => [])).length > 0) omitted.push('the Cache Storage');
+      const folder = await navigator.storage.getDirectory().catch(() => undefined);
+      if (folder && !(await folder.keys().next()).done) omitted.push('the private files');
+    }
     return {
       origin,
       localStorage: items('localStorage'),
@@ -48,9 +57,9 @@ const api: Implementation<StorageApi> = {
 
   async restore({ origin, localStorage: local, sessionStorage: session = [], indexedDB: databases = [] }) {
     requireOrigin(origin);
+    const existing = (await indexedDB.databases()).filter(({ name }) => databases.some((each) => each.name === name));
     for (const database of databases) await restoreDatabase(database);
-    put('localStorage', local);
-    put('sessionStorage', session);
+    return existing.length + put('localStorage', local) + put('sessionStorage', session);
   },
 
   seed(sessionItems) {
