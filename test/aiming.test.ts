@@ -139,6 +139,13 @@ test('every kind of target finds its element', async () => {
   expect(await seen('clicks')).toEqual(['a', 'b', 'c', 'd', 'a', 'f']);
 });
 
+test('a text means the button, and not the heading over it', async () => {
+  await open('<h1>Sign in</h1><button id=go>Sign in</button><h2 style=cursor:pointer>Help</h2><button>Help</button>');
+  await ok('click', 'text=Sign in');
+  await fails('ambiguous', 'click', 'text=Help');
+  expect(await seen('clicks')).toEqual(['go']);
+});
+
 test('other buttons, double clicks, taps and hovers arrive as such', async () => {
   await open(
     `${GO}<script>window.log = []; for (const type of ['contextmenu', 'auxclick', 'dblclick', 'touchstart', 'mouseenter']) go.addEventListener(type, (e) => log.push(type))</script>`,
@@ -167,12 +174,17 @@ describe('refs', () => {
   test.each([
     ['rebuilt', `list.innerHTML = '${rows(['Bob', 'Cy'])}'`],
     ['recycled', `list.querySelectorAll('span').forEach((span, i) => (span.textContent = ['Bob', 'Cy', 'Dee'][i]))`],
-  ])('fail and offer candidates when the list is %s', async (_, change) => {
+  ])('follow their record when the list is %s', async (_, change) => {
     await open(`<ul id=list>${rows(['Ann', 'Bob', 'Cy'])}</ul>`);
-    const bob = refOf(await ok('snapshot'), 'Bob');
+    const snapshot = await ok('snapshot');
+    const [ann, bob] = [refOf(snapshot, 'Ann'), refOf(snapshot, 'Bob')];
     await seen(change);
-    expect(await fails('stale', 'click', bob)).toMatch(/button "Delete" \[ref=e\d+\] in "Bob"/);
+    expect(await fails('stale', 'click', ann)).toContain(`button "Delete" [ref=${bob}] in "Bob"`);
     expect(await seen('clicks')).toEqual([]);
+    await ok('click', bob);
+    expect(await seen(`clicks.map((id) => document.getElementById(id).previousElementSibling.textContent)`)).toEqual([
+      'Bob',
+    ]);
   });
 
   test('fail when recycled rows differ only in their numbers', async () => {

@@ -128,3 +128,14 @@ test('open, closed and nested shadow roots are read, searched and worked', async
   expect(await ok('snapshot')).toMatch(/"Open go"[^]*"Closed go"[^]*"Nested go"/);
   expect(await ok('get', 'count', '#b input')).toBe('2');
 });
+
+test('a frame in a row is still shown after the text of the row has changed', async () => {
+  const row = (name) => `<li><b id=${name}>${name}</b><iframe srcdoc="In ${name}"></iframe>`;
+  await ok(
+    'batch',
+    `open ${site.page(`<ul>${row('Ann')}${row('Bob')}</ul>`)}`,
+    'snapshot',
+    `eval "Ann.textContent = 'Cy'"`,
+  );
+  expect(await ok('snapshot')).toMatch(/Cy\n- iframe.*\n {2}In Ann/);
+});

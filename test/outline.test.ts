@@ -30,15 +30,16 @@ describe('rows told apart by fields or images', () => {
     expect(await seen('got')).toEqual([items[0]]);
   });
 
-  test("the agent's own edits keep the refs, until the data moves", async () => {
+  test("the agent's own edits keep the refs, which follow the data when it moves", async () => {
     const cell = `<input class=data oninput="items[' + at + '] = value"><input type=number value=1><button onclick="previousSibling.stepUp()">More</button>`;
     const refs = (await look(list('li', cell, 'value', ['Milk', 'Eggs', 'Tea']), '-i')).match(/(?<=ref=)e\d+/g);
     const [name, , more, remove, nextName, , nextMore, nextRemove] = refs;
     const steps = [`fill ${name} Rice ${nextName} Figs`, `click ${more}`, `click ${nextMore}`, `click ${more}`];
     expect(await ok('batch', ...steps)).not.toContain('Delete');
     await ok('click', remove);
-    await fails('stale', 'click', nextRemove);
-    expect(await seen('got')).toEqual(['Rice']);
+    await fails('stale', 'click', remove);
+    await ok('click', nextRemove);
+    expect(await seen('got')).toEqual(['Rice', 'Figs']);
   });
 
   test('a form that is reset keeps its refs, and a password is no context', async () => {
@@ -118,4 +119,32 @@ test('a reply tells of another image, and a change that is undone late', async (
   const replies = await ok('batch', 'click #alt', 'click #src', 'check #c');
   for (const line of ['~ img "Dog"\n', 'shows another picture']) expect(replies).toContain(line);
   expect(await ok('batch', 'eval "c.checked = false"', 'wait 200')).toMatch(/earlier: ~ checkbox "c" \[ref/);
+});
+
+test('a grid, a flat tree and a card are outlined as they are drawn', async () => {
+  const row = (index, name) => `<div role=row aria-rowindex=${index}><div role=gridcell>${name}</div></div>`;
+  const snapshot = await look(`<div role=grid><div role=row><div role=columnheader aria-sort=ascending>Name</div></div>
+    <div role=rowgroup>${row(3, 'Bob')}${row(2, 'Ann')}</div></div>
+    <div role=tree><div role=treeitem aria-level=1>src</div><div role=treeitem aria-level=2>main.c</div></div>
+    <div draggable=true><p>Fix bug</p><button>Menu</button></div>
+    <iframe style="opacity:0;height:20px" srcdoc=Unseen></iframe>
+    <span style="display:inline-block;width:0;overflow:hidden">Unseen</span>`);
+  expect(snapshot).toMatch(/Name \[ascending\]\s+\| Ann\s+\| Bob/);
+  expect(snapshot).toMatch(/\n {2}- treeitem "src".*\n {4}- treeitem "main.c"/);
+  expect(snapshot).not.toContain('Unseen');
+  expect(await ok('snapshot', '-i')).toContain('clickable "Fix bug"');
+});
+
+test('rows that are written anew have their refs in the reply', async () => {
+  const rows = (names) =>
+    names.map((name) => `<li><p>${name}</p><div><button onclick=got.push(id) id=${name}>Add</button></div>`).join('');
+  await ok(
+    'open',
+    site.page(
+      `<script>got = []</script><button id=find onclick="l.innerHTML = '${rows(['Cap', 'Boot'])}'">Find</button><ul id=l>${rows(['Hat', 'Shoe'])}</ul>`,
+    ),
+  );
+  const [, boot] = (await ok('click', '#find')).match(/(?<="Add" \[ref=)e\d+/g);
+  await ok('click', boot);
+  expect(await seen('got')).toEqual(['Boot']);
 });

@@ -69,13 +69,14 @@ test('a click reaches a line, a curve, a stretched link, and the gap between two
   expect(await seen('got')).toEqual(['line', 'curve', 'more', 'between']);
 });
 
-test('the back of a card and a clipped slide are hidden, and the error names the way on', async () => {
+test('the back of a card and a clipped slide take no click, and the error names the way on', async () => {
   await open(`<div id=card style="transform-style:preserve-3d"><p style="backface-visibility:hidden;rotate:y 180deg"><b id=back>Answer</b></p></div>
     <div style="width:99px;overflow:hidden;white-space:nowrap"><button id=slide style="margin-left:200px">Buy</button></div>
     <form inert><input name=parentNode><input name=hasAttribute><button id=inForm>Go</button></form>`);
-  expect(await ok('is', 'visible', '#back')).toBe('false');
+  await refuses('covered', 'click', '#back');
+  expect(await ok('why', '#back')).toContain('is turned away');
   await seen(`card.style.transform = 'rotateY(180deg)'`);
-  expect(await ok('is', 'visible', '#back')).toBe('true');
+  expect(await ok('why', '#back')).toEndWith('can be clicked');
   const [, ref = ''] = /scrollintoview (e\d+)/.exec(await refuses('hidden', 'click', '#slide')) ?? [];
   await ok('batch', `scrollintoview ${ref}`, `click ${ref}`);
   expect(await seen('got')).toEqual(['slide']);

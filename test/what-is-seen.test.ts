@@ -18,7 +18,7 @@ beforeAll(() =>
       <aside style="position:fixed;top:0;right:0;transform:translateX(100%)">Ghost five</aside>
       <div style="text-transform:uppercase">loud <i style="opacity:0">Ghost six</i></div>
       <div style="visibility:hidden">Ghost seven <p style="visibility:visible">Shown <i class=minus>9</i></p></div>
-      <p>Not saved</p><button onclick="window.discarded = true">Don’t publish</button>
+      <p>Not saved</p><p>Nicht gespeichert</p><button onclick="window.discarded = true">Don’t publish</button>
       <section style="margin-top:200vh;opacity:0;transform:translateY(20px)"><p>Fades in on scroll</p></section>`),
   ),
 );
@@ -37,10 +37,11 @@ test("an element's text has its sign and its case", async () => {
   expect(await ok('text')).toContain('LOUD');
 });
 
-test('a denial is no match for what it denies', async () => {
+test('a phrase with a capital is no match for the end of a longer one', async () => {
   await fails('not-found', 'click', 'text=Publish', '--wait', '0');
   await fails('not-found', 'click', 'role=button:Publish', '--wait', '0');
   await fails('timeout', 'wait', 'text', 'Saved', '--timeout', '300ms');
+  await fails('timeout', 'wait', 'text', 'Gespeichert', '--timeout', '300ms');
   expect(await seen('window.discarded ?? false')).toBe(false);
   await ok('wait', 'text', 'not saved');
   expect(await ok('find', 'text', 'publish')).toContain('Don’t publish');

@@ -102,12 +102,11 @@ async function findInWidget(page: Page, document: PageDocument, state: ListState
   let option = await find(OPTION_WITHIN).catch(ignoring('no-option'));
   if (!option && state.editable) {
     // What is typed may filter everything out, so the error is the one from before.
-    const miss = await find(0).catch((error: unknown) => error);
+    const { hasOptions } = await document.call('listState', [list.id], task);
+    const miss = hasOptions && (await find(0).catch((error: unknown) => error));
     await document.call('focus', [{ by: 'id', id: list.id }, 'all'], task);
     await keyboard.insert(text, task);
-    option = await find().catch((error: unknown) =>
-      Promise.reject(hasCode(miss, 'no-option') && miss.message.includes('; it has') ? miss : error),
-    );
+    option = await find().catch((error: unknown) => Promise.reject(hasCode(miss, 'no-option') ? miss : error));
   }
   return option ?? find();
 }

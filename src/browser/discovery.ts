@@ -107,7 +107,7 @@ class Search implements Disposable {
   }
 
   /** The browser's search enters every shadow root. When it finds no more than the pages know, none is closed. */
-  async shadowRoots(): Promise<string[]> {
+  async shadowRoots(retried = false): Promise<string[]> {
     const { cdp } = this.document;
     const neighbours = this.#neighbours;
     const top = neighbours[0] ?? this.document;
@@ -121,11 +121,14 @@ class Search implements Disposable {
         neighbours.map((each) => each.call('countShadowRoots', [], this.task).catch(ignoring(...GONE))),
       );
       if (counts.reduce((sum: number, count) => sum + (count ?? 0), 0) === resultCount) return [];
-      const { nodeIds } = await this.#ask('DOM.getSearchResults', {
+      const asked = this.#ask('DOM.getSearchResults', {
         searchId,
         fromIndex: 0,
         toIndex: Math.min(resultCount, MOST_NODES),
       });
+      // A frame that asks for the DOM meanwhile ends every search in its process.
+      const { nodeIds } = (await (retried ? asked : asked.catch(ignoring('protocol')))) ?? {};
+      if (!nodeIds) return await this.shadowRoots(true);
       // The browser forgets the request when a document has been parsed, or written anew.
       if (nodeIds.includes(0) && !isFirst) {
         domRequested.delete(top);

@@ -1,6 +1,14 @@
 import type { CdpSession, Protocol } from '../cdp/session.ts';
 import { PagehandError } from '../core/errors.ts';
-import { WORLD, type Discovery, type PageApi, type PageReply, type Problem } from '../core/page-api.ts';
+import {
+  WORLD,
+  type Discovery,
+  type PageApi,
+  type PageReply,
+  type Problem,
+  type RefText,
+  type Segment,
+} from '../core/page-api.ts';
 import type { Verdict } from '../core/pointer-api.ts';
 import type { Task } from '../core/task.ts';
 import { noteDescribed } from './element.ts';
@@ -9,8 +17,6 @@ import type { Frame } from './frame.ts';
 const CALL = `function (method, args) { return ${WORLD}.call(method, args) }`;
 const ADOPT = `function (kind, ...nodes) { return ${WORLD}.adopt(kind, nodes) }`;
 const PEEK = `function (id) { return ${WORLD}.peek(id) }`;
-/** `refMark`, as JSON writes it. */
-const MARK = /\\u0001(\d+)\\u0002/g;
 
 /** A problem that the page raised. */
 export class PageError extends PagehandError {
@@ -50,12 +56,19 @@ export class PageDocument {
   ): Promise<ReturnType<PageApi[M]>> {
     const { value: json } = await this.#invoke(CALL, [{ value: method }, { value: JSON.stringify(args) }], true, task);
     if (typeof json !== 'string') this.frame.tab.requireResponsive();
-    const { value, problem, described } = JSON.parse(this.#withRefs(json as string)) as PageReply<
-      ReturnType<PageApi[M]>
-    >;
+    const { refs, ...reply } = JSON.parse(json as string) as PageReply<unknown>;
+    for (const [id, role, name] of refs) this.frame.tab.browser.refs.assign(this, id, role, name);
+    const { value, problem, described } = this.#withRefs(reply) as typeof reply;
     if (described) noteDescribed(described, this, task);
     if (problem) throw new PageError(problem);
     return value as ReturnType<PageApi[M]>;
+  }
+
+  /** With a ref in place of each id. */
+  textOf(segments: Segment[]): string {
+    let text = '';
+    for (const segment of segments) text += typeof segment === 'string' ? segment : this.refs.get(segment);
+    return text;
   }
 
   /** A call whose answer does not matter, and which gives out no refs. */
@@ -104,13 +117,12 @@ export class PageDocument {
     );
   }
 
-  /** Only marks that the page lists become refs, so that page text cannot forge one. */
-  #withRefs(json: string): string {
-    const listAt = json.lastIndexOf('"marked":');
-    const marked = JSON.parse(json.slice(listAt + '"marked":'.length, -1)) as PageReply<unknown>['marked'];
-    if (marked.length === 0) return json;
-    const { refs } = this.frame.tab.browser;
-    const assigned = new Map(marked.map(([id, role, name]) => [String(id), refs.assign(this, id, role, name)]));
-    return `${json.slice(0, listAt).replace(MARK, (_, id: string) => assigned.get(id) ?? '')}"marked":[]}`;
+  /** Turns each `RefText` in a reply into a string. */
+  #withRefs(value: unknown): unknown {
+    if (typeof value !== 'object' || value === null) return value;
+    if ('segments' in value && Array.isArray(value.segments)) return this.textOf((value as RefText).segments);
+    const holder = value as Record<string, unknown>;
+    for (const key in holder) if (typeof holder[key] === 'object') holder[key] = this.#withRefs(holder[key]);
+    return value;
   }
 }

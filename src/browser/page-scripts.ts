@@ -27,12 +27,19 @@ export async function injectedFunction(file: string, label: string): Promise<str
   return `function (...args) { let entry; ${code}; return entry(...args)\n//# sourceURL=${OWN_SCHEME}//${label}\n}`;
 }
 
+/**
+ * Each use of a global of the page is a lookup through the browser, and a walk makes several for every element.
+ * `document` cannot be kept so: a popup's window outlives its first, blank document.
+ */
+const HOT_GLOBALS = `getComputedStyle, Node, Element, Text, ShadowRoot, HTMLElement, HTMLSlotElement, HTMLInputElement,
+  HTMLSelectElement, HTMLTextAreaElement, HTMLDetailsElement, HTMLBodyElement, Map, Set, Object, Math, JSON`;
+
 let bundling: Promise<PageScripts> | undefined;
 
 export function pageScripts(): Promise<PageScripts> {
   return (bundling ??= Promise.all([bundleInjected('main.ts'), bundleInjected('timer-hook.ts')]).then(
     ([api, hook]) => ({
-      api: `${api}\n//# sourceURL=${OWN_SCHEME}//api`,
+      api: `{ const { ${HOT_GLOBALS} } = globalThis; ${api} }\n//# sourceURL=${OWN_SCHEME}//api`,
       timerHook: `${hook}\n//# sourceURL=${HOOK_URL}`,
     }),
   ));

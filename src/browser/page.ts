@@ -223,29 +223,27 @@ export class Page {
   async #onKnown<T>(typed: string, entry: Pinned | RefEntry, operation: Operation<T>): Promise<T> {
     const { document, id } = entry;
     let cause = 'is from a page that has been left';
+    let next: string | undefined;
     if (document && !document.gone) {
       try {
         await this.#ready(document.frame);
         return await operation(document, { by: 'id', id });
       } catch (error) {
         if (!hasCode(error, 'stale')) throw error;
-        cause = error.message;
+        [cause, next] = [error.message, error.next];
       }
     }
-    if (!('role' in entry)) throw new PagehandError('stale', `${typed} ${cause}`, 'pagehand snapshot -i');
+    if (!('role' in entry)) throw new PagehandError('stale', `${typed} ${cause}`, next ?? 'pagehand snapshot -i');
     const { role, name } = entry;
+    // Where the page names no successor, the controls of that role and name are the way on.
     const current = document && !document.gone ? document : await this.tab.document(this.task);
-    const candidates = (await current.call('candidates', [role, name], this.task).catch(ignore)) ?? [];
-    const offer =
-      candidates.length > 0
-        ? `; like it there ${candidates.length > 1 ? 'are' : 'is'} now:\n  ${candidates.join('\n  ')}`
-        : '';
-    const next = candidates.length > 0 ? 'use one of these refs if it is the one you mean' : 'pagehand snapshot -i';
-    throw new PagehandError(
-      'stale',
-      `${typed}, which was ${role}${name && ` ${JSON.stringify(name)}`}, ${cause}${offer}`,
-      next,
-    );
+    const alike = next ? [] : ((await current.call('candidates', [role, name], this.task).catch(ignore)) ?? []);
+    if (alike.length > 0) {
+      cause += `; like it there ${alike.length > 1 ? 'are' : 'is'} now:\n  ${alike.join('\n  ')}`;
+      next = 'use one of these refs if it is the one you mean';
+    }
+    const was = `${typed}, which was ${role}${name && ` ${JSON.stringify(name)}`}`;
+    throw new PagehandError('stale', `${was}, ${cause}`, next ?? 'pagehand snapshot -i');
   }
 }
 

@@ -1,84 +1,106 @@
-/** Joins the outlines of a tab's documents into one. */
-import { GONE } from '../cdp/errors.ts';
-import { ignoring } from '../core/errors.ts';
-import type { Locator, SnapshotOptions } from '../core/page-api.ts';
+/** Joins the snapshots of a tab's documents into one list of lines. */
+import { diffArrays } from 'diff/lib/diff/array.js';
+import { ignore, ignoring } from '../core/errors.ts';
+import type { Locator, SnapshotLine, SnapshotOptions } from '../core/page-api.ts';
 import type { Target } from '../core/target.ts';
+import { readFrames } from './child-frames.ts';
 import { discover, discoverRoles } from './discovery.ts';
 import type { PageDocument } from './document.ts';
-import type { Frame } from './frame.ts';
-import { FRAME_WITHIN, type Page } from './page.ts';
+import type { Page } from './page.ts';
+
+export interface Line extends SnapshotLine {
+  document: PageDocument;
+}
 
 export interface Snapshot {
-  text: string;
+  lines: Line[];
   /** Lines of text that `interactive` left out. */
   omitted: number;
 }
 
-const MOST_DECLARED = 300;
-const HIDDEN = /hidden, (focused, )?ref=e\d+\]/;
-const FRAME_LINE = /^( *)- iframe\b.*ref=(e\d+)\].*$/gm;
+const MAX_DECLARED_ROLES = 300;
+/** Past this many changed lines, a diff is slow to find and no shorter than the page. */
+const MAX_DIFF_LINES = 2000;
 
 export async function snapshot(page: Page, options: SnapshotOptions, within?: Target): Promise<Snapshot> {
-  if (within) return page.onTarget(within, (document, locator) => outline(page, document, options, locator));
-  return page.inDocument((document) => outline(page, document, options));
+  if (within) return page.onTarget(within, (document, locator) => snapshotOf(page, document, options, locator));
+  return page.inDocument((document) => snapshotOf(page, document, options));
 }
 
-async function outline(
+export function snapshotText(lines: Line[]): string {
+  const textOf = ({ document, depth, bullet, text, focusedText }: Line): string =>
+    '  '.repeat(depth) + (bullet ? '- ' : '') + document.textOf(focusedText ?? text);
+  return lines.map(textOf).join('\n');
+}
+
+/** The refs on the lines, in reading order. */
+export function refsOn(lines: Line[]): string[] {
+  return lines.flatMap(({ document, text }) =>
+    text.flatMap((id) => (typeof id === 'number' && document.refs.get(id)) || []),
+  );
+}
+
+/** The lines that went and came, each with its sign. Nothing where most has changed. */
+export function diffSnapshots(before: Line[], after: Line[]): { lines: Line[]; text: string } | undefined {
+  const [old = [], now = []] = [before, after].map((lines) =>
+    lines.map((line) => ({ line, text: line.document.textOf(line.text) })),
+  );
+  const parts = diffArrays(old, now, {
+    comparator: (a, b) => a.text === b.text && a.line.depth === b.line.depth,
+    maxEditLength: MAX_DIFF_LINES,
+  });
+  const changes = parts?.flatMap(({ added, removed, value }) =>
+    added || removed ? value.map(({ line, text }) => ({ line, text: `${added ? '+' : '-'} ${text}` })) : [],
+  );
+  return changes && { lines: changes.map(({ line }) => line), text: changes.map(({ text }) => text).join('\n') };
+}
+
+async function snapshotOf(
   page: Page,
   document: PageDocument,
   options: SnapshotOptions,
   within?: Locator,
-  prepared = false,
+  discovery = discover(document, page.task),
 ): Promise<Snapshot> {
   const { task, tab } = page;
-  const { children } = document.frame;
-  // Frames get ready beside their parent. They are outlined after it, so that refs count up in reading order.
-  const preparing = new Map(children.map((child) => [child, prepare(page, child)]));
-  if (!prepared) await discover(document, task);
+  // Frames get ready beside their parent. They are read after it, so that refs count up in reading order.
+  const discoveries = new Map(
+    document.frame.children.map((child) => [
+      child,
+      child
+        .ready(task)
+        .then((inner) => discover(inner, task))
+        .catch(ignore),
+    ]),
+  );
+  await discovery;
   let own = await document.call('snapshot', [options, within], task);
-  if (
-    own.unknown.length > 0 &&
-    (await discoverRoles(document, own.unknown.slice(0, MOST_DECLARED), task).catch(ignoring('stale', 'protocol')))
-  ) {
+  const unknown = own.unknown.slice(0, MAX_DECLARED_ROLES);
+  if (unknown.length > 0 && (await discoverRoles(document, unknown, task).catch(ignoring('stale', 'protocol'))))
     own = await document.call('snapshot', [options, within], task);
-  }
   document.seen = true;
   tab.seenFrames.add(document.frame);
-  if (children.length === 0) return own;
 
-  let { omitted } = own;
-  const shown = new Map([...own.text.matchAll(FRAME_LINE)].map(([line, , ref]) => [ref, line]));
-  const inner = new Map<string | undefined, string>();
-  await Promise.all(
-    children.map(async (child) => {
-      const ref = document.refs.get(document.frameElements.get(child.id) ?? 0);
-      if (!shown.has(ref)) return;
-      if (child.crashed) return void inner.set(ref, '(this frame has crashed; pagehand reload)');
-      // Of what cannot be seen, only the controls are listed.
-      const wanted = HIDDEN.test(shown.get(ref) ?? '') ? { ...options, interactive: true } : options;
-      const nested = preparing
-        .get(child)
-        ?.then((ready) => ready && outline(page, ready, wanted, undefined, true).catch(ignoring('crashed', ...GONE)));
-      const result =
-        nested && (await task.within(FRAME_WITHIN * (1 + child.children.length) + children.length * 50, nested));
-      if (wanted === options) omitted += result?.omitted ?? 0;
-      if (result) inner.set(ref, result.text);
-    }),
-  );
-  const text = own.text.replace(FRAME_LINE, (line, indent: string, ref: string) => {
-    const content = inner.get(ref) ?? '(this frame did not answer; it may be busy or loading)';
-    return content ? `${line}\n${content.replace(/^/gm, `${indent}  `)}` : line;
-  });
-  return { text, omitted };
-}
-
-async function prepare(page: Page, frame: Frame): Promise<PageDocument | undefined> {
-  try {
-    const document = await frame.ready(page.task);
-    await discover(document, page.task);
-    return document;
-  } catch {
-    // The outline marks the gap.
-    return undefined;
-  }
+  const lines = own.lines.map((line): Line => Object.assign(line, { document }));
+  const frames = new Map(lines.flatMap(({ frame }) => (frame ? [[frame.id, frame.hidden]] : [])));
+  if (frames.size === 0) return { lines, omitted: own.omitted };
+  const readInner = async (inner: PageDocument, id: number): Promise<Snapshot> => {
+    // Of what cannot be seen, only the controls are listed.
+    const wanted = frames.get(id) ? { ...options, interactive: true } : options;
+    const result = await snapshotOf(page, inner, wanted, undefined, discoveries.get(inner.frame));
+    return wanted === options ? result : { ...result, omitted: 0 };
+  };
+  const { results, silent } = await readFrames(document, new Set(frames.keys()), readInner, task);
+  const linesIn = (id: number): Line[] => {
+    const gap = silent.get(id)?.crashed ? 'has crashed; pagehand reload' : 'did not answer; it may be busy or loading';
+    return results.get(id)?.lines ?? [{ document, depth: 0, text: [`(this frame ${gap})`] }];
+  };
+  return {
+    lines: lines.flatMap((line) =>
+      line.frame
+        ? [line, ...linesIn(line.frame.id).map((inner) => ({ ...inner, depth: inner.depth + line.depth + 1 }))]
+        : line,
+    ),
+    omitted: results.values().reduce((sum, { omitted }) => sum + omitted, own.omitted),
+  };
 }

@@ -1,9 +1,8 @@
-import { diffLines } from 'diff/lib/diff/line.js';
 import { rectInTab, isInSight } from '../browser/element.ts';
 import { evaluate } from '../browser/evaluate.ts';
 import type { Page } from '../browser/page.ts';
 import { componentValue, editorText } from '../browser/script-values.ts';
-import { snapshot } from '../browser/snapshot.ts';
+import { diffSnapshots, refsOn, snapshot, snapshotText, type Line } from '../browser/snapshot.ts';
 import type { Tab } from '../browser/tab.ts';
 import { countMatches } from '../browser/wait.ts';
 import { hasCode, ignoring, PagehandError, usageError } from '../core/errors.ts';
@@ -15,24 +14,15 @@ import { Action } from '../session/action.ts';
 import { arg } from './args.ts';
 import { command, group } from './define.ts';
 
-const REF = /ref=(e\d+)\]|\(@(e\d+)[ )]/g;
-/** Past this many changed lines, a diff is slow to find and no shorter than the page. */
-const LONGEST_DIFF = 2000;
-
 /** The last snapshot of each tab, for each choice of flags. */
-const lastSnapshots = new WeakMap<Tab, Map<string, string>>();
+const lastSnapshots = new WeakMap<Tab, Map<string, Line[]>>();
+const MAX_KEPT_SNAPSHOTS = 8;
 
-function changesSince(before: string | undefined, now: string): string {
-  const plain = (text: string): string => `${text.replaceAll('focused, ref=', 'ref=')}\n`;
-  const parts =
-    before === undefined ? undefined : diffLines(plain(before), plain(now), { maxEditLength: LONGEST_DIFF });
-  if (!parts)
-    return `(${before === undefined ? 'no earlier snapshot with these flags' : 'most has changed'}; this is all of it)\n${now}`;
-  const changed = parts.filter(({ added, removed }) => added || removed);
-  return (
-    changed.map(({ added, value }) => value.trimEnd().replace(/^ *(- )?/gm, added ? '+ ' : '- ')).join('\n') ||
-    'no changes'
-  );
+function changesSince(before: Line[] | undefined, lines: Line[]): { lines: Line[]; text: string } {
+  const changes = before && diffSnapshots(before, lines);
+  if (changes) return { ...changes, text: changes.text || 'no changes' };
+  const why = before ? 'most has changed' : 'no earlier snapshot with these flags';
+  return { lines, text: `(${why}; this is all of it)\n${snapshotText(lines)}` };
 }
 
 function read(page: Page, target: Target, property: Property): Promise<string | boolean> {
@@ -94,23 +84,18 @@ export const look = group({
       async run({ interactive, compact, depth, selector, viewport, diff, urls, annotate }, context) {
         const { tab, page, settings, note } = context;
         const options = { interactive, compact, viewport, urls, reveal: settings.reveal };
-        const outline = await snapshot(page, options, selector);
-        let { text } = outline;
-        if (depth !== undefined) {
-          const lines = text.split('\n');
-          const kept = lines.filter((line) => !line.startsWith('  '.repeat(depth + 1)));
-          if (kept.length < lines.length) note(`${plural(lines.length - kept.length, 'deeper line')} left out`);
-          text = kept.join('\n');
-        }
-        if (outline.omitted > 0) note(`${plural(outline.omitted, 'line')} of text left out by -i`);
+        const { lines: all, omitted } = await snapshot(page, options, selector);
+        const lines = depth === undefined ? all : all.filter((line) => line.depth <= depth);
+        if (lines.length < all.length) note(`${plural(all.length - lines.length, 'deeper line')} left out`);
+        if (omitted > 0) note(`${plural(omitted, 'line')} of text left out by -i`);
         if (annotate) note(`annotated screenshot: ${await annotatedScreenshot(page, context.files)}`);
 
         const key = JSON.stringify([options, depth, selector?.typed, settings.frame]);
-        const earlier = lastSnapshots.get(tab) ?? new Map<string, string>();
-        const shown = diff ? changesSince(earlier.get(key), text) : text;
-        if (earlier.size > 8) earlier.clear();
-        lastSnapshots.set(tab, earlier.set(key, text));
-        return { text: shown, refs: () => refsIn(shown, tab) };
+        const earlier = lastSnapshots.getOrInsert(tab, new Map());
+        const shown = diff ? changesSince(earlier.get(key), lines) : { lines, text: snapshotText(lines) };
+        if (earlier.size > MAX_KEPT_SNAPSHOTS) earlier.clear();
+        earlier.set(key, lines);
+        return { text: shown.text, refs: () => describeRefs(refsOn(shown.lines), tab) };
       },
       text: ({ text }, { interactive }) => text || (interactive ? '(no controls)' : '(nothing is shown)'),
       json: ({ text, refs }) => ({ data: text, refs: refs() }),
@@ -234,11 +219,7 @@ export const look = group({
   },
 });
 
-function refsIn(text: string, tab: Tab): Record<string, { role: string; name: string }> {
-  const entries = [...text.matchAll(REF)].map(([, tagged, inline]) => {
-    const ref = (tagged ?? inline) as string;
-    const { role, name } = tab.browser.refs.get(ref);
-    return [ref, { role, name }] as const;
-  });
-  return Object.fromEntries(entries);
+function describeRefs(refs: string[], { browser }: Tab): Record<string, { role: string; name: string }> {
+  const entries = refs.map((ref) => [ref, browser.refs.get(ref)] as const);
+  return Object.fromEntries(entries.map(([ref, { role, name }]) => [ref, { role, name }]));
 }

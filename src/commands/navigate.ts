@@ -1,6 +1,6 @@
 import { navigate, reload, requireLoaded, traverse } from '../browser/navigate.ts';
 import { arrivalText, type Arrival, type Visit } from '../browser/navigation.ts';
-import { snapshot } from '../browser/snapshot.ts';
+import { snapshot, snapshotText } from '../browser/snapshot.ts';
 import { usageError } from '../core/errors.ts';
 import { Network } from '../devtools/network/network.ts';
 import type { CapturedRequest } from '../devtools/network/request.ts';
@@ -102,7 +102,8 @@ export const navigation = group({
         const { tab, page, task } = context;
         const opened = await travel(input, context, async () => !url || navigate(tab, url, task));
         if (!interactive || !tab.isResponsive) return opened;
-        return { ...opened, snapshot: (await snapshot(page, { interactive, reveal: context.settings.reveal })).text };
+        const { lines } = await snapshot(page, { interactive, reveal: context.settings.reveal });
+        return { ...opened, snapshot: snapshotText(lines) };
       },
       text: openedText,
     }),

@@ -84,6 +84,7 @@ export interface Typed {
 
 export interface ListState extends Found {
   open: boolean;
+  hasOptions: boolean;
   editable: boolean;
   inDialog: boolean;
 }

@@ -1,7 +1,7 @@
 /** What flows need of a page: to describe the element that an action found, and to find it again in another run. */
 import type { Locator, Point } from './page-api.ts';
 
-export const LONGEST_NAME = 100;
+export const MAX_NAME_LENGTH = 100;
 
 /** An element in terms that outlive its document. All that is given must hold. */
 export interface Description {

@@ -30,7 +30,7 @@ export interface StyleContext {
 }
 
 /** One reason why an element cannot be seen or clicked. */
-export interface Hindrance {
+export interface Blocker {
   prevents: 'seeing' | 'clicking';
   /** A clause that names the culprit. */
   cause: string;
@@ -42,7 +42,7 @@ export interface Hindrance {
 }
 
 export interface Diagnosis extends Found {
-  hindrances: Hindrance[];
+  blockers: Blocker[];
   /** Where the pointer reaches it, in this document's viewport. */
   point?: Point;
   /** It is out of view until scrolled to. */

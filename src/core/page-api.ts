@@ -1,5 +1,5 @@
 /** The contract between the daemon and the code that runs in each document's isolated world. */
-import type { InspectApi } from './inspect-api.ts';
+import type { Content, InspectApi } from './inspect-api.ts';
 import type { PictureApi } from './picture-api.ts';
 import type { Described, FlowApi } from './flow-api.ts';
 import type { ChoosingApi, EditingApi } from './field-api.ts';
@@ -14,11 +14,16 @@ export const BINDING = 'pagehandNotify';
 export const OWN_SCHEME = 'pagehand:';
 export const HOOK_URL = `${OWN_SCHEME}//timers`;
 
-/** A document knows its elements by local ids. In text it writes these marks, and the daemon puts refs in their place. */
-export const refMark = (id: number): string => `\u0001${id}\u0002`;
+/** A document knows its elements by local ids, and the daemon gives out the refs. A number is the id of an element. */
+export type Segment = string | number;
 
-/** Stands in a document's text for the frame whose element has this id. */
-export const frameMark = (id: number): string => `\u0003${id}\u0003`;
+/** Text with refs in it. It reaches the daemon's callers as a string. */
+export interface RefText {
+  segments: Segment[];
+}
+
+/** A type of the contract as the page makes it. */
+export type InPage<T> = string extends T ? T | RefText : T extends object ? { [Key in keyof T]: InPage<T[Key]> } : T;
 
 /** An element by its local id, or by a search. With `describe`, the target as typed, the reply describes it too. */
 export type Locator = ({ by: 'id'; id: number } | (Query & { nth?: number })) & { describe?: string };
@@ -35,8 +40,8 @@ export interface PageReply<T> {
   value?: T;
   problem?: Problem;
   described?: Described;
-  /** Id, role and name of each element marked in this reply. */
-  marked: [number, string, string][];
+  /** Each element that the reply gives a ref, in the order in which the refs are to count up. */
+  refs: [id: number, role: string, name: string][];
 }
 
 export type News =
@@ -58,7 +63,7 @@ export interface ElementInfo {
   ref: string;
   role: string;
   name: string;
-  /** The text of the row that it stands in. */
+  /** The text that tells its record from the others. */
   context?: string;
 }
 
@@ -73,12 +78,25 @@ export interface SnapshotOptions {
   compact?: boolean;
   viewport?: boolean;
   urls?: boolean;
+  /** Lines for a picture's legend, which have their ref in `labelFor` and not in their text. */
+  labels?: boolean;
   reveal?: boolean;
 }
 
-export interface Outline {
-  /** Indented lines. A frame's line ends with its ref, and its content is for the daemon to add. */
-  text: string;
+export interface SnapshotLine {
+  depth: number;
+  text: Segment[];
+  /** It shows a node, and gets a dash. */
+  bullet?: true;
+  /** The text with the focus marked, which is no change of the page. */
+  focusedText?: Segment[];
+  /** Its content is for the daemon to add. */
+  frame?: { id: number; hidden: boolean };
+  labelFor?: number;
+}
+
+export interface DocumentSnapshot {
+  lines: SnapshotLine[];
   /** Ids of custom elements whose role only the browser knows. */
   unknown: number[];
   /** Lines of text that `interactive` left out. */
@@ -131,11 +149,11 @@ export interface FindingApi {
 }
 
 export interface ReadingApi {
-  snapshot(options: SnapshotOptions, within?: Locator): Outline;
+  snapshot(options: SnapshotOptions, within?: Locator): DocumentSnapshot;
   read(locator: Locator, property: Property, reveal?: boolean): string | boolean;
   attribute(locator: Locator, name: string, reveal?: boolean): string | null;
-  /** The visible text. Each frame in it stands as a `frameMark`. */
-  text(locator?: Locator): string;
+  /** The visible text, in pieces between its frames. */
+  text(locator?: Locator): Content[];
   bounds(locator: Locator, scrollTo?: boolean): Found & { rect: Rect };
   showsText(text: string): boolean;
   pageInfo(): { url: string; title: string; readyState: string } & Viewport;
@@ -178,7 +196,7 @@ export type PageApi = FindingApi &
 /** The page's side of a part of the contract. Any method may take its time. */
 export type Implementation<Api> = {
   [Name in keyof Api]: Api[Name] extends (...args: infer Args) => infer Result
-    ? (...args: Args) => Result | Promise<Result>
+    ? (...args: Args) => InPage<Result> | Promise<InPage<Result>>
     : never;
 };
 

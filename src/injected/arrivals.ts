@@ -1,8 +1,8 @@
 /** What the page draws while text is entered: the tags that it makes of it, or an editor's formatting. */
-import { isLarge } from './identity.ts';
+import { isLarge } from './aria/identify.ts';
 import { wordsOf } from './names.ts';
 import { contains } from './tree.ts';
-import { isRendered } from './visibility.ts';
+import { isRendered } from './visibility/visibility.ts';
 
 const MOST_KEPT = 500;
 

@@ -1,12 +1,12 @@
 /** What must hold before an element is given input that needs no pointer. */
+import { label } from './aria/identify.ts';
 import { disabledPart } from './disabled.ts';
-import { fadedBy } from './faded.ts';
-import { failForNow } from './problem.ts';
-import { coverOf, failHidden, failUnreachable, reach } from './reach.ts';
-import { label, mark } from './refs.ts';
+import { failForNow, message } from './problem.ts';
+import { coverOf, fadedOut, failHidden, failUnreachable, reach } from './reach.ts';
+import { refOf } from './refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from './roles.ts';
 import { closest, contains, focusedElement, hasAttribute, matches, parentOf } from './tree.ts';
-import { hiddenBy, isRendered } from './visibility.ts';
+import { hiddenFromPointer } from './visibility/visibility.ts';
 
 export function requireEnabled(element: Element): void {
   const part = disabledPart(element);
@@ -16,17 +16,19 @@ export function requireEnabled(element: Element): void {
 /** For an element that may rightly be hidden, as a file input is. */
 export function requireNotInert(element: Element): void {
   if (closest(element, (each) => hasAttribute(each, 'inert')))
-    failForNow('covered', `${label(element)} is inert`, `pagehand why ${mark(element)}`);
+    failForNow('covered', `${label(element)} is inert`, message`pagehand why ${refOf(element)}`);
 }
 
 /** Visible, enabled, and not behind a layer. A widget may draw its own label or placeholder over its field. */
 export function requireUsable(element: Element): void {
   const widget = parentOf(parentOf(element) ?? element) ?? element;
-  const obstacle = hiddenBy(element);
+  const hidden = hiddenFromPointer(element);
   // Editors and code inputs keep their real field tiny and draw their own.
-  if (obstacle && (!isRendered(element) || obstacle.reason !== 'has no size' || hiddenBy(widget))) failHidden(element);
+  const isTiny =
+    hidden?.culprit === element && (hidden.reason === 'collapsed' || hidden.reason === 'screen-reader-only');
+  if (hidden && (!isTiny || hiddenFromPointer(widget))) failHidden(element);
   requireEnabled(element);
-  if (obstacle) return;
+  if (hidden) return;
   const { point, cover } = reach(element, [element]);
   requireUnfaded(element);
   if (point) return;
@@ -39,6 +41,6 @@ export function requireUsable(element: Element): void {
 /** A field in a part that has faded out is a closed form's, or a trap for robots. Focus may be what shows a link. */
 function requireUnfaded(element: Element): void {
   const takesText = matches(element, 'input,select,textarea,[contenteditable],iframe') && element !== focusedElement();
-  const obstacle = takesText ? fadedBy(element) : undefined;
-  if (obstacle && obstacle.culprit !== element) failHidden(element, obstacle);
+  const faded = takesText ? fadedOut(element) : undefined;
+  if (faded && faded.culprit !== element) failHidden(element, faded);
 }

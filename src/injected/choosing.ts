@@ -1,22 +1,22 @@
 /** Checkboxes, lists and file inputs. */
-import type { Implementation } from '../core/page-api.ts';
 import type { ChoosingApi } from '../core/field-api.ts';
+import type { Implementation } from '../core/page-api.ts';
 import { oneLine, truncate } from '../core/text.ts';
+import { clickables, identify, isLarge, label, quote } from './aria/identify.ts';
 import { requireEnabled, requireNotInert, requireUsable } from './checks.ts';
 import { announceChange, fieldOf } from './editing.ts';
-import { clickables, identify, isLarge } from './identity.ts';
+import { currentAction } from './effects/action.ts';
+import { arm, hasArrived } from './effects/settle.ts';
 import { wordsOf } from './names.ts';
 import { fail, failForNow } from './problem.ts';
 import { locate, locateAll } from './query.ts';
-import { redrawnAs } from './redrawn.ts';
-import { found, idOf, infoOf, label, peek, pinned, quote } from './refs.ts';
+import { follow, found, idOf, infoOf, isStillTarget, peek } from './refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from './roles.ts';
 import { checkedState, isDisabled, isReadOnly, isTextField, valueOf } from './state.ts';
 import { closest, contains, enclosing, matches, parentOf, referenced, rootsIn } from './tree.ts';
-import { hiddenBy, isRendered } from './visibility.ts';
-import { arm, hasArrived } from './watch.ts';
+import { hiddenFromPointer, isRendered } from './visibility/visibility.ts';
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 const TOGGLES = 'input:is([type=checkbox],[type=radio]),[aria-checked]';
 const OPTIONS =
   '[role=option],[role=menuitemradio],[role=menuitemcheckbox],[role=menuitem],[role=treeitem],[role=radio]';
@@ -26,34 +26,41 @@ const OPENERS = '[aria-expanded][aria-controls]';
 const ITEMS = 'button,[role=button],a[href]';
 const MULTIPLE = '[aria-multiselectable=true]';
 
-/** The options that were showing before a list was opened belong to other lists. */
-let foreignOptions = new Set<Element>();
-/** What the list's widget said before it was opened, and the labels of the options that were not wanted. */
-let wordsBefore: string[] = [];
-let otherLabels: string[] = [];
-/** The options of a multiple choice as they last showed, before its list was closed. */
-let lastChosen: { labels: string[]; words: string } | undefined;
+/** What `select` knows of the widget that it works. */
+export interface ListChoice {
+  /** The options that were showing before the list was opened belong to other lists. */
+  foreignOptions: Set<Element>;
+  /** What the list's widget said before it was opened. */
+  wordsBefore: string[];
+  /** The labels of the options that were not wanted. */
+  otherLabels: string[];
+  /** The options of a multiple choice as they last showed, before its list was closed. */
+  lastChosen?: { labels: string[]; words: string };
+}
+
+const currentChoice = (): ListChoice =>
+  ((currentAction() ?? arm()).list ??= { foreignOptions: new Set(), wordsBefore: [], otherLabels: [] });
+
+/** The checkbox, radio button or switch that the element is, labels, holds or is in. */
+export function toggleFor(given: Element): Element {
+  const control = enclosing<HTMLLabelElement>(given, 'label')?.control;
+  const around = closest(given, (each) => matches(each, '[aria-checked]'));
+  const toggle = [given, control, onlyOne(given, TOGGLES), around].find(
+    (each) => each && checkedState(each) !== undefined,
+  );
+  return toggle ?? fail('not-checkable', `${label(given)} is not a checkbox, a radio button or a switch`);
+}
 
 export const choosing: Implementation<ChoosingApi> = {
   toggleState(locator) {
-    const given = locate(locator);
-    const control =
-      given instanceof HTMLLabelElement
-        ? given.control
-        : (enclosing<HTMLLabelElement>(given, 'label')?.control ?? null);
-    const toggle = [
-      given,
-      control,
-      onlyOne(given, TOGGLES),
-      closest(given, (each) => matches(each, '[aria-checked]')),
-    ].find((each) => each && checkedState(each) !== undefined);
-    if (!toggle) return fail('not-checkable', `${label(given)} is not a checkbox, a radio button or a switch`);
+    const toggle = toggleFor(locate(locator));
     return { ...found(toggle), checked: checkedState(toggle) ?? false, radio: /radio/.test(roleOf(toggle)) };
   },
 
   checkedNow(id) {
     const given = peek(id);
-    const toggle = given?.isConnected ? pinned(id) : given && redrawnAs(given);
+    // A switch may be named after its state. In a list, another name may be another record's.
+    const toggle = follow(id) ?? (given && isStillTarget(id, given) ? given : undefined);
     return toggle && checkedState(toggle);
   },
 
@@ -77,19 +84,20 @@ export const choosing: Implementation<ChoosingApi> = {
     const open = isOpen(list);
     if (!open && !clickables.has(list) && !/^(combobox|button|textbox|searchbox)$/.test(roleOf(list)))
       fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
-    foreignOptions = new Set(open ? [] : optionsIn(document));
-    wordsBefore = widgetAround(list).map(wordsOf);
-    lastChosen = undefined;
+    const foreignOptions = new Set(open ? [] : optionsIn(document));
+    arm().list = { foreignOptions, wordsBefore: widgetAround(list).map(wordsOf), otherLabels: [] };
     return found(list);
   },
 
   listState(id) {
     const list = listWith(id);
-    if (lastChosen && isOpen(list))
-      lastChosen = { labels: optionsOf(list).filter(isChosen).map(labelOf), words: wordsOf(list) };
+    const choice = currentChoice();
+    if (choice.lastChosen && isOpen(list))
+      choice.lastChosen = { labels: optionsOf(list).filter(isChosen).map(labelOf), words: wordsOf(list) };
     return {
       ...found(list),
       open: isOpen(list),
+      hasOptions: optionsOf(list).length > 0,
       editable: isTextField(list) && !isReadOnly(list),
       inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
     };
@@ -112,9 +120,10 @@ export const choosing: Implementation<ChoosingApi> = {
       drawNextOptions(options);
       throw miss;
     }
-    otherLabels = options.filter((each) => each !== option).map((each) => identify(each).name.toLowerCase());
+    const choice = currentChoice();
+    choice.otherLabels = options.filter((each) => each !== option).map((each) => identify(each).name.toLowerCase());
     const multiple = isMultiple(option);
-    if (multiple) lastChosen = { labels: [], words: '' };
+    if (multiple) choice.lastChosen = { labels: [], words: '' };
     return {
       ...found(option),
       selected: (multiple || roleOf(list) !== 'combobox') && isChosen(option),
@@ -128,6 +137,7 @@ export const choosing: Implementation<ChoosingApi> = {
     // A list may draw its options anew, or give their elements to others.
     const isIt = (each?: Element): boolean => each?.isConnected === true && labelOf(each) === text;
     const option = isIt(clicked) ? clicked : optionsOf(list).find(isIt);
+    const { lastChosen, otherLabels, wordsBefore } = currentChoice();
     const multiple = lastChosen !== undefined;
     if (option && isChosen(option) && (multiple || roleOf(list) !== 'combobox')) return true;
     if (/^(listbox|radiogroup)$/.test(roleOf(list))) return false;
@@ -212,7 +222,7 @@ export function chosenIn(list: Element): string[] | undefined {
 
 /** Libraries hide a native list and put a widget of their own after it. */
 function widgetFor(given: Element): Element {
-  const next = given instanceof HTMLSelectElement && hiddenBy(given) ? given.nextElementSibling : null;
+  const next = given instanceof HTMLSelectElement && hiddenFromPointer(given) ? given.nextElementSibling : null;
   return (next && (matches(next, '[role=combobox]') ? next : onlyOne(next, '[role=combobox]'))) ?? given;
 }
 
@@ -228,7 +238,7 @@ function widgetAround(list: Element): Element[] {
 
 /** What opening the list has shown: options, or in a widget without roles the wanted words. */
 function newOptions(list: Element, wanted: string): Element[] {
-  const options = optionsIn(document).filter((option) => !foreignOptions.has(option));
+  const options = optionsIn(document).filter((option) => !currentChoice().foreignOptions.has(option));
   if (options.length > 0 || !wanted.trim()) return options;
   return locateAll({ by: 'text', value: wanted }).filter(
     (each) => isRendered(each) && !contains(each, list) && hasArrived(each),
@@ -330,8 +340,8 @@ function pick<Option extends Element>(
   }
   const names = texts.map(([name]) => truncate(oneLine(name ?? ''), 60));
   const near = names.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
-  const listed = [...new Set([...near, ...names])].slice(0, MOST_LISTED).map(quote).join(', ');
-  const rest = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '';
+  const listed = [...new Set([...near, ...names])].slice(0, MAX_LISTED).map(quote).join(', ');
+  const rest = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';
   return failForNow('no-option', `${label(list)} has no option ${quote(wanted)}; it has ${listed || 'none'}${rest}`);
 }
 

@@ -1,7 +1,7 @@
 /** Fields that share one code or number between them. */
+import { isLarge } from './aria/identify.ts';
 import { isFull, isTextField, type TextField } from './state.ts';
 import { contains, parentOf, rootsIn } from './tree.ts';
-import { isLarge } from './identity.ts';
 
 /** A field so narrow is for a part of something. */
 const MAX_BOX_WIDTH_EM = 7;

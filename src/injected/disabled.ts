@@ -1,9 +1,9 @@
 /** Whether a person could use an element, when what is disabled may be the control that it stands for. */
-import { clickables } from './identity.ts';
+import { clickables } from './aria/identify.ts';
 import { declared, isControl, roleOf } from './roles.ts';
 import { isDisabled } from './state.ts';
 import { attributeOf, builtIn, closest, eachChild, matches } from './tree.ts';
-import { isRendered } from './visibility.ts';
+import { isRendered } from './visibility/visibility.ts';
 
 /** With more nodes than this, an element is no mere wrapper. */
 const MOST_NODES = 200;

@@ -4,14 +4,16 @@
  */
 import type { Implementation, Point } from '../core/page-api.ts';
 import type { DragApi } from '../core/pointer-api.ts';
+import { currentAction } from './effects/action.ts';
+import { arm } from './effects/settle.ts';
+import { activity, nextTask } from './effects/work.ts';
 import { fileDropping } from './file-drop.ts';
 import { isModal } from './reach.ts';
-import { peek } from './refs.ts';
+import { peek } from './refs/refs.ts';
 import { valueOf } from './state.ts';
 import { isTicker } from './tickers.ts';
 import { TIMER_EVENT } from './timer-event.ts';
 import { attributeOf, builtIn, closest, contains, elementAt, parentOf, shadowOf } from './tree.ts';
-import { nextTask, work } from './work.ts';
 
 /** A longer timer is no wait before a drag may begin. */
 const MAX_HOLD_MS = 1500;
@@ -27,9 +29,8 @@ type Phase = keyof typeof EVENTS;
 /** `phase` is absent when no listener of the drag made it. */
 type Mutation = { record: MutationRecord; phase?: Phase };
 
-class DragObserver {
-  readonly stop = new AbortController();
-  readonly scheduledBefore = work.scheduled;
+export class DragObserver {
+  readonly scheduledBefore = activity.scheduled;
   readonly mutations = new Map<Node, Mutation[]>();
   /** The pressed element and its ancestors, as they were at the press. */
   path: Element[] = [];
@@ -45,13 +46,16 @@ class DragObserver {
   #edited = false;
   #press?: { at: Point; order?: number; value?: string; texts: (string | null)[]; boxes: Map<Element, number[]> };
 
-  constructor(private readonly target?: Element) {
-    const options = { capture: true, signal: this.stop.signal };
+  constructor(
+    private readonly signal: AbortSignal,
+    private readonly target?: Element,
+  ) {
+    const options = { capture: true, signal };
     for (const [phase, types] of Object.entries(EVENTS))
       for (const type of types)
         addEventListener(type, (event) => this.#on(event as MouseEvent, phase as Phase), options);
     addEventListener('input', ({ isTrusted }) => (this.#edited ||= isTrusted), options);
-    this.stop.signal.addEventListener('abort', () => this.#observer.disconnect());
+    signal.addEventListener('abort', () => this.#observer.disconnect());
     this.#observe(target ?? document.documentElement);
   }
 
@@ -76,7 +80,7 @@ class DragObserver {
     if (event.type === 'pointerdown') this.#onPress(event);
     if (phase !== 'release') return;
     let isScheduled = false;
-    addEventListener(TIMER_EVENT, () => (isScheduled ||= event.eventPhase > 0), { signal: this.stop.signal });
+    addEventListener(TIMER_EVENT, () => (isScheduled ||= event.eventPhase > 0), { signal: this.signal });
     // Set before the page's own, so it runs just before them.
     const open = (): void => {
       if (!isScheduled) return;
@@ -167,39 +171,35 @@ function isRewritten([node, all]: [Node, Mutation[]]): boolean {
 const contentOf = (nodes: Node[]): string =>
   nodes.map((node) => (node instanceof Element ? `<${builtIn.textContent(node)}>` : node.nodeValue?.trim())).join('');
 
-let drag: DragObserver | undefined;
-
-export function stopWatchingDrag(): void {
-  drag?.stop.abort();
-  drag = undefined;
-}
-
 export const dragging: Implementation<DragApi> = {
   ...fileDropping,
 
   watchDrag(target) {
-    stopWatchingDrag();
-    drag = new DragObserver(target === undefined ? undefined : peek(target));
+    const action = arm();
+    action.drag = new DragObserver(action.ended.signal, target === undefined ? undefined : peek(target));
   },
 
   async holdPress() {
     // The browser starts its own kind of drag however short the press.
-    if (drag?.path.some((each) => each.getAttribute('draggable') === 'true')) return;
+    if (currentAction()?.drag?.path.some((each) => each.getAttribute('draggable') === 'true')) return;
     // A framework draws the lifted item a task later.
-    if (await work.inputTimersEnded(MAX_HOLD_MS)) await nextTask();
+    if (await currentAction()?.work.inputTimersEnded(MAX_HOLD_MS)) await nextTask();
   },
 
-  needsLingering: (rounds) => !!drag && (work.scheduled > drag.scheduledBefore || (rounds === 0 && drag.handled)),
+  needsLingering(rounds) {
+    const drag = currentAction()?.drag;
+    return !!drag && (activity.scheduled > drag.scheduledBefore || (rounds === 0 && drag.handled));
+  },
 
   endDrag() {
-    const result = { dropped: drag?.dropped === true, changed: drag?.changed === true };
-    stopWatchingDrag();
-    return result;
+    const drag = currentAction()?.drag;
+    return { dropped: drag?.dropped === true, changed: drag?.changed === true };
   },
 };
 
 /** What is dragged, what the drag brought up, and a clear layer of a grid are no obstacle to a drop. */
 export function blocksDrop(cover: Element, element: Element): boolean {
+  const drag = currentAction()?.drag;
   if (!drag) return false;
   const { path, mutations } = drag;
   const layers: Node[] = [];

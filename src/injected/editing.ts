@@ -1,6 +1,4 @@
 /** Focus, fields and events by script. */
-import { isSecret } from './secret-fields.ts';
-import type { Implementation } from '../core/page-api.ts';
 import { beforeBlanks } from '../core/blanks.ts';
 import {
   BLANKS,
@@ -11,21 +9,23 @@ import {
   type FieldKind,
   type FieldValue,
 } from '../core/field-api.ts';
+import type { Implementation } from '../core/page-api.ts';
+import { label, quote } from './aria/identify.ts';
 import { showsAnew, wasFormatted, watchArrivals } from './arrivals.ts';
 import { requireUsable } from './checks.ts';
-import { model } from './model.ts';
-import { fail, failForNow } from './problem.ts';
+import { currentAction } from './effects/action.ts';
+import { arm } from './effects/settle.ts';
+import { fail, failForNow, message } from './problem.ts';
 import { locate } from './query.ts';
 import { failHidden } from './reach.ts';
-import { redrawnAs } from './redrawn.ts';
-import { found, label, mark, peek, quote } from './refs.ts';
+import { found, peek, redrawnAs, refOf } from './refs/refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
+import { isSecret } from './secret-fields.ts';
+import { pageTree } from './snapshot/page-tree.ts';
 import { isDisabled, isReadOnly, isTextField, PICKER_TYPE, valueOf } from './state.ts';
 import { expectText, lineOf, releaseText, resumeText } from './text-guard.ts';
 import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn, shadowOf } from './tree.ts';
-import { isRendered } from './visibility.ts';
-import { arm } from './watch.ts';
-import { work } from './work.ts';
+import { isRendered } from './visibility/visibility.ts';
 
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 const PRESSED_BY_KEYS = /^(button|link|tab)$/;
@@ -85,13 +85,13 @@ export const editing: Implementation<EditingApi> = {
     requireWritable(element);
     if (isTextField(element)) requireFit(element, text);
     const value = kind === 'picker' ? pickerValue(element as HTMLInputElement, text) : undefined;
-    arm(element, true);
+    const action = arm(element, true);
     const unfocused = valueOf(element);
     takeFocus(element);
     const masked = kind === 'text' && (valueOf(element) !== unfocused || firstBlank(element) !== undefined);
     if (value === undefined) {
       selectContent(part ?? element, 'all');
-      expectText(element);
+      expectText(action, element);
       watchArrivals(element);
     } else {
       (element as HTMLInputElement).value = value;
@@ -108,7 +108,7 @@ export const editing: Implementation<EditingApi> = {
     if (!thief && field && isTextField(field))
       field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
     const focused = field !== undefined && contains(field, focusedElement());
-    const busy = work.frames > 0 || work.timers.values().some((delay) => delay <= MAX_DEBOUNCE_MS);
+    const busy = currentAction()?.work.isDueWithin(MAX_DEBOUNCE_MS) === true;
     return { ...fieldValue(id, around), thief, focused, busy };
   },
 
@@ -118,7 +118,7 @@ export const editing: Implementation<EditingApi> = {
     if (!kind) refuseStrayKeys(element, locator.by === 'focus');
     if (locator.by !== 'focus') requireUsable(element);
     requireWritable(element);
-    arm(element, true);
+    const action = arm(element, true);
     if (locator.by !== 'focus' && focusedElement() !== element) {
       takeFocus(element);
       selectContent(element, 'end');
@@ -126,7 +126,7 @@ export const editing: Implementation<EditingApi> = {
     // Editors follow the selection, which they hear of a task after each key.
     const batched = kind === 'text' && plan.batched === true;
     if (kind) {
-      expectText(element, { ...plan, batched });
+      expectText(action, element, { ...plan, batched });
       watchArrivals(element);
     }
     const partlyDrawn = enclosing(element, CODE_EDITORS) !== null;
@@ -162,7 +162,7 @@ export const editing: Implementation<EditingApi> = {
     };
   },
 
-  refuseText: () => expectText(undefined),
+  refuseText: () => expectText(arm(), undefined),
   showsAnew,
   fieldValue,
 
@@ -186,7 +186,7 @@ export const editing: Implementation<EditingApi> = {
       fail('invalid-css', 'that is no CSS rule that the browser knows', 'write it like "p { color: red }"');
     arm();
     document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-    model.invalidate(document.documentElement);
+    pageTree.invalidate(document.documentElement);
     return rules.length;
   },
 };
@@ -257,9 +257,13 @@ function kindOf(element: Element): FieldKind | undefined {
 
 function notAField(element: Element): never {
   if (matches(element, 'input[type=file]'))
-    fail('not-editable', `${label(element)} takes files`, `pagehand upload ${mark(element)} <file>`);
+    fail('not-editable', `${label(element)} takes files`, message`pagehand upload ${refOf(element)} <file>`);
   if (roleOf(element) === 'slider')
-    fail('not-editable', `${label(element)} moves by keys`, `pagehand focus ${mark(element)}, then press ArrowRight`);
+    fail(
+      'not-editable',
+      `${label(element)} moves by keys`,
+      message`pagehand focus ${refOf(element)}, then press ArrowRight`,
+    );
   if (element.getAttribute('contenteditable') === 'false') failForNow('readonly', `${label(element)} is read-only`);
   return fail('not-editable', `${label(element)} is not a field`, 'pagehand snapshot -i, to find the textbox');
 }
@@ -283,7 +287,11 @@ function requireWritable(element: Element): void {
   // A common way to keep the browser from filling a field in.
   if (matches(element, '[readonly][onfocus*=readonly i]')) takeFocus(element);
   if (isReadOnly(element))
-    failForNow('readonly', `${label(element)} is read-only`, `pagehand click ${mark(element)}, if it opens a picker`);
+    failForNow(
+      'readonly',
+      `${label(element)} is read-only`,
+      message`pagehand click ${refOf(element)}, if it opens a picker`,
+    );
 }
 
 /** Refuses what the field would mangle, before its old value is lost. */
@@ -292,7 +300,7 @@ function requireFit(field: HTMLInputElement | HTMLTextAreaElement, text: string)
     if (!/^(-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)?$/i.test(text.trim()))
       fail('invalid-value', `${label(field)} takes only a number`);
   } else if (field.maxLength >= 0 && text.length > field.maxLength) {
-    const next = `shorten it, or use pagehand type ${mark(field)} <text> if the page moves on to the next field`;
+    const next = message`shorten it, or use pagehand type ${refOf(field)} <text> if the page moves on to the next field`;
     fail(
       'too-long',
       `${label(field)} takes at most ${field.maxLength} characters, and the text has ${text.length}`,

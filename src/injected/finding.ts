@@ -1,16 +1,15 @@
 /** Finding elements, and taking in what the browser found for us. */
 import type { Discovery, FindingApi, Implementation } from '../core/page-api.ts';
-import { identify } from './identity.ts';
-import { model } from './model.ts';
 import { listeners } from './listeners.ts';
 import { locate, locateAll } from './query.ts';
-import { found, idOf, labelWithRef, peek } from './refs.ts';
+import { found, idOf, labelWithRef, peek } from './refs/refs.ts';
 import { declared, declaredTags } from './roles.ts';
 import { allRoots, growth, noteGrowth } from './roots.ts';
+import { pageTree } from './snapshot/page-tree.ts';
 import { adoptShadowRoot, shadowOf } from './tree.ts';
-import { isRendered, isVisible } from './visibility.ts';
+import { isRendered, isVisible } from './visibility/visibility.ts';
 
-const MOST_CANDIDATES = 5;
+const MAX_CANDIDATES = 5;
 
 export const finding: Implementation<FindingApi> = {
   locate: (locator) => found(locate(locator)),
@@ -20,7 +19,7 @@ export const finding: Implementation<FindingApi> = {
   candidates(role, name) {
     if (!/^[a-z]+$/.test(role)) return [];
     const alike = locateAll({ by: 'role', value: role, name }).filter(isRendered);
-    return alike.slice(0, MOST_CANDIDATES).map(labelWithRef);
+    return alike.slice(0, MAX_CANDIDATES).map(labelWithRef);
   },
 
   countShadowRoots: () => allRoots().filter((root) => root !== document && root.firstElementChild).length,
@@ -41,13 +40,13 @@ export const finding: Implementation<FindingApi> = {
 export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | undefined)[] {
   return nodes.map((node) => {
     if (!(node instanceof Element)) return undefined;
-    if (kind === 'element') return idOf(node, identify(node));
+    if (kind === 'element') return idOf(node);
     const root = node.getRootNode();
     if (kind === 'listener') listeners.add(node);
     else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
       adoptShadowRoot(root);
       noteGrowth();
-      model.invalidate(root.host);
+      pageTree.invalidate(root.host);
     }
     return undefined;
   });

@@ -1,17 +1,17 @@
 /** Tests the target again as the real events arrive, and stops those that would land on something else. */
 import type { Point } from '../core/page-api.ts';
 import type { Gesture, Verdict } from '../core/pointer-api.ts';
+import { clickables, label } from './aria/identify.ts';
 import { disabledPart } from './disabled.ts';
-import { clickables } from './identity.ts';
+import { currentAction, type Action } from './effects/action.ts';
+import { isUneventful } from './effects/settle.ts';
 import { notify } from './notify.ts';
 import { innerControl, receives } from './reach.ts';
-import { redrawnAs } from './redrawn.ts';
-import { label, pinned } from './refs.ts';
+import { isStillTarget, redrawnAs } from './refs/refs.ts';
 import { whyNotRepeated } from './repeats.ts';
 import { roleOf } from './roles.ts';
 import { Shield } from './shield.ts';
 import { elementAt, isFrame, matches, shadowOf } from './tree.ts';
-import { isUneventful } from './watch.ts';
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
 const TOUCHES = ['touchstart', 'touchend'];
@@ -19,7 +19,7 @@ const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup
 /** These act on `click`. Menus, tabs and options may rightly act on the press alone. */
 const NEEDS_CLICK = /^(button|link|checkbox|radio|switch)$/;
 
-interface Expectation {
+export interface PointerExpectation {
   id: number;
   element: Element;
   gesture: Gesture;
@@ -37,33 +37,49 @@ interface Expectation {
   shield?: Shield;
 }
 
-let expected: Expectation | undefined;
-
 /** Called as the document starts, so that these come before any listener of the page's. */
 export function listen(): void {
   for (const type of EVENTS) addEventListener(type, onEvent, true);
 }
 
-export function expect(id: number, element: Element, gesture: Gesture, onInner: boolean, point: Point): void {
+export function expect(
+  action: Action,
+  id: number,
+  element: Element,
+  gesture: Gesture,
+  onInner: boolean,
+  point: Point,
+): void {
   release();
   listen();
   const wasEnabled = gesture !== 'hover' && !disabledPart(element);
-  expected = { id, element, gesture, verdict: { outcome: 'unseen' }, blurred: false, onInner, wasEnabled, touches: [] };
-  if (gesture === 'click' || gesture === 'drag') expected.shield = new Shield(element, point);
+  action.pointer = {
+    id,
+    element,
+    gesture,
+    verdict: { outcome: 'unseen' },
+    blurred: false,
+    onInner,
+    wasEnabled,
+    touches: [],
+  };
+  if (gesture === 'click' || gesture === 'drag') action.pointer.shield = new Shield(element, point);
   if (gesture === 'tap')
     for (const type of TOUCHES) addEventListener(type, onTouch, { capture: true, passive: true, once: true });
 }
 
 function onTouch(event: Event): void {
-  expected?.touches.push(event);
+  currentAction()?.pointer?.touches.push(event);
 }
 
 export function release(): void {
-  expected?.shield?.lower();
-  expected = undefined;
+  const action = currentAction();
+  action?.pointer?.shield?.lower();
+  if (action) action.pointer = undefined;
 }
 
 export function verdict(final: boolean): Verdict {
+  const expected = currentAction()?.pointer;
   if (!expected) return { outcome: 'unseen' };
   const { element, gesture, blurred, at, touches, verdict: seen } = expected;
   if (!final) {
@@ -86,14 +102,14 @@ function needsClick(element: Element, gesture: Gesture): boolean {
   return gesture === 'click' && (clickables.has(element) || matches(element, '[onclick]')) && isUneventful();
 }
 
-function decide(state: Expectation, next: Verdict): void {
+function decide(state: PointerExpectation, next: Verdict): void {
   state.verdict = next;
   // The document may be gone by the time the daemon could ask.
   notify({ news: 'input', verdict: next });
 }
 
 function onEvent(event: Event): void {
-  const state = expected;
+  const state = currentAction()?.pointer;
   if (!state || !event.isTrusted) return;
   const { type } = event;
   const { outcome } = state.verdict;
@@ -125,7 +141,7 @@ function onEvent(event: Event): void {
   }
 }
 
-function checkRepeat(state: Expectation, event: PointerEvent): void {
+function checkRepeat(state: PointerExpectation, event: PointerEvent): void {
   const cause = whyNotRepeated(state.element, targetOf(event), event, state.onInner);
   if (!cause) return;
   decide(state, { outcome: 'broken', cause: `after the first click, ${cause}` });
@@ -140,7 +156,7 @@ function targetOf(event: Event): Element | null {
 }
 
 function whyMissed(
-  { id, element, gesture, onInner, wasEnabled, shield }: Expectation,
+  { id, element, gesture, onInner, wasEnabled, shield }: PointerExpectation,
   event: Event,
 ): string | undefined {
   if (shield?.intruder) return `${label(shield.intruder)} came under the pointer`;
@@ -150,12 +166,7 @@ function whyMissed(
   const inner = !onInner && gesture !== 'hover' && innerControl(element, target);
   if (inner) return `${label(inner)} came under the pointer`;
   if (wasEnabled && disabledPart(element)) return 'it was disabled as the pointer came';
-  try {
-    pinned(id);
-    return undefined;
-  } catch {
-    return 'it changed under the pointer';
-  }
+  return isStillTarget(id, element) ? undefined : 'it changed under the pointer';
 }
 
 function block(event: Event): void {

@@ -1,11 +1,11 @@
 import type { InspectApi } from '../core/inspect-api.ts';
 import type { Implementation } from '../core/page-api.ts';
-import { content } from './content.ts';
 import { diagnose } from './diagnosis.ts';
 import { list } from './listing.ts';
 import { fail } from './problem.ts';
 import { locate } from './query.ts';
-import { found } from './refs.ts';
+import { found } from './refs/refs.ts';
+import { content } from './text/content.ts';
 import { transferring } from './transferring.ts';
 import { parentOf } from './tree.ts';
 

@@ -1,5 +1,5 @@
+import { nextFrame } from './effects/work.ts';
 import { allRoots } from './roots.ts';
-import { nextFrame } from './work.ts';
 
 /** One that a script loads has no source yet, or has its real one in an attribute. */
 function isWaiting(image: HTMLImageElement): boolean {

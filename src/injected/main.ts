@@ -1,37 +1,41 @@
 /** The entry point in each document's isolated world. */
-import { listenForSecrets, reportSecrets } from './secret-fields.ts';
-import { WORLD, type Implementation, type PageApi, type PageReply, type WatchingApi } from '../core/page-api.ts';
+import {
+  WORLD,
+  type Implementation,
+  type InPage,
+  type PageApi,
+  type Problem,
+  type WatchingApi,
+} from '../core/page-api.ts';
 import { holdBackAppLinks } from './app-links.ts';
 import { choosing } from './choosing.ts';
 import * as clipboard from './clipboard.ts';
-import { dragging, stopWatchingDrag } from './dragging.ts';
-import { takeDescribed } from './describing.ts';
+import { clearCaches } from './dom/cache.ts';
+import { dragging } from './dragging.ts';
 import { editing } from './editing.ts';
+import { arm, disarm, settle, takeLateChanges } from './effects/settle.ts';
+import { activity, listenForWork } from './effects/work.ts';
 import { adopt, finding } from './finding.ts';
 import * as guard from './guard.ts';
+import { inspecting } from './inspecting.ts';
+import { picturing } from './picturing.ts';
 import { pointing } from './pointing.ts';
 import { PageProblem } from './problem.ts';
 import { reading } from './reading.ts';
-import { peek, takeMarked } from './refs.ts';
-import { scrolling } from './scrolling.ts';
-import * as textGuard from './text-guard.ts';
-import { arm, disarm, settle, takeLateChanges } from './watch.ts';
-import { inspecting } from './inspecting.ts';
-import { picturing } from './picturing.ts';
+import { takeDescribed } from './refs/describe.ts';
+import { peek, takeIssued } from './refs/refs.ts';
 import { replaying } from './replaying.ts';
-import { work } from './work.ts';
+import { scrolling } from './scrolling.ts';
+import { listenForSecrets, reportSecrets } from './secret-fields.ts';
+import { pageTree } from './snapshot/page-tree.ts';
+import * as textGuard from './text-guard.ts';
 
 const watching: Implementation<WatchingApi> = {
-  arm: () => arm(),
+  arm: () => void arm(),
   settle,
-  disarm(reported) {
-    guard.release();
-    textGuard.releaseText();
-    stopWatchingDrag();
-    disarm(reported);
-  },
+  disarm,
   takeLateChanges,
-  inputsSeen: () => work.inputs,
+  inputsSeen: () => activity.inputs,
   reportSecrets,
 };
 
@@ -51,8 +55,8 @@ const api: Implementation<PageApi> = {
 };
 
 /** Replies are JSON text, which crosses the protocol much faster than an object. */
-const reply = (outcome: Omit<PageReply<unknown>, 'marked'>): string =>
-  JSON.stringify({ ...outcome, described: takeDescribed(), marked: takeMarked() });
+const reply = (outcome: { value?: unknown; problem?: InPage<Problem> }): string =>
+  JSON.stringify({ ...outcome, described: takeDescribed(), refs: takeIssued() });
 
 function refusal(error: unknown): string {
   if (!(error instanceof PageProblem)) throw error;
@@ -61,6 +65,8 @@ function refusal(error: unknown): string {
 
 /** A promise only where the method needs one, since none settles in a paused page. */
 function call(method: keyof PageApi, args: string): string | Promise<string> {
+  // In a paused page, no microtask has done so.
+  clearCaches();
   try {
     const given = (JSON.parse(args) as unknown[]).map((arg) => arg ?? undefined);
     const value = (api[method] as (...args: unknown[]) => unknown)(...given);
@@ -77,9 +83,10 @@ if (!Object.hasOwn(globalThis, WORLD)) {
   clipboard.listen();
   guard.listen();
   textGuard.listen();
-  work.listen();
+  listenForWork();
   listenForSecrets();
   holdBackAppLinks();
   // The page may come back from the cache long after the action that left it.
-  addEventListener('pagehide', () => watching.disarm(true));
+  addEventListener('pagehide', () => disarm(true));
+  if (window === top) addEventListener('load', () => pageTree.buildWhenIdle());
 }

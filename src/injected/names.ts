@@ -2,16 +2,15 @@
  * Accessible names as Chrome computes them. The usual library does not enter shadow roots, and would copy a
  * password into the name of a control whose label holds its field.
  */
-import { isSecret } from './secret-fields.ts';
 import { oneLine, truncate } from '../core/text.ts';
-import { isLeaf } from './box.ts';
+import { memoize } from './dom/cache.ts';
 import { generatedText } from './generated.ts';
 import { declared, NAMED_BY_CONTENT, roleOf } from './roles.ts';
-import { isStruck, seamBetween, struck } from './seams.ts';
-import { Rare, rareStylesOf } from './sheets.ts';
+import { isSecret } from './secret-fields.ts';
 import { valueOf } from './state.ts';
-import { attributeOf, builtIn, eachChild, hasAttribute, referenced } from './tree.ts';
-import { facesAway, isRendered } from './visibility.ts';
+import { isStruck, separatorBetween, struck } from './text/separators.ts';
+import { attributeOf, builtIn, eachChild, hasAttribute, isLeaf, referenced } from './tree.ts';
+import { isRendered } from './visibility/visibility.ts';
 
 interface Traversal {
   /** The element being named, which adds nothing to its own label. */
@@ -70,27 +69,17 @@ function authoredName(element: Element, traversal: Traversal): string {
   return attributeOf(element, 'aria-label')?.trim() ?? '';
 }
 
-/** `element.labels` searches the whole document, which would make a long form quadratic. */
-let labelIndex: WeakMap<Node, Map<Element, HTMLLabelElement[]>> | undefined;
-
-/** The browser keeps a live list until the DOM changes, where a query searches each time. */
-const documentLabels = document.getElementsByTagName('label');
-const labelsIn = (root: ParentNode): Iterable<HTMLLabelElement> =>
-  root === document ? documentLabels : root.querySelectorAll('label');
+/** `element.labels` searches the whole document, which would make a long form quadratic. A live list is kept by the browser. */
+const labelsByControl = memoize((root: ParentNode) =>
+  Map.groupBy(
+    root === document ? document.getElementsByTagName('label') : root.querySelectorAll('label'),
+    (label): Element | null => label.control,
+  ),
+);
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
   if (!('labels' in element) && !builtIn.localName(element).includes('-')) return [];
-  if (!labelIndex) {
-    labelIndex = new WeakMap();
-    queueMicrotask(() => (labelIndex = undefined));
-  }
-  const root = element.getRootNode() as Document;
-  let index = labelIndex.get(root);
-  if (!index) {
-    const labels = [...labelsIn(root)].filter((label) => label.control);
-    labelIndex.set(root, (index = Map.groupBy(labels, (label) => label.control as Element)));
-  }
-  return index.get(element) ?? [];
+  return labelsByControl(element.getRootNode() as Document).get(element) ?? [];
 }
 
 export function labelText(element: Element, drawn?: Traversal['drawn']): string {
@@ -125,7 +114,7 @@ function contentOf(element: Element, traversal: Traversal): string {
     if (drawn) drawn.last = undefined;
   } else
     eachChild(element, (child) => {
-      if (child instanceof Text) text += folded ? '' : seamBefore(child, traversal) + child.data;
+      if (child instanceof Text) text += folded ? '' : separatorBefore(child, traversal) + child.data;
       else if (child instanceof Element && (!folded || child.localName === 'summary'))
         text += textOf(child, traversal, false);
     });
@@ -134,11 +123,11 @@ function contentOf(element: Element, traversal: Traversal): string {
   return traversal.drawn && /^\d/.test(after) && /\w$/.test(text) ? `${text} ${after}` : text + after;
 }
 
-function seamBefore(text: Text, { drawn }: Traversal): string {
+function separatorBefore(text: Text, { drawn }: Traversal): string {
   if (!drawn) return '';
   const { last } = drawn;
   drawn.last = text;
-  return last && ENDS_NUMBER.test(last.data) ? seamBetween(last, text) : '';
+  return last && ENDS_NUMBER.test(last.data) ? separatorBetween(last, text) : '';
 }
 
 function textOf(element: Element, traversal: Traversal, pointedTo: boolean): string {
@@ -150,8 +139,6 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
   const hidden =
     display === 'none' || visibility !== 'visible' || (!pointedTo && attributeOf(element, 'aria-hidden') === 'true');
   if (hidden && !traversal.includeHidden) return '';
-  const mayTurn = traversal.drawn && display !== 'inline' && rareStylesOf(element) & Rare.concealed;
-  if (mayTurn && style.backfaceVisibility === 'hidden' && facesAway(element)) return '';
 
   const role = roleOf(element, tag);
   if (element !== traversal.subject && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {

@@ -4,9 +4,10 @@ import { covers, hasArea, intersect } from '../core/rect.ts';
 import { loadLazyImages } from './lazy-images.ts';
 import { locate } from './query.ts';
 import { failHidden, receives } from './reach.ts';
-import { found, peek } from './refs.ts';
+import { found, peek } from './refs/refs.ts';
 import { closest, elementAt, focusedElement, parentOf } from './tree.ts';
-import { boxesOf, clippersOf, hiddenBy, viewportRect } from './visibility.ts';
+import { boxesOf, clippersOf, viewportRect } from './visibility/boxes.ts';
+import { hiddenFromPointer } from './visibility/visibility.ts';
 
 const INK = '#d6006c';
 const TAG_HEIGHT = 14;
@@ -18,7 +19,7 @@ const heldStyles: Animation[] = [];
 export const picturing: Implementation<PictureApi> = {
   pose(locator) {
     const element = locate(locator);
-    if (hiddenBy(element)) failHidden(element);
+    if (hiddenFromPointer(element)) failHidden(element);
     for (let each = parentOf(element); each; each = parentOf(each)) noteScroll(each);
     const box = boxOf(element);
     // A frame cannot tell whether it is on screen itself.
@@ -77,7 +78,7 @@ export const picturing: Implementation<PictureApi> = {
     ids.map((id) => {
       const element = peek(id);
       const surface =
-        element && [element, ...((element as HTMLInputElement).labels ?? [])].find((each) => !hiddenBy(each));
+        element && [element, ...((element as HTMLInputElement).labels ?? [])].find((each) => !hiddenFromPointer(each));
       if (!surface) return null;
       const box = shownPart(surface);
       return hasArea(box) && !isCovered(surface, box) ? box : null;
@@ -132,7 +133,7 @@ function boxOf(element: Element): Rect {
 
 function shownPart(element: Element): Rect {
   let box = boxOf(element);
-  for (const [clipper] of clippersOf(element)) box = intersect(box, clipper.getBoundingClientRect());
+  for (const clipper of clippersOf(element)) box = intersect(box, clipper.getBoundingClientRect());
   return window === top ? box : intersect(box, viewportRect());
 }
 

@@ -2,33 +2,31 @@
 import type { Implementation, Point, Rect } from '../core/page-api.ts';
 import type { PointingApi } from '../core/pointer-api.ts';
 import { covers } from '../core/rect.ts';
+import { label } from './aria/identify.ts';
+import { requireEnabled, requireUsable } from './checks.ts';
 import { chooseOption } from './choosing.ts';
+import { runningAnimations } from './dom/animations.ts';
 import { blocksDrop } from './dragging.ts';
+import { currentAction } from './effects/action.ts';
+import { arm } from './effects/settle.ts';
+import { activity, nextFrame } from './effects/work.ts';
 import * as guard from './guard.ts';
-import { unseenBy } from './hot-spots.ts';
-import { watchPanning } from './panning.ts';
-import { PageProblem, failForNow } from './problem.ts';
+import { failForNow, PageProblem } from './problem.ts';
 import { onScreen, outerPoint, screenRect } from './projection.ts';
 import { locate } from './query.ts';
-import { failHidden, failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
-import { found, label, peek } from './refs.ts';
-import { requireEnabled, requireUsable } from './checks.ts';
+import { fadedOut, failHidden, failUnreachable, reach, surfacesOf, type Reach } from './reach.ts';
+import { found, peek } from './refs/refs.ts';
 import { reveal } from './revealing.ts';
 import { controlAround } from './roles.ts';
 import { isDisabled } from './state.ts';
 import { contains, elementAt, isFrame, matches } from './tree.ts';
-import { isRendered, isVisible } from './visibility.ts';
-import { arm, noteHover } from './watch.ts';
-import { nextFrame, runningAnimations, work } from './work.ts';
+import { isRendered, isVisible } from './visibility/visibility.ts';
 
 /** What never comes to rest is aimed at as it moves; the guard still tests the hit. */
-const LONGEST_MOTION = 2000;
-const RECENT_MOTION = 40;
+const MAX_MOTION_MS = 2000;
+const RECENT_MOTION_MS = 40;
 /** In pixels a frame. What moves less, or only pulses, is as good as still. */
 const DRIFT = 0.25;
-
-/** What is to get the input, while it is transparent. */
-let unseen: Element | undefined;
 
 export const pointing: Implementation<PointingApi> = {
   async aim(locator, gesture, force) {
@@ -54,17 +52,17 @@ export const pointing: Implementation<PointingApi> = {
       element.dispatchEvent(new PointerEvent('click', { bubbles: true, cancelable: true, composed: true }));
       return { ...nowhere, done: 'scripted' };
     }
-    arm(element);
+    const action = arm(element);
     if (!isFrame(element) && gesture !== 'drop')
-      guard.expect(target.id, element, gesture, way.onInner || locator.by === 'point', way.point);
-    if (gesture === 'hover') noteHover();
-    if (gesture === 'click' || gesture === 'tap') watchPanning(element);
+      guard.expect(action, target.id, element, gesture, way.onInner || locator.by === 'point', way.point);
+    action.hovering ||= gesture === 'hover';
+    if (gesture === 'click' || gesture === 'tap') action.minorEffects.watchScrolling(element);
     const surface = presses && !force && way.hit && (contains(element, way.hit) ? element : way.hit);
-    const faded = noteFaded(surface || undefined);
+    action.faded = surface && fadedOut(surface) ? surface : undefined;
     return {
       ...target,
       point: locator.by === 'point' ? { x: locator.x, y: locator.y } : onScreen(way.point),
-      faded,
+      faded: action.faded !== undefined,
       lurking: hasHiddenFrame(),
     };
   },
@@ -90,16 +88,17 @@ export const pointing: Implementation<PointingApi> = {
       if (hit !== frame) continue;
       if (!gesture || gesture === 'drop') return { point };
       // Input that is meant for the frame and arrives in this document has met a cover.
-      arm();
-      guard.expect(id, frame, gesture, true, at);
-      return { point, faded: noteFaded(gesture === 'hover' ? undefined : frame) };
+      const action = arm();
+      guard.expect(action, id, frame, gesture, true, at);
+      action.faded = gesture !== 'hover' && fadedOut(frame) ? frame : undefined;
+      return { point, faded: action.faded !== undefined };
     }
     return failUnreachable(frame, hit ?? undefined, name);
   },
 
   requireSeen() {
-    const obstacle = unseen && unseenBy(unseen);
-    if (unseen && obstacle) failHidden(unseen, { ...obstacle, reason: `${obstacle.reason}, even under the pointer` });
+    const faded = currentAction()?.faded;
+    if (faded && fadedOut(faded)) failHidden(faded, undefined, ', even under the pointer');
   },
 
   requireUsableFrame: (id) => requireUsable(frameElement(id)),
@@ -124,11 +123,6 @@ function hasHiddenFrame(): boolean {
   return window.length > 0 && ![...document.getElementsByTagName('iframe')].every(isRendered);
 }
 
-function noteFaded(surface: Element | undefined): boolean {
-  unseen = surface && unseenBy(surface) && surface;
-  return unseen !== undefined;
-}
-
 /** The browser gives no click to a disabled control, nor to anything around it. */
 function requireLive(hit: Element): void {
   if (isDisabled(hit)) requireEnabled(controlAround(hit) ?? hit);
@@ -141,11 +135,11 @@ function middleOf(element: Element): Point {
 
 /** Waits for frames only when something is moving. */
 async function stillness(element: Element): Promise<void> {
-  const deadline = performance.now() + LONGEST_MOTION;
+  const deadline = performance.now() + MAX_MOTION_MS;
   const roots = [...new Set([document, element.getRootNode()])] as Document[];
   const animations = (): Animation[] =>
     runningAnimations('moving', roots).flatMap(({ animation, target }) => (contains(target, element) ? animation : []));
-  let moving = animations().length > 0 || performance.now() - work.lastMotion < RECENT_MOTION;
+  let moving = animations().length > 0 || performance.now() - activity.lastMotion < RECENT_MOTION_MS;
   while (moving && performance.now() < deadline) {
     const before = middleOf(element);
     await nextFrame();
@@ -157,7 +151,7 @@ async function stillness(element: Element): Promise<void> {
 
 /** One that lasts, such as a slow zoom or a toast's way out in some seconds, matters only while it moves the element. */
 function endsSoon({ effect, currentTime }: Animation): boolean {
-  return Number(effect?.getComputedTiming().endTime) - Number(currentTime) <= LONGEST_MOTION;
+  return Number(effect?.getComputedTiming().endTime) - Number(currentTime) <= MAX_MOTION_MS;
 }
 
 function frameElement(id: number): HTMLElement {

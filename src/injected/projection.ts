@@ -1,7 +1,7 @@
 /** Carries points from a frame's viewport into ours, and from ours onto the screen. */
 import type { Point, Rect } from '../core/page-api.ts';
 import { parentOf } from './tree.ts';
-import { ownTransform, viewportRect } from './visibility.ts';
+import { ownTransform, viewportRect } from './visibility/boxes.ts';
 
 const REFINEMENTS = 6;
 /** In pixels, for measuring a slope. */

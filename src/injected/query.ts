@@ -2,44 +2,38 @@
 import type { Locator } from '../core/page-api.ts';
 import { TEST_IDS, type Query } from '../core/target.ts';
 import { oneLine } from '../core/text.ts';
+import { clickables, identify } from './aria/identify.ts';
 import { selectAll } from './css.ts';
-import { findDescribed, isShown } from './described.ts';
-import { describe } from './describing.ts';
-import { clickables, identify } from './identity.ts';
-import { model } from './model.ts';
-import { fail, failForNow } from './problem.ts';
-import { labelWithRef, pinned } from './refs.ts';
 import { labelsOf } from './names.ts';
+import { fail, failForNow, message } from './problem.ts';
+import { describe } from './refs/describe.ts';
+import { findDescribed, isShown } from './refs/find-described.ts';
+import { labelWithRef, resolveRef } from './refs/refs.ts';
 import { controlAround, roleOf, selectorFor } from './roles.ts';
 import { allRoots } from './roots.ts';
+import { pageTree } from './snapshot/page-tree.ts';
 import { builtIn, closest, elementAt, enclosing, focusedElement } from './tree.ts';
-import { hiddenBy, OFF_THE_PAGE } from './visibility.ts';
+import { hiddenState } from './visibility/visibility.ts';
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 const LABELLED =
   'input:not([type=hidden]),select,textarea,[contenteditable],[aria-label],[aria-labelledby],[role=textbox]';
 const WITHIN_WORD = /^(\p{LC}\p{Ll}|\p{Lu}{2}|\d{2})$/u;
 const WITHIN_NUMBER = /^\d{2}$/;
-const DENIAL = /(?:\b(?:not|cannot|never|failed to|unable to)|n['’]t)(?: yet)?(?: be| been)? $/i;
-const LONGEST_DENIAL = 24;
+const ENDS_WORD = /[\p{L}\p{N}] ?$/u;
 const NO_TEXT = /^(script|style|noscript|template|head|title|textarea)$/;
 
 /** The one element that the locator means. */
 export function locate(locator: Locator): Element {
-  const element = locator.by === 'id' ? pinned(locator.id) : onlyMatch(locator);
+  const element = locator.by === 'id' ? resolveRef(locator.id) : onlyMatch(locator);
   if (locator.describe !== undefined) describe(element, locator, locator.describe);
   return element;
 }
 
 function onlyMatch(locator: Query & { nth?: number }): Element {
-  // The model knows the rendered shadow roots, which spares a look at every element.
-  if (model.isBuilt && locator.by !== 'focus') model.update();
-  const known = model.isBuilt
-    ? bestMatches(
-        locator,
-        [document, ...model.roots].filter((root) => root.isConnected),
-      )
-    : [];
+  // The tree knows the rendered shadow roots, which spares a look at every element.
+  if (pageTree.isBuilt && locator.by !== 'focus') pageTree.update();
+  const known = pageTree.isBuilt ? bestMatches(locator, pageTree.roots) : [];
   const matches = known.length > 0 ? known : bestMatches(locator, allRoots());
   if (matches.length === 0) failForNow('not-found', 'nothing matches');
   if (locator.nth !== undefined) {
@@ -50,24 +44,24 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
   }
   if (matches.length === 1) return matches[0] as Element;
   const onPage =
-    locator.by === 'css' || matches.length > MOST_LISTED ? [] : matches.filter((each) => !isOffThePage(each));
+    locator.by === 'css' || matches.length > MAX_LISTED ? [] : matches.filter((each) => !isOffThePage(each));
   if (onPage.length === 1) return onPage[0] as Element;
   const [control, ...rivals] = locator.by === 'text' ? onPage.filter((each) => !isPlainHeading(each)) : [];
   if (control && rivals.length === 0 && controlAround(control)) return control;
   const listed = matches
-    .slice(0, MOST_LISTED)
-    .map((match, index) => `\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);
-  const rest = matches.length > MOST_LISTED ? `\n  and ${matches.length - MOST_LISTED} more` : '';
+    .slice(0, MAX_LISTED)
+    .map((match, index) => message`\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);
+  const rest = matches.length > MAX_LISTED ? `\n  and ${matches.length - MAX_LISTED} more` : '';
   return fail(
     'ambiguous',
-    `${matches.length} elements match:${listed.join('')}${rest}`,
+    message`${matches.length} elements match:${listed}${rest}`,
     'use one of these refs, or add --nth N',
   );
 }
 
 /** As a link in a shut drawer is, or a field that is a trap for robots. */
 function isOffThePage(element: Element): boolean {
-  return [element, ...labelsOf(element)].every((each) => hiddenBy(each)?.reason === OFF_THE_PAGE);
+  return [element, ...labelsOf(element)].every((each) => hiddenState(each)?.reason === 'off-page');
 }
 
 /** As the "Sign in" over a form with a "Sign in" button is. */
@@ -142,7 +136,6 @@ function ranked(
 ): Element[][] {
   const exact = oneLine(wanted);
   const lower = exact.toLowerCase();
-  const pattern = textPattern(exact);
   const tiers: Element[][] = [[], [], [], [], [], []];
   for (const element of elements) {
     const text = oneLine(textOf(element));
@@ -150,7 +143,7 @@ function ranked(
     const rank = [
       text === exact || bare === exact,
       bare.toLowerCase() === lower,
-      text.toLowerCase().includes(lower) && (loose || hasPhrase(text, pattern)),
+      text.toLowerCase().includes(lower) && (loose || hasPhrase(text, exact)),
     ].indexOf(true);
     if (rank >= 0) tiers[rank + (isShown(element) ? 0 : 3)]?.push(element);
   }
@@ -159,17 +152,20 @@ function ranked(
 }
 
 /**
- * `Saved` is no part of `Unsaved` or of `Not saved`, nor `Order 1` of `Order 12`.
- * Scripts without case have no spaces to go by.
+ * `Saved` is no part of `Unsaved`, nor `Order 1` of `Order 12`. Scripts without case have no spaces to go by.
+ * A capital says that the phrase begins there, so `Saved` is no part of `Not saved` either.
  */
-export function hasPhrase(text: string, pattern: RegExp): boolean {
+export function hasPhrase(text: string, phrase: string): boolean {
   const around = (index: number): string => text.charAt(index - 1) + text.charAt(index);
-  const isDenied = (index: number): boolean => DENIAL.test(text.slice(Math.max(0, index - LONGEST_DENIAL), index));
+  const startsLater = (index: number): boolean =>
+    /^\p{Lu}\P{Lu}/u.test(phrase) &&
+    /\p{Ll}/u.test(text.charAt(index)) &&
+    ENDS_WORD.test(text.slice(Math.max(0, index - 2), index));
   return text
-    .matchAll(new RegExp(pattern, 'gi'))
+    .matchAll(new RegExp(textPattern(phrase), 'gi'))
     .some(
       ({ index, 0: match }) =>
-        !WITHIN_WORD.test(around(index)) && !WITHIN_NUMBER.test(around(index + match.length)) && !isDenied(index),
+        !WITHIN_WORD.test(around(index)) && !WITHIN_NUMBER.test(around(index + match.length)) && !startsLater(index),
     );
 }
 

@@ -1,22 +1,32 @@
 /** Where on the screen an element can really be reached, and what is in the way when it cannot. */
 import type { Point, Rect } from '../core/page-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
-import { clickables, isLarge } from './identity.ts';
-import { labelsOf, wordsOf } from './names.ts';
-import { failForNow } from './problem.ts';
-import { screenRect } from './projection.ts';
-import { label, labelWithRef, mark } from './refs.ts';
-import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
-import { letterBox } from './seams.ts';
-import { closest, contains, elementAt, hasAttribute, matches, parentOf } from './tree.ts';
+import { clickables, isLarge, label } from './aria/identify.ts';
 import { centre, placesClearOfBars } from './bars.ts';
-import { boxesOf, clippersOf, hiddenBy, imageOf, isRendered, type Obstacle } from './visibility.ts';
+import { clearCaches } from './dom/cache.ts';
+import { labelsOf, wordsOf } from './names.ts';
+import { failForNow, message, type Message } from './problem.ts';
+import { screenRect } from './projection.ts';
+import { labelWithRef, refOf } from './refs/refs.ts';
+import { controlAround, DIALOG_ROLES, isControl, roleOf } from './roles.ts';
+import { closest, contains, elementAt, hasAttribute, matches, parentOf } from './tree.ts';
+import { boxesOf, clippersOf, imageOf, textBoxes } from './visibility/boxes.ts';
+import { explainHidden } from './visibility/explain.ts';
+import {
+  hiddenFromPointer,
+  hiddenState,
+  isRendered,
+  isVisible,
+  wrapsOnly,
+  type Hidden,
+  type HiddenReason,
+} from './visibility/visibility.ts';
 
 /** Fractions of a box, from its middle outwards. */
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
 /** Fractions of a stroke's length. */
 const ALONG = [0.5, 0.35, 0.65, 0.2, 0.8];
-const MOST_CORNERS = 100;
+const MAX_CORNERS = 100;
 /** A sticky bar that covers the element in one position leaves it clear in another. */
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 
@@ -33,23 +43,40 @@ export interface Reach {
 
 /** What a person would point at: a styled checkbox hides its input and shows its label. */
 export function surfacesOf(element: Element): Element[] {
-  const surfaces = [element, ...labelsOf(element)].filter((each) => !hiddenBy(each));
+  const surfaces = [element, ...labelsOf(element)].filter((each) => !hiddenFromPointer(each));
   const drawnByLabel = matches(element, 'input:is([type=checkbox],[type=radio],[type=file])');
   if (surfaces[0] === element) return drawnByLabel ? surfaces : [element];
   if (drawnByLabel && surfaces.length > 0) return surfaces;
   return failHidden(element);
 }
 
-export function failHidden(element: Element, obstacle: Obstacle | undefined = hiddenBy(element)): never {
-  const { culprit = element, reason = 'is not rendered', properties = [] } = obstacle ?? {};
+export function failHidden(element: Element, hidden = hiddenState(element), more = ''): never {
+  const { culprit, clause } = explainHidden(element, hidden ?? { reason: 'unrendered', culprit: element });
   const subject = culprit === element ? 'it' : `its ancestor ${label(culprit)}`;
-  const ref = mark(element);
-  let next = `pagehand why ${ref}`;
-  if (properties.includes('backface-visibility')) next = 'turn it over first, by a hover or a click on its front';
-  else if (properties.includes('opacity')) next = `open or hover over the part that it belongs to; ${next}`;
-  else if (properties.includes('overflow') && culprit.clientWidth > 0 && culprit.clientHeight > 0)
-    next = `bring it in with the page's own control, such as Next or Show more, or try: pagehand scrollintoview ${ref}`;
-  return failForNow('hidden', `${label(element)} is not visible: ${subject} ${reason}`, next);
+  const ref = refOf(element);
+  const hints: Partial<Record<HiddenReason, Message>> = {
+    transparent: message`open or hover over the part that it belongs to; pagehand why ${ref}`,
+    clipped: message`bring it in with the page's own control, such as Next or Show more, or try: pagehand scrollintoview ${ref}`,
+  };
+  const next = (hidden && hints[hidden.reason]) ?? message`pagehand why ${ref}`;
+  return failForNow('hidden', `${label(element)} is not visible: ${subject} ${clause}${more}`, next);
+}
+
+/**
+ * The pointer reaches what is transparent, but a person does not aim at what they cannot see. They do aim at the drawing
+ * that a lone control is laid over: an icon, a card, or the site's own button under a vendor's.
+ */
+export function fadedOut(element: Element): Hidden | undefined {
+  const hidden = hiddenState(element);
+  if (hidden?.reason !== 'transparent') return undefined;
+  const { culprit } = hidden;
+  const isLaidOver = !(culprit instanceof HTMLElement) || getComputedStyle(culprit).position === 'absolute';
+  if (!isLaidOver || !wrapsOnly(culprit, element) || !isVisible(parentOf(culprit) ?? culprit)) return hidden;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const stack = (element.getRootNode() as Document).elementsFromPoint(x + width / 2, y + height / 2);
+  const beneath = stack.find((each) => !contains(culprit, each) && isVisible(each));
+  // Over the bare page, nothing stands for it.
+  return beneath && !matches(beneath, 'html,body') ? undefined : hidden;
 }
 
 /** Whether input that lands on `hit` is input to `element`. */
@@ -93,6 +120,8 @@ export function reach(element: Element, surfaces: Element[]): Reach {
   const inPlace = look(element, surfaces, false);
   if (inPlace.point || (inPlace.cover && isModal(coverOf(inPlace.cover, element)))) return inPlace;
   const first = imageOf(element) ?? (surfaces[0] as Element);
+  // All that follows scrolls.
+  clearCaches();
   let cover: Element | undefined;
   for (const block of ALIGNMENTS) {
     first.scrollIntoView({ block, inline: block, behavior: 'instant' });
@@ -126,7 +155,7 @@ function look(element: Element, surfaces: Element[], scrolled: boolean): Reach {
 /** Points on each line of the element. Until it has been scrolled to, a sliver at the edge does not count. */
 function* pointsOn(surface: Element, slivers: boolean): Generator<Point> {
   let view: Rect = screenRect();
-  for (const [clipper] of clippersOf(surface)) view = intersect(view, clipper.getBoundingClientRect());
+  for (const clipper of clippersOf(surface)) view = intersect(view, clipper.getBoundingClientRect());
   for (const whole of boxesOf(surface).slice(0, 10)) {
     const box = intersect(whole, view);
     if (!hasArea(box) || (!slivers && box.height < Math.min(whole.height, 40) / 2)) continue;
@@ -150,7 +179,8 @@ function* pointsOnWords(element: Element): Generator<Point> {
   const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const text = texts.currentNode as Text;
-    const box = text.data.trim() ? letterBox(text, text.data.search(/\S/)) : undefined;
+    const at = text.data.search(/\S/);
+    const [box] = at < 0 ? [] : textBoxes(text, at, at + 1);
     if (box) yield { x: Math.floor(box.x + box.width / 2), y: Math.floor(box.y + box.height / 2) };
   }
 }
@@ -158,7 +188,7 @@ function* pointsOnWords(element: Element): Generator<Point> {
 /** Just inside each corner, for a shape so thin or bent that its box is mostly something else. */
 function* pointsInPolygon(area: HTMLAreaElement): Generator<Point> {
   const { x = 0, y = 0 } = imageOf(area)?.getBoundingClientRect() ?? {};
-  const numbers = area.coords.split(/[\s,]+/, MOST_CORNERS * 2).map(Number);
+  const numbers = area.coords.split(/[\s,]+/, MAX_CORNERS * 2).map(Number);
   const middle = (first: number): number =>
     [0, 2, 4].reduce((sum, step) => sum + (numbers[(first + step) % numbers.length] ?? 0), 0) / 3;
   for (let index = 0; index < numbers.length; index += 2) {
@@ -185,19 +215,19 @@ export function coverOf(hit: Element, element: Element): Element {
 }
 
 export function failUnreachable(element: Element, hit: Element | undefined, name = label(element)): never {
-  const why = `pagehand why ${mark(element)}`;
+  const why = message`pagehand why ${refOf(element)}`;
   if (!hit) return failForNow('off-screen', `${name} cannot be scrolled into view`, why);
   const cover = innerControl(element, hit) ?? coverOf(hit, element);
   if (!contains(cover, element)) {
     const through = getComputedStyle(element).pointerEvents === 'none' ? ', and has pointer-events: none' : '';
     return failForNow(
       'covered',
-      `${name} is covered by ${labelWithRef(cover)}${through}`,
-      `pagehand snapshot -s ${mark(cover)}`,
+      message`${name} is covered by ${labelWithRef(cover)}${through}`,
+      message`pagehand snapshot -s ${refOf(cover)}`,
     );
   }
   const inert = closest(element, (each) => hasAttribute(each, 'inert'));
   const ignoresPointer = getComputedStyle(element).pointerEvents === 'none';
   const reason = inert ? 'is inert' : ignoresPointer ? 'has pointer-events: none' : 'is covered';
-  return failForNow('covered', `${name} ${reason}, so ${labelWithRef(cover)} would get the input`, why);
+  return failForNow('covered', message`${name} ${reason}, so ${labelWithRef(cover)} would get the input`, why);
 }

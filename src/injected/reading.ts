@@ -1,39 +1,40 @@
 /** Values read from the page. */
-import { isSecretField } from '../security/secret-keys.ts';
-import { isSecret } from './secret-fields.ts';
-import type { Implementation, ReadingApi } from '../core/page-api.ts';
 import { CODE_EDITORS } from '../core/field-api.ts';
+import type { Implementation, ReadingApi } from '../core/page-api.ts';
 import { hasArea } from '../core/rect.ts';
 import { MASK } from '../core/text.ts';
-import { choosing, chosenIn } from './choosing.ts';
+import { isSecretField } from '../security/secret-keys.ts';
+import { label } from './aria/identify.ts';
+import { chosenIn, toggleFor } from './choosing.ts';
 import { disabledPart } from './disabled.ts';
 import { fieldOf } from './editing.ts';
+import { arm, catchUp } from './effects/settle.ts';
 import { fail } from './problem.ts';
 import { hasPhrase, locate, smallestHolders, textPattern } from './query.ts';
 import { failHidden } from './reach.ts';
-import { found, label } from './refs.ts';
-import { snapshot } from './snapshot.ts';
-import { valueOf } from './state.ts';
-import { visibleText } from './text.ts';
+import { found } from './refs/refs.ts';
 import { allRoots } from './roots.ts';
+import { isSecret } from './secret-fields.ts';
+import { snapshot } from './snapshot/snapshot.ts';
+import { checkedState, valueOf } from './state.ts';
+import { textAndFrames, visibleText } from './text/plain-text.ts';
 import { enclosing, matches, rootsIn } from './tree.ts';
-import { boxesOf, isRendered, isVisible } from './visibility.ts';
-import { arm, catchUp } from './watch.ts';
+import { boxesOf } from './visibility/boxes.ts';
+import { isRendered, isVisible } from './visibility/visibility.ts';
 
 export const reading: Implementation<ReadingApi> = {
   snapshot(options, within) {
-    const element = within && locate(within);
-    if (element && !isRendered(element)) failHidden(element);
+    const element = within && rendered(locate(within));
     if (!element) catchUp();
     return snapshot(options, element);
   },
 
-  async read(locator, property, reveal) {
+  read(locator, property, reveal) {
     const element = locate(locator);
     switch (property) {
       case 'text':
         if (matches(element, `${CODE_EDITORS},.cm-scroller,.cm-content`) && isRendered(element)) failAsEditor(element);
-        return shownText(element, false);
+        return visibleText(rendered(element)).trim();
       case 'html':
         return reveal ? element.innerHTML : htmlWithoutSecrets(element);
       case 'value':
@@ -45,7 +46,7 @@ export const reading: Implementation<ReadingApi> = {
       case 'expanded':
         return element.getAttribute('aria-expanded') === 'true';
       case 'checked':
-        return (await choosing.toggleState(locator)).checked === true;
+        return checkedState(toggleFor(element)) === true;
     }
   },
 
@@ -59,11 +60,10 @@ export const reading: Implementation<ReadingApi> = {
     return value && !reveal && secret ? MASK : value;
   },
 
-  text: (locator) => shownText(locator ? locate(locator) : (document.body ?? document.documentElement), true),
+  text: (locator) => textAndFrames(rendered(locator ? locate(locator) : (document.body ?? document.documentElement))),
 
   bounds(locator, scrollTo) {
-    const element = locate(locator);
-    if (!isRendered(element)) failHidden(element);
+    const element = rendered(locate(locator));
     if (scrollTo) {
       arm();
       element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
@@ -76,7 +76,7 @@ export const reading: Implementation<ReadingApi> = {
   showsText(text) {
     const pattern = textPattern(text);
     // `textContent` finds the places quickly, but it includes what is hidden within them.
-    const shows = (holder: Element): boolean => isVisible(holder) && hasPhrase(visibleText(holder), pattern);
+    const shows = (holder: Element): boolean => isVisible(holder) && hasPhrase(visibleText(holder), text.trim());
     return allRoots().some((root) => smallestHolders(root, pattern).some(shows));
   },
 
@@ -121,9 +121,8 @@ function shownValue(element: Element, reveal?: boolean): string {
   return hasSecret && !reveal ? MASK : fail('in-component', label(element));
 }
 
-function shownText(element: Element, markFrames: boolean): string {
-  if (!isRendered(element)) failHidden(element);
-  return visibleText(element, markFrames).trim();
+function rendered(element: Element): Element {
+  return isRendered(element) ? element : failHidden(element);
 }
 
 /** Frameworks mirror a field's value into its attribute. */

@@ -1,14 +1,14 @@
 /** The first of several clicks may put something else under the pointer, such as the next row's Delete. */
 import type { Point } from '../core/page-api.ts';
 import { covers } from '../core/rect.ts';
+import { label } from './aria/identify.ts';
 import { disabledPart } from './disabled.ts';
+import { wasInserted } from './effects/settle.ts';
 import { innerControl, receives } from './reach.ts';
-import { movedUp, redrawnAs } from './redrawn.ts';
-import { label } from './refs.ts';
+import { redrawnAs } from './refs/refs.ts';
 import { controlAround } from './roles.ts';
 import { isTextField } from './state.ts';
 import { contains } from './tree.ts';
-import { wasInserted } from './watch.ts';
 
 /** A marker of selection is about the size of what it marks, and a backdrop is not. */
 const MARKER_GROWTH = 4;
@@ -19,7 +19,10 @@ export function whyNotRepeated(given: Element, hit: Element | null, at: Point, o
   if (!hit) return 'it left from under the pointer';
   const control = controlAround(hit);
   const instead = (): string => `${control ? `another ${label(control)}` : label(hit)} came under the pointer`;
-  if (!element.isConnected) return wasInserted(hit) && !(control && movedUp(control, element)) ? undefined : instead();
+  // A duplicate that is not the control drawn anew is another record's.
+  const isDuplicate =
+    control !== undefined && control.localName === element.localName && control.textContent === element.textContent;
+  if (!element.isConnected) return wasInserted(hit) && !isDuplicate ? undefined : instead();
   if (disabledPart(element)) return 'it was disabled';
   // An editor that opens in place is what a double click is for.
   if (control && isTextField(control) && wasInserted(control)) return undefined;

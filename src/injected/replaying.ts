@@ -1,7 +1,7 @@
 import type { FlowApi } from '../core/flow-api.ts';
 import type { Implementation } from '../core/page-api.ts';
-import { finishDescribing } from './describing.ts';
 import { locate, locateAll } from './query.ts';
+import { finishDescribing } from './refs/describe.ts';
 
 export const replaying: Implementation<FlowApi> = {
   finishDescribing,

@@ -1,27 +1,31 @@
 /** What a person does first, for a control that shows only with the focus on it, or the pointer on its row or elsewhere. */
 import type { Locator } from '../core/page-api.ts';
 import type { Revealing } from '../core/pointer-api.ts';
-import { isLarge } from './identity.ts';
+import { isLarge } from './aria/identify.ts';
+import { arm } from './effects/settle.ts';
+import { nextTask } from './effects/work.ts';
 import { onScreen, screenRect } from './projection.ts';
 import { locate } from './query.ts';
 import { reach } from './reach.ts';
-import { idOf } from './refs.ts';
+import { idOf } from './refs/refs.ts';
 import { controlAround } from './roles.ts';
 import { closest, contains, elementAt, focusedElement, isFrame, matches, parentOf } from './tree.ts';
-import { hiddenBy, isRendered, transparentBy } from './visibility.ts';
-import { arm } from './watch.ts';
-import { nextTask } from './work.ts';
+import { explainHidden } from './visibility/explain.ts';
+import { hiddenState, isRendered } from './visibility/visibility.ts';
 
 /** A list of skip links has no more elements than this, and a shut drawer has. */
-const MOST_IN_HOLDER = 12;
+const MAX_IN_HOLDER = 12;
 /** Of the viewport's area. Something larger is a part of the page, and not a row or a card. */
-const LARGEST_ROW = 0.5;
+const MAX_ROW_SHARE = 0.5;
 
-const obstacleOf = (element: Element): Element | undefined => (hiddenBy(element) ?? transparentBy(element))?.culprit;
+const culpritOf = (element: Element): Element | undefined => {
+  const hidden = hiddenState(element);
+  return hidden && explainHidden(element, hidden).culprit;
+};
 
 export async function reveal(locator: Locator, tried: number[], canHover: boolean): Promise<Revealing | undefined> {
   const element = locate(locator);
-  const culprit = obstacleOf(element);
+  const culprit = culpritOf(element);
   if (!culprit) return canHover ? awayFromCover(element, tried) : undefined;
   const id = idOf(element);
   if (!tried.includes(id) && hasSlidUp(culprit)) {
@@ -33,7 +37,7 @@ export async function reveal(locator: Locator, tried: number[], canHover: boolea
     await tryFocus(element, culprit);
     return { id };
   }
-  const row = canHover ? closest(parentOf(culprit), (each) => !obstacleOf(each)) : undefined;
+  const row = canHover ? closest(parentOf(culprit), (each) => !culpritOf(each)) : undefined;
   if (!row || !isRow(row) || tried.includes(idOf(row))) return undefined;
   const { point } = reach(row, [row]);
   if (point) arm();
@@ -64,13 +68,13 @@ function hasSlidUp(bar: Element): boolean {
 function isRow(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return (
-    !element.contains(document.body) && width * height <= innerWidth * innerHeight * LARGEST_ROW && !isLarge(element)
+    !element.contains(document.body) && width * height <= innerWidth * innerHeight * MAX_ROW_SHARE && !isLarge(element)
   );
 }
 
 function mayShowOnFocus(element: Element, culprit: Element): element is HTMLElement {
   if (!(element instanceof HTMLElement) || !matches(element, 'a[href],button') || element.tabIndex < 0) return false;
-  if (!isRendered(element) || culprit.getElementsByTagName('*').length > MOST_IN_HOLDER) return false;
+  if (!isRendered(element) || culprit.getElementsByTagName('*').length > MAX_IN_HOLDER) return false;
   // A field that loses the focus may close the very list that is fading in.
   const focused = focusedElement();
   const isHeld = focused && matches(focused, 'input,textarea,[contenteditable],[aria-expanded=true]');
@@ -83,7 +87,7 @@ async function tryFocus(element: HTMLElement, culprit: Element): Promise<void> {
   arm();
   element.focus({ preventScroll: true, focusVisible: true });
   await nextTask();
-  if (!obstacleOf(element) || closest(element, (each) => contains(culprit, each) && each.getAnimations().length > 0))
+  if (!culpritOf(element) || closest(element, (each) => contains(culprit, each) && each.getAnimations().length > 0))
     return;
   element.blur();
   if (before instanceof HTMLElement) before.focus({ preventScroll: true });

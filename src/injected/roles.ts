@@ -9,9 +9,10 @@ export const TOGGLE_ROLES = words('checkbox radio switch menuitemcheckbox menuit
 export const ALERT_ROLES = words('alert status log');
 export const DIALOG_ROLES = words('dialog alertdialog');
 export const CELL_ROLES = words('cell gridcell columnheader rowheader');
+export const LANDMARK_ROLES = words('banner navigation main complementary contentinfo search');
 /** These earn a line with no name. */
-export const STRUCTURE_ROLES = words(
-  'banner navigation main complementary contentinfo search table grid treegrid tablist tabpanel menu menubar toolbar tree radiogroup tooltip',
+export const STRUCTURE_ROLES = LANDMARK_ROLES.union(
+  words('table grid treegrid tablist tabpanel menu menubar toolbar tree radiogroup tooltip'),
 );
 /** These earn a line only with a name. */
 export const NAMED_ROLES = words('form region group figure article list application');

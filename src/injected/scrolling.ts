@@ -1,15 +1,18 @@
-import type { Implementation, Locator, Point } from '../core/page-api.ts';
+import type { Implementation, InPage, Locator, Point } from '../core/page-api.ts';
 import type { Scrolled, ScrollingApi } from '../core/pointer-api.ts';
 import { hasArea, intersect } from '../core/rect.ts';
+import { label } from './aria/identify.ts';
+import { currentAction } from './effects/action.ts';
+import { arm } from './effects/settle.ts';
+import { nextFrame, nextTask } from './effects/work.ts';
 import { failForNow } from './problem.ts';
 import { locate } from './query.ts';
 import { failHidden, failUnreachable } from './reach.ts';
-import { found, idOf, label, labelWithRef } from './refs.ts';
+import { found, idOf, labelWithRef } from './refs/refs.ts';
 import { allRoots } from './roots.ts';
 import { closest, elementAt, isFrame, matches } from './tree.ts';
-import { boxesOf, hiddenBy, isRendered, viewportRect } from './visibility.ts';
-import { arm } from './watch.ts';
-import { nextFrame, nextTask, work } from './work.ts';
+import { boxesOf, viewportRect } from './visibility/boxes.ts';
+import { hiddenState, isRendered } from './visibility/visibility.ts';
 
 /** A screen's worth keeps a little of the last one in sight. */
 const SCREEN_SHARE = 0.9;
@@ -20,7 +23,7 @@ export const scrolling: Implementation<ScrollingApi> = {
   scroll,
 
   async afterWheel() {
-    for (let frames = 0; frames < WHEEL_FRAMES && !work.hasScrolled; frames++) await nextFrame();
+    for (let frames = 0; frames < WHEEL_FRAMES && !currentAction()?.work.hasScrolled; frames++) await nextFrame();
     await afterScrolling(false);
   },
 
@@ -35,11 +38,11 @@ export const scrolling: Implementation<ScrollingApi> = {
     const { x, y } = element.getBoundingClientRect();
     await afterScrolling(x !== before.x || y !== before.y);
     // A slide that a transform has moved out is where no scrolling leads.
-    const obstacle = element.isConnected ? hiddenBy(element) : undefined;
-    if (obstacle?.reason === 'clips it away')
+    const hidden = element.isConnected ? hiddenState(element) : undefined;
+    if (hidden && hidden.culprit !== element && (hidden.reason === 'clipped' || hidden.reason === 'collapsed'))
       failForNow(
         'hidden',
-        `${label(element)} cannot be scrolled into view: ${label(obstacle.culprit)} clips it away`,
+        `${label(element)} cannot be scrolled into view: ${label(hidden.culprit)} clips it away`,
         "bring it in with the page's own control",
       );
     return { ...target, point };
@@ -58,7 +61,7 @@ async function afterScrolling(awaitsFrame: boolean): Promise<void> {
   await nextTask();
 }
 
-async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Promise<Scrolled> {
+async function scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Promise<InPage<Scrolled>> {
   const page = document.scrollingElement ?? document.documentElement;
   const vertical = Math.abs(by.y) >= Math.abs(by.x);
   const scrolls = (element: Element): boolean => {

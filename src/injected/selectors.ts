@@ -1,8 +1,8 @@
 /** CSS for an element, from what the page's own code calls it. */
-import { tokenSpans } from '../security/token-shapes.ts';
+import { TEST_IDS } from '../core/target.ts';
 import { keyedSpans } from '../security/keyed-values.ts';
 import { builtInTest } from '../security/secret-keys.ts';
-import { TEST_IDS } from '../core/target.ts';
+import { tokenSpans } from '../security/token-shapes.ts';
 import { attributeOf, builtIn, hasAttribute, matches } from './tree.ts';
 
 /** Frameworks count or hash these, so the next run or build has others. */

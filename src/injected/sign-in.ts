@@ -5,7 +5,7 @@ import { expose } from './expose.ts';
 import type { adopt } from './finding.ts';
 import { allRoots } from './roots.ts';
 import { attributeOf, closest, contains, matches } from './tree.ts';
-import { isVisible, transparentBy } from './visibility.ts';
+import { isVisible } from './visibility/visibility.ts';
 
 const BUTTONS = 'button, input:is([type=submit], [type=image], [type=button]), [role=button]';
 const FIELDS =
@@ -20,7 +20,7 @@ type Field = HTMLInputElement;
 
 function shown<T extends Element>(selector: string): T[] {
   const all = allRoots().flatMap((root) => [...root.querySelectorAll<T>(selector)]);
-  return all.filter((element) => isVisible(element) && !transparentBy(element) && element.ariaHidden !== 'true');
+  return all.filter((element) => isVisible(element) && element.ariaHidden !== 'true');
 }
 
 const declares = (field: Field, purpose: string): boolean => field.autocomplete.split(' ').includes(purpose);

@@ -3,17 +3,18 @@
  * back those that come faster than the page can take them.
  */
 import { BATCH_WITHIN, type TextPlan } from '../core/field-api.ts';
+import { label } from './aria/identify.ts';
 import { goesOnIn, mayBeDone } from './code-boxes.ts';
+import { currentAction, type Action } from './effects/action.ts';
+import { nextFrame } from './effects/work.ts';
 import { notify } from './notify.ts';
-import { label } from './refs.ts';
 import { isEditorRoot } from './roles.ts';
 import { isFull, isTextField, valueOf } from './state.ts';
 import { contains, focusedElement, isFrame } from './tree.ts';
-import { nextFrame, work } from './work.ts';
 
 const EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 /** A timer this short is part of the page's answer to a key, and no debounce. */
-const PROMPT_TIMER = 20;
+const PROMPT_TIMER_MS = 20;
 
 export interface Entry extends TextPlan {
   /** The field, then those that a code went on in. None in a document that is to get nothing. */
@@ -29,7 +30,7 @@ export interface Entry extends TextPlan {
   thief?: string;
 }
 
-interface Watch {
+export interface TextExpectation extends Entry {
   /** Keys that are down. */
   down: number;
   /** The last key was one that moves the focus. */
@@ -39,36 +40,34 @@ interface Watch {
   batch?: { since: number; before: number };
 }
 
-let entry: (Entry & Watch) | undefined;
-
 /** Called as the document starts, so that these come before any listener of the page's. */
 export function listen(): void {
   for (const type of EVENTS) addEventListener(type, onEvent, true);
   addEventListener('pointerdown', onPointer, true);
 }
 
-export function expectText(field: Element | undefined, plan: TextPlan = {}): void {
+export function expectText(action: Action, field: Element | undefined, plan: TextPlan = {}): void {
   listen();
-  entry = { ...plan, boxes: field ? [field] : [], lineStart: 0, lines: [], taken: 0, down: 0 };
+  action.text = { ...plan, boxes: field ? [field] : [], lineStart: 0, lines: [], taken: 0, down: 0 };
 }
 
 /** How the text has fared so far. Keys that were held back may come again once this resolves. */
 export async function resumeText(): Promise<Entry | undefined> {
-  const state = entry;
+  const state = currentAction()?.text;
   if (!state) return undefined;
   const [box, focused] = [state.boxes.at(-1), focusedElement()];
   if (box && focused && !box.isConnected && standsIn(focused, box)) state.boxes.splice(-1, 1, focused);
-  const told = { ...state };
+  const progress = { ...state };
   if (state.held) {
-    const { frames } = work;
-    const delay = Math.max(0, ...promptTimers());
+    const { frames, timers } = (currentAction() as Action).work;
+    const delay = Math.max(0, ...timers.values().filter((each) => each <= PROMPT_TIMER_MS));
     await Promise.all([frames > 0 && nextFrame(), new Promise((resolve) => setTimeout(resolve, delay))]);
     Object.assign(state, { held: false, batched: false, rested: true, down: 0 });
   }
   state.batch = undefined;
   // Keys that went to another frame were not seen here.
-  if (focused && isFrame(focused) && !state.code) told.thief ??= label(focused);
-  return told;
+  if (focused && isFrame(focused) && !state.code) progress.thief ??= label(focused);
+  return progress;
 }
 
 export function lineOf({ boxes, lineStart }: Entry): string | null {
@@ -77,8 +76,9 @@ export function lineOf({ boxes, lineStart }: Entry): string | null {
 }
 
 export function releaseText(): Entry | undefined {
-  const ended = entry;
-  entry = undefined;
+  const action = currentAction();
+  const ended = action?.text;
+  if (action) action.text = undefined;
   return ended;
 }
 
@@ -88,7 +88,7 @@ function onPointer({ isTrusted }: Event): void {
 }
 
 function onEvent(event: Event): void {
-  const state = entry;
+  const state = currentAction()?.text;
   if (!state || !event.isTrusted) return;
   if (!state.held && !state.thief) {
     admit(state, event);
@@ -100,7 +100,7 @@ function onEvent(event: Event): void {
   event.stopImmediatePropagation();
 }
 
-function admit(state: Entry & Watch, event: Event): void {
+function admit(state: TextExpectation, event: Event): void {
   const { type, key } = event as KeyboardEvent;
   if (type === 'keyup') return void state.down--;
   const begins = state.down <= 0;
@@ -124,7 +124,7 @@ function admit(state: Entry & Watch, event: Event): void {
   if (key !== 'Shift') state.taken++;
 }
 
-function thiefOf(state: Entry & Watch): string | undefined {
+function thiefOf(state: TextExpectation): string | undefined {
   const { boxes, code, moving } = state;
   const box = boxes.at(-1);
   const focused = focusedElement();
@@ -144,17 +144,13 @@ function standsIn(other: Element, field: Element): boolean {
   return !field.isConnected || (valueOf(field) !== '' && valueOf(field) === valueOf(other));
 }
 
-const isAnswering = (): boolean => work.frames > 0 || promptTimers().length > 0;
-
-function promptTimers(): number[] {
-  return [...work.timers.values()].filter((delay) => delay <= PROMPT_TIMER);
-}
+const isAnswering = (): boolean => currentAction()?.work.isDueWithin(PROMPT_TIMER_MS) === true;
 
 /**
  * Keys that come in one batch leave the page no task between them, so a batch goes on only while it needs none. Single
  * keys overtake timers too, which matters where the page may be about to move the focus or the caret.
  */
-function comesTooSoon(state: Entry & Watch): boolean {
+function comesTooSoon(state: TextExpectation): boolean {
   const box = state.boxes.at(-1);
   if (state.rested || !state.spreads || !box || !isTextField(box)) return false;
   const answering = isAnswering();

@@ -1,8 +1,9 @@
 /** The page's side of uploads and downloads. */
 import { DOWNLOAD_BINDING, type FileInfo, type TransferApi } from '../core/inspect-api.ts';
 import type { Implementation } from '../core/page-api.ts';
+import { currentAction } from './effects/action.ts';
 import { fail } from './problem.ts';
-import { idOf, peek } from './refs.ts';
+import { idOf, peek } from './refs/refs.ts';
 
 interface Delivery {
   /** Held, since one that a script made may have no other owner. */
@@ -38,6 +39,8 @@ export const transferring: Implementation<TransferApi> = {
 
   expectFiles(id) {
     const input = inputOf(id);
+    const action = currentAction();
+    if (action) action.edited = true;
     const { promise, resolve } = Promise.withResolvers<void>();
     const delivery: Delivery = { input, told: promise, listening: new AbortController() };
     deliveries.get(id)?.listening.abort();

@@ -1,7 +1,7 @@
 /** The page as it is rendered: through shadow roots and slots. */
 
 /** Where walks stop: past the 512 levels that HTML can write, and well short of what overflows the stack. */
-export const DEEPEST = 600;
+export const MAX_DEPTH = 600;
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
@@ -115,6 +115,11 @@ export function referenced(element: Element, attribute: string): Element[] {
   const ids = attributeOf(element, attribute)?.trim().split(/\s+/) ?? [];
   const root = element.getRootNode() as Document;
   return ids.flatMap((id) => (element.isConnected && root.getElementById(id)) || []);
+}
+
+/** Whether all that the element shows is its own text. */
+export function isLeaf(element: Element, root = shadowOf(element)): boolean {
+  return !root && !element.childElementCount && !(element instanceof HTMLSlotElement);
 }
 
 export function isFrame(element: Element): boolean {

@@ -27,7 +27,7 @@ export const reading = {
     input: () => ({ target: arg.target().optional() }),
     positional: ['target'],
     examples: ['', '"#cart"'],
-    run: async ({ target }, { page }) => (await import('../../devtools/reading/text.ts')).visibleText(page, target),
+    run: async ({ target }, { page }) => (await import('../../devtools/reading/content.ts')).visibleText(page, target),
   }),
   read: command({
     summary: 'The main content as Markdown, or only the blocks that answer a question.',

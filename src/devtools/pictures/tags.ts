@@ -46,16 +46,10 @@ export async function labelControls(page: Page, area: Area): Promise<Labelled[]>
 }
 
 async function controlsOf(page: Page): Promise<Control[]> {
-  const { text } = await snapshot(page, { interactive: true, reveal: page.settings.reveal });
-  return text.split('\n').flatMap((whole) => {
-    // A quoted name may hold anything, so the ref is looked for after it.
-    const [, head, states, ref, tail] =
-      /^ *- ([^"[]*(?:"(?:[^"\\]|\\.)*" )?)\[([^\]]*?)(?:, )?ref=(e\d+)\](.*)/.exec(whole) ?? [];
-    if (!ref) return [];
-    const { document, id, role } = page.tab.browser.refs.get(ref);
-    const line = `${head?.trimEnd()}${states && ` [${states}]`}${tail}`;
-    return document && role !== 'iframe' ? { ref, line, id, document } : [];
-  });
+  const { lines } = await snapshot(page, { interactive: true, labels: true, reveal: page.settings.reveal });
+  return lines.flatMap(({ document, labelFor: id, text }) =>
+    id ? { ref: document.textOf([id]), line: document.textOf(text), id, document } : [],
+  );
 }
 
 async function boxesInTab(page: Page, document: PageDocument, controls: Control[]): Promise<(Rect | undefined)[]> {

@@ -1,17 +1,61 @@
-/** A page's content, with that of its frames in place. */
+/** A page's content or its plain text, through frames and shadow roots. */
+import { readFrames } from '../../browser/child-frames.ts';
+import { discoverShadowRoots } from '../../browser/discovery.ts';
 import type { PageDocument } from '../../browser/document.ts';
+import type { Page } from '../../browser/page.ts';
+import { noteSilence } from '../../browser/silent-frames.ts';
+import { ignoring } from '../../core/errors.ts';
 import type { Content, ContentNode } from '../../core/inspect-api.ts';
+import type { Target } from '../../core/target.ts';
 import type { Task } from '../../core/task.ts';
-import { readFrames, SILENT_FRAME } from './frames.ts';
-import { withShadowRoots } from './text.ts';
+
+const SILENT_FRAME = '(a frame here did not answer; it may be busy, loading or crashed)';
+
+type Reader = (document: PageDocument) => Promise<Content[]>;
 
 /** The main content, or with `whole` the navigation and the like too. */
-export async function contentOf(document: PageDocument, whole: boolean, task: Task): Promise<Content[]> {
-  const content = await withShadowRoots(document, () => document.call('content', [whole], task), task);
+export function contentOf(document: PageDocument, whole: boolean, task: Task): Promise<Content[]> {
+  return withFrames(document, (each) => each.call('content', [whole], task), task);
+}
+
+export async function visibleText(page: Page, target?: Target): Promise<string> {
+  const { task } = page;
+  // A page that hides its body has no text, which is no failure.
+  const wholeText: Reader = async (document) => (await document.call('text', [], task).catch(ignoring('hidden'))) ?? [];
+  const joined = (content: Content[]): string =>
+    content
+      .map((each) => (typeof each === 'string' ? each : joined(each.children)))
+      .join('')
+      .trim();
+  if (!target) return joined(await page.inDocument((document) => withFrames(document, wholeText, task)));
+  return joined(
+    await page.onTarget(target, (document, locator) =>
+      withFrames(document, (each) => (each === document ? each.call('text', [locator], task) : wholeText(each)), task),
+    ),
+  );
+}
+
+/** Few pages have closed roots, so the search for them runs while the answer travels. New ones have `read` repeated. */
+export async function withShadowRoots<T>(document: PageDocument, read: () => Promise<T>, task: Task): Promise<T> {
+  const [result, found] = await Promise.all([read(), discoverShadowRoots(document, task)]);
+  return found ? read() : result;
+}
+
+async function withFrames(document: PageDocument, read: Reader, task: Task): Promise<Content[]> {
+  const content = await withShadowRoots(document, () => read(document), task);
   if (document.frame.children.length === 0) return content;
   const frames = new Map(framesIn(content).map((node) => [Number(node.detail), node]));
-  const inner = await readFrames(document, new Set(frames.keys()), (frame) => contentOf(frame, whole, task), task);
-  for (const [id, node] of frames) node.children = inner.get(id) ?? [SILENT_FRAME];
+  const { results, silent } = await readFrames(
+    document,
+    new Set(frames.keys()),
+    (inner) => withFrames(inner, read, task),
+    task,
+  );
+  noteSilence(
+    [...silent.values()].filter(({ detached }) => !detached),
+    task,
+  );
+  for (const [id, node] of frames) node.children = results.get(id) ?? [SILENT_FRAME];
   return content;
 }
 

@@ -1,24 +1,15 @@
 /** `find`: every match, in every frame. */
-import { frameElement } from '../../browser/discovery.ts';
 import { PageError, type PageDocument } from '../../browser/document.ts';
-import type { Frame } from '../../browser/frame.ts';
+import { isInSight } from '../../browser/element.ts';
 import { shortUrl } from '../../browser/navigation.ts';
 import type { Page } from '../../browser/page.ts';
 import type { Match } from '../../core/inspect-api.ts';
 import type { Query } from '../../core/target.ts';
-import type { Task } from '../../core/task.ts';
-import { withShadowRoots } from './text.ts';
+import { withShadowRoots } from './content.ts';
 
 export interface Matches {
   total: number;
   matches: (Match & { frame?: string })[];
-}
-
-async function isShown(frame: Frame, task: Task): Promise<boolean> {
-  if (!frame.parent) return true;
-  const outer = await frame.parent.ready(task);
-  const id = await frameElement(outer, frame, task);
-  return (await outer.call('count', [{ by: 'id', id }, true], task)) > 0 && isShown(frame.parent, task);
 }
 
 /** Waits for a match only when `--wait` asks for that. `typed` is the query as the error names it. */
@@ -34,7 +25,10 @@ export function findAll(page: Page, query: Query, typed: string, most: number): 
     );
     if (total === 0 || !frame.parent) return { total, matches };
     page.tab.seenFrames.add(frame);
-    const place = { frame: shortUrl(frame.url), ...((await isShown(frame, task)) ? {} : { hidden: true as const }) };
+    const place = {
+      frame: shortUrl(frame.url),
+      ...((await isInSight(document, task)) ? {} : { hidden: true as const }),
+    };
     return { total, matches: matches.map((match) => ({ ...match, ...place })) };
   };
   return page.retry(

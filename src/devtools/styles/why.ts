@@ -2,13 +2,13 @@
 import { discoverShadowRoots, frameElement } from '../../browser/discovery.ts';
 import type { PageDocument } from '../../browser/document.ts';
 import type { Page } from '../../browser/page.ts';
-import type { Diagnosis, Hindrance } from '../../core/inspect-api.ts';
+import type { Diagnosis, Blocker } from '../../core/inspect-api.ts';
 import type { ElementInfo } from '../../core/page-api.ts';
 import type { Target } from '../../core/target.ts';
 import type { SourceMaps } from '../source-maps/source-maps.ts';
 import { Styles, type StyleRule } from './rules.ts';
 
-interface Reason extends Pick<Hindrance, 'prevents' | 'cause'> {
+interface Reason extends Pick<Blocker, 'prevents' | 'cause'> {
   rules: StyleRule[];
 }
 
@@ -21,10 +21,10 @@ export interface Explanation {
 
 export function explain(page: Page, target: Target, maps: SourceMaps): Promise<Explanation> {
   const { task } = page;
-  const reasonsIn = async (document: PageDocument, { hindrances }: Diagnosis): Promise<Reason[]> => {
+  const reasonsIn = async (document: PageDocument, { blockers }: Diagnosis): Promise<Reason[]> => {
     const reasons: Reason[] = [];
     // In turn, since a look at the styles has the CSS domain to itself.
-    for (const { prevents, cause, culprit, properties, pseudo } of hindrances) {
+    for (const { prevents, cause, culprit, properties, pseudo } of blockers) {
       const styles =
         properties.length > 0 && (await Styles.of(document, { by: 'id', id: culprit }, maps, task, pseudo));
       reasons.push({ prevents, cause, rules: styles ? await styles.deciding(properties) : [] });

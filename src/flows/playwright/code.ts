@@ -1,7 +1,7 @@
 /** Writes values as JavaScript. All text from a flow passes through here, so none of it can become code. */
 import { relative, resolve, sep } from 'node:path';
 import { PagehandError } from '../../core/errors.ts';
-import { LONGEST_NAME, type Description } from '../../core/flow-api.ts';
+import { MAX_NAME_LENGTH, type Description } from '../../core/flow-api.ts';
 import { parseTarget, TEST_IDS } from '../../core/target.ts';
 import { steady } from '../../core/volatile.ts';
 import { isDescription, isFilePath, isVariable, type Value } from '../flow.ts';
@@ -122,7 +122,7 @@ function byRole(role: string, name: string | undefined): string {
 
 /** A name that was cut short, or that has a timestamp in it, becomes a pattern. */
 function nameCode(name: string): string {
-  const loose = steady(name.replace(/…$/, (cut) => (name.length >= LONGEST_NAME ? '*' : cut)));
+  const loose = steady(name.replace(/…$/, (cut) => (name.length >= MAX_NAME_LENGTH ? '*' : cut)));
   return loose === name ? literal(name) : regExp(`^${patternSource(loose)}$`);
 }
 
