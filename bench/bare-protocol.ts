@@ -1,7 +1,7 @@
 /** Chrome with nothing of Pagehand's but its flags, to show what the protocol costs by itself. */
 import { Connection } from '../src/cdp/connection.ts';
 import { pipeTransport } from '../src/cdp/transport.ts';
-import { chromeArgs } from '../src/launch/chrome-args.ts';
+import { chromeArgs } from '../src/launch/local/chrome-args.ts';
 import type { Bench } from './harness.ts';
 
 export const LOAD_TIME = `performance.getEntriesByType('navigation')[0].loadEventStart`;

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { ensureTestTools } from '../scripts/setup.ts';
-import { compileClient } from '../src/core/compile-client.ts';
+import { compileClient } from '../src/features/setup/compile-client.ts';
 import { Bench, ROOT, type Suite } from './harness.ts';
 import { table } from './table.ts';
 

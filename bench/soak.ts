@@ -1,6 +1,6 @@
 /** `npm run soak -- [minutes] [commands]`: many commands on a page that fetches and logs all the while. */
 import { ensureBrowser } from '../scripts/setup.ts';
-import { compileClient } from '../src/core/compile-client.ts';
+import { compileClient } from '../src/features/setup/compile-client.ts';
 import { Bench, median, memoryOf, ownMemoryOf } from './harness.ts';
 
 const [minutes = 30, commands = 20_000] = process.argv.slice(2).map(Number);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { join as quoted } from 'shlex';
 import { ensureBrowser } from '../scripts/setup.ts';
-import { bunCommand } from '../src/core/runtime.ts';
+import { bunCommand } from '../src/ipc/runtime.ts';
 import { ACCOUNT, serveShop } from './shop/server.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'pagehand-tour-'));

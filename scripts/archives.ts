@@ -3,8 +3,8 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { PACKAGE_ROOT } from '../src/core/runtime.ts';
-import { VERSION } from '../src/core/version.ts';
+import { PACKAGE_ROOT } from '../src/ipc/runtime.ts';
+import { VERSION } from '../src/base/version.ts';
 
 /** By our name for each, npm's. */
 const PLATFORMS: Record<string, { os: string; cpu: string }> = {

@@ -1,6 +1,6 @@
 /** Writes the files that derive from the catalog. A test fails when one is stale. */
-import { writeWhole } from '../src/core/files.ts';
-import { PACKAGE_ROOT } from '../src/core/runtime.ts';
+import { writeWhole } from '../src/store/files.ts';
+import { PACKAGE_ROOT } from '../src/ipc/runtime.ts';
 import { libraryCode, libraryTypes } from './generate/library.ts';
 
 import { reference, skillReference } from './generate/reference.ts';

@@ -1,9 +1,9 @@
 /** Installs what the tour, the tests and the benchmark need beyond npm's packages. */
 import { existsSync } from 'node:fs';
-import { messageOf } from '../src/core/errors.ts';
-import { homeDir } from '../src/core/paths.ts';
-import { Task } from '../src/core/task.ts';
-import { findBrowser } from '../src/launch/find-browser.ts';
+import { messageOf } from '../src/base/errors.ts';
+import { homeDir } from '../src/ipc/paths.ts';
+import { Task } from '../src/base/task.ts';
+import { findBrowser } from '../src/launch/local/find-browser.ts';
 
 export const PYTHON_DOCS = '/usr/share/doc/python3.11/html';
 /** Tests and benchmarks reach loopback only. */
@@ -42,7 +42,7 @@ export async function ensureBrowser(): Promise<string> {
   try {
     console.log('Fetching Chrome for Testing');
     using task = new Task(30_000);
-    const { downloadChrome } = await import('../src/launch/download.ts');
+    const { downloadChrome } = await import('../src/launch/local/download.ts');
     const fetched = await downloadChrome(home, env, task, process.getuid?.() === 0);
     if (Bun.spawnSync([fetched, '--version']).success) return fetched;
   } catch (error) {

@@ -1,6 +1,6 @@
 /** Sets up, runs `bun test` with any arguments given, and ends with one plain line of totals. */
 import { availableParallelism } from 'node:os';
-import { compileClient } from '../src/core/compile-client.ts';
+import { compileClient } from '../src/features/setup/compile-client.ts';
 import { ensureTestTools } from './setup.ts';
 
 const browser = await ensureTestTools();

@@ -1,7 +1,7 @@
 /** Pictures, traces and audits beside the peers, and what a large trace costs the daemon. */
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord } from '../../src/core/session-record.ts';
+import { readRecord } from '../../src/ipc/session-record.ts';
 import { slowPage } from '../../test/support/slow-page.ts';
 import { sample, type Bench, type Row, type Suite, type ToolName } from '../harness.ts';
 

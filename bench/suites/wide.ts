@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { split } from 'shlex';
 import { PYTHON_DOCS } from '../../scripts/setup.ts';
-import { COMMANDS } from '../../src/commands/catalog.ts';
+import { COMMANDS } from '../../src/pipeline/catalog.ts';
 import { median, ROOT, type Bench, type Row, type Suite } from '../harness.ts';
 import { openWays, type Way } from '../ways.ts';
 

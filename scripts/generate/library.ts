@@ -1,11 +1,11 @@
 /** The library's entry and its declarations. They are committed, since Node cannot load the TypeScript source. */
 import { readFileSync } from 'node:fs';
-import type { ArgShape } from '../../src/commands/args.ts';
-import { COMMANDS } from '../../src/commands/catalog.ts';
-import type { Command } from '../../src/commands/define.ts';
-import { listedFlags, signatureOf } from '../../src/commands/signature.ts';
-import { FLAG_SPECS, type FlagSpec } from '../../src/core/flags.ts';
-import { PACKAGE_ROOT } from '../../src/core/runtime.ts';
+import type { ArgShape } from '../../src/command/args.ts';
+import { COMMANDS } from '../../src/pipeline/catalog.ts';
+import type { Command } from '../../src/command/define.ts';
+import { listedFlags, signatureOf } from '../../src/command/signature.ts';
+import { FLAG_SPECS, type FlagSpec } from '../../src/config/flags.ts';
+import { PACKAGE_ROOT } from '../../src/ipc/runtime.ts';
 import { methodName } from '../../src/library/methods.ts';
 import { resultTypes } from './result-types.ts';
 

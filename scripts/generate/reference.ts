@@ -1,12 +1,13 @@
-import { CATALOG } from '../../src/commands/catalog.ts';
-import { flagRows, globalFlagRows, sections } from '../../src/commands/help.ts';
-import { usageOf } from '../../src/commands/signature.ts';
+import { CATALOG } from '../../src/pipeline/catalog.ts';
+import { flagRows, globalFlagRows, sections } from '../../src/features/help/commands.ts';
+import { ERROR_CODES } from '../../src/base/error-codes.ts';
+import { usageOf } from '../../src/command/signature.ts';
 
 const bullets = (rows: [string, string][]): string =>
   rows.map(([flag, summary]) => `- \`${flag}\`${summary && `: ${summary}`}`).join('\n');
 
-function page(intro: string, parts: string[]): string {
-  const all = ['# Commands', intro, ...parts, '## Flags of every command', bullets(globalFlagRows())];
+function page(intro: string, parts: string[], appendix: string[] = []): string {
+  const all = ['# Commands', intro, ...parts, '## Flags of every command', bullets(globalFlagRows()), ...appendix];
   return `${all.filter(Boolean).join('\n\n')}\n`;
 }
 
@@ -21,6 +22,7 @@ export function reference(): string {
         bullets(flagRows(command).filter(([, summary]) => summary)),
       ]),
     ]),
+    ['## Error codes', bullets(Object.entries(ERROR_CODES))],
   );
 }
 

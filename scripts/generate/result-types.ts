@@ -1,9 +1,9 @@
 /** The compiler writes out each command's result as plain data, so that users need none of our sources to check theirs. */
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { PACKAGE_ROOT } from '../../src/core/runtime.ts';
+import { PACKAGE_ROOT } from '../../src/ipc/runtime.ts';
 
-const PROBE = `import type { Catalog } from '../../src/commands/catalog.ts';
+const PROBE = `import type { Catalog } from '../../src/pipeline/catalog.ts';
 
 type Named<Commands, Name> = Commands extends unknown ? Commands[Name & keyof Commands] : never;
 type Fields<Command> = Command extends { json?(data: never): infer Json } ? Json : never;

@@ -1,4 +1,4 @@
-import { PagehandError } from '../core/errors.ts';
+import { PagehandError } from '../base/errors.ts';
 import { CdpSession, type Message } from './session.ts';
 import type { Transport } from './transport.ts';
 

@@ -1,7 +1,8 @@
-import { PagehandError } from '../core/errors.ts';
+import type { ErrorCode } from '../base/error-codes.ts';
+import { PagehandError } from '../base/errors.ts';
 
 /** Chrome's message texts are matched here and nowhere else. */
-const CODES: [RegExp, string][] = [
+const CODES: [RegExp, ErrorCode][] = [
   [
     /Cannot find (default execution )?context|context was destroyed|uniqueContextId not found|Inspected target navigated|Promise was collected|Could not find object with given id|Not attached to an active page/,
     'document-gone',
@@ -26,7 +27,7 @@ export function protocolError(method: string, error: { message: string; data?: s
 }
 
 /** The codes of a call whose frame, document or node went away under it. */
-export const GONE = ['document-gone', 'target-closed', 'node-gone'];
+export const GONE: ErrorCode[] = ['document-gone', 'target-closed', 'node-gone'];
 
 /** Whether V8 refused to compile a script only because it has a top-level `return`. */
 export function isTopLevelReturn(description: string): boolean {

@@ -1,7 +1,7 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
-import { ignore, type PagehandError } from '../core/errors.ts';
-import { Signal, type Subscription } from '../core/signal.ts';
-import type { Task } from '../core/task.ts';
+import { ignore, type PagehandError } from '../base/errors.ts';
+import { Signal, type Subscription } from '../base/signal.ts';
+import type { Task } from '../base/task.ts';
 import { protocolError } from './errors.ts';
 
 export type { Protocol } from 'devtools-protocol';

@@ -1,4 +1,4 @@
-import type { MessageListener } from '../core/framing.ts';
+import type { MessageListener } from '../ipc/framing.ts';
 import type { Transport } from './transport.ts';
 
 /** Proxies cut a socket that is silent, and providers count only protocol calls as use. */

@@ -1,4 +1,4 @@
-import type { Task } from '../core/task.ts';
+import type { Task } from '../base/task.ts';
 import type { CdpSession } from './session.ts';
 
 const CHUNK = 256 * 1024;

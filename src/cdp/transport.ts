@@ -1,4 +1,4 @@
-import { FramedSocket, type MessageListener } from '../core/framing.ts';
+import { FramedSocket, type MessageListener } from '../ipc/framing.ts';
 
 /** Carries protocol messages to and from one browser. */
 export interface Transport {

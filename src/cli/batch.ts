@@ -1,8 +1,8 @@
 import { Client, type ColdPath } from '../client/client.ts';
 import { isCommand, runLine, runSteps, stepsFailed } from '../client/steps.ts';
-import { usageError } from '../core/errors.ts';
-import type { Caller, Frontend, Reply } from '../core/wire.ts';
-import { jsonLine, refuse } from '../daemon/render.ts';
+import { usageError } from '../base/errors.ts';
+import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
+import { jsonLine, refuse } from '../pipeline/render.ts';
 import { readLines, type Line } from '../client/lines.ts';
 import { print, terminalHandlers } from './terminal.ts';
 

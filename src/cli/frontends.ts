@@ -1,5 +1,5 @@
 /** The commands that take over the terminal and run others. */
-import type { Caller, Frontend, Reply } from '../core/wire.ts';
+import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
 import { runFrontend, type RunFrontend } from './run-frontend.ts';
 
 const FRONTENDS: Record<string, () => Promise<RunFrontend>> = {

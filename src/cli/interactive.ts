@@ -1,10 +1,10 @@
 /** `--interactive`: a command per line in, and nothing but JSON lines out. */
-import { ownStreams, writeStream } from '../core/caller-streams.ts';
+import { ownStreams, writeStream } from '../ipc/caller-streams.ts';
 import { Client } from '../client/client.ts';
 import { isCommand, runLine } from '../client/steps.ts';
-import { ignore, messageOf, usageError } from '../core/errors.ts';
-import { type Caller, type Frontend, isWords, type Reply } from '../core/wire.ts';
-import { jsonLine, refuse } from '../daemon/render.ts';
+import { ignore, messageOf, usageError } from '../base/errors.ts';
+import { type Caller, type Frontend, isWords, type Reply } from '../ipc/wire.ts';
+import { jsonLine, refuse } from '../pipeline/render.ts';
 import { leadingId, readLines, type Line } from '../client/lines.ts';
 
 interface Request {

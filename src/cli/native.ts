@@ -1,6 +1,6 @@
 /** The compiled client. It talks to a running daemon, and leaves nearly all else to the source. */
 import type { ColdPath } from '../client/client.ts';
-import { bunArguments, bunEnvironment } from '../core/bun-flags.ts';
+import { bunArguments, bunEnvironment } from '../ipc/bun-flags.ts';
 import { start } from './start.ts';
 import { currentCaller } from './terminal.ts';
 

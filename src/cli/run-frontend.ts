@@ -1,6 +1,6 @@
 import { inheriting } from '../client/steps.ts';
-import type { Caller, Frontend, Reply } from '../core/wire.ts';
-import { refuse } from '../daemon/render.ts';
+import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
+import { refuse } from '../pipeline/render.ts';
 
 /** Prints as it goes, and returns the exit code. */
 export type RunFrontend = (frontend: Frontend, caller: Caller) => Promise<number>;

@@ -1,15 +1,15 @@
 /** `run`: a script of the user's, with this Pagehand at hand. */
-import { resolveSettings } from '../core/settings.ts';
-import { decodeText } from '../core/files.ts';
-import { projectSession, WORKSPACE } from '../core/project.ts';
+import { resolveSettings } from '../config/settings.ts';
+import { decodeText } from '../store/files.ts';
+import { projectSession, WORKSPACE } from '../config/project.ts';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, extname, join, resolve } from 'node:path';
-import { PagehandError, usageError } from '../core/errors.ts';
-import { WINDOWS } from '../core/paths.ts';
-import { PACKAGE_ROOT } from '../core/runtime.ts';
-import type { Caller, Frontend } from '../core/wire.ts';
-import { findWorkspace } from '../core/workspace.ts';
+import { PagehandError, usageError } from '../base/errors.ts';
+import { WINDOWS } from '../ipc/paths.ts';
+import { PACKAGE_ROOT } from '../ipc/runtime.ts';
+import type { Caller, Frontend } from '../ipc/wire.ts';
+import { findWorkspace } from '../config/workspace.ts';
 
 const BIN = join(PACKAGE_ROOT, 'bin', WINDOWS ? 'pagehand.cmd' : 'pagehand');
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

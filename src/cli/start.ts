@@ -1,6 +1,6 @@
 /** What the launcher and the compiled client both do, each with its own way to the code that is seldom needed. */
 import { Client, type ColdPath } from '../client/client.ts';
-import type { Caller, Frontend, Reply } from '../core/wire.ts';
+import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
 import { print, terminalHandlers } from './terminal.ts';
 
 interface Deferred {

@@ -1,7 +1,7 @@
 // Every command loads this file. Node's streams take longer to load than a command takes to run.
-import { ownStreams, writeStream } from '../core/caller-streams.ts';
-import type { Handlers } from '../core/daemon-link.ts';
-import type { Caller, Reply } from '../core/wire.ts';
+import { ownStreams, writeStream } from '../ipc/caller-streams.ts';
+import type { Handlers } from '../ipc/daemon-link.ts';
+import type { Caller, Reply } from '../ipc/wire.ts';
 
 const CLEAR_LINE = '\r\u001b[K';
 

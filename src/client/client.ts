@@ -1,8 +1,8 @@
 // Every command loads this file. What only a cold start or a local command needs is in cold.ts.
-import { DaemonLink, type Handlers } from '../core/daemon-link.ts';
-import { homeDir, sessionPaths } from '../core/paths.ts';
-import { sessionName } from '../core/session-name.ts';
-import type { Caller, Reply, StreamedEvent } from '../core/wire.ts';
+import { DaemonLink, type Handlers } from '../ipc/daemon-link.ts';
+import { homeDir, sessionPaths } from '../ipc/paths.ts';
+import { sessionName } from '../ipc/session-name.ts';
+import type { Caller, Reply, StreamedEvent } from '../ipc/wire.ts';
 import type * as Cold from './cold.ts';
 
 export type ColdPath = Pick<

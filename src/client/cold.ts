@@ -1,19 +1,19 @@
 /** What a client does when no daemon answers for it: start one, or run the command itself. */
-import type { Invocation } from '../commands/define.ts';
-import { projectSession } from '../core/project.ts';
-import { ownStreams } from '../core/caller-streams.ts';
+import type { Invocation } from '../command/define.ts';
+import { projectSession } from '../config/project.ts';
+import { ownStreams } from '../ipc/caller-streams.ts';
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { askDaemon, DaemonLink, type Handlers, SHORT_SILENCE_MS } from '../core/daemon-link.ts';
-import { PagehandError, versionMismatch } from '../core/errors.ts';
-import { privateDir, unusableFolder } from '../core/files.ts';
-import type { Settings } from '../core/flags.ts';
-import { homeDir, sessionPaths, type SessionPaths } from '../core/paths.ts';
-import { DAEMON_ENTRY, liveRecord } from '../core/processes.ts';
-import { bunCommand } from '../core/runtime.ts';
-import { sessionName } from '../core/session-name.ts';
-import { Task } from '../core/task.ts';
-import type { Caller, Elsewhere, Reply } from '../core/wire.ts';
-import { refuse } from '../daemon/render.ts';
+import { askDaemon, DaemonLink, type Handlers, SHORT_SILENCE_MS } from '../ipc/daemon-link.ts';
+import { PagehandError, versionMismatch } from '../base/errors.ts';
+import { privateDir, unusableFolder } from '../store/files.ts';
+import type { Settings } from '../config/flags.ts';
+import { homeDir, sessionPaths, type SessionPaths } from '../ipc/paths.ts';
+import { DAEMON_ENTRY, liveRecord } from '../ipc/processes.ts';
+import { bunCommand } from '../ipc/runtime.ts';
+import { sessionName } from '../ipc/session-name.ts';
+import { Task } from '../base/task.ts';
+import type { Caller, Elsewhere, Reply } from '../ipc/wire.ts';
+import { refuse } from '../pipeline/render.ts';
 
 const START_WITHIN = 20_000;
 /** For a daemon that is starting, or whose socket file was removed, to listen. */
@@ -26,7 +26,7 @@ const SILENCE_TIMEOUT_MS = 30_000;
 /** A daemon that is alive gets to say why the command timed out. */
 const TIMEOUT_MARGIN_MS = 1000;
 
-const pipeline = (): Promise<typeof import('../daemon/respond.ts')> => import('../daemon/respond.ts');
+const pipeline = (): Promise<typeof import('../pipeline/respond.ts')> => import('../pipeline/respond.ts');
 
 export async function runLocally(argv: string[], caller: Caller, handlers: Handlers): Promise<Reply> {
   const { understand, respond, frontendOf } = await pipeline();

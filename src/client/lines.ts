@@ -1,6 +1,6 @@
-import { decodeText } from '../core/files.ts';
-import { usageError, type PagehandError } from '../core/errors.ts';
-import { formatBytes } from '../core/text.ts';
+import { decodeText } from '../store/files.ts';
+import { usageError, type PagehandError } from '../base/errors.ts';
+import { formatBytes } from '../base/text.ts';
 
 export const LONGEST_LINE = 4_000_000;
 const LINE_FEED = 0x0a;

@@ -2,12 +2,12 @@
  * `state save` against a daemon of another version. An upgrade has replaced the files that it would load for that, so
  * this asks only for what every version has loaded from its start: the cookies, the tabs and `eval`.
  */
-import type { Command, Invocation } from '../commands/define.ts';
-import type { DaemonLink } from '../core/daemon-link.ts';
-import { PagehandError } from '../core/errors.ts';
-import type { Cookie } from '../devtools/storage/cookies.ts';
-import type { State } from '../devtools/storage/state-file.ts';
-import { statePath, writeState } from '../devtools/storage/state.ts';
+import type { Command, Invocation } from '../command/define.ts';
+import type { DaemonLink } from '../ipc/daemon-link.ts';
+import { PagehandError } from '../base/errors.ts';
+import type { Cookie } from '../features/auth/cookies/cookies.ts';
+import type { State } from '../features/auth/state/state-file.ts';
+import { statePath, writeState } from '../features/auth/state/state.ts';
 
 const STORAGE = `JSON.stringify({ origin: location.origin, ...Object.fromEntries(['localStorage', 'sessionStorage'].map(
   (area) => [area, Object.entries(window[area]).map(([name, value]) => ({ name, value }))])) })`;

@@ -1,11 +1,11 @@
 /** Command lines that are run one after another, by `batch`, `--interactive` and MCP's `run`. */
 import { split } from 'shlex';
-import { PagehandError, usageError } from '../core/errors.ts';
-import type { Settings } from '../core/flags.ts';
-import { variablesOf } from '../core/settings.ts';
-import { plural } from '../core/text.ts';
-import type { Caller, Reply } from '../core/wire.ts';
-import { refuse } from '../daemon/render.ts';
+import { PagehandError, usageError } from '../base/errors.ts';
+import type { Settings } from '../config/flags.ts';
+import { variablesOf } from '../config/settings.ts';
+import { plural } from '../base/text.ts';
+import type { Caller, Reply } from '../ipc/wire.ts';
+import { refuse } from '../pipeline/render.ts';
 
 /** The caller for commands that inherit the flags given to their batch, script or server. */
 export function inheriting(caller: Caller, { all, page: _, ...settings }: Settings): Caller {

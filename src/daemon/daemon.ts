@@ -1,22 +1,22 @@
-import { versionMismatch } from '../core/errors.ts';
+import { versionMismatch } from '../base/errors.ts';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Tab } from '../browser/tab.ts';
-import { CATALOG } from '../commands/catalog.ts';
-import type { Invocation } from '../commands/define.ts';
-import { formatDuration } from '../core/duration.ts';
-import { privateDir } from '../core/files.ts';
-import { WINDOWS, type SessionPaths } from '../core/paths.ts';
-import { writeRecord, type SessionRecord } from '../core/session-record.ts';
-import { VERSION } from '../core/version.ts';
-import type { Reply, Request } from '../core/wire.ts';
-import { sweep } from '../launch/sweep.ts';
+import type { Tab } from '../browser/tabs/tab.ts';
+import { CATALOG } from '../pipeline/catalog.ts';
+import type { Invocation } from '../command/define.ts';
+import { formatDuration } from '../base/duration.ts';
+import { privateDir } from '../store/files.ts';
+import { WINDOWS, type SessionPaths } from '../ipc/paths.ts';
+import { writeRecord, type SessionRecord } from '../ipc/session-record.ts';
+import { VERSION } from '../base/version.ts';
+import type { Reply, Request } from '../ipc/wire.ts';
+import { sweep } from '../launch/local/sweep.ts';
 import { SessionHost } from '../session/host.ts';
-import { inForce } from './in-force.ts';
+import { inForce } from './active-overrides.ts';
 import { Peer } from './peer.ts';
-import type { Runner } from './pipeline.ts';
-import { refuse } from './render.ts';
-import { frontendOf, respond, understand } from './respond.ts';
+import type { Runner } from '../pipeline/execute.ts';
+import { refuse } from '../pipeline/render.ts';
+import { frontendOf, respond, understand } from '../pipeline/respond.ts';
 
 const IDLE_TIMEOUT = 3_600_000;
 /** With no browser there is nothing to keep, once those who started the daemon have had time to connect. */
@@ -25,7 +25,10 @@ const SOCKET_CHECK_EVERY = 1000;
 
 /** Serves one session's socket until it is closed or idle. */
 export class Daemon {
-  readonly host = new SessionHost(CATALOG.flatMap(({ features }) => features ?? []));
+  readonly host = new SessionHost(
+    CATALOG.flatMap(({ features }) => features ?? []),
+    async (session, task) => (await import('../features/auth/state/idle-state.ts')).loadIdleState(session, task),
+  );
 
   #server?: Bun.UnixSocketListener<Peer>;
   #running = 0;
@@ -159,7 +162,8 @@ export class Daemon {
 
   async #endIdle(timeout: number): Promise<void> {
     const [{ current }, lastUsed] = [this.host, this.#lastUsed];
-    if (current) await (await import('../devtools/storage/idle-state.ts')).saveIdleState(current).catch(console.error);
+    if (current)
+      await (await import('../features/auth/state/idle-state.ts')).saveIdleState(current).catch(console.error);
     if (this.#running === 0 && this.#lastUsed === lastUsed)
       return this.#end(current && `it was idle for ${formatDuration(timeout)}`);
     rmSync(this.paths.idleState, { force: true });

@@ -1,11 +1,11 @@
-import { resolveSettings } from '../core/settings.ts';
+import { resolveSettings } from '../config/settings.ts';
 import { Redactor } from '../security/redactor.ts';
-import type { Tab } from '../browser/tab.ts';
-import type { Subscription } from '../core/signal.ts';
-import type { Caller, StreamedEvent } from '../core/wire.ts';
-import { Console } from '../devtools/console/console.ts';
-import { Network } from '../devtools/network/network.ts';
-import { downloadData, Downloads } from '../devtools/transfers/downloads.ts';
+import type { Tab } from '../browser/tabs/tab.ts';
+import type { Subscription } from '../base/signal.ts';
+import type { Caller, StreamedEvent } from '../ipc/wire.ts';
+import { Console } from '../features/console/console.ts';
+import { Network } from '../features/network/network.ts';
+import { downloadData, Downloads } from '../features/transfers/downloads.ts';
 import type { Session } from '../session/session.ts';
 
 /** Passes on what happens in a session to one client. */

@@ -1,14 +1,14 @@
 /** The daemon's entry. It starts the browser first, and loads the rest of the code while that comes up. */
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { ignore } from '../core/errors.ts';
-import { privateDir } from '../core/files.ts';
-import type { Settings } from '../core/flags.ts';
-import { sessionPaths, WINDOWS } from '../core/paths.ts';
-import { flagsFile, readRecord, writeRecord } from '../core/session-record.ts';
-import { Task } from '../core/task.ts';
+import { ignore } from '../base/errors.ts';
+import { privateDir } from '../store/files.ts';
+import type { Settings } from '../config/flags.ts';
+import { sessionPaths, WINDOWS } from '../ipc/paths.ts';
+import { flagsFile, readRecord, writeRecord } from '../ipc/session-record.ts';
+import { Task } from '../base/task.ts';
 import { launchEarly } from '../launch/launch.ts';
-import { sweep } from '../launch/sweep.ts';
+import { sweep } from '../launch/local/sweep.ts';
 import { takeLock } from './lock.ts';
 
 const [home = '', session = ''] = process.argv.slice(2);

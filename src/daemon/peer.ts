@@ -1,6 +1,6 @@
-import { VERSION } from '../core/version.ts';
-import { BEAT_EVERY } from '../core/daemon-link.ts';
-import { FramedSocket } from '../core/framing.ts';
+import { VERSION } from '../base/version.ts';
+import { BEAT_EVERY } from '../ipc/daemon-link.ts';
+import { FramedSocket } from '../ipc/framing.ts';
 import {
   type Answering,
   type ClientMessage,
@@ -9,10 +9,10 @@ import {
   type Request,
   type StreamCall,
   type StreamResult,
-} from '../core/wire.ts';
+} from '../ipc/wire.ts';
 import type { SessionHost } from '../session/host.ts';
 import { EventStream } from './events.ts';
-import type { Runner } from './pipeline.ts';
+import type { Runner } from '../pipeline/execute.ts';
 
 interface Running {
   controller: AbortController;

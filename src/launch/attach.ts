@@ -1,5 +1,5 @@
-import { ignore, PagehandError, usageError } from '../core/errors.ts';
-import type { Settings } from '../core/flags.ts';
+import { ignore, PagehandError, usageError } from '../base/errors.ts';
+import type { Settings } from '../config/flags.ts';
 import { Claims } from './claims.ts';
 import { askJson, connect, hostOf, hungUp, isLoopback, type Address } from './connect.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';

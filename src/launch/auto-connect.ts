@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { hasCode, messageOf, PagehandError, usageError } from '../core/errors.ts';
-import type { Settings } from '../core/flags.ts';
-import type { Environment } from '../core/wire.ts';
-import { dataFolders, KNOWN_BROWSERS, knownBrowser } from './known-browsers.ts';
+import { hasCode, messageOf, PagehandError, usageError } from '../base/errors.ts';
+import type { Settings } from '../config/flags.ts';
+import type { Environment } from '../ipc/wire.ts';
+import { dataFolders, KNOWN_BROWSERS, knownBrowser } from './local/known-browsers.ts';
 
 const PORT_FILE = 'DevToolsActivePort';
 

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { privateDir } from '../core/files.ts';
-import { sessionPaths, type SessionPaths } from '../core/paths.ts';
-import { isAlive, listRecords } from '../core/session-record.ts';
+import { privateDir } from '../store/files.ts';
+import { sessionPaths, type SessionPaths } from '../ipc/paths.ts';
+import { isAlive, listRecords } from '../ipc/session-record.ts';
 
 /** What only one session may use at a time: a profile, or a tab of a shared browser. A claim ends with its daemon. */
 export class Claims {

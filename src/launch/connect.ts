@@ -1,9 +1,9 @@
 /** From an address that a user or a provider gave to an open socket. */
 import { HandshakeError, socketTransport } from '../cdp/socket.ts';
 import type { Transport } from '../cdp/transport.ts';
-import { messageOf, PagehandError } from '../core/errors.ts';
-import type { Task } from '../core/task.ts';
-import { MASK } from '../core/text.ts';
+import { messageOf, PagehandError } from '../base/errors.ts';
+import type { Task } from '../base/task.ts';
+import { MASK } from '../base/text.ts';
 
 export interface Address {
   url: URL;

@@ -1,23 +1,23 @@
 /** The checks of `doctor`. None of them changes anything or costs money. */
 import { mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { Connection } from '../cdp/connection.ts';
-import { askDaemon } from '../core/daemon-link.ts';
-import { hasCode, ignore, PagehandError, toPagehandError } from '../core/errors.ts';
-import { privateDir } from '../core/files.ts';
-import { PACKAGE_ROOT } from '../core/runtime.ts';
-import { isAlive, readRecord } from '../core/session-record.ts';
-import { Task } from '../core/task.ts';
-import { formatBytes } from '../core/text.ts';
-import { VERSION } from '../core/version.ts';
-import type { Caller } from '../core/wire.ts';
+import { askDaemon } from '../ipc/daemon-link.ts';
+import { hasCode, ignore, PagehandError, toPagehandError } from '../base/errors.ts';
+import { privateDir } from '../store/files.ts';
+import { PACKAGE_ROOT } from '../ipc/runtime.ts';
+import { isAlive, readRecord } from '../ipc/session-record.ts';
+import { Task } from '../base/task.ts';
+import { formatBytes } from '../base/text.ts';
+import { VERSION } from '../base/version.ts';
+import type { Caller } from '../ipc/wire.ts';
 import { addressOf } from './attach.ts';
 import { Cloud } from './cloud/cloud.ts';
 import { keptLeases } from './cloud/leases.ts';
 import { askJson, connect, hostOf } from './connect.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
-import { chooseBrowser, OTHER_BROWSER } from './find-browser.ts';
+import { chooseBrowser, OTHER_BROWSER } from './local/find-browser.ts';
 import { checkFlags, sourceOf } from './launch.ts';
-import { launchLocal } from './local.ts';
+import { launchLocal } from './local/local.ts';
 
 export interface Finding {
   check: string;

@@ -1,10 +1,10 @@
 import type { CdpSession } from '../cdp/session.ts';
 import type { Transport } from '../cdp/transport.ts';
-import type { PagehandError } from '../core/errors.ts';
-import type { Settings } from '../core/flags.ts';
-import type { SessionPaths } from '../core/paths.ts';
-import type { Task } from '../core/task.ts';
-import type { Environment } from '../core/wire.ts';
+import type { PagehandError } from '../base/errors.ts';
+import type { Settings } from '../config/flags.ts';
+import type { SessionPaths } from '../ipc/paths.ts';
+import type { Task } from '../base/task.ts';
+import type { Environment } from '../ipc/wire.ts';
 import type { Claims } from './claims.ts';
 
 /** What it takes to work beside a browser's user and other sessions. */

@@ -1,4 +1,4 @@
-import { usageError } from '../core/errors.ts';
+import { usageError } from '../base/errors.ts';
 
 /** Each is `Name: value`, or a JSON object of several. An error names `label` and never repeats the text. */
 export function parseHeaders(given: string[], label: string): Record<string, string> {

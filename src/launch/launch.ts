@@ -1,8 +1,8 @@
-import { usageError } from '../core/errors.ts';
-import { kebabCase, type FlagName, type Settings } from '../core/flags.ts';
+import { usageError } from '../base/errors.ts';
+import { kebabCase, type FlagName, type Settings } from '../config/flags.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
-import { chooseBrowser } from './find-browser.ts';
-import { launchLocal } from './local.ts';
+import { chooseBrowser } from './local/find-browser.ts';
+import { launchLocal } from './local/local.ts';
 
 /** Each of these chooses a browser that we do not start. */
 const SOURCES = ['port', 'cdp', 'autoConnect', 'provider'] as const satisfies FlagName[];

@@ -1,4 +1,4 @@
-import { usageError } from '../core/errors.ts';
+import { usageError } from '../base/errors.ts';
 
 export interface Proxy {
   /** As Chrome takes it, with no credentials. */

@@ -1,8 +1,9 @@
 /** One tool call: check its parameters, run its steps, and gather their replies. */
-import { tokenize } from '../core/argv.ts';
-import { parseFlags, resolveSettings } from '../core/settings.ts';
-import { ownStreams } from '../core/caller-streams.ts';
-import { homeDir, sessionPaths } from '../core/paths.ts';
+import type { ErrorCode } from '../base/error-codes.ts';
+import { tokenize } from '../config/argv.ts';
+import { parseFlags, resolveSettings } from '../config/settings.ts';
+import { ownStreams } from '../ipc/caller-streams.ts';
+import { homeDir, sessionPaths } from '../ipc/paths.ts';
 import { Redactor } from '../security/redactor.ts';
 import { CommandFiles } from '../store/command-files.ts';
 import { resolve } from 'node:path';
@@ -10,12 +11,12 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Client } from '../client/client.ts';
 import { runSteps, splitLine, stepsFailed } from '../client/steps.ts';
-import type { Effect } from '../core/effect.ts';
-import { ignore, PagehandError, usageError } from '../core/errors.ts';
-import { kebabCase, type FlagName } from '../core/flags.ts';
-import { requireAllowedPath } from '../core/folder-guard.ts';
-import type { Caller, Reply } from '../core/wire.ts';
-import { refuse, render } from '../daemon/render.ts';
+import type { Effect } from '../base/effect.ts';
+import { ignore, PagehandError, usageError } from '../base/errors.ts';
+import { kebabCase, type FlagName } from '../config/flags.ts';
+import { requireAllowedPath } from '../security/folder-guard.ts';
+import type { Caller, Reply } from '../ipc/wire.ts';
+import { refuse, render } from '../pipeline/render.ts';
 import type { Step, Tool } from './tool.ts';
 
 /** The global flags that a client may give. The rest choose a program, a session or a guard, which is for the user. */
@@ -51,7 +52,7 @@ export async function callTool(tool: Tool, given: unknown, call: Call): Promise<
     if (!parsed.success) throw usageError(z.prettifyError(parsed.error));
     const steps = tool.steps(parsed.data);
     if (tool.checksFirst) {
-      const { parse } = await import('../commands/parse.ts');
+      const { parse } = await import('../pipeline/parse.ts');
       for (const step of steps) parse(step as string[], call.caller);
     }
     const path = tool.saveTo?.(parsed.data);
@@ -99,7 +100,7 @@ function requireClientFlags(argv: string[], { cwd }: Caller): void {
 interface Envelope {
   data: unknown;
   error: string;
-  code: string;
+  code: ErrorCode;
   next?: string;
   effects?: Effect[];
   earlier?: Effect[];

@@ -1,6 +1,6 @@
 /** Input, tabs, navigation and emulation, under chrome-devtools-mcp's names. */
 import { z } from 'zod';
-import { usageError } from '../core/errors.ts';
+import { usageError } from '../base/errors.ts';
 import { line, pageTool, param, tool } from './tool.ts';
 
 const uid = param.text;

@@ -1,5 +1,5 @@
 /** The MCP server. No daemon or browser starts before a call needs one. */
-import { writeStream } from '../core/caller-streams.ts';
+import { writeStream } from '../ipc/caller-streams.ts';
 import { readLines } from '../client/lines.ts';
 import { LineTransport } from './transport.ts';
 import { tmpdir } from 'node:os';
@@ -7,10 +7,10 @@ import { dirname } from 'node:path';
 import { ProtocolError, ProtocolErrorCode, Server, type Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Client } from '../client/client.ts';
-import type { Settings } from '../core/flags.ts';
-import type { Caller, Frontend, McpAccess } from '../core/wire.ts';
+import type { Settings } from '../config/flags.ts';
+import type { Caller, Frontend, McpAccess } from '../ipc/wire.ts';
 import { callTool } from './call.ts';
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../base/version.ts';
 import { Roots } from './roots.ts';
 import { listed, toolsFor } from './tools.ts';
 

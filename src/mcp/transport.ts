@@ -4,7 +4,7 @@
  */
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
 import { leadingId, type Line } from '../client/lines.ts';
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../base/errors.ts';
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;

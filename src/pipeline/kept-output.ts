@@ -1,7 +1,7 @@
 import type { Redacted } from './redact.ts';
-import type { Invocation } from '../commands/define.ts';
-import { usageError } from '../core/errors.ts';
-import type { Caller } from '../core/wire.ts';
+import type { Invocation } from '../command/define.ts';
+import { usageError } from '../base/errors.ts';
+import type { Caller } from '../ipc/wire.ts';
 
 const MAX_KEPT = 8;
 

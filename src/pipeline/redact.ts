@@ -1,6 +1,6 @@
 /** The one place where a reply loses its secrets. Commands and features return what they saw, unmasked. */
-import type { Invocation, Outcome } from '../commands/define.ts';
-import { PagehandError } from '../core/errors.ts';
+import type { Invocation, Outcome } from '../command/define.ts';
+import { PagehandError } from '../base/errors.ts';
 import type { Redactor } from '../security/redactor.ts';
 
 /** An outcome that may be shown. */

@@ -1,5 +1,5 @@
 /** Finds remembered secrets in any text, in every encoding that a page or a file format gives them. */
-import { oneLine } from '../core/text.ts';
+import { oneLine } from '../base/text.ts';
 import type { Span } from './span.ts';
 
 /** The shortest value that is sought, and the least that a cut text must show of one. */

@@ -1,6 +1,6 @@
 /** Hides secrets in whatever leaves: `pipeline/redact.ts` passes it every reply, and `store/command-files.ts` every file. */
-import type { Settings } from '../core/flags.ts';
-import { MASK } from '../core/text.ts';
+import type { Settings } from '../config/flags.ts';
+import { MASK } from '../base/text.ts';
 import { keyedSpans, spansUnder, type TestOf } from './keyed-values.ts';
 import { anyValue, builtInTest, looksGenerated, looksRandom, spellingsOf, type ValueTest } from './secret-keys.ts';
 import { secrets } from './secrets.ts';

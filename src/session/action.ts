@@ -1,9 +1,9 @@
 import { GONE } from '../cdp/errors.ts';
-import type { PageDocument } from '../browser/document.ts';
-import type { Page } from '../browser/page.ts';
-import type { Effect } from '../core/effect.ts';
-import { hasCode, ignore } from '../core/errors.ts';
-import type { Settled } from '../core/page-api.ts';
+import type { PageDocument } from '../browser/frames/document.ts';
+import type { Page } from '../browser/frames/tab-scope.ts';
+import type { Effect } from '../base/effect.ts';
+import { hasCode, ignore } from '../base/errors.ts';
+import type { Settled } from '../protocol/page-api.ts';
 import { changeEffects, tell, unknownEffect } from './effects.ts';
 
 /** What is still going on after this long is named, and not waited for. */
@@ -26,7 +26,7 @@ export class Action {
     const { tab } = page;
     const { activity } = tab.browser;
     this.#earlier = tell(activity.take(tab), { late: true });
-    tab.actingSince = tab.actedAt = this.#since;
+    tab.action.runningSince = tab.action.lastBeganAt = this.#since;
   }
 
   get isSettled(): boolean {
@@ -47,7 +47,7 @@ export class Action {
       const { finished } = activity;
       final = left() === 0;
       this.#unanswered = false;
-      await Promise.all([...tab.armed].map((document) => this.#settleDocument(document, left())));
+      await Promise.all([...tab.action.armed].map((document) => this.#settleDocument(document, left())));
       final ||= idle() && activity.finished === finished;
     }
   }
@@ -83,14 +83,14 @@ export class Action {
         ...(this.#unanswered ? ['a script that keeps the page busy'] : []),
       ]),
     ];
-    tab.actingSince = undefined;
+    tab.action.runningSince = undefined;
     // The handler that opened a dialog goes on once that is answered, so the page keeps watching.
     if (!tab.dialogs.open) {
-      for (const document of tab.armed) {
+      for (const document of tab.action.armed) {
         if (!document.gone) document.post('disarm', [this.#settled.has(document)]);
         document.dirty ||= !this.#settled.has(document);
       }
-      tab.armed.clear();
+      tab.action.armed.clear();
     }
     const effects = await tell(activity.take(tab), { late: false });
     effects.push(...settled.flatMap(({ changes }) => changeEffects(changes)));

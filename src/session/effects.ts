@@ -1,12 +1,12 @@
 /** Gathers what has happened in a tab into the effects of a reply. */
-import type { Report, Telling } from '../browser/activity.ts';
-import type { Page } from '../browser/page.ts';
-import { FRAME_WITHIN } from '../browser/page.ts';
-import { EFFECT_KINDS, type Effect } from '../core/effect.ts';
-import { ignore, messageOf } from '../core/errors.ts';
-import type { Changes } from '../core/page-api.ts';
-import { Task } from '../core/task.ts';
-import { oneLine, plural, truncate } from '../core/text.ts';
+import type { Report, Telling } from '../browser/tabs/activity.ts';
+import type { Page } from '../browser/frames/tab-scope.ts';
+import { FRAME_WITHIN } from '../browser/frames/tab-scope.ts';
+import { EFFECT_KINDS, type Effect } from '../base/effect.ts';
+import { ignore, messageOf } from '../base/errors.ts';
+import type { Changes } from '../protocol/page-api.ts';
+import { Task } from '../base/task.ts';
+import { oneLine, plural, truncate } from '../base/text.ts';
 
 /** Wording an effect may need the page or a source map. It has its own deadline, since the command's may have passed. */
 const TELL_WITHIN = 3000;
@@ -41,7 +41,7 @@ export function changeEffects({ lines, more }: Changes): Effect[] {
 
 /** The page changes that came after the last action's reply. */
 export async function lateChanges({ tab, task }: Page): Promise<Effect[]> {
-  if (!tab.isResponsive || tab.actingSince !== undefined || task.signal.aborted) return [];
+  if (!tab.isResponsive || tab.action.runningSince !== undefined || task.signal.aborted) return [];
   const documents = tab.frames.all.flatMap(({ document, navigation }) =>
     document?.dirty && !navigation.pending ? [document] : [],
   );
@@ -49,7 +49,7 @@ export async function lateChanges({ tab, task }: Page): Promise<Effect[]> {
     documents.map((document) => {
       document.dirty = false;
       // An action that a dialog cut short is still being watched.
-      if (tab.armed.delete(document)) document.post('disarm', [false]);
+      if (tab.action.armed.delete(document)) document.post('disarm', [false]);
       return task.within(FRAME_WITHIN, document.call('takeLateChanges', [], task)).catch(ignore);
     }),
   );

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
-import { otherSessionsNote } from '../core/session-record.ts';
-import { ignore, PagehandError, toPagehandError } from '../core/errors.ts';
-import { kebabCase, type Settings } from '../core/flags.ts';
-import type { SessionPaths } from '../core/paths.ts';
-import type { Layers } from '../core/settings.ts';
-import { Signal } from '../core/signal.ts';
-import type { Task } from '../core/task.ts';
-import type { Caller } from '../core/wire.ts';
-import type { Feature } from '../devtools/feature.ts';
+import { otherSessionsNote } from '../ipc/session-record.ts';
+import { ignore, PagehandError, toPagehandError } from '../base/errors.ts';
+import { kebabCase, type Settings } from '../config/flags.ts';
+import type { SessionPaths } from '../ipc/paths.ts';
+import type { Layers } from '../config/settings.ts';
+import { Signal } from '../base/signal.ts';
+import type { Task } from '../base/task.ts';
+import type { Caller } from '../ipc/wire.ts';
+import type { Feature } from './feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
 import { launch, sourceOf } from '../launch/launch.ts';
 import {
@@ -54,7 +54,11 @@ export class SessionHost {
   /** Why the last browser could not be let go of, until a command has said so. */
   #unreleased?: PagehandError;
 
-  constructor(private readonly features: Feature[]) {}
+  constructor(
+    private readonly features: Feature[],
+    /** Loads what an idle session saved as it ended, and returns a note on that. */
+    private readonly restore: (session: Session, task: Task) => Promise<string>,
+  ) {}
 
   get isStarting(): boolean {
     return this.#starting !== undefined && this.current === undefined;
@@ -124,8 +128,7 @@ export class SessionHost {
       this.#keep(paths, flagsToKeep(bindingFlags(wanted.settings), layers.standing));
       const session = await Session.start(early?.endpoint ?? launch(wanted), wanted, this.features);
       this.#keep(paths, flagsToKeep(wanted.settings, layers.standing));
-      if (existsSync(paths.idleState))
-        note(await (await import('../devtools/storage/idle-state.ts')).loadIdleState(session, task));
+      if (existsSync(paths.idleState)) note(await this.restore(session, task));
       const names = Object.keys(inherited).map((name) => `--${kebabCase(name)}`);
       if (names.length > 0) note(`still in force until close: ${names.join(', ')}`);
       if (readsPage && !session.browser.endpoint.borrowed)

@@ -1,11 +1,11 @@
 /** A session's launch flags hold until `close`: through a restart, a crash, an idle end and the death of its daemon. */
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { PagehandError } from '../core/errors.ts';
-import { writeWhole } from '../core/files.ts';
-import { kebabCase, RIVALS, type FlagName, type Settings } from '../core/flags.ts';
-import type { SessionPaths } from '../core/paths.ts';
-import { flagsFile } from '../core/session-record.ts';
-import { launchSettings, type Layers } from '../core/settings.ts';
+import { PagehandError } from '../base/errors.ts';
+import { writeWhole } from '../store/files.ts';
+import { kebabCase, RIVALS, type FlagName, type Settings } from '../config/flags.ts';
+import type { SessionPaths } from '../ipc/paths.ts';
+import { flagsFile } from '../ipc/session-record.ts';
+import { launchSettings, type Layers } from '../config/settings.ts';
 import { isGiven, sourceOf } from '../launch/launch.ts';
 
 const VERSION = 1;

@@ -1,12 +1,12 @@
-import { Browser } from '../browser/browser.ts';
-import { flushStorage } from '../browser/flush-storage.ts';
-import { pageScripts } from '../browser/page-scripts.ts';
-import { hasCode, ignore } from '../core/errors.ts';
-import type { Settings } from '../core/flags.ts';
-import type { SessionPaths } from '../core/paths.ts';
-import { Task } from '../core/task.ts';
-import type { Environment } from '../core/wire.ts';
-import type { Feature, FeatureHost } from '../devtools/feature.ts';
+import { Browser } from '../browser/tabs/browser.ts';
+import { flushStorage } from '../browser/tabs/flush-storage.ts';
+import { pageScripts } from '../browser/frames/page-scripts.ts';
+import { hasCode, ignore } from '../base/errors.ts';
+import type { Settings } from '../config/flags.ts';
+import type { SessionPaths } from '../ipc/paths.ts';
+import { Task } from '../base/task.ts';
+import type { Environment } from '../ipc/wire.ts';
+import type { Feature, FeatureHost } from './feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
 
 const TIDY_WITHIN = 2000;

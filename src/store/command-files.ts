@@ -1,12 +1,12 @@
 /** The one way in which a command reads and writes the caller's files. */
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { CallerStreams } from '../core/caller-streams.ts';
-import { PagehandError, usageError } from '../core/errors.ts';
-import { decodeText, FileReplacement, privateDir, unreadable, unwritable } from '../core/files.ts';
-import type { SessionPaths } from '../core/paths.ts';
-import { formatBytes } from '../core/text.ts';
-import type { Caller } from '../core/wire.ts';
+import type { CallerStreams } from '../ipc/caller-streams.ts';
+import { PagehandError, usageError } from '../base/errors.ts';
+import { decodeText, FileReplacement, privateDir, unreadable, unwritable } from './files.ts';
+import type { SessionPaths } from '../ipc/paths.ts';
+import { formatBytes } from '../base/text.ts';
+import type { Caller } from '../ipc/wire.ts';
 import type { Redactor } from '../security/redactor.ts';
 import { isOfKind, markAsOurs } from './existing-files.ts';
 import { FILE_KINDS, type FileKind, type FileKindSpec } from './file-kinds.ts';

@@ -1,7 +1,7 @@
 /** Whether a file that is about to be replaced is of the kind that replaces it. */
 import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
-import { hasCode } from '../core/errors.ts';
-import { privateDir, writeWhole } from '../core/files.ts';
+import { hasCode } from '../base/errors.ts';
+import { privateDir, writeWhole } from './files.ts';
 import { FILE_KINDS, type FileKind, type FileKindSpec } from './file-kinds.ts';
 
 const HEAD_BYTES = 65_536;

@@ -2,8 +2,8 @@ import { describe, expect, test } from 'bun:test';
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { split } from 'shlex';
-import { Task } from '../../src/core/task.ts';
-import { Vault } from '../../src/devtools/vault/vault.ts';
+import { Task } from '../../src/base/task.ts';
+import { Vault } from '../../src/features/auth/vault.ts';
 import { cli } from '../support/cli.ts';
 import { serve } from '../support/site.ts';
 

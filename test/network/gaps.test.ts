@@ -1,7 +1,7 @@
 /** What the capture, the rules and the overrides cannot do is said in the reply that it affects. */
 import { describe, expect, test } from 'bun:test';
 import fc from 'fast-check';
-import { edited } from '../../src/devtools/network/edits.ts';
+import { edited } from '../../src/features/network/resend/edits.ts';
 import { cli } from '../support/cli.ts';
 import { html, serve } from '../support/site.ts';
 

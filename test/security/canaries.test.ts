@@ -2,8 +2,8 @@
 import { expect, test } from 'bun:test';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMMANDS } from '../../src/commands/catalog.ts';
-import { parse } from '../../src/commands/parse.ts';
+import { COMMANDS } from '../../src/pipeline/catalog.ts';
+import { parse } from '../../src/pipeline/parse.ts';
 import { splitLine } from '../../src/client/steps.ts';
 import { cli } from '../support/cli.ts';
 import { html, serve } from '../support/site.ts';

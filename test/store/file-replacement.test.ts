@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'bun:test';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { FileReplacement, writeWhole } from '../../src/core/files.ts';
+import { FileReplacement, writeWhole } from '../../src/store/files.ts';
 
 const root = mkdtempSync(`${tmpdir()}/ph-files-`);
 afterAll(() => rmSync(root, { recursive: true }));

@@ -1,7 +1,7 @@
-import { messageOf, PagehandError, usageError } from '../../core/errors.ts';
-import { maybeJson } from '../../core/maybe-json.ts';
-import { MASK, oneLine, truncate } from '../../core/text.ts';
-import type { Environment } from '../../core/wire.ts';
+import { messageOf, PagehandError, usageError } from '../../base/errors.ts';
+import { maybeJson } from '../../base/maybe-json.ts';
+import { MASK, oneLine, truncate } from '../../base/text.ts';
+import type { Environment } from '../../ipc/wire.ts';
 import { hostOf, proxyFor } from '../connect.ts';
 import { preset } from './presets.ts';
 import { textAt, valueAt, type Call, type Json, type Listing, type Provider, type RetryRule } from './provider.ts';

@@ -1,6 +1,6 @@
-import { parseDuration } from '../../core/duration.ts';
-import { ignore, PagehandError, usageError } from '../../core/errors.ts';
-import type { Environment } from '../../core/wire.ts';
+import { parseDuration } from '../../base/duration.ts';
+import { ignore, PagehandError, usageError } from '../../base/errors.ts';
+import type { Environment } from '../../ipc/wire.ts';
 import { reachable, type Address } from '../connect.ts';
 import { Api, ProviderError } from './api.ts';
 import { jsonVariable, PATIENT } from './presets.ts';

@@ -2,7 +2,8 @@
  * A process that starts one cloud browser, and stops it when its parent says so or is gone. So a paid browser is
  * released even if the parent is killed, or gives up while the service is still starting it.
  */
-import { toPagehandError } from '../../core/errors.ts';
+import type { ErrorCode } from '../../base/error-codes.ts';
+import { toPagehandError } from '../../base/errors.ts';
 import { Cloud, type Lease, type Order } from './cloud.ts';
 import { keepLease } from './leases.ts';
 
@@ -15,7 +16,7 @@ export interface KeeperJob {
 /** With `keep`, the browser is left running. */
 export type Verdict = 'release' | 'keep';
 
-export type KeeperNews = { lease: Lease } | { done: true } | { error: [code: string, cause: string, next?: string] };
+export type KeeperNews = { lease: Lease } | { done: true } | { error: [code: ErrorCode, cause: string, next?: string] };
 
 const job = Promise.withResolvers<KeeperJob>();
 const over = Promise.withResolvers<unknown>();

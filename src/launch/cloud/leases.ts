@@ -1,7 +1,7 @@
 /** The cloud browsers that no session will stop: those of `cloud start`, and any whose release failed. */
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { messageOf, PagehandError } from '../../core/errors.ts';
-import { privateDir, writeWhole } from '../../core/files.ts';
+import { messageOf, PagehandError } from '../../base/errors.ts';
+import { privateDir, writeWhole } from '../../store/files.ts';
 import type { Lease } from './cloud.ts';
 
 const VERSION = 1;

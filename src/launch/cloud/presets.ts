@@ -1,7 +1,7 @@
 /** The services, as data. */
-import { usageError } from '../../core/errors.ts';
-import { suggest } from '../../core/suggest.ts';
-import type { Environment } from '../../core/wire.ts';
+import { usageError } from '../../base/errors.ts';
+import { suggest } from '../../base/suggest.ts';
+import type { Environment } from '../../ipc/wire.ts';
 import { parseHeaders } from '../headers.ts';
 import { NEW_PROFILE, type Json, type Provider, type RetryRule } from './provider.ts';
 

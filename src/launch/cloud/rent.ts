@@ -1,5 +1,5 @@
-import { ignore, PagehandError } from '../../core/errors.ts';
-import { bunCommand } from '../../core/runtime.ts';
+import { ignore, PagehandError } from '../../base/errors.ts';
+import { bunCommand } from '../../ipc/runtime.ts';
 import { connect, hungUp } from '../connect.ts';
 import type { Endpoint, LaunchRequest } from '../endpoint.ts';
 import { Cloud, type Lease, type Order } from './cloud.ts';

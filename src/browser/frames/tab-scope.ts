@@ -1,0 +1,258 @@
+import { GONE } from '../../cdp/errors.ts';
+import { formatDuration } from '../../base/duration.ts';
+import { hasCode, ignore, PagehandError } from '../../base/errors.ts';
+import type { Settings } from '../../config/flags.ts';
+import type { Locator } from '../../protocol/page-api.ts';
+import type { Target } from '../../protocol/target.ts';
+import type { Task } from '../../base/task.ts';
+import { discoverShadowRoots } from './discovery.ts';
+import { type PageDocument, PageError, wantsDescriptions } from './document.ts';
+import { type Pinned, requireUsableFrames } from './element.ts';
+import type { Frame } from './frame.ts';
+import { shortUrl } from '../navigation/navigation.ts';
+import type { RefEntry } from './refs.ts';
+import { noteSilence, silenceError, surveyFrames, type Survey } from './unresponsive-frames.ts';
+import type { Tab } from '../tabs/tab.ts';
+
+const FIND_WITHIN = 5000;
+/** Pauses between tries, the last one repeated. */
+const PAUSES = [0, 10, 20, 40, 70];
+/** Kept back from the deadline, so that the error can be the real reason and not a time-out. */
+const MARGIN = 150;
+/** One frame that does not answer must not hold up the others. */
+export const FRAME_WITHIN = 1500;
+/** What a frame gets even on the last try before the deadline. */
+const FRAME_AT_LEAST = 100;
+
+export type Operation<T> = (document: PageDocument, locator: Locator) => Promise<T>;
+
+/** One command's view of a tab: its deadline, and how it picks frames and elements. */
+export class Page {
+  constructor(
+    readonly tab: Tab,
+    readonly task: Task,
+    readonly settings: Pick<Settings, 'frame' | 'nth' | 'wait' | 'timeout' | 'reveal'> = {},
+  ) {}
+
+  /** The same view with other settings. */
+  with(settings: Page['settings']): Page {
+    return new Page(this.tab, this.task, { ...this.settings, ...settings });
+  }
+
+  /** How long to wait for an element. */
+  get patience(): number {
+    return Math.min(this.settings.wait ?? this.settings.timeout ?? FIND_WITHIN, this.longPatience);
+  }
+
+  /** How long a wait may take: all that is left. */
+  get longPatience(): number {
+    return Math.max(0, this.task.remaining - MARGIN);
+  }
+
+  /** The frame that `--frame` names, else the main one. */
+  get frame(): Frame {
+    const { frame: wanted } = this.settings;
+    const { main, all } = this.tab.frames;
+    if (wanted === undefined) return main;
+    const children = all.filter((frame) => frame !== main);
+    const exact = children.filter((frame) => frame.url === wanted || frame.name === wanted);
+    const matches = exact.length > 0 ? exact : children.filter((frame) => frame.url.includes(wanted));
+    if (matches.length === 1) return matches[0] as Frame;
+    if (matches.length === 0 && main.url.includes(wanted)) return main;
+    const listed = (matches.length > 0 ? matches : children)
+      .map((frame) => `\n  ${shortUrl(frame.url)}${frame.name && ` (${frame.name})`}`)
+      .join('');
+    if (matches.length > 1)
+      throw new PagehandError(
+        'ambiguous',
+        `${matches.length} frames match "${wanted}":${listed}`,
+        'give more of the URL',
+      );
+    throw new PageError({
+      code: 'no-frame',
+      cause: `no frame's URL has "${wanted}"${listed && `; there are:${listed}`}`,
+      passing: true,
+    });
+  }
+
+  /** Runs `operation` on the frame's document, again if a navigation takes that away. */
+  inDocument<T>(operation: (document: PageDocument) => Promise<T>): Promise<T> {
+    return this.retry(async () => operation(await this.#ready(this.frame)));
+  }
+
+  /** Runs `operation` on each frame that a search covers, and says which of them gave no answer. */
+  survey<T>(operation: (document: PageDocument) => Promise<T>): Promise<Survey<T>> {
+    return this.#survey(this.inDocument(operation), this.#otherFrames, operation);
+  }
+
+  /** As `survey`, for a list that is of use in part. The reply names the frames that are left out. */
+  async inEachDocument<T>(operation: (document: PageDocument) => Promise<T>): Promise<T[]> {
+    const { results, silent } = await this.survey(operation);
+    noteSilence(silent, this.task);
+    return results;
+  }
+
+  /** Finds the target and runs `operation` on it, trying again while the page may yet put things right. */
+  onTarget<T>(target: Target | Pinned, operation: Operation<T>, patience = this.patience): Promise<T> {
+    return this.retry(() => this.#attempt(target, describing(operation, target, this.task)), patience);
+  }
+
+  /** As `onTarget`, for an operation that begins an action: the tab's documents watch for its effects. */
+  actOn<T>(target: Target | Pinned, operation: Operation<T>, patience?: number): Promise<T> {
+    const arming: Operation<T> = (document, locator) => {
+      this.tab.armOthers(document);
+      return operation(document, locator);
+    };
+    return this.onTarget(target, arming, patience);
+  }
+
+  /** As `actOn`, for input by keys or by script. No hit test sees to the frames around the element then. */
+  actOnField<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
+    return this.actOn(target, async (document, locator) => {
+      await requireUsableFrames(document, this.task);
+      return operation(document, locator);
+    });
+  }
+
+  /** Repeats `attempt` while it fails in a way that may pass, then fails as it last did. */
+  async retry<T>(attempt: () => Promise<T>, patience = this.patience): Promise<T> {
+    const deadline = performance.now() + patience;
+    for (let tries = 0; ; tries++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        this.tab.requireOpen();
+        // A document that is replaced under a call is no reason to fail, however short the patience.
+        // Nor is a first miss of the pointer, whose cause only the next try can name.
+        const replaced = hasCode(error, ...GONE) ? tries < PAUSES.length : hasCode(error, 'missed') && tries === 0;
+        const passing = error instanceof PageError ? error.passing : hasCode(error, ...GONE);
+        if (!passing) throw error;
+        const left = deadline - performance.now();
+        if (left <= 0 && !replaced) throw patience > 0 ? afterWaiting(error as PagehandError, patience) : error;
+        await this.task.sleep(Math.min(Math.max(left, 0), PAUSES[tries] ?? (PAUSES.at(-1) as number)));
+      }
+    }
+  }
+
+  #ready(frame: Frame): Promise<PageDocument> {
+    const { pending } = frame.navigation;
+    this.task.waitingFor = pending
+      ? `the navigation to ${shortUrl(pending.url)}`
+      : 'the page to answer; a script may be keeping it busy';
+    this.task.remedy = 'allow longer with --timeout; pagehand reload ends a script that is stuck';
+    return frame.ready(this.task);
+  }
+
+  /** A frame in another process may be too busy even to announce its document. */
+  get #otherFrames(): Frame[] {
+    return this.settings.frame === undefined
+      ? this.tab.frames.all.filter(({ parent, document, cdp }) => parent && (document || cdp !== parent.cdp))
+      : [];
+  }
+
+  #survey<T>(
+    first: Promise<T>,
+    others: Frame[],
+    operation: (document: PageDocument) => Promise<T>,
+  ): Promise<Survey<T>> {
+    const patience = (): number => Math.min(FRAME_WITHIN, Math.max(FRAME_AT_LEAST, this.longPatience));
+    return surveyFrames(first, others, operation, patience, this.task);
+  }
+
+  async #attempt<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
+    if (target.by === 'pinned') return this.#onKnown(target.typed, target, operation);
+    if (target.by === 'ref') return this.#onKnown(target.ref, this.#entryOf(target.ref), operation);
+
+    const { typed, ...query } = target;
+    const locator = { ...query, nth: this.settings.nth };
+    const first = await this.#ready(this.frame);
+    try {
+      return await operation(first, locator);
+    } catch (error) {
+      if (!hasCode(error, 'not-found')) throw named(typed, error);
+    }
+    const holders = async (document: PageDocument): Promise<PageDocument[]> => {
+      const unseen = await discoverShadowRoots(document, this.task);
+      return (unseen || document !== first) && (await document.call('count', [query], this.task)) > 0 ? [document] : [];
+    };
+    const { results, silent } = await this.#survey(
+      holders(first),
+      query.by === 'point' ? [] : this.#otherFrames,
+      holders,
+    );
+    const found = results.flat();
+    if (found.length === 0 && silent.length > 0) throw silenceError(`whether anything matches ${typed}`, silent);
+    if (found.length === 0)
+      throw new PageError({
+        code: 'not-found',
+        cause: `nothing matches ${typed}`,
+        next: 'pagehand snapshot -i',
+        passing: true,
+      });
+    if (found.length > 1 && found[0] !== first) {
+      const listed = found.map(({ frame }) => `\n  ${shortUrl(frame.url)}`).join('');
+      throw new PagehandError(
+        'ambiguous',
+        `${typed} matches in ${found.length} frames:${listed}`,
+        'use a ref, or add --frame <url part>',
+      );
+    }
+    const document = found[0] as PageDocument;
+    this.tab.seenFrames.add(document.frame);
+    return operation(document, locator).catch((error: unknown) => Promise.reject(named(typed, error)));
+  }
+
+  #entryOf(ref: string): RefEntry {
+    const entry = this.tab.browser.refs.get(ref);
+    if (entry.tab === this.tab.id || !entry.document) return entry;
+    throw new PagehandError(
+      'wrong-tab',
+      `${ref} belongs to tab ${entry.tab}, and this is ${this.tab.id}`,
+      `add --tab ${entry.tab}`,
+    );
+  }
+
+  async #onKnown<T>(typed: string, entry: Pinned | RefEntry, operation: Operation<T>): Promise<T> {
+    const { document, id } = entry;
+    let cause = 'is from a page that has been left';
+    let next: string | undefined;
+    if (document && !document.gone) {
+      try {
+        await this.#ready(document.frame);
+        return await operation(document, { by: 'id', id });
+      } catch (error) {
+        if (!hasCode(error, 'stale')) throw error;
+        [cause, next] = [error.message, error.next];
+      }
+    }
+    if (!('role' in entry)) throw new PagehandError('stale', `${typed} ${cause}`, next ?? 'pagehand snapshot -i');
+    const { role, name } = entry;
+    // Where the page names no successor, the controls of that role and name are the way on.
+    const current = document && !document.gone ? document : await this.tab.document(this.task);
+    const alike = next ? [] : ((await current.call('candidates', [role, name], this.task).catch(ignore)) ?? []);
+    if (alike.length > 0) {
+      cause += `; like it there ${alike.length > 1 ? 'are' : 'is'} now:\n  ${alike.join('\n  ')}`;
+      next = 'use one of these refs if it is the one you mean';
+    }
+    const was = `${typed}, which was ${role}${name && ` ${JSON.stringify(name)}`}`;
+    throw new PagehandError('stale', `${was}, ${cause}`, next ?? 'pagehand snapshot -i');
+  }
+}
+
+function named(typed: string, error: unknown): unknown {
+  return hasCode(error, 'ambiguous') ? new PagehandError('ambiguous', `${typed}: ${error.message}`, error.next) : error;
+}
+
+function afterWaiting({ code, message, next }: PagehandError, waited: number): PagehandError {
+  return new PagehandError(
+    code,
+    message.replace(/$/m, ` (waited ${formatDuration(Math.round(waited / 100) * 100 || waited)})`),
+    next,
+  );
+}
+
+/** The operation, asking for a description of its target if the task wants one. It costs no call of its own. */
+function describing<T>(operation: Operation<T>, target: Target | Pinned, task: Task): Operation<T> {
+  if (target.by === 'pinned' || target.by === 'point' || !wantsDescriptions(task)) return operation;
+  return (document, locator) => operation(document, { ...locator, describe: target.typed });
+}

@@ -1,0 +1,98 @@
+import type { Effect } from '../../base/effect.ts';
+import { Signal } from '../../base/signal.ts';
+import type { Task } from '../../base/task.ts';
+import { plural } from '../../base/text.ts';
+
+const MOST_UNTOLD = 500;
+const MOST_EVENTS = 200;
+
+/** How the reply that tells of something wants it told. */
+export interface Telling {
+  task: Task;
+
+  /** No action is being reported: this heads the reply to a later command. */
+  late: boolean;
+}
+
+/** An effect, or the way to word it once a reply needs it. Nothing is told for `undefined`. */
+export type Report = Effect | ((telling: Telling) => Promise<Effect | undefined> | Effect | undefined);
+
+/** All that is needed of a tab here. */
+interface Tab {
+  id: string;
+  action: { runningSince?: number };
+}
+
+export interface Work {
+  tab: Tab;
+  startedAt: number;
+  describe(): string;
+}
+
+export interface LoggedEvent {
+  /** Milliseconds since the epoch. */
+  time: number;
+  kind: 'lifecycle' | 'navigation' | 'dialog' | 'tab' | 'download';
+  tab?: string;
+  text: string;
+}
+
+/** What has happened and has not been told yet, and the work that actions wait for. Features feed it; it knows none. */
+export class Activity {
+  /** Raised whenever anything that a wait could depend on has changed. */
+  readonly changed = new Signal();
+  /** The recent ones, oldest first. */
+  readonly events: LoggedEvent[] = [];
+  readonly logged = new Signal<LoggedEvent>();
+  /** Counts the work of actions that has ended. */
+  finished = 0;
+
+  readonly #untold = new Map<Tab | undefined, { reports: Report[]; dropped: number }>();
+  readonly #work = new Set<Work>();
+
+  /** Told once, by the next reply about `tab`, or by any reply when there is none. */
+  report(tab: Tab | undefined, report: Report): void {
+    let queue = this.#untold.get(tab);
+    if (!queue) this.#untold.set(tab, (queue = { reports: [], dropped: 0 }));
+    if (queue.reports.length < MOST_UNTOLD) queue.reports.push(report);
+    else queue.dropped++;
+    this.changed.emit();
+  }
+
+  take(tab: Tab | undefined): Report[] {
+    return [...new Set([tab, undefined])].flatMap((owner) => {
+      const { reports = [], dropped = 0 } = this.#untold.get(owner) ?? {};
+      this.#untold.delete(owner);
+      const note = `${plural(dropped, 'more event')} came than a reply can hold; see: network list, console list`;
+      return dropped > 0 ? [...reports, { kind: 'note' as const, text: note }] : reports;
+    });
+  }
+
+  log(kind: LoggedEvent['kind'], tab: Tab | undefined, text: string): void {
+    const event = { time: Date.now(), kind, tab: tab?.id, text };
+    if (this.events.push(event) > MOST_EVENTS) this.events.shift();
+    this.logged.emit(event);
+    this.changed.emit();
+  }
+
+  /** Marks work that an action in `tab` should wait for. Call the result when it is over. */
+  begin(tab: Tab, describe: () => string): () => void {
+    const work = { tab, describe, startedAt: performance.now() };
+    this.#work.add(work);
+    this.changed.emit();
+    return () => {
+      if (!this.#work.delete(work)) return;
+      if (work.startedAt >= (tab.action.runningSince ?? Infinity)) this.finished++;
+      this.changed.emit();
+    };
+  }
+
+  pending(tab: Tab, since: number): Work[] {
+    return [...this.#work].filter((work) => work.tab === tab && work.startedAt >= since);
+  }
+
+  forget(tab: Tab): void {
+    this.#untold.delete(tab);
+    for (const work of this.#work) if (work.tab === tab) this.#work.delete(work);
+  }
+}

@@ -1,0 +1,164 @@
+/** Putting text into fields, and reading it back. */
+import { Keyboard } from '../../browser/input/keyboard.ts';
+import { parseSwitch } from '../../config/flag-values.ts';
+import { secrets } from '../../security/secrets.ts';
+import { hasCode, PagehandError } from '../../base/errors.ts';
+import { BLANKS, type Field, type FillEnd } from '../../protocol/field-api.ts';
+import type { Target } from '../../protocol/target.ts';
+import { MASK, truncate } from '../../base/text.ts';
+import { select } from './select.ts';
+import type { PageDocument } from '../../browser/frames/document.ts';
+import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
+import { eventsHeardAtFocus } from './focus.ts';
+import { tryCall, watchRequests, whyUnread, type Acted, type ReadBack } from './outcome.ts';
+import type { Page } from '../../browser/frames/tab-scope.ts';
+import { holds, isDrawnEnd, tagsOf } from './read-back.ts';
+import { setChecked } from './check.ts';
+
+export interface Filled extends Acted {
+  /** What the field holds, when that is not just the text. Secrets are masked. */
+  value?: string;
+  /** How many fields the page spread the text over. */
+  boxes?: number;
+  /** The field listens only for `change`, which comes when it loses the focus. */
+  uncommitted?: boolean;
+  secret: boolean;
+}
+
+/** A field that has been given its text. */
+export interface Entry extends Acted {
+  readBack: ReadBack<Filled>;
+  /** The page has work in hand for it, such as a debounce, which must end before Enter is pressed. */
+  busy?: boolean;
+  refocus?: () => Promise<void>;
+}
+
+export const ONE_TIME_CODE = /^\d{4,8}$/;
+export const CODE_TAKEN = 'the page emptied the field, as it may to check a code';
+export const INPUT_PROXY = 'the field only passes input on to a terminal or editor, whose text cannot be read back';
+/** Longer text is not tried again key by key. */
+const MAX_RETYPED_LENGTH = 200;
+
+/** `secret` says that the text is one, whatever the field is, and `keepsFocus` that no input follows. */
+export async function fill(
+  page: Page,
+  target: Target,
+  given: string,
+  options: { secret?: boolean; keepsFocus?: boolean } = {},
+): Promise<Entry> {
+  const { tab, task } = page;
+  const text = given.replace(/\r\n?/g, '\n');
+  const begin = (at: Target | Pinned): Promise<[PageDocument, Field]> =>
+    page.actOnField(at, async (document, locator) => [
+      document,
+      await document.call('beginFill', [locator, text], task),
+    ]);
+  const [document, field] = await begin(target);
+  const { element, kind, id, around } = field;
+  const secret = field.secret || options.secret === true;
+  if (secret) secrets.addPassword(text);
+  const pinned = pin(document, field);
+  if (kind === 'list' || kind === 'toggle') {
+    const readChoice = await (kind === 'list'
+      ? select(page, pinned, [text])
+      : setChecked(page, pinned, parseSwitch(text, `the value for ${elementText(element)}`)));
+    const readBack = async (): Promise<Filled> => {
+      const { unverified, ...choice } = await readChoice();
+      return {
+        element,
+        secret,
+        unverified,
+        value: 'chosen' in choice && !unverified ? choice.chosen.join(', ') : undefined,
+      };
+    };
+    return { element, readBack, busy: true };
+  }
+
+  const wanted = field.value ?? text;
+  const requested = watchRequests(page);
+  const shown = (value: string): string => (secret && !page.settings.reveal ? MASK : value);
+  /** Gives nothing if the field has not kept the text. */
+  const judge = async (value: string | undefined): Promise<Filled | undefined> => {
+    const filled = { element, secret, unverified: field.proxy ? INPUT_PROXY : undefined };
+    if (value === undefined) return { ...filled, unverified: whyUnread(page) };
+    if (value === wanted || (around && value === wanted.replace(BLANKS, ''))) return filled;
+    if (kind === 'editor' && isDrawnEnd(value, wanted))
+      return { ...filled, unverified: 'the editor draws only its last lines, which match' };
+    if (value === '' && ONE_TIME_CODE.test(text) && requested()) return { ...filled, unverified: CODE_TAKEN };
+    const kept = field.secret
+      ? value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '')
+      : holds(value, wanted) || (await becameTags(page, document, wanted, value));
+    return kept ? { ...filled, value: shown(value) } : undefined;
+  };
+  const refuse = (value = ''): never => {
+    const next = `pagehand type ${element.ref} <text> sends it key by key`;
+    throw mismatch(`${elementText(element)} did not keep the text`, shown(value), next);
+  };
+
+  const changeOnly = kind === 'text' && options.keepsFocus && hearsOnlyChange(document);
+  const typable =
+    kind !== 'picker' && !around && !field.proxy && text.length <= MAX_RETYPED_LENGTH && !text.includes('\n');
+  const byKeys = typable && field.masked;
+  // An editor hears of a new selection a task later.
+  if (around) await document.call('nextFrame', [], task);
+  if (kind !== 'picker') await replaceSelection(page, field, byKeys ? '' : text);
+  if (byKeys) await tab.use(Keyboard).type(text, task);
+  let end = await endFill(page, document, field);
+  // Some masks and editors listen to keys alone.
+  if (typable && end.focused && !(await judge(end.value))) {
+    const [, again] = await begin(pinned).catch((error: unknown) =>
+      hasCode(error, 'stale') ? refuse(end.value) : Promise.reject(error),
+    );
+    await replaceSelection(page, again, '');
+    await tab.use(Keyboard).type(text, task);
+    end = await endFill(page, document, field);
+  }
+  const atOnce = (await judge(end.value)) ?? refuse(end.value);
+  const readBack = async (): Promise<Filled> => {
+    const value = (await tryCall(page, document, 'fieldValue', id, around))?.value;
+    if (value === undefined) return atOnce;
+    const filled = (await judge(value)) ?? refuse(value);
+    if (!changeOnly || !end.focused || requested() || !(await task.race(changeOnly))) return filled;
+    // A listener further up may have taken the text all the same.
+    const uncommitted = (await tryCall(page, document, 'settle', 0))?.changes.lines.length === 0;
+    return { ...filled, uncommitted: uncommitted || undefined };
+  };
+  const refocus = async (): Promise<void> => void (await tryCall(page, document, 'refocus', id));
+  return { element, readBack, busy: end.busy, refocus: end.busy || end.focused === false ? refocus : undefined };
+}
+
+async function endFill(page: Page, document: PageDocument, { id, element, around }: Field): Promise<Partial<FillEnd>> {
+  const end = await tryCall(page, document, 'endFill', id, around);
+  if (!end?.thief) return end ?? {};
+  throw new PagehandError(
+    'not-focusable',
+    `${elementText(element)} lost the focus to ${end.thief}, which was kept from getting the text`,
+    'fill that field, if it is the one you mean',
+  );
+}
+
+/** The answer comes while the text is on its way. */
+async function hearsOnlyChange(document: PageDocument): Promise<boolean> {
+  const heard = (await eventsHeardAtFocus(document, 'own')) ?? [];
+  return heard.includes('change') && !heard.includes('input') && !heard.includes('keyup');
+}
+
+async function replaceSelection({ tab, task }: Page, { kind, empty, around }: Field, text: string): Promise<void> {
+  // An editor keeps a selection of its own, and may have drawn only a part of its text.
+  const selectsAll = kind === 'editor' && !around;
+  const keyboard = tab.use(Keyboard);
+  if (selectsAll && !empty) await keyboard.press('mod+a', task);
+  if (!empty && (!text || selectsAll)) await keyboard.press('Backspace', task);
+  if (text) await keyboard.insert(text, task);
+}
+
+/** Whether the page took what the field no longer holds, and shows it elsewhere. */
+export async function becameTags(page: Page, document: PageDocument, text: string, value: string): Promise<boolean> {
+  const tags = tagsOf(text, value);
+  return tags.length > 0 && (await tryCall(page, document, 'showsAnew', tags)) === true;
+}
+
+export function mismatch(cause: string, value: string, next?: string): PagehandError {
+  const shown = value === MASK ? 'something else' : JSON.stringify(truncate(value, 200));
+  return new PagehandError('value-mismatch', `${cause}: it holds ${shown}`, next);
+}

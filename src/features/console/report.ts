@@ -1,0 +1,48 @@
+import type { Telling } from '../../browser/tabs/activity.ts';
+import type { Effect } from '../../base/effect.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import { mayDetail, Ration } from '../shared/rate-limit.ts';
+import { positionText } from '../source-maps/position.ts';
+import { SourceMaps } from '../source-maps/source-maps.ts';
+import { frameLine } from '../source-maps/stack-lines.ts';
+import { Console } from './console.ts';
+import { messageLine } from './lines.ts';
+import type { ConsoleMessage } from './message.ts';
+
+const READING_WITHIN = 300;
+
+/** Has replies tell of errors. */
+export class ErrorReports {
+  /** For each error that is waiting to be told, its count before that. */
+  readonly #untold = new WeakMap<ConsoleMessage, number>();
+
+  constructor(private readonly host: FeatureHost) {
+    const ration = new Ration(host.browser.activity, 'error', 'console list --level error');
+    host.use(Console).logged.on((message) => {
+      if (!isNews(message) || this.#untold.has(message)) return;
+      if (ration.report(message.tab, (telling) => this.#effect(message, telling)))
+        this.#untold.set(message, message.count - 1);
+    });
+  }
+
+  async #effect(message: ConsoleMessage, { task, late }: Telling): Promise<Effect | undefined> {
+    const { id, uncaught, stack, reading } = message;
+    const count = message.count - (this.#untold.get(message) ?? 0);
+    this.#untold.delete(message);
+    if (late && (message.shown === message.count || !this.host.use(Console).history.get(id))) return undefined;
+    const [origin] = await Promise.all([
+      mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
+      reading && task.within(READING_WITHIN, reading),
+    ]);
+    const text = messageLine(message, count) + (origin ? `\n  ${frameLine(origin)}` : '');
+    const source = origin && positionText(origin);
+    return { kind: 'error', text, id, message: message.text, uncaught, failed: uncaught, source };
+  }
+}
+
+function isNews({ level, type, tab, count, stack }: ConsoleMessage): boolean {
+  // A failed request has a line of its own.
+  if (level !== 'error' || type === 'network' || (type === 'javascript' && stack.length === 0)) return false;
+  if (count === 1) return true;
+  return tab?.action.runningSince !== undefined && !stack.some(({ async }) => async === 'setInterval');
+}

@@ -1,0 +1,95 @@
+/** Notes each command that a flow could hold in the session's journal. */
+import { describeTargets } from '../../browser/frames/document.ts';
+import { tabNamed } from '../tabs/commands.ts';
+import { stepTraitsOf, wordsOf } from '../../command/signature.ts';
+import { STEP_FLAGS, type StepTraits } from '../../command/step-traits.ts';
+import type { ArgWord } from '../../command/args.ts';
+import { resolve } from 'node:path';
+import type { Browser } from '../../browser/tabs/browser.ts';
+import { refIn } from '../../protocol/target.ts';
+import type { Caller } from '../../ipc/wire.ts';
+import { Journal, type Word } from './journal.ts';
+import type { Invocation, Middleware, Outcome } from '../../command/define.ts';
+
+export const journaling: Middleware = async (invocation, { host, task, caller }, next) => {
+  const { name, command, input, settings } = invocation;
+  const recording = command.step || {};
+  const traits = stepTraitsOf(command);
+  if (!host || !traits || recording.when?.(input) === false) return next();
+  const inPassing = traits.kind === 'load';
+  const before = host.current;
+  const aimed =
+    before &&
+    (settings.tab === undefined
+      ? (recording.tab?.(input, before.browser) ?? before.browser.selected)
+      : tabNamed(before.browser, settings.tab));
+  if (aimed && !before.use(Journal).covers(aimed)) return next();
+  const from = aimed?.url ?? 'about:blank';
+  const loads = aimed?.frames.main.navigation.count;
+  const described = inPassing ? new Map() : describeTargets(task);
+  const startedAt = performance.now();
+  const outcome = await next();
+  const session = host.current;
+  if (!session) return outcome;
+  const { browser } = session;
+  const tab = traits.opensTab || !aimed || (aimed.closed && command.revives) ? browser.selected : aimed;
+  if (!tab || (inPassing && tab === aimed && tab.frames.main.navigation.count === loads)) return outcome;
+  session.use(Journal).add({
+    command: inPassing ? 'open' : name,
+    traits,
+    words: inPassing
+      ? [{ kind: 'text', value: tab.url }]
+      : [...stepWords(invocation, outcome, browser, caller), ...stepFlags(invocation, traits, browser)],
+    described,
+    tab: tab.id,
+    from,
+    url: tab.url,
+    startedAt,
+    endedAt: performance.now(),
+    failed: outcome.error !== undefined,
+    inPassing,
+  });
+  return outcome;
+};
+
+const targetWord = (value: string, browser: Browser): Word => ({ kind: 'target', value, was: refAs(value, browser) });
+
+function stepWords(invocation: Invocation, { result }: Outcome, browser: Browser, { cwd, env }: Caller): Word[] {
+  const { omit = [], secretLabel = ({ key }: ArgWord) => key } = invocation.command.step || {};
+  const wordOf = (word: ArgWord): Word => {
+    const { kind, value } = word;
+    const text = String(value);
+    if (kind === 'target') return targetWord(text, browser);
+    if (kind === 'inputFile') return { kind: 'file', value: text === '-' ? text : resolve(cwd, text) };
+    if (kind === 'variable') return { kind, value, was: env[text] };
+    const label = kind === 'secret' ? secretLabel(word, invocation.input, result?.data) : undefined;
+    return { kind: label === undefined ? 'text' : 'secret', value, label };
+  };
+  return wordsOf(invocation).flatMap((word) =>
+    omit.includes(word.key) ? [] : { ...wordOf(word), flag: word.flag, list: word.list },
+  );
+}
+
+function stepFlags({ settings, input }: Invocation, { perTab }: StepTraits, browser: Browser): Word[] {
+  const words = STEP_FLAGS.flatMap((flag): Word[] => {
+    const value = settings[flag];
+    if (value === undefined) return [];
+    const text = flag === 'wait' || flag === 'timeout' ? `${value}ms` : String(value);
+    return [{ ...(flag === 'until' && refIn(text) ? targetWord(text, browser) : { kind: 'text', value: text }), flag }];
+  });
+  return settings.tab !== undefined && perTab && !input.thisTab
+    ? [{ kind: 'text', value: true, flag: 'this-tab' }, ...words]
+    : words;
+}
+
+/** For a ref that no call describes, as that of a wait for it to go. */
+function refAs(typed: string, { refs }: Browser): Word['was'] {
+  const ref = refIn(typed);
+  try {
+    const entry = ref === undefined ? undefined : refs.get(ref);
+    return entry && { role: entry.role, name: entry.name };
+  } catch {
+    // The command has failed for it, so it is no step.
+    return undefined;
+  }
+}

@@ -1,0 +1,120 @@
+/** Turns a trail into what each step caused. */
+import { ignore } from '../../base/errors.ts';
+import type { Task } from '../../base/task.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import { jsonOf, type Body } from '../network/capture/bodies.ts';
+import { Network } from '../network/network.ts';
+import type { CapturedRequest } from '../network/capture/request.ts';
+import type { Addresses } from './addresses.ts';
+import { mergeExchanges, type Observation } from './replay/compare.ts';
+import { fieldsNamed, fieldsOf } from './fields.ts';
+import type { Exchange, Expectation, Fields } from './flow.ts';
+import { timingsOf } from './timing.ts';
+import type { Trail } from './request-log.ts';
+
+/** When a command ran, by `performance.now()`. What comes before the next one is its doing too. */
+export interface Span {
+  startedAt: number;
+  endedAt: number;
+  /** Its tab's address as it ended. */
+  url: string;
+  /** The index of the step that it counts for, if any. */
+  step?: number;
+}
+
+interface Observer {
+  trail: Trail;
+  session: FeatureHost;
+  addresses: Addresses;
+  task: Task;
+}
+
+/** `late` has the requests that came once, after the end of their step. */
+export async function observe(
+  spans: Span[],
+  stepCount: number,
+  observer: Observer,
+): Promise<Observation & { late: { step: number; request: string }[] }> {
+  const { trail, addresses } = observer;
+  const spanAt = (at: number): Span | undefined => spans.findLast(({ startedAt }) => startedAt <= at);
+  const seen: { request: CapturedRequest; span: Span; bodies: Pick<Exchange, 'sent' | 'got'> }[] = [];
+  for (const request of trail.requests.slice()) {
+    const span = spanAt(request.at);
+    if (span?.step !== undefined) seen.push({ request, span, bodies: await shapesOf(request, observer) });
+  }
+  const timings = timingsOf(seen.map(({ request, span }) => ({ request, late: request.at > span.endedAt })));
+  // Only now, when every body has told its ids.
+  const placed = seen.map(({ request, span, bodies }) => {
+    const timing = timings.get(request);
+    const step = timing === 'polled' || timing === 'late' ? undefined : span.step;
+    return { step, span, exchange: { ...exchangeOf(request, addresses), timing, ...bodies } };
+  });
+  const requestsOf = (step: number | undefined): Exchange[] => {
+    const exchanges = placed.filter((each) => each.step === step).map(({ exchange }) => exchange);
+    return [...Map.groupBy(exchanges, ({ request }) => request).values()]
+      .map(mergeExchanges)
+      .toSorted((a, b) => (a.request < b.request ? -1 : 1));
+  };
+  const errors = Map.groupBy(trail.errors, ({ at }) => spanAt(at)?.step);
+
+  let lastUrl: string | undefined;
+  const steps = Array.from({ length: stepCount }, (_, step): Expectation => {
+    const address = spans.findLast((span) => span.step === step && span.url)?.url;
+    const url = address ? addresses.page(address) : lastUrl;
+    const moved = url !== lastUrl;
+    lastUrl = url;
+    const messages = new Set(errors.get(step)?.map(({ text }) => addresses.message(text)));
+    return {
+      url: moved ? url : undefined,
+      requests: orNone(requestsOf(step)),
+      errors: orNone([...messages].toSorted()),
+    };
+  });
+  const late = placed.flatMap(({ span, exchange: { timing, request, type } }) =>
+    timing === 'late' && !type && span.endedAt > 0 ? { step: span.step as number, request } : [],
+  );
+  return { steps, background: requestsOf(undefined), late };
+}
+
+const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+
+function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
+  const { method, url, type, operation, status, failure, isApi } = request;
+  const names = [...(URL.parse(url)?.searchParams ?? [])].flatMap(([name, value]) =>
+    // A name with no value may be a cache buster.
+    value === '' && /\d/.test(name) ? [] : name,
+  );
+  // A 304 says only what the cache held.
+  const answer = status === 304 ? 200 : (status ?? (failure ? 'failed' : undefined));
+  return {
+    request: [method, addresses.endpoint(url), operation].filter(Boolean).join(' '),
+    type: isApi ? undefined : type.toLowerCase(),
+    status: answer === undefined ? undefined : [answer],
+    query: names.length > 0 ? fieldsNamed('query', names) : undefined,
+  };
+}
+
+async function shapesOf(request: CapturedRequest, observer: Observer): Promise<Pick<Exchange, 'sent' | 'got'>> {
+  const { session, task } = observer;
+  const { bodies } = session.use(Network);
+  const sends = !/^(GET|HEAD)$/.test(request.method);
+  const answered =
+    request.isApi && request.endedAt !== undefined && !request.failure && !request.abandoned && request.status !== 304;
+  return {
+    sent: sends ? await shapeOf(await bodies.read(request, 'request', task), observer) : undefined,
+    got: answered ? await shapeOf(await bodies.read(request, 'response', task), observer) : undefined,
+  };
+}
+
+async function shapeOf(body: Body, { addresses }: Observer): Promise<Fields | undefined> {
+  if ('missing' in body) return undefined;
+  if (body.bytes.length === 0) return { $: 'empty' };
+  const json = jsonOf(body);
+  if (typeof json === 'object' || (json !== undefined && /json/i.test(body.mimeType))) {
+    addresses.learnIds(json);
+    return fieldsOf(json);
+  }
+  if (!/urlencoded|form-data/i.test(body.mimeType)) return { $: body.text === undefined ? 'binary' : 'text' };
+  const form = await new Response(body.bytes, { headers: { 'content-type': body.mimeType } }).formData().catch(ignore);
+  return form && fieldsNamed('form', form.keys());
+}

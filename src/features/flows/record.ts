@@ -1,0 +1,120 @@
+/** The journal as a flow. */
+import { isSetting, isWait } from '../../command/step-traits.ts';
+import type { Redactor } from '../../security/redactor.ts';
+import type { Task } from '../../base/task.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import type { CapturedRequest } from '../network/capture/request.ts';
+import { Addresses } from './addresses.ts';
+import { READS } from './replay/compare.ts';
+import type { Flow, Step } from './flow.ts';
+import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
+import { observe, type Span } from './observe.ts';
+import { draftSteps, finishDescriptions, type Drafted } from './steps.ts';
+import { Variables } from './variables.ts';
+
+interface Doubt {
+  step: number;
+  text: string;
+}
+
+/** How long requests that are still under way may take before they are saved with no status. */
+const ANSWER_WITHIN = 3000;
+
+export async function record(
+  session: FeatureHost,
+  { folder, last, redactor }: { folder: string; last?: number; redactor: Redactor },
+  task: Task,
+): Promise<{ flow: Flow; doubts: Doubt[]; unchecked: number[]; forgotten: number; needsState: boolean }> {
+  const journal = session.use(Journal);
+  const done = journal.entries.filter(({ failed }) => !failed);
+  const entries = done.slice(-(last ?? done.length));
+  if (entries.every(isSetting)) throw nothingDone();
+  const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
+  await finishDescriptions(entries, task);
+  await session.browser.activity.changed.until(() => journal.trail.isAnswered, task, ANSWER_WITHIN);
+  const originOf = ({ from, startedAt }: Entry): string | undefined =>
+    originAmong([from]) ?? baseOf(done.filter((later) => later.startedAt > startedAt));
+  const variables = new Variables(journal.entries, redactor);
+  const drafted = draftSteps(settings, entries, { variables, folder, opened: journal.opened, originOf });
+  const baseUrl = baseOf(entries);
+
+  const places = new Map(drafted.map(({ entry }, index) => [entry, index]));
+  // What comes during a command that is left out may be the late work of the step before.
+  const lastStep = (entry: Entry): number | undefined =>
+    places.get((entry.failed && done.findLast(({ startedAt }) => startedAt <= entry.startedAt)) || entry);
+  const spans = spansOf(session, journal.entries, lastStep).map((span, index) =>
+    journal.entries[index]?.failed ? { ...span, endedAt: 0, url: '' } : span,
+  );
+  const addresses = new Addresses(baseUrl, redactor);
+  const seen = await observe(spans, drafted.length, { session, trail: journal.trail, addresses, task });
+  const steps = drafted.map(({ step, entry }, index): Step => {
+    const compared = entry && !entry.inPassing && !entry.overflowed;
+    return { ...step, expect: compared ? seen.steps[index] : undefined };
+  });
+  const isWaitAt = (index: number): boolean =>
+    drafted.slice(index, index + 1).some(({ entry }) => entry && isWait(entry));
+  const doubts = [
+    ...drafted.flatMap((each, index) => each.doubts.map((text) => ({ step: index + 1, text }))),
+    ...doubtsOfFailures(journal, drafted),
+    ...seen.late
+      .filter(({ step, request }) => !READS.test(request) && !isWaitAt(step + 1))
+      .map(({ step, request }) => ({
+        step: step + 1,
+        text: `${request} came after it had ended, so a replay passes without that; add wait network`,
+      })),
+  ];
+  const [{ startedAt }] = entries as [Entry];
+  const hasPast =
+    journal.forgotten > 0 ||
+    done.some((entry) => entry.startedAt < startedAt && !isSetting(entry)) ||
+    Boolean(session.settings.profile ?? session.browser.endpoint.borrowed);
+  return {
+    flow: { baseUrl, steps, background: seen.background },
+    doubts: doubts.toSorted((a, b) => a.step - b.step),
+    unchecked: drafted.flatMap(({ entry }, index) => (entry && isUnchecked(entry) ? index + 1 : [])),
+    forgotten: entries.length < (last ?? Infinity) ? journal.forgotten : 0,
+    needsState: hasPast && journal.trail.requests.some((request) => request.at >= startedAt && isSignedIn(request)),
+  };
+}
+
+function isSignedIn({ requestHeaders }: CapturedRequest): boolean {
+  return 'cookie' in requestHeaders || 'authorization' in requestHeaders;
+}
+
+function isUnchecked({ described }: Entry): boolean {
+  return described.values().some(({ unfinished }) => unfinished !== undefined);
+}
+
+/** The origin of the first page. */
+export function baseOf(entries: Entry[]): string | undefined {
+  const addresses = entries.flatMap(({ command, traits, words, from, url }) =>
+    command === 'open' || traits.opensTab ? [String(words[0]?.value), url] : isSetting({ traits }) ? [] : [from, url],
+  );
+  return originAmong(addresses);
+}
+
+function originAmong(addresses: string[]): string | undefined {
+  return URL.parse(addresses.find((address) => /^https?:/.test(address)) ?? '')?.origin;
+}
+
+/** The last step's address is the one that its tab has now, since a page may move on a moment later. */
+export function spansOf(session: FeatureHost, entries: Entry[], stepOf: (entry: Entry) => number | undefined): Span[] {
+  const last = entries.findLast((entry) => !isSetting(entry) && !(entry.failed && isWait(entry)));
+  const now = session.browser.tabs.find(({ id }) => id === last?.tab)?.url;
+  return entries.map((entry) => ({
+    ...entry,
+    url: isSetting(entry) || entry.command === 'tab close' ? '' : (entry === last && now) || entry.url,
+    step: entry.inPassing ? undefined : stepOf(entry),
+  }));
+}
+
+/** A command that failed half-way, as one does whose `--until` never comes, has still done something. */
+function doubtsOfFailures({ entries, trail }: Journal, drafted: Drafted[]): Doubt[] {
+  return entries.flatMap(({ failed, command, traits, startedAt, endedAt, from, url }) => {
+    const before = drafted.findLastIndex(({ entry }) => entry && entry.startedAt < startedAt);
+    const asked = trail.requests.some(({ at, ambient }) => at >= startedAt && at <= endedAt && !ambient);
+    const followed = before >= 0 && before + 1 < drafted.length && drafted[before + 1]?.step.command !== 'open';
+    if (!failed || !followed || isWait({ traits }) || (!asked && from === url)) return [];
+    return { step: before + 2, text: `a ${command} before it failed and is left out, though the page had acted on it` };
+  });
+}

@@ -1,0 +1,128 @@
+/** Plays one flow in a clean context, and compares what it caused with the recording. */
+import type { Redactor } from '../../../security/redactor.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import { hasCode, ignore, toPagehandError } from '../../../base/errors.ts';
+import { capture } from '../../screenshots/capture.ts';
+import { showsSecret } from '../../screenshots/shown-secrets.ts';
+import { Addresses } from '../addresses.ts';
+import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
+import type { Flow } from '../flow.ts';
+import { observe, type Span } from '../observe.ts';
+import type { Move } from './play.ts';
+import type { FlowResult, StepResult } from './results.ts';
+import type { Stage } from './replay-context.ts';
+import { judge, type Verdict } from './verdict.ts';
+
+const PICTURE_WITHIN = 3000;
+const PICTURE = { format: 'jpeg', quality: 60 } as const;
+
+export interface Script {
+  name: string;
+  path: string;
+  moves: Move[];
+  /** Absent for a file from Chrome's Recorder, which holds nothing to compare with. */
+  flow?: Flow;
+  /** The deployment that it runs against. */
+  baseUrl?: string;
+  redactor: Redactor;
+}
+
+export interface PlayedStep extends StepResult {
+  /** A JPEG. */
+  picture?: Uint8Array;
+  showsSecret?: boolean;
+}
+
+export interface Replayed extends FlowResult {
+  steps: PlayedStep[];
+  /** What the run caused, if it got to its end. */
+  observed?: Observation;
+}
+
+interface ReplayOptions {
+  pictures: boolean;
+  /** Runs in the first tab before the first step. */
+  prepare(tab: Tab): Promise<void>;
+  beforeStep(text: string): void;
+}
+
+export async function replay(script: Script, stage: Stage, options: ReplayOptions): Promise<Replayed> {
+  const { name, path, moves, flow } = script;
+  const began = performance.now();
+  await options.prepare(await stage.newTab());
+  const steps = moves.map(({ text }): PlayedStep => ({ text, status: 'skipped', ms: 0 }));
+  const spans: Span[] = [];
+  let failure: Difference | undefined;
+  let tab: Tab | undefined;
+
+  for (const [index, move] of moves.entries()) {
+    options.beforeStep(`${name}, step ${index + 1}: ${move.text}`);
+    const startedAt = performance.now();
+    tab = await move.play(stage).catch((error: unknown) => {
+      if (stage.task.signal.aborted || hasCode(error, 'browser-gone')) throw error;
+      failure = { step: index + 1, kind: 'failed', text: failureText(error) };
+      return tab?.closed === false ? tab : stage.anyTab;
+    });
+    const endedAt = performance.now();
+    stage.trail.endStep();
+    spans.push({ startedAt, endedAt, url: tab?.url ?? '', step: index });
+    const picture = options.pictures ? await pictureOf(tab ?? stage.anyTab, stage) : undefined;
+    steps[index] = { text: move.text, status: failure ? 'failed' : 'passed', ms: endedAt - startedAt, picture };
+    if (picture) steps[index].showsSecret = await showsSecret(tab ?? stage.anyTab);
+    if (failure) break;
+  }
+
+  const checked = flow && (await check(script, flow, spans, stage, failure ? undefined : { tab }));
+  const differences = [...(checked?.differences ?? []), ...(failure ? [failure] : [])];
+  for (const { step } of differences) {
+    const played = steps[(step ?? 0) - 1];
+    if (played?.status === 'passed') played.status = 'different';
+  }
+  const observed = failure ? undefined : checked?.observed;
+  return { name, path, ms: performance.now() - began, steps, differences, observed };
+}
+
+/** Refs mean nothing once the stage has gone. */
+function failureText(error: unknown): string {
+  const { code, message } = toPagehandError(error);
+  return `failed: ${code}: ${message.replace(/ ?\[ref=e\d+\]/g, '')}`;
+}
+
+async function pictureOf(tab: Tab, { task }: Stage): Promise<Uint8Array | undefined> {
+  // A page that a dialog has stopped draws nothing.
+  if (!tab.isResponsive) return undefined;
+  return (await task.within(PICTURE_WITHIN, capture(tab, task, PICTURE)).catch(ignore))?.bytes;
+}
+
+/** `end` is absent when a step failed. Then what that step was to cause is lacking, which needs no telling. */
+async function check(
+  { baseUrl, redactor }: Script,
+  flow: Flow,
+  spans: Span[],
+  { session, trail, task }: Stage,
+  end: { tab?: Tab } | undefined,
+): Promise<Verdict> {
+  const expected = expectedOf({ ...flow, steps: flow.steps.slice(0, spans.length) });
+  const observer = { session, trail, task, addresses: new Addresses(baseUrl, redactor) };
+  const look = (): Promise<Observation> => {
+    if (end?.tab) (spans.at(-1) as Span).url = end.tab.url;
+    return observe(spans, spans.length, observer);
+  };
+  if (end) return judge(expected, { ...observer, observe: look });
+  const observed = await look();
+  const follows = ({ kind, step }: Difference): boolean =>
+    kind === 'url' || (kind === 'removed' && step === spans.length);
+  return { observed, differences: compare(expected, observed).filter((each) => !follows(each)) };
+}
+
+/** The flow, expecting what this run did. A step that only sets the scene goes on expecting nothing. */
+export function updated(flow: Flow, { steps, background }: Observation): Flow {
+  const handWritten = flow.steps.every(({ expect }) => !expect);
+  const kept = flow.background?.filter(({ request }) => !background.some((each) => each.request === request)) ?? [];
+  return {
+    ...flow,
+    steps: flow.steps.map((step, index) => (step.expect || handWritten ? { ...step, expect: steps[index] } : step)),
+    // A replay is over before many a poll comes round.
+    background: [...kept, ...background].toSorted((a, b) => (a.request < b.request ? -1 : 1)),
+  };
+}

@@ -1,0 +1,36 @@
+/** Compares a run with its recording, giving the page a moment where that could still change the outcome. */
+import type { Task } from '../../../base/task.ts';
+import type { FeatureHost } from '../../../session/feature.ts';
+import { compare, type Difference, type Observation } from './compare.ts';
+import type { Trail } from '../request-log.ts';
+
+/** For a lacking request or redirect to come after all, or for a new request to show itself a poll. */
+const LINGER = 2000;
+
+export interface Verdict {
+  observed: Observation;
+  differences: Difference[];
+}
+
+export interface Run {
+  session: FeatureHost;
+  trail: Trail;
+  task: Task;
+  observe(): Promise<Observation>;
+}
+
+export async function judge(expected: Observation, { session, trail, task, observe }: Run): Promise<Verdict> {
+  const { changed } = session.browser.activity;
+  const deadline = performance.now() + LINGER;
+  const left = (): number => Math.max(0, deadline - performance.now());
+  const mayPass = ({ kind }: Difference): boolean => kind === 'url' || kind === 'removed' || kind === 'added';
+  const progress = (): string => [trail.requests.at(-1)?.id, ...session.browser.tabs.map(({ url }) => url)].join();
+  for (;;) {
+    await changed.until(() => trail.isAnswered, task, left());
+    const before = progress();
+    const observed = await observe();
+    const differences = compare(expected, observed);
+    if (left() === 0 || !differences.some(mayPass)) return { observed, differences };
+    await changed.until(() => progress() !== before, task, left());
+  }
+}

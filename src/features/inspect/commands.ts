@@ -1,0 +1,7 @@
+import { group } from '../../command/define.ts';
+import { finding } from '../reading/find-commands.ts';
+import { overview } from './page-commands.ts';
+import { reading } from '../reading/commands.ts';
+import { styling } from '../styles/commands.ts';
+
+export const inspect = group({ title: 'Look', commands: { ...reading, ...finding, ...styling, ...overview } });

@@ -1,0 +1,196 @@
+import { isCallerStream } from '../../store/command-files.ts';
+import { resolve } from 'node:path';
+import { formatDuration } from '../../base/duration.ts';
+import { PagehandError, usageError } from '../../base/errors.ts';
+import { requireAllowedPath } from '../../security/folder-guard.ts';
+import { formatBytes, MASK, plural } from '../../base/text.ts';
+import { parseHeaderLine } from './header-syntax.ts';
+import { mockAnswer } from './mock.ts';
+import { ProxySignIn } from './proxy-sign-in.ts';
+import { Rules, type Rule } from './rules.ts';
+import { arg } from '../../command/args.ts';
+import { command, group, type Contexts } from '../../command/define.ts';
+import { placeOf } from '../emulation/tab-target.ts';
+
+/** A body crosses the protocol in one message, as Base64. */
+const LARGEST_BODY = 50_000_000;
+const LARGEST_HAR = 250_000_000;
+const PATTERNS = 'A pattern is a part of the URL, or a glob when it has *. The newest rule that matches answers.';
+
+interface RuleInfo extends Pick<Rule, 'kind' | 'pattern' | 'method' | 'times' | 'hits' | 'delay'> {
+  status?: number;
+  bytes?: number;
+  entries?: number;
+}
+
+function infoOf(rule: Rule): RuleInfo {
+  const { kind, pattern, method, times, hits, delay } = rule;
+  const info = { kind, pattern, method, times, hits, delay };
+  if (rule.kind === 'mock') return { ...info, status: rule.answer.status, bytes: rule.answer.body.length };
+  return rule.kind === 'har' ? { ...info, entries: rule.recording.exchanges.length } : info;
+}
+
+function ruleText({ kind, method, pattern, status, bytes = 0, entries, delay, times }: RuleInfo): string {
+  return [
+    kind,
+    method,
+    pattern,
+    status && `→ ${status} (${formatBytes(bytes)})`,
+    entries && `(${plural(entries, 'response')})`,
+    delay && `${kind === 'delay' ? 'by' : 'after'} ${formatDuration(delay)}`,
+    times && `for ${plural(times, 'request')}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+async function add(rule: Rule, context: Contexts['session']): Promise<RuleInfo> {
+  await context.session.use(Rules).add(placeOf(context), rule, context.task);
+  return infoOf(rule);
+}
+
+async function remove(rules: Rule[], context: Contexts['session']): Promise<{ removed: number }> {
+  await context.session.use(Rules).remove(placeOf(context), rules, context.task);
+  return { removed: rules.length };
+}
+
+const rulesOf = (context: Contexts['session']): Rule[] => context.session.use(Rules).list(placeOf(context));
+const removedText = ({ removed }: { removed: number }): string => `removed ${plural(removed, 'rule')}`;
+
+function readBytes(path: string, limit: number, context: Contexts['session']): Promise<Uint8Array> {
+  requireAllowedPath(path, context);
+  return context.files.read(path, limit);
+}
+
+const matching = () => ({
+  pattern: arg
+    .text()
+    .min(1, 'is empty')
+    .regex(/^(?!wss?:|data:)/i, 'is a WebSocket or a data: URL, which Chrome cannot intercept'),
+  method: arg
+    .text()
+    .regex(/^[a-z-]+$/i, 'is not an HTTP method')
+    .toUpperCase()
+    .optional()
+    .describe('Only requests with this method'),
+  times: arg.integer(1).optional().describe('Only the next N requests'),
+});
+
+export const intercept = group({
+  title: 'Network',
+  features: [ProxySignIn],
+  commands: {
+    'intercept mock': command({
+      summary: 'Answer matching requests with this body, from any origin.',
+      details: `${PATTERNS} The type is taken from the body or the file's name, unless --header gives one.`,
+      scope: 'session',
+      effect: 'act',
+      step: { kind: 'setting' },
+      revives: true,
+      input: () => ({
+        ...matching(),
+        body: arg.text().optional(),
+        status: arg.integer(200, 599).optional().describe('By default 200'),
+        header: arg.text().array().optional().describe('"Name: value"; may be repeated'),
+        file: arg.inputFile().optional().describe('Take the body from this file'),
+        delay: arg.duration().optional().describe('Answer after this long'),
+      }),
+      positional: ['pattern', 'body'],
+      examples: [`/api/user '{"name":"Ada"}'`, `'*/orders/*' '{"error":"down"}' --status 503 --times 1`],
+      check({ body, file, status, header = [] }) {
+        if (body !== undefined && file !== undefined) throw usageError('give a body or --file, not both');
+        if ((body ?? file ?? status) === undefined)
+          throw usageError('intercept mock needs a body, --file or --status', `pagehand intercept mock /api '{}'`);
+        mockAnswer({ status: status ?? 200, headers: header.map(parseHeaderLine), body: Buffer.from(body ?? '') });
+      },
+      async run({ body = '', file, status = 200, header = [], ...rule }, context) {
+        const answer = mockAnswer({
+          status,
+          headers: header.map(parseHeaderLine),
+          body: file ? await readBytes(file, LARGEST_BODY, context) : Buffer.from(body),
+          fileType: file && !isCallerStream(file) ? Bun.file(file.toLowerCase()).type : undefined,
+        });
+        return add({ kind: 'mock', ...rule, hits: 0, answer }, context);
+      },
+      text: ruleText,
+    }),
+    'intercept fail': command({
+      summary: 'Fail matching requests as a network error would.',
+      details: PATTERNS,
+      scope: 'session',
+      effect: 'act',
+      step: { kind: 'setting' },
+      revives: true,
+      input: matching,
+      positional: ['pattern'],
+      examples: ['/api/orders --method POST'],
+      run: (rule, context) => add({ kind: 'fail', ...rule, hits: 0 }, context),
+      text: ruleText,
+    }),
+    'intercept delay': command({
+      summary: 'Hold matching requests for a while, then let them go on.',
+      details: PATTERNS,
+      scope: 'session',
+      effect: 'act',
+      step: { kind: 'setting' },
+      revives: true,
+      input: () => ({ ...matching(), ms: arg.duration() }),
+      positional: ['pattern', 'ms'],
+      examples: ['/api/search 2s'],
+      run: ({ ms, ...rule }, context) => add({ kind: 'delay', ...rule, delay: ms, hits: 0 }, context),
+      text: ruleText,
+    }),
+    'intercept har': command({
+      summary: 'Answer requests from a recorded HAR.',
+      details: 'Requests match by method and URL, then by body. Those that it lacks go to the network.',
+      scope: 'session',
+      effect: 'act',
+      step: { kind: 'setting' },
+      revives: true,
+      input: () => ({ file: arg.inputFile(), strict: arg.switch().describe('Fail the requests that it lacks') }),
+      positional: ['file'],
+      async run({ file, strict = false }, context) {
+        const { readHar } = await import('./read-har.ts');
+        const { recording, withoutBody, hidden } = await readHar(file, (path) => readBytes(path, LARGEST_HAR, context));
+        if (withoutBody > 0) context.note(`left out ${plural(withoutBody, 'response')} saved without a body`);
+        if (hidden > 0)
+          context.note(
+            `${plural(hidden, 'value')} in its responses will be served as ${MASK}; har --reveal saves them`,
+          );
+        return add({ kind: 'har', pattern: file, recording, strict, hits: 0 }, context);
+      },
+      text: ruleText,
+    }),
+    'intercept list': command({
+      summary: 'The rules, oldest first, with their hits.',
+      scope: 'session',
+      effect: 'read',
+      run: (_, context) => rulesOf(context).map(infoOf),
+      text: (rules) => rules.map((rule) => `${ruleText(rule)}: ${plural(rule.hits, 'hit')}`).join('\n') || 'no rules',
+    }),
+    'intercept remove': command({
+      summary: 'Remove the rules with this pattern, or a HAR by its file.',
+      scope: 'session',
+      effect: 'act',
+      step: { kind: 'setting' },
+      input: () => ({ pattern: arg.text() }),
+      positional: ['pattern'],
+      run({ pattern }, context) {
+        const path = resolve(context.caller.cwd, pattern);
+        const rules = rulesOf(context).filter((rule) => rule.pattern === (rule.kind === 'har' ? path : pattern));
+        if (rules.length === 0)
+          throw new PagehandError('no-rule', `no rule has the pattern "${pattern}"`, 'pagehand intercept list');
+        return remove(rules, context);
+      },
+      text: removedText,
+    }),
+    'intercept clear': command({
+      summary: 'Remove every rule.',
+      scope: 'session',
+      effect: 'act',
+      step: { kind: 'setting' },
+      run: (_, context) => remove(rulesOf(context), context),
+      text: removedText,
+    }),
+  },
+});

@@ -1,0 +1,141 @@
+import { navigate } from '../../browser/navigation/navigate.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
+import { ignore } from '../../base/errors.ts';
+import type { Protocol } from '../../cdp/session.ts';
+import type { Task } from '../../base/task.ts';
+import { matchesPattern } from '../../base/url.ts';
+import { PerScope, type InContext } from '../shared/contexts.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import { Network } from '../network/network.ts';
+import type { CapturedRequest } from '../network/capture/request.ts';
+import { preflightAnswer, preflightMethod, readableBy } from './cors.ts';
+import {
+  Interceptor,
+  type Answer,
+  type Needs,
+  type PausedRequest,
+  type Source,
+  type Stage,
+  type Verdict,
+} from './interceptor.ts';
+import { LeavingRequests } from './unload-requests.ts';
+import type { Recording } from './recording.ts';
+
+const LEAVES_WITHIN = 2000;
+/** No event tells that the last page's `pagehide` has run. */
+const LAST_WORDS_WITHIN = 300;
+
+export type Rule = {
+  /** For a HAR, its path. */
+  pattern: string;
+  method?: string;
+  /** It rests after this many hits. */
+  times?: number;
+  hits: number;
+  /** Milliseconds. */
+  delay?: number;
+} & (
+  | { kind: 'mock'; answer: Answer }
+  | { kind: 'fail' }
+  | { kind: 'delay' }
+  | { kind: 'har'; recording: Recording; strict: boolean }
+);
+
+/** The user's rules. The newest that matches a request answers it, and the newest delay that matches holds it first. */
+export class Rules implements Stage {
+  readonly #rules: PerScope<Rule[]>;
+  /** The contexts that have been given rules. */
+  readonly #contextIds = new Set<string | undefined>();
+  readonly #leaving: LeavingRequests;
+  readonly #missed = new WeakSet<Rule>();
+
+  constructor(private readonly host: FeatureHost) {
+    this.#rules = new PerScope(host, () => []);
+    this.#leaving = new LeavingRequests(host);
+    host.use(Interceptor).add('rule', this);
+    host.use(Network).responded.on((request) => this.#noteMiss(request));
+  }
+
+  /** Chrome never pauses these. */
+  #noteMiss({ tab, id, type, servedBy, method, url }: CapturedRequest): void {
+    const what =
+      type === 'WebSocket' ? 'a WebSocket' : servedBy === 'service worker' && "answered from a service worker's cache";
+    if (!tab || !what) return;
+    const rule = this.list(tab).findLast(
+      (each) => each.kind !== 'har' && each.hits === 0 && matches(each, method, url),
+    );
+    if (!rule || this.#missed.has(rule)) return;
+    this.#missed.add(rule);
+    const text = `the rule for ${rule.pattern} cannot reach ${id}, which is ${what}`;
+    this.host.browser.activity.report(tab, { kind: 'note', text });
+  }
+
+  /** Oldest first. */
+  list(place: InContext): Rule[] {
+    return this.#rules.get(place);
+  }
+
+  /** A rule without a limit takes the place of its like, which could never match again. */
+  async add(place: InContext, rule: Rule, task: Task): Promise<void> {
+    const isShadowed = ({ kind, pattern, method }: Rule): boolean =>
+      rule.times === undefined && kind === rule.kind && pattern === rule.pattern && method === rule.method;
+    this.#contextIds.add(place.contextId);
+    this.#rules.set(place, [...this.list(place).filter((each) => !isShadowed(each)), rule]);
+    await this.host.use(Interceptor).refresh(task);
+  }
+
+  async remove(place: InContext, rules: Rule[], task: Task): Promise<void> {
+    this.#rules.set(
+      place,
+      this.list(place).filter((rule) => !rules.includes(rule)),
+    );
+    await this.host.use(Interceptor).refresh(task);
+  }
+
+  /** What a closing page sends passes its own session, and only in a browser of ours does another catch it. */
+  async seeOff(tab: Tab, task: Task): Promise<void> {
+    if (this.#leaving.needs || this.list(tab).length === 0 || !tab.isResponsive) return;
+    tab.dialogs.answerer = () => ({ accept: true });
+    await task.within(LEAVES_WITHIN, navigate(tab, 'about:blank', task).catch(ignore));
+    await task.sleep(LAST_WORDS_WITHIN);
+  }
+
+  needs(source: Source): Needs | undefined {
+    const { root } = this.host.browser;
+    if (source.cdp !== root)
+      return this.list(source).length > 0 ? { urls: ['http*', 'file:*'], noCache: true } : undefined;
+    return this.#contextIds.values().some((contextId) => this.list({ contextId }).length > 0)
+      ? this.#leaving.needs
+      : undefined;
+  }
+
+  decide(paused: PausedRequest, source: Source): Promise<Verdict | undefined> {
+    return this.#leaving.decide(paused, source, (place) => this.#apply(paused, place));
+  }
+
+  async #apply({ request }: PausedRequest, place: InContext): Promise<Verdict | undefined> {
+    const asksAbout = preflightMethod(request);
+    const matching = this.list(place).filter((rule) => matches(rule, asksAbout ?? request.method, request.url));
+    const answering = matching.findLast(({ kind }) => kind !== 'delay');
+    // The request itself is the hit, and the one to hold or fail.
+    if (asksAbout) return answering && { answer: preflightAnswer(request) };
+
+    const used = [matching.findLast(({ kind }) => kind === 'delay'), answering].filter((rule) => rule !== undefined);
+    for (const rule of used) rule.hits++;
+    const verdict = answering && verdictOf(answering, request);
+    const delay = used.reduce((sum, rule) => sum + (rule.delay ?? 0), 0);
+    if (delay > 0) await Bun.sleep(delay);
+    return verdict;
+  }
+}
+
+function matches(rule: Rule, method: string, url: string): boolean {
+  if (rule.kind === 'har') return rule.strict || rule.recording.has(method, url);
+  if (rule.hits >= (rule.times ?? Infinity)) return false;
+  return (rule.method ?? method.toUpperCase()) === method.toUpperCase() && matchesPattern(rule.pattern, url);
+}
+
+function verdictOf(rule: Rule, request: Protocol.Network.Request): Verdict {
+  const answer = rule.kind === 'mock' ? rule.answer : rule.kind === 'har' ? rule.recording.answer(request) : undefined;
+  return answer ? { answer: readableBy(request, answer) } : { fail: 'Failed' };
+}

@@ -1,0 +1,11 @@
+import { Network } from './network.ts';
+import { RequestReports } from './report.ts';
+import { group } from '../../command/define.ts';
+import { exportCommands } from './export-commands.ts';
+import { requestCommands } from './request-commands.ts';
+
+export const network = group({
+  title: 'Network',
+  features: [Network, RequestReports],
+  commands: { ...requestCommands, ...exportCommands },
+});

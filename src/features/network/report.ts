@@ -1,0 +1,122 @@
+import type { Telling } from '../../browser/tabs/activity.ts';
+import type { Effect } from '../../base/effect.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import { isLoading } from '../shared/pages.ts';
+import { mayDetail, Ration } from '../shared/rate-limit.ts';
+import { SourceMaps } from '../source-maps/source-maps.ts';
+import { publicAddress } from '../performance/trace/field-data.ts';
+import { jsonOf } from './capture/bodies.ts';
+import { bodyStart, outcomeOf, requestLine } from './lines.ts';
+import { Network } from './network.ts';
+import { addressOf } from './capture/polling.ts';
+import type { CapturedRequest } from './capture/request.ts';
+
+/** What an action's result may depend on. Of a socket, that is its handshake. */
+const AWAITED = /^(XHR|Fetch|Script|Stylesheet|WebSocket)$/;
+/** While a page loads, these are parts of the app, and no calls of its API. */
+const STATIC_FILE = /^GET .*\.(html|m?js|css|svg|hbs|mustache|ejs|tpl|wasm)$/;
+const BODY_START = 200;
+const BODY_WITHIN = 1000;
+const MOST_REMEMBERED = 500;
+
+/** Has actions wait for the requests that they start, and tell of those that matter. */
+export class RequestReports {
+  readonly #network: Network;
+  readonly #ends = new Map<CapturedRequest, () => void>();
+  /** The requests of a tab that one line yet to be told will stand for. */
+  readonly #untold = new Map<string, CapturedRequest[]>();
+  /** How each poll last went, so that only a change is news. */
+  readonly #outcomes = new Map<string, string>();
+  readonly #successes: Ration;
+  readonly #failures: Ration;
+
+  constructor(private readonly host: FeatureHost) {
+    this.#successes = new Ration(host.browser.activity, 'request', 'network list');
+    this.#failures = new Ration(host.browser.activity, 'failed request', 'network list --failed');
+    this.#network = host.use(Network);
+    this.#network.started.on((request) => this.#await(request));
+    this.#network.responded.on((request) => request.isStream && this.#conclude(request));
+    this.#network.finished.on((request) => request.isStream || this.#conclude(request));
+    if (process.getuid?.() === 0 && host.browser.endpoint.pid) this.#noteMissingSandbox();
+  }
+
+  /** Chrome will not start as root with its sandbox. That matters from the first page of a stranger's. */
+  #noteMissingSandbox(): void {
+    const stop = this.#network.responded.on(({ tab, type, url, status }) => {
+      if (type !== 'Document' || !status || !publicAddress(url)) return;
+      stop();
+      const text = 'as root, Chrome runs without its sandbox; open sites that you do not trust as another user';
+      this.host.browser.activity.report(tab, { kind: 'note', text });
+    });
+  }
+
+  #await(request: CapturedRequest): void {
+    const { tab, page, type, repeat, redirectedFrom } = request;
+    if (!tab || (repeat && (repeat === 'paced' || !isLoading(page))) || !AWAITED.test(type)) return;
+    const first = redirectedFrom && this.#network.history.get(redirectedFrom);
+    if (first && first.startedAt < (tab.action.runningSince ?? 0)) return;
+    const end = this.host.browser.activity.begin(tab, () => requestLine(request));
+    this.#ends.set(request, end);
+  }
+
+  #conclude(request: CapturedRequest): void {
+    const end = this.#ends.get(request);
+    this.#ends.delete(request);
+    if (this.#isNews(request)) this.#report(request);
+    // The next hop begins within this turn, and the action must not find a gap between them.
+    if (end) queueMicrotask(end);
+  }
+
+  #isNews(request: CapturedRequest): boolean {
+    const { tab, page, type, method, failed, ambient, resent, abandoned, status, isApi, isStream } = request;
+    if (!tab || resent) return false;
+    if (type === 'Document') return method !== 'GET';
+    if (!isApi && !isStream) return failed && AWAITED.test(type);
+    if (!failed && !isStream && isLoading(page) && STATIC_FILE.test(addressOf(request))) return false;
+    if (abandoned && status === undefined) return method !== 'GET' && !ambient;
+    const key = `${tab.id} ${page?.number} ${addressOf(request)} ${request.operation}`;
+    const changed = this.#outcomes.get(key) !== outcomeOf(request);
+    if (this.#outcomes.size > MOST_REMEMBERED) this.#outcomes.clear();
+    this.#outcomes.set(key, outcomeOf(request));
+    // A stream that reconnects is a poll by another name.
+    if (isStream && tab.action.runningSince === undefined) return changed;
+    return !ambient || (changed && (failed || method !== 'GET'));
+  }
+
+  #report(request: CapturedRequest): void {
+    const { tab, method, url, operation, requestBody } = request;
+    const key = `${tab?.id} ${tab?.action.runningSince} ${method} ${url} ${operation} ${outcomeOf(request)}`;
+    const alike = requestBody ? undefined : this.#untold.get(key);
+    if (alike && alike.length < MOST_REMEMBERED) return void alike.push(request);
+    const group = [request];
+    if (this.#untold.size > MOST_REMEMBERED) this.#untold.clear();
+    const isQueued = (request.failed ? this.#failures : this.#successes).report(tab, (telling) => {
+      this.#untold.delete(key);
+      const isStale = telling.late && (request.shown || !this.#network.history.get(request.id));
+      return isStale ? undefined : this.#effect(request, group.length, telling);
+    });
+    if (isQueued) this.#untold.set(key, group);
+  }
+
+  async #effect(request: CapturedRequest, count: number, { task }: Telling): Promise<Effect> {
+    const { id, method, status, failure, operation } = request;
+    const line = `${requestLine(request)}${count > 1 ? ` ×${count}` : ''}`;
+    const read = () => task.within(BODY_WITHIN, this.#network.bodies.read(request, 'response', task));
+    // GraphQL fails with a 200.
+    const answer = operation && !request.failed ? await read() : undefined;
+    const errors = [answer && jsonOf(answer)].flat().flatMap((each) => Object(each).errors ?? []);
+    const failed = request.failed || errors.length > 0;
+    const effect: Effect = { kind: 'request', text: line, id, method, url: request.url, status, failed };
+    Object.assign(effect, { failure, operation, count: count > 1 ? count : undefined });
+    if (!failed || !mayDetail(task, 'request')) return effect;
+
+    const [origin, response] = await Promise.all([
+      this.host.use(SourceMaps).origin(request.stack, request, task),
+      status === undefined || !(request.isApi || request.type === 'Document') ? undefined : (answer ?? read()),
+    ]);
+    const shown = response && errors.length > 0 ? { ...response, text: JSON.stringify({ errors }) } : response;
+    const from = origin && `${origin.file}:${origin.line}`;
+    const body = (shown && bodyStart(shown, BODY_START)) || undefined;
+    return { ...effect, text: `${line}${from ? `  from ${from}` : ''}${body ? `\n  got ${body}` : ''}`, from, body };
+  }
+}

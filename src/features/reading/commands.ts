@@ -1,0 +1,65 @@
+import { type Opened, openedText } from '../navigation/commands.ts';
+import { PagehandError } from '../../base/errors.ts';
+import { arg } from '../../command/args.ts';
+import { command, type Contexts } from '../../command/define.ts';
+
+const LONGEST_QUESTION = 1000;
+
+/** Goes to the page as `open` does, and returns its line. Of the effects, the page's own traffic is left out. */
+async function visit(url: string, { tab, page, invoke, report }: Contexts['tab']): Promise<string> {
+  const flags = ['--tab', tab.id, '--timeout', String(Math.ceil(page.longPatience) || 1)];
+  const { result, error, late, effects } = await invoke(['open', url, ...flags]);
+  report({ late, effects: effects.filter(({ kind }) => kind !== 'request' && kind !== 'error') });
+  if (error) throw error;
+  const opened = result?.data as Opened;
+  const text = openedText(opened);
+  if (opened.stayed) throw new PagehandError('not-a-page', text, 'pagehand wait download');
+  return text;
+}
+
+export const reading = {
+  text: command({
+    summary: 'The visible text of the page or of an element, with that of its frames.',
+    scope: 'tab',
+    effect: 'read',
+    bare: true,
+    showsPage: true,
+    input: () => ({ target: arg.target().optional() }),
+    positional: ['target'],
+    examples: ['', '"#cart"'],
+    run: async ({ target }, { page }) => (await import('./content.ts')).visibleText(page, target),
+  }),
+  read: command({
+    summary: 'The main content as Markdown, or only the blocks that answer a question.',
+    details: 'With a URL, the tab goes there first. --find gives the best matches first, each under its headings.',
+    scope: 'tab',
+    effect: 'read',
+    // The `open` that it may run takes the tab's turn.
+    immediate: true,
+    bare: true,
+    showsPage: true,
+    input: () => ({
+      url: arg.url().optional(),
+      find: arg
+        .text()
+        .max(LONGEST_QUESTION, `is at most ${LONGEST_QUESTION} characters`)
+        .regex(/[\p{L}\p{N}]/u, 'needs a word')
+        .optional()
+        .describe('Words or a question'),
+    }),
+    positional: ['url'],
+    examples: ['', 'localhost:3000/help --find "refund period"'],
+    async run({ url, find }, context) {
+      const { tab, page, settings, note } = context;
+      const turnsPage = (settings.page ?? 1) > 1 && tab.url === url;
+      const [{ readPage, searchPage }, opened] = await Promise.all([
+        import('./read.ts'),
+        url && !turnsPage ? visit(url, context) : undefined,
+      ]);
+      // Beside the text, so that its pages are the same with and without the visit.
+      if (opened) note(`opened ${opened}`);
+      return find === undefined ? readPage(page) : searchPage(page, find, note);
+    },
+    text: (markdown) => markdown || '(nothing is shown)',
+  }),
+};

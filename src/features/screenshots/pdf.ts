@@ -1,0 +1,10 @@
+import type { Page } from '../../browser/frames/tab-scope.ts';
+import { readStream } from '../../cdp/stream.ts';
+
+export async function printPdf({ tab, task }: Page, landscape = false): Promise<AsyncIterable<Uint8Array>> {
+  task.waitingFor = 'the page to be printed';
+  task.progress('printing');
+  const params = { landscape, printBackground: true, preferCSSPageSize: true, transferMode: 'ReturnAsStream' } as const;
+  const { stream } = await tab.send(tab.cdp, 'Page.printToPDF', params, task);
+  return readStream(tab.cdp, stream as string, task);
+}

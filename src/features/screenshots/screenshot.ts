@@ -1,0 +1,59 @@
+import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { Target } from '../../protocol/target.ts';
+import { plural } from '../../base/text.ts';
+import { elementArea, pageArea, viewportArea, type Area } from './area.ts';
+import { capture, pictureOf, type Format, type Picture } from './capture.ts';
+import { framesOffScreen, patchesOf } from './foreign-frames.ts';
+import { Stage } from './viewport-override.ts';
+import { labelControls } from './labels.ts';
+
+export interface ScreenshotOptions {
+  full?: boolean;
+  target?: Target;
+  annotate?: boolean;
+  format?: Format;
+  quality?: number;
+}
+
+interface Screenshot extends Picture {
+  /** What was asked for and is not in the picture. */
+  cut?: string;
+  legend?: { ref: string; line: string }[];
+}
+
+export async function screenshot(page: Page, options: ScreenshotOptions = {}): Promise<Screenshot> {
+  const { full, target, annotate, format, quality } = options;
+  await using stage = new Stage(page);
+  await stage.hideCaret();
+  if (target) return await shoot(page, stage, await elementArea(page, stage, target), options);
+  if (full) return await shoot(page, stage, await pageArea(page, stage), options);
+  if (annotate) return await shoot(page, stage, await viewportArea(page), options);
+  return await capture(page.tab, page.task, { format, quality });
+}
+
+async function shoot(page: Page, stage: Stage, area: Area, options: ScreenshotOptions): Promise<Screenshot> {
+  const { tab, task } = page;
+  const { annotate, format = 'png', quality } = options;
+  const { clip, beyondViewport, density } = area;
+  const frames = await framesOffScreen(page, area);
+  if (!annotate && frames.length === 0)
+    return { ...(await capture(tab, task, { format, quality, clip, beyondViewport })), cut: area.cut };
+
+  const labelled = annotate ? await labelControls(page, area) : undefined;
+  const plain = await capture(tab, task, { clip, beyondViewport });
+  const { patches, blank } = await patchesOf(page, stage, area, frames);
+  const drawing = {
+    patches,
+    tags: labelled?.map(({ tag }) => tag) ?? [],
+    scale: Math.max(1, density),
+    type: `image/${format}`,
+    quality: quality === undefined ? undefined : quality / 100,
+  };
+  const drawn = await (await tab.document(task)).call('drawOver', [plain.bytes.toBase64(), drawing], task);
+  const gaps = [area.cut, blank > 0 && `${plural(blank, 'frame')} of another origin may be blank past one screenful`];
+  return {
+    ...(await pictureOf(Buffer.from(drawn, 'base64'), format)),
+    cut: gaps.filter(Boolean).join('; ') || undefined,
+    legend: labelled?.map(({ ref, line }) => ({ ref, line })),
+  };
+}

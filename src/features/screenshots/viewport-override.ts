@@ -1,0 +1,52 @@
+import type { PageDocument } from '../../browser/frames/document.ts';
+import type { Page } from '../../browser/frames/tab-scope.ts';
+import { ignore } from '../../base/errors.ts';
+import type { Posed } from '../../protocol/screenshot-api.ts';
+import { Task } from '../../base/task.ts';
+
+/** A page that is busy gets the call anyway, and acts on it when it can. */
+const ANSWER_WITHIN = 500;
+
+/** Readies a tab for a picture. Disposing of it puts everything back, even after a time-out. */
+export class Stage implements AsyncDisposable {
+  readonly #touched = new Set<PageDocument>();
+
+  constructor(private readonly page: Page) {}
+
+  /** Its blinking would make two pictures of the same page differ. */
+  async hideCaret(): Promise<void> {
+    const { tab, task } = this.page;
+    const frames = tab.frames.all.filter((frame) => !frame.parent || tab.seenFrames.has(frame));
+    const documents = frames.flatMap(({ document }) => document ?? []);
+    const untouched: PageDocument[] = [];
+    const hide = async (document: PageDocument): Promise<void> => {
+      if (!(await this.#touch(document).call('hideCaret', [], task))) untouched.push(document);
+    };
+    await task.within(ANSWER_WITHIN, Promise.allSettled(documents.map(hide)));
+    for (const document of untouched) this.#touched.delete(document);
+  }
+
+  async hideScrollbar(): Promise<void> {
+    const { tab, task } = this.page;
+    await this.#touch(await tab.document(task)).call('hideScrollbar', [], task);
+  }
+
+  pose(document: PageDocument, id: number): Promise<Posed> {
+    return this.#touch(document).call('pose', [{ by: 'id', id }], this.page.task);
+  }
+
+  /** A frame of another origin is drawn only once it has learnt that it is on screen. */
+  async drawn(document: PageDocument): Promise<void> {
+    for (let frames = 0; frames < 3; frames++) await document.call('nextFrame', [], this.page.task);
+  }
+
+  #touch(document: PageDocument): PageDocument {
+    this.#touched.add(document);
+    return document;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    using task = new Task(ANSWER_WITHIN);
+    await Promise.all([...this.#touched].map((document) => document.call('unpose', [], task).catch(ignore)));
+  }
+}

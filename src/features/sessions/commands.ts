@@ -1,0 +1,113 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { askDaemon } from '../../ipc/daemon-link.ts';
+import { ignore, PagehandError } from '../../base/errors.ts';
+import { IDLE_STATE_SUFFIX, sessionPaths, type SessionPaths } from '../../ipc/paths.ts';
+import { endProcesses } from '../../ipc/processes.ts';
+import { FLAGS_SUFFIX, flagsFile, listRecords, otherSessionsNote } from '../../ipc/session-record.ts';
+import { Task } from '../../base/task.ts';
+import type { Caller } from '../../ipc/wire.ts';
+import { Downloads } from '../transfers/downloads.ts';
+import { sweep } from '../../launch/local/sweep.ts';
+import { command, group, type Middleware } from '../../command/define.ts';
+
+const END_WITHIN = 10_000;
+
+interface Closing {
+  session: string;
+  wasRunning: boolean;
+  /** What became of its downloads. */
+  notes?: string[];
+  /** Why a cloud browser may be running still. */
+  problem?: { error: string; next?: string };
+}
+
+function forget(paths: SessionPaths): void {
+  for (const path of [paths.record, flagsFile(paths), paths.idleState]) rmSync(path, { force: true });
+}
+
+/** Ends a daemon that does not answer, and removes what that or a killed one left. Returns whether it was alive. */
+async function clearAway(paths: SessionPaths): Promise<boolean> {
+  if (!existsSync(paths.record)) return false;
+  // The command's own time may have gone on waiting for an answer.
+  using task = new Task(END_WITHIN);
+  const wasAlive = await endProcesses(paths, task);
+  sweep(paths);
+  for (const path of [paths.socket, paths.log, paths.lock]) rmSync(path, { force: true });
+  return wasAlive;
+}
+
+async function closeOther(home: string, session: string, caller: Caller): Promise<Closing> {
+  const paths = sessionPaths(home, session);
+  const reply = await askDaemon(paths, ['close', '--all=false', '--json', `--session=${session}`], caller);
+  const wasRunning = reply !== undefined || (await clearAway(paths));
+  forget(paths);
+  const { notes, ...problem } = JSON.parse(reply?.stdout || '{}') as Closing['problem'] & Pick<Closing, 'notes'>;
+  return { session, wasRunning, notes, problem: reply?.exitCode ? problem : undefined };
+}
+
+/** A fresh browser ends the downloads of the last, and gets none of an idle session's cookies. */
+export const prepareRestart: Middleware = async ({ command: { restarts } }, { host, paths, task, note }, next) => {
+  if (!restarts) return next();
+  (await host?.current?.peek(Downloads)?.finish(task))?.forEach(note);
+  rmSync(paths.idleState, { force: true });
+  return next();
+};
+
+export const lifecycle = group({
+  title: 'Navigate',
+  commands: {
+    close: command({
+      summary: 'End the session, or with --all every session.',
+      details:
+        'Returns once the browser and the daemon are gone. A browser that Pagehand did not start is only let go of.',
+      scope: 'daemon',
+      effect: 'act',
+      endsSession: true,
+      worksWithoutDaemon: true,
+      config: 'lenient',
+      mcpRefusal: ({ all }) => (all ? 'close --all would end sessions that belong to others' : undefined),
+      async run(_, { host, paths, sessionName: own, settings, caller, task, note }) {
+        const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
+        const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
+        for (const { session, notes = [] } of closings) for (const text of notes) note(`session ${session}: ${text}`);
+        (await host?.current?.peek(Downloads)?.finish(task).catch(ignore))?.forEach(note);
+        const unreleased = await host?.stop();
+        const killed = !host && (await clearAway(paths));
+        if (killed) note('the daemon did not answer, so it was killed');
+        forget(paths);
+        // A session that was lost has only its flags and its state left.
+        if (settings.all && existsSync(paths.runDir))
+          for (const file of readdirSync(paths.runDir))
+            if ([FLAGS_SUFFIX, IDLE_STATE_SUFFIX].some((suffix) => file.endsWith(suffix)))
+              rmSync(`${paths.runDir}/${file}`, { force: true });
+        host?.leaving.emit();
+
+        if (!host && !killed) otherSessionsNote(paths).forEach(note);
+        const problem = unreleased && { error: unreleased.message, next: unreleased.next };
+        closings.unshift({ session: own, wasRunning: host !== undefined || killed, problem });
+        const problems = closings.flatMap((each) => each.problem ?? []);
+        if (problems[0])
+          throw new PagehandError('not-released', problems.map(({ error }) => error).join('; '), problems[0].next);
+        return { closed: closings.filter(({ wasRunning }) => wasRunning).map(({ session }) => session) };
+      },
+      text: ({ closed }) =>
+        closed.length === 0 ? 'no session was running' : closed.length === 1 ? 'closed' : `closed ${closed.join(', ')}`,
+    }),
+    restart: command({
+      summary: 'Start a fresh browser, with any new launch flags.',
+      details:
+        'Launch flags that are not given again stay as they were. --isolated goes back to a throwaway local browser.',
+      scope: 'session',
+      effect: 'act',
+      restarts: true,
+      revives: true,
+      run: (_, { browser }) => ({
+        browser: browser.version.product,
+        tab: browser.tab().id,
+        attached: browser.endpoint.borrowed ?? false,
+      }),
+      text: ({ browser, tab, attached }) =>
+        attached ? `attached to ${browser} afresh, in ${tab}` : `started ${browser} with the empty tab ${tab}`,
+    }),
+  },
+});

@@ -1,0 +1,71 @@
+import type { Protocol } from '../../cdp/session.ts';
+import { OWN_SCHEME } from '../../protocol/page-api.ts';
+import { oneLine, truncate } from '../../base/text.ts';
+
+/** A place in a script or a stylesheet as the browser has it, counted from 0. */
+export interface RawPosition {
+  url: string;
+  lineNumber: number;
+  columnNumber: number;
+  functionName?: string;
+  /** The map's absolute address, for text that `url` does not identify, as that of a `<style>` made by a script. */
+  mapUrl?: string;
+}
+
+/** A place as its author knows it, counted from 1. */
+export interface SourcePosition {
+  file: string;
+  line: number;
+  column: number;
+  functionName?: string;
+  /** The source line, or the part of a long one that is around the place. */
+  code?: string;
+  /** It came through a source map. */
+  mapped: boolean;
+  /** In a library, or on the map's ignore list. */
+  thirdParty: boolean;
+}
+
+interface StackFrame extends RawPosition {
+  /** This frame scheduled the ones above it, by this means: `setTimeout`, `await`. */
+  async?: string;
+}
+
+/** Innermost first. Equal stacks are one object, since a busy page has few and repeats them. */
+export type Stack = readonly StackFrame[];
+
+const MOST_FRAMES = 32;
+const LONGEST_URL = 2000;
+const MOST_SHARED = 1000;
+const shared = new Map<string, Stack>();
+
+export function stackOf(trace: Protocol.Runtime.StackTrace | undefined): Stack {
+  const frames: StackFrame[] = [];
+  for (let part = trace; part && frames.length < MOST_FRAMES; part = part.parent) {
+    let async = part === trace ? undefined : (part.description ?? 'async');
+    // A deep part must leave room for those that scheduled it.
+    for (const { url, lineNumber, columnNumber, functionName } of part.callFrames.slice(0, MOST_FRAMES / 2)) {
+      if (url.startsWith(OWN_SCHEME)) continue;
+      frames.push({ url: url.slice(0, LONGEST_URL), lineNumber, columnNumber, functionName, async });
+      async = undefined;
+    }
+  }
+  const key = JSON.stringify(frames);
+  if (shared.size >= MOST_SHARED) shared.clear();
+  return shared.getOrInsert(key, frames);
+}
+
+/** `src/editor.ts:22:38` */
+export function positionText({ file, line, column }: SourcePosition): string {
+  return `${file}:${line}:${column}`;
+}
+
+/** The shortest name that says which file it is: `src/editor.ts` for a source, `/app.js` for the page's own script. */
+export function fileName(url: string, pageUrl: string | undefined, isSource: boolean): string {
+  const origin = URL.parse(pageUrl ?? '')?.origin;
+  const path = url.startsWith(`${origin}/`) ? url.slice(origin?.length) : url;
+  const name = isSource
+    ? path.replace(/^(?!https?:|file:)[\w-]+:\/\/[^/]*\//, '').replace(/^(\.{0,2}\/)+/, '')
+    : path.replace(/^(data:[^,]*),.*/s, '$1');
+  return truncate(oneLine(name), 160) || '(script)';
+}

@@ -1,0 +1,155 @@
+import { Redactor } from '../../security/redactor.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
+import { ignore } from '../../base/errors.ts';
+import { Task } from '../../base/task.ts';
+import { oneLine } from '../../base/text.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import { Pages, type PageLoad } from '../shared/pages.ts';
+import { withinInlineScript } from './map-address.ts';
+import type { Mapping, Original } from './mapping.ts';
+import { fileName, type RawPosition, type SourcePosition, type Stack } from './position.ts';
+import { SourceLoader, type Script } from './loader.ts';
+
+/** A map that takes longer goes on loading, for the next reply. */
+const PATIENCE = 1500;
+const LOAD_WITHIN = 15_000;
+const MOST_FILES = 40;
+const LONGEST_CODE = 140;
+const SECRET_REACH = 2000;
+/** The quotes and signs between a key and its value. */
+const KEY_GAP = 16;
+const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js/;
+
+/** Where a position was seen. A URL may hold other code after a reload, so an earlier page is named. */
+export interface Whence {
+  tab?: Tab;
+  page?: PageLoad;
+}
+
+interface SourceFile {
+  lines: string[];
+  hasInlineMaps?: boolean;
+  mapping?: Mapping;
+  /** The lines of its sources, by URL. */
+  sources: Map<string, Promise<string[]>>;
+}
+
+/** Turns the browser's positions into the author's. A missing or broken map leaves the browser's. */
+export class SourceMaps {
+  readonly #files = new Map<string, { text: Promise<SourceFile>; mapped: Promise<unknown> }>();
+  readonly #loader: SourceLoader;
+
+  constructor(private readonly host: FeatureHost) {
+    this.#loader = new SourceLoader(host);
+  }
+
+  async resolve(position: RawPosition, whence: Whence, task: Task): Promise<SourcePosition> {
+    const { url, lineNumber, columnNumber, functionName } = position;
+    const tab = whence.page?.tab ?? whence.tab ?? this.host.browser.selected;
+    const page = whence.page ?? (tab && this.host.use(Pages).of(tab));
+    const raw: SourcePosition = {
+      file: fileName(url, page?.url, false),
+      line: lineNumber + 1,
+      column: columnNumber + 1,
+      functionName: functionName || undefined,
+      mapped: false,
+      thirdParty: LIBRARY.test(url),
+    };
+    if (!(url || position.mapUrl) || !page || lineNumber < 0) return raw;
+    let best = raw;
+    const refine = async (): Promise<void> => {
+      const { lines: generated, hasInlineMaps } = await this.#file(position, page).text;
+      best = { ...raw, code: excerpt(generated[lineNumber], columnNumber) };
+      const inScript = hasInlineMaps ? withinInlineScript(generated, position) : undefined;
+      const at = inScript?.position ?? position;
+      const { text, mapped } = this.#file(at, page);
+      const [file] = await Promise.all([text, mapped]);
+      const original = file.mapping?.original(at);
+      if (!original || (!at.mapUrl && !file.mapping?.fitsScript(at, generated))) return;
+      const { source, line, column, ignored } = original;
+      const thirdParty = ignored || LIBRARY.test(source);
+      best = { ...raw, file: fileName(source, page.url, true), line, column, mapped: true, thirdParty };
+      const lines = await this.#sourceLines(file, original, page);
+      // A source that is not in the map comes from the server, and may have been edited since the build.
+      if (original.content === undefined && !file.mapping?.fitsSource(at, lines)) return;
+      const lineAt = (place: Original): string => (place.source === source && lines[place.line - 1]) || '';
+      best.code = excerpt(lines[line - 1], column - 1);
+      best.functionName =
+        file.mapping?.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
+    };
+    await task.within(Math.min(PATIENCE, task.remaining / 2), refine().catch(ignore));
+    return best;
+  }
+
+  /** The innermost frame that is the page's own code, or else the innermost. */
+  async origin(stack: Stack, whence: Whence, task: Task): Promise<SourcePosition | undefined> {
+    const frames = stack.filter(({ url }) => url !== '');
+    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task));
+    if ((await positions[0])?.thirdParty)
+      positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task)));
+    const resolved = await Promise.all(positions);
+    return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
+  }
+
+  #file({ url, mapUrl }: RawPosition, page: PageLoad) {
+    const key = `${page.tab.id} ${page.number} ${url} ${mapUrl && Bun.hash(mapUrl)}`;
+    const file = this.#files.get(key) ?? this.#load(url || page.url, mapUrl, page);
+    this.#files.delete(key);
+    this.#files.set(key, file);
+    if (this.#files.size > MOST_FILES) this.#files.delete(this.#files.keys().next().value as string);
+    return file;
+  }
+
+  #load(url: string, knownMap: string | undefined, page: PageLoad) {
+    const script = patiently<Script | undefined>(async (task) =>
+      knownMap ? { text: '', mapUrl: knownMap } : this.#loader.script(url, page, task),
+    );
+    const text = script.then((found): SourceFile => ({
+      lines: linesOf(found?.text),
+      hasInlineMaps: found?.hasInlineMaps,
+      sources: new Map(),
+    }));
+    const mapped = patiently(async (task) => {
+      const mapUrl = (await script)?.mapUrl;
+      if (!mapUrl) return;
+      const [json, isRebuilt, { Mapping }] = await Promise.all([
+        this.#loader.fetch(mapUrl, url, page, task),
+        !mapUrl.startsWith('data:') && this.#loader.isRebuilt(url, page, task),
+        import('./mapping.ts'),
+      ]);
+      if (json && !isRebuilt) (await text).mapping = new Mapping(json, mapUrl.startsWith('data:') ? url : mapUrl);
+    });
+    return { text, mapped };
+  }
+
+  #sourceLines(file: SourceFile, { url, content }: Original, page: PageLoad): Promise<string[]> {
+    return file.sources.getOrInsertComputed(url, async () => {
+      if (content !== undefined || !/^https?:/.test(url)) return linesOf(content);
+      const text = await patiently((task) => this.#loader.fetch(url, page.url, page, task));
+      // Many servers answer an unknown path with their front page.
+      return /^\s*<!doctype/i.test(text ?? '') ? [] : linesOf(text);
+    });
+  }
+}
+
+/** With a deadline of its own, since the result outlives the command that first asked. */
+async function patiently<T>(load: (task: Task) => Promise<T>): Promise<T | undefined> {
+  using task = new Task(LOAD_WITHIN);
+  return await task.race(load(task)).catch(ignore);
+}
+
+function linesOf(text: string | undefined): string[] {
+  return text?.split(/\r\n?|\n/) ?? [];
+}
+
+function excerpt(line: string | undefined, at: number): string | undefined {
+  if (!line?.trim()) return undefined;
+  if (line.trim().length <= LONGEST_CODE) return oneLine(line);
+  let start = Math.max(0, at - LONGEST_CODE / 2);
+  // A secret that the cut would part from its key could not be known for one, so the excerpt starts after it.
+  const from = Math.max(0, start - SECRET_REACH);
+  for (const span of new Redactor().spans(line.slice(from, start + SECRET_REACH)))
+    if (from + span.start - (span.key?.length ?? 0) - KEY_GAP < start) start = Math.max(start, from + span.end);
+  const end = start + LONGEST_CODE;
+  return `${start > 0 ? '…' : ''}${oneLine(line.slice(start, end)).toWellFormed()}${end < line.length ? '…' : ''}`;
+}

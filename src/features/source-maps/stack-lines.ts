@@ -1,0 +1,39 @@
+/** Positions and stacks as people read them. */
+import type { Task } from '../../base/task.ts';
+import { oneLine, truncate } from '../../base/text.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import { positionText, type SourcePosition, type Stack } from './position.ts';
+import { SourceMaps, type Whence } from './source-maps.ts';
+
+export interface DescribedFrame extends SourcePosition {
+  /** This frame scheduled the ones above it, by this means. */
+  async?: string;
+}
+
+/** `src/editor.ts:22:38 saveOrder │ form.qty.title = …` */
+export function frameLine(position: SourcePosition): string {
+  const { functionName, code } = position;
+  const name = functionName && truncate(oneLine(functionName), 80);
+  return [positionText(position), name, code && `│ ${code}`].filter(Boolean).join(' ');
+}
+
+/** Only the innermost frame of the page's own code keeps its source line. */
+export async function describeStack(
+  host: FeatureHost,
+  stack: Stack,
+  whence: Whence,
+  task: Task,
+): Promise<DescribedFrame[]> {
+  const positions = await Promise.all(stack.map((frame) => host.use(SourceMaps).resolve(frame, whence, task)));
+  const withCode = positions.filter(({ code }) => code);
+  const chosen = withCode.find(({ thirdParty }) => !thirdParty) ?? withCode[0];
+  return positions.map((each, index) => ({
+    ...each,
+    code: each === chosen ? each.code : undefined,
+    async: stack[index]?.async,
+  }));
+}
+
+export function stackLines(frames: DescribedFrame[]): string[] {
+  return frames.flatMap((frame) => [...(frame.async ? [`— ${oneLine(frame.async)} —`] : []), frameLine(frame)]);
+}

@@ -1,5 +1,0 @@
-import { BINDING, type News } from '../core/page-api.ts';
-
-export function notify(news: News): void {
-  (globalThis as unknown as Record<string, ((payload: string) => void) | undefined>)[BINDING]?.(JSON.stringify(news));
-}

@@ -1,0 +1,23 @@
+/** Which elements hear clicks. */
+import { MAYBE_CONTROL } from './roles.ts';
+import { matches } from '../dom/tree.ts';
+
+/** Elements with a click listener, which only the browser can list, and the items that a list listens for. */
+export const listeners = new WeakSet<Element>();
+
+const MOST_ITEMS = 500;
+
+/** A list with one listener for all its items is not one thing to click: its items are, and they are noted as such. */
+export function delegatesToItems(list: Element, invitesClick: boolean): boolean {
+  const first = list.firstElementChild;
+  if (matches(list, 'form,tr') || !first?.nextElementSibling || list.childElementCount > MOST_ITEMS) return false;
+  const kind = first.classList[0];
+  // The lines of a card look alike too, and there the cursor shows that it is one thing.
+  if (first.localName !== 'li' && (!kind || invitesClick)) return false;
+  const items = [...list.children];
+  const alike = (item: Element): boolean =>
+    item.localName === first.localName && (item.localName === 'li' || item.classList.contains(kind as string));
+  if (!items.every((item) => alike(item) && item.textContent.trim()) || list.querySelector(MAYBE_CONTROL)) return false;
+  for (const item of items) listeners.add(item);
+  return true;
+}

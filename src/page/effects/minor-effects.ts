@@ -1,0 +1,112 @@
+/** What an action changes that no line of a snapshot shows: the title, a class, an image's source, a scroll position. */
+import type { Point } from '../../protocol/page-api.ts';
+import { truncate } from '../../base/text.ts';
+import { label, quote } from '../aria/identify.ts';
+import { controlAround } from '../aria/roles.ts';
+import { focusedElement, parentOf } from '../dom/tree.ts';
+import { nextFrame } from './work.ts';
+
+/** The class is often on the item around the control. */
+const CLASS_LEVELS = 3;
+const MAX_LISTED = 3;
+/** A smooth scroll takes a few frames to begin. */
+const QUIET_FRAMES = 3;
+const SCROLL_KEY = /^(Page(Up|Down)|Home|End|Arrow\w+| )$/;
+
+const pagePane = (): Element => document.scrollingElement ?? document.documentElement;
+const positionOf = (pane: Element): Point => ({ x: Math.round(pane.scrollLeft), y: Math.round(pane.scrollTop) });
+
+export class MinorEffects {
+  /** The latest image that got another source. */
+  image?: HTMLImageElement;
+
+  readonly #title = document.title;
+  #classes: string[];
+  /** Where the panes around the target were once it had been aimed at. */
+  #panes?: Map<Element, Point | undefined>;
+  #scrollEvents = 0;
+  #scrollKey?: KeyboardEvent;
+
+  constructor(
+    private readonly control: Element | undefined,
+    signal: AbortSignal,
+  ) {
+    this.#classes = this.#currentClasses();
+    const options = { capture: true, passive: true, signal };
+    // Hover, press and focus styles come before the click, and say nothing of what it did.
+    addEventListener('click', () => (this.#classes = this.#currentClasses()), { ...options, once: true });
+    addEventListener('keydown', (event) => this.#onKey(event), options);
+    addEventListener(
+      'scroll',
+      ({ target }) => this.#onScroll(target instanceof Element ? target : pagePane()),
+      options,
+    );
+  }
+
+  watchScrolling(target: Element): void {
+    this.#panes = new Map([[pagePane(), positionOf(pagePane())]]);
+    for (let pane: Element | null = target; pane; pane = parentOf(pane)) this.#panes.set(pane, positionOf(pane));
+  }
+
+  /** Resolves to whether it waited, which it does only when the page was seen to scroll or to ask for it. */
+  async scrollingEnded(asked: boolean, deadline: number): Promise<boolean> {
+    if (!this.#panes || (!asked && this.#scrollKey?.defaultPrevented !== false && this.#scrolls().length === 0))
+      return false;
+    for (let quiet = 0; quiet < QUIET_FRAMES && performance.now() < deadline;) {
+      const before = this.#scrollEvents;
+      await nextFrame();
+      quiet = before === this.#scrollEvents ? quiet + 1 : 0;
+    }
+    return true;
+  }
+
+  lines(): string[] {
+    const { control, image } = this;
+    const lines = document.title === this.#title ? [] : [`title ${quote(truncate(document.title, 120))}`];
+    const [before, now] = [new Set(this.#classes), new Set(this.#currentClasses())];
+    const changes = [
+      ...[...now.difference(before)].map((name) => `gained class ${quote(truncate(name, 40))}`),
+      ...[...before.difference(now)].map((name) => `lost class ${quote(truncate(name, 40))}`),
+    ];
+    if (control?.isConnected && changes.length > 0)
+      lines.push(`${label(control)} ${changes.slice(0, MAX_LISTED).join(', ')}`);
+    if (image?.checkVisibility()) {
+      const file = image.src.startsWith('http') && URL.parse(image.src)?.pathname.split('/').at(-1);
+      lines.push(`${label(image)} shows ${file ? quote(truncate(file, 60)) : 'another picture'}`);
+    }
+    return [...lines, ...this.#scrolls().slice(0, MAX_LISTED)];
+  }
+
+  #currentClasses(): string[] {
+    const classes: string[] = [];
+    for (let each = this.control ?? null, level = 0; each && level < CLASS_LEVELS; level++, each = parentOf(each))
+      classes.push(...each.classList);
+    return classes;
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const focused = focusedElement();
+    if (this.#panes || !focused || !SCROLL_KEY.test(event.key)) return;
+    // A control has its own use for most of these.
+    if (controlAround(focused) && !event.key.startsWith('Page')) return;
+    this.watchScrolling(focused);
+    this.#scrollKey = event;
+  }
+
+  #onScroll(pane: Element): void {
+    this.#scrollEvents++;
+    this.#panes?.getOrInsert(pane, undefined);
+  }
+
+  #scrolls(): string[] {
+    return [...(this.#panes ?? [])].flatMap(([pane, was]) => {
+      const { x, y } = positionOf(pane);
+      if (!pane.isConnected || (was?.x === x && was.y === y)) return [];
+      const sideways = was ? was.y === y : x !== 0 || pane.scrollHeight <= pane.clientHeight;
+      const place = sideways
+        ? `sideways to ${x} of ${pane.scrollWidth - pane.clientWidth}`
+        : `to ${y} of ${pane.scrollHeight - pane.clientHeight}`;
+      return `${pane === pagePane() ? 'page' : label(pane)} scrolled ${place}`;
+    });
+  }
+}

@@ -1,0 +1,281 @@
+/** Watches one action from its first input until the work that it started is done. */
+import type { Changes, InPage, Settled } from '../../protocol/page-api.ts';
+import { label } from '../aria/identify.ts';
+import { runningAnimations } from '../dom/animations.ts';
+import { notify } from '../rpc/notify.ts';
+import { contextOf, nodeFor } from '../refs/fingerprint.ts';
+import { lastPopup, POPUP } from '../refs/section.ts';
+import { isEditorRoot } from '../aria/roles.ts';
+import { nodesOn, type Line } from '../snapshot/lines.ts';
+import { pageTree } from '../snapshot/page-tree.ts';
+import { isTextField, valueOf } from '../aria/state.ts';
+import { noteTicks } from './tickers.ts';
+import { closest, contains, focusedElement, matches } from '../dom/tree.ts';
+import { currentAction, setCurrentAction, type Action } from './action.ts';
+import { ChangeLog } from './diff.ts';
+import { MinorEffects } from './minor-effects.ts';
+import { listenForWork, MAX_AWAITED_TIMER_MS, nextTask, PendingWork } from './work.ts';
+
+/** Debounces are shorter than this. A longer timer is waited for only while the page seems to be waiting too. */
+const SHORT_TIMER_MS = 600;
+const MAX_ANIMATION_MS = 700;
+/** For so long after an action the tree keeps up with the page, to catch what comes and goes. */
+const LINGER_MS = 15_000;
+/** A clock or a ticker is reported until it has changed so often with no action behind it. */
+const MAX_BACKGROUND_CHANGES = 3;
+const MAX_BUSY_LINES = 50;
+
+/** The document between actions. It has no log before the first. */
+const idle: { log?: ChangeLog; lingerUntil: number; notified: boolean; updateTimer?: number } = {
+  lingerUntil: 0,
+  notified: false,
+};
+const backgroundChanges = new WeakMap<Element, number>();
+
+pageTree.onChange = (before, after) => (currentAction() ?? idle).log?.record(before, after);
+
+pageTree.onMutation = (records) => {
+  const action = currentAction();
+  if (!action) noteTicks(records);
+  else
+    for (const { target, addedNodes, attributeName } of records) {
+      action.mutated.add(target);
+      for (const node of addedNodes) action.inserted.add(node);
+      if (attributeName === 'src' && target instanceof HTMLImageElement) action.minorEffects.image = target;
+    }
+  if (!idle.log) return;
+  onProgress();
+  if (!action && performance.now() > idle.lingerUntil) return;
+  const update = (): void => {
+    idle.updateTimer = undefined;
+    pageTree.update();
+    currentAction()?.wake?.();
+  };
+  idle.updateTimer ??= window.setTimeout(update, action ? 10 : 100);
+};
+
+function onProgress(): void {
+  if (!idle.notified) notify({ news: 'changed' });
+  idle.notified = true;
+}
+
+/** Begins an action, or goes on with the one under way. `expected` says that the reply states the element's new value itself. */
+export function arm(element?: Element, expected = false): Action {
+  const action = currentAction() ?? begin(expected ? undefined : element);
+  if (element) {
+    addTarget(action, element);
+    pageTree.update();
+    action.opener = { element, name: nodeFor(element)?.name ?? '', record: contextOf(element) };
+  }
+  action.log.expected = expected ? element : undefined;
+  return action;
+}
+
+function begin(control: Element | undefined): Action {
+  listenForWork();
+  pageTree.update();
+  const earlier = idle.log ?? new ChangeLog();
+  // Before the action can be taken for their cause.
+  earlier.reviewRefs();
+  const ended = new AbortController();
+  const action: Action = {
+    log: (idle.log = new ChangeLog()),
+    earlier,
+    minorEffects: new MinorEffects(control, ended.signal),
+    work: new PendingWork(() => (onProgress(), action.wake?.())),
+    ended,
+    targets: new Map(),
+    edited: false,
+    hovering: false,
+    mutated: new Set(),
+    inserted: new Set(),
+    invalid: new Map(),
+    animationsBefore: new Map(document.getAnimations().map((each) => [each, (each.effect as KeyframeEffect).target])),
+  };
+  const options = { capture: true, signal: ended.signal };
+  const onInvalid = ({ target }: Event): void => {
+    action.invalid.set(target as Element, (target as HTMLInputElement).validationMessage);
+    pageTree.touch(target as Element);
+  };
+  const onKey = (): void => addTarget(action, focusedElement() ?? document.documentElement, true);
+  addEventListener('invalid', onInvalid, options);
+  for (const type of ['keydown', 'beforeinput']) addEventListener(type, onKey, options);
+  addEventListener('drop', ({ dataTransfer }) => (action.edited ||= Boolean(dataTransfer?.files.length)), options);
+  idle.notified = false;
+  setCurrentAction(action);
+  return action;
+}
+
+function addTarget(action: Action, element: Element, byKeys = false): void {
+  if (element === document.body || element === document.documentElement) return;
+  const takesText = isTextField(element) || isEditorRoot(element);
+  if (!action.targets.has(element)) action.targets.set(element, takesText ? valueOf(element) : undefined);
+  action.edited ||= byKeys && takesText;
+}
+
+/** What changes from here on is for a later reply, as is the action's own work if it was not `reported`. */
+export function disarm(reported: boolean): void {
+  const action = currentAction();
+  if (!action) return;
+  action.pointer?.shield?.lower();
+  action.ended.abort();
+  setCurrentAction(undefined);
+  if (reported) idle.log = new ChangeLog();
+  idle.lingerUntil = performance.now() + LINGER_MS;
+}
+
+export function takeLateChanges(): InPage<Changes> {
+  if (currentAction() || !idle.log) return { lines: [], more: 0 };
+  pageTree.update();
+  const late = idle.log.report(countBackgroundChange);
+  Object.assign(idle, { log: new ChangeLog(), notified: false });
+  return late;
+}
+
+/** A whole snapshot builds the tree afresh, so what has changed until then is recorded first. */
+export function catchUp(): void {
+  if (idle.log && pageTree.isBuilt) pageTree.update();
+}
+
+/** Whether the action under way brought the element into view. */
+export function hasArrived(element: Element): boolean {
+  pageTree.update();
+  return idle.log?.added.some(({ node }) => node.tag !== 'body' && contains(node.element, element)) ?? false;
+}
+
+/** Whether the action under way has changed no line so far. */
+export function isUneventful(): boolean {
+  pageTree.update();
+  return idle.log?.isEmpty ?? true;
+}
+
+/** Whether the action under way put the element, or a part that holds it, into the DOM. */
+export function wasInserted(element: Element): boolean {
+  return closest(element, (each) => currentAction()?.inserted.has(each)) !== undefined;
+}
+
+export async function settle(budget: number): Promise<InPage<Settled>> {
+  const deadline = performance.now() + budget;
+  const action = currentAction() ?? arm();
+  const { log, earlier, minorEffects, work } = action;
+  let pending: string[];
+  for (let scrolled = false; ;) {
+    // Frameworks render a task or two after the event.
+    await nextTask();
+    await nextTask();
+    pageTree.update();
+    pending = pendingWork(action);
+    const left = deadline - performance.now();
+    // Scrolling is reported only when nothing else is, and may itself bring more to report.
+    if (
+      pending.length === 0 &&
+      log.isEmpty &&
+      !scrolled &&
+      (scrolled = await minorEffects.scrollingEnded(work.askedToScroll, deadline))
+    )
+      continue;
+    if (pending.length === 0 || left <= 0) break;
+    await new Promise<void>((resolve) => {
+      action.wake = resolve;
+      setTimeout(resolve, left);
+    });
+  }
+  notePopup(action);
+  const isBackground = (element: Element): boolean =>
+    (backgroundChanges.get(element) ?? 0) >= MAX_BACKGROUND_CHANGES &&
+    earlier.added.some(({ node }) => node.element === element);
+  const changes = log.report((element) => !isBackground(element));
+  const extra = [...action.invalid].map(([field, text]) => `${label(field)} is invalid: ${text}`);
+  if (changes.lines.length + extra.length === 0) extra.push(...minorEffects.lines());
+  changes.lines.push(...extra.map((line) => ({ sign: '~' as const, line })));
+  if (seemsToWait(action)) pending.push(...work.distantTimers.values().map(timerText));
+  idle.notified = false;
+  return { earlier: earlier.report(countBackgroundChange), changes, pending };
+}
+
+/** A popup is for the record whose control opened it, or whose same control was pressed while it was open. */
+function notePopup({ log, opener }: Action): void {
+  const opened = log.added.find(({ form, node }) => form === 'node' && POPUP.test(node.role))?.node;
+  const popup = opened?.element ?? (opener?.name === lastPopup.opener ? lastPopup.element?.deref() : undefined);
+  const isNested = contains(lastPopup.element?.deref() ?? document.head, opener?.element ?? null);
+  if (!opener || !popup || isNested || contains(popup, opener.element)) return;
+  Object.assign(lastPopup, {
+    element: new WeakRef(popup),
+    role: opened?.role ?? lastPopup.role,
+    opener: opener.name,
+    record: opener.record,
+  });
+  const node = pageTree.nodeOf(popup);
+  if (node) log.noteChanged(node);
+}
+
+const timerText = (delay: number): string => `a ${delay} ms timer`;
+
+function pendingWork(action: Action): string[] {
+  const { work, mutated, targets, animationsBefore } = action;
+  const delays = [...work.timers.values()];
+  const waitsLong = delays.some((delay) => delay > SHORT_TIMER_MS) && seemsToWait(action);
+  const pending = delays.filter((delay) => waitsLong || delay <= SHORT_TIMER_MS).map(timerText);
+  if (work.frames > 0) pending.push('an animation frame');
+  const targetRoots = targets
+    .keys()
+    .flatMap((target) => (target.isConnected ? [target.getRootNode() as Document] : []));
+  const roots = new Set([document, ...targetRoots, ...(mutated.size > 0 ? pageTree.shadowRoots : [])]);
+  for (const { animation, target } of runningAnimations('showing', [...roots])) {
+    if (animationsBefore.has(animation) || !isAwaited(animation, target, action)) continue;
+    pending.push('an animation');
+    const finish = (): void => {
+      pageTree.touch(target);
+      action.wake?.();
+    };
+    animation.finished.then(finish, finish);
+  }
+  return pending;
+}
+
+function isAwaited(animation: Animation, target: Element, action: Action): boolean {
+  const { log, mutated, inserted, animationsBefore, hovering } = action;
+  // What is empty is a ripple or a bar.
+  if (!target.firstChild && !(target instanceof HTMLImageElement)) return false;
+  const length = Number(animation.effect?.getComputedTiming().endTime);
+  if (animation instanceof CSSAnimation || animation instanceof CSSTransition) {
+    const touched = [target, target.parentNode as Node].some((node) => mutated.has(node) || inserted.has(node));
+    // With nothing else to show for the action, a class further up or the pointer may be what set it off.
+    const setOff = (): boolean =>
+      Boolean(closest(target, (each) => mutated.has(each))) || (hovering && matches(target, ':hover > *'));
+    return (touched || (log.isEmpty && setOff())) && length <= MAX_ANIMATION_MS;
+  }
+  // A script animates without touching the DOM, and does the rest when that ends.
+  if (animationsBefore.values().some((animated) => animated === target)) return false;
+  return length <= MAX_ANIMATION_MS || (length <= MAX_AWAITED_TIMER_MS && seemsToWait(action));
+}
+
+/** The page has shown nothing new, or has shown that it is busy. */
+function seemsToWait({ log, animationsBefore }: Action): boolean {
+  const { added } = log;
+  if (added.length === 0) return log.isEmpty || log.expected !== undefined;
+  const isSpinner = (animation: Animation): boolean =>
+    !animationsBefore.has(animation) && animation.effect?.getComputedTiming().endTime === Infinity;
+  return added.slice(0, MAX_BUSY_LINES).some(showsBusy) || document.getAnimations().some(isSpinner);
+}
+
+function showsBusy(line: Line): boolean {
+  const nodes = [line.node, ...nodesOn(line)];
+  const text = line.form === 'node' ? line.node.name : line.parts.filter((part) => typeof part === 'string').join('');
+  return (
+    /(…|\.\.\.)\s*$/.test(text) ||
+    nodes.some(
+      ({ role, states, element }) =>
+        role === 'progressbar' ||
+        states?.includes('disabled') ||
+        matches(element, '[aria-busy=true],[aria-busy=true] *'),
+    )
+  );
+}
+
+/** Returns whether the element's changes are still worth reporting. */
+function countBackgroundChange(element: Element): boolean {
+  const count = (backgroundChanges.get(element) ?? 0) + 1;
+  backgroundChanges.set(element, count);
+  return count < MAX_BACKGROUND_CHANGES;
+}

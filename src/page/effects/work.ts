@@ -1,0 +1,152 @@
+/** The timers and frames that an action started, told apart from those that the page runs anyway. */
+import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { currentAction } from './action.ts';
+
+/** Longer timers are not waited for. */
+export const MAX_AWAITED_TIMER_MS = 2000;
+/** Longer ones still are not the action's result: they end sessions and give up on requests. */
+const MAX_NAMED_TIMER_MS = 8000;
+/** A callback that schedules itself more often than this is a loop. */
+const MAX_REPEATS = { timer: 4, frame: 30 };
+/** How long a callback that the page scheduled by itself is remembered as routine. */
+const ROUTINE_MS = { timer: 5000, frame: 100 };
+const MAX_ROUTINES = 500;
+const INPUT_EVENTS = ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'change'];
+
+/** In a sandbox without scripts no callback ever runs, not even ours. */
+const SCRIPTLESS = matchMedia('(scripting: none)').matches;
+
+/** What the document does, with or without an action. */
+export const activity = {
+  /** When it last scrolled or asked for an animation frame. */
+  lastMotion: -Infinity,
+  /** How many real input events have come. */
+  inputs: 0,
+  /** How many timers and frames it has asked for. */
+  scheduled: 0,
+};
+const routines = new Map<string, number>();
+
+export class PendingWork {
+  /** Delays by the page's timer id. */
+  readonly timers = new Map<number, number>();
+  /** Those that the input itself set for later than an action waits. */
+  readonly distantTimers = new Map<number, number>();
+  frames = 0;
+  /** A script has asked for a scroll, which shows only with the next frames. */
+  askedToScroll = false;
+  hasScrolled = false;
+  /** The page's listeners for an input event are running. */
+  inInput = false;
+  readonly repeats = new Map<string, number>();
+
+  /** Those of `timers` that the input itself set. */
+  readonly #inputTimers = new Set<number>();
+  #onTimerEnd?: () => void;
+
+  /** `onProgress` is called when a piece of work begins or ends. */
+  constructor(private readonly onProgress: () => void) {}
+
+  /** Waits for the timers, up to this long, that the input has set so far. Resolves to whether there were any. */
+  async inputTimersEnded(maxDelay: number): Promise<boolean> {
+    const awaited = [...this.#inputTimers].filter((id) => (this.timers.get(id) ?? Infinity) <= maxDelay);
+    while (awaited.some((id) => this.timers.has(id)))
+      await new Promise<void>((resolve) => (this.#onTimerEnd = resolve));
+    return awaited.length > 0;
+  }
+
+  addTimer(id: number, delay: number): void {
+    if (delay > MAX_AWAITED_TIMER_MS)
+      return void (this.inInput && delay <= MAX_NAMED_TIMER_MS && this.distantTimers.set(id, delay));
+    this.timers.set(id, delay);
+    if (this.inInput) this.#inputTimers.add(id);
+    // Set just after the page's, so it fires just after it.
+    setTimeout(() => this.endTimer(id), delay);
+    this.onProgress();
+  }
+
+  endTimer(id: number): void {
+    this.distantTimers.delete(id);
+    if (this.timers.delete(id)) this.onProgress();
+    this.#onTimerEnd?.();
+  }
+
+  async addFrame(): Promise<void> {
+    this.frames++;
+    this.onProgress();
+    await nextFrame();
+    this.frames--;
+    this.onProgress();
+  }
+
+  /** Whether the page may be about to answer: by a frame, or by a timer no longer than this. */
+  isDueWithin(maxDelay: number): boolean {
+    return this.frames > 0 || this.timers.values().some((delay) => delay <= maxDelay);
+  }
+}
+
+/** `document.open()` drops listeners, so this is called again for each action. */
+export function listenForWork(): void {
+  addEventListener(TIMER_EVENT, onTimer, true);
+  addEventListener('scroll', onScroll, { capture: true, passive: true });
+  for (const type of INPUT_EVENTS) addEventListener(type, onInput, true);
+}
+
+function onScroll(): void {
+  activity.lastMotion = performance.now();
+  const work = currentAction()?.work;
+  if (work) work.hasScrolled = true;
+}
+
+function onInput({ isTrusted }: Event): void {
+  if (isTrusted) activity.inputs++;
+  const work = currentAction()?.work;
+  if (!work || work.inInput) return;
+  work.inInput = true;
+  void nextTask().then(() => (work.inInput = false));
+}
+
+function onTimer(event: Event): void {
+  const [kind, id = '', delay = '', size] = String((event as CustomEvent).detail).split(' ');
+  const work = currentAction()?.work;
+  if (kind === 'clear') return work?.endTimer(Number(id));
+  if (kind === 'scroll' && work) work.askedToScroll = true;
+  if (kind !== 'timer' && kind !== 'frame') return;
+  activity.scheduled++;
+  if (kind === 'frame') activity.lastMotion = performance.now();
+  if (!isCaused(kind, `${kind} ${delay} ${size}`, work)) return;
+  if (kind === 'frame') void work?.addFrame();
+  else work?.addTimer(Number(id), Number(delay));
+}
+
+function isCaused(kind: 'timer' | 'frame', key: string, work: PendingWork | undefined): boolean {
+  if (work?.inInput && kind === 'timer') return true;
+  const now = performance.now();
+  const repeats = (work?.repeats.get(key) ?? 0) + 1;
+  const isRoutine = now - (routines.get(key) ?? -Infinity) < ROUTINE_MS[kind];
+  if (work && !isRoutine && repeats <= MAX_REPEATS[kind]) return Boolean(work.repeats.set(key, repeats));
+  if (routines.size > MAX_ROUTINES) routines.clear();
+  // One call is no routine: the page may have set it once as it loaded.
+  routines.set(isRoutine || work || routines.has(`once ${key}`) ? key : `once ${key}`, now);
+  return false;
+}
+
+/** Lets the tasks that are already queued run. */
+export function nextTask(): Promise<void> {
+  if (SCRIPTLESS) return Promise.resolve();
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.addEventListener('message', () => resolve(port1.close()));
+    port1.start();
+    port2.postMessage(0);
+  });
+}
+
+/** Frames that are out of sight are never drawn, so the wait has an end of its own. */
+export function nextFrame(): Promise<void> {
+  if (SCRIPTLESS) return Promise.resolve();
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 100);
+  });
+}

@@ -1,0 +1,43 @@
+import type { InspectApi } from '../../protocol/inspect-api.ts';
+import type { Implementation } from '../../protocol/page-api.ts';
+import { diagnose } from './diagnosis.ts';
+import { list } from '../locators/list-matches.ts';
+import { fail } from '../rpc/problem.ts';
+import { locate } from '../locators/query.ts';
+import { found } from '../refs/refs.ts';
+import { content } from '../text/content.ts';
+import { transferring } from './transfers.ts';
+import { parentOf } from '../dom/tree.ts';
+
+export const inspecting: Implementation<InspectApi> = {
+  list,
+  content,
+  diagnose,
+  ...transferring,
+
+  computedStyle(locator, property) {
+    if (!CSS.supports(property, 'inherit')) fail('usage', `"${property}" is not a CSS property`);
+    return getComputedStyle(locate(locator)).getPropertyValue(property);
+  },
+
+  longhands(properties) {
+    const { style } = new Image();
+    const expand = (property: string): [string, string[]] => {
+      style.cssText = '';
+      style.setProperty(property, 'initial');
+      return [property, [...style]];
+    };
+    return Object.fromEntries(properties.map(expand));
+  },
+
+  styleContext(locator) {
+    const element = locate(locator);
+    const { writingMode, direction } = getComputedStyle(element);
+    const ancestors: string[] = [];
+    for (let each = parentOf(element); each; each = parentOf(each)) {
+      const [id, className] = [each.getAttribute('id'), each.classList[0]];
+      ancestors.push(each.localName + (id ? `#${id}` : className ? `.${className}` : ''));
+    }
+    return { ...found(element), writingMode, direction, ancestors };
+  },
+};

@@ -1,0 +1,19 @@
+/** Runs in the isolated world, so that a request has the page's origin and cookies, and passes none of its wrappers. */
+import type { PageFetch, PageResponse } from '../../protocol/page-fetch.ts';
+
+/** Declared by the function that this script is pasted into. */
+declare let entry: (request: PageFetch) => Promise<PageResponse | undefined>;
+
+entry = async ({ url, init, base64Body, read }) => {
+  const body = base64Body && Uint8Array.from(atob(base64Body), (letter) => letter.charCodeAt(0));
+  const response = await fetch(url, { ...init, body });
+  if (read === undefined) {
+    // The browser finishes a request only once its body has been read.
+    response.body?.pipeTo(new WritableStream()).catch(() => {});
+    return undefined;
+  }
+  const blob = await response.blob();
+  return { status: response.status, text: response.ok && blob.size <= read ? await blob.text() : undefined };
+};
+
+export type Entry = typeof entry;

@@ -1,0 +1,53 @@
+/** Finding elements, and taking in what the browser found for us. */
+import type { Discovery, FindingApi, Implementation } from '../../protocol/page-api.ts';
+import { listeners } from '../aria/listeners.ts';
+import { locate, locateAll } from './query.ts';
+import { found, idOf, labelWithRef, peek } from '../refs/refs.ts';
+import { declared, declaredTags } from '../aria/roles.ts';
+import { allRoots, growth, noteGrowth } from '../dom/roots.ts';
+import { pageTree } from '../snapshot/page-tree.ts';
+import { adoptShadowRoot, shadowOf } from '../dom/tree.ts';
+import { isRendered, isVisible } from '../visibility/visibility.ts';
+
+const MAX_CANDIDATES = 5;
+
+export const finding: Implementation<FindingApi> = {
+  locate: (locator) => found(locate(locator)),
+
+  count: (locator, visibleOnly) => locateAll(locator).filter((element) => !visibleOnly || isVisible(element)).length,
+
+  candidates(role, name) {
+    if (!/^[a-z]+$/.test(role)) return [];
+    const alike = locateAll({ by: 'role', value: role, name }).filter(isRendered);
+    return alike.slice(0, MAX_CANDIDATES).map(labelWithRef);
+  },
+
+  countShadowRoots: () => allRoots().filter((root) => root !== document && root.firstElementChild).length,
+
+  growth,
+
+  setRoles(roles) {
+    for (const [id, role, name, states] of roles) {
+      const element = peek(id);
+      if (!element) continue;
+      declared.set(element, { role, name, states });
+      if (role) declaredTags.add(element.localName);
+    }
+  },
+};
+
+/** Returns the ids of frame elements and of the inputs of choosers. */
+export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | undefined)[] {
+  return nodes.map((node) => {
+    if (!(node instanceof Element)) return undefined;
+    if (kind === 'element') return idOf(node);
+    const root = node.getRootNode();
+    if (kind === 'listener') listeners.add(node);
+    else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
+      adoptShadowRoot(root);
+      noteGrowth();
+      pageTree.invalidate(root.host);
+    }
+    return undefined;
+  });
+}

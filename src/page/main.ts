@@ -1,0 +1,92 @@
+/** The entry point in each document's isolated world. */
+import {
+  WORLD,
+  type Implementation,
+  type InPage,
+  type PageApi,
+  type Problem,
+  type WatchingApi,
+} from '../protocol/page-api.ts';
+import { holdBackAppLinks } from './features/app-links.ts';
+import { choosing } from './forms/choose.ts';
+import * as clipboard from './forms/clipboard.ts';
+import { clearCaches } from './dom/cache.ts';
+import { dragging } from './pointer/drag.ts';
+import { editing } from './forms/edit.ts';
+import { arm, disarm, settle, takeLateChanges } from './effects/settle.ts';
+import { activity, listenForWork } from './effects/work.ts';
+import { adopt, finding } from './locators/api.ts';
+import * as guard from './pointer/guard.ts';
+import { inspecting } from './features/inspect.ts';
+import { picturing } from './features/screenshot.ts';
+import { pointing } from './pointer/api.ts';
+import { PageProblem } from './rpc/problem.ts';
+import { reading } from './text/api.ts';
+import { takeDescribed } from './refs/describe.ts';
+import { peek, takeIssued } from './refs/refs.ts';
+import { replaying } from './locators/replay.ts';
+import { scrolling } from './pointer/scroll.ts';
+import { listenForSecrets, reportSecrets } from './aria/secret-fields.ts';
+import { pageTree } from './snapshot/page-tree.ts';
+import * as textGuard from './forms/text-guard.ts';
+
+const watching: Implementation<WatchingApi> = {
+  arm: () => void arm(),
+  settle,
+  disarm,
+  takeLateChanges,
+  inputsSeen: () => activity.inputs,
+  reportSecrets,
+};
+
+const api: Implementation<PageApi> = {
+  ...finding,
+  ...reading,
+  ...pointing,
+  ...editing,
+  ...scrolling,
+  ...dragging,
+  ...clipboard.clipboard,
+  ...choosing,
+  ...watching,
+  ...replaying,
+  ...picturing,
+  ...inspecting,
+};
+
+/** Replies are JSON text, which crosses the protocol much faster than an object. */
+const reply = (outcome: { value?: unknown; problem?: InPage<Problem> }): string =>
+  JSON.stringify({ ...outcome, described: takeDescribed(), refs: takeIssued() });
+
+function refusal(error: unknown): string {
+  if (!(error instanceof PageProblem)) throw error;
+  return reply({ problem: error.problem });
+}
+
+/** A promise only where the method needs one, since none settles in a paused page. */
+function call(method: keyof PageApi, args: string): string | Promise<string> {
+  // In a paused page, no microtask has done so.
+  clearCaches();
+  try {
+    const given = (JSON.parse(args) as unknown[]).map((arg) => arg ?? undefined);
+    const value = (api[method] as (...args: unknown[]) => unknown)(...given);
+    return value instanceof Promise
+      ? value.then((later: unknown) => reply({ value: later }), refusal)
+      : reply({ value });
+  } catch (error) {
+    return refusal(error);
+  }
+}
+
+if (!Object.hasOwn(globalThis, WORLD)) {
+  Object.defineProperty(globalThis, WORLD, { value: { call, adopt, peek } });
+  clipboard.listen();
+  guard.listen();
+  textGuard.listen();
+  listenForWork();
+  listenForSecrets();
+  holdBackAppLinks();
+  // The page may come back from the cache long after the action that left it.
+  addEventListener('pagehide', () => disarm(true));
+  if (window === top) addEventListener('load', () => pageTree.buildWhenIdle());
+}

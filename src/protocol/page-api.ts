@@ -1,0 +1,205 @@
+/** The contract between the daemon and the code that runs in each document's isolated world. */
+import type { ErrorCode } from '../base/error-codes.ts';
+import type { Content, InspectApi } from './inspect-api.ts';
+import type { PictureApi } from './screenshot-api.ts';
+import type { Described, FlowApi } from './flow-api.ts';
+import type { ChoosingApi, EditingApi } from './field-api.ts';
+import type { DragApi, PointingApi, ScrollingApi, Verdict } from './pointer-api.ts';
+import type { Query } from './target.ts';
+
+/** The name of the world, and of its global that holds the API. */
+export const WORLD = 'pagehand';
+/** The function by which a document tells the daemon its news. */
+export const BINDING = 'pagehandNotify';
+/** The scheme of the scripts that Pagehand itself runs in a page, to be left out of stack traces. */
+export const OWN_SCHEME = 'pagehand:';
+export const HOOK_URL = `${OWN_SCHEME}//timers`;
+
+/** A document knows its elements by local ids, and the daemon gives out the refs. A number is the id of an element. */
+export type Segment = string | number;
+
+/** Text with refs in it. It reaches the daemon's callers as a string. */
+export interface RefText {
+  segments: Segment[];
+}
+
+/** A type of the contract as the page makes it. */
+export type InPage<T> = string extends T ? T | RefText : T extends object ? { [Key in keyof T]: InPage<T[Key]> } : T;
+
+/** An element by its local id, or by a search. With `describe`, the target as typed, the reply describes it too. */
+export type Locator = ({ by: 'id'; id: number } | (Query & { nth?: number })) & { describe?: string };
+
+export interface Problem {
+  code: ErrorCode;
+  cause: string;
+  next?: string;
+  /** The page may yet put it right by itself. */
+  passing?: boolean;
+}
+
+export interface PageReply<T> {
+  value?: T;
+  problem?: Problem;
+  described?: Described;
+  /** Each element that the reply gives a ref, in the order in which the refs are to count up. */
+  refs: [id: number, role: string, name: string][];
+}
+
+export type News =
+  | { news: 'changed' }
+  | { news: 'input'; verdict: Verdict }
+  | { news: 'secret'; value: string; field: string };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+export interface ElementInfo {
+  ref: string;
+  role: string;
+  name: string;
+  /** The text that tells its record from the others. */
+  context?: string;
+}
+
+/** An element that an operation found, with the id to reach it again. */
+export interface Found {
+  id: number;
+  element: ElementInfo;
+}
+
+export interface SnapshotOptions {
+  interactive?: boolean;
+  compact?: boolean;
+  viewport?: boolean;
+  urls?: boolean;
+  /** Lines for a picture's legend, which have their ref in `labelFor` and not in their text. */
+  labels?: boolean;
+  reveal?: boolean;
+}
+
+export interface SnapshotLine {
+  depth: number;
+  text: Segment[];
+  /** It shows a node, and gets a dash. */
+  bullet?: true;
+  /** The text with the focus marked, which is no change of the page. */
+  focusedText?: Segment[];
+  /** Its content is for the daemon to add. */
+  frame?: { id: number; hidden: boolean };
+  labelFor?: number;
+}
+
+export interface DocumentSnapshot {
+  lines: SnapshotLine[];
+  /** Ids of custom elements whose role only the browser knows. */
+  unknown: number[];
+  /** Lines of text that `interactive` left out. */
+  omitted: number;
+}
+
+export interface Change {
+  sign: '+' | '-' | '~';
+  line: string;
+  /** It came and went again, as a toast does. */
+  gone?: true;
+}
+
+export interface Changes {
+  lines: Change[];
+  /** How many more there were. */
+  more: number;
+}
+
+export interface Settled {
+  /** What changed before the action began. */
+  earlier: Changes;
+  /** All that has changed since it began. */
+  changes: Changes;
+  /** Work that was still going on when time ran out. */
+  pending: string[];
+}
+
+export type Property = 'text' | 'html' | 'value' | 'visible' | 'enabled' | 'checked' | 'expanded';
+
+export interface Viewport {
+  width: number;
+  height: number;
+  scrollX: number;
+  scrollY: number;
+  pageWidth: number;
+  pageHeight: number;
+  pixelRatio: number;
+}
+
+export interface FindingApi {
+  locate(locator: Locator): Found;
+  count(locator: Locator, visibleOnly?: boolean): number;
+  /** Controls like one that has gone. */
+  candidates(role: string, name: string): string[];
+  countShadowRoots(): number;
+  /** The same number as before, unless the document may have a new shadow root. */
+  growth(): number;
+  setRoles(roles: [id: number, role: string, name: string, states: string[]][]): void;
+}
+
+export interface ReadingApi {
+  snapshot(options: SnapshotOptions, within?: Locator): DocumentSnapshot;
+  read(locator: Locator, property: Property, reveal?: boolean): string | boolean;
+  attribute(locator: Locator, name: string, reveal?: boolean): string | null;
+  /** The visible text, in pieces between its frames. */
+  text(locator?: Locator): Content[];
+  bounds(locator: Locator, scrollTo?: boolean): Found & { rect: Rect };
+  showsText(text: string): boolean;
+  pageInfo(): { url: string; title: string; readyState: string } & Viewport;
+  title(): string;
+}
+
+export interface ClipboardApi {
+  trapClipboard(text?: string): void;
+  /** What was copied or pasted, if the event came. */
+  releaseClipboard(): string | undefined;
+}
+
+export interface WatchingApi {
+  /** Starts watching for what an action causes. */
+  arm(): void;
+  /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends. */
+  settle(budget: number): Settled;
+  /** What changes from here on is news for a later reply, as is the action's own work if it was not `reported`. */
+  disarm(reported: boolean): void;
+  takeLateChanges(): Changes;
+  /** Counts presses of keys and buttons, and entries of text. */
+  inputsSeen(): number;
+  /** Sends the values of the password fields as news. */
+  reportSecrets(): void;
+}
+
+export type PageApi = FindingApi &
+  ReadingApi &
+  PointingApi &
+  EditingApi &
+  ScrollingApi &
+  DragApi &
+  ClipboardApi &
+  ChoosingApi &
+  WatchingApi &
+  FlowApi &
+  PictureApi &
+  InspectApi;
+
+/** The page's side of a part of the contract. Any method may take its time. */
+export type Implementation<Api> = {
+  [Name in keyof Api]: Api[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => InPage<Result> | Promise<InPage<Result>>
+    : never;
+};
+
+/** What the browser found that a script cannot, handed to the page as live nodes. */
+export type Discovery = 'shadow' | 'listener' | 'element';
