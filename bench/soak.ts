@@ -11,10 +11,10 @@ const FLAT_LATENCY = 0.25;
 /** Memory rises and falls with each collection of garbage, so a slice's is the median of this many samples. */
 const SAMPLES = 25;
 /** Often enough to fill every buffer in the first third, so that the rest shows leaks alone. */
-const POLL_EVERY = 40;
+const POLL_INTERVAL_MS = 40;
 const PAGE = `<title>Busy</title><label>Note <input id=note></label><button id=add>Add</button><ul id=list></ul><script>
   let n = 0;
-  setInterval(async () => console.log('tick', await (await fetch('/poll?n=' + n++)).json()), ${POLL_EVERY});
+  setInterval(async () => console.log('tick', await (await fetch('/poll?n=' + n++)).json()), ${POLL_INTERVAL_MS});
   add.onclick = async () => {
     await fetch('/save', { method: 'POST', body: note.value });
     list.insertAdjacentHTML('beforeend', '<li>' + note.value + ' <button>Remove</button>');

@@ -2,9 +2,9 @@
 import { memoryOf, type Row, type Suite } from '../harness.ts';
 
 /** Ten times the size may cost this many times the usual size's time or memory: ten, and room for noise. */
-const MOST_TIME = 15;
+const MAX_TIME = 15;
 /** Most of the usual size's memory is the browser's own, which does not grow. */
-const MOST_MEMORY = 5;
+const MAX_MEMORY = 5;
 const BUTTON = `<button id=go onclick="this.append('!')">Go</button>`;
 const SECTION = '<section><h3>Heading</h3><p>Some <b>words</b> and a <a href="/x">link</a>.</p></section>';
 const nested = (levels: number): string =>
@@ -13,7 +13,7 @@ const nested = (levels: number): string =>
 
 /** A usual size that came out wrong allows nothing. */
 function capFrom({ unit, values }: Row): number {
-  return Math.round((values.pagehand ?? 0) * (unit === 'MB' ? MOST_MEMORY : MOST_TIME));
+  return Math.round((values.pagehand ?? 0) * (unit === 'MB' ? MAX_MEMORY : MAX_TIME));
 }
 
 export const suite: Suite = async (bench) => {

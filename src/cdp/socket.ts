@@ -2,9 +2,9 @@ import type { MessageListener } from '../ipc/framing.ts';
 import type { Transport } from './transport.ts';
 
 /** Proxies cut a socket that is silent, and providers count only protocol calls as use. */
-const BEAT_EVERY = 5000;
+const BEAT_INTERVAL_MS = 5000;
 /** After this many unanswered beats the line is dead, though nothing has closed it. */
-const MOST_MISSED = 12;
+const MAX_MISSED = 12;
 /** No call of a connection has this id, so the answer is passed over. */
 const BEAT = JSON.stringify({ id: 2 ** 31 - 1, method: 'Browser.getVersion' });
 
@@ -31,7 +31,7 @@ export interface SocketOptions {
 /** A browser's WebSocket, once it is open. */
 export async function socketTransport(
   url: string,
-  { headers, signal, beatEvery = BEAT_EVERY }: SocketOptions,
+  { headers, signal, beatEvery = BEAT_INTERVAL_MS }: SocketOptions,
 ): Promise<Transport> {
   signal.throwIfAborted();
   const socket = new WebSocket(url, { headers });
@@ -47,7 +47,7 @@ export async function socketTransport(
 
   let listener: MessageListener | undefined;
   let silentBeats = 0;
-  const beating = setInterval(() => (silentBeats++ < MOST_MISSED ? socket.send(BEAT) : socket.terminate()), beatEvery);
+  const beating = setInterval(() => (silentBeats++ < MAX_MISSED ? socket.send(BEAT) : socket.terminate()), beatEvery);
   socket.addEventListener('message', ({ data }) => {
     silentBeats = 0;
     listener?.message(String(data));

@@ -2,7 +2,7 @@ import { Client, type ColdPath } from '../client/client.ts';
 import { isCommand, runLine, runSteps, stepsFailed } from '../client/steps.ts';
 import { usageError } from '../base/errors.ts';
 import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
-import { jsonLine, refuse } from '../pipeline/render.ts';
+import { jsonLine, errorReply } from '../pipeline/render.ts';
 import { readLines, type Line } from '../client/lines.ts';
 import { print, terminalHandlers } from './terminal.ts';
 
@@ -18,7 +18,9 @@ export async function batch(
   const envelopes: unknown[] = [];
 
   const runStep = async ({ text, error }: Line): Promise<Reply> => {
-    const reply = error ? refuse(error, [], caller) : await runLine(text, caller, (argv) => client.run(argv, handlers));
+    const reply = error
+      ? errorReply(error, [], caller)
+      : await runLine(text, caller, (argv) => client.run(argv, handlers));
     if (settings.json) envelopes.push(JSON.parse(reply.stdout));
     else await print(reply);
     return reply;
@@ -33,7 +35,7 @@ export async function batch(
   if (settings.json) {
     const failure = error && { error: error.message, code: error.code, step: first.step };
     await print({ stdout: jsonLine({ success: !error, ...failure, data: envelopes }), stderr: '' });
-  } else if (error) await print(refuse(error, [], caller));
+  } else if (error) await print(errorReply(error, [], caller));
   return first?.reply.exitCode ?? 0;
 }
 

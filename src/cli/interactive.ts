@@ -4,7 +4,7 @@ import { Client } from '../client/client.ts';
 import { isCommand, runLine } from '../client/steps.ts';
 import { ignore, messageOf, usageError } from '../base/errors.ts';
 import { type Caller, type Frontend, isWords, type Reply } from '../ipc/wire.ts';
-import { jsonLine, refuse } from '../pipeline/render.ts';
+import { jsonLine, errorReply } from '../pipeline/render.ts';
 import { leadingId, readLines, type Line } from '../client/lines.ts';
 
 interface Request {
@@ -25,7 +25,7 @@ export async function interactive(_: Frontend, inherited: Caller): Promise<numbe
   let exitCode = 0;
 
   const answer = async ({ id, run }: Request): Promise<void> => {
-    const reply = await run().catch((error: unknown) => refuse(error, [], caller));
+    const reply = await run().catch((error: unknown) => errorReply(error, [], caller));
     if (reply.exitCode !== 0) exitCode = 1;
     // An envelope may be large, so the id is joined on without parsing it again.
     await writeStream(

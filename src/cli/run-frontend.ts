@@ -1,6 +1,6 @@
 import { inheriting } from '../client/steps.ts';
 import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
-import { refuse } from '../pipeline/render.ts';
+import { errorReply } from '../pipeline/render.ts';
 
 /** Prints as it goes, and returns the exit code. */
 export type RunFrontend = (frontend: Frontend, caller: Caller) => Promise<number>;
@@ -10,6 +10,6 @@ export async function runFrontend(run: RunFrontend, frontend: Frontend, caller: 
   try {
     return { exitCode: await run(frontend, inherited), stdout: '', stderr: '' };
   } catch (error) {
-    return refuse(error, [], inherited);
+    return errorReply(error, [], inherited);
   }
 }

@@ -13,14 +13,14 @@ import { bunCommand } from '../ipc/runtime.ts';
 import { sessionName } from '../ipc/session-name.ts';
 import { Task } from '../base/task.ts';
 import type { Caller, Elsewhere, Reply } from '../ipc/wire.ts';
-import { refuse } from '../pipeline/render.ts';
+import { errorReply } from '../pipeline/render.ts';
 
-const START_WITHIN = 20_000;
+const START_TIMEOUT_MS = 20_000;
 /** For a daemon that is starting, or whose socket file was removed, to listen. */
-const LISTEN_WITHIN = 3000;
-const POLL_EVERY = 4;
+const LISTEN_TIMEOUT_MS = 3000;
+const POLL_INTERVAL_MS = 4;
 /** A daemon that found the lock taken is started again after this, in case the holder was only leaving. */
-const RESPAWN_AFTER = 500;
+const RESPAWN_AFTER_MS = 500;
 
 const SILENCE_TIMEOUT_MS = 30_000;
 /** A daemon that is alive gets to say why the command timed out. */
@@ -29,8 +29,8 @@ const TIMEOUT_MARGIN_MS = 1000;
 const pipeline = (): Promise<typeof import('../pipeline/respond.ts')> => import('../pipeline/respond.ts');
 
 export async function runLocally(argv: string[], caller: Caller, handlers: Handlers): Promise<Reply> {
-  const { understand, respond, frontendOf } = await pipeline();
-  const understood = understand(argv, caller);
+  const { tryParse, respond, frontendOf } = await pipeline();
+  const understood = tryParse(argv, caller);
   if ('exitCode' in understood) return understood;
   if (understood.command.frontend && handlers.enter) return handlers.enter(frontendOf(understood));
   return respond(understood, { streams: ownStreams(''), ...handlers, caller });
@@ -38,7 +38,7 @@ export async function runLocally(argv: string[], caller: Caller, handlers: Handl
 
 /** How long a client bears with a daemon that says nothing at all. */
 export async function silenceTimeout(argv: string[], caller: Caller): Promise<number> {
-  const invocation = (await pipeline()).understand(argv, caller);
+  const invocation = (await pipeline()).tryParse(argv, caller);
   if ('exitCode' in invocation) return 0;
   const timeout = (invocation.settings.timeout ?? SILENCE_TIMEOUT_MS) + TIMEOUT_MARGIN_MS;
   return needsNoDaemon(invocation) ? Math.min(timeout, SHORT_SILENCE_MS) : timeout;
@@ -52,7 +52,7 @@ function needsNoDaemon({ command }: Invocation): boolean {
 
 /** For a request that the daemon did not answer, whether it has gone or is stuck. */
 export async function daemonLost(argv: string[], caller: Caller, handlers: Handlers = {}): Promise<Reply> {
-  const understood = (await pipeline()).understand(argv, caller);
+  const understood = (await pipeline()).tryParse(argv, caller);
   if ('exitCode' in understood) return understood;
   const { session } = understood;
   const paths = sessionPaths(homeDir(caller), session);
@@ -71,15 +71,15 @@ export async function daemonLost(argv: string[], caller: Caller, handlers: Handl
         `try again, or end it with: pagehand close${asked.session === projectSession(caller) ? '' : ` --session ${asked.session}`}`,
       )
     : new PagehandError('daemon-lost', `the daemon ended before it replied, ${unknown}`, 'pagehand open <url>');
-  return refuse(error, argv, caller);
+  return errorReply(error, argv, caller);
 }
 
 /** A daemon of another version refuses to work the browser. What signs that in can still be saved before `close`. */
 export async function afterUpgrade(refusal: Reply, link: DaemonLink, argv: string[], caller: Caller): Promise<Reply> {
-  const { understand, respond } = await pipeline();
-  const invocation = understand(argv, caller);
+  const { tryParse, respond } = await pipeline();
+  const invocation = tryParse(argv, caller);
   if ('exitCode' in invocation || !/session|tab/.test(invocation.command.scope)) return refusal;
-  if (invocation.name !== 'state save') return refuse(versionMismatch(), argv, caller);
+  if (invocation.name !== 'state save') return errorReply(versionMismatch(), argv, caller);
   const { rescuingState } = await import('./rescue-state.ts');
   return respond(rescuingState(invocation, link), { streams: ownStreams(''), caller });
 }
@@ -93,18 +93,18 @@ export async function startDaemon(
   caller: Caller,
   handlers: Handlers,
 ): Promise<Started> {
-  const invocation = (await pipeline()).understand(argv, caller);
+  const invocation = (await pipeline()).tryParse(argv, caller);
   if ('exitCode' in invocation) return invocation;
   if (invocation.session !== session) return { elsewhere: invocation.session };
-  const { scope, revives } = invocation.command;
+  const { scope, autoStart } = invocation.command;
   // To open a page, the daemon starts the browser while it loads its own code.
-  const early = revives && invocation.input.url ? invocation.settings : undefined;
+  const early = autoStart && invocation.input.url ? invocation.settings : undefined;
   const late = scope === 'daemon' ? await linkToLive(sessionPaths(homeDir(caller), session)) : undefined;
   if (scope === 'none' || scope === 'daemon') return late ?? runLocally(argv, caller, handlers);
   try {
     return await spawnAndConnect(session, caller, early);
   } catch (error) {
-    return refuse(error, argv, caller);
+    return errorReply(error, argv, caller);
   }
 }
 
@@ -113,27 +113,27 @@ async function linkWhile(paths: SessionPaths, mayListen: () => boolean): Promise
   while (mayListen()) {
     const link = await DaemonLink.open(paths);
     if (link) return link;
-    await Bun.sleep(POLL_EVERY);
+    await Bun.sleep(POLL_INTERVAL_MS);
   }
   return undefined;
 }
 
 function linkToLive(paths: SessionPaths): Promise<DaemonLink | undefined> {
-  const deadline = performance.now() + LISTEN_WITHIN;
+  const deadline = performance.now() + LISTEN_TIMEOUT_MS;
   return linkWhile(paths, () => liveRecord(paths) !== undefined && performance.now() < deadline);
 }
 
 async function spawnAndConnect(session: string, caller: Caller, early: Settings | undefined): Promise<DaemonLink> {
   const paths = sessionPaths(privateDir(homeDir(caller)), session);
   privateDir(paths.runDir);
-  using task = new Task(START_WITHIN);
+  using task = new Task(START_TIMEOUT_MS);
   task.waitingFor = `the daemon to start; its log is ${paths.log}`;
   for (;;) {
     const daemon = spawnDaemon(paths, session, { ...caller.env, PAGEHAND_LAUNCH: early && JSON.stringify(early) });
     let retryAt = Infinity;
     const link = await linkWhile(paths, () => {
       task.signal.throwIfAborted();
-      if (daemon.exitCode === 0) retryAt = Math.min(retryAt, performance.now() + RESPAWN_AFTER);
+      if (daemon.exitCode === 0) retryAt = Math.min(retryAt, performance.now() + RESPAWN_AFTER_MS);
       else if (daemon.exitCode !== null || daemon.signalCode) throw whyStopped(paths);
       return performance.now() < retryAt;
     });

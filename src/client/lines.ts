@@ -2,7 +2,7 @@ import { decodeText } from '../store/files.ts';
 import { usageError, type PagehandError } from '../base/errors.ts';
 import { formatBytes } from '../base/text.ts';
 
-export const LONGEST_LINE = 4_000_000;
+export const MAX_LINE_LENGTH = 4_000_000;
 const LINE_FEED = 0x0a;
 /** Enough of a line that is too long to find its id in. */
 const KEPT_START = 256;
@@ -20,7 +20,7 @@ export function leadingId(text: string): string | number | undefined {
 }
 
 /** The lines of a stream as they arrive, in bounded memory, without byte order marks or carriage returns. */
-export async function* readLines(chunks: AsyncIterable<Uint8Array>, longest = LONGEST_LINE): AsyncGenerator<Line> {
+export async function* readLines(chunks: AsyncIterable<Uint8Array>, longest = MAX_LINE_LENGTH): AsyncGenerator<Line> {
   let number = 0;
   let parts: Uint8Array[] = [];
   let size = 0;

@@ -5,7 +5,7 @@ import type { Settings } from '../config/flags.ts';
 import { variablesOf } from '../config/settings.ts';
 import { plural } from '../base/text.ts';
 import type { Caller, Reply } from '../ipc/wire.ts';
-import { refuse } from '../pipeline/render.ts';
+import { errorReply } from '../pipeline/render.ts';
 
 /** The caller for commands that inherit the flags given to their batch, script or server. */
 export function inheriting(caller: Caller, { all, page: _, ...settings }: Settings): Caller {
@@ -34,7 +34,7 @@ export async function runLine(line: string, caller: Caller, run: (argv: string[]
   try {
     return await run(splitLine(line));
   } catch (error) {
-    return refuse(error, [], caller);
+    return errorReply(error, [], caller);
   }
 }
 

@@ -1,11 +1,11 @@
-/** One definition per command. The parser, help, the reference and the other ways in all derive from it. */
+/** One definition per command. The parser, help, the reference and MCP and the library all derive from it. */
 import type { StepTraits } from './step-traits.ts';
 import type { ArgWord } from './args.ts';
 import type { Redactor } from '../security/redactor.ts';
 import type { CommandFiles } from '../store/command-files.ts';
 import type { z } from 'zod';
 import type { Browser } from '../browser/tabs/browser.ts';
-import type { Page } from '../browser/frames/tab-scope.ts';
+import type { TabScope } from '../browser/frames/tab-scope.ts';
 import type { Tab } from '../browser/tabs/tab.ts';
 import type { Effect } from '../base/effect.ts';
 import type { PagehandError } from '../base/errors.ts';
@@ -50,7 +50,7 @@ export interface Contexts {
   session: BaseContext & { host: SessionHost; session: Session; browser: Browser };
   tab: Contexts['session'] & {
     tab: Tab;
-    page: Page;
+    page: TabScope;
     /** Waits for the action's work now, for a command that has more to say after it. */
     settle: () => Promise<void>;
     /** After the last input: waits for the action's work and for `--until`, so that the result can be read back. */
@@ -102,14 +102,14 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   /** It does not wait its turn in the tab. */
   immediate?: true;
   /** It may start afresh where the session was lost or the selected tab has closed. */
-  revives?: true;
+  autoStart?: true;
   /** It runs in a new browser, in place of the one there is. */
   restarts?: true;
   /** Its output is a value that scripts capture, so nothing else goes to stdout. */
   bare?: true;
   /** Its output is useless in part, so it is never cut. */
   whole?: true;
-  /** It shows the page as it is now, so earlier changes that are still there need no telling. */
+  /** It shows the page as it is now, so earlier changes that are still there need not be reported. */
   showsPage?: true;
   /** Having no effect at all is worth saying. */
   expectsEffect?: true | ((input: InputOf<S>) => boolean);
@@ -184,7 +184,7 @@ export interface Outcome {
   result?: { data: unknown };
 
   error?: PagehandError;
-  /** What happened before this command, and no reply has told. */
+  /** What happened before this command, and no reply has reported. */
   late: Effect[];
   effects: Effect[];
   notes: string[];

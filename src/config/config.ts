@@ -14,7 +14,7 @@ import { truncate } from '../base/text.ts';
 import type { Caller } from '../ipc/wire.ts';
 
 const FORMAT = { what: 'config', version: 1 };
-const LARGEST = 1e6;
+const MAX_BYTES = 1e6;
 /** Keys that are about the file and are no settings. */
 const ABOUT = new Set(['version', '$schema']);
 
@@ -66,7 +66,7 @@ function readConfig(path: string, lenient: boolean, vet: (name: FlagName, given:
 
 function entriesOf(path: string): [string, unknown][] {
   if (!isFile(path)) return [];
-  const text = readBounded(path, FORMAT.what, LARGEST);
+  const text = readBounded(path, FORMAT.what, MAX_BYTES);
   const config = text.trim() ? parseJson(text, path, FORMAT.what) : {};
   if (typeof config !== 'object' || config === null || Array.isArray(config))
     throw damaged(path, FORMAT.what, 'expected an object of settings');

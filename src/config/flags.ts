@@ -106,7 +106,7 @@ export type FlagName = keyof typeof FLAGS;
 export type Settings = { -readonly [Name in FlagName]?: KindValues[(typeof FLAGS)[Name]['kind']] };
 
 /** Ways to make the same choice. The highest place that makes it decides, and what lower places said of it is dropped. */
-export const RIVALS: FlagName[][] = [
+export const EXCLUSIVE_FLAGS: FlagName[][] = [
   ['headed', 'headless'],
   ['profile', 'isolated'],
   ['executablePath', 'channel'],

@@ -3,7 +3,7 @@ import type { GivenFlag } from './argv.ts';
 import { readConfigs } from './config.ts';
 import { usageError } from '../base/errors.ts';
 import { assign } from './flag-values.ts';
-import { FLAG_SPECS, kebabCase, RIVALS, type FlagName, type Settings } from './flags.ts';
+import { FLAG_SPECS, kebabCase, EXCLUSIVE_FLAGS, type FlagName, type Settings } from './flags.ts';
 import { FOREIGN_VARIABLES, specOf, SPELLINGS, type Spelling } from './spellings.ts';
 import type { Caller } from '../ipc/wire.ts';
 
@@ -74,7 +74,8 @@ function readVariables(table: [variable: string, spelling: string][], { env, cwd
 function overlay(lower: Settings, higher: Settings): Settings {
   const kept = { ...lower };
   const given = higher.headless === undefined ? higher : { headed: !higher.headless, ...higher };
-  for (const rivals of RIVALS) if (rivals.some((name) => given[name])) for (const name of rivals) delete kept[name];
+  for (const alternatives of EXCLUSIVE_FLAGS)
+    if (alternatives.some((name) => given[name])) for (const name of alternatives) delete kept[name];
   // Headers that were meant for one endpoint must not reach another.
   if (lower.cdp && lower.cdp !== (given.cdp ?? kept.cdp)) delete kept.cdpHeader;
   return { ...kept, ...given };

@@ -8,10 +8,10 @@ import { SiteAccess } from '../features/emulation/site-access.ts';
 import { Rules } from '../features/intercept/rules.ts';
 import type { Session } from '../session/session.ts';
 
-const MOST_RULES = 8;
+const MAX_RULES = 8;
 
 /** `intercept mock /pay, set offline`. It goes to disk, so it has no values. */
-export function inForce(session: Session): string | undefined {
+export function activeOverrides(session: Session): string | undefined {
   const places: InContext[] = [{}, ...session.browser.tabs];
   const named = (namesAt: (place: InContext) => string[]): string[] => [...new Set(places.flatMap(namesAt))];
   const rules = [...new Set(places.flatMap((place) => session.peek(Rules)?.list(place) ?? []))];
@@ -29,9 +29,9 @@ export function inForce(session: Session): string | undefined {
   });
   const names = [
     ...rules
-      .slice(0, MOST_RULES)
+      .slice(0, MAX_RULES)
       .map(({ kind, pattern }) => `intercept ${kind} ${truncate(new Redactor().text(pattern), 80)}`),
-    ...(rules.length > MOST_RULES ? [`${rules.length - MOST_RULES} more of intercept`] : []),
+    ...(rules.length > MAX_RULES ? [`${rules.length - MAX_RULES} more of intercept`] : []),
     ...settings,
     ...access,
   ];

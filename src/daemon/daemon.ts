@@ -12,16 +12,16 @@ import { VERSION } from '../base/version.ts';
 import type { Reply, Request } from '../ipc/wire.ts';
 import { sweep } from '../launch/local/sweep.ts';
 import { SessionHost } from '../session/host.ts';
-import { inForce } from './active-overrides.ts';
+import { activeOverrides } from './active-overrides.ts';
 import { Peer } from './peer.ts';
 import type { Runner } from '../pipeline/execute.ts';
-import { refuse } from '../pipeline/render.ts';
-import { frontendOf, respond, understand } from '../pipeline/respond.ts';
+import { errorReply } from '../pipeline/render.ts';
+import { frontendOf, respond, tryParse } from '../pipeline/respond.ts';
 
-const IDLE_TIMEOUT = 3_600_000;
+const IDLE_TIMEOUT_MS = 3_600_000;
 /** With no browser there is nothing to keep, once those who started the daemon have had time to connect. */
-const EMPTY_TIMEOUT = 3000;
-const SOCKET_CHECK_EVERY = 1000;
+const EMPTY_TIMEOUT_MS = 3000;
+const SOCKET_CHECK_INTERVAL_MS = 1000;
 
 /** Serves one session's socket until it is closed or idle. */
 export class Daemon {
@@ -38,7 +38,7 @@ export class Daemon {
   #lastUsed = performance.now();
   /** The browser makes a new list whenever a tab opens or closes. */
   #tabsSeen?: Tab[];
-  #recorded: Pick<SessionRecord, 'browserPid' | 'inForce'> = {};
+  #recorded: Pick<SessionRecord, 'browserPid' | 'activeOverrides'> = {};
 
   constructor(
     private readonly session: string,
@@ -55,7 +55,7 @@ export class Daemon {
 
   listen(): void {
     this.#bind();
-    if (!WINDOWS) setInterval(() => this.#keepSocket(), SOCKET_CHECK_EVERY);
+    if (!WINDOWS) setInterval(() => this.#keepSocket(), SOCKET_CHECK_INTERVAL_MS);
     this.#rest();
   }
 
@@ -89,10 +89,10 @@ export class Daemon {
 
   async #serve({ id, argv, version }: Request, runner: Runner, peer: Peer): Promise<void> {
     if (this.#leaving) return peer.finish({ id, closing: true });
-    const understood = understand(argv, runner.caller);
+    const understood = tryParse(argv, runner.caller);
     // Our parser may not know what another version would, so its refusals do not count either.
     if (version !== VERSION && ('exitCode' in understood || /session|tab/.test(understood.command.scope)))
-      return peer.finish({ id, reply: refuse(versionMismatch(), argv, runner.caller) });
+      return peer.finish({ id, reply: errorReply(versionMismatch(), argv, runner.caller) });
     if ('exitCode' in understood) return peer.finish({ id, reply: understood });
     if (understood.command.scope === 'none') {
       if (understood.command.frontend && version === VERSION)
@@ -121,7 +121,7 @@ export class Daemon {
   async #answer(invocation: Invocation, argv: string[], runner: Runner): Promise<Reply> {
     this.#running++;
     clearTimeout(this.#idleTimer);
-    const reply = await respond(invocation, runner).catch((error: unknown) => refuse(error, argv, runner.caller));
+    const reply = await respond(invocation, runner).catch((error: unknown) => errorReply(error, argv, runner.caller));
     this.#running--;
     this.#updateRecord(invocation);
     return reply;
@@ -135,8 +135,8 @@ export class Daemon {
     const isStale =
       (command.effect === 'act' && command.scope !== 'tab') || host.current?.browser.tabs !== this.#tabsSeen;
     this.#tabsSeen = host.current?.browser.tabs;
-    if (host.current && isStale) host.inForce = inForce(host.current);
-    const facts = { browserPid: host.current?.browser.endpoint.pid, inForce: host.inForce };
+    if (host.current && isStale) host.activeOverrides = activeOverrides(host.current);
+    const facts = { browserPid: host.current?.browser.endpoint.pid, activeOverrides: host.activeOverrides };
     if (Bun.deepEquals(facts, this.#recorded)) return;
     this.#recorded = facts;
     try {
@@ -151,8 +151,8 @@ export class Daemon {
     if (this.#running > 0 || this.#leaving) return;
     const { current } = this.host;
     const endpoint = current?.browser.endpoint;
-    const watched = (current?.settings.headed && !endpoint?.remote) || endpoint?.borrowed;
-    const timeout = current ? (this.#idleTimeout ?? (watched ? 0 : IDLE_TIMEOUT)) : EMPTY_TIMEOUT;
+    const watched = (current?.settings.headed && !endpoint?.remote) || endpoint?.attached;
+    const timeout = current ? (this.#idleTimeout ?? (watched ? 0 : IDLE_TIMEOUT_MS)) : EMPTY_TIMEOUT_MS;
     if (timeout > 0)
       this.#idleTimer = setTimeout(
         () => void this.#endIdle(timeout),
@@ -173,11 +173,11 @@ export class Daemon {
   async #end(reason: string | undefined): Promise<void> {
     if (this.#leaving) return;
     this.#leaving = true;
-    const { lost, current, inForce: held } = this.host;
+    const { lost, current, activeOverrides: held } = this.host;
     const ended = lost ?? (current ? reason : held && 'the browser closed or crashed');
     try {
       await this.host.stop();
-      if (ended) writeRecord(this.paths, { session: this.session, pid: process.pid, ended, inForce: held });
+      if (ended) writeRecord(this.paths, { session: this.session, pid: process.pid, ended, activeOverrides: held });
       else rmSync(this.paths.record, { force: true });
       this.#cleanUp();
     } finally {

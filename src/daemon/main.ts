@@ -40,6 +40,6 @@ if (!WINDOWS) {
 const { Daemon } = await import('./daemon.ts');
 const daemon = new Daemon(session, paths, unlock);
 daemon.host.lost = previous && (previous.ended ?? 'its daemon was killed');
-daemon.host.inForce = previous?.inForce;
+daemon.host.activeOverrides = previous?.activeOverrides;
 daemon.host.early = settings && endpoint && { settings, endpoint };
 daemon.listen();

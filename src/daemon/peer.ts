@@ -1,8 +1,8 @@
 import { VERSION } from '../base/version.ts';
-import { BEAT_EVERY } from '../ipc/daemon-link.ts';
+import { BEAT_INTERVAL_MS } from '../ipc/daemon-link.ts';
 import { FramedSocket } from '../ipc/framing.ts';
 import {
-  type Answering,
+  type DaemonReply,
   type ClientMessage,
   type DaemonMessage,
   isWords,
@@ -41,7 +41,7 @@ export class Peer {
     private readonly serve: (request: Request, runner: Runner) => void,
   ) {}
 
-  finish(answer: Answering): void {
+  finish(answer: DaemonReply): void {
     const message = { ...answer, version: VERSION };
     this.#requests.delete(message.id);
     if (this.#requests.size === 0) this.#beats = void clearInterval(this.#beats);
@@ -67,7 +67,7 @@ export class Peer {
     const running: Running = { controller: new AbortController() };
     this.#requests.set(id, running);
     // No request has this id, so a client of any version takes it only as a sign of life.
-    this.#beats ??= setInterval(() => this.#send({ id: 0, progress: '' }), BEAT_EVERY);
+    this.#beats ??= setInterval(() => this.#send({ id: 0, progress: '' }), BEAT_INTERVAL_MS);
     const useStream = async (stream: StreamCall): Promise<Uint8Array> => {
       this.#send({ id, stream });
       const result = await new Promise<StreamResult>((resolve) => (running.onStreamed = resolve));

@@ -16,8 +16,8 @@ import type {
 } from './wire.ts';
 
 /** A daemon that owes a reply shows this often that it is alive. */
-export const BEAT_EVERY = 250;
-const CHECK_EVERY = 500;
+export const BEAT_INTERVAL_MS = 250;
+const CHECK_INTERVAL_MS = 500;
 /** For a command that can do without the daemon. */
 export const SHORT_SILENCE_MS = 3000;
 
@@ -82,7 +82,7 @@ export class DaemonLink {
     const cancel = (): void => this.#send({ id, cancel: true });
     if (handlers.signal?.aborted) cancel();
     handlers.signal?.addEventListener('abort', cancel, { once: true });
-    this.#timer ??= setInterval(() => void this.#check(), CHECK_EVERY);
+    this.#timer ??= setInterval(() => void this.#check(), CHECK_INTERVAL_MS);
     return new Promise((resolve) => this.#waiting.set(id, { ...handlers, resolve, silence: 0 }));
   }
 
@@ -94,7 +94,7 @@ export class DaemonLink {
   async #check(): Promise<void> {
     if (this.#waiting.size === 0) this.#timer = void clearInterval(this.#timer);
     for (const [id, waiting] of this.#waiting) {
-      if ((waiting.silence += CHECK_EVERY) <= CHECK_EVERY) continue;
+      if ((waiting.silence += CHECK_INTERVAL_MS) <= CHECK_INTERVAL_MS) continue;
       if (waiting.silence < ((await waiting.silenceTimeout?.()) ?? SHORT_SILENCE_MS)) continue;
       // Should the daemon wake, it must not act on this.
       this.#send({ id, cancel: true });

@@ -3,7 +3,7 @@ import type { Environment } from './wire.ts';
 
 export const WINDOWS = process.platform === 'win32';
 /** Unix socket addresses hold about 104 bytes. */
-const LONGEST_SOCKET_PATH = 100;
+const MAX_SOCKET_PATH_LENGTH = 100;
 export const IDLE_STATE_SUFFIX = '.state';
 
 function resolvePath(cwd: string, path: string): string {
@@ -52,7 +52,7 @@ export function sessionPaths(home: string, session: string): SessionPaths {
 function socketPath(preferred: string, id: string): string {
   if (WINDOWS) return `\\\\.\\pipe\\pagehand-${id}`;
   // Not TMPDIR: sandboxes change it between calls.
-  return Buffer.byteLength(preferred) <= LONGEST_SOCKET_PATH
+  return Buffer.byteLength(preferred) <= MAX_SOCKET_PATH_LENGTH
     ? preferred
     : `/tmp/pagehand-${process.getuid?.()}/${id}.sock`;
 }

@@ -6,8 +6,8 @@ import type { Task } from '../base/task.ts';
 
 export const DAEMON_ENTRY = 'src/daemon/main.ts';
 /** A browser leaves by itself when its daemon dies, and saves a lasting profile as it does. */
-const LEAVE_WITHIN = 1000;
-const POLL_EVERY = 10;
+const LEAVE_TIMEOUT_MS = 1000;
+const POLL_INTERVAL_MS = 10;
 
 interface Process {
   parent: number;
@@ -50,7 +50,7 @@ export async function endProcesses(paths: SessionPaths, task: Task): Promise<boo
     await ended(daemonPid, task);
   }
   if (browserPid && isOurs) {
-    await ended(browserPid, task, LEAVE_WITHIN);
+    await ended(browserPid, task, LEAVE_TIMEOUT_MS);
     // It leads a group, except on Windows.
     kill(process.platform === 'win32' ? browserPid : -browserPid);
     await ended(browserPid, task);
@@ -69,5 +69,5 @@ function kill(pid: number): void {
 export async function ended(pid: number, task: Task, within = Infinity): Promise<void> {
   task.waitingFor = `the process ${pid} to end`;
   const deadline = performance.now() + within;
-  while (isAlive(pid) && performance.now() < deadline) await task.sleep(POLL_EVERY);
+  while (isAlive(pid) && performance.now() < deadline) await task.sleep(POLL_INTERVAL_MS);
 }

@@ -3,14 +3,14 @@ import { hasCode } from '../base/errors.ts';
 import { writeWhole } from '../store/files.ts';
 import { sessionPaths, type SessionPaths } from './paths.ts';
 
-/** A daemon writes this when it starts and removes it on `close`. One with no daemon tells of a lost session. */
+/** A daemon writes this when it starts and removes it on `close`. One with no daemon reports a lost session. */
 export interface SessionRecord {
   session: string;
   pid: number;
   /** Of a browser that the daemon started. */
   browserPid?: number;
   /** The rules and settings that hold in the session, or held when it was lost. */
-  inForce?: string;
+  activeOverrides?: string;
   /** Why the daemon left, when it had the chance to say. */
   ended?: string;
 }

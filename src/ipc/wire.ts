@@ -80,9 +80,9 @@ export interface Frontend {
   settings: Settings;
 }
 
-export type DaemonMessage = Answering | StreamedEvent;
+export type DaemonMessage = DaemonReply | StreamedEvent;
 
-export type Answering = { id: number; version?: string } &
+export type DaemonReply = { id: number; version?: string } &
   /** With `last`, the daemon is leaving, and closes the socket as it does. */
   (
     | { reply: Reply; last?: true }

@@ -7,9 +7,9 @@ import { parseHeaders } from './headers.ts';
 
 const REMEDY =
   'start the browser with --remote-debugging-port=N and a --user-data-dir of its own, or turn on chrome://inspect/#remote-debugging and use --auto-connect';
-const LIST_WITHIN = 1000;
+const LIST_TIMEOUT_MS = 1000;
 /** Time for a person to notice Chrome's dialog and answer it. */
-const APPROVE_WITHIN = 60_000;
+const APPROVE_TIMEOUT_MS = 60_000;
 /** `--cdp cloud:ID` names a browser of `cloud start`, whose real address is a secret. */
 const CLOUD = 'cloud:';
 
@@ -17,13 +17,13 @@ const CLOUD = 'cloud:';
 export async function attach(request: LaunchRequest): Promise<Endpoint> {
   const address = await addressOf(request);
   const { settings, task } = request;
-  if (settings.autoConnect && settings.timeout === undefined) task.restart(APPROVE_WITHIN + task.remaining);
+  if (settings.autoConnect && settings.timeout === undefined) task.restart(APPROVE_TIMEOUT_MS + task.remaining);
   const transport = await connect(address, task, REMEDY);
   const claims = new Claims(request.paths);
   return {
     transport,
     description: hostOf(address.url),
-    borrowed: true,
+    attached: true,
     remote: !isLoopback(address.url) || settings.cdp?.startsWith(CLOUD),
     sharing: { claims, recentTargets: () => recentTargets(address) },
     explainFailure: async () => hungUp(address.url),
@@ -59,7 +59,7 @@ function endpointUrl({ cdp, port }: Settings): URL {
 /** The protocol does not say which tab was used last, but this list is in that order. Not every endpoint has it. */
 async function recentTargets(address: Address): Promise<string[]> {
   if (!isLoopback(address.url) && address.url.protocol.startsWith('ws')) return [];
-  const listing = askJson(address, 'list', AbortSignal.timeout(LIST_WITHIN)).then(async (response) =>
+  const listing = askJson(address, 'list', AbortSignal.timeout(LIST_TIMEOUT_MS)).then(async (response) =>
     ((await response.json()) as { id: string }[]).map(({ id }) => id),
   );
   return (await listing.catch(ignore)) ?? [];

@@ -28,8 +28,8 @@ export interface Finding {
 
 type Check = (request: LaunchRequest, caller: Caller) => string | Promise<string>;
 
-const CHECK_WITHIN = 20_000;
-const LEAST_SPACE = 100e6;
+const CHECK_TIMEOUT_MS = 20_000;
+const MIN_SPACE = 100e6;
 
 const CHECKS: Record<string, Check> = {
   async runtime() {
@@ -47,7 +47,7 @@ const CHECKS: Record<string, Check> = {
     [paths.home, paths.runDir].forEach(privateDir);
     rmSync(mkdtempSync(`${paths.runDir}/doctor-`), { recursive: true });
     const { bavail, bsize } = statfsSync(paths.home);
-    if (bavail * bsize >= LEAST_SPACE) return `${paths.home} is private and writable`;
+    if (bavail * bsize >= MIN_SPACE) return `${paths.home} is private and writable`;
     throw new PagehandError(
       'disk-full',
       `${paths.home} has ${formatBytes(bavail * bsize)} free`,
@@ -144,7 +144,7 @@ async function productOf(endpoint: Endpoint, task: Task): Promise<string> {
 
 export function examine(request: LaunchRequest, caller: Caller): Promise<Finding[]> {
   const findings = Object.entries(CHECKS).map(async ([check, run]): Promise<Finding> => {
-    using task = new Task(Math.min(CHECK_WITHIN, request.task.remaining));
+    using task = new Task(Math.min(CHECK_TIMEOUT_MS, request.task.remaining));
     try {
       return { check, ok: true, detail: await run({ ...request, task }, caller) };
     } catch (thrown) {

@@ -21,7 +21,7 @@ export interface Endpoint {
   description: string;
   pid?: number;
   /** It was running before us and goes on after us, so nothing global may be changed. */
-  borrowed?: boolean;
+  attached?: boolean;
   /** Present when it is borrowed. */
   sharing?: Sharing;
   /** Its profile lasts. */

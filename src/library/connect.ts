@@ -56,7 +56,7 @@ export async function connectTo(
     child.on('close', () => end(complaint.trim() || 'the connection has ended'));
   });
   child.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-2000)));
-  // `close` tells of the end.
+  // `close` reports the end.
   child.stdin.on('error', () => {});
   createInterface({ input: child.stdout }).on('line', (line) => {
     const message = JSON.parse(line) as Incoming;

@@ -8,13 +8,13 @@ export interface Effect {
 }
 
 /** What every command's envelope has beside its data. */
-export interface Told {
+export interface ResultMeta {
   /** What an action caused. */
   effects?: Effect[];
   /** Present when the input arrived and its result could not be read back. `unverified` says why. */
   verified?: false;
   unverified?: string;
-  /** What happened before this command, and no reply had told. */
+  /** What happened before this command, and no reply had reported. */
   earlier?: Effect[];
   notes?: string[];
   /** With the `debug` option. */
@@ -24,10 +24,10 @@ export interface Told {
   };
 }
 
-export type Result<Fields = { data: unknown }> = { success: true } & Fields & Told;
+export type Result<Fields = { data: unknown }> = { success: true } & Fields & ResultMeta;
 export type ActionResult<Fields> = Result<Fields> & { effects: Effect[] };
 
-export interface Failure extends Told {
+export interface Failure extends ResultMeta {
   success: false;
   error: string;
   code: string;

@@ -16,7 +16,7 @@ import { ignore, PagehandError, usageError } from '../base/errors.ts';
 import { kebabCase, type FlagName } from '../config/flags.ts';
 import { requireAllowedPath } from '../security/folder-guard.ts';
 import type { Caller, Reply } from '../ipc/wire.ts';
-import { refuse, render } from '../pipeline/render.ts';
+import { errorReply, render } from '../pipeline/render.ts';
 import type { Step, Tool } from './tool.ts';
 
 /** The global flags that a client may give. The rest choose a program, a session or a guard, which is for the user. */
@@ -68,7 +68,7 @@ export async function callTool(tool: Tool, given: unknown, call: Call): Promise<
       replies.push({ stdout, stderr: stderr.replace(/^error [\w-]+:/m, 'note: no snapshot, since'), exitCode: 0 });
     }
   } catch (error) {
-    replies.push(refuse(error, [], call.caller));
+    replies.push(errorReply(error, [], call.caller));
   }
   const text = replies.map(({ stdout, stderr }) => stdout + stderr).join('');
   const images = replies.flatMap((reply) => reply.images ?? []);
@@ -85,7 +85,7 @@ async function runStep(step: Step, { client, caller, signal }: Call): Promise<Re
     if (typeof step === 'string') requireClientFlags(argv, caller);
     return await client.run(argv, { signal }, caller);
   } catch (error) {
-    return refuse(error, [], caller);
+    return errorReply(error, [], caller);
   }
 }
 

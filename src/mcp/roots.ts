@@ -9,7 +9,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 
-const ANSWER_WITHIN = 5000;
+const ANSWER_TIMEOUT_MS = 5000;
 
 /** The folders that the client has opened. A client that does not say has none. */
 export class Roots {
@@ -31,7 +31,7 @@ export class Roots {
 
   async #list(): Promise<Root[]> {
     if (!this.server.getClientCapabilities()?.roots) return [];
-    return this.server.listRoots(undefined, { timeout: ANSWER_WITHIN }).then(
+    return this.server.listRoots(undefined, { timeout: ANSWER_TIMEOUT_MS }).then(
       ({ roots }) => roots,
       () => [],
     );

@@ -9,7 +9,7 @@ import { messageOf } from '../base/errors.ts';
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
 /** For the calls that are still running when the input ends, as they are after a pipe. */
-const FINISH_WITHIN = 1500;
+const FINISH_TIMEOUT_MS = 1500;
 
 interface Message {
   id?: string | number;
@@ -49,7 +49,7 @@ export class LineTransport implements Transport {
       this.onmessage?.(message as JSONRPCMessage);
     }
     if (this.#unanswered.size === 0) return;
-    await Promise.race([new Promise<void>((resolve) => (this.#allAnswered = resolve)), Bun.sleep(FINISH_WITHIN)]);
+    await Promise.race([new Promise<void>((resolve) => (this.#allAnswered = resolve)), Bun.sleep(FINISH_TIMEOUT_MS)]);
   }
 
   async #parse({ text, error }: Line): Promise<Message | undefined> {

@@ -5,32 +5,32 @@ import {
   type InPage,
   type PageApi,
   type Problem,
-  type WatchingApi,
+  type EffectsApi,
 } from '../protocol/page-api.ts';
 import { holdBackAppLinks } from './features/app-links.ts';
-import { choosing } from './forms/choose.ts';
+import { chooseApi } from './forms/choose.ts';
 import * as clipboard from './forms/clipboard.ts';
 import { clearCaches } from './dom/cache.ts';
-import { dragging } from './pointer/drag.ts';
-import { editing } from './forms/edit.ts';
+import { dragApi } from './pointer/drag.ts';
+import { editApi } from './forms/edit.ts';
 import { arm, disarm, settle, takeLateChanges } from './effects/settle.ts';
 import { activity, listenForWork } from './effects/work.ts';
-import { adopt, finding } from './locators/api.ts';
+import { adopt, locatorApi } from './locators/api.ts';
 import * as guard from './pointer/guard.ts';
-import { inspecting } from './features/inspect.ts';
-import { picturing } from './features/screenshot.ts';
-import { pointing } from './pointer/api.ts';
+import { inspectApi } from './features/inspect.ts';
+import { screenshotApi } from './features/screenshot.ts';
+import { pointerApi } from './pointer/api.ts';
 import { PageProblem } from './rpc/problem.ts';
-import { reading } from './text/api.ts';
+import { readApi } from './text/api.ts';
 import { takeDescribed } from './refs/describe.ts';
 import { peek, takeIssued } from './refs/refs.ts';
-import { replaying } from './locators/replay.ts';
-import { scrolling } from './pointer/scroll.ts';
+import { replayApi } from './locators/replay.ts';
+import { scrollApi } from './pointer/scroll.ts';
 import { listenForSecrets, reportSecrets } from './aria/secret-fields.ts';
 import { pageTree } from './snapshot/page-tree.ts';
 import * as textGuard from './forms/text-guard.ts';
 
-const watching: Implementation<WatchingApi> = {
+const watching: Implementation<EffectsApi> = {
   arm: () => void arm(),
   settle,
   disarm,
@@ -40,18 +40,18 @@ const watching: Implementation<WatchingApi> = {
 };
 
 const api: Implementation<PageApi> = {
-  ...finding,
-  ...reading,
-  ...pointing,
-  ...editing,
-  ...scrolling,
-  ...dragging,
+  ...locatorApi,
+  ...readApi,
+  ...pointerApi,
+  ...editApi,
+  ...scrollApi,
+  ...dragApi,
   ...clipboard.clipboard,
-  ...choosing,
+  ...chooseApi,
   ...watching,
-  ...replaying,
-  ...picturing,
-  ...inspecting,
+  ...replayApi,
+  ...screenshotApi,
+  ...inspectApi,
 };
 
 /** Replies are JSON text, which crosses the protocol much faster than an object. */

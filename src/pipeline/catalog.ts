@@ -1,36 +1,36 @@
-import { act } from '../features/actions/commands.ts';
+import { actions } from '../features/actions/commands.ts';
 import { browsers } from '../features/browsers/commands.ts';
 import { consoleGroup } from '../features/console/commands.ts';
 import type { Command, Group } from '../command/define.ts';
 import { dialog } from '../features/dialogs/commands.ts';
-import { emulate } from '../features/emulation/commands.ts';
+import { emulationGroup } from '../features/emulation/commands.ts';
 import { flows } from '../features/flows/commands.ts';
 import { gestures } from '../features/actions/gesture-commands.ts';
 import { help } from '../features/help/commands.ts';
 import { inspect } from '../features/inspect/commands.ts';
 import { lifecycle } from '../features/sessions/commands.ts';
 import { status } from '../features/sessions/status-commands.ts';
-import { look } from '../features/snapshot/commands.ts';
-import { measure } from '../features/performance/commands.ts';
+import { snapshotGroup } from '../features/snapshot/commands.ts';
+import { performanceGroup } from '../features/performance/commands.ts';
 import { navigation } from '../features/navigation/commands.ts';
 import { network } from '../features/network/commands.ts';
-import { pictures } from '../features/screenshots/commands.ts';
-import { signins } from '../features/auth/commands.ts';
+import { screenshots } from '../features/screenshots/commands.ts';
+import { auth } from '../features/auth/commands.ts';
 import { tabs } from '../features/tabs/commands.ts';
 import { wait } from '../features/wait/commands.ts';
 import { transfers } from '../features/transfers/commands.ts';
 import { intercept } from '../features/intercept/commands.ts';
 import { networkWaits } from '../features/network/wait-commands.ts';
 import { install } from '../features/setup/commands.ts';
-import { ways } from '../features/help/frontends.ts';
+import { frontends } from '../features/help/frontends.ts';
 
 /** In the order of the help.  */
 const GROUPS = [
   navigation,
   lifecycle,
-  look,
+  snapshotGroup,
   inspect,
-  act,
+  actions,
   gestures,
   transfers,
   dialog,
@@ -41,14 +41,14 @@ const GROUPS = [
   intercept,
   consoleGroup,
   flows,
-  pictures,
-  measure,
-  emulate,
-  signins,
+  screenshots,
+  performanceGroup,
+  emulationGroup,
+  auth,
   status,
   browsers,
   install,
-  ways,
+  frontends,
   help,
 ] as const;
 

@@ -4,7 +4,7 @@ import { Network } from '../features/network/network.ts';
 import type { CapturedRequest } from '../features/network/capture/request.ts';
 import type { Session } from '../session/session.ts';
 
-/** What a page loads to draw itself is no news. */
+/** What a page loads to draw itself is not reported. */
 const LISTED_TYPE = /^(Document|XHR|Fetch|WebSocket|EventSource|Ping)$/;
 
 /**

@@ -8,7 +8,7 @@ import { enforceGuards } from '../features/guards/middleware.ts';
 import { Redactor } from '../security/redactor.ts';
 import { CommandFiles } from '../store/command-files.ts';
 import type { CallerStreams } from '../ipc/caller-streams.ts';
-import { Page } from '../browser/frames/tab-scope.ts';
+import { TabScope } from '../browser/frames/tab-scope.ts';
 import type { Tab } from '../browser/tabs/tab.ts';
 import { waitUntil } from '../features/wait/wait.ts';
 import { CATALOG } from './catalog.ts';
@@ -21,16 +21,16 @@ import { Task } from '../base/task.ts';
 import { oneLine, truncate } from '../base/text.ts';
 import type { Caller } from '../ipc/wire.ts';
 import { Action } from '../session/action.ts';
-import { inOrder, lateChanges, tell } from '../session/effects.ts';
+import { inOrder, lateChanges, renderReports } from '../session/effects.ts';
 import type { SessionHost } from '../session/host.ts';
 import type { Session } from '../session/session.ts';
 import { watchAction } from './debug.ts';
 import { takeTurn } from './queue.ts';
 import { failed } from './render.ts';
 
-const DEADLINE = 30_000;
+const DEFAULT_TIMEOUT_MS = 30_000;
 /** Added to a wait that the user gave, so that the wait ends first and can say why. */
-const LEEWAY = 200;
+const LEEWAY_MS = 200;
 /** A line that wrapped could not be drawn over. */
 const PROGRESS_WIDTH = 79;
 /** Outermost first. */
@@ -117,7 +117,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
       outcome.error = toPagehandError(error);
       if (outcome.error.code === 'internal')
         console.error(invocation.name, redactor.strict.text(String((error as Error).stack)));
-      // This reply has told of the loss.
+      // This reply has reported the loss.
       if (host && outcome.error.code === 'browser-gone') host.lost = undefined;
     }
     return Object.assign(outcome, {
@@ -140,7 +140,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
 
 function deadlineOf({ command, input, settings }: Invocation): number {
   const own = typeof command.timeout === 'function' ? command.timeout(input) : command.timeout;
-  return settings.timeout ?? (own === undefined ? DEADLINE + (settings.wait ?? 0) : own + LEEWAY);
+  return settings.timeout ?? (own === undefined ? DEFAULT_TIMEOUT_MS + (settings.wait ?? 0) : own + LEEWAY_MS);
 }
 
 async function runInScope(
@@ -170,22 +170,22 @@ async function runInScope(
   if (command.scope === 'session') {
     const { selected } = browser;
     using _ = watchAction(invocation, session, undefined, outcome);
-    await run(context).finally(() => tellLate(invocation, context, selected, outcome));
+    await run(context).finally(() => reportLate(invocation, context, selected, outcome));
     return finish();
   }
 
-  if (command.revives && settings.tab === undefined && browser.selected?.closed !== false)
+  if (command.autoStart && settings.tab === undefined && browser.selected?.closed !== false)
     browser.selected = await browser.newTab({}, task);
   const tab = await browser.reach(settings.tab, task);
   using _ = command.immediate ? undefined : await takeTurn(tab, task);
   using _debug = watchAction(invocation, session, tab, outcome);
-  const page = new Page(tab, task, settings);
+  const page = new TabScope(tab, task, settings);
   // The answers come before those of the command's own calls.
   if (tab.isResponsive) for (const { document } of tab.frames.all) document?.post('reportSecrets', []);
   if (command.effect === 'act') await runAction(invocation, { ...context, tab, page }, run, outcome);
   else
     await run({ ...context, tab, page, settle: async () => {}, complete: async () => {} } as Contexts['tab']).finally(
-      () => tellLate(invocation, context, tab, outcome, page),
+      () => reportLate(invocation, context, tab, outcome, page),
     );
   finish();
 }
@@ -229,16 +229,16 @@ function explainUntil(error: unknown): never {
 }
 
 /** After the command, so that a wait tells what happened while it waited. */
-async function tellLate(
+async function reportLate(
   { command }: Invocation,
   { browser }: Contexts['session'],
   tab: Tab | undefined,
   outcome: Outcome,
-  page?: Page,
+  page?: TabScope,
 ): Promise<void> {
   // What a running action causes is for its own reply.
   if (tab?.action.runningSince !== undefined) return;
   const changes = page ? await lateChanges(page) : [];
-  const told = await tell(browser.activity.take(tab), { late: true });
+  const told = await renderReports(browser.activity.take(tab), { late: true });
   outcome.late.push(...told, ...changes.filter(({ gone }) => gone || !command.showsPage));
 }

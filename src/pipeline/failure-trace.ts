@@ -18,7 +18,7 @@ import type { Runner } from './execute.ts';
 
 const KEPT_TRACES = 20;
 const KEPT_LINES = 20;
-const LONGEST_LINE = 400;
+const MAX_LINE_LENGTH = 400;
 const TRACE_NAME = /^\d{8}T\d{6}\.\d{3}Z$/;
 
 let lastTime = 0;
@@ -65,14 +65,14 @@ function recentIn(session: Session, tabId: string | undefined): object {
   const { tabs, selected, activity } = session.browser;
   const tab = tabs.find(({ id }) => id === tabId) ?? selected;
   const last = <T>(all: T[], line: (each: T) => string): string[] =>
-    all.slice(-KEPT_LINES).map((each) => truncate(line(each), LONGEST_LINE));
+    all.slice(-KEPT_LINES).map((each) => truncate(line(each), MAX_LINE_LENGTH));
   const events = last(activity.events, ({ time, tab: id, text }) =>
     [new Date(time).toISOString(), id, text].filter(Boolean).join(' '),
   );
   if (!tab) return { events };
   return {
     tab: tab.id,
-    url: truncate(tab.url, LONGEST_LINE),
+    url: truncate(tab.url, MAX_LINE_LENGTH),
     events,
     requests: last(session.use(Network).list(tab, { preserved: true }), requestLine),
     console: last(session.use(Console).list(tab, { preserved: true }), (message) => messageLine(message)),

@@ -16,7 +16,7 @@ import { COMMANDS } from './catalog.ts';
 import type { Command, Invocation } from '../command/define.ts';
 import { signatureOf, usageOf, type Signature } from '../command/signature.ts';
 
-const LONGEST_NAME = 3;
+const MAX_NAME_LENGTH = 3;
 const SHORT_FLAGS = /^-([a-z]+)(\d*)$/i;
 
 export function parse(argv: string[], caller: Caller): Invocation {
@@ -60,7 +60,7 @@ export function rewrite(words: string[]): string[] {
 }
 
 function commandAt(words: string[]): string | undefined {
-  for (let length = LONGEST_NAME; length > 0; length--) {
+  for (let length = MAX_NAME_LENGTH; length > 0; length--) {
     const name = words.slice(0, length).join(' ');
     if (COMMANDS.has(name) && name.split(' ').length === length) return name;
   }

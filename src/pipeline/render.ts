@@ -12,10 +12,10 @@ import type { Caller, Reply } from '../ipc/wire.ts';
 import { coloured } from './colour.ts';
 
 const MAX_OUTPUT = 20_000;
-const MOST_EFFECT_LINES = 45;
-const LONGEST_EFFECT_LINE = 400;
+const MAX_EFFECT_LINES = 45;
+const MAX_EFFECT_LINE_LENGTH = 400;
 /** No one kind may crowd out the others. */
-const MOST_OF_KIND: Partial<Record<Effect['kind'], [most: number, listedBy: string]>> = {
+const MAX_OF_KIND: Partial<Record<Effect['kind'], [most: number, listedBy: string]>> = {
   request: [10, 'network list'],
   error: [5, 'console list'],
   navigation: [5, 'events'],
@@ -29,7 +29,7 @@ export function failed(error: unknown): Redacted & Outcome {
 }
 
 /** The reply for a command that never ran, and whose line may not parse. */
-export function refuse(error: unknown, argv: string[], caller: Caller): Reply {
+export function errorReply(error: unknown, argv: string[], caller: Caller): Reply {
   const json = /^(1|true)$/i.test(flagText(argv, 'json') ?? caller.env.PAGEHAND_JSON ?? '');
   return render(failed(redactError(toPagehandError(error), new Redactor())), undefined, { json }, caller);
 }
@@ -128,19 +128,19 @@ export function envelope(
 function effectLines(effects: Effect[], whole: boolean, notes: string[]): string[] {
   if (whole) return effects.map(({ text }) => text);
   const groups = [...Map.groupBy(effects, ({ kind }) => kind)].map(([kind, all]) => {
-    const [most = Infinity, listedBy] = MOST_OF_KIND[kind] ?? [];
+    const [most = Infinity, listedBy] = MAX_OF_KIND[kind] ?? [];
     const failures = all.filter((effect) => effect.failed);
     const chosen = new Set([...new Set([...failures, ...all])].slice(0, most));
     const shown = all.filter((effect) => chosen.has(effect)).flatMap(({ text }) => text.split('\n'));
     return { kind, shown: all.length > most ? [...shown, `… and ${all.length - most} more; see: ${listedBy}`] : shown };
   });
-  const excess = groups.reduce((sum, { shown }) => sum + shown.length, 0) - MOST_EFFECT_LINES;
+  const excess = groups.reduce((sum, { shown }) => sum + shown.length, 0) - MAX_EFFECT_LINES;
   const changes = groups.find(({ kind }) => kind === 'change');
   if (changes && excess > 0) {
     const cut = changes.shown.splice(Math.max(10, changes.shown.length - excess));
     if (cut.length > 0) notes.push(`${plural(cut.length, 'more line')} of changes left out; see: snapshot`);
   }
-  return groups.flatMap(({ shown }) => shown.map((line) => truncate(line, LONGEST_EFFECT_LINE)));
+  return groups.flatMap(({ shown }) => shown.map((line) => truncate(line, MAX_EFFECT_LINE_LENGTH)));
 }
 
 /** Pages end at line ends, where there are any. */

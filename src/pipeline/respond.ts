@@ -1,9 +1,9 @@
 /**
  * The order in which every command is handled:
  *
- * 1. parse (`pipeline/parse.ts`)
+ * 1. parse (`parse.ts`)
  * 2. page: a later page of a cut output ends here (`kept-output.ts`)
- * 3. guard and journal (`MIDDLEWARE` in `pipeline.ts`)
+ * 3. guard and journal (`MIDDLEWARE` in `execute.ts`)
  * 4. start the session, queue in the tab, run, settle (`runInScope` there)
  * 5. redact (`redact.ts`)
  * 6. render (`render.ts`)
@@ -17,17 +17,17 @@ import { parse } from './parse.ts';
 import { maskedLine } from '../command/signature.ts';
 import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
 import { execute, type Runner } from './execute.ts';
-import { failed, refuse, render, wantsJson } from './render.ts';
+import { failed, errorReply, render, wantsJson } from './render.ts';
 import { pointToSiteNotes } from './site-notes.ts';
 
 const kept = new KeptOutput();
 
 /** The invocation, or the reply that says what is wrong with the command line. */
-export function understand(argv: string[], caller: Caller): Invocation | Reply {
+export function tryParse(argv: string[], caller: Caller): Invocation | Reply {
   try {
     return parse(argv, caller);
   } catch (error) {
-    return refuse(error, argv, caller);
+    return errorReply(error, argv, caller);
   }
 }
 

@@ -2,7 +2,7 @@
 import type { ElementInfo, Found, Locator } from './page-api.ts';
 
 /** Keys of one batch that reach the page later than this after the first are held back. */
-export const BATCH_WITHIN = 60;
+export const BATCH_WINDOW_MS = 60;
 /** A longer timer is not waited for between a text and the Enter that follows it. */
 export const MAX_DEBOUNCE_MS = 1000;
 /** These draw only the lines in sight. */
@@ -36,7 +36,7 @@ export interface FieldValue {
 
 export interface FillEnd extends FieldValue {
   /** What took the focus first. It was kept from getting the text. */
-  thief?: string;
+  focusStolenBy?: string;
   focused: boolean;
   /** The text has started a timer, such as a debounce. */
   busy: boolean;
@@ -75,7 +75,7 @@ export interface Typed {
   /** The rest came too soon, and is to be sent again. */
   held?: boolean;
   /** The rest was kept from this, which took the focus. */
-  thief?: string;
+  focusStolenBy?: string;
   /** The focus has gone to another frame. */
   inFrame: boolean;
   /** An editor has drawn new elements, as when it makes a bullet of a dash. */
@@ -101,7 +101,7 @@ export interface ControlState {
   value?: string;
 }
 
-export interface EditingApi {
+export interface EditApi {
   focus(locator: Locator, caret: 'keep' | 'all'): Found & { editable: boolean };
   /** Takes the focus back from whatever has stolen it. */
   refocus(id: number): void;
@@ -124,7 +124,7 @@ export interface EditingApi {
   addStyle(css: string): number;
 }
 
-export interface ChoosingApi {
+export interface ChooseApi {
   toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
   /** The state after a click. Absent when the control has left the page, and none was drawn in its place. */
   checkedNow(id: number): boolean | 'mixed' | undefined;

@@ -1,15 +1,15 @@
 /** The contract between the daemon and the code that runs in each document's isolated world. */
 import type { ErrorCode } from '../base/error-codes.ts';
 import type { Content, InspectApi } from './inspect-api.ts';
-import type { PictureApi } from './screenshot-api.ts';
+import type { ScreenshotApi } from './screenshot-api.ts';
 import type { Described, FlowApi } from './flow-api.ts';
-import type { ChoosingApi, EditingApi } from './field-api.ts';
-import type { DragApi, PointingApi, ScrollingApi, Verdict } from './pointer-api.ts';
+import type { ChooseApi, EditApi } from './field-api.ts';
+import type { DragApi, PointerApi, ScrollApi, PointerVerdict } from './pointer-api.ts';
 import type { Query } from './target.ts';
 
 /** The name of the world, and of its global that holds the API. */
 export const WORLD = 'pagehand';
-/** The function by which a document tells the daemon its news. */
+/** The function by which a document tells the daemon of events. */
 export const BINDING = 'pagehandNotify';
 /** The scheme of the scripts that Pagehand itself runs in a page, to be left out of stack traces. */
 export const OWN_SCHEME = 'pagehand:';
@@ -34,7 +34,7 @@ export interface Problem {
   cause: string;
   next?: string;
   /** The page may yet put it right by itself. */
-  passing?: boolean;
+  retryable?: boolean;
 }
 
 export interface PageReply<T> {
@@ -45,9 +45,9 @@ export interface PageReply<T> {
   refs: [id: number, role: string, name: string][];
 }
 
-export type News =
+export type PageEvent =
   | { news: 'changed' }
-  | { news: 'input'; verdict: Verdict }
+  | { news: 'input'; verdict: PointerVerdict }
   | { news: 'secret'; value: string; field: string };
 
 export interface Point {
@@ -79,7 +79,7 @@ export interface SnapshotOptions {
   compact?: boolean;
   viewport?: boolean;
   urls?: boolean;
-  /** Lines for a picture's legend, which have their ref in `labelFor` and not in their text. */
+  /** Lines for a screenshot's legend, which have their ref in `labelFor` and not in their text. */
   labels?: boolean;
   reveal?: boolean;
 }
@@ -138,7 +138,7 @@ export interface Viewport {
   pixelRatio: number;
 }
 
-export interface FindingApi {
+export interface LocatorApi {
   locate(locator: Locator): Found;
   count(locator: Locator, visibleOnly?: boolean): number;
   /** Controls like one that has gone. */
@@ -149,7 +149,7 @@ export interface FindingApi {
   setRoles(roles: [id: number, role: string, name: string, states: string[]][]): void;
 }
 
-export interface ReadingApi {
+export interface ReadApi {
   snapshot(options: SnapshotOptions, within?: Locator): DocumentSnapshot;
   read(locator: Locator, property: Property, reveal?: boolean): string | boolean;
   attribute(locator: Locator, name: string, reveal?: boolean): string | null;
@@ -167,31 +167,31 @@ export interface ClipboardApi {
   releaseClipboard(): string | undefined;
 }
 
-export interface WatchingApi {
+export interface EffectsApi {
   /** Starts watching for what an action causes. */
   arm(): void;
   /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends. */
   settle(budget: number): Settled;
-  /** What changes from here on is news for a later reply, as is the action's own work if it was not `reported`. */
+  /** What changes from here on goes into a later reply, as is the action's own work if it was not `reported`. */
   disarm(reported: boolean): void;
   takeLateChanges(): Changes;
   /** Counts presses of keys and buttons, and entries of text. */
   inputsSeen(): number;
-  /** Sends the values of the password fields as news. */
+  /** Sends the values of the password fields to the daemon. */
   reportSecrets(): void;
 }
 
-export type PageApi = FindingApi &
-  ReadingApi &
-  PointingApi &
-  EditingApi &
-  ScrollingApi &
+export type PageApi = LocatorApi &
+  ReadApi &
+  PointerApi &
+  EditApi &
+  ScrollApi &
   DragApi &
   ClipboardApi &
-  ChoosingApi &
-  WatchingApi &
+  ChooseApi &
+  EffectsApi &
   FlowApi &
-  PictureApi &
+  ScreenshotApi &
   InspectApi;
 
 /** The page's side of a part of the contract. Any method may take its time. */

@@ -3,7 +3,7 @@ import type { FileInfo } from './inspect-api.ts';
 import type { Found, Locator, Point, Rect } from './page-api.ts';
 
 /** What became of pointer input, as seen by the page when the real events arrived. */
-export type Verdict =
+export type PointerVerdict =
   | { outcome: 'unseen' | 'hovered' | 'pressed' | 'hit' }
   /** Stopped before the page acted on it, so it is safe to aim again. */
   | { outcome: 'missed'; cause: string }
@@ -17,13 +17,13 @@ export interface Aim extends Found {
   /** It is transparent, and may yet show when the pointer is over it. */
   faded?: boolean;
   /** A hidden frame may show under the pointer, and would get the press unguarded. */
-  lurking?: boolean;
+  hasHiddenFrame?: boolean;
   /** The page has done it without the pointer: chosen an option of a native list, or clicked by force. */
   done?: 'chosen' | 'scripted';
 }
 
 /** One step towards showing a hidden control. */
-export interface Revealing {
+export interface RevealStep {
   /** Of the element that was given the focus, or that the pointer is to go to. */
   id: number;
   hover?: Point;
@@ -40,12 +40,12 @@ export interface Scrolled {
   wheel?: { at: Point; by: Point };
 }
 
-export interface PointingApi {
+export interface PointerApi {
   aim(locator: Locator, gesture: Gesture, force?: boolean): Aim;
   /** Carries a point of a child frame into this document, checking that nothing here covers it, now and as a gesture arrives. */
   aimThrough(frame: number, point: Point, label: string, gesture?: Gesture): Pick<Aim, 'point' | 'faded'>;
   /** Takes the next step that has not been tried, if there is one. */
-  reveal(locator: Locator, tried: number[], canHover: boolean): Revealing | undefined;
+  reveal(locator: Locator, tried: number[], canHover: boolean): RevealStep | undefined;
   /** Fails if what was last aimed at here is still transparent. */
   requireSeen(): void;
   /** Fails unless a child frame is visible and not behind a layer. */
@@ -53,11 +53,11 @@ export interface PointingApi {
   showsFrame(frame: number): boolean;
   /** Carries a rectangle of a child frame into this document. */
   rectThrough(frame: number, rect: Rect): Rect;
-  verdict(final: boolean): Verdict;
+  verdict(final: boolean): PointerVerdict;
   nextFrame(): void;
 }
 
-export interface ScrollingApi {
+export interface ScrollApi {
   scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
   scrollTo(locator: Locator): Found & { point: Point };
   afterWheel(): void;

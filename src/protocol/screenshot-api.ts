@@ -1,4 +1,4 @@
-/** What pictures and measurements need from a document. */
+/** What screenshots and measurements need from a document. */
 import type { Found, Locator, Point, Rect } from './page-api.ts';
 
 /** A box to draw on a picture, in the picture's pixels. */
@@ -8,7 +8,7 @@ export interface Tag extends Rect {
 
 /** A picture to lay over another. */
 export interface Patch extends Point {
-  picture: string;
+  image: string;
 }
 
 export interface Drawing {
@@ -27,7 +27,7 @@ export interface Posed extends Found {
   shown: Rect;
 }
 
-export interface PictureApi {
+export interface ScreenshotApi {
   /** Scrolls the element into view if need be, until `unpose`. */
   pose(locator: Locator): Posed;
   /** Returns whether there was one. */
@@ -37,15 +37,15 @@ export interface PictureApi {
   /** Undoes the three above. */
   unpose(): void;
   /** Scrolls to the images above `bottom` that wait to be seen, and back. Returns how many have not come in time. */
-  loadLazyImages(bottom: number, patience: number): number;
+  loadLazyImages(bottom: number, waitMs: number): number;
   /** The element in the middle of the page that scrolls in its place, as in an app's shell. */
   innerScroller(): Found | null;
   /** The part of each element that can be seen; `null` for one that is hidden or covered. */
   seenBoxes(ids: number[]): (Rect | null)[];
   /** What seems to have moved the element down by this much: the nearest one of that height, before it or in it. */
-  pusherOf(id: number, distance: number): Found | null;
-  /** Draws on a copy of a picture, in a canvas that never joins the page. All pictures are base64. */
-  drawOver(picture: string, drawing: Drawing): string;
+  shiftSourceOf(id: number, distance: number): Found | null;
+  /** Draws on a copy of a picture, in a canvas that never joins the page. All screenshots are base64. */
+  drawOver(image: string, drawing: Drawing): string;
 }
 
 /** The global that `src/page/features/load-timers.ts` defines: a function that resolves once the page has no timer to wait for. */

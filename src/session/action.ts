@@ -1,16 +1,16 @@
 import { GONE } from '../cdp/errors.ts';
 import type { PageDocument } from '../browser/frames/document.ts';
-import type { Page } from '../browser/frames/tab-scope.ts';
+import type { TabScope } from '../browser/frames/tab-scope.ts';
 import type { Effect } from '../base/effect.ts';
 import { hasCode, ignore } from '../base/errors.ts';
 import type { Settled } from '../protocol/page-api.ts';
-import { changeEffects, tell, unknownEffect } from './effects.ts';
+import { changeEffects, renderReports, unknownEffect } from './effects.ts';
 
 /** What is still going on after this long is named, and not waited for. */
-const SETTLE_WITHIN = 2000;
+const SETTLE_TIMEOUT_MS = 2000;
 /** How much longer than its budget a busy page may take to answer. */
-const GRACE = 500;
-const MOST_PENDING = 5;
+const GRACE_MS = 500;
+const MAX_PENDING = 5;
 
 /** One action in one tab, from its first check until the work that it started is done. */
 export class Action {
@@ -22,10 +22,10 @@ export class Action {
   #failure?: unknown;
   #isSettled = false;
 
-  constructor(private readonly page: Page) {
+  constructor(private readonly page: TabScope) {
     const { tab } = page;
     const { activity } = tab.browser;
-    this.#earlier = tell(activity.take(tab), { late: true });
+    this.#earlier = renderReports(activity.take(tab), { late: true });
     tab.action.runningSince = tab.action.lastBeganAt = this.#since;
   }
 
@@ -37,7 +37,7 @@ export class Action {
   async settle(): Promise<void> {
     const { tab, task } = this.page;
     const { activity } = tab.browser;
-    const deadline = performance.now() + Math.min(SETTLE_WITHIN, this.page.longPatience - GRACE);
+    const deadline = performance.now() + Math.min(SETTLE_TIMEOUT_MS, this.page.remainingMs - GRACE_MS);
     const left = (): number => Math.max(0, deadline - performance.now());
     const idle = (): boolean => !tab.isResponsive || activity.pending(tab, this.#since).length === 0;
     task.waitingFor = 'the page to settle after the action, which was done';
@@ -64,7 +64,7 @@ export class Action {
       if (!leaving() && tab.isResponsive && !task.signal.aborted && !hasCode(error, ...GONE)) this.#failure = error;
       resolve('left');
     });
-    const settled = await task.within(budget + GRACE, promise);
+    const settled = await task.within(budget + GRACE_MS, promise);
     if (typeof settled === 'object') this.#settled.set(document, settled);
     this.#unanswered ||= settled === undefined;
   }
@@ -92,14 +92,14 @@ export class Action {
       }
       tab.action.armed.clear();
     }
-    const effects = await tell(activity.take(tab), { late: false });
+    const effects = await renderReports(activity.take(tab), { late: false });
     effects.push(...settled.flatMap(({ changes }) => changeEffects(changes)));
     if (this.#failure) effects.push(unknownEffect('what changed in the page', this.#failure));
     if (pending.length > 0) {
-      const rest = pending.length > MOST_PENDING ? ` and ${pending.length - MOST_PENDING} more` : '';
+      const rest = pending.length > MAX_PENDING ? ` and ${pending.length - MAX_PENDING} more` : '';
       effects.push({
         kind: 'pending',
-        text: `still pending: ${pending.slice(0, MOST_PENDING).join(', ')}${rest}`,
+        text: `still pending: ${pending.slice(0, MAX_PENDING).join(', ')}${rest}`,
         pending,
       });
     }

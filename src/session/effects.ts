@@ -1,7 +1,7 @@
 /** Gathers what has happened in a tab into the effects of a reply. */
-import type { Report, Telling } from '../browser/tabs/activity.ts';
-import type { Page } from '../browser/frames/tab-scope.ts';
-import { FRAME_WITHIN } from '../browser/frames/tab-scope.ts';
+import type { Report, ReportOptions } from '../browser/tabs/activity.ts';
+import type { TabScope } from '../browser/frames/tab-scope.ts';
+import { FRAME_TIMEOUT_MS } from '../browser/frames/tab-scope.ts';
 import { EFFECT_KINDS, type Effect } from '../base/effect.ts';
 import { ignore, messageOf } from '../base/errors.ts';
 import type { Changes } from '../protocol/page-api.ts';
@@ -9,13 +9,13 @@ import { Task } from '../base/task.ts';
 import { oneLine, plural, truncate } from '../base/text.ts';
 
 /** Wording an effect may need the page or a source map. It has its own deadline, since the command's may have passed. */
-const TELL_WITHIN = 3000;
+const REPORT_TIMEOUT_MS = 3000;
 
-export async function tell(reports: Report[], telling: Omit<Telling, 'task'>): Promise<Effect[]> {
+export async function renderReports(reports: Report[], reportOptions: Omit<ReportOptions, 'task'>): Promise<Effect[]> {
   if (reports.length === 0) return [];
-  using task = new Task(TELL_WITHIN);
+  using task = new Task(REPORT_TIMEOUT_MS);
   const word = async (report: Report): Promise<Effect | undefined> =>
-    typeof report === 'function' ? report({ ...telling, task }) : report;
+    typeof report === 'function' ? report({ ...reportOptions, task }) : report;
   const effects = await Promise.all(
     reports.map((report) => task.race(word(report)).catch((error: unknown) => unknownEffect('one effect', error))),
   );
@@ -40,7 +40,7 @@ export function changeEffects({ lines, more }: Changes): Effect[] {
 }
 
 /** The page changes that came after the last action's reply. */
-export async function lateChanges({ tab, task }: Page): Promise<Effect[]> {
+export async function lateChanges({ tab, task }: TabScope): Promise<Effect[]> {
   if (!tab.isResponsive || tab.action.runningSince !== undefined || task.signal.aborted) return [];
   const documents = tab.frames.all.flatMap(({ document, navigation }) =>
     document?.dirty && !navigation.pending ? [document] : [],
@@ -50,7 +50,7 @@ export async function lateChanges({ tab, task }: Page): Promise<Effect[]> {
       document.dirty = false;
       // An action that a dialog cut short is still being watched.
       if (tab.action.armed.delete(document)) document.post('disarm', [false]);
-      return task.within(FRAME_WITHIN, document.call('takeLateChanges', [], task)).catch(ignore);
+      return task.within(FRAME_TIMEOUT_MS, document.call('takeLateChanges', [], task)).catch(ignore);
     }),
   );
   return changes.flatMap((each) => (each ? changeEffects(each) : []));

@@ -26,7 +26,7 @@ type Note = (text: string) => void;
 
 /** What the host needs of a command's invocation. */
 interface Asking {
-  command: { scope: string; effect: string; revives?: boolean };
+  command: { scope: string; effect: string; autoStart?: boolean };
   layers: Layers;
 }
 
@@ -44,7 +44,7 @@ export class SessionHost {
   /** Why the last session ended without `close`, until a command has said so. */
   lost?: string;
   /** The rules and settings of the session. Once that is lost, they are kept until a command has named them. */
-  inForce?: string;
+  activeOverrides?: string;
   /** The daemon's request to start the browser, made before any code was loaded. */
   early?: { settings: Settings; endpoint: Promise<Endpoint> };
 
@@ -64,13 +64,13 @@ export class SessionHost {
     return this.#starting !== undefined && this.current === undefined;
   }
 
-  /** The running session, or a new one. Only a command that `revives` may go on after one was lost. */
+  /** The running session, or a new one. Only a command that `autoStart` may go on after one was lost. */
   async ensure({ command, layers }: Asking, { settings, caller, paths, task, note }: Asker): Promise<Session> {
     const kept = (this.#kept ??= loadFlags(paths));
     const request = { settings: withoutOverridden(settings, layers, kept), env: caller.env, paths, task };
-    if (this.lost) this.#tellLoss(kept, existsSync(paths.idleState), command.revives ?? false, note);
-    // The command that was running told of the loss, but not of these.
-    else if (!this.current && this.inForce) note(`the session had ended${this.#takeInForce()}`);
+    if (this.lost) this.#reportLoss(kept, existsSync(paths.idleState), command.autoStart ?? false, note);
+    // The command that was running reported the loss, but not of these.
+    else if (!this.current && this.activeOverrides) note(`the session had ended${this.#takeOverrides()}`);
     this.#starting ??= { session: this.#start(request, kept, { command, layers }, note), task };
     const { session: starting } = this.#starting;
     const session = await task.race(starting);
@@ -86,7 +86,7 @@ export class SessionHost {
     const { early } = this;
     if (this.isStarting)
       starting?.task.abort(new PagehandError('cancelled', 'the session was closed while it started'));
-    this.#starting = this.current = this.early = this.lost = this.inForce = undefined;
+    this.#starting = this.current = this.early = this.lost = this.activeOverrides = undefined;
     const release = async (): Promise<void> => {
       await (await early?.endpoint.catch(ignore))?.release();
       await (await starting?.session.catch(ignore))?.close();
@@ -96,24 +96,24 @@ export class SessionHost {
     return this.#unreleased;
   }
 
-  #tellLoss({ flags }: KeptFlags, hasState: boolean, revives: boolean, note: Note): void {
+  #reportLoss({ flags }: KeptFlags, hasState: boolean, autoStart: boolean, note: Note): void {
     const source = sourceOf(flags);
     const attached = source !== undefined && source !== 'provider';
     const gone = attached ? 'refs and logs' : flags.profile || hasState ? 'tabs and refs' : 'tabs, cookies and refs';
-    const cause = `the session had ended: ${this.lost}; its ${gone} are gone${this.#takeInForce()}`;
+    const cause = `the session had ended: ${this.lost}; its ${gone} are gone${this.#takeOverrides()}`;
     this.lost = undefined;
-    if (!revives) throw new PagehandError('session-lost', cause, 'pagehand open <url>');
+    if (!autoStart) throw new PagehandError('session-lost', cause, 'pagehand open <url>');
     note(cause);
   }
 
-  #takeInForce(): string {
-    const { inForce } = this;
-    this.inForce = undefined;
-    return inForce ? `; no longer in force: ${inForce}` : '';
+  #takeOverrides(): string {
+    const { activeOverrides } = this;
+    this.activeOverrides = undefined;
+    return activeOverrides ? `; no longer in force: ${activeOverrides}` : '';
   }
 
   async #start(request: LaunchRequest, kept: KeptFlags, { command, layers }: Asking, note: Note): Promise<Session> {
-    const readsPage = command.scope === 'tab' && command.effect === 'read' && !command.revives;
+    const readsPage = command.scope === 'tab' && command.effect === 'read' && !command.autoStart;
     const { paths, task } = request;
     const { early } = this;
     this.early = undefined;
@@ -131,9 +131,9 @@ export class SessionHost {
       if (existsSync(paths.idleState)) note(await this.restore(session, task));
       const names = Object.keys(inherited).map((name) => `--${kebabCase(name)}`);
       if (names.length > 0) note(`still in force until close: ${names.join(', ')}`);
-      if (readsPage && !session.browser.endpoint.borrowed)
+      if (readsPage && !session.browser.endpoint.attached)
         note('no page was open, so this is the empty tab of a new browser; pagehand open <url>');
-      if (!command.revives) otherSessionsNote(paths).forEach(note);
+      if (!command.autoStart) otherSessionsNote(paths).forEach(note);
       session.browser.root.ended.on(() => this.#lose(session));
       if (this.#starting?.task === task) this.current = session;
       return session;
@@ -157,9 +157,9 @@ export class SessionHost {
 
   #lose(session: Session): void {
     if (this.current !== session) return;
-    const { inForce } = this;
+    const { activeOverrides } = this;
     void this.stop();
-    this.inForce = inForce;
+    this.activeOverrides = activeOverrides;
     const { pid, description } = session.browser.endpoint;
     this.lost = pid ? 'the browser closed or crashed' : `the connection to the browser (${description}) dropped`;
   }

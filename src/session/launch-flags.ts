@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { PagehandError } from '../base/errors.ts';
 import { writeWhole } from '../store/files.ts';
-import { kebabCase, RIVALS, type FlagName, type Settings } from '../config/flags.ts';
+import { kebabCase, EXCLUSIVE_FLAGS, type FlagName, type Settings } from '../config/flags.ts';
 import type { SessionPaths } from '../ipc/paths.ts';
 import { flagsFile } from '../ipc/session-record.ts';
 import { launchSettings, type Layers } from '../config/settings.ts';
@@ -24,7 +24,7 @@ export interface KeptFlags {
 export function flagsToKeep(settings: Settings, standing: Settings = {}): KeptFlags {
   const all = Object.entries(launchSettings(settings));
   const overridden = Object.entries(standing)
-    .filter(([name]) => name in launchSettings(standing) || RIVALS.flat().includes(name as FlagName))
+    .filter(([name]) => name in launchSettings(standing) || EXCLUSIVE_FLAGS.flat().includes(name as FlagName))
     .filter(([name, value]) => !Bun.deepEquals(value, settings[name as FlagName]))
     .map(([name, value]) => [name, digestOf(value)] as const);
   const flags = Object.fromEntries(all.filter(([, value]) => isGiven(value)));
@@ -76,7 +76,7 @@ export function loadFlags(paths: SessionPaths): KeptFlags {
 
 /** The kept flags that `given` neither repeats nor overrules. */
 export function inherit({ flags, withheld }: KeptFlags, given: Settings): Settings {
-  const overruled = RIVALS.filter((rivals) => rivals.some((name) => given[name])).flat();
+  const overruled = EXCLUSIVE_FLAGS.filter((alternatives) => alternatives.some((name) => given[name])).flat();
   const source = sourceOf(given);
   const sameSource =
     source && source === sourceOf(flags) && (given[source] === flags[source] || withheld.includes(source));

@@ -9,8 +9,8 @@ import type { Environment } from '../ipc/wire.ts';
 import type { Feature, FeatureHost } from './feature.ts';
 import type { Endpoint, LaunchRequest } from '../launch/endpoint.ts';
 
-const TIDY_WITHIN = 2000;
-const SAVE_WITHIN = 4000;
+const TIDY_TIMEOUT_MS = 2000;
+const SAVE_TIMEOUT_MS = 4000;
 
 /** One browser's life, with the features that hold its state. */
 export class Session implements FeatureHost {
@@ -60,9 +60,9 @@ export class Session implements FeatureHost {
   async close(): Promise<void> {
     const features = [...this.#features.values()] as Partial<AsyncDisposable>[];
     await Promise.allSettled(features.map(async (feature) => feature[Symbol.asyncDispose]?.()));
-    using tidying = new Task(TIDY_WITHIN);
+    using tidying = new Task(TIDY_TIMEOUT_MS);
     await this.browser.leave(tidying);
-    using saving = new Task(SAVE_WITHIN);
+    using saving = new Task(SAVE_TIMEOUT_MS);
     if (this.browser.endpoint.saves) await flushStorage(this.browser, saving).catch(ignore);
     await this.browser.endpoint.release();
   }

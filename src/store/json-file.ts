@@ -14,15 +14,15 @@ export interface Format {
   version: number;
 }
 
-export const LARGEST_FILE = 200e6;
-const DEEPEST = 500;
+export const MAX_FILE_BYTES = 200e6;
+const MAX_DEPTH = 500;
 
 export function damaged(path: string, what: string, cause: string): PagehandError {
   return new PagehandError('bad-file', `${path} is not a usable ${what} file: ${cause}`, 'mend it or remove it');
 }
 
 /** The text of a file in Pagehand's own folder, or of a config file. One of over `largest` bytes is refused unread. */
-export function readBounded(path: string, what: string, largest = LARGEST_FILE): string {
+export function readBounded(path: string, what: string, largest = MAX_FILE_BYTES): string {
   try {
     const { size } = statSync(path);
     if (size <= largest) return decodeText(readFileSync(path), path);
@@ -41,7 +41,7 @@ export function parseJson(text: string, path: string, what: string): unknown {
     // Each parser runs out of stack on text that is nested deeply enough.
     if (!(error instanceof RangeError)) throw damaged(path, what, messageOf(error));
   }
-  throw damaged(path, what, `it is nested over ${DEEPEST} levels deep`);
+  throw damaged(path, what, `it is nested over ${MAX_DEPTH} levels deep`);
 }
 
 function parseOrLocate(text: string): unknown {
@@ -68,7 +68,7 @@ function syntaxFault(text: string): string {
 
 function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth >= DEEPEST || Object.values(value).some((child) => isTooDeep(child, depth + 1));
+  return depth >= MAX_DEPTH || Object.values(value).some((child) => isTooDeep(child, depth + 1));
 }
 
 export function checkVersion(value: unknown, path: string, { what, version }: Format): void {

@@ -3,14 +3,14 @@ import { existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { hasCode, PagehandError, usageError } from '../base/errors.ts';
 import { privateDir, writeWhole } from './files.ts';
-import { LARGEST_FILE } from './json-file.ts';
+import { MAX_FILE_BYTES } from './json-file.ts';
 import { listNames, namedPath, namesFile } from './stored-names.ts';
 import { formatBytes } from '../base/text.ts';
 
 export { checkName } from './stored-names.ts';
 
 /** A folder under the home folder that keeps JSON files by name, for their owner's eyes only. */
-export class Shelf {
+export class NamedStore {
   readonly folder: string;
 
   /** `what` is the kind of thing kept, such as `state`. */
@@ -41,7 +41,7 @@ export class Shelf {
     }
   }
 
-  /** Returns `path`, which must exist. A miss on the shelf lists what is there. */
+  /** Returns `path`, which must exist. A miss in the store lists what is there. */
   require(path: string): string {
     if (isCallerStream(path) || existsSync(path)) return path;
     const { what, folder } = this;
@@ -54,11 +54,11 @@ export class Shelf {
     );
   }
 
-  /** The content for `path`, with the shelf made ready to hold it. */
+  /** The content for `path`, with the store made ready to hold it. */
   prepare(path: string, value: unknown): Buffer {
     const content = Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
-    if (content.length > LARGEST_FILE) {
-      const sizes = `${formatBytes(content.length)}, and one over ${formatBytes(LARGEST_FILE)} cannot be read again`;
+    if (content.length > MAX_FILE_BYTES) {
+      const sizes = `${formatBytes(content.length)}, and one over ${formatBytes(MAX_FILE_BYTES)} cannot be read again`;
       throw new PagehandError('too-large', `the ${this.what} would take ${sizes}`);
     }
     if (dirname(path) === this.folder) [this.home, this.folder].forEach(privateDir);

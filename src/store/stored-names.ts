@@ -4,16 +4,16 @@ import { hasCode, usageError } from '../base/errors.ts';
 import { printable, truncate } from '../base/text.ts';
 
 /** In bytes, of which a file name may have 255. */
-const LONGEST_NAME = 200;
+const MAX_NAME_LENGTH = 200;
 /** What every file system takes as one plain file name. */
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_@+=,. -]*$/u;
 
 /** Returns `name`, which cannot lead out of a folder. `what` is its kind, such as `state`. */
 export function checkName(name: string, what: string): string {
-  if (NAME.test(name) && Buffer.byteLength(name.normalize()) <= LONGEST_NAME) return name;
+  if (NAME.test(name) && Buffer.byteLength(name.normalize()) <= MAX_NAME_LENGTH) return name;
   throw usageError(
     `${JSON.stringify(truncate(printable(name), 80))} is not a name for a ${what}`,
-    `use letters, digits and _ - . @, up to ${LONGEST_NAME} bytes and starting with a letter or digit`,
+    `use letters, digits and _ - . @, up to ${MAX_NAME_LENGTH} bytes and starting with a letter or digit`,
   );
 }
 

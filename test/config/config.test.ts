@@ -7,7 +7,7 @@ import { parse } from '../../src/pipeline/parse.ts';
 import { tokenize } from '../../src/config/argv.ts';
 import { parseFlags, resolveSettings, variablesOf } from '../../src/config/settings.ts';
 import { checkName } from '../../src/store/stored-names.ts';
-import { Shelf } from '../../src/store/named-store.ts';
+import { NamedStore } from '../../src/store/named-store.ts';
 import { cli, ROOT } from '../support/cli.ts';
 import { serve } from '../support/site.ts';
 
@@ -229,7 +229,7 @@ describe('names', () => {
   });
 
   test('whatever is taken as a name is a plain file in its folder', () => {
-    const shelf = new Shelf('/home', 'states', 'state');
+    const shelf = new NamedStore('/home', 'states', 'state');
     const words = fc.string({ unit: fc.constantFrom(...'aé1./\\:\0\n -~'), maxLength: 6 });
     fc.assert(
       fc.property(words, (word) => {

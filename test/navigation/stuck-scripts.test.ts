@@ -76,7 +76,7 @@ describe('a frame of another site', () => {
   const inner = site.page(`<button id=spin>Saving</button><script>onmessage = () => {
     const request = new XMLHttpRequest(); request.open('GET', '/hold', false); request.send() }</script>`);
   const outer = site.page(`<p id=own>Own</p><iframe src="${site.other(inner)}"></iframe>`);
-  const SOON = ['--timeout', '500'];
+  const MAX_REDIRECT_DELAY_S = ['--timeout', '500'];
 
   test('that is busy is not taken for empty', async () => {
     const [held, begun] = [Promise.withResolvers<Response>(), Promise.withResolvers<void>()];
@@ -84,9 +84,11 @@ describe('a frame of another site', () => {
     await ok('open', outer);
     await ok('cdp', 'Runtime.evaluate', '{"expression":"frames[0].postMessage(1, `*`)"}');
     await begun.promise;
-    expect(await fails('timeout', 'wait', 'element', '#spin', '--gone', ...SOON)).toMatch(/frame .* did not answer/);
-    await fails('frame-silent', 'get', 'count', '#spin', ...SOON);
-    await fails('frame-silent', 'is', 'visible', '#spin', ...SOON);
+    expect(await fails('timeout', 'wait', 'element', '#spin', '--gone', ...MAX_REDIRECT_DELAY_S)).toMatch(
+      /frame .* did not answer/,
+    );
+    await fails('frame-silent', 'get', 'count', '#spin', ...MAX_REDIRECT_DELAY_S);
+    await fails('frame-silent', 'is', 'visible', '#spin', ...MAX_REDIRECT_DELAY_S);
     expect(await ok('get', 'count', '#own', '--frame', outer)).toBe('1');
     const counting = ok('get', 'count', '#spin');
     held.resolve(new Response());
@@ -104,7 +106,7 @@ describe('a frame of another site', () => {
         expect.stringMatching(/not everything was read: .* has crashed/),
       ]);
     }
-    expect(await fails('timeout', 'wait', 'element', ref, '--gone', ...SOON)).toContain('has crashed');
+    expect(await fails('timeout', 'wait', 'element', ref, '--gone', ...MAX_REDIRECT_DELAY_S)).toContain('has crashed');
     expect(await fails('frame-silent', 'get', 'count', '#spin', '--wait', '0')).toContain('has crashed');
     await fails('crashed', 'eval', '1', '--frame', '127.0.0.1');
     await ok('click', '#own');

@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from 'bun:test';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inlinePicture } from '../../src/features/screenshots/capture.ts';
+import { inlineScreenshot } from '../../src/features/screenshots/capture.ts';
 import { cli } from '../support/cli.ts';
 import { pixelsOf } from '../support/pixels.ts';
 import { serve } from '../support/site.ts';
@@ -92,7 +92,7 @@ test('a page too tall for one image says what was cut, and shrinks to fit a conv
   expect(stderr).toMatch(/200x20000 px.*200x8191 px was cut/);
   const { size, at } = pixelsOf(join(cwd, 'tall.png'));
   expect([...size, at(10, 16_100)]).toEqual([400, 16_382, RED]);
-  const inline = await inlinePicture(readFileSync(join(cwd, 'tall.png')), 'png');
+  const inline = await inlineScreenshot(readFileSync(join(cwd, 'tall.png')), 'png');
   expect([inline.width, inline.height]).toEqual([49, 2000]);
 });
 

@@ -65,11 +65,11 @@ test('a killed daemon leaves no browser, is told of, and open then works', async
 test('a stopped daemon is given up on, does nothing late, and is ended by close with its stopped browser', async () => {
   await ok('open', site.page('<button onclick="this.append(`!`)">Go</button>'));
   const { pid, browserPid } = await status();
-  const SOON = ['--timeout', '1'];
+  const MAX_REDIRECT_DELAY_S = ['--timeout', '1'];
   process.kill(pid, 'SIGSTOP');
   const [clicked, state] = await Promise.all([
     fails('timeout', 'click', 'button', '--timeout', '500'),
-    ok('status', ...SOON),
+    ok('status', ...MAX_REDIRECT_DELAY_S),
   ]);
   expect(clicked).toMatch(`the daemon (pid ${pid}) does not answer`);
   expect(state).toContain('is not answering');
@@ -82,7 +82,7 @@ test('a stopped daemon is given up on, does nothing late, and is ended by close 
     stderr: expect.stringContaining('the browser does not answer'),
   });
   process.kill(pid, 'SIGSTOP');
-  expect(await ok('close', ...SOON)).toBe('closed');
+  expect(await ok('close', ...MAX_REDIRECT_DELAY_S)).toBe('closed');
   expect(processesWith(home)).toEqual([]);
 });
 

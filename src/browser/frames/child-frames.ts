@@ -5,7 +5,7 @@ import type { Task } from '../../base/task.ts';
 import { frameElement } from './discovery.ts';
 import type { PageDocument } from './document.ts';
 import type { Frame } from './frame.ts';
-import { FRAME_WITHIN } from './tab-scope.ts';
+import { FRAME_TIMEOUT_MS } from './tab-scope.ts';
 
 const depthBelow = ({ children }: Frame): number => Math.max(0, ...children.map((child) => 1 + depthBelow(child)));
 
@@ -25,7 +25,7 @@ export async function readFrames<T>(
     results.set(id, await read(await child.ready(task), id));
     silent.delete(id);
   };
-  const timeoutFor = (child: Frame): number => FRAME_WITHIN * (1 + depthBelow(child)) + children.length * 50;
+  const timeoutFor = (child: Frame): number => FRAME_TIMEOUT_MS * (1 + depthBelow(child)) + children.length * 50;
   await Promise.all(
     children.map((child) => task.within(timeoutFor(child), readChild(child).catch(ignoring('crashed', ...GONE)))),
   );

@@ -9,7 +9,7 @@ import type { Frame } from './frame.ts';
 
 const CLICK_EVENT = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
 /** Each costs a call, and a page with more marks its clickable elements with a cursor as well. */
-const MOST_NODES = 5000;
+const MAX_NODES = 5000;
 const FIRST_IN_SHADOW = ':host > :first-child';
 const DECLARED_STATES = /^(checked|selected|pressed|expanded|disabled|required)$/;
 
@@ -98,7 +98,7 @@ class Search implements Disposable {
     const { listeners } = await this.#ask('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true });
     const nodes: NodeId[] = [];
     for (const { type, backendNodeId } of listeners) {
-      if (!backendNodeId || !CLICK_EVENT.test(type) || adopted.has(backendNodeId) || nodes.length >= MOST_NODES)
+      if (!backendNodeId || !CLICK_EVENT.test(type) || adopted.has(backendNodeId) || nodes.length >= MAX_NODES)
         continue;
       adopted.add(backendNodeId);
       nodes.push({ backendNodeId });
@@ -124,7 +124,7 @@ class Search implements Disposable {
       const asked = this.#ask('DOM.getSearchResults', {
         searchId,
         fromIndex: 0,
-        toIndex: Math.min(resultCount, MOST_NODES),
+        toIndex: Math.min(resultCount, MAX_NODES),
       });
       // A frame that asks for the DOM meanwhile ends every search in its process.
       const { nodeIds } = (await (retried ? asked : asked.catch(ignoring('protocol')))) ?? {};

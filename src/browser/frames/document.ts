@@ -10,7 +10,7 @@ import {
   type RefText,
   type Segment,
 } from '../../protocol/page-api.ts';
-import type { Verdict } from '../../protocol/pointer-api.ts';
+import type { PointerVerdict } from '../../protocol/pointer-api.ts';
 import type { Task } from '../../base/task.ts';
 import type { Frame } from './frame.ts';
 
@@ -20,11 +20,11 @@ const PEEK = `function (id) { return ${WORLD}.peek(id) }`;
 
 /** A problem that the page raised. */
 export class PageError extends PagehandError {
-  readonly passing: boolean;
+  readonly retryable: boolean;
 
-  constructor({ code, cause, next, passing = false }: Problem) {
+  constructor({ code, cause, next, retryable = false }: Problem) {
     super(code, cause, next);
-    this.passing = passing;
+    this.retryable = retryable;
   }
 }
 
@@ -38,9 +38,9 @@ export class PageDocument {
   readonly adopted = new Set<number>();
   /** It has been in a snapshot or acted on, so its changes are of interest. */
   seen = false;
-  /** It has changes that no reply has told of. */
+  /** It has changes that no reply has reported. */
   dirty = false;
-  verdict?: Verdict;
+  verdict?: PointerVerdict;
   gone = false;
 
   constructor(

@@ -1,7 +1,7 @@
 import { secrets } from '../../security/secrets.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { hasCode, ignore } from '../../base/errors.ts';
-import { BINDING, WORLD, type News } from '../../protocol/page-api.ts';
+import { BINDING, WORLD, type PageEvent } from '../../protocol/page-api.ts';
 import { PageDocument } from './document.ts';
 import { Frame } from './frame.ts';
 import { followNavigations } from '../navigation/navigation.ts';
@@ -69,7 +69,7 @@ export class FrameTree {
         (frame) => frame.cdp === cdp && frame.document?.context.id === executionContextId,
       )?.document;
       if (name !== BINDING) return;
-      const news = JSON.parse(payload) as News;
+      const news = JSON.parse(payload) as PageEvent;
       if (news.news === 'secret') return secrets.addPassword(news.value, news.field);
       if (!document) return;
       if (news.news === 'input') document.verdict = news.verdict;

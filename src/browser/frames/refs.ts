@@ -3,7 +3,7 @@ import { lastId, nextId } from '../../base/ids.ts';
 import type { PageDocument } from './document.ts';
 
 /** Of the refs of documents that are gone, so many are remembered to explain a stale one. */
-const MOST_REMEMBERED = 30_000;
+const MAX_REMEMBERED = 30_000;
 
 export interface RefEntry {
   /** Absent once the document has gone. */
@@ -41,6 +41,6 @@ export class RefTable {
       if (entry) entry.document = undefined;
       this.#retired.push(ref);
     }
-    for (const ref of this.#retired.splice(0, this.#retired.length - MOST_REMEMBERED)) this.#entries.delete(ref);
+    for (const ref of this.#retired.splice(0, this.#retired.length - MAX_REMEMBERED)) this.#entries.delete(ref);
   }
 }

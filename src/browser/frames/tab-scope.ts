@@ -14,20 +14,20 @@ import type { RefEntry } from './refs.ts';
 import { noteSilence, silenceError, surveyFrames, type Survey } from './unresponsive-frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 
-const FIND_WITHIN = 5000;
+const FIND_TIMEOUT_MS = 5000;
 /** Pauses between tries, the last one repeated. */
 const PAUSES = [0, 10, 20, 40, 70];
 /** Kept back from the deadline, so that the error can be the real reason and not a time-out. */
-const MARGIN = 150;
+const MARGIN_MS = 150;
 /** One frame that does not answer must not hold up the others. */
-export const FRAME_WITHIN = 1500;
+export const FRAME_TIMEOUT_MS = 1500;
 /** What a frame gets even on the last try before the deadline. */
-const FRAME_AT_LEAST = 100;
+const MIN_FRAME_TIMEOUT_MS = 100;
 
 export type Operation<T> = (document: PageDocument, locator: Locator) => Promise<T>;
 
 /** One command's view of a tab: its deadline, and how it picks frames and elements. */
-export class Page {
+export class TabScope {
   constructor(
     readonly tab: Tab,
     readonly task: Task,
@@ -35,18 +35,18 @@ export class Page {
   ) {}
 
   /** The same view with other settings. */
-  with(settings: Page['settings']): Page {
-    return new Page(this.tab, this.task, { ...this.settings, ...settings });
+  with(settings: TabScope['settings']): TabScope {
+    return new TabScope(this.tab, this.task, { ...this.settings, ...settings });
   }
 
   /** How long to wait for an element. */
-  get patience(): number {
-    return Math.min(this.settings.wait ?? this.settings.timeout ?? FIND_WITHIN, this.longPatience);
+  get waitMs(): number {
+    return Math.min(this.settings.wait ?? this.settings.timeout ?? FIND_TIMEOUT_MS, this.remainingMs);
   }
 
   /** How long a wait may take: all that is left. */
-  get longPatience(): number {
-    return Math.max(0, this.task.remaining - MARGIN);
+  get remainingMs(): number {
+    return Math.max(0, this.task.remaining - MARGIN_MS);
   }
 
   /** The frame that `--frame` names, else the main one. */
@@ -71,7 +71,7 @@ export class Page {
     throw new PageError({
       code: 'no-frame',
       cause: `no frame's URL has "${wanted}"${listed && `; there are:${listed}`}`,
-      passing: true,
+      retryable: true,
     });
   }
 
@@ -93,17 +93,17 @@ export class Page {
   }
 
   /** Finds the target and runs `operation` on it, trying again while the page may yet put things right. */
-  onTarget<T>(target: Target | Pinned, operation: Operation<T>, patience = this.patience): Promise<T> {
-    return this.retry(() => this.#attempt(target, describing(operation, target, this.task)), patience);
+  onTarget<T>(target: Target | Pinned, operation: Operation<T>, waitMs = this.waitMs): Promise<T> {
+    return this.retry(() => this.#attempt(target, describing(operation, target, this.task)), waitMs);
   }
 
   /** As `onTarget`, for an operation that begins an action: the tab's documents watch for its effects. */
-  actOn<T>(target: Target | Pinned, operation: Operation<T>, patience?: number): Promise<T> {
+  actOn<T>(target: Target | Pinned, operation: Operation<T>, waitMs?: number): Promise<T> {
     const arming: Operation<T> = (document, locator) => {
       this.tab.armOthers(document);
       return operation(document, locator);
     };
-    return this.onTarget(target, arming, patience);
+    return this.onTarget(target, arming, waitMs);
   }
 
   /** As `actOn`, for input by keys or by script. No hit test sees to the frames around the element then. */
@@ -115,20 +115,20 @@ export class Page {
   }
 
   /** Repeats `attempt` while it fails in a way that may pass, then fails as it last did. */
-  async retry<T>(attempt: () => Promise<T>, patience = this.patience): Promise<T> {
-    const deadline = performance.now() + patience;
+  async retry<T>(attempt: () => Promise<T>, waitMs = this.waitMs): Promise<T> {
+    const deadline = performance.now() + waitMs;
     for (let tries = 0; ; tries++) {
       try {
         return await attempt();
       } catch (error) {
         this.tab.requireOpen();
-        // A document that is replaced under a call is no reason to fail, however short the patience.
+        // A document that is replaced under a call is no reason to fail, however short the timeout.
         // Nor is a first miss of the pointer, whose cause only the next try can name.
         const replaced = hasCode(error, ...GONE) ? tries < PAUSES.length : hasCode(error, 'missed') && tries === 0;
-        const passing = error instanceof PageError ? error.passing : hasCode(error, ...GONE);
-        if (!passing) throw error;
+        const retryable = error instanceof PageError ? error.retryable : hasCode(error, ...GONE);
+        if (!retryable) throw error;
         const left = deadline - performance.now();
-        if (left <= 0 && !replaced) throw patience > 0 ? afterWaiting(error as PagehandError, patience) : error;
+        if (left <= 0 && !replaced) throw waitMs > 0 ? afterWaiting(error as PagehandError, waitMs) : error;
         await this.task.sleep(Math.min(Math.max(left, 0), PAUSES[tries] ?? (PAUSES.at(-1) as number)));
       }
     }
@@ -155,8 +155,8 @@ export class Page {
     others: Frame[],
     operation: (document: PageDocument) => Promise<T>,
   ): Promise<Survey<T>> {
-    const patience = (): number => Math.min(FRAME_WITHIN, Math.max(FRAME_AT_LEAST, this.longPatience));
-    return surveyFrames(first, others, operation, patience, this.task);
+    const waitMs = (): number => Math.min(FRAME_TIMEOUT_MS, Math.max(MIN_FRAME_TIMEOUT_MS, this.remainingMs));
+    return surveyFrames(first, others, operation, waitMs, this.task);
   }
 
   async #attempt<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
@@ -187,7 +187,7 @@ export class Page {
         code: 'not-found',
         cause: `nothing matches ${typed}`,
         next: 'pagehand snapshot -i',
-        passing: true,
+        retryable: true,
       });
     if (found.length > 1 && found[0] !== first) {
       const listed = found.map(({ frame }) => `\n  ${shortUrl(frame.url)}`).join('');

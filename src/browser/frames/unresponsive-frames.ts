@@ -6,7 +6,7 @@ import { PageError, type PageDocument } from './document.ts';
 import type { Frame } from './frame.ts';
 import { shortUrl } from '../navigation/navigation.ts';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 export interface Survey<T> {
   results: T[];
@@ -14,12 +14,12 @@ export interface Survey<T> {
   silent: Frame[];
 }
 
-/** Runs `operation` in each frame. They have until `patience()` after `first`, whose thread some of them share. */
+/** Runs `operation` in each frame. They have until `waitMs()` after `first`, whose thread some of them share. */
 export async function surveyFrames<T>(
   first: Promise<T>,
   frames: Frame[],
   operation: (document: PageDocument) => Promise<T>,
-  patience: () => number,
+  waitMs: () => number,
   task: Task,
 ): Promise<Survey<T>> {
   const answers = new Map<Frame, T[]>();
@@ -35,7 +35,7 @@ export async function surveyFrames<T>(
   const asking = Promise.all(frames.map(ask));
   asking.catch(ignore);
   const own = await first;
-  if (frames.length > 0) await task.within(patience(), asking);
+  if (frames.length > 0) await task.within(waitMs(), asking);
   return {
     results: [own, ...frames.flatMap((frame) => answers.get(frame) ?? [])],
     silent: frames.filter((frame) => !answers.has(frame) && !frame.detached),
@@ -45,9 +45,9 @@ export async function surveyFrames<T>(
 /** `the frame http://ads.example/ did not answer` */
 export function silenceText(silent: Frame[]): string {
   const named = silent
-    .slice(0, MOST_NAMED)
+    .slice(0, MAX_NAMED)
     .map(({ url, crashed }) => `the frame ${shortUrl(url)} ${crashed ? 'has crashed' : 'did not answer'}`);
-  return named.join(', ') + (silent.length > MOST_NAMED ? `, and ${silent.length - MOST_NAMED} more` : '');
+  return named.join(', ') + (silent.length > MAX_NAMED ? `, and ${silent.length - MAX_NAMED} more` : '');
 }
 
 export function silenceRemedy(silent: Frame[]): string {
@@ -58,7 +58,7 @@ export function silenceRemedy(silent: Frame[]): string {
 /** `unknown` is what cannot be told because of them. */
 export function silenceError(unknown: string, silent: Frame[]): PageError {
   const cause = `cannot tell ${unknown}: ${silenceText(silent)}`;
-  return new PageError({ code: 'frame-silent', cause, next: silenceRemedy(silent), passing: true });
+  return new PageError({ code: 'frame-silent', cause, next: silenceRemedy(silent), retryable: true });
 }
 
 const noted = new WeakMap<Task, Set<Frame>>();

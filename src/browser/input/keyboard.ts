@@ -1,7 +1,7 @@
 import { GONE } from '../../cdp/errors.ts';
 import type { Params } from '../../cdp/session.ts';
 import { ignoring } from '../../base/errors.ts';
-import { BATCH_WITHIN } from '../../protocol/field-api.ts';
+import { BATCH_WINDOW_MS } from '../../protocol/field-api.ts';
 import type { Task } from '../../base/task.ts';
 import { beginInput, sendInput } from './input.ts';
 import { chordFor, editingCommands, keyNamed, MODIFIER_BITS, parseChord, type Chord, type Key } from './keys.ts';
@@ -70,7 +70,7 @@ export class Keyboard {
     using _ = tab.browser.activity.changed.on(() => tab.isResponsive || resolve(undefined));
     if (await Promise.race([Promise.all(sending).catch(ignoring(...GONE)), blocked])) return characters.length;
     // The keys behind a dialog reach the page when it closes, and must be too late by then.
-    if (!tab.closed) await task.sleep(BATCH_WITHIN);
+    if (!tab.closed) await task.sleep(BATCH_WINDOW_MS);
     return answered.indexOf(false) + 1 || characters.length;
   }
 

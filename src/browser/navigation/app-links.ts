@@ -12,22 +12,26 @@ import type { Tab, TabOwner } from '../tabs/tab.ts';
 /** The tabs in which Chrome may have put up its prompt. */
 const prompting = new WeakSet<Tab>();
 
-/** For a browser with nobody at it: has the page stop these navigations where it can, and tells of each. */
+/** For a browser with nobody at it: has the page stop these navigations where it can, and reports each. */
 export function holdBackAppLinks(browser: TabOwner): void {
-  const tell = (tab: Tab, url: string, outcome: string): void =>
+  const report = (tab: Tab, url: string, outcome: string): void =>
     browser.activity.report(tab, { kind: 'note', text: `${shortUrl(url)} is for another program${outcome}` });
 
   browser.eachTarget(({ cdp, kind, tab }) => {
     if (!tab || (kind !== 'page' && kind !== 'iframe')) return;
     cdp.post('Runtime.addBinding', { name: APP_LINK_BINDING, executionContextName: WORLD });
     cdp.on('Runtime.bindingCalled', ({ name, payload }) => {
-      if (name === APP_LINK_BINDING) tell(tab, payload, ', and was not opened');
+      if (name === APP_LINK_BINDING) report(tab, payload, ', and was not opened');
     });
     // A redirect or a new frame gets past the page.
     cdp.on('Network.requestWillBeSent', ({ type, request: { url } }) => {
       if (type !== 'Document' || FOR_BROWSER.test(url)) return;
       prompting.add(tab);
-      tell(tab, url, `; Chrome may now ignore input to ${tab.id} until it goes to another site, so go on in a new tab`);
+      report(
+        tab,
+        url,
+        `; Chrome may now ignore input to ${tab.id} until it goes to another site, so go on in a new tab`,
+      );
     });
   });
 }

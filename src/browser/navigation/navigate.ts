@@ -6,8 +6,8 @@ import type { Frame } from '../frames/frame.ts';
 import { shortUrl, type Visit } from './navigation.ts';
 import type { Tab } from '../tabs/tab.ts';
 
-/** No event tells that a page has cancelled a move in its history. */
-const CHECK_HISTORY_EVERY = 500;
+/** No event reports that a page has cancelled a move in its history. */
+const CHECK_HISTORY_INTERVAL_MS = 500;
 
 const REMEDIES: [RegExp, string][] = [
   [/CONNECTION_REFUSED/, 'check that the server is running, and its port'],
@@ -81,7 +81,7 @@ export async function traverse(tab: Tab, step: 1 | -1, task: Task): Promise<bool
     const moved = (): Frame | undefined => movers.find(({ navigation }, index) => navigation.count !== counts[index]);
     const underWay = (): unknown => moved() ?? frames.main.navigation.pending ?? dialogs.open ?? tab.closed;
     await tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, task);
-    while (!(await tab.browser.activity.changed.until(underWay, task, CHECK_HISTORY_EVERY))) {
+    while (!(await tab.browser.activity.changed.until(underWay, task, CHECK_HISTORY_INTERVAL_MS))) {
       if ((await historyOf(tab, task)).currentIndex === currentIndex && !underWay())
         throw notLoaded(entry.url, 'the page cancelled the move, so the tab stayed where it was', undefined);
     }
@@ -97,7 +97,7 @@ export function requireLoaded(tab: Tab): void {
   throw notLoaded(current.url, current.error, current);
 }
 
-/** A move within the document changes the page in place. Of a page that the agent has not looked at, no change is news. */
+/** A move within the document changes the page in place. Of a page that the agent has not looked at, no change is reported. */
 function watchForChanges(tab: Tab): void {
   const { document } = tab.frames.main;
   if (tab.isResponsive && document && (document.seen || document.refs.size > 0)) tab.armOthers();

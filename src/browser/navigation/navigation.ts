@@ -4,14 +4,14 @@ import type { Effect } from '../../base/effect.ts';
 import { ignore } from '../../base/errors.ts';
 import { Signal } from '../../base/signal.ts';
 import { oneLine, truncate } from '../../base/text.ts';
-import type { Telling } from '../tabs/activity.ts';
+import type { ReportOptions } from '../tabs/activity.ts';
 import type { FrameTree } from '../frames/frame-tree.ts';
 import type { Frame } from '../frames/frame.ts';
 
 /** A navigation that the page asked for and the browser has not begun by now was refused. */
-const START_WITHIN = 500;
-const RESTORE_WITHIN = 2000;
-const TITLE_WITHIN = 1000;
+const START_TIMEOUT_MS = 500;
+const RESTORE_TIMEOUT_MS = 2000;
+const TITLE_TIMEOUT_MS = 1000;
 
 /** One document's way into a frame. */
 export interface Visit {
@@ -60,7 +60,7 @@ export class Navigation {
     const visit = (this.pending ??= { url, statuses: [], state: 'requested' });
     visit.url = url;
     visit.loaderId = loaderId;
-    if (!loaderId) setTimeout(() => this.pending === visit && !visit.loaderId && this.abandon(), START_WITHIN);
+    if (!loaderId) setTimeout(() => this.pending === visit && !visit.loaderId && this.abandon(), START_TIMEOUT_MS);
     const { tab } = this.frame;
     this.#endWork?.();
     this.#endWork = tab.browser.activity.begin(
@@ -105,12 +105,12 @@ export class Navigation {
     if (expected) this.pending = undefined;
     Object.assign(visit, { url: frame.url, state: 'committed' });
     const isStartPage = frame.url.startsWith('chrome://new-tab') || (this.count === 0 && frame.url === 'about:blank');
-    const worthTelling = frame.parent ? this.#watched : !isStartPage;
+    const isReported = frame.parent ? this.#watched : !isStartPage;
     this.current.told = true;
     this.current = visit;
     this.#withinDocument = undefined;
     if (frame.url !== 'about:blank' || !frame.tab.opener) this.count++;
-    if (worthTelling) this.#announce(visit);
+    if (isReported) this.#announce(visit);
     if (restored) this.#arrive();
     frame.tab.browser.activity.changed.emit();
   }
@@ -128,7 +128,7 @@ export class Navigation {
     this.frame.tab.browser.activity.changed.emit();
     if (!moved || (this.frame.parent && !this.#watched)) return;
     if (this.#withinDocument) this.#withinDocument.told = true;
-    // A visit that has yet to be told will give the new address.
+    // A visit that has yet to be reported will give the new address.
     if (this.current.told || this.current.statuses.length === 0)
       this.#announce((this.#withinDocument = { url, statuses: [], state: 'loaded' }));
   }
@@ -151,13 +151,13 @@ export class Navigation {
     const { pending } = this;
     // A page from the cache is announced only after the loading has stopped.
     if (pending?.traverses && !this.frame.detached)
-      setTimeout(() => this.pending === pending && this.abandon(), RESTORE_WITHIN);
+      setTimeout(() => this.pending === pending && this.abandon(), RESTORE_TIMEOUT_MS);
     else if (pending?.loaderId || this.frame.detached) this.abandon();
     this.#arrive();
   }
 
   /** Says where the frame is, in place of the effects that would. */
-  async arrival({ task }: Pick<Telling, 'task'>, visit = this.current): Promise<Arrival> {
+  async arrival({ task }: Pick<ReportOptions, 'task'>, visit = this.current): Promise<Arrival> {
     visit.told = true;
     if (this.#withinDocument) this.#withinDocument.told = true;
     const { document } = this.frame;
@@ -165,7 +165,7 @@ export class Navigation {
       document &&
       !visit.error &&
       !this.pending &&
-      (await task.within(TITLE_WITHIN, document.call('title', [], task)).catch(ignore));
+      (await task.within(TITLE_TIMEOUT_MS, document.call('title', [], task)).catch(ignore));
     const redirects = visit.statuses.slice(0, visit.error ? undefined : -1);
     return {
       url: visit.url,
@@ -181,9 +181,9 @@ export class Navigation {
     const { tab, parent } = this.frame;
     const subject = parent ? 'frame navigated' : 'navigated';
     tab.browser.activity.log('navigation', tab, `${subject} ${shortUrl(visit.url)}`);
-    tab.browser.activity.report(tab, async (telling): Promise<Effect | undefined> => {
+    tab.browser.activity.report(tab, async (reportOptions): Promise<Effect | undefined> => {
       if (visit.told) return undefined;
-      const arrival = await this.arrival(telling, visit);
+      const arrival = await this.arrival(reportOptions, visit);
       return { kind: 'navigation', text: `${subject} ${arrivalText({ ...arrival, loading: false })}`, ...arrival };
     });
   }

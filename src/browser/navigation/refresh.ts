@@ -3,9 +3,9 @@ import { shortUrl } from './navigation.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 /** In seconds. A refresh that comes this soon is a redirect. */
-const SOON = 1;
+const MAX_REDIRECT_DELAY_S = 1;
 
-/** Has an action wait for a refresh that is a redirect, and tells of a later one that leads elsewhere. */
+/** Has an action wait for a refresh that is a redirect, and reports a later one that leads elsewhere. */
 export function followRefreshes(tab: Tab): void {
   const { cdp, browser, frames } = tab;
   let endWork: (() => void) | undefined;
@@ -15,7 +15,7 @@ export function followRefreshes(tab: Tab): void {
     if (frameId !== tab.targetId || !reason.endsWith('Refresh')) return;
     end();
     if (delay > 0 && url === tab.url) return;
-    if (delay <= SOON) endWork = browser.activity.begin(tab, () => `a refresh to ${shortUrl(url)}`);
+    if (delay <= MAX_REDIRECT_DELAY_S) endWork = browser.activity.begin(tab, () => `a refresh to ${shortUrl(url)}`);
     else {
       const text = `the page goes on to ${shortUrl(url)} after ${delay} s`;
       browser.activity.report(tab, ({ late }) => (late || url === tab.url ? undefined : { kind: 'note', text }));

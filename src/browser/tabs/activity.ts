@@ -3,19 +3,19 @@ import { Signal } from '../../base/signal.ts';
 import type { Task } from '../../base/task.ts';
 import { plural } from '../../base/text.ts';
 
-const MOST_UNTOLD = 500;
-const MOST_EVENTS = 200;
+const MAX_UNREPORTED = 500;
+const MAX_EVENTS = 200;
 
-/** How the reply that tells of something wants it told. */
-export interface Telling {
+/** Passed to a report when a reply renders it. */
+export interface ReportOptions {
   task: Task;
 
   /** No action is being reported: this heads the reply to a later command. */
   late: boolean;
 }
 
-/** An effect, or the way to word it once a reply needs it. Nothing is told for `undefined`. */
-export type Report = Effect | ((telling: Telling) => Promise<Effect | undefined> | Effect | undefined);
+/** An effect, or the way to word it once a reply needs it. Nothing is reported for `undefined`. */
+export type Report = Effect | ((reportOptions: ReportOptions) => Promise<Effect | undefined> | Effect | undefined);
 
 /** All that is needed of a tab here. */
 interface Tab {
@@ -37,7 +37,7 @@ export interface LoggedEvent {
   text: string;
 }
 
-/** What has happened and has not been told yet, and the work that actions wait for. Features feed it; it knows none. */
+/** What has happened and has not been reported yet, and the work that actions wait for. Features feed it; it knows none. */
 export class Activity {
   /** Raised whenever anything that a wait could depend on has changed. */
   readonly changed = new Signal();
@@ -47,22 +47,22 @@ export class Activity {
   /** Counts the work of actions that has ended. */
   finished = 0;
 
-  readonly #untold = new Map<Tab | undefined, { reports: Report[]; dropped: number }>();
+  readonly #unreported = new Map<Tab | undefined, { reports: Report[]; dropped: number }>();
   readonly #work = new Set<Work>();
 
-  /** Told once, by the next reply about `tab`, or by any reply when there is none. */
+  /** Reported once, by the next reply about `tab`, or by any reply when there is none. */
   report(tab: Tab | undefined, report: Report): void {
-    let queue = this.#untold.get(tab);
-    if (!queue) this.#untold.set(tab, (queue = { reports: [], dropped: 0 }));
-    if (queue.reports.length < MOST_UNTOLD) queue.reports.push(report);
+    let queue = this.#unreported.get(tab);
+    if (!queue) this.#unreported.set(tab, (queue = { reports: [], dropped: 0 }));
+    if (queue.reports.length < MAX_UNREPORTED) queue.reports.push(report);
     else queue.dropped++;
     this.changed.emit();
   }
 
   take(tab: Tab | undefined): Report[] {
     return [...new Set([tab, undefined])].flatMap((owner) => {
-      const { reports = [], dropped = 0 } = this.#untold.get(owner) ?? {};
-      this.#untold.delete(owner);
+      const { reports = [], dropped = 0 } = this.#unreported.get(owner) ?? {};
+      this.#unreported.delete(owner);
       const note = `${plural(dropped, 'more event')} came than a reply can hold; see: network list, console list`;
       return dropped > 0 ? [...reports, { kind: 'note' as const, text: note }] : reports;
     });
@@ -70,7 +70,7 @@ export class Activity {
 
   log(kind: LoggedEvent['kind'], tab: Tab | undefined, text: string): void {
     const event = { time: Date.now(), kind, tab: tab?.id, text };
-    if (this.events.push(event) > MOST_EVENTS) this.events.shift();
+    if (this.events.push(event) > MAX_EVENTS) this.events.shift();
     this.logged.emit(event);
     this.changed.emit();
   }
@@ -92,7 +92,7 @@ export class Activity {
   }
 
   forget(tab: Tab): void {
-    this.#untold.delete(tab);
+    this.#unreported.delete(tab);
     for (const work of this.#work) if (work.tab === tab) this.#work.delete(work);
   }
 }

@@ -19,10 +19,10 @@ export interface OtherTab {
 
 const PAGES = [{ type: 'page' }, { type: 'webview' }];
 /** A tab that is asleep or stuck never answers. It is selected all the same, and commands then say so. */
-const ANSWER_WITHIN = 3000;
+const ANSWER_TIMEOUT_MS = 3000;
 
 /** The tabs of a browser that is someone else's. We attach only to those that a command names or that ours open. */
-export class BorrowedTabs {
+export class AttachedTabs {
   readonly #others = new Map<string, OtherTab>();
   readonly #wanted = new Set<string>();
   readonly #made: Tab[] = [];
@@ -91,7 +91,7 @@ export class BorrowedTabs {
     const tab = await browser.tabOpened.until(() => browser.tabs.find((each) => each.targetId === targetId), task);
     tab.requested = true;
     const answered = tab.dialogs.orOpened(tab.setUp).then(() => true);
-    if (!(await task.within(Math.min(ANSWER_WITHIN, task.remaining / 2), answered))) {
+    if (!(await task.within(Math.min(ANSWER_TIMEOUT_MS, task.remaining / 2), answered))) {
       const text = `${tab.id} does not answer: it may be asleep, busy, or showing a dialog that only its user can close; open <url> replaces its page`;
       browser.activity.report(undefined, { kind: 'note', text });
     }

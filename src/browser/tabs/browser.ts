@@ -8,7 +8,7 @@ import type { Task } from '../../base/task.ts';
 import type { Endpoint } from '../../launch/endpoint.ts';
 import { Activity } from './activity.ts';
 import { holdBackAppLinks } from '../navigation/app-links.ts';
-import type { BorrowedTabs, OtherTab } from './attached-tabs.ts';
+import type { AttachedTabs, OtherTab } from './attached-tabs.ts';
 import type { PageScripts } from '../frames/page-scripts.ts';
 import { announcePopups } from './popups.ts';
 import { RefTable } from '../frames/refs.ts';
@@ -41,10 +41,10 @@ export class Browser implements TabOwner {
   readonly expectsPopup: () => boolean;
 
   readonly #attached = new Signal<Attached>();
-  #borrowed?: BorrowedTabs;
+  #attachedTabs?: AttachedTabs;
   #holdsNewTabs = false;
   /** By the id of its next target, each tab that is being given one. A target may be announced before its id is told. */
-  readonly #heirs = new Set<Promise<[targetId: string, tab: Tab] | undefined>>();
+  readonly #replacements = new Set<Promise<[targetId: string, tab: Tab] | undefined>>();
 
   constructor(
     readonly endpoint: Endpoint,
@@ -69,9 +69,9 @@ export class Browser implements TabOwner {
   async #firstTab(task: Task): Promise<Tab> {
     const { sharing, remote } = this.endpoint;
     if (sharing) {
-      this.#borrowed = new (await import('./attached-tabs.ts')).BorrowedTabs(this, sharing);
-      const tab = await this.#borrowed.start(task);
-      if (this.#holdsNewTabs) this.#borrowed.hold();
+      this.#attachedTabs = new (await import('./attached-tabs.ts')).AttachedTabs(this, sharing);
+      const tab = await this.#attachedTabs.start(task);
+      if (this.#holdsNewTabs) this.#attachedTabs.hold();
       return tab;
     }
     // A provider's browser comes with a tab, which its live view shows. One that we start has none to wait for.
@@ -83,20 +83,20 @@ export class Browser implements TabOwner {
     return given ?? this.newTab({}, task);
   }
 
-  /** For a rule that must bind a popup from its first request. Only a borrowed browser does not do this anyway. */
+  /** For a rule that must bind a popup from its first request. Only an attached browser does not do this anyway. */
   holdNewTabs(): void {
     this.#holdsNewTabs = true;
-    this.#borrowed?.hold();
+    this.#attachedTabs?.hold();
   }
 
   /** Call it before letting go of the endpoint. */
   async leave(task: Task): Promise<void> {
-    await this.#borrowed?.tidy(task);
+    await this.#attachedTabs?.tidy(task);
   }
 
-  /** Every tab in the order of `tab list`. In a borrowed browser that includes those that we have not attached to. */
+  /** Every tab in the order of `tab list`. In an attached browser that includes those that we have not attached to. */
   get listed(): (Tab | OtherTab)[] {
-    const all = [...this.tabs, ...(this.#borrowed?.others ?? [])];
+    const all = [...this.tabs, ...(this.#attachedTabs?.others ?? [])];
     return all.toSorted((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1)));
   }
 
@@ -107,15 +107,15 @@ export class Browser implements TabOwner {
   }
 
   async #createTarget({ contextId, window }: NewTab, task: Task): Promise<string> {
-    // The user of a borrowed browser keeps their place and the keyboard.
-    const background = this.endpoint.borrowed;
+    // The user of an attached browser keeps their place and the keyboard.
+    const background = this.endpoint.attached;
     const params = { url: 'about:blank', browserContextId: contextId, newWindow: window || undefined, background };
     return (await this.root.send('Target.createTarget', params, task).catch(explainNoNewTabs)).targetId;
   }
 
   async newTab(where: NewTab, task: Task): Promise<Tab> {
     const targetId = await this.#createTarget(where, task);
-    if (this.#borrowed) return this.#borrowed.takeNew(targetId, task);
+    if (this.#attachedTabs) return this.#attachedTabs.takeNew(targetId, task);
     const tab = await this.tabOpened.until(() => this.tabs.find((each) => each.targetId === targetId), task);
     tab.requested = true;
     // A navigation that overtook the set-up would lose its events, or crash the renderer.
@@ -129,13 +129,13 @@ export class Browser implements TabOwner {
     // Chrome names the default context, but does not take that name.
     const { browserContextIds } = await this.root.send('Target.getBrowserContexts', {}, task);
     const creating = this.#createTarget({ contextId: browserContextIds.find((id) => id === contextId) }, task);
-    const heir = creating.then((targetId): [string, Tab] => [targetId, tab], ignore);
-    this.#heirs.add(heir);
+    const replacement = creating.then((targetId): [string, Tab] => [targetId, tab], ignore);
+    this.#replacements.add(replacement);
     try {
       const targetId = await creating;
       await this.activity.changed.until(() => tab.targetId === targetId, task);
     } finally {
-      this.#heirs.delete(heir);
+      this.#replacements.delete(replacement);
     }
     this.root.post('Target.closeTarget', { targetId: oldId });
     // While it lives, its process might be given the next page of the same site.
@@ -165,11 +165,11 @@ export class Browser implements TabOwner {
     throw new PagehandError('no-tab', `this session has not used ${tab.id} yet`, `pagehand tab switch ${tab.id}`);
   }
 
-  /** As `tab`, and attaches to a tab of a borrowed browser that was not in use. */
+  /** As `tab`, and attaches to a tab of an attached browser that was not in use. */
   async reach(name: string | undefined, task: Task): Promise<Tab> {
-    if (name === undefined || !this.#borrowed) return this.tab(name);
+    if (name === undefined || !this.#attachedTabs) return this.tab(name);
     const tab = this.#find(name);
-    return tab instanceof Tab ? tab : this.#borrowed.take(tab.targetId, task);
+    return tab instanceof Tab ? tab : this.#attachedTabs.take(tab.targetId, task);
   }
 
   #find(name: string): Tab | OtherTab {
@@ -189,7 +189,7 @@ export class Browser implements TabOwner {
       const known = [...this.targets].some(
         ({ info }) => info.targetId === targetInfo.targetId && (fromRoot || info.type !== 'iframe'),
       );
-      const verdict = (fromRoot && this.#borrowed?.judge(event)) || 'ours';
+      const verdict = (fromRoot && this.#attachedTabs?.judge(event)) || 'ours';
       const hidden = targetInfo.type === 'other' && !event.waitingForDebugger;
       if (fromRoot && (known || hidden || verdict === 'asked for')) return;
       // An Electron app's webview is a page to us.
@@ -197,9 +197,9 @@ export class Browser implements TabOwner {
       if (!known && verdict === 'ours' && KINDS.has(info.type) && !info.url.startsWith('devtools:')) {
         const setUp = (owner?: Tab): void => this.#setUp(cdp, info, owner, event.waitingForDebugger);
         if (info.type !== 'page') return setUp(tab);
-        if (this.#heirs.size === 0) return setUp();
-        return void Promise.all(this.#heirs).then((heirs) =>
-          setUp(heirs.find((each) => each?.[0] === info.targetId)?.[1]),
+        if (this.#replacements.size === 0) return setUp();
+        return void Promise.all(this.#replacements).then((replacements) =>
+          setUp(replacements.find((each) => each?.[0] === info.targetId)?.[1]),
         );
       }
       cdp
@@ -223,7 +223,7 @@ export class Browser implements TabOwner {
     refused?.catch(ignore);
     if (!hasFrames) cdp.post('Runtime.enable', {});
     // The browser's own session reports service workers, where all of them are ours.
-    const filter = this.#borrowed ? undefined : [{ type: 'service_worker', exclude: true }, {}];
+    const filter = this.#attachedTabs ? undefined : [{ type: 'service_worker', exclude: true }, {}];
     cdp.post('Target.setAutoAttach', { ...AUTO_ATTACH, filter });
     const caughtUp = kind === 'page' && tab && !waiting && this.endpoint.pid === undefined && catchUp(tab);
     const resumed = cdp.request('Runtime.runIfWaitingForDebugger', {}).catch(ignore);
@@ -235,7 +235,7 @@ export class Browser implements TabOwner {
   }
 
   #tabFor(cdp: CdpSession, info: Protocol.Target.TargetInfo, replaced?: Tab): Tab {
-    const listedAs = this.#borrowed?.adopt(info);
+    const listedAs = this.#attachedTabs?.adopt(info);
     replaced?.moveTo(cdp, info);
     const tab = replaced ?? this.#addTab(listedAs ?? `t${nextId('t')}`, cdp, info);
     followRefreshes(tab);
@@ -254,7 +254,7 @@ export class Browser implements TabOwner {
   #addTab(id: string, cdp: CdpSession, info: Protocol.Target.TargetInfo): Tab {
     const opener = this.tabs.find(({ targetId }) => targetId === info.openerId);
     const tab = new Tab(this, id, cdp, info, opener);
-    if (this.#borrowed && !opener && info.url) tab.frames.main.url = info.url;
+    if (this.#attachedTabs && !opener && info.url) tab.frames.main.url = info.url;
     this.tabs = [...this.tabs, tab];
     tab.dialogs.opened.on(() => this.tabs.forEach((each) => each.interrupt()));
     return tab;

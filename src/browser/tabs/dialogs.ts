@@ -35,7 +35,7 @@ export class Dialogs {
       if (this.#answerAtOnce(dialog)) return;
       this.open = dialog;
       const text = `dialog ${dialogText(dialog)} is open`;
-      // Any reply tells of it, since a popup's dialog blocks its opener too.
+      // Any reply reports it, since a popup's dialog blocks its opener too.
       activity.report(undefined, () => {
         if (this.open !== dialog) return undefined;
         const elsewhere = tab.browser.selected === tab ? '' : ` --tab ${tab.id}`;

@@ -3,13 +3,13 @@ import { noteNewTarget } from './foreground.ts';
 import { arrivalText } from '../navigation/navigation.ts';
 import type { Tab, TabOwner } from './tab.ts';
 
-/** A window that was asked for and has not come by now was refused. A borrowed browser's must be attached to first. */
-const OPEN_WITHIN = { own: 300, borrowed: 1000 };
+/** A window that was asked for and has not come by now was refused. An attached browser's must be attached to first. */
+const OPEN_TIMEOUT_MS = { own: 300, attached: 1000 };
 /** These leave a new window blank. */
 const NO_PAGE = /^(about:blank|javascript:|$)/;
 
 /**
- * Tells of the tabs that pages open and close, and has the action behind one wait for its page.
+ * Reports the tabs that pages open and close, and has the action behind one wait for its page.
  * Returns the way to ask whether a page has asked for a tab that has yet to come.
  */
 export function announcePopups(browser: TabOwner): () => boolean {
@@ -21,12 +21,12 @@ export function announcePopups(browser: TabOwner): () => boolean {
     const entry = { opener, url, end: activity.begin(opener, () => 'a new tab') };
     awaited.push(entry);
     const giveUp = (): void => void (awaited.includes(entry) && awaited.splice(awaited.indexOf(entry), 1)[0]?.end());
-    setTimeout(giveUp, OPEN_WITHIN.borrowed);
+    setTimeout(giveUp, OPEN_TIMEOUT_MS.attached);
     // Counted from when the script that asked has ended, so that a busy machine does not lose the tab.
-    if (!browser.endpoint.borrowed)
+    if (!browser.endpoint.attached)
       opener.cdp
         .request('Runtime.evaluate', { expression: '0' })
-        .then(() => setTimeout(giveUp, OPEN_WITHIN.own), ignore);
+        .then(() => setTimeout(giveUp, OPEN_TIMEOUT_MS.own), ignore);
   };
 
   browser.eachTarget(({ cdp, kind, tab }) => {
@@ -48,8 +48,8 @@ export function announcePopups(browser: TabOwner): () => boolean {
       const end = activity.begin(opener, () => `the page in ${tab.id}`);
       const arrived = (): boolean =>
         tab.url === 'about:blank' ? pageless && !navigation.pending : navigation.current.state !== 'committed';
-      // In a borrowed browser the page may be ahead of us, and its state is known only after the set-up.
-      let known = !browser.endpoint.borrowed;
+      // In an attached browser the page may be ahead of us, and its state is known only after the set-up.
+      let known = !browser.endpoint.attached;
       const check = (): void => {
         if (!tab.closed && !tab.dialogs.open && !(known && arrived())) return;
         stop();
@@ -69,10 +69,10 @@ export function announcePopups(browser: TabOwner): () => boolean {
     for (const { end } of announced) end();
     followForRelatives(tab);
     activity.log('tab', tab, 'opened');
-    activity.report(undefined, async (telling) => {
+    activity.report(undefined, async (reportOptions) => {
       if (tab.requested || (tab.closed && tab.url === 'about:blank')) return undefined;
       named.add(tab);
-      const arrival = await navigation.arrival(telling);
+      const arrival = await navigation.arrival(reportOptions);
       const advice =
         pageless && tab.url === 'about:blank' ? '; it got no page' : `; to work in it: tab switch ${tab.id}`;
       const text = `new tab ${tab.id} ${arrivalText(arrival)}${tab.closed ? '' : advice}`;
@@ -107,9 +107,9 @@ function followForRelatives(tab: Tab): void {
       if (tab.isResponsive && (navigation.pending || navigation.current.state === 'committed')) return;
       stop();
       following = false;
-      activity.report(actor, async (telling) => {
+      activity.report(actor, async (reportOptions) => {
         if (navigation.current === current || navigation.current.told) return undefined;
-        const arrival = await navigation.arrival(telling);
+        const arrival = await navigation.arrival(reportOptions);
         const text = `tab ${tab.id} navigated ${arrivalText({ ...arrival, loading: false })}`;
         return { kind: 'tab', text, event: 'navigated', tab: tab.id, ...arrival };
       });

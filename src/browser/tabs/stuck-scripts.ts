@@ -4,16 +4,16 @@ import { ignore, PagehandError } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 import type { Tab } from './tab.ts';
 
-const PING_WITHIN = 1000;
+const PING_TIMEOUT_MS = 1000;
 /** For a page that has not failed to answer before, and may only be hard at work. */
-const STUCK_AFTER = 2000;
-/** No event tells that a timer will start the loop again, and the page answers well in between. */
-const BEGINS_AGAIN_WITHIN = 250;
+const STUCK_AFTER_MS = 2000;
+/** No event reports that a timer will start the loop again, and the page answers well in between. */
+const RESTART_WINDOW_MS = 250;
 /** On top of that wait. A process that is only slow to start has answered by then. */
-const OUT_OF_REACH_AFTER = 2500;
+const OUT_OF_REACH_AFTER_MS = 2500;
 
 export class StuckScripts {
-  /** The page is being crashed on purpose, which is no news. */
+  /** The page is being crashed on purpose, which is not reported. */
   crashing = false;
   /** The tasks for which a script has been ended. */
   readonly told = new WeakSet<Task>();
@@ -51,16 +51,16 @@ export class StuckScripts {
 
   /** Ends the script that the page is running, if it does not answer. Returns whether there was one. */
   async end(task: Task): Promise<boolean> {
-    if (!(await this.#isStuck(task, PING_WITHIN))) return false;
+    if (!(await this.#isStuck(task, PING_TIMEOUT_MS))) return false;
     await terminate(this.tab.cdp, task);
     return true;
   }
 
-  async #isStuck(task: Task, patience: number): Promise<boolean> {
+  async #isStuck(task: Task, waitMs: number): Promise<boolean> {
     const { cdp, frames } = this.tab;
     // While a navigation is pending, the browser holds the question back.
-    const canTell = (): boolean => this.tab.isResponsive && !frames.main.navigation.pending;
-    return canTell() && !(await answers(cdp, patience, task)) && canTell();
+    const canProbe = (): boolean => this.tab.isResponsive && !frames.main.navigation.pending;
+    return canProbe() && !(await answers(cdp, waitMs, task)) && canProbe();
   }
 
   /**
@@ -77,9 +77,9 @@ export class StuckScripts {
     const freeing = [...new Set([...owing, ...this.#askableFrames])]
       .filter((session) => session !== cdp)
       .map(async (session) => {
-        if (await answers(session, owing.has(session) ? PING_WITHIN : STUCK_AFTER, task)) return;
+        if (await answers(session, owing.has(session) ? PING_TIMEOUT_MS : STUCK_AFTER_MS, task)) return;
         await terminate(session, task);
-        this.#tell(task);
+        this.#report(task);
       });
     const isFresh = url === 'about:blank' && frames.main.navigation.count === 0 && !owing.has(cdp);
     // This cannot run beside the navigation: once the response is in, no call reaches a page that was stuck before it.
@@ -95,7 +95,7 @@ export class StuckScripts {
     if (isResponsive && pending?.loaderId && this.#heldFor === undefined) {
       cdp.post('Page.stopLoading', {});
       const isOver = (): boolean => navigation.pending !== pending || this.#heldFor !== undefined;
-      await browser.activity.changed.until(isOver, task, PING_WITHIN);
+      await browser.activity.changed.until(isOver, task, PING_TIMEOUT_MS);
     }
     if (this.#heldFor !== undefined) await this.#release(task);
   }
@@ -109,20 +109,20 @@ export class StuckScripts {
 
   async #endForGood(task: Task, owes: boolean): Promise<void> {
     const { tab } = this;
-    if (!(await this.#isStuck(task, owes ? PING_WITHIN : STUCK_AFTER))) return;
+    if (!(await this.#isStuck(task, owes ? PING_TIMEOUT_MS : STUCK_AFTER_MS))) return;
     // What cannot be interrupted is no loop. It may be a dialog in one of the user's own tabs.
-    if (!owes && !(await task.within(PING_WITHIN, interrupt(tab.cdp)))) return;
+    if (!owes && !(await task.within(PING_TIMEOUT_MS, interrupt(tab.cdp)))) return;
     await terminate(tab.cdp, task);
-    this.#tell(task);
-    await task.sleep(BEGINS_AGAIN_WITHIN);
-    if (!(await this.#isStuck(task, PING_WITHIN))) return;
+    this.#report(task);
+    await task.sleep(RESTART_WINDOW_MS);
+    if (!(await this.#isStuck(task, PING_TIMEOUT_MS))) return;
     await this.#crash(task);
   }
 
   /** The last page's handlers, or the timers that they set, may yet hold up the one that has come. */
   async checkArrival(task: Task): Promise<void> {
     const { traverses, state } = this.tab.frames.main.navigation.current;
-    if (this.#endedOnLeaving.delete(task)) await task.sleep(BEGINS_AGAIN_WITHIN);
+    if (this.#endedOnLeaving.delete(task)) await task.sleep(RESTART_WINDOW_MS);
     // A page from the back-forward cache is announced before the last one's `pagehide` has run.
     else if (!traverses || state !== 'loaded') return;
     await this.#endForGood(task, false);
@@ -136,7 +136,7 @@ export class StuckScripts {
     tab.cdp.post('Page.stopLoading', {});
     tab.cdp.post('Page.crash', {});
     const isGone = (): boolean => tab.crashed || tab.closed;
-    if (!(await tab.browser.activity.changed.until(isGone, task, OUT_OF_REACH_AFTER))) await this.#replace(task);
+    if (!(await tab.browser.activity.changed.until(isGone, task, OUT_OF_REACH_AFTER_MS))) await this.#replace(task);
   }
 
   /** The last resort. Once the response is in, calls go to the next document, which a busy process never makes. */
@@ -144,7 +144,7 @@ export class StuckScripts {
     const { tab } = this;
     this.crashing = false;
     // The tab may be the user's, and be held up only by a dialog in another of theirs.
-    if (tab.browser.endpoint.borrowed) {
+    if (tab.browser.endpoint.attached) {
       const cause = `the page in ${tab.id} does not let go: a script keeps it busy, or another tab of its site shows a dialog`;
       throw new PagehandError('timeout', cause, `answer that dialog, or pagehand tab close ${tab.id}`);
     }
@@ -169,7 +169,7 @@ export class StuckScripts {
     const { current } = navigation;
     const departure = ++this.#departures;
     for (;;) {
-      await task.sleep(PING_WITHIN / 4);
+      await task.sleep(PING_TIMEOUT_MS / 4);
       if (departure !== this.#departures || navigation.current !== current || !navigation.pending) return;
       if (this.#heldFor !== undefined) await this.#release(task);
     }
@@ -182,27 +182,27 @@ export class StuckScripts {
     const movedOn = (): boolean => this.#heldFor === undefined || this.#pagesTurnSince !== since;
     const movesOnWithin = (ms: number): Promise<boolean | undefined> =>
       tab.browser.activity.changed.until(movedOn, task, ms);
-    if ((await movesOnWithin(Math.max(0, STUCK_AFTER - (this.#heldFor ?? 0)))) || movedOn()) return;
+    if ((await movesOnWithin(Math.max(0, STUCK_AFTER_MS - (this.#heldFor ?? 0)))) || movedOn()) return;
     const { waitingFor, remedy } = task;
     const letGo = `the page in ${tab.id} to let go; a script is keeping it busy`;
     task.waitingFor = letGo;
     task.remedy = `pagehand tab close ${tab.id}, then open the page again`;
     // A process that is only slow to start answers late, and must not lose its first script.
-    const isInReach = await task.within(OUT_OF_REACH_AFTER, interrupt(tab.cdp));
+    const isInReach = await task.within(OUT_OF_REACH_AFTER_MS, interrupt(tab.cdp));
     if (!isInReach && !movedOn()) await this.#replace(task);
-    else if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) {
+    else if (!(await movesOnWithin(PING_TIMEOUT_MS / 4)) && !movedOn()) {
       if (this.told.has(task)) return this.#crash(task);
-      this.#tell(task);
+      this.#report(task);
       this.#endedOnLeaving.add(task);
       await Promise.all([...new Set(tab.frames.all.map(({ cdp }) => cdp))].map((cdp) => terminate(cdp, task)));
       // The next handler gets its own time.
-      if (!(await movesOnWithin(PING_WITHIN / 4)) && !movedOn()) this.#pagesTurn();
+      if (!(await movesOnWithin(PING_TIMEOUT_MS / 4)) && !movedOn()) this.#pagesTurn();
     }
     task.remedy = remedy;
     if (task.waitingFor === letGo) task.waitingFor = waitingFor;
   }
 
-  #tell(task: Task): void {
+  #report(task: Task): void {
     if (this.told.has(task)) return;
     this.told.add(task);
     const text = 'a script kept the page busy, and was ended';
@@ -210,9 +210,9 @@ export class StuckScripts {
   }
 }
 
-async function answers(cdp: CdpSession, patience: number, task: Task): Promise<boolean> {
+async function answers(cdp: CdpSession, waitMs: number, task: Task): Promise<boolean> {
   const asking = cdp.request('Runtime.getIsolateId', {}).catch(() => true);
-  return (await task.within(patience, asking)) !== undefined;
+  return (await task.within(waitMs, asking)) !== undefined;
 }
 
 /** A question that is answered even in the middle of a script. */
@@ -221,5 +221,5 @@ function interrupt(cdp: CdpSession): Promise<unknown> {
 }
 
 async function terminate(cdp: CdpSession, task: Task): Promise<void> {
-  await task.within(PING_WITHIN, cdp.request('Runtime.terminateExecution', {}).catch(ignore));
+  await task.within(PING_TIMEOUT_MS, cdp.request('Runtime.terminateExecution', {}).catch(ignore));
 }

@@ -6,11 +6,11 @@ import type { Target } from '../../protocol/target.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
 import { failAfter, tryCall, whyUnread, type Acted, type ReadBack } from './outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click } from './pointer.ts';
 
 export async function setChecked(
-  page: Page,
+  page: TabScope,
   target: Target | Pinned,
   wanted: boolean,
 ): Promise<ReadBack<Acted & { changed: boolean }>> {
@@ -50,7 +50,7 @@ export async function setChecked(
 
 /** Returns what reads the control in the next document, if that is the same page with the same control in it. */
 export function followReload(
-  page: Page,
+  page: TabScope,
   document: PageDocument,
   element: ElementInfo,
 ): () => Promise<ControlState | undefined> {

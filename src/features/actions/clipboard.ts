@@ -1,10 +1,10 @@
 import { PagehandError } from '../../base/errors.ts';
 import { focusedDocument } from './focus.ts';
 import { sendInput } from '../../browser/input/input.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 
 /** Copies `text`, or without it pastes, by the browser's own editing command. Returns what the clipboard holds. */
-export function useClipboard(page: Page, text?: string): Promise<string> {
+export function useClipboard(page: TabScope, text?: string): Promise<string> {
   const { tab, task } = page;
   return page.with({ frame: undefined }).inDocument(async (top) => {
     const document = await focusedDocument(page, top);

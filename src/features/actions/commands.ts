@@ -6,7 +6,7 @@ import { fill, type Entry, type Filled } from './fill.ts';
 import { onFocused } from './focus.ts';
 import { MODIFIER_BITS, parseChord } from '../../browser/input/keys.ts';
 import { failAfter, type Acted, type ReadBack } from './outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click, hover, tap, type Pointed } from './pointer.ts';
 import { setChecked } from './check.ts';
 import { type } from './type.ts';
@@ -30,7 +30,7 @@ export async function readBack<Result>(
 export function elementCommand<Data extends Acted>(
   summary: string,
   done: string,
-  run: (page: Page, target: Target, context: Contexts['tab']) => Promise<Data>,
+  run: (page: TabScope, target: Target, context: Contexts['tab']) => Promise<Data>,
   expectsEffect?: true,
 ) {
   return command({
@@ -60,7 +60,7 @@ function toggleCommand(summary: string, done: string, checked: boolean) {
   });
 }
 
-function focus(page: Page, target: Target, caret: 'keep' | 'all'): Promise<{ element: ElementInfo }> {
+function focus(page: TabScope, target: Target, caret: 'keep' | 'all'): Promise<{ element: ElementInfo }> {
   return page.actOn(target, async (document, locator) => ({
     element: (await document.call('focus', [locator, caret], page.task)).element,
   }));
@@ -89,7 +89,7 @@ function labelOfSecret(field: Filled | undefined, text: string | boolean): strin
   return field?.secret || (takesText && isSecretField(name, String(text))) ? name : undefined;
 }
 
-export const act = group({
+export const actions = group({
   title: 'Act',
   commands: {
     click: command({

@@ -5,7 +5,7 @@ import type { ElementInfo, Point } from '../../protocol/page-api.ts';
 import type { Target } from '../../protocol/target.ts';
 import { elementText, pin } from '../../browser/frames/element.ts';
 import { failAfter, tryCall, type Acted, type ReadBack } from './outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { aim, confirm } from './pointer.ts';
 
 /** Pages begin a drag only after the pointer has gone some pixels. */
@@ -15,7 +15,7 @@ const STEPS = { min: 3, max: 8 };
 /** Libraries look under the pointer on a timer, so it lingers for up to this many rounds before it lets go. */
 const MAX_LINGER_ROUNDS = 3;
 
-export async function drag(page: Page, from: Target, to: Target): Promise<ReadBack<Acted & { to: ElementInfo }>> {
+export async function drag(page: TabScope, from: Target, to: Target): Promise<ReadBack<Acted & { to: ElementInfo }>> {
   const { tab, task } = page;
   const mouse = tab.use(Mouse);
   const atEnd = page.with({ nth: undefined });

@@ -11,7 +11,7 @@ import type { PageDocument } from '../../browser/frames/document.ts';
 import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
 import { eventsHeardAtFocus } from './focus.ts';
 import { tryCall, watchRequests, whyUnread, type Acted, type ReadBack } from './outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { holds, isDrawnEnd, tagsOf } from './read-back.ts';
 import { setChecked } from './check.ts';
 
@@ -41,7 +41,7 @@ const MAX_RETYPED_LENGTH = 200;
 
 /** `secret` says that the text is one, whatever the field is, and `keepsFocus` that no input follows. */
 export async function fill(
-  page: Page,
+  page: TabScope,
   target: Target,
   given: string,
   options: { secret?: boolean; keepsFocus?: boolean } = {},
@@ -127,12 +127,16 @@ export async function fill(
   return { element, readBack, busy: end.busy, refocus: end.busy || end.focused === false ? refocus : undefined };
 }
 
-async function endFill(page: Page, document: PageDocument, { id, element, around }: Field): Promise<Partial<FillEnd>> {
+async function endFill(
+  page: TabScope,
+  document: PageDocument,
+  { id, element, around }: Field,
+): Promise<Partial<FillEnd>> {
   const end = await tryCall(page, document, 'endFill', id, around);
-  if (!end?.thief) return end ?? {};
+  if (!end?.focusStolenBy) return end ?? {};
   throw new PagehandError(
     'not-focusable',
-    `${elementText(element)} lost the focus to ${end.thief}, which was kept from getting the text`,
+    `${elementText(element)} lost the focus to ${end.focusStolenBy}, which was kept from getting the text`,
     'fill that field, if it is the one you mean',
   );
 }
@@ -143,7 +147,7 @@ async function hearsOnlyChange(document: PageDocument): Promise<boolean> {
   return heard.includes('change') && !heard.includes('input') && !heard.includes('keyup');
 }
 
-async function replaceSelection({ tab, task }: Page, { kind, empty, around }: Field, text: string): Promise<void> {
+async function replaceSelection({ tab, task }: TabScope, { kind, empty, around }: Field, text: string): Promise<void> {
   // An editor keeps a selection of its own, and may have drawn only a part of its text.
   const selectsAll = kind === 'editor' && !around;
   const keyboard = tab.use(Keyboard);
@@ -153,7 +157,12 @@ async function replaceSelection({ tab, task }: Page, { kind, empty, around }: Fi
 }
 
 /** Whether the page took what the field no longer holds, and shows it elsewhere. */
-export async function becameTags(page: Page, document: PageDocument, text: string, value: string): Promise<boolean> {
+export async function becameTags(
+  page: TabScope,
+  document: PageDocument,
+  text: string,
+  value: string,
+): Promise<boolean> {
   const tags = tagsOf(text, value);
   return tags.length > 0 && (await tryCall(page, document, 'showsAnew', tags)) === true;
 }

@@ -2,10 +2,10 @@ import { ignore } from '../../base/errors.ts';
 import { frameElement } from '../../browser/frames/discovery.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { injectedFunction } from '../../browser/frames/page-scripts.ts';
-import type { Operation, Page } from '../../browser/frames/tab-scope.ts';
+import type { Operation, TabScope } from '../../browser/frames/tab-scope.ts';
 
 /** Begins an action on the element that keys would go to, in whatever frame that is. */
-export function onFocused<T>(page: Page, operation: Operation<T>): Promise<T> {
+export function onFocused<T>(page: TabScope, operation: Operation<T>): Promise<T> {
   return page.inDocument(async (top) => {
     const document = await focusedDocument(page, top);
     page.tab.armOthers(document);
@@ -13,7 +13,7 @@ export function onFocused<T>(page: Page, operation: Operation<T>): Promise<T> {
   });
 }
 
-export async function focusedDocument(page: Page, document: PageDocument): Promise<PageDocument> {
+export async function focusedDocument(page: TabScope, document: PageDocument): Promise<PageDocument> {
   if (document.frame.children.length === 0) return document;
   const { id, element } = await document.call('locate', [{ by: 'focus' }], page.task);
   const inner = element.role === 'iframe' && (await documentIn(page, document, id));
@@ -21,7 +21,11 @@ export async function focusedDocument(page: Page, document: PageDocument): Promi
 }
 
 /** The document in the frame element with this id. */
-export async function documentIn({ task }: Page, outer: PageDocument, id: number): Promise<PageDocument | undefined> {
+export async function documentIn(
+  { task }: TabScope,
+  outer: PageDocument,
+  id: number,
+): Promise<PageDocument | undefined> {
   for (const child of outer.frame.children) {
     if ((await frameElement(outer, child, task)) === id) return child.ready(task);
   }

@@ -18,7 +18,7 @@ const DIRECTIONS: Record<string, Point> = {
   left: { x: -1, y: 0 },
   right: { x: 1, y: 0 },
 };
-const MOST_SCREENS = 10;
+const MAX_SCREENS = 10;
 const AMOUNT = /^([+-]?(?:\d+\.?\d*|\.\d+))(px)?$/i;
 
 function scrollAmount([first = '', second, ...more]: string[]): { by: Point; unit: 'px' | 'screens' } {
@@ -30,7 +30,7 @@ function scrollAmount([first = '', second, ...more]: string[]): { by: Point; uni
   if (!(direction || down) || !digits || (more.length > 0 && !inPixels) || (direction && amount < 0))
     throw usageError('scroll takes up, down, left or right and an amount, or two numbers', 'pagehand scroll down 2');
   if (!direction) return { by: { x: amount, y: Number(down) }, unit: 'px' };
-  const unit = inPixels || amount > MOST_SCREENS ? 'px' : 'screens';
+  const unit = inPixels || amount > MAX_SCREENS ? 'px' : 'screens';
   return { by: { x: direction.x * amount, y: direction.y * amount }, unit };
 }
 

@@ -3,7 +3,7 @@ import { GONE } from '../../cdp/errors.ts';
 import { ignoring, PagehandError } from '../../base/errors.ts';
 import type { ElementInfo, PageApi } from '../../protocol/page-api.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 
 export interface Acted {
   element: ElementInfo;
@@ -16,7 +16,7 @@ export type ReadBack<Result> = () => Promise<Result>;
 
 /** A call that gives nothing if the document is being left, or a dialog blocks it. */
 export async function tryCall<M extends keyof PageApi>(
-  { task }: Page,
+  { task }: TabScope,
   document: PageDocument,
   method: M,
   ...args: Parameters<PageApi[M]>
@@ -26,14 +26,14 @@ export async function tryCall<M extends keyof PageApi>(
 }
 
 /** Returns the way to ask whether the page has begun a request or a navigation since now. */
-export function watchRequests({ tab }: Page): () => boolean {
+export function watchRequests({ tab }: TabScope): () => boolean {
   const { activity } = tab.browser;
   const [finished, began] = [activity.finished, performance.now()];
   return () => activity.finished > finished || activity.pending(tab, began).length > 0;
 }
 
 /** Why `tryCall` found no element. */
-export function whyUnread({ tab }: Page): string {
+export function whyUnread({ tab }: TabScope): string {
   return tab.dialogs.open
     ? 'a dialog opened before it could be read back'
     : 'it left the page before it could be read back';

@@ -2,14 +2,14 @@
 import { GONE } from '../../cdp/errors.ts';
 import { hasCode, ignoring, PagehandError } from '../../base/errors.ts';
 import type { ElementInfo, Locator, Point } from '../../protocol/page-api.ts';
-import type { Aim, Gesture, Verdict } from '../../protocol/pointer-api.ts';
+import type { Aim, Gesture, PointerVerdict } from '../../protocol/pointer-api.ts';
 import type { Target } from '../../protocol/target.ts';
 import type { Task } from '../../base/task.ts';
 import { PageError, type PageDocument } from '../../browser/frames/document.ts';
 import { aimInTab, elementText, type Pinned, pointInTab } from '../../browser/frames/element.ts';
 import { type ClickOptions, Mouse } from '../../browser/input/mouse.ts';
 import type { Acted } from './outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 
 export interface Pointed extends Acted {
   /** How it was done, when not by the pointer. */
@@ -17,7 +17,7 @@ export interface Pointed extends Acted {
 }
 
 export function click(
-  page: Page,
+  page: TabScope,
   target: Target | Pinned,
   options: ClickOptions & { force?: boolean } = {},
 ): Promise<Pointed> {
@@ -28,27 +28,27 @@ export function click(
   });
 }
 
-export function tap(page: Page, target: Target): Promise<Pointed> {
+export function tap(page: TabScope, target: Target): Promise<Pointed> {
   return point(page, target, 'tap', (at) => page.tab.use(Mouse).tap(at, page.task));
 }
 
-export function hover(page: Page, target: Target): Promise<Pointed> {
+export function hover(page: TabScope, target: Target): Promise<Pointed> {
   return point(page, target, 'hover', (at) => page.tab.use(Mouse).move(at, page.task));
 }
 
 function point(
-  page: Page,
+  page: TabScope,
   target: Target | Pinned,
   gesture: Gesture,
   send: (at: Point) => Promise<void>,
   { force, repeats }: { force?: boolean; repeats?: boolean } = {},
 ): Promise<Pointed> {
   return page.actOn(target, async (document, locator) => {
-    const { element, done, lurking, point: at } = await aim(page, document, locator, gesture, force);
+    const { element, done, hasHiddenFrame, point: at } = await aim(page, document, locator, gesture, force);
     if (done) return { element, done };
     // For a frame, the element is the whole of it, and the events go to another document.
     const checked = element.role !== 'iframe';
-    if (checked && gesture === 'click' && (lurking || page.tab.frames.spansProcesses))
+    if (checked && gesture === 'click' && (hasHiddenFrame || page.tab.frames.spansProcesses))
       await confirmRoute(page, document, at, element);
     await send(at);
     // What the page has said so far may be of the first click alone.
@@ -65,7 +65,7 @@ const triedBy = new WeakMap<Task, number[]>();
 
 /** The checked point, in the tab's viewport. A control that shows only on focus, or on hover of its row, is shown first. */
 export async function aim(
-  page: Page,
+  page: TabScope,
   document: PageDocument,
   locator: Locator,
   gesture: Gesture,
@@ -87,7 +87,7 @@ export async function aim(
 }
 
 async function aimAsItIs(
-  page: Page,
+  page: TabScope,
   document: PageDocument,
   locator: Locator,
   gesture: Gesture,
@@ -108,7 +108,7 @@ async function aimAsItIs(
 }
 
 /** The browser routes input between processes by the last frame that it drew, which a scroll makes stale. */
-async function confirmRoute(page: Page, document: PageDocument, at: Point, element: ElementInfo): Promise<void> {
+async function confirmRoute(page: TabScope, document: PageDocument, at: Point, element: ElementInfo): Promise<void> {
   await page.tab.use(Mouse).move(at, page.task);
   const { outcome } = await document.call('verdict', [false], page.task);
   if (outcome !== 'hovered') throw missed(element, 'the pointer did not arrive there');
@@ -118,7 +118,7 @@ async function confirmRoute(page: Page, document: PageDocument, at: Point, eleme
  * Fails unless the input reached the element, and returns false if the page can no longer say. It is tried again only when
  * the page is known not to have acted.
  */
-export async function confirm(page: Page, document: PageDocument, element: ElementInfo): Promise<boolean> {
+export async function confirm(page: TabScope, document: PageDocument, element: ElementInfo): Promise<boolean> {
   const verdict = await verdictOf(page, document);
   if (!verdict) return false;
   if (verdict.outcome === 'missed') throw missed(element, verdict.cause);
@@ -144,7 +144,7 @@ export async function confirm(page: Page, document: PageDocument, element: Eleme
   return true;
 }
 
-async function verdictOf(page: Page, document: PageDocument): Promise<Verdict | undefined> {
+async function verdictOf(page: TabScope, document: PageDocument): Promise<PointerVerdict | undefined> {
   const { tab, task } = page;
   const leaving = (): boolean => document.gone || !tab.isResponsive || document.frame.navigation.pending !== undefined;
   if (document.verdict?.outcome === 'hit') return document.verdict;
@@ -163,6 +163,6 @@ function missed(element: ElementInfo, cause: string): PageError {
     code: 'missed',
     cause: `the pointer keeps missing ${elementText(element)}: ${cause}`,
     next: `pagehand why ${element.ref}`,
-    passing: true,
+    retryable: true,
   });
 }

@@ -5,10 +5,10 @@ import type { Target } from '../../protocol/target.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { pointInTab } from '../../browser/frames/element.ts';
 import { documentIn } from './focus.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 
 /** Scrolls the pane at `at`, or the one that a person would take for the page. */
-export function scroll(page: Page, at: Target | undefined, by: Point, unit: 'px' | 'screens'): Promise<Scrolled> {
+export function scroll(page: TabScope, at: Target | undefined, by: Point, unit: 'px' | 'screens'): Promise<Scrolled> {
   const { tab, task } = page;
   async function scrollIn(document: PageDocument, locator?: Locator): Promise<Scrolled> {
     tab.armOthers(document);

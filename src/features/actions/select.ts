@@ -7,15 +7,15 @@ import type { Target } from '../../protocol/target.ts';
 import { PageError, type PageDocument } from '../../browser/frames/document.ts';
 import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
 import { tryCall, whyUnread, type Acted, type ReadBack } from './outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click } from './pointer.ts';
 import { followReload } from './check.ts';
 
 /** How long a list that has been opened may take to show the option before it is searched or scrolled for. */
-const OPTION_WITHIN = 300;
+const OPTION_TIMEOUT_MS = 300;
 
 export async function select(
-  page: Page,
+  page: TabScope,
   target: Target | Pinned,
   wanted: string[],
 ): Promise<ReadBack<Acted & { chosen: string[] }>> {
@@ -46,7 +46,7 @@ export async function select(
 
 /** As with a native list, a multiple choice is left with just these, and closed if it was. */
 async function chooseFromWidget(
-  page: Page,
+  page: TabScope,
   document: PageDocument,
   id: number,
   wanted: string[],
@@ -78,7 +78,7 @@ async function chooseFromWidget(
     await page.retry(async () => {
       if (!(await stays()) || !(await document.call('findOption', [state.id, other], task)).selected) return;
       const cause = `${elementText(option.element)} was clicked, and is still selected`;
-      throw new PageError({ code: 'not-selected', cause, next: 'pagehand snapshot', passing: true });
+      throw new PageError({ code: 'not-selected', cause, next: 'pagehand snapshot', retryable: true });
     });
   }
   if (!wasOpen && (await stays())) await close(page, document, state);
@@ -86,21 +86,21 @@ async function chooseFromWidget(
 }
 
 /** Escape may close the dialog around a list as well. */
-async function close(page: Page, document: PageDocument, list: ListState): Promise<void> {
+async function close(page: TabScope, document: PageDocument, list: ListState): Promise<void> {
   const keyboard = page.tab.use(Keyboard);
   const byClick = list.inDialog && !list.editable;
-  if (byClick && (await click(page.with({ wait: 0 }), pin(document, list)).catch(ignorePassing))) return;
+  if (byClick && (await click(page.with({ wait: 0 }), pin(document, list)).catch(ignoreRetryable))) return;
   await keyboard.press('Escape', page.task);
 }
 
-async function findInWidget(page: Page, document: PageDocument, state: ListState, text: string): Promise<Option> {
+async function findInWidget(page: TabScope, document: PageDocument, state: ListState, text: string): Promise<Option> {
   const { tab, task } = page;
   const keyboard = tab.use(Keyboard);
   const list = pin(document, state);
-  const find = (patience?: number) => page.retry(() => document.call('findOption', [list.id, text], task), patience);
+  const find = (waitMs?: number) => page.retry(() => document.call('findOption', [list.id, text], task), waitMs);
   if (!state.open) await open(page, document, list, state.editable);
 
-  let option = await find(OPTION_WITHIN).catch(ignoring('no-option'));
+  let option = await find(OPTION_TIMEOUT_MS).catch(ignoring('no-option'));
   if (!option && state.editable) {
     // What is typed may filter everything out, so the error is the one from before.
     const { hasOptions } = await document.call('listState', [list.id], task);
@@ -113,24 +113,24 @@ async function findInWidget(page: Page, document: PageDocument, state: ListState
 }
 
 /** For what stands in the way of a click, and not of a key. */
-function ignorePassing(error: unknown): undefined {
+function ignoreRetryable(error: unknown): undefined {
   if (!(error instanceof PageError)) throw error;
 }
 
 /** By a click, else by the arrow key: a widget may draw over its input, or open only for the keyboard. */
-async function open(page: Page, document: PageDocument, list: Pinned, editable: boolean): Promise<void> {
+async function open(page: TabScope, document: PageDocument, list: Pinned, editable: boolean): Promise<void> {
   const { tab, task } = page;
   const locator = { by: 'id', id: list.id } as const;
   const focus = () => page.actOn(list, () => document.call('focus', [locator, 'keep'], task));
   if (!editable) {
-    if (await click(page.with({ wait: 0 }), list).catch(ignorePassing)) return;
+    if (await click(page.with({ wait: 0 }), list).catch(ignoreRetryable)) return;
     const focused = await focus().catch(ignoring('not-focusable'));
     // A read-only input under the tags of a multiple choice.
     if (focused?.editable) return tab.use(Keyboard).press('ArrowDown', task);
     return void (await click(page, list));
   }
   await focus();
-  await click(page.with({ wait: 0 }), list).catch(ignorePassing);
+  await click(page.with({ wait: 0 }), list).catch(ignoreRetryable);
   await document.call('nextFrame', [], task);
   if ((await document.call('read', [locator, 'expanded'], task)) === false)
     await tab.use(Keyboard).press('ArrowDown', task);

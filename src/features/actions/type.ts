@@ -13,7 +13,7 @@ import { becameTags, CODE_TAKEN, INPUT_PROXY, mismatch, ONE_TIME_CODE, type Fill
 import { eventsHeardAtFocus, onFocused } from './focus.ts';
 import { charactersOf, Keyboard } from '../../browser/input/keyboard.ts';
 import { tryCall, watchRequests, whyUnread, type ReadBack } from './outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { holds, tagsOf, withoutMarkup } from './read-back.ts';
 
 /** A code or a number, which a page may spread over several fields. */
@@ -31,7 +31,7 @@ const GUARD_TIMEOUT_MS = 50;
 const UNLOAD_TIMEOUT_MS = 1000;
 
 /** After what the field holds. */
-export async function type(page: Page, target: Target | undefined, text: string): Promise<ReadBack<Filled>> {
+export async function type(page: TabScope, target: Target | undefined, text: string): Promise<ReadBack<Filled>> {
   const { task } = page;
   const plan: TextPlan = { spreads: true, code: CODE.test(text), batched: PLAIN.test(text) };
   const begin = async (document: PageDocument, locator: Locator) => ({
@@ -53,10 +53,10 @@ export async function type(page: Page, target: Target | undefined, text: string)
     async () => ({ element, secret, unverified });
   if (!typed) return unread(whyUnread(page));
   const shown = (value: string): string => (secret && !page.settings.reveal ? MASK : value);
-  const { values, thief, taken, formatted, inFrame } = typed;
+  const { values, focusStolenBy, taken, formatted, inFrame } = typed;
   const value = values.join('');
-  if (thief && taken < characters.length) {
-    const cause = `${name} lost the focus to ${thief} after ${plural(taken, 'key')}, and the rest were kept from it`;
+  if (focusStolenBy && taken < characters.length) {
+    const cause = `${name} lost the focus to ${focusStolenBy} after ${plural(taken, 'key')}, and the rest were kept from it`;
     throw mismatch(cause, shown(value), `pagehand fill ${element.ref} <text> enters it in one go`);
   }
   if (field.proxy) return unread(INPUT_PROXY);
@@ -100,7 +100,12 @@ export async function type(page: Page, target: Target | undefined, text: string)
 }
 
 /** Keys for what holds no text: a date or a list that they steer, or a grid, a terminal or a game that listens for them. */
-async function sendToOther(page: Page, document: PageDocument, field: Typing, text: string): Promise<ReadBack<Filled>> {
+async function sendToOther(
+  page: TabScope,
+  document: PageDocument,
+  field: Typing,
+  text: string,
+): Promise<ReadBack<Filled>> {
   const { element, id, secret, steered, opaque } = field;
   const name = elementText(element);
   const heard = steered || opaque ? undefined : await page.task.race(eventsHeardAtFocus(document, 'around'));
@@ -127,7 +132,7 @@ function lineNotTaken(lines: string[], before: string, held: Typed['lines']): st
   return held.find(isMissing) ?? undefined;
 }
 
-async function guardOtherFrames({ tab, task }: Page, document: PageDocument): Promise<void> {
+async function guardOtherFrames({ tab, task }: TabScope, document: PageDocument): Promise<void> {
   const others = [...tab.action.armed].filter((other) => other !== document);
   if (others.length > 0)
     await task.within(GUARD_TIMEOUT_MS, Promise.allSettled(others.map((other) => other.call('refuseText', [], task))));
@@ -137,7 +142,7 @@ const keptBack = ({ verdict }: PageDocument): boolean => verdict?.outcome === 'm
 
 /** Says how they fared, unless the page can no longer be asked. */
 async function sendKeys(
-  { tab, task }: Page,
+  { tab, task }: TabScope,
   document: PageDocument,
   characters: string[],
   batched: boolean,
@@ -170,6 +175,6 @@ async function sendKeys(
     // A page that held keys back is likely to do so again.
     batchSize = typed?.held ? 2 : Math.min(batchSize * 2, MAX_KEYS_PER_BATCH);
     if (typed?.held) [sent, together] = [typed.taken, false];
-    else if (typed?.thief || sent === characters.length) return typed;
+    else if (typed?.focusStolenBy || sent === characters.length) return typed;
   }
 }

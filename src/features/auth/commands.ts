@@ -5,7 +5,7 @@ import { cookieCommands } from './cookies/commands.ts';
 import { stateCommands } from './state/commands.ts';
 import { storageCommands } from './storage/commands.ts';
 
-export const signins = group({
+export const auth = group({
   title: 'Sign-ins',
   features: [Visits],
   commands: { ...cookieCommands, ...storageCommands, ...stateCommands, ...authCommands },

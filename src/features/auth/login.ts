@@ -5,7 +5,7 @@ import { PageError, type PageDocument } from '../../browser/frames/document.ts';
 import { fill } from '../actions/fill.ts';
 import { navigate } from '../../browser/navigation/navigate.ts';
 import { shortUrl } from '../../browser/navigation/navigation.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click } from '../actions/pointer.ts';
 import { waitUntil } from '../wait/wait.ts';
 import { GONE } from '../../cdp/errors.ts';
@@ -44,7 +44,7 @@ export class Login {
 
   /** `settle` waits for the work that the last input started. */
   constructor(
-    private readonly page: Page,
+    private readonly page: TabScope,
     private readonly signIn: SignIn,
     private readonly network: Network,
     private readonly settle: () => Promise<void>,
@@ -94,7 +94,7 @@ export class Login {
     const status = frames.main.navigation.current.statuses.at(-1) ?? 0;
     const fail = (cause: string, next?: string): never => {
       const problem = { code: 'no-login-form' as const, cause: `${shortUrl(url)} ${cause}`, next: next ?? SNAPSHOT };
-      throw new PageError({ ...problem, passing: !next && status < 400 });
+      throw new PageError({ ...problem, retryable: !next && status < 400 });
     };
     if (passwordForms > 1) fail('has several forms with a password, and none stands out', 'save a page with only one');
     if (cookies.length > 0 && (await this.#needsCookies(url, cookies)))
@@ -130,11 +130,11 @@ export class Login {
   }
 
   /** What the page says is quoted for the reader, and never judged. */
-  #fail(code: ErrorCode, problem: string, now: PageState, passing: boolean, next = SNAPSHOT): never {
+  #fail(code: ErrorCode, problem: string, now: PageState, retryable: boolean, next = SNAPSHOT): never {
     const text = now.lines.filter((line) => !this.#sent?.before.lines.includes(line)).join(' ');
     const quote = text && `; the page says ${JSON.stringify(truncate(text, MAX_QUOTE_LENGTH))}`;
     const sent = this.#sent?.form.password === undefined ? 'username' : 'password';
-    throw new PageError({ code, cause: `the ${sent} was sent, and ${problem}${quote}`, next, passing });
+    throw new PageError({ code, cause: `the ${sent} was sent, and ${problem}${quote}`, next, retryable });
   }
 
   async #proof({ cookies, unfinished }: PageState, requests: CapturedRequest[]): Promise<string | undefined> {
@@ -179,7 +179,7 @@ export class Login {
     const { page } = this;
     for (;;) {
       try {
-        return await page.retry(attempt, Math.min(page.patience, Math.max(0, page.longPatience - CLEANUP_MS)));
+        return await page.retry(attempt, Math.min(page.waitMs, Math.max(0, page.remainingMs - CLEANUP_MS)));
       } catch (error) {
         const mayChange = hasCode(error, 'login-unconfirmed')
           ? this.#wasBusy || hasUntil

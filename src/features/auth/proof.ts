@@ -1,5 +1,5 @@
 /** Proofs of a sign-in that need no language: the server grants something that it refuses to a stranger. */
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { PageFetch } from '../../protocol/page-fetch.ts';
 import type { Bodies } from '../network/capture/bodies.ts';
 import { fetchInPage } from '../network/resend/page-fetch.ts';
@@ -11,7 +11,7 @@ const MIN_TOKEN_LENGTH = 10;
 /** 0 is a redirect that was not followed. */
 const REFUSALS = [0, 401, 403];
 
-async function get({ tab, task }: Page, url: string, init: PageFetch['init']) {
+async function get({ tab, task }: TabScope, url: string, init: PageFetch['init']) {
   const request = { url, init: { redirect: 'manual', cache: 'no-store', ...init } as const, read: MAX_BODY_BYTES };
   const { status = NaN, text = '' } = (await fetchInPage(await tab.document(task), 'own', request, task)) ?? {};
   const response = { status, hasPassword: false, links: new Set<string | undefined>() };
@@ -23,7 +23,7 @@ async function get({ tab, task }: Page, url: string, init: PageFetch['init']) {
 }
 
 /** Whether the address is served with the browser's cookies, and without them refused or served with a way to sign in. */
-export async function needsCookies(page: Page, url: string, formUrl: string, savedUrl: string): Promise<boolean> {
+export async function needsCookies(page: TabScope, url: string, formUrl: string, savedUrl: string): Promise<boolean> {
   const { pathname: formPath } = new URL(formUrl);
   const anonymous = await get(page, url, { credentials: 'omit' });
   const isRefused = REFUSALS.includes(anonymous.status);
@@ -37,7 +37,7 @@ export async function needsCookies(page: Page, url: string, formUrl: string, sav
 }
 
 /** Whether the request carries a token that the answer to one of `grants` handed out. */
-export async function hasToken(page: Page, request: CapturedRequest, grants: CapturedRequest[], bodies: Bodies) {
+export async function hasToken(page: TabScope, request: CapturedRequest, grants: CapturedRequest[], bodies: Bodies) {
   await bodies.gather(grants, page.task);
   const answers = grants.map((grant) => {
     const body = bodies.peek(grant, 'response');

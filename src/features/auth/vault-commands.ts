@@ -69,7 +69,7 @@ export const authCommands = {
     scope: 'tab',
     effect: 'act',
     typesStoredPassword: true,
-    revives: true,
+    autoStart: true,
     input: nameArg,
     positional: ['name'],
     examples: ['shop', 'shop --until "Your orders"'],
@@ -93,7 +93,7 @@ export const authCommands = {
       const vault = await vaultOf(context);
       const orError = (name: string) =>
         describe(vault, name).catch((error: unknown) => ({ name, error: toPagehandError(error).message }));
-      return Promise.all(vault.shelf.names.map(orError));
+      return Promise.all(vault.store.names.map(orError));
     },
     text: (all) =>
       all
@@ -119,7 +119,7 @@ export const authCommands = {
     input: nameArg,
     positional: ['name'],
     async run({ name }, context) {
-      (await vaultOf(context)).shelf.delete(name);
+      (await vaultOf(context)).store.delete(name);
       return { deleted: name };
     },
     text: ({ deleted }) => `deleted the sign-in ${deleted}`,

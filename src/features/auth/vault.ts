@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { damaged, parseVersioned, readBounded } from '../../store/json-file.ts';
 import { maybeJson } from '../../base/maybe-json.ts';
-import { Shelf } from '../../store/named-store.ts';
+import { NamedStore } from '../../store/named-store.ts';
 import type { Task } from '../../base/task.ts';
 import { Keys, type Keychain, type KeyPlace } from './keys.ts';
 
@@ -28,26 +28,26 @@ const FORMAT = {
 };
 
 export class Vault {
-  readonly shelf: Shelf;
+  readonly store: NamedStore;
   readonly keys: Keys;
 
   constructor(home: string, task: Task, keychain?: Keychain) {
-    this.shelf = new Shelf(home, 'vault', FORMAT.what);
+    this.store = new NamedStore(home, 'vault', FORMAT.what);
     this.keys = new Keys(home, task, keychain);
   }
 
   /** Returns where the key is. */
   async save(name: string, signIn: SignIn): Promise<KeyPlace> {
-    const path = this.shelf.pathOf(name);
+    const path = this.store.pathOf(name);
     // Only an entry that we can read may be replaced.
     if (existsSync(path)) await this.open(name);
     const { key, place } = await this.keys.forWriting((where) =>
-      this.shelf.names.filter((each) => this.#placeOfKey(each) === where),
+      this.store.names.filter((each) => this.#placeOfKey(each) === where),
     );
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, key, nonce, TAG);
     const data = Buffer.concat([cipher.update(JSON.stringify(signIn)), cipher.final()]);
-    this.shelf.write(path, {
+    this.store.write(path, {
       version: FORMAT.version,
       key: place,
       nonce: nonce.toString('base64'),
@@ -58,11 +58,11 @@ export class Vault {
   }
 
   #placeOfKey(name: string): unknown {
-    return Object(maybeJson(readFileSync(this.shelf.pathOf(name), 'utf8'))).key;
+    return Object(maybeJson(readFileSync(this.store.pathOf(name), 'utf8'))).key;
   }
 
   async open(name: string): Promise<SignIn> {
-    const path = this.shelf.require(this.shelf.pathOf(name));
+    const path = this.store.require(this.store.pathOf(name));
     const { key: place, nonce, tag, data } = parseVersioned(readBounded(path, FORMAT.what), path, FORMAT);
     const key = await this.keys.forReading(place);
     try {

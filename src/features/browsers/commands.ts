@@ -7,7 +7,7 @@ import { chooseBrowser, OTHER_BROWSER } from '../../launch/local/find-browser.ts
 import { arg } from '../../command/args.ts';
 import { type BaseContext, command, group, type Middleware } from '../../command/define.ts';
 
-const MOST_DOMAINS = 40;
+const MAX_DOMAINS = 40;
 
 async function cloudOf({ settings, caller, task }: BaseContext, provider = settings.provider): Promise<Cloud> {
   const cloud = new (await import('../../launch/cloud/cloud.ts')).Cloud(provider, caller.env, task.signal);
@@ -24,7 +24,7 @@ const lines = (rows: (string | undefined)[][], none: string): string =>
 /** `--tab` may name a tab of the user's that we have yet to attach to. All that follows then finds it like any other. */
 export const reachNamedTab: Middleware = async ({ command: { scope } }, { host, settings, task }, next) => {
   const browser = host?.current?.browser;
-  if (browser?.endpoint.borrowed && settings.tab !== undefined && scope !== 'daemon')
+  if (browser?.endpoint.attached && settings.tab !== undefined && scope !== 'daemon')
     await browser.reach(settings.tab, task).catch(ignoring('no-tab'));
   return next();
 };
@@ -199,6 +199,6 @@ export const browsers = group({
 });
 
 function domainsText(domains: string[]): string {
-  const more = domains.length - MOST_DOMAINS;
-  return `${domains.slice(0, MOST_DOMAINS).join(', ')}${more > 0 ? ` and ${more} more (--json lists all)` : ''}`;
+  const more = domains.length - MAX_DOMAINS;
+  return `${domains.slice(0, MAX_DOMAINS).join(', ')}${more > 0 ? ` and ${more} more (--json lists all)` : ''}`;
 }

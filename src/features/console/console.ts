@@ -7,7 +7,7 @@ import { truncate } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { History } from '../shared/history.ts';
 import { purposeOf } from '../network/resend/page-fetch.ts';
-import { Pages, type Scope } from '../shared/pages.ts';
+import { Pages, type PageScope } from '../shared/pages.ts';
 import { stackOf, type RawPosition, type Stack } from '../source-maps/position.ts';
 import { errorStack, formatted, isAbridged, valueText } from './format.ts';
 import { describeIssue } from './issues.ts';
@@ -18,10 +18,10 @@ type Value = Protocol.Runtime.RemoteObject;
 type Written = Pick<ConsoleMessage, 'level' | 'type' | 'stack'>;
 
 const BOUNDS = { count: 10_000, bytes: 8e6 };
-const LONGEST_TEXT = 20_000;
+const MAX_TEXT_LENGTH = 20_000;
 const ASYNC_DEPTH = 8;
-const MOST_ARGUMENTS = 50;
-const MOST_FOLDED = 500;
+const MAX_ARGUMENTS = 50;
+const MAX_FOLDED = 500;
 const LEVELS: Record<string, Level> = {
   debug: 'debug',
   verbose: 'debug',
@@ -47,7 +47,7 @@ export class Console {
     host.browser.eachTarget((target) => this.#follow(target));
   }
 
-  list(tab: Tab, scope?: Scope): ConsoleMessage[] {
+  list(tab: Tab, scope?: PageScope): ConsoleMessage[] {
     return this.history.list(tab, scope);
   }
 
@@ -132,7 +132,7 @@ export class Console {
       Object.assign(message, wording(texts.map((text, index) => whole[index] ?? text)), { reading: undefined });
       this.history.reweigh(message);
     });
-    if (this.#recurring.size >= MOST_FOLDED) this.#recurring.clear();
+    if (this.#recurring.size >= MAX_FOLDED) this.#recurring.clear();
     if (foldsAnywhere) this.#recurring.set(key, message);
     this.#last = message;
     this.history.add(message);
@@ -152,13 +152,13 @@ function replayTest(cdp: CdpSession): (timestamp: number) => boolean {
 }
 
 function wording(texts: string[]): Pick<ConsoleMessage, 'text' | 'args'> {
-  const args = texts.slice(0, MOST_ARGUMENTS).map(shortened);
+  const args = texts.slice(0, MAX_ARGUMENTS).map(shortened);
   return { text: shortened(formatted(args)), args: args.length > 1 ? args : undefined };
 }
 
 /** A copy, since a slice would keep the whole of a huge string alive. */
 function shortened(text: string): string {
-  return text.length > LONGEST_TEXT ? Buffer.from(truncate(text, LONGEST_TEXT)).toString() : text;
+  return text.length > MAX_TEXT_LENGTH ? Buffer.from(truncate(text, MAX_TEXT_LENGTH)).toString() : text;
 }
 
 function isRepeat(earlier: ConsoleMessage, next: Pick<ConsoleMessage, 'page' | 'type' | 'text' | 'stack'>): boolean {

@@ -2,7 +2,7 @@
 import { oneLine, truncate } from '../../base/text.ts';
 import type { ConsoleMessage } from './message.ts';
 
-const LONGEST_LINE = 300;
+const MAX_LINE_LENGTH = 300;
 
 /** `c4 warning`. An uncaught error's own name says what it is. */
 export function messageHead({ id, level, type, uncaught, worker }: ConsoleMessage): string {
@@ -11,5 +11,5 @@ export function messageHead({ id, level, type, uncaught, worker }: ConsoleMessag
 
 /** `c4 warning The image is too large ×3` */
 export function messageLine(message: ConsoleMessage, count = message.count): string {
-  return `${messageHead(message)} ${truncate(oneLine(message.text), LONGEST_LINE)}${count > 1 ? ` ×${count}` : ''}`;
+  return `${messageHead(message)} ${truncate(oneLine(message.text), MAX_LINE_LENGTH)}${count > 1 ? ` ×${count}` : ''}`;
 }

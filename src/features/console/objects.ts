@@ -3,8 +3,8 @@ import { injectedFunction } from '../../browser/frames/page-scripts.ts';
 import { isAbridged } from './format.ts';
 
 /** A page that logs objects faster than they can be read gets the browser's previews for the rest. */
-const MOST_READINGS = 32;
-const RELEASE_AFTER = 200;
+const MAX_READINGS = 32;
+const RELEASE_AFTER_MS = 200;
 
 /** Reads one target's logged objects in depth, and lets go of them, since the page could not free them otherwise. */
 export class ObjectReader {
@@ -17,7 +17,7 @@ export class ObjectReader {
   read(values: Protocol.Runtime.RemoteObject[]): Promise<(string | undefined)[]> | undefined {
     this.#held += values.filter(({ objectId }) => objectId).length;
     const abridged = values.filter(isAbridged);
-    if (abridged.length === 0 || this.#readings >= MOST_READINGS) return void this.#release();
+    if (abridged.length === 0 || this.#readings >= MAX_READINGS) return void this.#release();
     this.#readings++;
     return this.#describe(abridged.map(({ objectId }) => objectId))
       .then(
@@ -43,7 +43,7 @@ export class ObjectReader {
   }
 
   #release(): void {
-    if (this.#held < RELEASE_AFTER) return;
+    if (this.#held < RELEASE_AFTER_MS) return;
     this.#held = 0;
     this.cdp.post('Runtime.releaseObjectGroup', { objectGroup: 'console' });
   }

@@ -1,7 +1,7 @@
-import type { Telling } from '../../browser/tabs/activity.ts';
+import type { ReportOptions } from '../../browser/tabs/activity.ts';
 import type { Effect } from '../../base/effect.ts';
 import type { FeatureHost } from '../../session/feature.ts';
-import { mayDetail, Ration } from '../shared/rate-limit.ts';
+import { mayDetail, RateLimit } from '../shared/rate-limit.ts';
 import { positionText } from '../source-maps/position.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { frameLine } from '../source-maps/stack-lines.ts';
@@ -9,30 +9,30 @@ import { Console } from './console.ts';
 import { messageLine } from './lines.ts';
 import type { ConsoleMessage } from './message.ts';
 
-const READING_WITHIN = 300;
+const READING_TIMEOUT_MS = 300;
 
-/** Has replies tell of errors. */
+/** Has replies report errors. */
 export class ErrorReports {
-  /** For each error that is waiting to be told, its count before that. */
-  readonly #untold = new WeakMap<ConsoleMessage, number>();
+  /** For each error that is waiting to be reported, its count before that. */
+  readonly #unreported = new WeakMap<ConsoleMessage, number>();
 
   constructor(private readonly host: FeatureHost) {
-    const ration = new Ration(host.browser.activity, 'error', 'console list --level error');
+    const rateLimit = new RateLimit(host.browser.activity, 'error', 'console list --level error');
     host.use(Console).logged.on((message) => {
-      if (!isNews(message) || this.#untold.has(message)) return;
-      if (ration.report(message.tab, (telling) => this.#effect(message, telling)))
-        this.#untold.set(message, message.count - 1);
+      if (!isReportable(message) || this.#unreported.has(message)) return;
+      if (rateLimit.report(message.tab, (reportOptions) => this.#effect(message, reportOptions)))
+        this.#unreported.set(message, message.count - 1);
     });
   }
 
-  async #effect(message: ConsoleMessage, { task, late }: Telling): Promise<Effect | undefined> {
+  async #effect(message: ConsoleMessage, { task, late }: ReportOptions): Promise<Effect | undefined> {
     const { id, uncaught, stack, reading } = message;
-    const count = message.count - (this.#untold.get(message) ?? 0);
-    this.#untold.delete(message);
+    const count = message.count - (this.#unreported.get(message) ?? 0);
+    this.#unreported.delete(message);
     if (late && (message.shown === message.count || !this.host.use(Console).history.get(id))) return undefined;
     const [origin] = await Promise.all([
       mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
-      reading && task.within(READING_WITHIN, reading),
+      reading && task.within(READING_TIMEOUT_MS, reading),
     ]);
     const text = messageLine(message, count) + (origin ? `\n  ${frameLine(origin)}` : '');
     const source = origin && positionText(origin);
@@ -40,7 +40,7 @@ export class ErrorReports {
   }
 }
 
-function isNews({ level, type, tab, count, stack }: ConsoleMessage): boolean {
+function isReportable({ level, type, tab, count, stack }: ConsoleMessage): boolean {
   // A failed request has a line of its own.
   if (level !== 'error' || type === 'network' || (type === 'javascript' && stack.length === 0)) return false;
   if (count === 1) return true;

@@ -7,8 +7,8 @@ import { messageHead, messageLine } from './lines.ts';
 import type { ConsoleMessage } from './message.ts';
 
 /** Only the latest errors of a long list get their source lines. */
-const MOST_LOCATED = 50;
-const READING_WITHIN = 500;
+const MAX_LOCATED = 50;
+const READING_TIMEOUT_MS = 500;
 
 export interface MessageRow extends Pick<ConsoleMessage, 'id' | 'level' | 'type' | 'uncaught' | 'count' | 'worker'> {
   text: string;
@@ -29,8 +29,8 @@ export async function rowsOf(
   { stacks = false },
   task: Task,
 ): Promise<MessageRow[]> {
-  await task.within(READING_WITHIN, Promise.all(messages.flatMap(({ reading }) => reading ?? [])));
-  const located = new Set(messages.filter(({ level }) => stacks || level === 'error').slice(-MOST_LOCATED));
+  await task.within(READING_TIMEOUT_MS, Promise.all(messages.flatMap(({ reading }) => reading ?? [])));
+  const located = new Set(messages.filter(({ level }) => stacks || level === 'error').slice(-MAX_LOCATED));
   const locate = async (message: ConsoleMessage, row: MessageRow): Promise<void> => {
     if (stacks) row.stack = await describeStack(host, message.stack, message, task);
     else {

@@ -109,7 +109,7 @@ export const accessCommands = {
     scope: 'session',
     effect: 'act',
     step: { kind: 'setting', perOrigin: true, secretLabel: () => undefined },
-    revives: true,
+    autoStart: true,
     input: () => ({
       headers: arg.secret(),
       origin: originFlag(),
@@ -135,7 +135,7 @@ export const accessCommands = {
     scope: 'session',
     effect: 'act',
     step: { kind: 'setting', perOrigin: true },
-    revives: true,
+    autoStart: true,
     input: () => ({ user: arg.text(), password: arg.secret().optional(), origin: originFlag() }),
     positional: ['user', 'password'],
     usage: '<user> <password>|off',

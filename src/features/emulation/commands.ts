@@ -8,7 +8,7 @@ import { aimedTab, placeOf, placesReached, soleTab, thisTabFlag } from './tab-ta
 import { SETTING_KEYS, settingLines } from './describe.ts';
 import { noteWhatOutlasts, settingCommands } from './setting-commands.ts';
 
-export const emulate = group({
+export const emulationGroup = group({
   title: 'Emulate',
   commands: {
     set: command({

@@ -3,13 +3,13 @@ import { userAgentOf, viewportOf, type EmulationState } from './state.ts';
 import { viewportText } from './viewport.ts';
 
 type Key = keyof EmulationState;
-type Wording = {
+type SettingTexts = {
   [K in Key]-?: [name: string, word?: (value: NonNullable<EmulationState[K]>, state: EmulationState) => string];
 };
 
 const on = (): string => 'on';
 
-const WORDING: Wording = {
+const WORDING: SettingTexts = {
   viewport: ['viewport', (viewport, state) => viewportText(viewportOf(state) ?? viewport)],
   device: ['device', ({ name, viewport }) => `${name} (${viewportText(viewport)})`],
   media: ['media'],

@@ -5,7 +5,7 @@ import type { Task } from '../../base/task.ts';
 import { broadcast } from '../shared/broadcast.ts';
 import { Contexts, PerScope, placeOfTarget, type InContext } from '../shared/contexts.ts';
 import type { FeatureHost } from '../../session/feature.ts';
-import { conditions, OVERRIDES, PER_PROCESS, type Override, type Wanted } from './overrides.ts';
+import { conditions, OVERRIDES, PER_PROCESS, type Override, type DesiredState } from './overrides.ts';
 import { sendPermissions } from './permissions.ts';
 import { changed, userAgentOf, without, type EmulationState } from './state.ts';
 
@@ -120,7 +120,7 @@ export class Emulation {
     return Promise.all(fitting.map((override) => override.send(target.cdp, this.#wanted(target))));
   }
 
-  #wanted(target: Attached): Wanted {
+  #wanted(target: Attached): DesiredState {
     return { ...this.stateOf(placeOfTarget(target)), reachable: this.reachable };
   }
 }

@@ -7,14 +7,14 @@ import { clientHints } from './client-hints.ts';
 import { isOffline, NETWORKS, userAgentOf, viewportOf, type EmulationState } from './state.ts';
 
 /** The allowlist is here because it shares Chrome's one table of network conditions with throttling. */
-export type Wanted = EmulationState & { reachable?: Allowlist };
+export type DesiredState = EmulationState & { reachable?: Allowlist };
 
 export interface Override {
   /** It is sent when one of these changes, and to a new target when one is set. */
-  keys: (keyof Wanted)[];
+  keys: (keyof DesiredState)[];
   kinds: Attached['kind'][];
   /** Makes the target match, whether the settings are on or off. */
-  send(cdp: CdpSession, wanted: Wanted): Promise<unknown>;
+  send(cdp: CdpSession, wanted: DesiredState): Promise<unknown>;
 }
 
 const PAGES: Attached['kind'][] = ['page'];

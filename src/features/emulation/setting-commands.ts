@@ -15,7 +15,7 @@ import { settingLines } from './describe.ts';
 
 const OFF = /^(off|false|no|none|auto|default|no-preference)$/i;
 const ON = /^(on|true|yes|1)$/i;
-const SLOWEST_CPU = 20;
+const MAX_CPU_SLOWDOWN = 20;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
 
 interface Setting<K extends keyof EmulationState> {
@@ -60,7 +60,7 @@ async function apply(
 }
 
 const changesText = (changes: EmulationState): string => settingLines(changes).join('\n');
-const COMMON = { scope: 'session', effect: 'act', revives: true, step: { kind: 'setting', perTab: true } } as const;
+const COMMON = { scope: 'session', effect: 'act', autoStart: true, step: { kind: 'setting', perTab: true } } as const;
 
 function setting<K extends keyof EmulationState>(key: K, { parse, byDefault, ...help }: Setting<K>) {
   const read = (words: string[] | undefined): EmulationState => {
@@ -108,7 +108,8 @@ function oneOf<T extends string>(choices: readonly T[]) {
 
 function parseCpu(text: string): number | undefined {
   const rate = Number(/^(\d+(?:\.\d+)?)x?$/i.exec(text)?.[1]);
-  if (!(rate >= 1 && rate <= SLOWEST_CPU)) throw notA('a slowdown', text, `give a factor from 1 to ${SLOWEST_CPU}`);
+  if (!(rate >= 1 && rate <= MAX_CPU_SLOWDOWN))
+    throw notA('a slowdown', text, `give a factor from 1 to ${MAX_CPU_SLOWDOWN}`);
   return rate === 1 ? undefined : rate;
 }
 

@@ -10,8 +10,8 @@ import {
   type Needs,
   type PausedRequest,
   type Source,
-  type Stage,
-  type Verdict,
+  type InterceptStage,
+  type InterceptDecision,
 } from '../intercept/interceptor.ts';
 import { Network } from '../network/network.ts';
 
@@ -26,7 +26,7 @@ export interface Access {
 }
 
 /** Extra headers and HTTP credentials. Each request, and each hop of a redirect, gets only those of its own origin. */
-export class SiteAccess implements Stage {
+export class SiteAccess implements InterceptStage {
   /** The origins that have had Digest or NTLM credentials. Chrome goes on using those, and no header can overrule them. */
   readonly stuck: PerScope<Set<string>>;
   readonly #access: PerScope<Access>;
@@ -79,10 +79,10 @@ export class SiteAccess implements Stage {
     const { root, endpoint } = this.host.browser;
     if (source.cdp !== root) return { urls, challenges: credentials.size > 0 };
     // The browser fetches a service worker's script itself, and no target sees that.
-    return endpoint.borrowed ? undefined : { urls, resourceType: 'Other' };
+    return endpoint.attached ? undefined : { urls, resourceType: 'Other' };
   }
 
-  decide(paused: PausedRequest, source: Source): Verdict | undefined {
+  decide(paused: PausedRequest, source: Source): InterceptDecision | undefined {
     const { origin, protocol } = new URL(paused.request.url);
     const isWorkerScript = headerValue(paused.request.headers, 'service-worker') === 'script';
     if (!protocol.startsWith('http') || (source.cdp === this.host.browser.root && !isWorkerScript)) return undefined;

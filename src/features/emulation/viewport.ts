@@ -5,8 +5,8 @@ import type { Viewport } from './state.ts';
 
 const TRAITS = ['mobile', 'touch', 'landscape'] as const;
 const SIZE = /^(\d+)[x× ](\d+)(?:[x× ](\d*\.?\d+))?$/;
-const LONGEST_SIDE = 10_000;
-const LARGEST_SCALE = 10;
+const MAX_SIDE_PX = 10_000;
+const MAX_SCALE = 10;
 
 /** From `1280 720`, `1280 720 2` or `390x844x3,mobile,touch,landscape`. */
 export function parseViewport(text: string): Viewport {
@@ -22,10 +22,10 @@ export function parseViewport(text: string): Viewport {
     );
   if (!width || !height) throw refuse('it needs a width and a height in whole pixels');
   const viewport: Viewport = { width: Number(width), height: Number(height), ...(scale && { scale: Number(scale) }) };
-  if ([viewport.width, viewport.height].some((side) => side < 1 || side > LONGEST_SIDE))
-    throw refuse(`each side is from 1 to ${LONGEST_SIDE}`);
-  if (viewport.scale === 0 || Number(viewport.scale) > LARGEST_SCALE)
-    throw refuse(`the pixel ratio is above 0 and at most ${LARGEST_SCALE}`);
+  if ([viewport.width, viewport.height].some((side) => side < 1 || side > MAX_SIDE_PX))
+    throw refuse(`each side is from 1 to ${MAX_SIDE_PX}`);
+  if (viewport.scale === 0 || Number(viewport.scale) > MAX_SCALE)
+    throw refuse(`the pixel ratio is above 0 and at most ${MAX_SCALE}`);
   for (const word of traits) {
     const trait = TRAITS.find((each) => each === word);
     if (!trait) throw refuse(`after the size come only ${TRAITS.join(', ')}`);

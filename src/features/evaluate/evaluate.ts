@@ -8,21 +8,26 @@ import { Task } from '../../base/task.ts';
 import { printable } from '../../base/text.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { injectedFunction } from '../../browser/frames/page-scripts.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 
 type Remote = Protocol.Runtime.RemoteObject;
 
 let lastGroup = 0;
 
 /** An expression, statements or a function, with top-level `await` or `return`. The first target is bound as `el`. */
-export function evaluate(page: Page, source: string, targets: Target[] = [], isFunction?: boolean): Promise<unknown> {
+export function evaluate(
+  page: TabScope,
+  source: string,
+  targets: Target[] = [],
+  isFunction?: boolean,
+): Promise<unknown> {
   return withScript(page, targets, async (script, elements) =>
     script.valueOf(await script.run(source, elements, isFunction)),
   );
 }
 
 /** For a condition, which may well throw until the page is ready. Bad syntax is still an error. */
-export async function evaluateTruth(page: Page, source: string): Promise<{ truthy: boolean; thrown?: string }> {
+export async function evaluateTruth(page: TabScope, source: string): Promise<{ truthy: boolean; thrown?: string }> {
   try {
     const result = await withScript(page, [], (script) => script.run(source, []));
     return {
@@ -35,7 +40,7 @@ export async function evaluateTruth(page: Page, source: string): Promise<{ truth
 }
 
 async function withScript<T>(
-  page: Page,
+  page: TabScope,
   targets: Target[],
   use: (script: Script, elements: Remote[]) => Promise<T>,
 ): Promise<T> {
@@ -74,7 +79,7 @@ class Script {
   #holdsObjects = false;
 
   constructor(
-    private readonly page: Page,
+    private readonly page: TabScope,
     private readonly document: PageDocument,
   ) {}
 

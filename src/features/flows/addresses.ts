@@ -10,7 +10,7 @@ const BUNDLE_HASH = /([.-])([\w-]{6,}(?=(\.\w+)?\.(m?js|css|wasm)$)|(?=[\w-]*[\d
 const SHORT_ID = /^(?=.*\d[a-z])(?!v\d)\w{7,}$/i;
 const ID_KEY = /(^|[_-])(id|uuid|guid|token|nonce)$|[a-z](Id|ID|Token)$/;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
-const MOST_IDS = 50_000;
+const MAX_IDS = 50_000;
 
 export class Addresses {
   readonly #ids = new Set<string>();
@@ -28,7 +28,7 @@ export class Addresses {
       if (typeof value !== 'object' || value === null) continue;
       for (const [key, each] of Object.entries(value)) {
         if (typeof each !== 'string') queue.push(each);
-        else if (each.length >= 6 && ID_KEY.test(key) && this.#ids.size < MOST_IDS) this.#ids.add(each);
+        else if (each.length >= 6 && ID_KEY.test(key) && this.#ids.size < MAX_IDS) this.#ids.add(each);
       }
     }
   }

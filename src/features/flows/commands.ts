@@ -12,7 +12,7 @@ import { arg } from '../../command/args.ts';
 import { allowedOverMcp, type BaseContext, command, type Contexts, group } from '../../command/define.ts';
 import { signatureOf, stepTraitsOf } from '../../command/signature.ts';
 
-const MOST_JOBS = 32;
+const MAX_JOBS = 32;
 const flowName = () => arg.text().min(1, 'is empty');
 
 function stepTable({ catalog }: BaseContext): StepTable {
@@ -141,14 +141,14 @@ export const flows = group({
       details: "Also plays files from Chrome's Recorder panel. Exits 1 when a step fails or differs, and names it.",
       scope: 'session',
       effect: 'act',
-      revives: true,
+      autoStart: true,
       input: () => ({
         flows: flowName().array(),
         update: arg.switch().describe('Accept what the run did as the new recording'),
         acceptFailures: arg.switch().describe('With --update, also accept new failed requests and errors'),
         baseUrl: arg.url().optional().describe('Run against this deployment'),
         state: arg.text().min(1, 'is empty').optional().describe('Start from a saved state, by name or file'),
-        jobs: arg.integer(1, MOST_JOBS).default(1).describe('Flows to run side by side'),
+        jobs: arg.integer(1, MAX_JOBS).default(1).describe('Flows to run side by side'),
         junit: arg.outputFile().optional().describe('Write a JUnit report'),
         html: arg.outputFile().optional().describe('Write a report with a screenshot of each step'),
       }),

@@ -4,7 +4,7 @@ import { inferSchema, type JsonSchema } from '../network/api/shape.ts';
 import type { Fields } from './flow.ts';
 
 /** An object with more keys than this is a dictionary, whose keys are data. */
-const MOST_KEYS = 200;
+const MAX_KEYS = 200;
 const ROOT = '$';
 const LAST_STEP = /(\.[\w$@-]+|\.\*|\[\]|\["(?:[^"\\]|\\.)*"\])$/;
 
@@ -18,7 +18,7 @@ export function fieldsOf(value: unknown): Fields {
     if (items) visit(items, `${path}[]`);
     if (additionalProperties) visit(additionalProperties, `${path}.*`);
     const entries = Object.entries(properties);
-    if (entries.length <= MOST_KEYS) for (const [key, each] of entries) visit(each, childPath(path, key));
+    if (entries.length <= MAX_KEYS) for (const [key, each] of entries) visit(each, childPath(path, key));
   };
   visit(inferSchema([value]), ROOT);
   return sorted([...types].map(([path, own]) => [path, typeText(own)]));
@@ -26,7 +26,7 @@ export function fieldsOf(value: unknown): Fields {
 
 /** For a query or a form, where every value is text. */
 export function fieldsNamed(kind: string, names: Iterable<string>): Fields {
-  const paths = [...names].slice(0, MOST_KEYS).map((name) => childPath(ROOT, name.replace(/\[\d+\]/g, '[]')));
+  const paths = [...names].slice(0, MAX_KEYS).map((name) => childPath(ROOT, name.replace(/\[\d+\]/g, '[]')));
   return sorted([[ROOT, kind], ...paths.map((path): [string, string] => [path, 'string'])]);
 }
 
@@ -71,7 +71,7 @@ export function changedFields(before: Fields, after: Fields, sampled = false): F
     const change = { field: path.replace(/^\$\.?/, ''), was: was?.replace('?', ''), now: now?.replace('?', '') };
     if (was !== undefined && now !== undefined) return sameType(was, now, sampled) ? [] : [change];
     if (sampled && isOptional(was ?? now ?? '')) return [];
-    // An empty list says nothing of its items, and the fields of what is itself gone need no telling.
+    // An empty list says nothing of its items, and the fields of what is itself gone need not be reported.
     const [step = ''] = LAST_STEP.exec(path) ?? [];
     const parent = path.slice(0, -step.length);
     const [holder, otherHolder] = [before[parent], after[parent]].map(typesOf) as [string[], string[]];

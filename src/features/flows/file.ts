@@ -8,14 +8,14 @@ import { requireAllowedPath } from '../../security/folder-guard.ts';
 import { checkShape, checkVersion, damaged, parseJson } from '../../store/json-file.ts';
 import type { SessionPaths } from '../../ipc/paths.ts';
 import { namesFile } from '../../store/stored-names.ts';
-import { Shelf } from '../../store/named-store.ts';
+import { NamedStore } from '../../store/named-store.ts';
 import type { Caller } from '../../ipc/wire.ts';
 import type { Flow, Step } from './flow.ts';
 
 const FORMAT = { what: 'flow', version: 1 };
-const LARGEST = 20e6;
-const MOST_STEPS = 5000;
-const LINE = 100;
+const MAX_BYTES = 20e6;
+const MAX_STEPS = 5000;
+const LINE_WIDTH = 100;
 const REQUEST_TYPE =
   /^(document|ping|eventsource|websocket|script|stylesheet|image|font|media|texttrack|manifest|prefetch|signedexchange|cspviolationreport|fedcm|other)$/;
 
@@ -66,22 +66,22 @@ const step = z.strictObject({
 const schema = z.strictObject({
   version: z.number(),
   baseUrl: z.url({ protocol: /^https?$/ }).optional(),
-  steps: step.array().min(1, 'there are none').max(MOST_STEPS, `there are over ${MOST_STEPS}`),
+  steps: step.array().min(1, 'there are none').max(MAX_STEPS, `there are over ${MAX_STEPS}`),
   background: exchanges,
 });
 
 export class FlowFile {
   readonly path: string;
   readonly name: string;
-  readonly #shelf: Shelf;
+  readonly #store: NamedStore;
 
   /** `word` is a `<name|file>`. */
   constructor(
     word: string,
     private readonly context: { caller: Caller; paths: SessionPaths; files: CommandFiles },
   ) {
-    this.#shelf = new Shelf(context.paths.home, 'flows', FORMAT.what);
-    this.path = this.#shelf.locate(word, context.caller.cwd);
+    this.#store = new NamedStore(context.paths.home, 'flows', FORMAT.what);
+    this.path = this.#store.locate(word, context.caller.cwd);
     if (namesFile(word)) requireAllowedPath(this.path, context);
     this.name = basename(this.path).replace(/(\.flow)?\.json$/i, '');
   }
@@ -93,7 +93,11 @@ export class FlowFile {
   /** A flow of ours, or the unchecked content of a file from Chrome's Recorder. */
   async read(table: StepTable): Promise<{ flow: Flow } | { recording: unknown }> {
     const { path } = this;
-    const content = parseJson(await this.context.files.readText(this.#shelf.require(path), LARGEST), path, FORMAT.what);
+    const content = parseJson(
+      await this.context.files.readText(this.#store.require(path), MAX_BYTES),
+      path,
+      FORMAT.what,
+    );
     if (isRecording(content)) return { recording: content };
     checkVersion(content, path, FORMAT);
     const { version: _, ...flow } = checkShape(content, schema, path, FORMAT.what);
@@ -121,7 +125,7 @@ export class FlowFile {
       steps: steps.map(({ traits: _, ...stored }) => stored),
       background: background?.length ? background : undefined,
     };
-    if (this.folder === this.#shelf.folder) [dirname(this.folder), this.folder].forEach(privateDir);
+    if (this.folder === this.#store.folder) [dirname(this.folder), this.folder].forEach(privateDir);
     await this.context.files.write(output, `${laidOut(JSON.parse(JSON.stringify(content)), '')}\n`);
   }
 }
@@ -142,6 +146,6 @@ function laidOut(content: unknown, indent: string, lead = ''): string {
   });
   const padding = isList || parts.length === 0 ? '' : ' ';
   const line = open + padding + parts.join(', ') + padding + close;
-  if (!line.includes('\n') && indent.length + lead.length + line.length <= LINE) return line;
+  if (!line.includes('\n') && indent.length + lead.length + line.length <= LINE_WIDTH) return line;
   return `${open}\n${parts.map((part) => `${indent}  ${part}`).join(',\n')}\n${indent}${close}`;
 }

@@ -4,12 +4,12 @@ import { isSetting, type StepTraits } from '../../command/step-traits.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { PagehandError } from '../../base/errors.ts';
 import type { FeatureHost } from '../../session/feature.ts';
-import { Trail } from './request-log.ts';
+import { RequestLog } from './request-log.ts';
 
-const MOST_ENTRIES = 1000;
-const MOST_CHARACTERS = 4e6;
-const MOST_SETTINGS = 200;
-const MOST_POPUPS = 200;
+const MAX_ENTRIES = 1000;
+const MAX_CHARACTERS = 4e6;
+const MAX_SETTINGS = 200;
+const MAX_POPUPS = 200;
 
 /** One word of a command line, with what the command made of it. */
 export interface Word {
@@ -39,7 +39,7 @@ export interface Entry {
   endedAt: number;
   failed?: boolean;
   /** It stands for a command that loaded the page for ends of its own, so its requests are not the page's usual ones. */
-  inPassing?: boolean;
+  isIncidental?: boolean;
   /** It made more requests than are kept. */
   overflowed?: boolean;
 }
@@ -53,15 +53,15 @@ export class Journal {
   readonly opened: { tab: WeakRef<Tab>; id: string; at: number }[] = [];
   /** The contexts in which flows are being replayed, which is none of the session's own doing. */
   readonly replays = new Set<string | undefined>();
-  readonly trail: Trail;
+  readonly requestLog: RequestLog;
 
   #characters = 0;
 
   constructor(host: FeatureHost) {
-    this.trail = new Trail(host, (tab) => this.covers(tab));
+    this.requestLog = new RequestLog(host, (tab) => this.covers(tab));
     host.browser.tabOpened.on((tab) => {
       if (!this.covers(tab)) return;
-      if (this.opened.push({ tab: new WeakRef(tab), id: tab.id, at: performance.now() }) > MOST_POPUPS)
+      if (this.opened.push({ tab: new WeakRef(tab), id: tab.id, at: performance.now() }) > MAX_POPUPS)
         this.opened.shift();
     });
   }
@@ -71,18 +71,17 @@ export class Journal {
   }
 
   add(entry: Entry): void {
-    const { entries, trail } = this;
-    entry.overflowed = !trail.endStep();
+    const { entries, requestLog } = this;
+    entry.overflowed = !requestLog.endStep();
     // A wait that was begun before an action may end after it.
     entries.splice(entries.findLastIndex(({ startedAt }) => startedAt <= entry.startedAt) + 1, 0, entry);
     this.#characters += sizeOf(entry);
-    const overfull = (): boolean => entries.length > MOST_ENTRIES || this.#characters > MOST_CHARACTERS;
-    while (entries.length > 1 && (overfull() || (entries[0] as Entry).startedAt < trail.wholeSince)) {
+    const overfull = (): boolean => entries.length > MAX_ENTRIES || this.#characters > MAX_CHARACTERS;
+    while (entries.length > 1 && (overfull() || (entries[0] as Entry).startedAt < requestLog.wholeSince)) {
       const oldest = entries.shift() as Entry;
       this.#characters -= sizeOf(oldest);
       this.forgotten++;
-      if (isSetting(oldest))
-        this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MOST_SETTINGS);
+      if (isSetting(oldest)) this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MAX_SETTINGS);
     }
   }
 }

@@ -16,7 +16,7 @@ export const journaling: Middleware = async (invocation, { host, task, caller },
   const recording = command.step || {};
   const traits = stepTraitsOf(command);
   if (!host || !traits || recording.when?.(input) === false) return next();
-  const inPassing = traits.kind === 'load';
+  const isIncidental = traits.kind === 'load';
   const before = host.current;
   const aimed =
     before &&
@@ -26,18 +26,18 @@ export const journaling: Middleware = async (invocation, { host, task, caller },
   if (aimed && !before.use(Journal).covers(aimed)) return next();
   const from = aimed?.url ?? 'about:blank';
   const loads = aimed?.frames.main.navigation.count;
-  const described = inPassing ? new Map() : describeTargets(task);
+  const described = isIncidental ? new Map() : describeTargets(task);
   const startedAt = performance.now();
   const outcome = await next();
   const session = host.current;
   if (!session) return outcome;
   const { browser } = session;
-  const tab = traits.opensTab || !aimed || (aimed.closed && command.revives) ? browser.selected : aimed;
-  if (!tab || (inPassing && tab === aimed && tab.frames.main.navigation.count === loads)) return outcome;
+  const tab = traits.opensTab || !aimed || (aimed.closed && command.autoStart) ? browser.selected : aimed;
+  if (!tab || (isIncidental && tab === aimed && tab.frames.main.navigation.count === loads)) return outcome;
   session.use(Journal).add({
-    command: inPassing ? 'open' : name,
+    command: isIncidental ? 'open' : name,
     traits,
-    words: inPassing
+    words: isIncidental
       ? [{ kind: 'text', value: tab.url }]
       : [...stepWords(invocation, outcome, browser, caller), ...stepFlags(invocation, traits, browser)],
     described,
@@ -47,7 +47,7 @@ export const journaling: Middleware = async (invocation, { host, task, caller },
     startedAt,
     endedAt: performance.now(),
     failed: outcome.error !== undefined,
-    inPassing,
+    isIncidental,
   });
   return outcome;
 };

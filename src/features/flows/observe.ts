@@ -10,7 +10,7 @@ import { mergeExchanges, type Observation } from './replay/compare.ts';
 import { fieldsNamed, fieldsOf } from './fields.ts';
 import type { Exchange, Expectation, Fields } from './flow.ts';
 import { timingsOf } from './timing.ts';
-import type { Trail } from './request-log.ts';
+import type { RequestLog } from './request-log.ts';
 
 /** When a command ran, by `performance.now()`. What comes before the next one is its doing too. */
 export interface Span {
@@ -23,7 +23,7 @@ export interface Span {
 }
 
 interface Observer {
-  trail: Trail;
+  requestLog: RequestLog;
   session: FeatureHost;
   addresses: Addresses;
   task: Task;
@@ -35,10 +35,10 @@ export async function observe(
   stepCount: number,
   observer: Observer,
 ): Promise<Observation & { late: { step: number; request: string }[] }> {
-  const { trail, addresses } = observer;
+  const { requestLog, addresses } = observer;
   const spanAt = (at: number): Span | undefined => spans.findLast(({ startedAt }) => startedAt <= at);
   const seen: { request: CapturedRequest; span: Span; bodies: Pick<Exchange, 'sent' | 'got'> }[] = [];
-  for (const request of trail.requests.slice()) {
+  for (const request of requestLog.requests.slice()) {
     const span = spanAt(request.at);
     if (span?.step !== undefined) seen.push({ request, span, bodies: await shapesOf(request, observer) });
   }
@@ -55,7 +55,7 @@ export async function observe(
       .map(mergeExchanges)
       .toSorted((a, b) => (a.request < b.request ? -1 : 1));
   };
-  const errors = Map.groupBy(trail.errors, ({ at }) => spanAt(at)?.step);
+  const errors = Map.groupBy(requestLog.errors, ({ at }) => spanAt(at)?.step);
 
   let lastUrl: string | undefined;
   const steps = Array.from({ length: stepCount }, (_, step): Expectation => {

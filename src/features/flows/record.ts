@@ -18,7 +18,7 @@ interface Doubt {
 }
 
 /** How long requests that are still under way may take before they are saved with no status. */
-const ANSWER_WITHIN = 3000;
+const ANSWER_TIMEOUT_MS = 3000;
 
 export async function record(
   session: FeatureHost,
@@ -31,7 +31,7 @@ export async function record(
   if (entries.every(isSetting)) throw nothingDone();
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
   await finishDescriptions(entries, task);
-  await session.browser.activity.changed.until(() => journal.trail.isAnswered, task, ANSWER_WITHIN);
+  await session.browser.activity.changed.until(() => journal.requestLog.isAnswered, task, ANSWER_TIMEOUT_MS);
   const originOf = ({ from, startedAt }: Entry): string | undefined =>
     originAmong([from]) ?? baseOf(done.filter((later) => later.startedAt > startedAt));
   const variables = new Variables(journal.entries, redactor);
@@ -46,9 +46,9 @@ export async function record(
     journal.entries[index]?.failed ? { ...span, endedAt: 0, url: '' } : span,
   );
   const addresses = new Addresses(baseUrl, redactor);
-  const seen = await observe(spans, drafted.length, { session, trail: journal.trail, addresses, task });
+  const seen = await observe(spans, drafted.length, { session, requestLog: journal.requestLog, addresses, task });
   const steps = drafted.map(({ step, entry }, index): Step => {
-    const compared = entry && !entry.inPassing && !entry.overflowed;
+    const compared = entry && !entry.isIncidental && !entry.overflowed;
     return { ...step, expect: compared ? seen.steps[index] : undefined };
   });
   const isWaitAt = (index: number): boolean =>
@@ -67,13 +67,14 @@ export async function record(
   const hasPast =
     journal.forgotten > 0 ||
     done.some((entry) => entry.startedAt < startedAt && !isSetting(entry)) ||
-    Boolean(session.settings.profile ?? session.browser.endpoint.borrowed);
+    Boolean(session.settings.profile ?? session.browser.endpoint.attached);
   return {
     flow: { baseUrl, steps, background: seen.background },
     doubts: doubts.toSorted((a, b) => a.step - b.step),
     unchecked: drafted.flatMap(({ entry }, index) => (entry && isUnchecked(entry) ? index + 1 : [])),
     forgotten: entries.length < (last ?? Infinity) ? journal.forgotten : 0,
-    needsState: hasPast && journal.trail.requests.some((request) => request.at >= startedAt && isSignedIn(request)),
+    needsState:
+      hasPast && journal.requestLog.requests.some((request) => request.at >= startedAt && isSignedIn(request)),
   };
 }
 
@@ -104,15 +105,15 @@ export function spansOf(session: FeatureHost, entries: Entry[], stepOf: (entry: 
   return entries.map((entry) => ({
     ...entry,
     url: isSetting(entry) || entry.command === 'tab close' ? '' : (entry === last && now) || entry.url,
-    step: entry.inPassing ? undefined : stepOf(entry),
+    step: entry.isIncidental ? undefined : stepOf(entry),
   }));
 }
 
 /** A command that failed half-way, as one does whose `--until` never comes, has still done something. */
-function doubtsOfFailures({ entries, trail }: Journal, drafted: Drafted[]): Doubt[] {
+function doubtsOfFailures({ entries, requestLog }: Journal, drafted: Drafted[]): Doubt[] {
   return entries.flatMap(({ failed, command, traits, startedAt, endedAt, from, url }) => {
     const before = drafted.findLastIndex(({ entry }) => entry && entry.startedAt < startedAt);
-    const asked = trail.requests.some(({ at, ambient }) => at >= startedAt && at <= endedAt && !ambient);
+    const asked = requestLog.requests.some(({ at, ambient }) => at >= startedAt && at <= endedAt && !ambient);
     const followed = before >= 0 && before + 1 < drafted.length && drafted[before + 1]?.step.command !== 'open';
     if (!failed || !followed || isWait({ traits }) || (!asked && from === url)) return [];
     return { step: before + 2, text: `a ${command} before it failed and is left out, though the page had acted on it` };

@@ -8,17 +8,17 @@ import type { CapturedRequest } from '../network/capture/request.ts';
 import { addressOf } from '../network/capture/polling.ts';
 import { Pages } from '../shared/pages.ts';
 
-const MOST_KEPT = 5000;
+const MAX_KEPT = 5000;
 /** From the end of one step to the end of the next. */
-const MOST_IN_STEP = 500;
-const MOST_ERRORS_IN_STEP = 20;
-const MOST_POLLS_IN_STEP = 3;
-const LONGEST_ERROR = 2000;
+const MAX_IN_STEP = 500;
+const MAX_ERRORS_IN_STEP = 20;
+const MAX_POLLS_IN_STEP = 3;
+const MAX_ERROR_LENGTH = 2000;
 /** A request that has been open for this long is not about to be answered. */
 const LONG_POLL = 6000;
 /** The rest are assets. Caches and bundlers decide which of those are asked for, so only their failures count. */
-const TELLING_TYPE = /^(Document|Fetch|XHR|Ping|EventSource|WebSocket)$/;
-/** The browser has lines of its own about failed requests, which would tell of each twice. */
+const COMPARED_TYPE = /^(Document|Fetch|XHR|Ping|EventSource|WebSocket)$/;
+/** The browser has lines of its own about failed requests, which would report each twice. */
 const PAGES_OWN_ERROR = /^(exception|error|assert)$/;
 const BROWSERS_OWN = /^(?!https?:|wss?:)|\/favicon\.ico$/;
 
@@ -28,7 +28,7 @@ interface SeenError {
   text: string;
 }
 
-export class Trail implements Disposable {
+export class RequestLog implements Disposable {
   readonly requests: CapturedRequest[] = [];
   readonly errors: SeenError[] = [];
   /** What began before this has been let go, in part. */
@@ -43,7 +43,7 @@ export class Trail implements Disposable {
     const network = host.use(Network);
     const { originals } = host.use(Pages);
     const covered = ({ tab }: { tab?: Tab }): boolean => tab !== undefined && covers(tab) && !originals.has(tab);
-    this.#stop.use(network.started.on((each) => covered(each) && TELLING_TYPE.test(each.type) && this.#keep(each)));
+    this.#stop.use(network.started.on((each) => covered(each) && COMPARED_TYPE.test(each.type) && this.#keep(each)));
     this.#stop.use(network.finished.on((each) => covered(each) && isFailedAsset(each) && this.#keep(each)));
     this.#stop.use(host.use(Console).logged.on((message) => covered(message) && this.#keepError(message)));
   }
@@ -59,7 +59,7 @@ export class Trail implements Disposable {
 
   /** Returns whether all of the step's requests were kept. */
   endStep(): boolean {
-    const whole = this.#inStep <= MOST_IN_STEP;
+    const whole = this.#inStep <= MAX_IN_STEP;
     this.#inStep = 0;
     this.#polls.clear();
     this.#messages.clear();
@@ -67,10 +67,10 @@ export class Trail implements Disposable {
   }
 
   #keep(request: CapturedRequest): void {
-    if (request.resent || BROWSERS_OWN.test(request.url) || this.#inStep > MOST_IN_STEP) return;
+    if (request.resent || BROWSERS_OWN.test(request.url) || this.#inStep > MAX_IN_STEP) return;
     if (request.ambient) {
       const count = this.#polls.get(addressOf(request)) ?? 0;
-      if (count === MOST_POLLS_IN_STEP) return;
+      if (count === MAX_POLLS_IN_STEP) return;
       this.#polls.set(addressOf(request), count + 1);
     }
     this.#inStep++;
@@ -78,14 +78,14 @@ export class Trail implements Disposable {
   }
 
   #keepError({ level, type, text, at }: ConsoleMessage): void {
-    if (level !== 'error' || !PAGES_OWN_ERROR.test(type) || this.#messages.size >= MOST_ERRORS_IN_STEP) return;
+    if (level !== 'error' || !PAGES_OWN_ERROR.test(type) || this.#messages.size >= MAX_ERRORS_IN_STEP) return;
     if (this.#messages.has(text)) return;
     this.#messages.add(text);
-    this.#push(this.errors, { at, text: text.slice(0, LONGEST_ERROR) });
+    this.#push(this.errors, { at, text: text.slice(0, MAX_ERROR_LENGTH) });
   }
 
   #push<T extends { at: number }>(list: T[], item: T): void {
-    if (list.push(item) > MOST_KEPT) this.wholeSince = Math.max(this.wholeSince, (list.shift() as T).at);
+    if (list.push(item) > MAX_KEPT) this.wholeSince = Math.max(this.wholeSince, (list.shift() as T).at);
   }
 
   [Symbol.dispose](): void {
@@ -94,5 +94,5 @@ export class Trail implements Disposable {
 }
 
 function isFailedAsset(request: CapturedRequest): boolean {
-  return !TELLING_TYPE.test(request.type) && request.type !== 'Preflight' && (request.status ?? 0) >= 400;
+  return !COMPARED_TYPE.test(request.type) && request.type !== 'Preflight' && (request.status ?? 0) >= 400;
 }

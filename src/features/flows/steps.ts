@@ -167,7 +167,7 @@ function elementOf({ value, was, flag }: Word, { described }: Entry, doubts: str
   }
   if (typeof was === 'object') {
     const { role, name } = was;
-    // Any namesake will do for a wait to see it, and none may be left for a wait to see it go.
+    // Any duplicate will do for a wait to see it, and none may be left for a wait to see it go.
     if (flag !== 'until') doubts.push(`${typed} had gone, so only its role and name are known`);
     if (!/^[a-z]+$/.test(role) || role === 'clickable') return name ? `text=${name}` : role;
     return `role=${role}${name && `:"${name}"`}`;

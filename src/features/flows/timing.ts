@@ -3,18 +3,18 @@ import { isOnLoop, isOnTimer, seriesOf } from '../network/capture/polling.ts';
 import type { CapturedRequest } from '../network/capture/request.ts';
 import type { Exchange } from './flow.ts';
 
-export interface Sighting {
+export interface RequestTiming {
   request: CapturedRequest;
   /** No command was running. */
   late: boolean;
 }
 
 /** Hindsight knows more than capture did: a poll's first turns look like any request until it comes round by itself. */
-export function timingsOf(sightings: Sighting[]): Map<CapturedRequest, Exchange['timing']> {
+export function timingsOf(requests: RequestTiming[]): Map<CapturedRequest, Exchange['timing']> {
   const timings = new Map<CapturedRequest, Exchange['timing']>();
   const isDeferred = ({ type, stack }: CapturedRequest): boolean =>
     type !== 'Document' && stack.some(({ async }) => async);
-  for (const [series, all] of Map.groupBy(sightings, ({ request }) => isDeferred(request) && seriesOf(request))) {
+  for (const [series, all] of Map.groupBy(requests, ({ request }) => isDeferred(request) && seriesOf(request))) {
     const own = all.map(ownTiming);
     const recurs = series && (own.includes('polled') || (all.length > 1 && own.includes('late')));
     all.forEach(({ request }, index) => timings.set(request, recurs ? 'polled' : own[index]));
@@ -22,7 +22,7 @@ export function timingsOf(sightings: Sighting[]): Map<CapturedRequest, Exchange[
   return timings;
 }
 
-function ownTiming({ request, late }: Sighting): Exchange['timing'] {
+function ownTiming({ request, late }: RequestTiming): Exchange['timing'] {
   if (request.type === 'Document') return late ? 'late' : undefined;
   if (request.ambient || isOnLoop(request)) return 'polled';
   if (late) return 'late';

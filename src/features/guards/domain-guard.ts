@@ -8,8 +8,8 @@ import {
   type Needs,
   type PausedRequest,
   type Source,
-  type Stage,
-  type Verdict,
+  type InterceptStage,
+  type InterceptDecision,
 } from '../intercept/interceptor.ts';
 import { Refusals, seesAll } from './refusals.ts';
 import { Seal } from './seal.ts';
@@ -18,9 +18,9 @@ const GUARDED_URLS = ['http://*', 'https://*', 'file://*'];
 
 /**
  * Keeps the browser to the allowed hosts. Requests are paused and checked; sockets, which cannot be paused, are offline
- * for all other hosts; and WebRTC and WebTransport, which heed neither, are taken away.
+ * for all other hosts; and WebRTC and WebTransport, which honour neither, are taken away.
  */
-export class DomainGuard implements Stage {
+export class DomainGuard implements InterceptStage {
   #list?: Allowlist;
   #binding?: { text: string; done: Promise<void> };
   readonly #seal: Seal;
@@ -58,7 +58,7 @@ export class DomainGuard implements Stage {
     return seesAll(source, this.host.browser) ? { urls: GUARDED_URLS } : undefined;
   }
 
-  decide(paused: PausedRequest): Verdict | undefined {
+  decide(paused: PausedRequest): InterceptDecision | undefined {
     const { url } = paused.request;
     if (this.allows(url)) return undefined;
     return this.#refusals.refuse(paused, `${URL.parse(url)?.host || 'file:'} is outside the allowed domains`);

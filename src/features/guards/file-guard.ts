@@ -9,13 +9,13 @@ import {
   type Needs,
   type PausedRequest,
   type Source,
-  type Stage,
-  type Verdict,
+  type InterceptStage,
+  type InterceptDecision,
 } from '../intercept/interceptor.ts';
 import { Refusals, seesAll } from './refusals.ts';
 
 /** Keeps a local page from framing, loading or going to a file outside the allowed folders. */
-export class FileGuard implements Stage {
+export class FileGuard implements InterceptStage {
   #folders?: FolderGuard;
   #admitted: string[] = [];
   #freed = new WeakSet<Tab>();
@@ -42,7 +42,7 @@ export class FileGuard implements Stage {
     return this.#folders && seesAll(source, this.host.browser) ? { urls: ['file:*'] } : undefined;
   }
 
-  decide(paused: PausedRequest): Verdict | undefined {
+  decide(paused: PausedRequest): InterceptDecision | undefined {
     const { frameId, resourceType, request } = paused;
     const tab = this.host.browser.tabs.find(({ frames }) => frames.get(frameId));
     const isPage = resourceType === 'Document' && frameId === tab?.targetId;

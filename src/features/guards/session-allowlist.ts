@@ -14,13 +14,13 @@ const SUFFIX = '.allowlist';
 const HARMLESS = new Set(['headed', 'headless', 'keepNavigations', 'channel']);
 const START_AFRESH = 'a session keeps its allowlist until it is closed';
 
-interface Standing {
+interface SavedAllowlist {
   list: Allowlist;
   /** Digests of the launch flags that were in force when the list was first given. They may hold passwords. */
   launch: Record<string, string>;
 }
 
-const standing = new WeakMap<SessionHost, Standing | undefined>();
+const standing = new WeakMap<SessionHost, SavedAllowlist | undefined>();
 
 /** The list that binds this command. One that it gives may only narrow the one before. */
 export function listInForce(host: SessionHost, paths: SessionPaths, settings: Settings): Allowlist | undefined {
@@ -45,7 +45,7 @@ export function forgetAllLists({ runDir }: SessionPaths): void {
   for (const name of names) if (name.endsWith(SUFFIX)) rmSync(`${runDir}/${name}`, { force: true });
 }
 
-function requireNoWider({ list, launch }: Standing, given: Allowlist | undefined, settings: Settings): void {
+function requireNoWider({ list, launch }: SavedAllowlist, given: Allowlist | undefined, settings: Settings): void {
   if (given && !list.covers(given))
     throw new PagehandError('blocked-domain', `the allowed domains (${list.text}) cannot be widened`, START_AFRESH);
   const [name] = Object.entries(digests(settings)).find(([key, digest]) => launch[key] !== digest) ?? [];
@@ -58,7 +58,7 @@ function digests(settings: Settings): Record<string, string> {
   return Object.fromEntries(flags.map(([name, value]) => [name, Bun.SHA256.hash(JSON.stringify(value), 'hex')]));
 }
 
-function read(paths: SessionPaths): Standing | undefined {
+function read(paths: SessionPaths): SavedAllowlist | undefined {
   try {
     const text = readFileSync(fileOf(paths), 'utf8');
     const shape = z.object({ version: z.literal(1), domains: z.string(), launch: z.record(z.string(), z.string()) });

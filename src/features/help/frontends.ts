@@ -33,7 +33,7 @@ function frontend(name: string, { switches = {}, ...definition }: FrontendDefini
   });
 }
 
-export const ways = group({
+export const frontends = group({
   title: 'Other ways in',
 
   commands: {

@@ -7,7 +7,7 @@ import { arg } from '../../command/args.ts';
 import { command } from '../../command/define.ts';
 
 const RECENT_EVENTS = 40;
-const LONGEST_URL = 300;
+const MAX_URL_LENGTH = 300;
 
 type PageInfo = { url: string; title: string; readyState: string } & Viewport;
 
@@ -20,7 +20,7 @@ interface FrameInfo {
 }
 
 function pageInfoText(info: PageInfo | { url: string; dialog: Dialog }): string {
-  const url = `url: ${truncate(info.url, LONGEST_URL)}`;
+  const url = `url: ${truncate(info.url, MAX_URL_LENGTH)}`;
   if ('dialog' in info) return `${url}\ndialog: ${dialogText(info.dialog)}; answer with: dialog accept|dismiss`;
   return [
     url,
@@ -42,7 +42,11 @@ function frameInfo(frame: Frame): FrameInfo {
 }
 
 function frameLines({ url, name, crossSite, frames }: FrameInfo): string[] {
-  const parts = [truncate(url, LONGEST_URL), name && JSON.stringify(truncate(name, 60)), crossSite && '(cross-site)'];
+  const parts = [
+    truncate(url, MAX_URL_LENGTH),
+    name && JSON.stringify(truncate(name, 60)),
+    crossSite && '(cross-site)',
+  ];
   return [`- ${parts.filter(Boolean).join(' ')}`, ...frames.flatMap(frameLines).map((line) => `  ${line}`)];
 }
 

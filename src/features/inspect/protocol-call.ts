@@ -1,5 +1,5 @@
 /** `cdp`: a call that the user wrote. */
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Method } from '../../cdp/session.ts';
 import { hasCode, usageError } from '../../base/errors.ts';
 import type { FeatureHost } from '../../session/feature.ts';
@@ -8,12 +8,12 @@ import { Interceptor } from '../intercept/interceptor.ts';
 /** A page has these domains too, and refuses most of them. */
 const FOR_THE_BROWSER = /^(Target\.(?!getTargetInfo$)|SystemInfo\.|Storage\.(get|set|clear)Cookies$)/;
 /** A stopped page still answers the calls that would free it, and those that its browser handles. */
-const STOPPED_PAGE_WITHIN = 1000;
+const STOPPED_PAGE_TIMEOUT_MS = 1000;
 /** Without these domains Pagehand would go blind, and report that an action caused nothing. */
 const BLINDING = /^(Page|Runtime|Network|Log|Audits|Inspector|DOMStorage)\.disable$/;
 
 interface Calling {
-  page: Page;
+  page: TabScope;
   session: FeatureHost;
   note(text: string): void;
 }
@@ -32,13 +32,13 @@ export async function callProtocol(name: string, params: object, context: Callin
   return result;
 }
 
-async function send(page: Page, name: string, params: object): Promise<unknown> {
+async function send(page: TabScope, name: string, params: object): Promise<unknown> {
   const { tab, task } = page;
   const [method, given] = [name as Method, params as never];
   const onBrowser = (): Promise<unknown> => tab.browser.root.send(method, given, task);
   const onPage = async (): Promise<unknown> => {
     const { cdp } = page.frame;
-    const early = !tab.isResponsive && (await task.within(STOPPED_PAGE_WITHIN, cdp.send(method, given, task)));
+    const early = !tab.isResponsive && (await task.within(STOPPED_PAGE_TIMEOUT_MS, cdp.send(method, given, task)));
     if (early === false) return tab.send(cdp, method, given, task);
     if (early === undefined) tab.requireResponsive();
     return early;

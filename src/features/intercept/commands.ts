@@ -13,8 +13,8 @@ import { command, group, type Contexts } from '../../command/define.ts';
 import { placeOf } from '../emulation/tab-target.ts';
 
 /** A body crosses the protocol in one message, as Base64. */
-const LARGEST_BODY = 50_000_000;
-const LARGEST_HAR = 250_000_000;
+const MAX_BODY_BYTES = 50_000_000;
+const MAX_HAR_BYTES = 250_000_000;
 const PATTERNS = 'A pattern is a part of the URL, or a glob when it has *. The newest rule that matches answers.';
 
 interface RuleInfo extends Pick<Rule, 'kind' | 'pattern' | 'method' | 'times' | 'hits' | 'delay'> {
@@ -86,7 +86,7 @@ export const intercept = group({
       scope: 'session',
       effect: 'act',
       step: { kind: 'setting' },
-      revives: true,
+      autoStart: true,
       input: () => ({
         ...matching(),
         body: arg.text().optional(),
@@ -107,7 +107,7 @@ export const intercept = group({
         const answer = mockAnswer({
           status,
           headers: header.map(parseHeaderLine),
-          body: file ? await readBytes(file, LARGEST_BODY, context) : Buffer.from(body),
+          body: file ? await readBytes(file, MAX_BODY_BYTES, context) : Buffer.from(body),
           fileType: file && !isCallerStream(file) ? Bun.file(file.toLowerCase()).type : undefined,
         });
         return add({ kind: 'mock', ...rule, hits: 0, answer }, context);
@@ -120,7 +120,7 @@ export const intercept = group({
       scope: 'session',
       effect: 'act',
       step: { kind: 'setting' },
-      revives: true,
+      autoStart: true,
       input: matching,
       positional: ['pattern'],
       examples: ['/api/orders --method POST'],
@@ -133,7 +133,7 @@ export const intercept = group({
       scope: 'session',
       effect: 'act',
       step: { kind: 'setting' },
-      revives: true,
+      autoStart: true,
       input: () => ({ ...matching(), ms: arg.duration() }),
       positional: ['pattern', 'ms'],
       examples: ['/api/search 2s'],
@@ -146,12 +146,14 @@ export const intercept = group({
       scope: 'session',
       effect: 'act',
       step: { kind: 'setting' },
-      revives: true,
+      autoStart: true,
       input: () => ({ file: arg.inputFile(), strict: arg.switch().describe('Fail the requests that it lacks') }),
       positional: ['file'],
       async run({ file, strict = false }, context) {
         const { readHar } = await import('./read-har.ts');
-        const { recording, withoutBody, hidden } = await readHar(file, (path) => readBytes(path, LARGEST_HAR, context));
+        const { recording, withoutBody, hidden } = await readHar(file, (path) =>
+          readBytes(path, MAX_HAR_BYTES, context),
+        );
         if (withoutBody > 0) context.note(`left out ${plural(withoutBody, 'response')} saved without a body`);
         if (hidden > 0)
           context.note(

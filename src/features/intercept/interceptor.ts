@@ -29,7 +29,7 @@ export interface Answer {
   body: Uint8Array;
 }
 
-export type Verdict =
+export type InterceptDecision =
   | { answer: Answer }
   | { fail: Protocol.Network.ErrorReason }
   /** Sends the request on with these headers set. They do not follow a redirect. */
@@ -46,11 +46,14 @@ export interface Needs {
 }
 
 /** One party with a say in requests. */
-export interface Stage {
+export interface InterceptStage {
   /** Nothing where it has no business, so that those requests are not held up. */
   needs(source: Source): Needs | undefined;
   /** Nothing leaves the request to the next stage. */
-  decide?(paused: PausedRequest, source: Source): Verdict | undefined | Promise<Verdict | undefined>;
+  decide?(
+    paused: PausedRequest,
+    source: Source,
+  ): InterceptDecision | undefined | Promise<InterceptDecision | undefined>;
   signIn?(challenge: Challenge, source: Source): Credentials | undefined;
 }
 
@@ -58,7 +61,7 @@ export interface Stage {
 const RANKS = ['blank', 'guard', 'rule', 'header'] as const;
 type Rank = (typeof RANKS)[number];
 
-const MOST_ATTEMPTS = 1000;
+const MAX_ATTEMPTS = 1000;
 const BLANK: Answer = {
   status: 200,
   headers: [
@@ -70,7 +73,7 @@ const BLANK: Answer = {
 
 /** The one owner of the Fetch domain, which has a single configuration per session. It is on only where a stage needs it. */
 export class Interceptor {
-  #stages: { rank: Rank; stage: Stage }[] = [];
+  #stages: { rank: Rank; stage: InterceptStage }[] = [];
   /** The challenges that have had an answer, oldest first. */
   readonly #attempts = new Set<string>();
   readonly #configured = new WeakMap<CdpSession, { fetch?: Protocol.Fetch.EnableRequest; noCache: boolean }>();
@@ -81,7 +84,7 @@ export class Interceptor {
   }
 
   /** The stage holds for new targets at once, and for the others after `refresh`. */
-  add(rank: Rank, stage: Stage): Subscription {
+  add(rank: Rank, stage: InterceptStage): Subscription {
     this.#stages = [...this.#stages, { rank, stage }].sort((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
     return subscription(() => void (this.#stages = this.#stages.filter((each) => each.stage !== stage)));
   }
@@ -152,14 +155,14 @@ export class Interceptor {
     ]);
   }
 
-  #stagesOf(source: Source): Stage[] {
+  #stagesOf(source: Source): InterceptStage[] {
     return this.#stages.map(({ stage }) => stage).filter((stage) => stage.needs(source));
   }
 
   /** Every pause gets an answer. One that goes wrong fails the request, which must neither hang nor slip through. */
   async #settle(paused: PausedRequest, source: Source): Promise<void> {
     try {
-      let verdict: Verdict | undefined;
+      let verdict: InterceptDecision | undefined;
       for (const stage of this.#stagesOf(source)) verdict ??= await stage.decide?.(paused, source);
       await carryOut(verdict, paused, source.cdp);
     } catch {
@@ -174,7 +177,7 @@ export class Interceptor {
     if (!this.#attempts.delete(attempt))
       for (const stage of this.#stagesOf(source)) credentials ??= stage.signIn?.(challenge, source);
     if (credentials) this.#attempts.add(attempt);
-    if (this.#attempts.size > MOST_ATTEMPTS) this.#attempts.delete(this.#attempts.values().next().value as string);
+    if (this.#attempts.size > MAX_ATTEMPTS) this.#attempts.delete(this.#attempts.values().next().value as string);
     source.cdp.post('Fetch.continueWithAuth', {
       requestId: challenge.requestId,
       authChallengeResponse: credentials
@@ -200,7 +203,7 @@ async function stopSpeculation(browser: Browser, task: Task): Promise<void> {
   await broadcastForGood(browser, send, task).catch(ignore);
 }
 
-function carryOut(verdict: Verdict | undefined, { requestId, request }: PausedRequest, cdp: CdpSession) {
+function carryOut(verdict: InterceptDecision | undefined, { requestId, request }: PausedRequest, cdp: CdpSession) {
   if (!verdict) return cdp.request('Fetch.continueRequest', { requestId });
   if ('fail' in verdict) return cdp.request('Fetch.failRequest', { requestId, errorReason: verdict.fail });
   if ('headers' in verdict)

@@ -6,7 +6,7 @@ import { messageOf, PagehandError } from '../../base/errors.ts';
 import { MASK } from '../../base/text.ts';
 import { isHeaderName } from './header-syntax.ts';
 import type { Answer } from './interceptor.ts';
-import { Recording, type Exchange } from './recording.ts';
+import { HarRecording, type Exchange } from './recording.ts';
 
 /** The body is stored decoded, and the policy for other origins is made anew for whoever asks. */
 const STALE_HEADER = /^(content-encoding|content-length|transfer-encoding|access-control-allow-origin)$/i;
@@ -40,7 +40,7 @@ type Entry = z.output<typeof entry>;
 type ReadBytes = (path: string) => Promise<Uint8Array>;
 
 interface ReadHar {
-  recording: Recording;
+  recording: HarRecording;
   /** How many responses had a body that the file does not hold. */
   withoutBody: number;
   /** How many values in its response bodies `pagehand har` hid. */
@@ -60,7 +60,7 @@ export async function readHar(path: string, read: ReadBytes): Promise<ReadHar> {
     exchanges.push({ method: request.method, url: request.url, requestBody, answer });
   }
   const hidden = whole.reduce((sum, { response }) => sum + (response.content._hiddenValues ?? 0), 0);
-  return { recording: new Recording(exchanges), withoutBody: entries.length - whole.length, hidden };
+  return { recording: new HarRecording(exchanges), withoutBody: entries.length - whole.length, hidden };
 }
 
 function parse(path: string, bytes: Uint8Array): Entry[] {

@@ -11,7 +11,7 @@ export interface Exchange {
 }
 
 /** Recorded exchanges, looked up by request. */
-export class Recording {
+export class HarRecording {
   readonly #byRequest: Map<string, Exchange[]>;
   readonly #served = new Set<Exchange>();
 

@@ -15,15 +15,15 @@ import {
   type Needs,
   type PausedRequest,
   type Source,
-  type Stage,
-  type Verdict,
+  type InterceptStage,
+  type InterceptDecision,
 } from './interceptor.ts';
 import { LeavingRequests } from './unload-requests.ts';
-import type { Recording } from './recording.ts';
+import type { HarRecording } from './recording.ts';
 
-const LEAVES_WITHIN = 2000;
-/** No event tells that the last page's `pagehide` has run. */
-const LAST_WORDS_WITHIN = 300;
+const LEAVES_TIMEOUT_MS = 2000;
+/** No event reports that the last page's `pagehide` has run. */
+const STDERR_TIMEOUT_MS = 300;
 
 export type Rule = {
   /** For a HAR, its path. */
@@ -38,11 +38,11 @@ export type Rule = {
   | { kind: 'mock'; answer: Answer }
   | { kind: 'fail' }
   | { kind: 'delay' }
-  | { kind: 'har'; recording: Recording; strict: boolean }
+  | { kind: 'har'; recording: HarRecording; strict: boolean }
 );
 
 /** The user's rules. The newest that matches a request answers it, and the newest delay that matches holds it first. */
-export class Rules implements Stage {
+export class Rules implements InterceptStage {
   readonly #rules: PerScope<Rule[]>;
   /** The contexts that have been given rules. */
   readonly #contextIds = new Set<string | undefined>();
@@ -96,8 +96,8 @@ export class Rules implements Stage {
   async seeOff(tab: Tab, task: Task): Promise<void> {
     if (this.#leaving.needs || this.list(tab).length === 0 || !tab.isResponsive) return;
     tab.dialogs.answerer = () => ({ accept: true });
-    await task.within(LEAVES_WITHIN, navigate(tab, 'about:blank', task).catch(ignore));
-    await task.sleep(LAST_WORDS_WITHIN);
+    await task.within(LEAVES_TIMEOUT_MS, navigate(tab, 'about:blank', task).catch(ignore));
+    await task.sleep(STDERR_TIMEOUT_MS);
   }
 
   needs(source: Source): Needs | undefined {
@@ -109,11 +109,11 @@ export class Rules implements Stage {
       : undefined;
   }
 
-  decide(paused: PausedRequest, source: Source): Promise<Verdict | undefined> {
+  decide(paused: PausedRequest, source: Source): Promise<InterceptDecision | undefined> {
     return this.#leaving.decide(paused, source, (place) => this.#apply(paused, place));
   }
 
-  async #apply({ request }: PausedRequest, place: InContext): Promise<Verdict | undefined> {
+  async #apply({ request }: PausedRequest, place: InContext): Promise<InterceptDecision | undefined> {
     const asksAbout = preflightMethod(request);
     const matching = this.list(place).filter((rule) => matches(rule, asksAbout ?? request.method, request.url));
     const answering = matching.findLast(({ kind }) => kind !== 'delay');
@@ -135,7 +135,7 @@ function matches(rule: Rule, method: string, url: string): boolean {
   return (rule.method ?? method.toUpperCase()) === method.toUpperCase() && matchesPattern(rule.pattern, url);
 }
 
-function verdictOf(rule: Rule, request: Protocol.Network.Request): Verdict {
+function verdictOf(rule: Rule, request: Protocol.Network.Request): InterceptDecision {
   const answer = rule.kind === 'mock' ? rule.answer : rule.kind === 'har' ? rule.recording.answer(request) : undefined;
   return answer ? { answer: readableBy(request, answer) } : { fail: 'Failed' };
 }

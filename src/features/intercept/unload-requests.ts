@@ -7,21 +7,21 @@ import { Network } from '../network/network.ts';
 import { CapturedRequest } from '../network/capture/request.ts';
 import { Pages, type PageLoad } from '../shared/pages.ts';
 import { preflightMethod } from './cors.ts';
-import type { Needs, PausedRequest, Source, Verdict } from './interceptor.ts';
+import type { Needs, PausedRequest, Source, InterceptDecision } from './interceptor.ts';
 
 /** Beacons, and `fetch` with `keepalive`. */
 const OUTLIVING: Protocol.Network.ResourceType[] = ['Ping', 'XHR', 'Fetch'];
-const MOST_DECIDED = 5000;
-const MOST_DEPARTED = 200;
+const MAX_DECIDED = 5000;
+const MAX_DEPARTED = 200;
 
-type Decision = Promise<Verdict | undefined>;
+type Decision = Promise<InterceptDecision | undefined>;
 
 /**
  * The requests that a page sends as it goes. The Network domain says nothing of them, and a session that ends lets
  * them pass, so the browser's own session pauses them too.
  */
 export class LeavingRequests {
-  /** What the browser's own session must pause. In a borrowed browser that would hold up the user's tabs. */
+  /** What the browser's own session must pause. In an attached browser that would hold up the user's tabs. */
   readonly needs?: Needs;
   /** The tabs of the frames whose session has ended, oldest first. */
   readonly #departed = new Map<string, Tab>();
@@ -32,7 +32,7 @@ export class LeavingRequests {
   constructor(private readonly host: FeatureHost) {
     const { browser } = host;
     const pages = host.use(Pages);
-    if (!browser.endpoint.borrowed) this.needs = { urls: ['http*'], resourceType: OUTLIVING };
+    if (!browser.endpoint.attached) this.needs = { urls: ['http*'], resourceType: OUTLIVING };
     pages.committed.on((now) => this.#shown.set(now.tab, { now, before: this.#shown.get(now.tab)?.now }));
     browser.eachTarget(({ cdp, kind, info, tab }) => {
       if (!tab || kind === 'worker') return;
@@ -40,7 +40,7 @@ export class LeavingRequests {
       cdp.ended.on(() => {
         const ids = [info.targetId, ...tab.frames.all.filter((frame) => frame.cdp === cdp).map(({ id }) => id)];
         for (const id of ids) this.#departed.set(id, tab);
-        dropOldest(this.#departed, MOST_DEPARTED);
+        dropOldest(this.#departed, MAX_DEPARTED);
       });
     });
   }
@@ -60,7 +60,7 @@ export class LeavingRequests {
     const remember = (): void => {
       if (isLast || !this.needs) return;
       this.#decided.getOrInsert(key, []).push(decision);
-      dropOldest(this.#decided, MOST_DECIDED);
+      dropOldest(this.#decided, MAX_DECIDED);
     };
     // A verdict is lost if its session ends first. Without an id, though, it could be taken for a later request's.
     if (networkId) remember();
@@ -71,7 +71,7 @@ export class LeavingRequests {
   }
 
   /** Lists the request, unless the Network domain has. The server's answer is told to nobody. */
-  #record(paused: PausedRequest, verdict: Verdict | undefined): void {
+  #record(paused: PausedRequest, verdict: InterceptDecision | undefined): void {
     const { request: sent, requestId, networkId, resourceType, frameId } = paused;
     const network = this.host.use(Network);
     const page = this.#pageLeft(paused);

@@ -83,7 +83,7 @@ export const navigation = group({
       scope: 'tab',
       effect: 'act',
       step: { when: ({ url }) => url !== undefined, omit: ['interactive', 'urlOptional'] },
-      revives: true,
+      autoStart: true,
       input: () => ({
         url: arg.url().optional(),
         interactive: arg.switch().describe('Also list the controls, as snapshot -i does'),

@@ -11,8 +11,8 @@ import { headerPairs, type CapturedRequest, type HeaderMap, type Timings } from 
 import { summarize, type RequestSummary } from './summary.ts';
 
 /** So that a large upload leaves room on the first page for the response. */
-const LONGEST_EXCERPT = 4000;
-const LONGEST_MESSAGE = 2000;
+const MAX_EXCERPT_LENGTH = 4000;
+const MAX_MESSAGE_LENGTH = 2000;
 const INITIATOR_FRAMES = 8;
 
 export interface RequestDetails extends RequestSummary {
@@ -66,7 +66,7 @@ export function detailsText(details: RequestDetails): string {
   const phases = Object.entries(timings ?? {}).filter(([, ms]) => ms >= 0.5);
   const sent = excerptOf(requestBody, `network get ${id} --request-file F`);
   const frames = messages.map(({ sent: isSent, event = 'message', data }) => {
-    return `${isSent ? '→' : '←'} ${event === 'message' ? '' : `${oneLine(event)}: `}${truncate(oneLine(data), LONGEST_MESSAGE)}`;
+    return `${isSent ? '→' : '←'} ${event === 'message' ? '' : `${oneLine(event)}: `}${truncate(oneLine(data), MAX_MESSAGE_LENGTH)}`;
   });
   if (details.droppedMessages) frames.unshift(`(${plural(details.droppedMessages, 'earlier message')} dropped)`);
   return [
@@ -88,7 +88,7 @@ export function detailsText(details: RequestDetails): string {
 
 /** The start of a long body, with the command that gives all of it. */
 export function excerptOf(body: string, command: string): string {
-  return body.length > LONGEST_EXCERPT ? `${truncate(body, LONGEST_EXCERPT)}\n(all of it: ${command})` : body;
+  return body.length > MAX_EXCERPT_LENGTH ? `${truncate(body, MAX_EXCERPT_LENGTH)}\n(all of it: ${command})` : body;
 }
 
 function headerLines(headers: HeaderMap): string[] {

@@ -3,13 +3,13 @@ import { formatBytes, oneLine, truncate } from '../../base/text.ts';
 import type { Body } from './capture/bodies.ts';
 import type { CapturedRequest } from './capture/request.ts';
 
-const LONGEST_URL = 200;
+const MAX_URL_LENGTH = 200;
 
 /** Without the origin, where that is the tab's. */
 export function shortAddress(request: CapturedRequest): string {
   const { url } = request;
   const origin = /^\w+:\/\/[^/]+/.exec(request.tab?.url ?? '')?.[0];
-  return truncate(url.startsWith(`${origin}/`) ? url.slice(origin?.length) : url, LONGEST_URL);
+  return truncate(url.startsWith(`${origin}/`) ? url.slice(origin?.length) : url, MAX_URL_LENGTH);
 }
 
 /** `422`, `CORS: missing allow origin header`, or nothing while it is unanswered. */

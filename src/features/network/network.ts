@@ -5,7 +5,7 @@ import { PagehandError } from '../../base/errors.ts';
 import { Signal } from '../../base/signal.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { History } from '../shared/history.ts';
-import { Pages, type PageLoad, type Scope } from '../shared/pages.ts';
+import { Pages, type PageLoad, type PageScope } from '../shared/pages.ts';
 import { Bodies } from './capture/bodies.ts';
 import { BrowserBuffers } from './capture/browser-buffers.ts';
 import { Capture } from './capture/capture.ts';
@@ -36,7 +36,7 @@ export class Network implements AsyncDisposable {
     this.bodies = new Bodies(
       this.#store,
       () => this.all,
-      (cdp) => this.buffers.get(cdp)?.standIn,
+      (cdp) => this.buffers.get(cdp)?.shadowSession,
     );
     this.#capture = new Capture(this, pages);
     this.finished.on((request) => this.buffers.get(request.cdp)?.count(request));
@@ -51,7 +51,7 @@ export class Network implements AsyncDisposable {
     return this.history.all;
   }
 
-  list(tab: Tab, scope?: Scope): CapturedRequest[] {
+  list(tab: Tab, scope?: PageScope): CapturedRequest[] {
     return this.history.list(tab, scope);
   }
 

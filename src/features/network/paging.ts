@@ -2,14 +2,14 @@
 import { plural } from '../../base/text.ts';
 import type { History } from '../shared/history.ts';
 import { Rules } from '../intercept/rules.ts';
-import { Pages, type OnPage, type Scope } from '../shared/pages.ts';
+import { Pages, type OnPage, type PageScope } from '../shared/pages.ts';
 import { arg } from '../../command/args.ts';
 import type { Contexts } from '../../command/define.ts';
 
 /** These read what has been captured, so they answer while an action runs or a dialog is open. */
 export const READS_CAPTURE = { scope: 'tab', effect: 'read', immediate: true } as const;
 
-/** Scripts count and filter its lines, so other news goes to stderr. */
+/** Scripts count and filter its lines, so other reports goes to stderr. */
 export const LISTS_CAPTURE = { ...READS_CAPTURE, bare: true } as const;
 
 export const preserved = () => arg.switch().describe('Earlier pages too');
@@ -33,7 +33,7 @@ export function slice<T>(
 export function kept<Entry extends OnPage & { id: string }>(
   history: History<Entry>,
   noun: string,
-  scope: Scope,
+  scope: PageScope,
   { session, tab, note }: Contexts['tab'],
 ): Entry[] {
   const dropped = history.dropped(tab, scope);

@@ -1,8 +1,8 @@
-import type { Telling } from '../../browser/tabs/activity.ts';
+import type { ReportOptions } from '../../browser/tabs/activity.ts';
 import type { Effect } from '../../base/effect.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { isLoading } from '../shared/pages.ts';
-import { mayDetail, Ration } from '../shared/rate-limit.ts';
+import { mayDetail, RateLimit } from '../shared/rate-limit.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import { publicAddress } from '../performance/trace/field-data.ts';
 import { jsonOf } from './capture/bodies.ts';
@@ -16,23 +16,23 @@ const AWAITED = /^(XHR|Fetch|Script|Stylesheet|WebSocket)$/;
 /** While a page loads, these are parts of the app, and no calls of its API. */
 const STATIC_FILE = /^GET .*\.(html|m?js|css|svg|hbs|mustache|ejs|tpl|wasm)$/;
 const BODY_START = 200;
-const BODY_WITHIN = 1000;
-const MOST_REMEMBERED = 500;
+const BODY_TIMEOUT_MS = 1000;
+const MAX_REMEMBERED = 500;
 
-/** Has actions wait for the requests that they start, and tell of those that matter. */
+/** Has actions wait for the requests that they start, and report those that matter. */
 export class RequestReports {
   readonly #network: Network;
   readonly #ends = new Map<CapturedRequest, () => void>();
-  /** The requests of a tab that one line yet to be told will stand for. */
-  readonly #untold = new Map<string, CapturedRequest[]>();
-  /** How each poll last went, so that only a change is news. */
+  /** The requests of a tab that one line yet to be reported will stand for. */
+  readonly #unreported = new Map<string, CapturedRequest[]>();
+  /** How each poll last went, so that only a change is reported. */
   readonly #outcomes = new Map<string, string>();
-  readonly #successes: Ration;
-  readonly #failures: Ration;
+  readonly #successes: RateLimit;
+  readonly #failures: RateLimit;
 
   constructor(private readonly host: FeatureHost) {
-    this.#successes = new Ration(host.browser.activity, 'request', 'network list');
-    this.#failures = new Ration(host.browser.activity, 'failed request', 'network list --failed');
+    this.#successes = new RateLimit(host.browser.activity, 'request', 'network list');
+    this.#failures = new RateLimit(host.browser.activity, 'failed request', 'network list --failed');
     this.#network = host.use(Network);
     this.#network.started.on((request) => this.#await(request));
     this.#network.responded.on((request) => request.isStream && this.#conclude(request));
@@ -62,12 +62,12 @@ export class RequestReports {
   #conclude(request: CapturedRequest): void {
     const end = this.#ends.get(request);
     this.#ends.delete(request);
-    if (this.#isNews(request)) this.#report(request);
+    if (this.#isReportable(request)) this.#report(request);
     // The next hop begins within this turn, and the action must not find a gap between them.
     if (end) queueMicrotask(end);
   }
 
-  #isNews(request: CapturedRequest): boolean {
+  #isReportable(request: CapturedRequest): boolean {
     const { tab, page, type, method, failed, ambient, resent, abandoned, status, isApi, isStream } = request;
     if (!tab || resent) return false;
     if (type === 'Document') return method !== 'GET';
@@ -76,7 +76,7 @@ export class RequestReports {
     if (abandoned && status === undefined) return method !== 'GET' && !ambient;
     const key = `${tab.id} ${page?.number} ${addressOf(request)} ${request.operation}`;
     const changed = this.#outcomes.get(key) !== outcomeOf(request);
-    if (this.#outcomes.size > MOST_REMEMBERED) this.#outcomes.clear();
+    if (this.#outcomes.size > MAX_REMEMBERED) this.#outcomes.clear();
     this.#outcomes.set(key, outcomeOf(request));
     // A stream that reconnects is a poll by another name.
     if (isStream && tab.action.runningSince === undefined) return changed;
@@ -86,22 +86,22 @@ export class RequestReports {
   #report(request: CapturedRequest): void {
     const { tab, method, url, operation, requestBody } = request;
     const key = `${tab?.id} ${tab?.action.runningSince} ${method} ${url} ${operation} ${outcomeOf(request)}`;
-    const alike = requestBody ? undefined : this.#untold.get(key);
-    if (alike && alike.length < MOST_REMEMBERED) return void alike.push(request);
+    const alike = requestBody ? undefined : this.#unreported.get(key);
+    if (alike && alike.length < MAX_REMEMBERED) return void alike.push(request);
     const group = [request];
-    if (this.#untold.size > MOST_REMEMBERED) this.#untold.clear();
-    const isQueued = (request.failed ? this.#failures : this.#successes).report(tab, (telling) => {
-      this.#untold.delete(key);
-      const isStale = telling.late && (request.shown || !this.#network.history.get(request.id));
-      return isStale ? undefined : this.#effect(request, group.length, telling);
+    if (this.#unreported.size > MAX_REMEMBERED) this.#unreported.clear();
+    const isQueued = (request.failed ? this.#failures : this.#successes).report(tab, (reportOptions) => {
+      this.#unreported.delete(key);
+      const isStale = reportOptions.late && (request.shown || !this.#network.history.get(request.id));
+      return isStale ? undefined : this.#effect(request, group.length, reportOptions);
     });
-    if (isQueued) this.#untold.set(key, group);
+    if (isQueued) this.#unreported.set(key, group);
   }
 
-  async #effect(request: CapturedRequest, count: number, { task }: Telling): Promise<Effect> {
+  async #effect(request: CapturedRequest, count: number, { task }: ReportOptions): Promise<Effect> {
     const { id, method, status, failure, operation } = request;
     const line = `${requestLine(request)}${count > 1 ? ` ×${count}` : ''}`;
-    const read = () => task.within(BODY_WITHIN, this.#network.bodies.read(request, 'response', task));
+    const read = () => task.within(BODY_TIMEOUT_MS, this.#network.bodies.read(request, 'response', task));
     // GraphQL fails with a 200.
     const answer = operation && !request.failed ? await read() : undefined;
     const errors = [answer && jsonOf(answer)].flat().flatMap((each) => Object(each).errors ?? []);

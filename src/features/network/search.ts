@@ -7,10 +7,10 @@ import type { Bodies, Body } from './capture/bodies.ts';
 import { requestLine } from './lines.ts';
 import type { CapturedRequest } from './capture/request.ts';
 
-const MOST_MATCHES = 50;
-const MOST_PER_REQUEST = 5;
+const MAX_MATCHES = 50;
+const MAX_PER_REQUEST = 5;
 const CONTEXT = 40;
-const DEEPEST = 200;
+const MAX_DEPTH = 200;
 const NOT_TEXT = /^(Image|Font|Media)$/;
 const AMOUNT = /^([-−]?)(?:[A-Z]{3}\s?|[A-Z]{0,2}\p{Sc}\s?|#)?([-−]?)(\d[\d.,'’\s]*?)\s?(%|\p{Sc}|\s[A-Z]{3})?$/u;
 
@@ -91,7 +91,7 @@ class Needle {
       if (typeof value !== 'object' || value === null) {
         const exact = this.#equals(value);
         if (exact || (typeof value === 'string' && this.#words.test(value))) found.push({ keys: [...keys], exact });
-      } else if (keys.length < DEEPEST) {
+      } else if (keys.length < MAX_DEPTH) {
         for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
           keys.push(key);
           walk(Reflect.get(value, key));
@@ -168,11 +168,11 @@ export async function search(
           .reverse()
       : look(bodies.peek(request, 'response'));
     total += found.length;
-    for (const hit of found.sort(exactFirst).slice(0, MOST_PER_REQUEST)) hits.push({ ...hit, request });
+    for (const hit of found.sort(exactFirst).slice(0, MAX_PER_REQUEST)) hits.push({ ...hit, request });
   }
   const matches = hits
     .sort((a, b) => exactFirst(a, b) || Number(!a.path) - Number(!b.path))
-    .slice(0, MOST_MATCHES)
+    .slice(0, MAX_MATCHES)
     .map(({ request, ...hit }) => ({ id: request.id, request: requestLine(request), ...hit }));
   const droppedMessages = candidates.reduce((sum, request) => sum + request.droppedMessages, 0);
   return { matches, more: total - matches.length, unsearched, droppedMessages };

@@ -6,15 +6,19 @@ interface Heard {
 }
 
 /**
- * Runs `restart`, in which `cdp` is deaf for a moment, and then hands it the events that only `standIn` heard.
+ * Runs `restart`, in which `cdp` is deaf for a moment, and then hands it the events that only `shadowSession` heard.
  * Call it just after an answer from the page, when both have heard the same.
  */
-export async function coverFor(cdp: CdpSession, standIn: CdpSession, restart: () => Promise<unknown>): Promise<void> {
+export async function coverFor(
+  cdp: CdpSession,
+  shadowSession: CdpSession,
+  restart: () => Promise<unknown>,
+): Promise<void> {
   const counts = new Map<string, number>();
   const heard: Heard[] = [];
   {
     using _own = cdp.anyEvent.on((event) => counts.set(keyOf(event), (counts.get(keyOf(event)) ?? 0) + 1));
-    using _other = standIn.anyEvent.on((event) => event.method.startsWith('Network.') && heard.push(event));
+    using _other = shadowSession.anyEvent.on((event) => event.method.startsWith('Network.') && heard.push(event));
     await restart();
   }
   for (const event of heard) {

@@ -22,7 +22,7 @@ export interface RequestSummary {
   line: string;
 }
 
-/** What has been shown with its outcome is no longer news. */
+/** What has been shown with its outcome is not reported again. */
 export function summarize(request: CapturedRequest): RequestSummary {
   const { id, method, url, status, operation, size, timings, messages, redirectedTo, servedBy, worker } = request;
   const pending = request.endedAt === undefined;

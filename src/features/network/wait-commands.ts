@@ -1,4 +1,4 @@
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { PagehandError } from '../../base/errors.ts';
 import type { Signal } from '../../base/signal.ts';
 import { matchesPattern } from '../../base/url.ts';
@@ -19,7 +19,7 @@ const SINCE_ACTION = 'It counts everything since the last action began, so it ca
 
 /** The first match among what has come, or else the next to come. Nothing at the deadline. */
 async function firstMatch<T extends OnPage>(
-  page: Page,
+  page: TabScope,
   past: T[],
   coming: Signal<T>,
   test: (entry: T) => boolean,
@@ -29,7 +29,7 @@ async function firstMatch<T extends OnPage>(
   const { promise, resolve } = Promise.withResolvers<T | undefined>();
   using _ = coming.on((entry) => counts(entry) && resolve(entry));
   using _closing = tab.cdp.ended.on(() => resolve(undefined));
-  const found = past.find(counts) ?? (await task.within(page.longPatience, promise));
+  const found = past.find(counts) ?? (await task.within(page.remainingMs, promise));
   if (!found) tab.requireOpen();
   return found;
 }

@@ -1,5 +1,5 @@
 import { navigate } from '../../browser/navigation/navigate.ts';
-import { Page } from '../../browser/frames/tab-scope.ts';
+import { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { formatDuration } from '../../base/duration.ts';
 import type { Effect } from '../../base/effect.ts';
@@ -13,12 +13,12 @@ import type { SideTab } from './side-tab.ts';
 import { insightText, summaryText, throttlingText, type TraceSummary } from './trace/summary.ts';
 import type { TraceOptions } from './trace/tracer.ts';
 import { Action } from '../../session/action.ts';
-import { tell } from '../../session/effects.ts';
+import { renderReports } from '../../session/effects.ts';
 import { arg } from '../../command/args.ts';
 import { command, group, type Contexts } from '../../command/define.ts';
 
 /** For work that grows with the page or the recording. */
-const LONG = 180_000;
+const LONG_TIMEOUT_MS = 180_000;
 
 const optionalPath = () => ({ path: arg.outputFile().optional() });
 
@@ -59,7 +59,7 @@ async function load(tab: Tab, url: string, { task, note }: Contexts['tab']): Pro
 
 /** A measurement is about the load, so the load's requests and errors are pointed to and not listed. */
 async function shortenEffects(loaded: Tab, { browser, tab, report }: Contexts['tab']): Promise<void> {
-  const effects = await tell(browser.activity.take(loaded), { late: false });
+  const effects = await renderReports(browser.activity.take(loaded), { late: false });
   const scope = loaded === tab ? '' : ' --preserved';
   const pointers: Effect[] = [];
   if (effects.some(({ kind, failed }) => kind === 'request' && failed))
@@ -84,7 +84,7 @@ async function trace(
   await using onFailure = new AsyncDisposableStack();
   const side = onFailure.use(url === undefined ? undefined : await sideTabFor(context));
   const tab = side?.tab ?? context.tab;
-  const page = new Page(tab, task, settings);
+  const page = new TabScope(tab, task, settings);
   await using watch = new LoadWatch(session, page);
   await Promise.all([url && autoStop && watch.watchTimers(), hard && watch.bypassCache()]);
   const unfinished = await tracer.start(tab, { ...options, side, loadsOnly: url !== undefined }, task, async () => {
@@ -117,7 +117,7 @@ function noteOtherProcesses({ browser, tab, note }: Contexts['tab']): void {
     note(`this leaves out the page's workers and its frames of other sites (${length} now); a trace has their time`);
 }
 
-export const measure = group({
+export const performanceGroup = group({
   title: 'Capture and measure',
   commands: {
     perf: command({
@@ -127,8 +127,8 @@ export const measure = group({
       scope: 'tab',
       effect: 'act',
       step: { kind: 'load' },
-      revives: true,
-      timeout: LONG,
+      autoStart: true,
+      timeout: LONG_TIMEOUT_MS,
       input: () => ({ url: arg.url().optional() }),
       positional: ['url'],
       examples: ['localhost:3000'],
@@ -142,7 +142,7 @@ export const measure = group({
       scope: 'tab',
       effect: 'act',
       step: false,
-      timeout: ({ autoStop }) => (autoStop ? LONG : undefined),
+      timeout: ({ autoStop }) => (autoStop ? LONG_TIMEOUT_MS : undefined),
       input: () => ({
         ...optionalPath(),
         reload: arg.switch().describe('Load the page under the trace, in a side tab that is then selected'),
@@ -167,7 +167,7 @@ export const measure = group({
       summary: 'Stop the trace, save it, and sum it up as perf does.',
       scope: 'daemon',
       effect: 'read',
-      timeout: LONG,
+      timeout: LONG_TIMEOUT_MS,
       input: optionalPath,
       positional: ['path'],
       examples: ['checkout.json.gz'],
@@ -182,7 +182,7 @@ export const measure = group({
       summary: "One of DevTools' insights on the last trace, in full.",
       scope: 'daemon',
       effect: 'read',
-      timeout: LONG,
+      timeout: LONG_TIMEOUT_MS,
       input: () => ({
         name: arg.text(),
         set: arg.text().optional().describe('Which page load of the trace, if not the last'),
@@ -237,7 +237,7 @@ export const measure = group({
       summary: "Save a .heapsnapshot for DevTools' Memory panel.",
       scope: 'tab',
       effect: 'read',
-      timeout: LONG,
+      timeout: LONG_TIMEOUT_MS,
       input: optionalPath,
       positional: ['path'],
       async run({ path: given }, context) {
@@ -256,7 +256,7 @@ export const measure = group({
       scope: 'tab',
       effect: 'act',
       step: false,
-      timeout: LONG,
+      timeout: LONG_TIMEOUT_MS,
       writesFiles: true,
       input: () => ({
         mode: arg.choice('navigation', 'snapshot').default('navigation'),
@@ -278,7 +278,7 @@ export const measure = group({
         }
         if (mode === 'navigation') refusePostResult(context, 'pagehand audit --mode snapshot');
         await using side = mode === 'navigation' ? await sideTabFor(context) : undefined;
-        const page = new Page(side?.tab ?? tab, task, settings);
+        const page = new TabScope(side?.tab ?? tab, task, settings);
         const report = await audit(session, page, { mode, device, performance }, files, out, side);
         if (side) await shortenEffects(side.tab, context);
         const throttling = throttlingText(session.use(Emulation).stateOf(tab));

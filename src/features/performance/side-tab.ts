@@ -1,7 +1,7 @@
 /** A second tab in which a page is loaded to be measured, so that the user's own stays as it is. */
 import { describeTargets, type PageDocument } from '../../browser/frames/document.ts';
 import { raise } from '../../browser/tabs/foreground.ts';
-import { FRAME_WITHIN } from '../../browser/frames/tab-scope.ts';
+import { FRAME_TIMEOUT_MS } from '../../browser/frames/tab-scope.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { hasCode, ignore, PagehandError } from '../../base/errors.ts';
 import type { Found } from '../../protocol/page-api.ts';
@@ -40,7 +40,7 @@ export class SideTab implements AsyncDisposable {
     const contextId = host.use(Contexts).nameOf(original.contextId) === undefined ? undefined : original.contextId;
     // In an attached browser a new tab stays behind the user's, where it would hardly be drawn.
     const tab = await browser
-      .newTab({ contextId, window: browser.endpoint.borrowed }, task)
+      .newTab({ contextId, window: browser.endpoint.attached }, task)
       .catch((error: unknown) => Promise.reject(hasCode(error, 'unsupported') ? unsupported : error));
     await using onFailure = new AsyncDisposableStack();
     const side = onFailure.use(new SideTab(host, original, tab));
@@ -65,7 +65,7 @@ export class SideTab implements AsyncDisposable {
     // An attached tab or a popup may hold items that we did not see written.
     const { document, url } = original.frames.main;
     const reading = document && storageScript.call(document, 'items', ['sessionStorage'], task).catch(ignore);
-    const held = reading && (await task.within(FRAME_WITHIN, reading));
+    const held = reading && (await task.within(FRAME_TIMEOUT_MS, reading));
     if (held?.length) items.set(new URL(url).origin, held);
     if (items.size === 0) return;
     await storageScript.prepare();
@@ -115,6 +115,6 @@ export class SideTab implements AsyncDisposable {
     const { browser } = host;
     await browser.closeTab(tab, task).catch(ignore);
     if (browser.selected === tab) browser.selected = original;
-    if (browser.selected && !browser.endpoint.borrowed) raise(browser.selected).catch(ignore);
+    if (browser.selected && !browser.endpoint.attached) raise(browser.selected).catch(ignore);
   }
 }

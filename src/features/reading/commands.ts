@@ -3,11 +3,11 @@ import { PagehandError } from '../../base/errors.ts';
 import { arg } from '../../command/args.ts';
 import { command, type Contexts } from '../../command/define.ts';
 
-const LONGEST_QUESTION = 1000;
+const MAX_QUESTION_LENGTH = 1000;
 
 /** Goes to the page as `open` does, and returns its line. Of the effects, the page's own traffic is left out. */
 async function visit(url: string, { tab, page, invoke, report }: Contexts['tab']): Promise<string> {
-  const flags = ['--tab', tab.id, '--timeout', String(Math.ceil(page.longPatience) || 1)];
+  const flags = ['--tab', tab.id, '--timeout', String(Math.ceil(page.remainingMs) || 1)];
   const { result, error, late, effects } = await invoke(['open', url, ...flags]);
   report({ late, effects: effects.filter(({ kind }) => kind !== 'request' && kind !== 'error') });
   if (error) throw error;
@@ -42,7 +42,7 @@ export const reading = {
       url: arg.url().optional(),
       find: arg
         .text()
-        .max(LONGEST_QUESTION, `is at most ${LONGEST_QUESTION} characters`)
+        .max(MAX_QUESTION_LENGTH, `is at most ${MAX_QUESTION_LENGTH} characters`)
         .regex(/[\p{L}\p{N}]/u, 'needs a word')
         .optional()
         .describe('Words or a question'),

@@ -2,7 +2,7 @@
 import { readFrames } from '../../browser/frames/child-frames.ts';
 import { discoverShadowRoots } from '../../browser/frames/discovery.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { noteSilence } from '../../browser/frames/unresponsive-frames.ts';
 import { ignoring } from '../../base/errors.ts';
 import type { Content, ContentNode } from '../../protocol/inspect-api.ts';
@@ -18,7 +18,7 @@ export function contentOf(document: PageDocument, whole: boolean, task: Task): P
   return withFrames(document, (each) => each.call('content', [whole], task), task);
 }
 
-export async function visibleText(page: Page, target?: Target): Promise<string> {
+export async function visibleText(page: TabScope, target?: Target): Promise<string> {
   const { task } = page;
   // A page that hides its body has no text, which is no failure.
   const wholeText: Reader = async (document) => (await document.call('text', [], task).catch(ignoring('hidden'))) ?? [];

@@ -3,16 +3,16 @@ import { plural } from '../../base/text.ts';
 import { arg } from '../../command/args.ts';
 import { command, type Contexts } from '../../command/define.ts';
 
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
 /** Each match gets a ref that the session must remember. */
-const MOST_EVER = 10_000;
+const MAX_EVER = 10_000;
 
 const words = () => arg.text().regex(/\S/, 'is empty');
 
 async function find(query: Query, typed: string, { page, settings, caller, note }: Contexts['tab']) {
   const { findAll } = await import('./find.ts');
   const whole = settings.all || settings.json || caller.output === 'file';
-  const { total, matches } = await findAll(page, query, typed, whole ? MOST_EVER : MOST_LISTED);
+  const { total, matches } = await findAll(page, query, typed, whole ? MAX_EVER : MAX_LISTED);
   if (total > matches.length)
     note(`${matches.length} of ${plural(total, 'element')}; ${whole ? 'ask for less' : 'get the rest with --all'}`);
   return matches;

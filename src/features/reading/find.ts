@@ -2,7 +2,7 @@
 import { PageError, type PageDocument } from '../../browser/frames/document.ts';
 import { isInSight } from '../../browser/frames/element.ts';
 import { shortUrl } from '../../browser/navigation/navigation.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Match } from '../../protocol/inspect-api.ts';
 import type { Query } from '../../protocol/target.ts';
 import { withShadowRoots } from './content.ts';
@@ -13,7 +13,7 @@ export interface Matches {
 }
 
 /** Waits for a match only when `--wait` asks for that. `typed` is the query as the error names it. */
-export function findAll(page: Page, query: Query, typed: string, most: number): Promise<Matches> {
+export function findAll(page: TabScope, query: Query, typed: string, most: number): Promise<Matches> {
   const { task, settings } = page;
   const listIn = async (document: PageDocument): Promise<Matches> => {
     const { frame } = document;
@@ -41,8 +41,8 @@ export function findAll(page: Page, query: Query, typed: string, most: number): 
       if (matches.length > 0) return { total: nth === undefined ? total : 1, matches };
       const cause =
         total > 0 ? `--nth ${nth} counts from 0, and there are ${total} matches` : `nothing matches ${typed}`;
-      throw new PageError({ code: 'not-found', cause, next: 'pagehand snapshot', passing: true });
+      throw new PageError({ code: 'not-found', cause, next: 'pagehand snapshot', retryable: true });
     },
-    Math.min(settings.wait ?? 0, page.longPatience),
+    Math.min(settings.wait ?? 0, page.remainingMs),
   );
 }

@@ -19,7 +19,7 @@ export interface Block {
   group?: object;
 }
 
-const WIDEST_SPAN = 50;
+const MAX_SPAN = 50;
 /** Unlike an ornament, or the sign on a button. */
 const MEANS_SOMETHING = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
 const STARTS_A_BLOCK = /^(#{1,6}(\s|$)|>|[-+*](\s|$)|[-=_*]{3,}$|```|~~~|\|)/;
@@ -201,7 +201,7 @@ function gridOf(rows: ContentNode[][], textOf: (cell: ContentNode) => string): s
     for (const cell of cells) {
       while (grid[top]?.[left] !== undefined) left++;
       const [across = 1, down = 1] = cell.detail?.split('x').map(Number) ?? [];
-      const spanned = [textOf(cell), ...Array<string>(Math.min(across, WIDEST_SPAN) - 1).fill('')];
+      const spanned = [textOf(cell), ...Array<string>(Math.min(across, MAX_SPAN) - 1).fill('')];
       for (const row of grid.slice(top, top + Math.max(down, 1)))
         for (const [offset, text] of spanned.entries()) row[left + offset] = text;
       left += spanned.length;

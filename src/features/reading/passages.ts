@@ -6,13 +6,13 @@ import { LINK, mayHave, termsOf } from './words.ts';
 
 /** In characters, for all passages together. */
 const BUDGET = 2500;
-const LONGEST_PIECE = 800;
-const LONGEST_HEADING = 160;
+const MAX_PIECE_LENGTH = 800;
+const MAX_HEADING_LENGTH = 160;
 /** A block this short is a label, and its value is next to it. */
-const LABEL = 50;
+const MAX_LABEL_LENGTH = 50;
 /** Of the rows or items that a line introduces. */
-const MOST_FOLLOWING = 12;
-const MOST_TRIED = 60;
+const MAX_FOLLOWING = 12;
+const MAX_TRIED = 60;
 /** Half a piece at most: a line or a sentence, else whole words, else anything. */
 const UNITS = /.{0,400}?(?:\n|[.!?] |。|$)|.{1,400} |.{1,400}/gsu;
 
@@ -37,19 +37,19 @@ export function findPassages(blocks: Block[], question: string): Passages {
     markdown = longer;
     return true;
   };
-  for (const index of ranked.slice(0, MOST_TRIED)) if (!fits(withContext(pieces, index, terms))) fits([index]);
+  for (const index of ranked.slice(0, MAX_TRIED)) if (!fits(withContext(pieces, index, terms))) fits([index]);
   return { markdown: truncate(markdown, BUDGET), more: ranked.filter((index) => !chosen.has(index)).length, missing };
 }
 
 /** A long block in pieces, cut between lines or sentences where it has any. */
 function split(block: Block): Block[] {
-  if (block.text.length <= LONGEST_PIECE) return [block];
+  if (block.text.length <= MAX_PIECE_LENGTH) return [block];
   const lines = block.text.split('\n');
   const fences = block.kind === 'code' ? [`${lines.shift()}\n`, `\n${lines.pop()}`] : ['', ''];
   const units = lines.join('\n').match(UNITS) ?? [];
   const texts = [''];
   for (const unit of units) {
-    if ((texts.at(-1) as string).length + unit.length > LONGEST_PIECE) texts.push(unit);
+    if ((texts.at(-1) as string).length + unit.length > MAX_PIECE_LENGTH) texts.push(unit);
     else texts[texts.length - 1] += unit;
   }
   return texts.map((text) => ({ ...block, text: fences[0] + text.trimEnd() + fences[1] }));
@@ -65,15 +65,16 @@ function withContext(pieces: Block[], index: number, terms: string[]): number[] 
   const opening = title && mayHave(title.text, terms) ? pieces.lastIndexOf(title, index) + 1 : 0;
   if (opening > 0 && pieces[opening]?.kind === 'text') indexes.push(opening);
   if (kind !== 'text') return indexes;
-  const isLabel = text.length < LABEL && !group && !/[.。]$/.test(text);
+  const isLabel = text.length < MAX_LABEL_LENGTH && !group && !/[.。]$/.test(text);
   if (isLabel || /[:?]$/.test(text) || pieces[index + 1]?.kind === 'row') {
     const list = pieces[index + 1]?.group;
-    for (let next = index + 1; pieces[next] && beside(next) && next <= index + MOST_FOLLOWING; next++) {
+    for (let next = index + 1; pieces[next] && beside(next) && next <= index + MAX_FOLLOWING; next++) {
       if (next > index + 1 && (!list || pieces[next]?.group !== list)) break;
       indexes.push(next);
     }
   }
-  if (isLabel && beside(index - 1) && (pieces[index - 1]?.text.length ?? LABEL) < LABEL) indexes.push(index - 1);
+  if (isLabel && beside(index - 1) && (pieces[index - 1]?.text.length ?? MAX_LABEL_LENGTH) < MAX_LABEL_LENGTH)
+    indexes.push(index - 1);
   return indexes;
 }
 
@@ -87,10 +88,10 @@ function written(pieces: Block[], chosen: Set<number>, terms: string[]): string 
   const sections = Map.groupBy(chosen, (index) => pieces[index]?.under.at(-1));
   const passages = [...sections.values()].map((indexes) => {
     const blocks = indexes.toSorted((a, b) => a - b).map((index) => brief(pieces[index] as Block));
-    const trail = (blocks[0] as Block).under.map(({ text }) =>
-      truncate(text.replace(LINK, '$1').replace(/^#+ |^\*\*|\*\*$/g, ''), LONGEST_HEADING),
+    const requestLog = (blocks[0] as Block).under.map(({ text }) =>
+      truncate(text.replace(LINK, '$1').replace(/^#+ |^\*\*|\*\*$/g, ''), MAX_HEADING_LENGTH),
     );
-    return (trail.length > 0 ? `## ${trail.join(' › ')}\n` : '') + markdownOf(blocks);
+    return (requestLog.length > 0 ? `## ${requestLog.join(' › ')}\n` : '') + markdownOf(blocks);
   });
   return passages.join('\n\n');
 }

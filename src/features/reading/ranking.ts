@@ -4,9 +4,9 @@ import type { Block } from './markdown.ts';
 import { mayHave, stem, wordsIn } from './words.ts';
 
 /** A match that scores less than this share of the best is noise. */
-const WEAKEST = 0.3;
+const MIN_SCORE_SHARE = 0.3;
 const PHRASE_BOOST = 3;
-const SHORTEST_PREFIX = 4;
+const MIN_PREFIX_LENGTH = 4;
 
 const isTitle = ({ kind }: Block): boolean => kind === 'heading' || kind === 'term';
 
@@ -17,7 +17,7 @@ export function rank(pieces: Block[], question: string, terms: string[]): { rank
   const termFor = (word: string): string | undefined => {
     if (!known.has(word)) {
       const stemmed = stem(word);
-      const begun = (term: string): boolean => term.length >= SHORTEST_PREFIX && stemmed.startsWith(term);
+      const begun = (term: string): boolean => term.length >= MIN_PREFIX_LENGTH && stemmed.startsWith(term);
       known.set(word, terms.includes(stemmed) || terms.some(begun) ? stemmed : undefined);
     }
     return known.get(word);
@@ -36,7 +36,7 @@ export function rank(pieces: Block[], question: string, terms: string[]): { rank
     if (isTitle(piece) && pieces[id + 1]?.under.includes(piece)) continue;
     const { text, header = '', under } = piece;
     if (!mayHave(text, terms) && !under.some(isRelevant) && !mayHave(header, terms)) continue;
-    index.add({ id, text, title: textOf(under.slice(-1)), trail: `${textOf(under.slice(0, -1))} ${header}` });
+    index.add({ id, text, title: textOf(under.slice(-1)), requestLog: `${textOf(under.slice(0, -1))} ${header}` });
   }
   // The rest count only towards how rare a term is. They come last, so as not to weigh on the average length.
   for (const id of pieces.keys()) if (!index.has(id)) index.add({ id });
@@ -47,8 +47,8 @@ export function rank(pieces: Block[], question: string, terms: string[]): { rank
   const results = index.search(terms.join(' '), {
     tokenize: () => terms,
     processTerm: (term) => term,
-    prefix: (term) => term.length >= SHORTEST_PREFIX,
-    boost: { title: 2, trail: 0.5 },
+    prefix: (term) => term.length >= MIN_PREFIX_LENGTH,
+    boost: { title: 2, requestLog: 0.5 },
     boostDocument(id: number) {
       const piece = pieces[id] as Block;
       const opens = piece.under.at(-1) === pieces[id - 1];
@@ -57,7 +57,9 @@ export function rank(pieces: Block[], question: string, terms: string[]): { rank
   });
   const met = new Set(results.flatMap(({ queryTerms }) => queryTerms));
   return {
-    ranked: results.filter(({ score }) => score >= (results[0]?.score ?? 0) * WEAKEST).map(({ id }) => id as number),
+    ranked: results
+      .filter(({ score }) => score >= (results[0]?.score ?? 0) * MIN_SCORE_SHARE)
+      .map(({ id }) => id as number),
     missing: [...new Set(wordsIn(question))].filter((word) => terms.includes(stem(word)) && !met.has(stem(word))),
   };
 }

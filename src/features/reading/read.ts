@@ -1,5 +1,5 @@
 /** `read`: the page as Markdown, or the part of it that answers a question. */
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { PagehandError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import { contentOf } from './content.ts';
@@ -19,18 +19,18 @@ function addressFrom(pageUrl: string): Address {
   };
 }
 
-async function blocksIn(page: Page, whole: boolean): Promise<Block[]> {
+async function blocksIn(page: TabScope, whole: boolean): Promise<Block[]> {
   const content = await page.inDocument((document) => contentOf(document, whole, page.task));
   return blocksOf(content, addressFrom(page.frame.url));
 }
 
-export async function readPage(page: Page): Promise<string> {
+export async function readPage(page: TabScope): Promise<string> {
   const main = await blocksIn(page, false);
   return markdownOf(main.length > 0 ? main : await blocksIn(page, true));
 }
 
 /** Looks beyond the main content only for words that are not in it. */
-export async function searchPage(page: Page, question: string, note: (text: string) => void): Promise<string> {
+export async function searchPage(page: TabScope, question: string, note: (text: string) => void): Promise<string> {
   const [{ findPassages }, main] = await Promise.all([import('./passages.ts'), blocksIn(page, false)]);
   let found = findPassages(main, question);
   if (found.missing.length > 0 || !found.markdown) {

@@ -58,6 +58,6 @@ export function stem(word: string): string {
 /** The stems to look for. Filler counts only when there is nothing else. */
 export function termsOf(question: string): string[] {
   const words = wordsIn(question);
-  const telling = words.filter((word) => !FILLER.has(word));
-  return [...new Set((telling.length > 0 ? telling : words).map(stem))];
+  const reportOptions = words.filter((word) => !FILLER.has(word));
+  return [...new Set((reportOptions.length > 0 ? reportOptions : words).map(stem))];
 }

@@ -2,18 +2,18 @@
 import { frameElement } from '../../browser/frames/discovery.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { elementText, rectInTab } from '../../browser/frames/element.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { PagehandError } from '../../base/errors.ts';
 import type { Point, Rect } from '../../protocol/page-api.ts';
 import { covers, intersect } from '../../protocol/rect.ts';
 import type { Target } from '../../protocol/target.ts';
 import { plural } from '../../base/text.ts';
 import { nodeText } from '../shared/node-names.ts';
-import type { Stage } from './viewport-override.ts';
+import type { ViewportOverride } from './viewport-override.ts';
 
 /** WebP holds no more, and a GPU repeats the top of the page past it. */
-const LONGEST_SIDE = 16_383;
-const IMAGES_WITHIN = 3000;
+const MAX_SIDE_PX = 16_383;
+const IMAGES_TIMEOUT_MS = 3000;
 
 export interface Area {
   /** In CSS pixels from the page's corner. */
@@ -31,7 +31,7 @@ export interface Area {
   cut?: string;
 }
 
-async function layoutOf({ tab, task }: Page) {
+async function layoutOf({ tab, task }: TabScope) {
   const [metrics, { pixelRatio }] = await Promise.all([
     tab.send(tab.cdp, 'Page.getLayoutMetrics', {}, task),
     tab.document(task).then((document) => document.call('pageInfo', [], task)),
@@ -41,16 +41,20 @@ async function layoutOf({ tab, task }: Page) {
   return { scroll: { x: layout.pageX, y: layout.pageY }, view, visual, content, pixelRatio };
 }
 
-export async function viewportArea(page: Page): Promise<Area> {
+export async function viewportArea(page: TabScope): Promise<Area> {
   const { scroll, view, visual, pixelRatio } = await layoutOf(page);
   return { rect: view, view, scroll, beyondViewport: false, density: pixelRatio * visual.scale };
 }
 
-export async function pageArea(page: Page, stage: Stage): Promise<Area> {
+export async function pageArea(page: TabScope, stage: ViewportOverride): Promise<Area> {
   const { tab, task } = page;
   const document = await tab.document(task);
   await stage.hideScrollbar();
-  const late = await document.call('loadLazyImages', [LONGEST_SIDE, Math.min(IMAGES_WITHIN, task.remaining / 2)], task);
+  const late = await document.call(
+    'loadLazyImages',
+    [MAX_SIDE_PX, Math.min(IMAGES_TIMEOUT_MS, task.remaining / 2)],
+    task,
+  );
   const layout = await layoutOf(page);
   const area = clipped({ ...layout.content, x: 0, y: 0 }, layout, 'the page');
   if (late > 0) area.cut = [area.cut, `${plural(late, 'image')} had not loaded`].filter(Boolean).join('; ');
@@ -65,12 +69,12 @@ export async function pageArea(page: Page, stage: Stage): Promise<Area> {
 }
 
 /** As much of a part of the page as is on screen. */
-export async function screenPart(page: Page, rect: Rect): Promise<Area> {
+export async function screenPart(page: TabScope, rect: Rect): Promise<Area> {
   const layout = await layoutOf(page);
   return clipped(intersect(rect, layout.view), layout, 'the frame');
 }
 
-export function elementArea(page: Page, stage: Stage, target: Target): Promise<Area> {
+export function elementArea(page: TabScope, stage: ViewportOverride, target: Target): Promise<Area> {
   const { task } = page;
   return page.onTarget(target, async (document, locator) => {
     const { id } = await document.call('locate', [locator], task);
@@ -93,7 +97,7 @@ export function elementArea(page: Page, stage: Stage, target: Target): Promise<A
 }
 
 /** The documents above this one, outermost first, each with the id of the element that holds the next. */
-export async function holdersOf({ frame }: PageDocument, page: Page): Promise<[PageDocument, number][]> {
+export async function holdersOf({ frame }: PageDocument, page: TabScope): Promise<[PageDocument, number][]> {
   if (!frame.parent) return [];
   const outer = await frame.parent.ready(page.task);
   return [...(await holdersOf(outer, page)), [outer, await frameElement(outer, frame, page.task)]];
@@ -107,7 +111,7 @@ function clipped(wanted: Rect, layout: Awaited<ReturnType<typeof layoutOf>>, nam
     height: Math.round(Math.min(wanted.y + wanted.height, content.height)) - y,
   };
   if (whole.width < 1 || whole.height < 1) throw new PagehandError('hidden', `${name} has no pixels in the page`);
-  const longest = Math.floor(LONGEST_SIDE / pixelRatio);
+  const longest = Math.floor(MAX_SIDE_PX / pixelRatio);
   const [width, height] = [Math.min(whole.width, longest), Math.min(whole.height, longest)];
   const zoom = visual.zoom ?? 1;
   const area: Area = {

@@ -8,7 +8,7 @@ import type { Task } from '../../base/task.ts';
 
 export type Format = 'png' | 'jpeg' | 'webp';
 
-export interface Picture {
+export interface Screenshot {
   bytes: Buffer;
   format: Format;
   width: number;
@@ -26,12 +26,12 @@ interface CaptureOptions {
 }
 
 /** A tab that is being drawn answers well within this. */
-const FRAME_WITHIN = 2000;
-const RETRY_WITHIN = 10_000;
+const FRAME_TIMEOUT_MS = 2000;
+const RETRY_TIMEOUT_MS = 10_000;
 /** A model's API refuses a conversation that holds many images with a longer side. */
-const LONGEST_INLINE_SIDE = 2000;
+const MAX_INLINE_SIDE_PX = 2000;
 
-export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}): Promise<Picture> {
+export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}): Promise<Screenshot> {
   const { format = 'png', quality, clip, beyondViewport } = options;
   const params = {
     format,
@@ -43,31 +43,31 @@ export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}
   task.waitingFor = `${tab.id} to draw a frame for Page.captureScreenshot`;
   const ask = (): Promise<{ data: string }> => tab.send(tab.cdp, 'Page.captureScreenshot', params, task);
   const first = ask();
-  let answer = await task.within(FRAME_WITHIN, first);
+  let answer = await task.within(FRAME_TIMEOUT_MS, first);
   if (!answer) {
     // Chrome may draw nothing for a tab at the back or in a minimised window.
     await task.race(raise(tab));
     // Drawing beyond the viewport takes as long as the page is large, and a second call would undo the first's layout.
-    answer = beyondViewport ? await first : await task.within(RETRY_WITHIN, Promise.race([first, ask()]));
+    answer = beyondViewport ? await first : await task.within(RETRY_TIMEOUT_MS, Promise.race([first, ask()]));
   }
   if (!answer) {
-    const cause = `Page.captureScreenshot got no frame from ${tab.id} in ${formatDuration(FRAME_WITHIN + RETRY_WITHIN)}`;
+    const cause = `Page.captureScreenshot got no frame from ${tab.id} in ${formatDuration(FRAME_TIMEOUT_MS + RETRY_TIMEOUT_MS)}`;
     throw new PagehandError('no-frame-drawn', cause, 'the page may be stuck in a script: pagehand reload');
   }
-  return pictureOf(Buffer.from(answer.data, 'base64'), format);
+  return captureArea(Buffer.from(answer.data, 'base64'), format);
 }
 
-export async function pictureOf(bytes: Buffer, format: Format): Promise<Picture> {
+export async function captureArea(bytes: Buffer, format: Format): Promise<Screenshot> {
   const { width, height } = await new Bun.Image(bytes).metadata();
   return { bytes, format, width, height };
 }
 
 /** A copy small enough to hand to a model. `scale` is below 1 where it was shrunk. */
-export async function inlinePicture(bytes: Buffer, format: Format): Promise<Picture & { scale: number }> {
-  const original = await pictureOf(bytes, format);
-  const scale = Math.min(1, LONGEST_INLINE_SIDE / Math.max(original.width, original.height));
+export async function inlineScreenshot(bytes: Buffer, format: Format): Promise<Screenshot & { scale: number }> {
+  const original = await captureArea(bytes, format);
+  const scale = Math.min(1, MAX_INLINE_SIDE_PX / Math.max(original.width, original.height));
   if (scale === 1) return { ...original, scale };
   const side = (length: number): number => Math.max(1, Math.round(length * scale));
   const smaller = new Bun.Image(bytes).resize(side(original.width), side(original.height));
-  return { ...(await pictureOf(await smaller[format]().buffer(), format)), scale };
+  return { ...(await captureArea(await smaller[format]().buffer(), format)), scale };
 }

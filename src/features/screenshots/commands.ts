@@ -1,6 +1,6 @@
 import { isCallerStream, isFolder } from '../../store/command-files.ts';
 import { extname } from 'node:path';
-import { Page } from '../../browser/frames/tab-scope.ts';
+import { TabScope } from '../../browser/frames/tab-scope.ts';
 import { formatDuration } from '../../base/duration.ts';
 import { PagehandError, usageError } from '../../base/errors.ts';
 import { formatBytes } from '../../base/text.ts';
@@ -51,7 +51,7 @@ interface Difference extends Comparison {
   diff?: string;
 }
 
-export const pictures = group({
+export const screenshots = group({
   title: 'Capture and measure',
   commands: {
     screenshot: command({
@@ -83,8 +83,8 @@ export const pictures = group({
         if (shot.cut) note(shot.cut);
         if (await showsSecret(page.tab)) note(shownSecretNote(path));
         if (showImage && input.path === undefined) {
-          const { inlinePicture } = await import('./capture.ts');
-          const { bytes: inline, scale, width, height } = await inlinePicture(bytes, format);
+          const { inlineScreenshot } = await import('./capture.ts');
+          const { bytes: inline, scale, width, height } = await inlineScreenshot(bytes, format);
           showImage(inline, `image/${format}`);
           if (scale < 1) note(`shown at scale ${Number(scale.toPrecision(3))} (${width}x${height}); the file is whole`);
         }
@@ -121,12 +121,13 @@ export const pictures = group({
         { a, b, threshold, output, full, selector },
         { host, task, settings, paths, files, note },
       ): Promise<Difference> {
-        const { diffFiles, passingScreenshot } = await import('./diff.ts');
+        const { diffFiles, temporaryScreenshot } = await import('./diff.ts');
         for (const path of [a, b ?? []].flat()) files.requireOnDisk(path);
         const diff = files.capturePath(output, 'diff', '.png');
         const saved = files.output(diff, 'screenshot');
         const tab = b === undefined ? host?.current?.browser.tab(settings.tab) : undefined;
-        using live = tab && (await passingScreenshot(new Page(tab, task, settings), paths, { full, target: selector }));
+        using live =
+          tab && (await temporaryScreenshot(new TabScope(tab, task, settings), paths, { full, target: selector }));
         const second = b ?? live?.path;
         if (!second) throw new PagehandError('no-page', `no page is open to compare ${a} with`, 'pagehand open <url>');
         if (live?.cut) note(live.cut);

@@ -11,17 +11,17 @@ export interface Comparison {
   total: number;
   /** The smallest box around the changes. */
   within?: Rect;
-  /** Of both pictures, where they differ. */
+  /** Of both screenshots, where they differ. */
   sizes?: [string, string];
 }
 
-export interface Comparing {
+export interface ComparisonJob {
   job: { first: string; second: string; threshold: number; alwaysWrite: boolean };
   /** With the diff image, in Base64. */
   result: Comparison & { png?: string };
 }
 
-const MOST_PIXELS = 64e6;
+const MAX_PIXELS = 64e6;
 const MARK = [255, 0, 0] as [number, number, number];
 
 async function readPng(path: string): Promise<PNG> {
@@ -42,8 +42,8 @@ async function readPng(path: string): Promise<PNG> {
 }
 
 function requireComparable(width: number, height: number): void {
-  if (width * height > MOST_PIXELS)
-    throw new PagehandError('too-large', `${width}x${height} is over the limit of ${MOST_PIXELS / 1e6} million pixels`);
+  if (width * height > MAX_PIXELS)
+    throw new PagehandError('too-large', `${width}x${height} is over the limit of ${MAX_PIXELS / 1e6} million pixels`);
 }
 
 function cropped(image: PNG, width: number, height: number): Buffer {
@@ -64,7 +64,7 @@ function boxOfMarks({ data, width, height }: PNG): Rect {
   return { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
 }
 
-serveJob<Comparing>(async ({ first, second, threshold, alwaysWrite }) => {
+serveJob<ComparisonJob>(async ({ first, second, threshold, alwaysWrite }) => {
   const [a, b] = [await readPng(first), await readPng(second)];
   const whole = { width: Math.max(a.width, b.width), height: Math.max(a.height, b.height) };
   requireComparable(whole.width, whole.height);

@@ -1,7 +1,7 @@
 /** Chrome does not draw a frame of another origin while it is off screen, so each gets a picture of its own. */
 import { frameElement } from '../../browser/frames/discovery.ts';
 import type { Frame } from '../../browser/frames/frame.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { ignoring } from '../../base/errors.ts';
 import type { Rect } from '../../protocol/page-api.ts';
@@ -9,10 +9,10 @@ import type { Patch } from '../../protocol/screenshot-api.ts';
 import { covers, hasArea, intersect } from '../../protocol/rect.ts';
 import { screenPart, type Area } from './area.ts';
 import { capture } from './capture.ts';
-import type { Stage } from './viewport-override.ts';
+import type { ViewportOverride } from './viewport-override.ts';
 
-const MOST_FRAMES = 20;
-const DRAWN_WITHIN = 1000;
+const MAX_FRAMES = 20;
+const DRAWN_TIMEOUT_MS = 1000;
 
 interface ForeignFrame {
   frame: Frame;
@@ -23,7 +23,7 @@ interface ForeignFrame {
 }
 
 /** Those that are in the area and not wholly on screen. */
-export async function framesOffScreen({ tab, task }: Page, area: Area): Promise<ForeignFrame[]> {
+export async function framesOffScreen({ tab, task }: TabScope, area: Area): Promise<ForeignFrame[]> {
   const isForeign = ({ url, children, cdp }: Frame): boolean =>
     cdp !== tab.cdp ||
     (!url.startsWith('about:') && URL.parse(url)?.origin !== URL.parse(tab.url)?.origin) ||
@@ -41,22 +41,22 @@ export async function framesOffScreen({ tab, task }: Page, area: Area): Promise<
 }
 
 /** `blank` counts the frames that the patches do not wholly cover. */
-export async function patchesOf(page: Page, stage: Stage, area: Area, frames: ForeignFrame[]) {
+export async function patchesOf(page: TabScope, stage: ViewportOverride, area: Area, frames: ForeignFrame[]) {
   const { tab, task } = page;
   const patches: Patch[] = [];
   let blank = frames.length;
   const shoot = async ({ frame, holder, rect }: ForeignFrame): Promise<void> => {
     await stage.pose(await tab.document(task), holder);
     await task.within(
-      DRAWN_WITHIN,
+      DRAWN_TIMEOUT_MS,
       frame.ready(task).then((document) => stage.drawn(document)),
     );
     const part = await screenPart(page, rect);
     const { bytes } = await capture(tab, task, { clip: part.clip });
     const [x, y] = [(part.rect.x - area.rect.x) * area.density, (part.rect.y - area.rect.y) * area.density];
-    patches.push({ picture: bytes.toBase64(), x, y });
+    patches.push({ image: bytes.toBase64(), x, y });
     if (covers(part.rect, rect)) blank--;
   };
-  for (const frame of frames.slice(0, MOST_FRAMES)) await shoot(frame).catch(ignoring('hidden', 'stale', ...GONE));
+  for (const frame of frames.slice(0, MAX_FRAMES)) await shoot(frame).catch(ignoring('hidden', 'stale', ...GONE));
   return { patches, blank };
 }

@@ -1,7 +1,7 @@
 /** Where the refs go on an annotated picture. */
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { rectInTab } from '../../browser/frames/element.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { snapshot } from '../snapshot/snapshot.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { ignoring } from '../../base/errors.ts';
@@ -24,7 +24,7 @@ interface Control {
 }
 
 /** The controls that can be seen in the area, in reading order. */
-export async function labelControls(page: Page, area: Area): Promise<Labelled[]> {
+export async function labelControls(page: TabScope, area: Area): Promise<Labelled[]> {
   const controls = await controlsOf(page);
   const boxes = new Map<Control, Rect | undefined>();
   await Promise.all(
@@ -45,14 +45,14 @@ export async function labelControls(page: Page, area: Area): Promise<Labelled[]>
   });
 }
 
-async function controlsOf(page: Page): Promise<Control[]> {
+async function controlsOf(page: TabScope): Promise<Control[]> {
   const { lines } = await snapshot(page, { interactive: true, labels: true, reveal: page.settings.reveal });
   return lines.flatMap(({ document, labelFor: id, text }) =>
     id ? { ref: document.textOf([id]), line: document.textOf(text), id, document } : [],
   );
 }
 
-async function boxesInTab(page: Page, document: PageDocument, controls: Control[]): Promise<(Rect | undefined)[]> {
+async function boxesInTab(page: TabScope, document: PageDocument, controls: Control[]): Promise<(Rect | undefined)[]> {
   const { task } = page;
   for (const [outer, holder] of await holdersOf(document, page))
     if (!(await outer.call('seenBoxes', [[holder]], task))[0]) return [];

@@ -1,7 +1,7 @@
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { readStream } from '../../cdp/stream.ts';
 
-export async function printPdf({ tab, task }: Page, landscape = false): Promise<AsyncIterable<Uint8Array>> {
+export async function printPdf({ tab, task }: TabScope, landscape = false): Promise<AsyncIterable<Uint8Array>> {
   task.waitingFor = 'the page to be printed';
   task.progress('printing');
   const params = { landscape, printBackground: true, preferCSSPageSize: true, transferMode: 'ReturnAsStream' } as const;

@@ -1,10 +1,10 @@
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Target } from '../../protocol/target.ts';
 import { plural } from '../../base/text.ts';
 import { elementArea, pageArea, viewportArea, type Area } from './area.ts';
-import { capture, pictureOf, type Format, type Picture } from './capture.ts';
+import { capture, captureArea, type Format, type Screenshot } from './capture.ts';
 import { framesOffScreen, patchesOf } from './foreign-frames.ts';
-import { Stage } from './viewport-override.ts';
+import { ViewportOverride } from './viewport-override.ts';
 import { labelControls } from './labels.ts';
 
 export interface ScreenshotOptions {
@@ -15,15 +15,15 @@ export interface ScreenshotOptions {
   quality?: number;
 }
 
-interface Screenshot extends Picture {
+interface PageScreenshot extends Screenshot {
   /** What was asked for and is not in the picture. */
   cut?: string;
   legend?: { ref: string; line: string }[];
 }
 
-export async function screenshot(page: Page, options: ScreenshotOptions = {}): Promise<Screenshot> {
+export async function screenshot(page: TabScope, options: ScreenshotOptions = {}): Promise<PageScreenshot> {
   const { full, target, annotate, format, quality } = options;
-  await using stage = new Stage(page);
+  await using stage = new ViewportOverride(page);
   await stage.hideCaret();
   if (target) return await shoot(page, stage, await elementArea(page, stage, target), options);
   if (full) return await shoot(page, stage, await pageArea(page, stage), options);
@@ -31,7 +31,12 @@ export async function screenshot(page: Page, options: ScreenshotOptions = {}): P
   return await capture(page.tab, page.task, { format, quality });
 }
 
-async function shoot(page: Page, stage: Stage, area: Area, options: ScreenshotOptions): Promise<Screenshot> {
+async function shoot(
+  page: TabScope,
+  stage: ViewportOverride,
+  area: Area,
+  options: ScreenshotOptions,
+): Promise<PageScreenshot> {
   const { tab, task } = page;
   const { annotate, format = 'png', quality } = options;
   const { clip, beyondViewport, density } = area;
@@ -52,7 +57,7 @@ async function shoot(page: Page, stage: Stage, area: Area, options: ScreenshotOp
   const drawn = await (await tab.document(task)).call('drawOver', [plain.bytes.toBase64(), drawing], task);
   const gaps = [area.cut, blank > 0 && `${plural(blank, 'frame')} of another origin may be blank past one screenful`];
   return {
-    ...(await pictureOf(Buffer.from(drawn, 'base64'), format)),
+    ...(await captureArea(Buffer.from(drawn, 'base64'), format)),
     cut: gaps.filter(Boolean).join('; ') || undefined,
     legend: labelled?.map(({ ref, line }) => ({ ref, line })),
   };

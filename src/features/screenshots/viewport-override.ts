@@ -1,19 +1,19 @@
 import type { PageDocument } from '../../browser/frames/document.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { ignore } from '../../base/errors.ts';
 import type { Posed } from '../../protocol/screenshot-api.ts';
 import { Task } from '../../base/task.ts';
 
 /** A page that is busy gets the call anyway, and acts on it when it can. */
-const ANSWER_WITHIN = 500;
+const ANSWER_TIMEOUT_MS = 500;
 
-/** Readies a tab for a picture. Disposing of it puts everything back, even after a time-out. */
-export class Stage implements AsyncDisposable {
+/** Readies a tab for a screenshot. Disposing of it puts everything back, even after a time-out. */
+export class ViewportOverride implements AsyncDisposable {
   readonly #touched = new Set<PageDocument>();
 
-  constructor(private readonly page: Page) {}
+  constructor(private readonly page: TabScope) {}
 
-  /** Its blinking would make two pictures of the same page differ. */
+  /** Its blinking would make two screenshots of the same page differ. */
   async hideCaret(): Promise<void> {
     const { tab, task } = this.page;
     const frames = tab.frames.all.filter((frame) => !frame.parent || tab.seenFrames.has(frame));
@@ -22,7 +22,7 @@ export class Stage implements AsyncDisposable {
     const hide = async (document: PageDocument): Promise<void> => {
       if (!(await this.#touch(document).call('hideCaret', [], task))) untouched.push(document);
     };
-    await task.within(ANSWER_WITHIN, Promise.allSettled(documents.map(hide)));
+    await task.within(ANSWER_TIMEOUT_MS, Promise.allSettled(documents.map(hide)));
     for (const document of untouched) this.#touched.delete(document);
   }
 
@@ -46,7 +46,7 @@ export class Stage implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    using task = new Task(ANSWER_WITHIN);
+    using task = new Task(ANSWER_TIMEOUT_MS);
     await Promise.all([...this.#touched].map((document) => document.call('unpose', [], task).catch(ignore)));
   }
 }

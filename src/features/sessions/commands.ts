@@ -10,7 +10,7 @@ import { Downloads } from '../transfers/downloads.ts';
 import { sweep } from '../../launch/local/sweep.ts';
 import { command, group, type Middleware } from '../../command/define.ts';
 
-const END_WITHIN = 10_000;
+const END_TIMEOUT_MS = 10_000;
 
 interface Closing {
   session: string;
@@ -29,7 +29,7 @@ function forget(paths: SessionPaths): void {
 async function clearAway(paths: SessionPaths): Promise<boolean> {
   if (!existsSync(paths.record)) return false;
   // The command's own time may have gone on waiting for an answer.
-  using task = new Task(END_WITHIN);
+  using task = new Task(END_TIMEOUT_MS);
   const wasAlive = await endProcesses(paths, task);
   sweep(paths);
   for (const path of [paths.socket, paths.log, paths.lock]) rmSync(path, { force: true });
@@ -100,11 +100,11 @@ export const lifecycle = group({
       scope: 'session',
       effect: 'act',
       restarts: true,
-      revives: true,
+      autoStart: true,
       run: (_, { browser }) => ({
         browser: browser.version.product,
         tab: browser.tab().id,
-        attached: browser.endpoint.borrowed ?? false,
+        attached: browser.endpoint.attached ?? false,
       }),
       text: ({ browser, tab, attached }) =>
         attached ? `attached to ${browser} afresh, in ${tab}` : `started ${browser} with the empty tab ${tab}`,

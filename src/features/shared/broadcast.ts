@@ -5,7 +5,7 @@ import { ignore, ignoring } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 
 /** A target that is busy in a script takes the change when that ends, and must not hold up the rest. */
-const ANSWER_WITHIN = 3000;
+const ANSWER_TIMEOUT_MS = 3000;
 
 /** Sends a change to many targets at once, and waits for those that can answer. */
 export async function broadcast(
@@ -20,7 +20,7 @@ export async function broadcast(
     answer.catch(ignore);
     return [];
   });
-  await task.within(ANSWER_WITHIN, Promise.all(answers));
+  await task.within(ANSWER_TIMEOUT_MS, Promise.all(answers));
 }
 
 /** As `broadcast`, for all the targets that there are, and it goes on for each new one. */

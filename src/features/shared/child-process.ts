@@ -29,7 +29,7 @@ export interface Work {
 export interface Parent<W extends Work> {
   progress(text: string): void;
   ask(question: W['question']): Promise<unknown>;
-  onNews(listener: (news: W['news']) => void): void;
+  onPageEvent(listener: (news: W['news']) => void): void;
 }
 
 async function outcomeOf(work: () => unknown): Promise<{ value?: unknown; failure?: Failure }> {
@@ -85,7 +85,7 @@ export class Child<W extends Work> implements Disposable {
     return result;
   }
 
-  tell(news: W['news']): void {
+  renderReports(news: W['news']): void {
     this.#send({ kind: 'news', news });
   }
 
@@ -106,7 +106,7 @@ export function serveJob<W extends Work>(work: (job: W['job'], parent: Parent<W>
   let listener: ((news: W['news']) => void) | undefined;
   const parent: Parent<W> = {
     progress: (text) => send({ kind: 'progress', text }),
-    onNews: (given) => (listener = given),
+    onPageEvent: (given) => (listener = given),
     ask(question) {
       const waiting = Promise.withResolvers<unknown>();
       questions.set(++lastId, waiting);

@@ -9,7 +9,7 @@ export interface InContext {
 }
 
 /** What a setting applies to: the contexts that were made for one replay, or the rest of the session. */
-type Scope = string;
+type ContextScope = string;
 const SESSION_SCOPE = 'session';
 
 /** Browser contexts that we made, each with cookies and storage of its own. */
@@ -17,8 +17,8 @@ export class Contexts {
   /** For settings that Chrome keeps per context. Raised before the context has a tab. */
   readonly created = new Signal<string>();
   /** Raised when a scope's last context has been removed. */
-  readonly scopeEnded = new Signal<Scope>();
-  readonly #scopes = new Map<string | undefined, Scope>();
+  readonly scopeEnded = new Signal<ContextScope>();
+  readonly #scopes = new Map<string | undefined, ContextScope>();
   readonly #ids = new Map<string, string>();
 
   constructor(private readonly host: FeatureHost) {}
@@ -28,7 +28,7 @@ export class Contexts {
   }
 
   /** The context of this name, made on first use. Those of one `scope` share their emulation and mocks. */
-  async idOf(name: string, task: Task, scope: Scope = SESSION_SCOPE): Promise<string> {
+  async idOf(name: string, task: Task, scope: ContextScope = SESSION_SCOPE): Promise<string> {
     const known = this.#ids.get(name);
     if (known) return known;
     const { browserContextId } = await this.host.browser.root.send(
@@ -46,7 +46,7 @@ export class Contexts {
     return [...this.#ids].find(([, each]) => each === id)?.[0];
   }
 
-  scopeOf(id: string | undefined): Scope {
+  scopeOf(id: string | undefined): ContextScope {
     return this.#scopes.get(id) ?? SESSION_SCOPE;
   }
 
@@ -70,7 +70,7 @@ export class Contexts {
 
 /** A feature's state, kept once for each scope, and once more for each tab that has some of its own. */
 export class PerScope<T> {
-  readonly #values = new Map<Scope, T>();
+  readonly #values = new Map<ContextScope, T>();
   readonly #ofTabs = new WeakMap<InContext, T>();
   readonly #contexts: Contexts;
 

@@ -1,6 +1,6 @@
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { noteGarbage } from './garbage.ts';
-import type { OnPage, PageLoad, Pages, Scope } from './pages.ts';
+import type { OnPage, PageLoad, Pages, PageScope } from './pages.ts';
 
 /** Roughly, the size of the protocol's events for one entry. */
 const EVENT_BYTES = 2000;
@@ -58,12 +58,12 @@ export class History<Entry extends OnPage & { id: string }> {
     }
   }
 
-  list(tab: Tab, scope?: Scope): Entry[] {
+  list(tab: Tab, scope?: PageScope): Entry[] {
     return this.all.filter(this.pages.within(tab, scope));
   }
 
   /** How many more `list` would have, but for the bounds. */
-  dropped(tab: Tab, scope?: Scope): number {
+  dropped(tab: Tab, scope?: PageScope): number {
     return [...this.#dropped.values()].filter(this.pages.within(tab, scope)).reduce((sum, { count }) => sum + count, 0);
   }
 

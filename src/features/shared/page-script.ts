@@ -6,7 +6,7 @@ import { PagehandError } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 
 /** A tab's document, or the session of a page that is no tab. */
-export type Venue = PageDocument | CdpSession;
+export type ExecutionContext = PageDocument | CdpSession;
 
 type Methods<Api> = { [Name in keyof Api]: (...args: never[]) => unknown };
 
@@ -31,13 +31,13 @@ export class PageScript<Api extends Methods<Api>> {
   }
 
   async call<M extends keyof Api>(
-    venue: Venue,
+    executionContext: ExecutionContext,
     method: M,
     args: Parameters<Api[M]>,
     task: Task,
   ): Promise<ReturnType<Api[M]>> {
     await this.prepare();
-    const { result, exceptionDetails } = await evaluate(venue, this.source(method, args), task);
+    const { result, exceptionDetails } = await evaluate(executionContext, this.source(method, args), task);
     if (exceptionDetails) {
       const description = exceptionDetails.exception?.description ?? exceptionDetails.text;
       throw new PagehandError('internal', `our code failed in the page: ${description}`);
@@ -48,9 +48,13 @@ export class PageScript<Api extends Methods<Api>> {
   }
 }
 
-function evaluate(venue: Venue, expression: string, task: Task): Promise<Protocol.Runtime.EvaluateResponse> {
+function evaluate(
+  executionContext: ExecutionContext,
+  expression: string,
+  task: Task,
+): Promise<Protocol.Runtime.EvaluateResponse> {
   const params = { expression, awaitPromise: true, returnByValue: true };
-  if (!('frame' in venue)) return venue.send('Runtime.evaluate', params, task);
-  const { frame, cdp, context } = venue;
+  if (!('frame' in executionContext)) return executionContext.send('Runtime.evaluate', params, task);
+  const { frame, cdp, context } = executionContext;
   return frame.tab.send(cdp, 'Runtime.evaluate', { ...params, uniqueContextId: context.uniqueId }, task);
 }

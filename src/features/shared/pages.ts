@@ -22,7 +22,7 @@ export function isLoading(page: PageLoad | undefined): boolean {
   return page !== undefined && page.startedAt >= (page.tab.action.runningSince ?? Infinity);
 }
 
-export interface Scope {
+export interface PageScope {
   /** Earlier pages too, and the popups and side tabs that have closed. */
   preserved?: boolean;
 }
@@ -68,7 +68,7 @@ export class Pages {
   }
 
   /** The tab itself, or once it has closed the one that it came from. */
-  heirOf(tab: Tab): Tab {
+  successorOf(tab: Tab): Tab {
     return (tab.closed && (this.originals.get(tab) ?? tab.opener)) || tab;
   }
 
@@ -77,9 +77,9 @@ export class Pages {
   }
 
   /** The test for what a list of this tab shows. */
-  within(tab: Tab, { preserved }: Scope = {}): (entry: OnPage) => boolean {
+  within(tab: Tab, { preserved }: PageScope = {}): (entry: OnPage) => boolean {
     const current = this.of(tab);
     if (!preserved) return ({ page, at }) => (page ? page === current : at >= current.startedAt);
-    return ({ page }) => !page || page.tab === tab || this.heirOf(page.tab) === tab;
+    return ({ page }) => !page || page.tab === tab || this.successorOf(page.tab) === tab;
   }
 }

@@ -1,6 +1,6 @@
 import { rectInTab, isInSight } from '../../browser/frames/element.ts';
 import { evaluate } from '../evaluate/evaluate.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { componentValue, editorText } from '../evaluate/script-values.ts';
 import { diffSnapshots, refsOn, snapshot, snapshotText, type Line } from './snapshot.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
@@ -25,7 +25,7 @@ function changesSince(before: Line[] | undefined, lines: Line[]): { lines: Line[
   return { lines, text: `(${why}; this is all of it)\n${snapshotText(lines)}` };
 }
 
-function read(page: Page, target: Target, property: Property): Promise<string | boolean> {
+function read(page: TabScope, target: Target, property: Property): Promise<string | boolean> {
   return page.onTarget(target, async (document, locator) => {
     const value = await document.call('read', [locator, property, page.settings.reveal], page.task);
     return property === 'visible' && value ? isInSight(document, page.task) : value;
@@ -58,7 +58,7 @@ function propertyCommand(summary: string, property: Property) {
   });
 }
 
-export const look = group({
+export const snapshotGroup = group({
   title: 'Look',
   commands: {
     snapshot: command({

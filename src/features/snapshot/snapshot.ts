@@ -6,7 +6,7 @@ import type { Target } from '../../protocol/target.ts';
 import { readFrames } from '../../browser/frames/child-frames.ts';
 import { discover, discoverRoles } from '../../browser/frames/discovery.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 
 export interface Line extends SnapshotLine {
   document: PageDocument;
@@ -22,7 +22,7 @@ const MAX_DECLARED_ROLES = 300;
 /** Past this many changed lines, a diff is slow to find and no shorter than the page. */
 const MAX_DIFF_LINES = 2000;
 
-export async function snapshot(page: Page, options: SnapshotOptions, within?: Target): Promise<Snapshot> {
+export async function snapshot(page: TabScope, options: SnapshotOptions, within?: Target): Promise<Snapshot> {
   if (within) return page.onTarget(within, (document, locator) => snapshotOf(page, document, options, locator));
   return page.inDocument((document) => snapshotOf(page, document, options));
 }
@@ -56,7 +56,7 @@ export function diffSnapshots(before: Line[], after: Line[]): { lines: Line[]; t
 }
 
 async function snapshotOf(
-  page: Page,
+  page: TabScope,
   document: PageDocument,
   options: SnapshotOptions,
   within?: Locator,

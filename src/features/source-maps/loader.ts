@@ -9,7 +9,7 @@ import { fetchInPage } from '../network/resend/page-fetch.ts';
 import { Pages, type PageLoad } from '../shared/pages.ts';
 import { absolute, mapComment } from './map-address.ts';
 
-const LARGEST_MAP = 64e6;
+const MAX_MAP_BYTES = 64e6;
 
 export interface Script {
   text: string;
@@ -72,12 +72,12 @@ export class SourceLoader {
 
   /** A map or a source that `referrer` names. */
   async fetch(url: string, referrer: string, page: PageLoad, task: Task): Promise<string | undefined> {
-    const tab = this.host.use(Pages).heirOf(page.tab);
+    const tab = this.host.use(Pages).successorOf(page.tab);
     if (url.startsWith('data:')) return (await fetch(url)).text();
     if (url.startsWith('file:')) {
       const isBeside = url === referrer || (url.startsWith(new URL('.', referrer).href) && url.endsWith('.map'));
       const file = Bun.file(new URL(url));
-      return isBeside && file.size <= LARGEST_MAP ? file.text() : undefined;
+      return isBeside && file.size <= MAX_MAP_BYTES ? file.text() : undefined;
     }
     const guard = this.host.use(DomainGuard);
     if (!/^https?:/.test(url) || !guard.allows(url)) return undefined;
@@ -88,7 +88,7 @@ export class SourceLoader {
       if (resource?.stream) return textOf(readStream(tab.cdp, resource.stream, task));
       if (resource?.httpStatusCode === 404) return undefined;
     }
-    const request = { url, init: { cache: 'no-cache' as const }, read: LARGEST_MAP };
+    const request = { url, init: { cache: 'no-cache' as const }, read: MAX_MAP_BYTES };
     return (await fetchInPage(await tab.document(task), 'own', request, task))?.text;
   }
 }
@@ -102,7 +102,7 @@ async function textOf(stream: AsyncIterable<Buffer>): Promise<string | undefined
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
-    if ((size += chunk.length) > LARGEST_MAP) return undefined;
+    if ((size += chunk.length) > MAX_MAP_BYTES) return undefined;
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));

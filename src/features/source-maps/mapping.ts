@@ -21,7 +21,7 @@ export interface Original {
 }
 
 /** How far back in minified code a function's name is looked for. */
-const REACH = 20_000;
+const MAX_LOOK_BACK = 20_000;
 /** How many segments on each side of a position are compared with the text. */
 const COMPARED = 30;
 
@@ -112,7 +112,7 @@ export class Mapping {
       `(?<=function[\\s*]+|class\\s+)${escaped}(?![\\w$])|(?<![\\w$.])${escaped}(?=\\s*=\\s*(async\\s*)?(function\\b|(\\([^()]*\\)|[\\w$]+)\\s*=>))`,
       'g',
     );
-    const from = Math.max(0, columnNumber - REACH);
+    const from = Math.max(0, columnNumber - MAX_LOOK_BACK);
     const match = [...generatedLine.slice(from, columnNumber).matchAll(declaration)].at(-1);
     if (!match) return undefined;
     const column = from + match.index;

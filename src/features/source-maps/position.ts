@@ -34,24 +34,24 @@ interface StackFrame extends RawPosition {
 /** Innermost first. Equal stacks are one object, since a busy page has few and repeats them. */
 export type Stack = readonly StackFrame[];
 
-const MOST_FRAMES = 32;
-const LONGEST_URL = 2000;
-const MOST_SHARED = 1000;
+const MAX_FRAMES = 32;
+const MAX_URL_LENGTH = 2000;
+const MAX_SHARED = 1000;
 const shared = new Map<string, Stack>();
 
 export function stackOf(trace: Protocol.Runtime.StackTrace | undefined): Stack {
   const frames: StackFrame[] = [];
-  for (let part = trace; part && frames.length < MOST_FRAMES; part = part.parent) {
+  for (let part = trace; part && frames.length < MAX_FRAMES; part = part.parent) {
     let async = part === trace ? undefined : (part.description ?? 'async');
     // A deep part must leave room for those that scheduled it.
-    for (const { url, lineNumber, columnNumber, functionName } of part.callFrames.slice(0, MOST_FRAMES / 2)) {
+    for (const { url, lineNumber, columnNumber, functionName } of part.callFrames.slice(0, MAX_FRAMES / 2)) {
       if (url.startsWith(OWN_SCHEME)) continue;
-      frames.push({ url: url.slice(0, LONGEST_URL), lineNumber, columnNumber, functionName, async });
+      frames.push({ url: url.slice(0, MAX_URL_LENGTH), lineNumber, columnNumber, functionName, async });
       async = undefined;
     }
   }
   const key = JSON.stringify(frames);
-  if (shared.size >= MOST_SHARED) shared.clear();
+  if (shared.size >= MAX_SHARED) shared.clear();
   return shared.getOrInsert(key, frames);
 }
 

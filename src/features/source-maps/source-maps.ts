@@ -11,17 +11,17 @@ import { fileName, type RawPosition, type SourcePosition, type Stack } from './p
 import { SourceLoader, type Script } from './loader.ts';
 
 /** A map that takes longer goes on loading, for the next reply. */
-const PATIENCE = 1500;
-const LOAD_WITHIN = 15_000;
-const MOST_FILES = 40;
-const LONGEST_CODE = 140;
+const LOAD_WAIT_MS = 1500;
+const LOAD_TIMEOUT_MS = 15_000;
+const MAX_FILES = 40;
+const MAX_CODE_LENGTH = 140;
 const SECRET_REACH = 2000;
 /** The quotes and signs between a key and its value. */
 const KEY_GAP = 16;
 const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js/;
 
 /** Where a position was seen. A URL may hold other code after a reload, so an earlier page is named. */
-export interface Whence {
+export interface PositionOrigin {
   tab?: Tab;
   page?: PageLoad;
 }
@@ -43,10 +43,10 @@ export class SourceMaps {
     this.#loader = new SourceLoader(host);
   }
 
-  async resolve(position: RawPosition, whence: Whence, task: Task): Promise<SourcePosition> {
+  async resolve(position: RawPosition, seenIn: PositionOrigin, task: Task): Promise<SourcePosition> {
     const { url, lineNumber, columnNumber, functionName } = position;
-    const tab = whence.page?.tab ?? whence.tab ?? this.host.browser.selected;
-    const page = whence.page ?? (tab && this.host.use(Pages).of(tab));
+    const tab = seenIn.page?.tab ?? seenIn.tab ?? this.host.browser.selected;
+    const page = seenIn.page ?? (tab && this.host.use(Pages).of(tab));
     const raw: SourcePosition = {
       file: fileName(url, page?.url, false),
       line: lineNumber + 1,
@@ -77,16 +77,16 @@ export class SourceMaps {
       best.functionName =
         file.mapping?.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
     };
-    await task.within(Math.min(PATIENCE, task.remaining / 2), refine().catch(ignore));
+    await task.within(Math.min(LOAD_WAIT_MS, task.remaining / 2), refine().catch(ignore));
     return best;
   }
 
   /** The innermost frame that is the page's own code, or else the innermost. */
-  async origin(stack: Stack, whence: Whence, task: Task): Promise<SourcePosition | undefined> {
+  async origin(stack: Stack, seenIn: PositionOrigin, task: Task): Promise<SourcePosition | undefined> {
     const frames = stack.filter(({ url }) => url !== '');
-    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, whence, task));
+    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, seenIn, task));
     if ((await positions[0])?.thirdParty)
-      positions.push(...frames.slice(1).map((at) => this.resolve(at, whence, task)));
+      positions.push(...frames.slice(1).map((at) => this.resolve(at, seenIn, task)));
     const resolved = await Promise.all(positions);
     return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
   }
@@ -96,12 +96,12 @@ export class SourceMaps {
     const file = this.#files.get(key) ?? this.#load(url || page.url, mapUrl, page);
     this.#files.delete(key);
     this.#files.set(key, file);
-    if (this.#files.size > MOST_FILES) this.#files.delete(this.#files.keys().next().value as string);
+    if (this.#files.size > MAX_FILES) this.#files.delete(this.#files.keys().next().value as string);
     return file;
   }
 
   #load(url: string, knownMap: string | undefined, page: PageLoad) {
-    const script = patiently<Script | undefined>(async (task) =>
+    const script = withinLoadWait<Script | undefined>(async (task) =>
       knownMap ? { text: '', mapUrl: knownMap } : this.#loader.script(url, page, task),
     );
     const text = script.then((found): SourceFile => ({
@@ -109,7 +109,7 @@ export class SourceMaps {
       hasInlineMaps: found?.hasInlineMaps,
       sources: new Map(),
     }));
-    const mapped = patiently(async (task) => {
+    const mapped = withinLoadWait(async (task) => {
       const mapUrl = (await script)?.mapUrl;
       if (!mapUrl) return;
       const [json, isRebuilt, { Mapping }] = await Promise.all([
@@ -125,7 +125,7 @@ export class SourceMaps {
   #sourceLines(file: SourceFile, { url, content }: Original, page: PageLoad): Promise<string[]> {
     return file.sources.getOrInsertComputed(url, async () => {
       if (content !== undefined || !/^https?:/.test(url)) return linesOf(content);
-      const text = await patiently((task) => this.#loader.fetch(url, page.url, page, task));
+      const text = await withinLoadWait((task) => this.#loader.fetch(url, page.url, page, task));
       // Many servers answer an unknown path with their front page.
       return /^\s*<!doctype/i.test(text ?? '') ? [] : linesOf(text);
     });
@@ -133,8 +133,8 @@ export class SourceMaps {
 }
 
 /** With a deadline of its own, since the result outlives the command that first asked. */
-async function patiently<T>(load: (task: Task) => Promise<T>): Promise<T | undefined> {
-  using task = new Task(LOAD_WITHIN);
+async function withinLoadWait<T>(load: (task: Task) => Promise<T>): Promise<T | undefined> {
+  using task = new Task(LOAD_TIMEOUT_MS);
   return await task.race(load(task)).catch(ignore);
 }
 
@@ -144,12 +144,12 @@ function linesOf(text: string | undefined): string[] {
 
 function excerpt(line: string | undefined, at: number): string | undefined {
   if (!line?.trim()) return undefined;
-  if (line.trim().length <= LONGEST_CODE) return oneLine(line);
-  let start = Math.max(0, at - LONGEST_CODE / 2);
+  if (line.trim().length <= MAX_CODE_LENGTH) return oneLine(line);
+  let start = Math.max(0, at - MAX_CODE_LENGTH / 2);
   // A secret that the cut would part from its key could not be known for one, so the excerpt starts after it.
   const from = Math.max(0, start - SECRET_REACH);
   for (const span of new Redactor().spans(line.slice(from, start + SECRET_REACH)))
     if (from + span.start - (span.key?.length ?? 0) - KEY_GAP < start) start = Math.max(start, from + span.end);
-  const end = start + LONGEST_CODE;
+  const end = start + MAX_CODE_LENGTH;
   return `${start > 0 ? '…' : ''}${oneLine(line.slice(start, end)).toWellFormed()}${end < line.length ? '…' : ''}`;
 }

@@ -3,7 +3,7 @@ import type { Task } from '../../base/task.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { positionText, type SourcePosition, type Stack } from './position.ts';
-import { SourceMaps, type Whence } from './source-maps.ts';
+import { SourceMaps, type PositionOrigin } from './source-maps.ts';
 
 export interface DescribedFrame extends SourcePosition {
   /** This frame scheduled the ones above it, by this means. */
@@ -21,10 +21,10 @@ export function frameLine(position: SourcePosition): string {
 export async function describeStack(
   host: FeatureHost,
   stack: Stack,
-  whence: Whence,
+  seenIn: PositionOrigin,
   task: Task,
 ): Promise<DescribedFrame[]> {
-  const positions = await Promise.all(stack.map((frame) => host.use(SourceMaps).resolve(frame, whence, task)));
+  const positions = await Promise.all(stack.map((frame) => host.use(SourceMaps).resolve(frame, seenIn, task)));
   const withCode = positions.filter(({ code }) => code);
   const chosen = withCode.find(({ thirdParty }) => !thirdParty) ?? withCode[0];
   return positions.map((each, index) => ({

@@ -1,10 +1,10 @@
 import { truncate } from '../../base/text.ts';
 import type { Declaration, StyleRule } from './rules.ts';
 
-const LONGEST_VALUE = 200;
+const MAX_VALUE_LENGTH = 200;
 
 function declarationText({ name, value, important }: Declaration): string {
-  return `${name}: ${truncate(value, LONGEST_VALUE)}${important ? ' !important' : ''}`;
+  return `${name}: ${truncate(value, MAX_VALUE_LENGTH)}${important ? ' !important' : ''}`;
 }
 
 /** Four sides are named as one: `border-color`. */
@@ -26,11 +26,11 @@ function originText({ source, within, inheritedFrom }: StyleRule): string {
 /** A line for each rule, and one for each of its declarations. */
 export function rulesText(rules: StyleRule[]): string {
   const lines = rules.flatMap((rule) => [
-    truncate(rule.selector, LONGEST_VALUE) + originText(rule),
+    truncate(rule.selector, MAX_VALUE_LENGTH) + originText(rule),
     ...rule.declarations.map((declaration) => {
       const { wins, except } = declaration;
       const lost = wins
-        ? except && ` (but for ${truncate(bySides(except).join(', '), LONGEST_VALUE)})`
+        ? except && ` (but for ${truncate(bySides(except).join(', '), MAX_VALUE_LENGTH)})`
         : ' (overridden)';
       return `  ${wins ? '✓' : ' '} ${declarationText(declaration)}${lost ?? ''}`;
     }),
@@ -41,5 +41,5 @@ export function rulesText(rules: StyleRule[]): string {
 /** `.modal { display: none }  src/app.css:12` */
 export function ruleLine(rule: StyleRule): string {
   const declarations = rule.declarations.map(declarationText).join('; ');
-  return `${truncate(rule.selector, LONGEST_VALUE)} { ${declarations} }${originText(rule)}`;
+  return `${truncate(rule.selector, MAX_VALUE_LENGTH)} { ${declarations} }${originText(rule)}`;
 }

@@ -1,7 +1,7 @@
 /** Why an element cannot be seen or clicked, in its own document and in each one above it. */
 import { discoverShadowRoots, frameElement } from '../../browser/frames/discovery.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Diagnosis, Blocker } from '../../protocol/inspect-api.ts';
 import type { ElementInfo } from '../../protocol/page-api.ts';
 import type { Target } from '../../protocol/target.ts';
@@ -19,7 +19,7 @@ export interface Explanation {
   needsScrolling: boolean;
 }
 
-export function explain(page: Page, target: Target, maps: SourceMaps): Promise<Explanation> {
+export function explain(page: TabScope, target: Target, maps: SourceMaps): Promise<Explanation> {
   const { task } = page;
   const reasonsIn = async (document: PageDocument, { blockers }: Diagnosis): Promise<Reason[]> => {
     const reasons: Reason[] = [];

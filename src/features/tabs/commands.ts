@@ -5,7 +5,7 @@ import type { Browser } from '../../browser/tabs/browser.ts';
 import { raise } from '../../browser/tabs/foreground.ts';
 import { navigate, requireLoaded } from '../../browser/navigation/navigate.ts';
 import { arrivalText } from '../../browser/navigation/navigation.ts';
-import { Page } from '../../browser/frames/tab-scope.ts';
+import { TabScope } from '../../browser/frames/tab-scope.ts';
 import { Tab } from '../../browser/tabs/tab.ts';
 import { ignore, ignoring } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
@@ -15,7 +15,7 @@ import { Action } from '../../session/action.ts';
 import { arg } from '../../command/args.ts';
 import { command, group, type Contexts } from '../../command/define.ts';
 
-const TITLES_WITHIN = 2000;
+const TITLES_TIMEOUT_MS = 2000;
 const OWN_TITLE_TIMEOUT_MS = 500;
 
 interface TabInfo {
@@ -43,7 +43,7 @@ async function describe(
     );
   };
   const [answer, ownTitles] = await Promise.all([
-    task.within(Math.min(TITLES_WITHIN, task.remaining / 2), asking),
+    task.within(Math.min(TITLES_TIMEOUT_MS, task.remaining / 2), asking),
     Promise.all(tabs.map(ownTitle)),
   ]);
   if (!answer)
@@ -97,7 +97,7 @@ function openCommand(summary: string, window: boolean) {
     scope: 'session',
     effect: 'act',
     step: { opensTab: true },
-    revives: true,
+    autoStart: true,
     input: () => ({
       url: arg.url().optional(),
       context: arg
@@ -111,7 +111,7 @@ function openCommand(summary: string, window: boolean) {
     async run({ url, context, background }, { browser, session, task, settings, report }) {
       const contextId = context === undefined ? undefined : await session.use(NamedContexts).idOf(context, task);
       const tab = await browser.newTab({ contextId, window: window || undefined }, task);
-      const action = new Action(new Page(tab, task, settings));
+      const action = new Action(new TabScope(tab, task, settings));
       try {
         if (url) await navigate(tab, url, task);
         await action.settle();

@@ -23,7 +23,7 @@ export class Choosers {
   readonly #holds = new Map<Tab, number>();
 
   constructor(private readonly host: FeatureHost) {
-    this.#shared = Boolean(host.browser.endpoint.borrowed || host.settings.headed);
+    this.#shared = Boolean(host.browser.endpoint.attached || host.settings.headed);
     host.browser.eachTarget((target) => this.#follow(target));
   }
 

@@ -13,7 +13,7 @@ import { command, group, type Middleware } from '../../command/define.ts';
 
 const MAX_NAMED_FILES = 10;
 /** Kept back from the deadline, so that the error can say how far a download has come. */
-const MARGIN = 150;
+const MARGIN_MS = 150;
 
 function uploadedText({ element, files, dropped }: Uploaded): string {
   const named = files.slice(0, MAX_NAMED_FILES).map(({ name, size }) => `${oneLine(name)} (${formatBytes(size)})`);
@@ -70,8 +70,8 @@ export const transfers = group({
       run({ dir }, { session, browser, caller }) {
         const downloads = session.use(Downloads);
         if (dir) downloads.chosenFolder = dir === resolve(caller.cwd, 'off') ? undefined : writableFolder(dir);
-        const { borrowed, remote } = browser.endpoint;
-        return { path: borrowed && !remote ? (downloads.chosenFolder ?? null) : downloads.folder };
+        const { attached, remote } = browser.endpoint;
+        return { path: attached && !remote ? (downloads.chosenFolder ?? null) : downloads.folder };
       },
       text: ({ path }) => `downloads go to ${path ?? "the browser's own folder"}`,
     }),
@@ -93,11 +93,11 @@ export const transfers = group({
           const ended = ours().filter(({ endedAt = -1 }) => endedAt >= since);
           return ended.find(({ awaited }) => !awaited) ?? (running().length === 0 ? ended.at(-1) : undefined);
         };
-        const patience = Math.max(0, task.remaining - MARGIN);
-        const download = await changed.until(next, task, patience);
+        const waitMs = Math.max(0, task.remaining - MARGIN_MS);
+        const download = await changed.until(next, task, waitMs);
         if (!download) {
           const what = running().map(downloadText).join(', ') || 'a download; none has begun';
-          const waited = formatDuration(Math.floor(patience / 100) * 100);
+          const waited = formatDuration(Math.floor(waitMs / 100) * 100);
           throw new PagehandError('timeout', `timed out after ${waited} waiting for ${what}`, 'pagehand events');
         }
         download.awaited = true;

@@ -11,7 +11,7 @@ import { Contexts } from '../shared/contexts.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { awaitComingDownloads, ownerOf } from './pending-downloads.ts';
 
-const MOST_KEPT = 200;
+const MAX_KEPT = 200;
 const STALLED_AFTER_MS = 3000;
 /** Of the command's time, for ending the browser. */
 const RESERVE_MS = 15_000;
@@ -68,7 +68,7 @@ export class Downloads {
     root.on('Browser.downloadWillBegin', (event) => this.#begin(event));
     root.on('Browser.downloadProgress', (event) => void this.#progress(event));
     awaitComingDownloads(host.browser, this.changed);
-    (endpoint.borrowed ? this.#watchOnly() : this.#direct()).catch(ignore);
+    (endpoint.attached ? this.#watchOnly() : this.#direct()).catch(ignore);
     host.use(Contexts).created.on((id) => void this.#direct(id).catch(ignore));
   }
 
@@ -79,7 +79,7 @@ export class Downloads {
   /** Before the browser ends: waits for those that are still arriving, and says what became of each. */
   async finish(task: Task): Promise<string[]> {
     const open = this.all.filter(({ state }) => state === 'inProgress');
-    if (this.host.browser.endpoint.borrowed) return [];
+    if (this.host.browser.endpoint.attached) return [];
     const received = (): number => open.reduce((sum, { bytes }) => sum + bytes, 0);
     const haveEnded = (): boolean => open.every(({ endedAt }) => endedAt !== undefined);
     for (let before = received(); !(await this.changed.until(haveEnded, task, STALLED_AFTER_MS)); before = received())
@@ -111,12 +111,12 @@ export class Downloads {
   #begin({ frameId, guid, url, suggestedFilename: name }: Protocol.Browser.DownloadWillBeginEvent): void {
     const { tabs, activity, endpoint, selected } = this.host.browser;
     // A tab that was opened for a download may have closed already.
-    const source = tabs.find(({ frames }) => frames.get(frameId)) ?? (endpoint.borrowed ? undefined : selected);
+    const source = tabs.find(({ frames }) => frames.get(frameId)) ?? (endpoint.attached ? undefined : selected);
     if (!source) return;
     const tab = ownerOf(source);
     const startedAt = performance.now();
     const download: Download = { guid, tab, url, name, state: 'inProgress', bytes: 0, totalBytes: 0, startedAt };
-    if (this.all.push(download) > MOST_KEPT) this.all.shift();
+    if (this.all.push(download) > MAX_KEPT) this.all.shift();
     this.#running.set(guid, { download, endWork: activity.begin(tab, () => downloadText(download)) });
     activity.log('download', tab, `began ${JSON.stringify(oneLine(name))} from ${downloadData(download).url}`);
     this.changed.emit(download);
@@ -145,7 +145,7 @@ export class Downloads {
 
   async #keep({ guid, tab, name }: Download, filePath: string | undefined): Promise<string | undefined> {
     const { endpoint } = this.host.browser;
-    const directed = !endpoint.borrowed || this.host.use(Contexts).nameOf(tab.contextId) !== undefined;
+    const directed = !endpoint.attached || this.host.use(Contexts).nameOf(tab.contextId) !== undefined;
     const from = filePath ?? (directed ? `${this.#staging}/${guid}` : undefined);
     if (!from) return undefined;
     // A browser on a local port may be in a container.

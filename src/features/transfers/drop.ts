@@ -1,7 +1,7 @@
 /** Giving files to a zone that takes them only by a drop. */
 import type { Pinned } from '../../browser/frames/element.ts';
 import { Mouse } from '../../browser/input/mouse.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { aim } from '../actions/pointer.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { ignoring } from '../../base/errors.ts';
@@ -9,7 +9,7 @@ import type { FileInfo } from '../../protocol/inspect-api.ts';
 
 /** Drags the files over the zone, and lets go if it invites them. Returns those that the page then read, if it did. */
 export async function dropFiles(
-  page: Page,
+  page: TabScope,
   zone: Pinned,
   files: (FileInfo & { path: string })[],
 ): Promise<FileInfo[] | undefined> {

@@ -5,8 +5,8 @@ import { hasCode } from '../../base/errors.ts';
 import { printable } from '../../base/text.ts';
 
 /** File systems allow 255 bytes, and a number may have to be added. */
-const LONGEST_STEM = 200;
-const LONGEST_EXTENSION = 16;
+const MAX_STEM_LENGTH = 200;
+const MAX_EXTENSION_LENGTH = 16;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** One visible file name that any system takes. */
@@ -14,9 +14,9 @@ export function safeName(suggested: string): string {
   const name = printable(suggested.toWellFormed())
     .replace(/[/\\:*?"<>|\t\n]/g, '_')
     .replace(/^[\s.-]+|[\s.]+$/g, '');
-  const extension = extname(name).length <= LONGEST_EXTENSION ? extname(name) : '';
+  const extension = extname(name).length <= MAX_EXTENSION_LENGTH ? extname(name) : '';
   const stem = name.slice(0, name.length - extension.length) || 'download';
-  const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(LONGEST_STEM));
+  const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(MAX_STEM_LENGTH));
   return (WINDOWS_DEVICE.test(stem) ? '_' : '') + stem.slice(0, read).replace(/[\s.]+$/, '') + extension;
 }
 

@@ -8,9 +8,9 @@ import type { Signal } from '../../base/signal.ts';
 import type { Download } from './downloads.ts';
 
 /** A link's download is announced only once its server has answered. */
-const ANSWER_WITHIN = 3000;
+const ANSWER_TIMEOUT_MS = 3000;
 /** A response that was dropped and has not become a download by now never will. */
-const ANNOUNCED_WITHIN = 500;
+const ANNOUNCED_TIMEOUT_MS = 500;
 
 /** A tab that was opened for a download closes again, so the download belongs to its opener. */
 export function ownerOf(tab: Tab): Tab {
@@ -37,7 +37,7 @@ export function awaitComingDownloads(browser: Browser, changed: Signal<Download>
   browser.eachTarget(({ cdp, kind, tab }) => {
     if (!tab || kind === 'worker') return;
     cdp.post('Runtime.addBinding', { name: DOWNLOAD_BINDING, executionContextName: WORLD });
-    cdp.on('Runtime.bindingCalled', ({ name }) => name === DOWNLOAD_BINDING && expect(tab, ANSWER_WITHIN));
+    cdp.on('Runtime.bindingCalled', ({ name }) => name === DOWNLOAD_BINDING && expect(tab, ANSWER_TIMEOUT_MS));
 
     let answered: { requestId: string; begun: number } | undefined;
     cdp.on('Network.responseReceived', ({ type, requestId, response }) => {
@@ -46,7 +46,7 @@ export function awaitComingDownloads(browser: Browser, changed: Signal<Download>
     cdp.on('Network.loadingFailed', ({ requestId, errorText }) => {
       if (errorText !== ABORTED || requestId !== answered?.requestId || answered.begun !== begun) return;
       const committed = tab.frames.all.some(({ navigation }) => navigation.current.loaderId === requestId);
-      if (!committed) expect(ownerOf(tab), ANNOUNCED_WITHIN);
+      if (!committed) expect(ownerOf(tab), ANNOUNCED_TIMEOUT_MS);
     });
   });
 }

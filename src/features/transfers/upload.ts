@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
 import { tryCall, whyUnread, type Acted, type ReadBack } from '../actions/outcome.ts';
-import type { Page } from '../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click } from '../actions/pointer.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { hasCode, ignoring, messageOf, PagehandError } from '../../base/errors.ts';
@@ -58,7 +58,7 @@ export function localFile(path: string): LocalFile {
 }
 
 export async function upload(
-  page: Page,
+  page: TabScope,
   choosers: Choosers,
   target: Target,
   files: LocalFile[],
@@ -102,7 +102,7 @@ export async function upload(
 
 /** The input behind the chooser that a click opens. Failing that, the files that the target took by a drop. */
 async function openChooser(
-  page: Page,
+  page: TabScope,
   choosers: Choosers,
   button: Pinned,
   files: LocalFile[],
@@ -125,7 +125,7 @@ async function openChooser(
     ? await dropFiles(page.with({ wait: 0 }), button, files).catch(ignoring('stale', 'hidden', 'covered'))
     : undefined;
   if (taken) return requireAll(taken, files);
-  const chooser = await tab.browser.activity.changed.until(arrived, task, page.patience);
+  const chooser = await tab.browser.activity.changed.until(arrived, task, page.waitMs);
   if (chooser) return { document: chooser.document, id: await inputOf(chooser, task) };
   throw new PagehandError(
     'no-chooser',
@@ -181,8 +181,8 @@ const sizeOf = ({ size }: FileInfo): number => size;
 
 /** A browser on a local port may be in a container, and a confined one may be kept out of some folders. */
 async function canSee(document: PageDocument, files: LocalFile[], task: Task): Promise<boolean> {
-  const { remote, borrowed } = document.frame.tab.browser.endpoint;
-  if (remote || !borrowed) return !remote;
+  const { remote, attached } = document.frame.tab.browser.endpoint;
+  if (remote || !attached) return !remote;
   const seen = files.map(async ({ path, size, directory }) => directory || browserSees(document, path, size, task));
   return (await Promise.all(seen)).every(Boolean);
 }

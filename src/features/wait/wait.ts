@@ -5,33 +5,33 @@ import { discoverShadowRoots } from '../../browser/frames/discovery.ts';
 import { PageError, type PageDocument } from '../../browser/frames/document.ts';
 import { isInSight } from '../../browser/frames/element.ts';
 import type { Frame } from '../../browser/frames/frame.ts';
-import type { Operation, Page } from '../../browser/frames/tab-scope.ts';
+import type { Operation, TabScope } from '../../browser/frames/tab-scope.ts';
 import { silenceError, silenceRemedy, silenceText, type Survey } from '../../browser/frames/unresponsive-frames.ts';
 
 export type Presence = 'attached' | 'visible' | 'gone';
 
 /** Polls `check` for as long as the command may take. `what` completes "timed out waiting for …". */
 export function waitFor<T>(
-  page: Page,
+  page: TabScope,
   what: string | (() => string),
   check: () => T | Promise<T>,
-  patience = page.longPatience,
+  waitMs = page.remainingMs,
 ): Promise<NonNullable<T>> {
   return page.retry(async () => {
     const result = await check();
     if (result) return result;
     throw notYet(typeof what === 'string' ? what : what());
-  }, patience);
+  }, waitMs);
 }
 
 function notYet(what: string, silent: Frame[] = []): PageError {
   const [why, next] =
     silent.length > 0 ? [`; ${silenceText(silent)}`, silenceRemedy(silent)] : ['', 'pagehand snapshot'];
-  return new PageError({ code: 'timeout', cause: `timed out waiting for ${what}${why}`, next, passing: true });
+  return new PageError({ code: 'timeout', cause: `timed out waiting for ${what}${why}`, next, retryable: true });
 }
 
 /** Returns the one of `texts` that showed. */
-export function waitForText(page: Page, texts: string[], patience?: number): Promise<string> {
+export function waitForText(page: TabScope, texts: string[], waitMs?: number): Promise<string> {
   const what = `the text ${texts.map((text) => JSON.stringify(text)).join(' or ')}`;
   const shown = async (): Promise<string | undefined> => {
     const { results, silent } = await page.survey(async (document) => {
@@ -46,10 +46,15 @@ export function waitForText(page: Page, texts: string[], patience?: number): Pro
     if (!found && silent.length > 0) throw notYet(what, silent);
     return found;
   };
-  return waitFor(page, what, shown, patience);
+  return waitFor(page, what, shown, waitMs);
 }
 
-export async function waitForElement(page: Page, target: Target, presence: Presence, patience?: number): Promise<void> {
+export async function waitForElement(
+  page: TabScope,
+  target: Target,
+  presence: Presence,
+  waitMs?: number,
+): Promise<void> {
   const what = `${target.typed} to ${{ attached: 'be in the page', visible: 'be visible', gone: 'go' }[presence]}`;
   const holds = async (): Promise<boolean> => {
     const { results, silent } = await countInEach(page, target, presence !== 'attached', presence === 'gone');
@@ -57,11 +62,11 @@ export async function waitForElement(page: Page, target: Target, presence: Prese
     if (!found && silent.length > 0) throw notYet(what, silent);
     return found !== (presence === 'gone');
   };
-  await waitFor(page, what, holds, patience);
+  await waitFor(page, what, holds, waitMs);
 }
 
 /** In all frames, so it fails if one of them does not answer in time. */
-export function countMatches(page: Page, target: Target, visibleOnly: boolean): Promise<number> {
+export function countMatches(page: TabScope, target: Target, visibleOnly: boolean): Promise<number> {
   const count = async (): Promise<number> => {
     const { results, silent } = await countInEach(page, target, visibleOnly);
     if (silent.length > 0) throw silenceError(`how many match ${target.typed}`, silent);
@@ -72,7 +77,7 @@ export function countMatches(page: Page, target: Target, visibleOnly: boolean): 
 
 /** A stale ref is an error unless `staleIsNone`. */
 export async function countInEach(
-  page: Page,
+  page: TabScope,
   target: Target,
   visibleOnly: boolean,
   staleIsNone = false,
@@ -98,8 +103,8 @@ export async function countInEach(
 }
 
 /** `--until`, whose value is a target when it looks like one, and otherwise text. */
-export async function waitUntil(page: Page, expected: string, patience?: number): Promise<void> {
+export async function waitUntil(page: TabScope, expected: string, waitMs?: number): Promise<void> {
   const own = page.with({ nth: undefined, frame: undefined });
-  if (looksLikeTarget(expected)) await waitForElement(own, parseTarget(expected), 'visible', patience);
-  else await waitForText(own, [expected], patience);
+  if (looksLikeTarget(expected)) await waitForElement(own, parseTarget(expected), 'visible', waitMs);
+  else await waitForText(own, [expected], waitMs);
 }

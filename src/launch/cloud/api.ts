@@ -6,8 +6,8 @@ import { hostOf, proxyFor } from '../connect.ts';
 import { preset } from './presets.ts';
 import { textAt, valueAt, type Call, type Json, type Listing, type Provider, type RetryRule } from './provider.ts';
 
-const ANSWER_WITHIN = 20_000;
-const LONGEST_DELAY = 15_000;
+const ANSWER_TIMEOUT_MS = 20_000;
+const MAX_DELAY_MS = 15_000;
 const PAGE_SIZE = 100;
 
 export class ProviderError extends PagehandError {
@@ -63,7 +63,7 @@ export class Api {
   async send(
     call: Call,
     rule = this.provider.retry,
-    within = ANSWER_WITHIN,
+    within = ANSWER_TIMEOUT_MS,
   ): Promise<{ json: unknown; headers: Headers }> {
     for (let attempt = 0; ; attempt++) {
       try {
@@ -157,7 +157,7 @@ export function retryDelay(
   attempt: number,
   failure: Pick<ProviderError, 'status' | 'headers'>,
 ): number | undefined {
-  const header = (name: string): string | null => (rule.heedsHeaders ? failure.headers.get(name) : null);
+  const header = (name: string): string | null => (rule.followsHeaders ? failure.headers.get(name) : null);
   if (rule.only !== undefined && failure.status !== rule.only) return undefined;
   const verdict = header('x-should-retry');
   if (attempt >= rule.times || verdict === 'false' || !(verdict === 'true' || rule.on(failure.status)))
@@ -168,5 +168,5 @@ export function retryDelay(
     /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
   ].find(Number.isFinite);
   const delay = Math.max(0, asked ?? rule.firstDelay * 2 ** attempt);
-  return delay > LONGEST_DELAY ? undefined : delay;
+  return delay > MAX_DELAY_MS ? undefined : delay;
 }

@@ -3,12 +3,12 @@ import { ignore, PagehandError, usageError } from '../../base/errors.ts';
 import type { Environment } from '../../ipc/wire.ts';
 import { reachable, type Address } from '../connect.ts';
 import { Api, ProviderError } from './api.ts';
-import { jsonVariable, PATIENT } from './presets.ts';
-import { NEW_PROFILE, textAt, type Json, type Wish } from './provider.ts';
+import { jsonVariable, PERSISTENT_RETRY } from './presets.ts';
+import { NEW_PROFILE, textAt, type Json, type BrowserSpec } from './provider.ts';
 
-const CREATE_WITHIN = 60_000;
+const CREATE_TIMEOUT_MS = 60_000;
 /** Three tries of this still let `close` answer in time. */
-const STOP_WITHIN = 8000;
+const STOP_TIMEOUT_MS = 8000;
 
 /** A browser that a service is running for us. It holds no API key. */
 export interface Lease {
@@ -27,7 +27,7 @@ export interface CloudProfile {
   domains?: string[];
 }
 
-export type Order = Omit<Wish, 'uuid' | 'lifetime'>;
+export type BrowserRequest = Omit<BrowserSpec, 'uuid' | 'lifetime'>;
 
 /** Browsers and profiles on any of the services. */
 export class Cloud {
@@ -43,7 +43,7 @@ export class Cloud {
     this.name = this.#api.name;
   }
 
-  async create(order: Order): Promise<Lease> {
+  async create(order: BrowserRequest): Promise<Lease> {
     const { provider } = this.#api;
     const lifetime = this.env.PAGEHAND_CLOUD_LIFETIME;
     const call = provider.create({
@@ -72,7 +72,7 @@ export class Cloud {
 
   /** Only a 429 proves that nothing was made. After any other doubt, a second try could start a second paid browser. */
   async #createOnce(path: string, body: Json): Promise<unknown> {
-    const { retry, lookUp, createWithin = CREATE_WITHIN, isRunning } = this.#api.provider;
+    const { retry, lookUp, createWithin = CREATE_TIMEOUT_MS, isRunning } = this.#api.provider;
     try {
       return (await this.#api.send({ method: 'POST', path, body }, { ...retry, only: 429 }, createWithin)).json;
     } catch (error) {
@@ -117,12 +117,16 @@ export class Cloud {
     return { url, headers: provider.headersOnSocket && url.hostname === base.hostname ? headers : undefined };
   }
 
-  /** Stopping twice does no harm, so every service gets the patient rule here. */
+  /** Stopping twice does no harm, so every service gets the persistent retry rule here. */
   async stop({ id, stopUrl }: Pick<Lease, 'id' | 'stopUrl'>): Promise<void> {
     const { stop } = this.#api.provider;
     const given = stopUrl && new URL(stopUrl);
     if (given) given.searchParams.set('force', 'true');
-    await this.#api.send({ ...stop, path: given ? given.href : withId(stop.path, id) }, PATIENT, STOP_WITHIN);
+    await this.#api.send(
+      { ...stop, path: given ? given.href : withId(stop.path, id) },
+      PERSISTENT_RETRY,
+      STOP_TIMEOUT_MS,
+    );
   }
 
   /** Stops a browser that may have ended by itself. */

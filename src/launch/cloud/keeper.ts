@@ -4,28 +4,31 @@
  */
 import type { ErrorCode } from '../../base/error-codes.ts';
 import { toPagehandError } from '../../base/errors.ts';
-import { Cloud, type Lease, type Order } from './cloud.ts';
+import { Cloud, type Lease, type BrowserRequest } from './cloud.ts';
 import { keepLease } from './leases.ts';
 
 export interface KeeperJob {
   home: string;
   provider: string;
-  order: Order;
+  order: BrowserRequest;
 }
 
 /** With `keep`, the browser is left running. */
-export type Verdict = 'release' | 'keep';
+export type LeaseEnd = 'release' | 'keep';
 
-export type KeeperNews = { lease: Lease } | { done: true } | { error: [code: ErrorCode, cause: string, next?: string] };
+export type KeeperMessage =
+  | { lease: Lease }
+  | { done: true }
+  | { error: [code: ErrorCode, cause: string, next?: string] };
 
 const job = Promise.withResolvers<KeeperJob>();
 const over = Promise.withResolvers<unknown>();
-process.on('message', (message: KeeperJob | Verdict) =>
+process.on('message', (message: KeeperJob | LeaseEnd) =>
   typeof message === 'string' ? over.resolve(message) : job.resolve(message),
 );
 for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(event, over.resolve);
 
-function tell(news: KeeperNews): void {
+function send(news: KeeperMessage): void {
   if (process.connected) process.send?.(news);
 }
 
@@ -33,15 +36,15 @@ try {
   const { home, provider, order } = await job.promise;
   const cloud = new Cloud(provider, process.env);
   const lease = await cloud.create(order);
-  tell({ lease });
+  send({ lease });
   if ((await over.promise) !== 'keep')
     await cloud.release(lease).catch((error: unknown) => {
       keepLease(home, lease);
       throw error;
     });
-  tell({ done: true });
+  send({ done: true });
 } catch (error) {
   const { code, message, next } = toPagehandError(error);
-  tell({ error: [code, message, next] });
+  send({ error: [code, message, next] });
 }
 if (process.connected) process.disconnect?.();

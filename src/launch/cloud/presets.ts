@@ -10,11 +10,11 @@ const MINUTE = 60 * SECOND;
 /** For a service whose own default is five minutes or less, or that has none. */
 const SHORT_LIFETIME = 15 * MINUTE;
 
-export const PATIENT: RetryRule = {
+export const PERSISTENT_RETRY: RetryRule = {
   times: 2,
   on: (status) => status === undefined || status >= 500 || [408, 409, 429].includes(status),
   firstDelay: 500,
-  heedsHeaders: true,
+  followsHeaders: true,
 };
 const NEVER: RetryRule = { times: 0, on: () => false, firstDelay: 0 };
 
@@ -57,7 +57,7 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     list: { path: '/v1/sessions?status=live', items: 'sessions', paging: { by: 'cursor' } },
     isRunning: ({ status }) => status !== 'released' && status !== 'failed',
     profiles: { list: { path: '/v1/profiles', items: 'profiles' }, create: 'by session' },
-    retry: PATIENT,
+    retry: PERSISTENT_RETRY,
   }),
   hyperbrowser: () => ({
     api: 'https://api.hyperbrowser.ai',
@@ -94,7 +94,7 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     stop: post('/v1/sessions/{id}', { status: 'REQUEST_RELEASE' }),
     list: { path: '/v1/sessions?status=RUNNING' },
     profiles: { create: { path: '/v1/contexts' } },
-    retry: PATIENT,
+    retry: PERSISTENT_RETRY,
   }),
   kernel: (env) => ({
     api: 'https://api.onkernel.com',
@@ -114,7 +114,7 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     list: { path: '/browsers', paging: { by: 'offset' } },
     isRunning: (item) => !item.deleted_at,
     profiles: { list: { path: '/profiles', paging: { by: 'offset' } }, create: { path: '/profiles' } },
-    retry: PATIENT,
+    retry: PERSISTENT_RETRY,
   }),
   browserless: () => ({
     api: 'https://production-sfo.browserless.io',
@@ -125,7 +125,7 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     create: ({ lifetime = SHORT_LIFETIME }) => post('/session', { ttl: lifetime }),
     fields: { id: ['id'], cdp: ['connect', 'browserWSEndpoint'], stopUrl: ['stop'] },
     stop: { method: 'DELETE', path: '/session/{id}?force=true' },
-    retry: PATIENT,
+    retry: PERSISTENT_RETRY,
   }),
   selenium: (env) => ({
     apiVariables: ['SELENIUM_REMOTE_URL'],
@@ -162,7 +162,7 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
       path: env.PAGEHAND_CLOUD_STOP_PATH || '/sessions/{id}',
     },
     list: { path: env.PAGEHAND_CLOUD_LIST_PATH || '/sessions' },
-    retry: PATIENT,
+    retry: PERSISTENT_RETRY,
   }),
 };
 

@@ -10,7 +10,7 @@ export interface Call {
 }
 
 /** What is asked of a new browser. */
-export interface Wish {
+export interface BrowserSpec {
   /** Ours, for the services that let a client name a browser before it exists. */
   uuid: string;
   /** In milliseconds. */
@@ -38,7 +38,7 @@ export interface RetryRule {
   only?: number;
   firstDelay: number;
   /** The service's headers may say whether to try again, and when. */
-  heedsHeaders?: true;
+  followsHeaders?: true;
 }
 
 export interface Provider {
@@ -53,7 +53,7 @@ export interface Provider {
   lastingQuery?: Record<string, string>;
   /** The socket is the service's own, and needs its headers. */
   headersOnSocket?: true;
-  create(wish: Wish): Call;
+  create(wish: BrowserSpec): Call;
   /** How long a create may take, in milliseconds. */
   createWithin?: number;
   /** The body's field that names the browser, and the path at which one of that name is found. */

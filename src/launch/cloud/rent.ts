@@ -2,8 +2,8 @@ import { ignore, PagehandError } from '../../base/errors.ts';
 import { bunCommand } from '../../ipc/runtime.ts';
 import { connect, hungUp } from '../connect.ts';
 import type { Endpoint, LaunchRequest } from '../endpoint.ts';
-import { Cloud, type Lease, type Order } from './cloud.ts';
-import type { KeeperJob, KeeperNews, Verdict } from './keeper.ts';
+import { Cloud, type Lease, type BrowserRequest } from './cloud.ts';
+import type { KeeperJob, KeeperMessage, LeaseEnd } from './keeper.ts';
 import { keepLease } from './leases.ts';
 
 /** A session's browser on the provider that its settings name. */
@@ -14,7 +14,11 @@ export async function launchOnProvider(request: LaunchRequest): Promise<Endpoint
 }
 
 /** A connected browser that lives until it is released or this process ends. */
-export async function rent(cloud: Cloud, order: Order, request: LaunchRequest): Promise<Endpoint & { lease: Lease }> {
+export async function rent(
+  cloud: Cloud,
+  order: BrowserRequest,
+  request: LaunchRequest,
+): Promise<Endpoint & { lease: Lease }> {
   const { lease, end } = await startKept(cloud, order, request);
   const release = (): Promise<void> => end('release');
   try {
@@ -36,9 +40,9 @@ export async function rent(cloud: Cloud, order: Order, request: LaunchRequest): 
 }
 
 /** A browser that outlives this process, once it has been written down for `cloud stop`. */
-export async function startLasting(cloud: Cloud, order: Order, request: LaunchRequest): Promise<Lease> {
+export async function startLasting(cloud: Cloud, order: BrowserRequest, request: LaunchRequest): Promise<Lease> {
   const { lease, end } = await startKept(cloud, { ...order, lasting: true }, request);
-  let verdict: Verdict = 'release';
+  let verdict: LeaseEnd = 'release';
   try {
     keepLease(request.paths.home, lease);
     verdict = 'keep';
@@ -48,7 +52,7 @@ export async function startLasting(cloud: Cloud, order: Order, request: LaunchRe
   }
 }
 
-async function startKept(cloud: Cloud, order: Order, { env, paths, task }: LaunchRequest) {
+async function startKept(cloud: Cloud, order: BrowserRequest, { env, paths, task }: LaunchRequest) {
   const created = Promise.withResolvers<Lease>();
   const ended = Promise.withResolvers<unknown>();
   const fail = (error: PagehandError): void => [created, ended].forEach(({ reject }) => reject(error));
@@ -57,7 +61,7 @@ async function startKept(cloud: Cloud, order: Order, { env, paths, task }: Launc
     ...bunCommand('src/launch/cloud/keeper.ts', [], env),
     stdio: ['ignore', 'ignore', 'ignore'],
     detached: true,
-    ipc(news: KeeperNews) {
+    ipc(news: KeeperMessage) {
       if ('lease' in news) created.resolve(news.lease);
       else if ('done' in news) ended.resolve(news);
       else fail(new PagehandError(...news.error));
@@ -79,7 +83,7 @@ async function startKept(cloud: Cloud, order: Order, { env, paths, task }: Launc
     throw error;
   });
 
-  async function end(verdict: Verdict): Promise<void> {
+  async function end(verdict: LeaseEnd): Promise<void> {
     if (keeper.exitCode === null && !keeper.signalCode) keeper.send(verdict);
     await ended.promise.catch(async (error: PagehandError) => {
       if (error.code !== 'keeper-lost') throw error;

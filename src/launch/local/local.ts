@@ -29,7 +29,7 @@ const REMEDIES: [RegExp, string][] = [
 /** A page's speculation rules fetch where no protocol call can stop them, but this preference does. */
 const NO_PRELOADING = JSON.stringify({ net: { network_prediction_options: 2 } });
 /** For a browser to write a lasting profile's cookies and storage to disk. */
-const SAVE_WITHIN = 10_000;
+const SAVE_TIMEOUT_MS = 10_000;
 
 /** Starts a browser on the profile that the settings name, or on a throwaway one. */
 export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
@@ -79,8 +79,8 @@ export function spawnBrowser(
   }
   const transport = pipeTransport(child.stdio[3] as number, child.stdio[4] as number);
   const exitWithin = async (ms: number): Promise<void> => {
-    using patience = new Task(2 * ms);
-    await patience.within(ms, child.exited);
+    using waitMs = new Task(2 * ms);
+    await waitMs.within(ms, child.exited);
   };
 
   return {
@@ -104,7 +104,7 @@ export function spawnBrowser(
     async release() {
       if (saves) {
         transport.send(JSON.stringify({ id: 0, method: 'Browser.close' }));
-        await exitWithin(SAVE_WITHIN);
+        await exitWithin(SAVE_TIMEOUT_MS);
       }
       killGroup(child);
       await child.exited;
@@ -113,7 +113,7 @@ export function spawnBrowser(
   };
 }
 
-/** Over the protocol, since Google's builds no longer heed `--load-extension`. */
+/** Over the protocol, since Google's builds no longer honour `--load-extension`. */
 async function loadExtension(root: CdpSession, path: string, task: Task): Promise<void> {
   try {
     await root.send('Extensions.loadUnpacked', { path }, task);

@@ -13,8 +13,8 @@ import type { LaunchRequest } from '../endpoint.ts';
 /** Marks a folder that we filled first, whose cookies need no key from the system's keychain. */
 const OURS = '.pagehand-profile';
 const SIGNS = [OURS, 'Local State', 'Default', 'SingletonLock'];
-const LEAVE_WITHIN = 5000;
-const POLL_EVERY = 25;
+const LEAVE_TIMEOUT_MS = 5000;
+const POLL_INTERVAL_MS = 25;
 
 /** Takes the profile of this name or folder for the session, making it if need be. */
 export async function holdProfile(
@@ -30,9 +30,9 @@ export async function holdProfile(
     throw new PagehandError('profile-in-use', cause, `pagehand close --session ${session}, ${instead}`);
   }
   // The browser of a daemon that was killed takes a moment to save and go.
-  const deadline = performance.now() + (existsSync(`${folder}/${OURS}`) ? LEAVE_WITHIN : 0);
+  const deadline = performance.now() + (existsSync(`${folder}/${OURS}`) ? LEAVE_TIMEOUT_MS : 0);
   while (browserHolding(folder) && performance.now() < deadline && !task.signal.aborted)
-    await task.sleep(POLL_EVERY).catch(ignore);
+    await task.sleep(POLL_INTERVAL_MS).catch(ignore);
   const pid = browserHolding(folder);
   if (pid !== undefined) {
     claims.dropAll();

@@ -6,7 +6,7 @@ import { attributeOf, builtIn, closest, eachChild, matches } from '../dom/tree.t
 import { isRendered } from '../visibility/visibility.ts';
 
 /** With more nodes than this, an element is no mere wrapper. */
-const MOST_NODES = 200;
+const MAX_NODES = 200;
 
 /** What keeps the element from use: itself, a control around it, its label's control, or the one that it wraps or hosts. */
 export function disabledPart(element: Element): Element | undefined {
@@ -38,7 +38,7 @@ function disabledContent(element: Element): Element | undefined {
   let hasMore = false;
   let nodes = 0;
   const visit = (node: Node): void => {
-    if ((hasMore ||= ++nodes > MOST_NODES)) return;
+    if ((hasMore ||= ++nodes > MAX_NODES)) return;
     if (node instanceof Text) hasMore = !marked && node.data.trim() !== '';
     if (!(node instanceof Element) || !isRendered(node)) return;
     const dead = matches(node, ':disabled:not(fieldset)') || saysDisabled(node) ? node : controlOf(node);

@@ -5,12 +5,12 @@ import { matches } from '../dom/tree.ts';
 /** Elements with a click listener, which only the browser can list, and the items that a list listens for. */
 export const listeners = new WeakSet<Element>();
 
-const MOST_ITEMS = 500;
+const MAX_ITEMS = 500;
 
 /** A list with one listener for all its items is not one thing to click: its items are, and they are noted as such. */
 export function delegatesToItems(list: Element, invitesClick: boolean): boolean {
   const first = list.firstElementChild;
-  if (matches(list, 'form,tr') || !first?.nextElementSibling || list.childElementCount > MOST_ITEMS) return false;
+  if (matches(list, 'form,tr') || !first?.nextElementSibling || list.childElementCount > MAX_ITEMS) return false;
   const kind = first.classList[0];
   // The lines of a card look alike too, and there the cursor shows that it is one thing.
   if (first.localName !== 'li' && (!kind || invitesClick)) return false;

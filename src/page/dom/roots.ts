@@ -7,7 +7,7 @@ import { rootsIn } from './tree.ts';
 
 let kept: ParentNode[] | undefined;
 let growths = 0;
-/** No mutation tells of a root that a script attaches. */
+/** No mutation reports a root that a script attaches. */
 let attachesRoots = false;
 const observer = new MutationObserver(note);
 /** Known only if we came before the parser ended. `document.open()`, which drops our listeners, replaces it. */

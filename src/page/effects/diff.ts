@@ -178,7 +178,7 @@ export class ChangeLog {
       for (let line = lines?.shift(); line; line = lines?.shift()) if (removed.delete(line)) return line;
       return undefined;
     };
-    // A control that was drawn anew after other text is no news if it has kept its ref.
+    // A control that was drawn anew after other text is not reported if it has kept its ref.
     const byRef = new Map([...removed].map((line) => [line.form === 'node' && lastIdOf(line.node.target), line]));
     const names = new Set([...byRef].flatMap(([id, { node }]) => (id ? node.name : [])));
     const entries: Entry[] = [];

@@ -3,10 +3,10 @@ import { APP_LINK_BINDING, FOR_BROWSER } from '../../protocol/app-links.ts';
 
 export function holdBackAppLinks(): void {
   globalThis.navigation?.addEventListener('navigate', (event) => {
-    const tell = Reflect.get(globalThis, APP_LINK_BINDING) as ((url: string) => void) | undefined;
+    const report = Reflect.get(globalThis, APP_LINK_BINDING) as ((url: string) => void) | undefined;
     const { url } = event.destination;
-    if (!tell || FOR_BROWSER.test(url) || url.startsWith(location.protocol) || !event.cancelable) return;
+    if (!report || FOR_BROWSER.test(url) || url.startsWith(location.protocol) || !event.cancelable) return;
     event.preventDefault();
-    tell(url);
+    report(url);
   });
 }

@@ -4,7 +4,7 @@ import type { InPage, Locator, Point, Rect } from '../../protocol/page-api.ts';
 import { hasArea, intersect } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
 import { disabledPart } from '../aria/disabled.ts';
-import { pointing } from '../pointer/api.ts';
+import { pointerApi } from '../pointer/api.ts';
 import { message, PageProblem, type Message } from '../rpc/problem.ts';
 import { locate } from '../locators/query.ts';
 import { coverOf, reach, type Reach } from '../pointer/hit-test.ts';
@@ -43,12 +43,12 @@ export function diagnose(locator: Locator, inner?: { point?: Point }): InPage<Di
     inner?.point ? reachThrough(target.id, inner.point) : reach(element, [element]),
   );
   if (point && forced) blame('seeing', { culprit: forced, properties: OVERFLOW, clause: 'clips it away' });
-  const deaf = point ? undefined : pointerEventsBlockedBy(element);
+  const pointerBlocker = point ? undefined : pointerEventsBlockedBy(element);
   const isCovered = cover !== undefined && !contains(cover, element);
-  const unpainted = unpaintedBy(element, point !== undefined || deaf !== undefined || isCovered);
+  const unpainted = unpaintedBy(element, point !== undefined || pointerBlocker !== undefined || isCovered);
   blame('seeing', unpainted);
-  blame('clicking', deaf);
-  if (!point && !deaf && !unpainted) {
+  blame('clicking', pointerBlocker);
+  if (!point && !pointerBlocker && !unpainted) {
     if (cover) blockers.push(coveredBy(cover, element));
     else blame('seeing', outOfView(element));
   }
@@ -75,10 +75,10 @@ function unscrolled(element: Element, look: () => Reach): Reach & { forced?: Ele
 
 function reachThrough(frame: number, inner: Point): Reach {
   try {
-    return pointing.aimThrough(frame, inner, '') as Reach;
+    return pointerApi.aimThrough(frame, inner, '') as Reach;
   } catch (error) {
     if (!(error instanceof PageProblem)) throw error;
-    const { x, y } = pointing.rectThrough(frame, { ...inner, width: 0, height: 0 }) as Rect;
+    const { x, y } = pointerApi.rectThrough(frame, { ...inner, width: 0, height: 0 }) as Rect;
     return { scrolled: true, cover: elementAt(x, y) ?? undefined };
   }
 }

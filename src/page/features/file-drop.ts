@@ -6,15 +6,15 @@ import { TIMER_EVENT } from '../main-world/timer-event.ts';
 
 let watching: { stop: AbortController; over?: DragEvent; files?: FileInfo[]; read: boolean } | undefined;
 
-export const fileDropping: Implementation<FileDropApi> = {
+export const fileDropApi: Implementation<FileDropApi> = {
   watchFileDrop() {
     watching?.stop.abort();
     const state: typeof watching = { stop: new AbortController(), read: false };
     const { signal } = state.stop;
     const onDrop = (event: DragEvent): void => {
       state.files = [...(event.dataTransfer?.files ?? [])].map(({ name, size }) => ({ name, size }));
-      const onNews = (news: Event): void => void (state.read ||= (news as CustomEvent).detail === 'files');
-      addEventListener(TIMER_EVENT, onNews, { capture: true, signal });
+      const onPageEvent = (news: Event): void => void (state.read ||= (news as CustomEvent).detail === 'files');
+      addEventListener(TIMER_EVENT, onPageEvent, { capture: true, signal });
       // After the page's own listeners. The browser would open a file that none of them claimed.
       for (const target of event.composedPath())
         target.addEventListener('drop', () => (event.cancelBubble || target === window) && event.preventDefault(), {

@@ -6,14 +6,14 @@ import { fail } from '../rpc/problem.ts';
 import { locate } from '../locators/query.ts';
 import { found } from '../refs/refs.ts';
 import { content } from '../text/content.ts';
-import { transferring } from './transfers.ts';
+import { transferApi } from './transfers.ts';
 import { parentOf } from '../dom/tree.ts';
 
-export const inspecting: Implementation<InspectApi> = {
+export const inspectApi: Implementation<InspectApi> = {
   list,
   content,
   diagnose,
-  ...transferring,
+  ...transferApi,
 
   computedStyle(locator, property) {
     if (!CSS.supports(property, 'inherit')) fail('usage', `"${property}" is not a CSS property`);

@@ -8,11 +8,11 @@ function isWaiting(image: HTMLImageElement): boolean {
 }
 
 /** A page with no such image is not scrolled. */
-export async function loadLazyImages(bottom: number, patience: number): Promise<number> {
-  const deadline = performance.now() + patience;
+export async function loadLazyImages(bottom: number, waitMs: number): Promise<number> {
+  const deadline = performance.now() + waitMs;
   const origin = { left: scrollX, top: scrollY, behavior: 'instant' } as const;
   const topOf = (image: Element): number => image.getBoundingClientRect().top + scrollY;
-  const isInPicture = (image: Element): boolean => {
+  const isInScreenshot = (image: Element): boolean => {
     const { left, right } = image.getBoundingClientRect();
     return (
       image.checkVisibility() && right >= 0 && left < document.documentElement.scrollWidth && topOf(image) < bottom
@@ -20,7 +20,7 @@ export async function loadLazyImages(bottom: number, patience: number): Promise<
   };
   const images = allRoots()
     .flatMap((root) => [...root.querySelectorAll('img')])
-    .filter((image) => isWaiting(image) && isInPicture(image));
+    .filter((image) => isWaiting(image) && isInScreenshot(image));
   for (const image of images) {
     const top = topOf(image);
     if ((top >= scrollY && top < scrollY + innerHeight) || performance.now() > deadline) continue;

@@ -3,9 +3,9 @@ import { LOAD_TIMERS } from '../../protocol/screenshot-api.ts';
 import { TIMER_EVENT } from '../main-world/timer-event.ts';
 
 /** Longer timers hide toasts and end sessions. */
-const LONGEST_TIMER = 4000;
+const MAX_TIMER_MS = 4000;
 /** A callback that is scheduled again after it has run this often is a loop. */
-const MOST_REPEATS = 2;
+const MAX_REPEATS = 2;
 
 const pending = new Set<string>();
 const runs = new Map<string, number>();
@@ -21,7 +21,7 @@ addEventListener(
     const [kind, id = '', delay, size] = String((event as CustomEvent).detail).split(' ');
     const key = `${delay} ${size}`;
     if (kind === 'clear') finish(id);
-    if (kind !== 'timer' || Number(delay) > LONGEST_TIMER || (runs.get(key) ?? 0) >= MOST_REPEATS) return;
+    if (kind !== 'timer' || Number(delay) > MAX_TIMER_MS || (runs.get(key) ?? 0) >= MAX_REPEATS) return;
     pending.add(id);
     // Set just after the page's, so it fires just after it.
     setTimeout(() => {

@@ -1,5 +1,5 @@
 import type { Implementation, Rect } from '../../protocol/page-api.ts';
-import type { PictureApi, Tag } from '../../protocol/screenshot-api.ts';
+import type { ScreenshotApi, Tag } from '../../protocol/screenshot-api.ts';
 import { covers, hasArea, intersect } from '../../protocol/rect.ts';
 import { loadLazyImages } from './lazy-images.ts';
 import { locate } from '../locators/query.ts';
@@ -11,12 +11,12 @@ import { hiddenFromPointer } from '../visibility/visibility.ts';
 
 const INK = '#d6006c';
 const TAG_HEIGHT = 14;
-const MOST_MEASURED = 2000;
+const MAX_MEASURED = 2000;
 
 const scrolledFrom = new Map<Element, ScrollToOptions>();
 const heldStyles: Animation[] = [];
 
-export const picturing: Implementation<PictureApi> = {
+export const screenshotApi: Implementation<ScreenshotApi> = {
   pose(locator) {
     const element = locate(locator);
     if (hiddenFromPointer(element)) failHidden(element);
@@ -37,7 +37,7 @@ export const picturing: Implementation<PictureApi> = {
 
   hideScrollbar() {
     noteScroll(document.scrollingElement ?? document.documentElement);
-    // Chrome hides it for such a picture, which moves what was measured, and leaves it hidden until the next layout.
+    // Chrome hides it for such a image, which moves what was measured, and leaves it hidden until the next layout.
     holdStyle(document.documentElement, { scrollbarWidth: 'none' });
   },
 
@@ -60,7 +60,7 @@ export const picturing: Implementation<PictureApi> = {
     return scroller ? found(scroller) : null;
   },
 
-  pusherOf(id, distance) {
+  shiftSourceOf(id, distance) {
     const moved = peek(id);
     const places: Element[] = [];
     for (let level = moved ?? null; level; level = parentOf(level))
@@ -69,7 +69,7 @@ export const picturing: Implementation<PictureApi> = {
     const fitting = [...places, ...(moved?.children ?? [])]
       .values()
       .flatMap((place) => [place, ...place.querySelectorAll('*')])
-      .take(MOST_MEASURED)
+      .take(MAX_MEASURED)
       .find((each) => fills(each, distance));
     return fitting ? found(fitting) : null;
   },
@@ -84,14 +84,14 @@ export const picturing: Implementation<PictureApi> = {
       return hasArea(box) && !isCovered(surface, box) ? box : null;
     }),
 
-  async drawOver(picture, { patches, tags, scale, type, quality }) {
-    const image = await decode(picture);
+  async drawOver(encoded, { patches, tags, scale, type, quality }) {
+    const image = await decode(encoded);
     const canvas = document.createElementNS('http://www.w3.org/1999/xhtml', 'canvas') as HTMLCanvasElement;
     canvas.width = image.width;
     canvas.height = image.height;
     const pen = canvas.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
     pen.drawImage(image, 0, 0);
-    for (const patch of patches) pen.drawImage(await decode(patch.picture), patch.x, patch.y);
+    for (const patch of patches) pen.drawImage(await decode(patch.image), patch.x, patch.y);
     pen.strokeStyle = INK;
     pen.lineWidth = 2 * scale;
     pen.font = `bold ${11 * scale}px sans-serif`;

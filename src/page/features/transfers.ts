@@ -31,7 +31,7 @@ globalThis.navigation?.addEventListener('navigate', ({ downloadRequest }) => {
     (Reflect.get(globalThis, DOWNLOAD_BINDING) as ((news: string) => void) | undefined)?.('');
 });
 
-export const transferring: Implementation<TransferApi> = {
+export const transferApi: Implementation<TransferApi> = {
   fileInput(id) {
     const { multiple, accept, webkitdirectory } = inputOf(id);
     return { multiple, accept, directory: webkitdirectory };

@@ -1,5 +1,5 @@
 /** Checkboxes, lists and file inputs. */
-import type { ChoosingApi } from '../../protocol/field-api.ts';
+import type { ChooseApi } from '../../protocol/field-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { clickables, identify, isLarge, label, quote } from '../aria/identify.ts';
@@ -51,7 +51,7 @@ export function toggleFor(given: Element): Element {
   return toggle ?? fail('not-checkable', `${label(given)} is not a checkbox, a radio button or a switch`);
 }
 
-export const choosing: Implementation<ChoosingApi> = {
+export const chooseApi: Implementation<ChooseApi> = {
   toggleState(locator) {
     const toggle = toggleFor(locate(locator));
     return { ...found(toggle), checked: checkedState(toggle) ?? false, radio: /radio/.test(roleOf(toggle)) };
@@ -346,8 +346,8 @@ function pick<Option extends Element>(
 }
 
 /** Paris in Texas is not Paris in France. A list may also repeat one option at its top. */
-function requireOneGroup(list: Element, namesakes: Element[]): void {
-  const native = namesakes.filter((each) => each instanceof HTMLOptionElement).filter((each) => !isDisabled(each));
+function requireOneGroup(list: Element, duplicates: Element[]): void {
+  const native = duplicates.filter((each) => each instanceof HTMLOptionElement).filter((each) => !isDisabled(each));
   const groups = new Map(native.map((each) => [each.value, each.closest('optgroup')?.label ?? '']));
   if (new Set(groups.values()).size < 2) return;
   const listed = [...groups].map(([value, group]) => `${quote(value)} under ${quote(group)}`).join(', ');

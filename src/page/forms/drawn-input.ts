@@ -4,7 +4,7 @@ import { wordsOf } from '../aria/names.ts';
 import { contains } from '../dom/tree.ts';
 import { isRendered } from '../visibility/visibility.ts';
 
-const MOST_KEPT = 500;
+const MAX_KEPT = 500;
 
 const arrived = new Set<Node>();
 const observer = new MutationObserver(note);
@@ -12,7 +12,7 @@ const observer = new MutationObserver(note);
 function note(records: MutationRecord[]): void {
   for (const { type, target, addedNodes } of records)
     for (const node of type === 'characterData' ? [target] : addedNodes) arrived.add(node);
-  if (arrived.size > MOST_KEPT) observer.disconnect();
+  if (arrived.size > MAX_KEPT) observer.disconnect();
 }
 
 /** Until the next field is watched, or the page has drawn too much to be of interest. */

@@ -5,7 +5,7 @@ import {
   CODE_EDITORS,
   type Around,
   MAX_DEBOUNCE_MS,
-  type EditingApi,
+  type EditApi,
   type FieldKind,
   type FieldValue,
 } from '../../protocol/field-api.ts';
@@ -49,7 +49,7 @@ const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = 
   [/^submit$/, SubmitEvent],
 ];
 
-export const editing: Implementation<EditingApi> = {
+export const editApi: Implementation<EditApi> = {
   focus(locator, caret) {
     const given = locate(locator);
     const element = caret === 'keep' && given.localName !== 'label' ? given : fieldOf(given);
@@ -102,14 +102,14 @@ export const editing: Implementation<EditingApi> = {
   },
 
   endFill(id, around) {
-    const thief = releaseText()?.thief;
+    const focusStolenBy = releaseText()?.focusStolenBy;
     const field = peek(id);
     // Many filters and validators listen to this alone. An on-screen keyboard sends the same.
-    if (!thief && field && isTextField(field))
+    if (!focusStolenBy && field && isTextField(field))
       field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
     const focused = field !== undefined && contains(field, focusedElement());
     const busy = currentAction()?.work.isDueWithin(MAX_DEBOUNCE_MS) === true;
-    return { ...fieldValue(id, around), thief, focused, busy };
+    return { ...fieldValue(id, around), focusStolenBy, focused, busy };
   },
 
   beginTyping(locator, plan) {
@@ -146,7 +146,7 @@ export const editing: Implementation<EditingApi> = {
   async typed() {
     const entry = await resumeText();
     if (!entry) return undefined;
-    const { boxes, taken, held, thief } = entry;
+    const { boxes, taken, held, focusStolenBy } = entry;
     const fields = boxes.map((box) => (box.isConnected ? box : redrawnAs(box)));
     const values = fields.every((field) => field !== undefined) ? fields.map((field) => valueOf(field) ?? '') : [];
     const focused = focusedElement();
@@ -156,7 +156,7 @@ export const editing: Implementation<EditingApi> = {
       lines: [...entry.lines, lineOf(entry)],
       taken,
       held,
-      thief,
+      focusStolenBy,
       formatted,
       inFrame: focused !== null && isFrame(focused),
     };

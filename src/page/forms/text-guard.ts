@@ -2,7 +2,7 @@
  * Sees each key and each insertion before the page does. It keeps them out of whatever steals the focus, and holds
  * back those that come faster than the page can take them.
  */
-import { BATCH_WITHIN, type TextPlan } from '../../protocol/field-api.ts';
+import { BATCH_WINDOW_MS, type TextPlan } from '../../protocol/field-api.ts';
 import { label } from '../aria/identify.ts';
 import { goesOnIn, mayBeDone } from './code-boxes.ts';
 import { currentAction, type Action } from '../effects/action.ts';
@@ -27,7 +27,7 @@ export interface Entry extends TextPlan {
   /** The keys from here on were held back, to be sent again. */
   held?: boolean;
   /** What would have got them instead. */
-  thief?: string;
+  focusStolenBy?: string;
 }
 
 export interface TextExpectation extends Entry {
@@ -66,7 +66,7 @@ export async function resumeText(): Promise<Entry | undefined> {
   }
   state.batch = undefined;
   // Keys that went to another frame were not seen here.
-  if (focused && isFrame(focused) && !state.code) progress.thief ??= label(focused);
+  if (focused && isFrame(focused) && !state.code) progress.focusStolenBy ??= label(focused);
   return progress;
 }
 
@@ -90,9 +90,9 @@ function onPointer({ isTrusted }: Event): void {
 function onEvent(event: Event): void {
   const state = currentAction()?.text;
   if (!state || !event.isTrusted) return;
-  if (!state.held && !state.thief) {
+  if (!state.held && !state.focusStolenBy) {
     admit(state, event);
-    if (!state.held && !state.thief) return;
+    if (!state.held && !state.focusStolenBy) return;
     // A dialog or a navigation may keep the daemon from asking.
     notify({ news: 'input', verdict: { outcome: 'missed', cause: 'keys were kept back' } });
   }
@@ -104,11 +104,11 @@ function admit(state: TextExpectation, event: Event): void {
   const { type, key } = event as KeyboardEvent;
   if (type === 'keyup') return void state.down--;
   const begins = state.down <= 0;
-  const thief = begins || !state.moving ? thiefOf(state) : undefined;
-  if (thief) {
+  const focusStolenBy = begins || !state.moving ? focusStealer(state) : undefined;
+  if (focusStolenBy) {
     // The page may be about to give the focus back.
     if (begins && type === 'keydown' && state.spreads && !state.rested && isAnswering()) state.held = true;
-    else state.thief = thief;
+    else state.focusStolenBy = focusStolenBy;
     return;
   }
   if (type !== 'keydown') return void (begins && state.taken++);
@@ -124,7 +124,7 @@ function admit(state: TextExpectation, event: Event): void {
   if (key !== 'Shift') state.taken++;
 }
 
-function thiefOf(state: TextExpectation): string | undefined {
+function focusStealer(state: TextExpectation): string | undefined {
   const { boxes, code, moving } = state;
   const box = boxes.at(-1);
   const focused = focusedElement();
@@ -158,5 +158,5 @@ function comesTooSoon(state: TextExpectation): boolean {
   if (!state.batched) return answering && (mayBeDone(box) || (box.selectionEnd ?? length) < length);
   const now = performance.now();
   const { since, before } = (state.batch ??= { since: now, before: length - state.taken });
-  return answering || length !== before + state.taken || isFull(box) || now - since > BATCH_WITHIN;
+  return answering || length !== before + state.taken || isFull(box) || now - since > BATCH_WINDOW_MS;
 }

@@ -1,5 +1,5 @@
 /** Finding elements, and taking in what the browser found for us. */
-import type { Discovery, FindingApi, Implementation } from '../../protocol/page-api.ts';
+import type { Discovery, LocatorApi, Implementation } from '../../protocol/page-api.ts';
 import { listeners } from '../aria/listeners.ts';
 import { locate, locateAll } from './query.ts';
 import { found, idOf, labelWithRef, peek } from '../refs/refs.ts';
@@ -11,7 +11,7 @@ import { isRendered, isVisible } from '../visibility/visibility.ts';
 
 const MAX_CANDIDATES = 5;
 
-export const finding: Implementation<FindingApi> = {
+export const locatorApi: Implementation<LocatorApi> = {
   locate: (locator) => found(locate(locator)),
 
   count: (locator, visibleOnly) => locateAll(locator).filter((element) => !visibleOnly || isVisible(element)).length,

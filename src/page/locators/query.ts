@@ -46,8 +46,8 @@ function onlyMatch(locator: Query & { nth?: number }): Element {
   const onPage =
     locator.by === 'css' || matches.length > MAX_LISTED ? [] : matches.filter((each) => !isOffThePage(each));
   if (onPage.length === 1) return onPage[0] as Element;
-  const [control, ...rivals] = locator.by === 'text' ? onPage.filter((each) => !isPlainHeading(each)) : [];
-  if (control && rivals.length === 0 && controlAround(control)) return control;
+  const [control, ...alternatives] = locator.by === 'text' ? onPage.filter((each) => !isPlainHeading(each)) : [];
+  if (control && alternatives.length === 0 && controlAround(control)) return control;
   const listed = matches
     .slice(0, MAX_LISTED)
     .map((match, index) => message`\n  ${index}: ${labelWithRef(match)}${isShown(match) ? '' : ' (hidden)'}`);

@@ -3,7 +3,7 @@ import type { Implementation } from '../../protocol/page-api.ts';
 import { locate, locateAll } from './query.ts';
 import { finishDescribing } from '../refs/describe.ts';
 
-export const replaying: Implementation<FlowApi> = {
+export const replayApi: Implementation<FlowApi> = {
   finishDescribing,
 
   scrollToPosition({ x, y }, locator) {

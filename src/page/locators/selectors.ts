@@ -8,7 +8,7 @@ import { attributeOf, builtIn, hasAttribute, matches } from '../dom/tree.ts';
 /** Frameworks count or hash these, so the next run or build has others. */
 const GENERATED = /\d{3}|[:«»]|^_r_|^(ember|mui-|ext-|radix-|css-|sc-)|[_-](?=[a-z]*\d)[\da-z]{5,}$/i;
 const IDENTIFIED = ['id', ...TEST_IDS].map((name) => `[${name}]`).join();
-const MOST_SCOPES = 2;
+const MAX_SCOPES = 2;
 
 /** Selectors that the element matches by itself, the most lasting first. */
 export function ownSelectors(element: Element): string[] {
@@ -35,7 +35,7 @@ export function scopedSelectors(element: Element): string[] {
   const selectors: string[] = [];
   for (
     let outer = element.parentElement;
-    outer && selectors.length < MOST_SCOPES;
+    outer && selectors.length < MAX_SCOPES;
     outer = builtIn.parentElement(outer)
   ) {
     const [own] = matches(outer, IDENTIFIED) ? ownSelectors(outer) : [];

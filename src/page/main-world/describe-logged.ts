@@ -3,9 +3,9 @@
 /** Declared by the function that this script is pasted into. */
 declare let entry: (...values: unknown[]) => string[];
 
-const DEEPEST = 8;
-const MOST_ITEMS = 100;
-const LONGEST_TEXT = 1000;
+const MAX_DEPTH = 8;
+const MAX_ITEMS = 100;
+const MAX_TEXT_LENGTH = 1000;
 const BUDGET = 8000;
 
 function describeAll(value: unknown): string {
@@ -15,7 +15,7 @@ function describeAll(value: unknown): string {
   function listed<T>(items: Iterable<T>, describeItem: (item: T) => string): string {
     const parts: string[] = [];
     for (const item of items) {
-      if (parts.length >= MOST_ITEMS || left <= 0) return [...parts, '…'].join(', ');
+      if (parts.length >= MAX_ITEMS || left <= 0) return [...parts, '…'].join(', ');
       parts.push(describeItem(item));
     }
     return parts.join(', ');
@@ -23,7 +23,7 @@ function describeAll(value: unknown): string {
 
   function describe(each: unknown, ancestors: unknown[]): string {
     if (typeof each === 'string')
-      return spend(JSON.stringify(each.length > LONGEST_TEXT ? `${each.slice(0, LONGEST_TEXT)}…` : each));
+      return spend(JSON.stringify(each.length > MAX_TEXT_LENGTH ? `${each.slice(0, MAX_TEXT_LENGTH)}…` : each));
     if (typeof each === 'function') return spend('[function]');
     if (typeof each !== 'object' || each === null) return spend(typeof each === 'bigint' ? `${each}n` : String(each));
     if (each instanceof Error || each instanceof RegExp) return spend(String(each));
@@ -31,7 +31,7 @@ function describeAll(value: unknown): string {
     if (typeof Element === 'function' && each instanceof Element) return spend(`<${each.localName}>`);
     if (each === globalThis || ArrayBuffer.isView(each)) return spend(each.constructor.name);
     if (ancestors.includes(each)) return spend('[circular]');
-    if (ancestors.length >= DEEPEST) return spend('{…}');
+    if (ancestors.length >= MAX_DEPTH) return spend('{…}');
 
     const inner = (child: unknown): string => describe(child, [...ancestors, each]);
     if (Array.isArray(each)) return `[${listed(each, inner)}]`;

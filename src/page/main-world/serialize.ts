@@ -6,7 +6,7 @@
 /** Declared by the function that this script is pasted into. */
 declare let entry: (value: unknown) => unknown;
 
-const DEEPEST = 100;
+const MAX_DEPTH = 100;
 
 interface Ancestor {
   value: object;
@@ -22,7 +22,7 @@ function plain(value: unknown, parent?: Ancestor): unknown {
   if (typeof value !== 'object' || value === null) return value;
   for (let outer = parent; outer; outer = outer.parent) if (outer.value === value) return '[circular]';
   const here = { value, depth: (parent?.depth ?? 0) + 1, parent };
-  if (here.depth > DEEPEST) return `[nested over ${DEEPEST} deep]`;
+  if (here.depth > MAX_DEPTH) return `[nested over ${MAX_DEPTH} deep]`;
   if (value === window) return '[window]';
   if (value instanceof Element)
     return `<${value.localName}${value.id && ` id="${value.id}"`}${value.classList[0] ? ` class="${value.classList.value}"` : ''}>`;

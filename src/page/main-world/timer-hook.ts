@@ -1,11 +1,11 @@
 /**
- * Runs in the page's own world, before its scripts. No protocol event tells of a timer, and a debounce is work that an
+ * Runs in the page's own world, before its scripts. No protocol event reports a timer, and a debounce is work that an
  * action started, so this announces each one to the isolated world. The page's calls pass through unchanged.
  */
 import { announce, hook, hookAccessor } from './hooks.ts';
 
 /** A message may have no answer, so the wait for one is announced as a timer of this length. */
-const ANSWER_WITHIN = 400;
+const ANSWER_TIMEOUT_MS = 400;
 /** A quick interval counts as a timer of this many rounds, which clearing it ends. */
 const ROUNDS = 10;
 const QUICK_INTERVAL = 60;
@@ -19,13 +19,13 @@ let hasAttached = false;
 /** Returns what to call when the answer has come. */
 function expectAnswer(kind: string | undefined): () => void {
   const id = --lastAnswer;
-  announce(`timer ${id} ${ANSWER_WITHIN} ${kind}`);
+  announce(`timer ${id} ${ANSWER_TIMEOUT_MS} ${kind}`);
   return () => announce(`clear ${id}`);
 }
 
 function awaitAnswer(from: unknown, ...events: string[]): void {
   const answered = expectAnswer(events[0]);
-  const options = { once: true, signal: AbortSignal.timeout(ANSWER_WITHIN) };
+  const options = { once: true, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) };
   for (const type of events) apply(listen, from, [type, answered, options]);
 }
 

@@ -1,6 +1,6 @@
 /** The checks before pointer input, and the point to send it to. */
 import type { Implementation, Point, Rect } from '../../protocol/page-api.ts';
-import type { PointingApi } from '../../protocol/pointer-api.ts';
+import type { PointerApi } from '../../protocol/pointer-api.ts';
 import { covers } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
 import { requireEnabled, requireUsable } from './actionability.ts';
@@ -26,9 +26,9 @@ import { isRendered, isVisible } from '../visibility/visibility.ts';
 const MAX_MOTION_MS = 2000;
 const RECENT_MOTION_MS = 40;
 /** In pixels a frame. What moves less, or only pulses, is as good as still. */
-const DRIFT = 0.25;
+const MAX_DRIFT_PX = 0.25;
 
-export const pointing: Implementation<PointingApi> = {
+export const pointerApi: Implementation<PointerApi> = {
   async aim(locator, gesture, force) {
     guard.release();
     if (locator.by !== 'point' && gesture !== 'drop') await stillness(locate(locator));
@@ -63,7 +63,7 @@ export const pointing: Implementation<PointingApi> = {
       ...target,
       point: locator.by === 'point' ? { x: locator.x, y: locator.y } : onScreen(way.point),
       faded: action.faded !== undefined,
-      lurking: hasHiddenFrame(),
+      hasHiddenFrame: hasHiddenFrame(),
     };
   },
 
@@ -144,7 +144,7 @@ async function stillness(element: Element): Promise<void> {
     const before = middleOf(element);
     await nextFrame();
     const { x, y } = middleOf(element);
-    moving = Math.hypot(x - before.x, y - before.y) > DRIFT || animations().some(endsSoon);
+    moving = Math.hypot(x - before.x, y - before.y) > MAX_DRIFT_PX || animations().some(endsSoon);
   }
   if (moving && animations().length > 0) failForNow('moving', `${label(element)} is still being animated`);
 }

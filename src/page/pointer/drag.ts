@@ -7,7 +7,7 @@ import type { DragApi } from '../../protocol/pointer-api.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm } from '../effects/settle.ts';
 import { activity, nextTask } from '../effects/work.ts';
-import { fileDropping } from '../features/file-drop.ts';
+import { fileDropApi } from '../features/file-drop.ts';
 import { isModal } from './hit-test.ts';
 import { peek } from '../refs/refs.ts';
 import { valueOf } from '../aria/state.ts';
@@ -171,8 +171,8 @@ function isRewritten([node, all]: [Node, Mutation[]]): boolean {
 const contentOf = (nodes: Node[]): string =>
   nodes.map((node) => (node instanceof Element ? `<${builtIn.textContent(node)}>` : node.nodeValue?.trim())).join('');
 
-export const dragging: Implementation<DragApi> = {
-  ...fileDropping,
+export const dragApi: Implementation<DragApi> = {
+  ...fileDropApi,
 
   watchDrag(target) {
     const action = arm();

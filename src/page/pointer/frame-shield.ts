@@ -3,7 +3,7 @@ import type { Point } from '../../protocol/page-api.ts';
 import { receives } from './hit-test.ts';
 import { elementAt, isFrame } from '../dom/tree.ts';
 
-const MOST_FRAMES = 4;
+const MAX_FRAMES = 4;
 
 /** Has the press pass through such frames into this document, where the guard stops it. */
 export class Shield {
@@ -22,7 +22,7 @@ export class Shield {
   }
 
   check(): void {
-    for (let frames = 0; frames < MOST_FRAMES; frames++) {
+    for (let frames = 0; frames < MAX_FRAMES; frames++) {
       const hit = elementAt(this.at.x, this.at.y);
       if (!hit || !isFrame(hit) || (!this.intruder && receives(this.element, hit))) return;
       this.intruder ??= hit;

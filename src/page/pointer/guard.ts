@@ -1,6 +1,6 @@
 /** Tests the target again as the real events arrive, and stops those that would land on something else. */
 import type { Point } from '../../protocol/page-api.ts';
-import type { Gesture, Verdict } from '../../protocol/pointer-api.ts';
+import type { Gesture, PointerVerdict } from '../../protocol/pointer-api.ts';
 import { clickables, label } from '../aria/identify.ts';
 import { disabledPart } from '../aria/disabled.ts';
 import { currentAction, type Action } from '../effects/action.ts';
@@ -23,7 +23,7 @@ export interface PointerExpectation {
   id: number;
   element: Element;
   gesture: Gesture;
-  verdict: Verdict;
+  verdict: PointerVerdict;
   /** The press took focus from a field, whose message may have moved the target. */
   blurred: boolean;
   /** A control within the element may take the input. */
@@ -78,7 +78,7 @@ export function release(): void {
   if (action) action.pointer = undefined;
 }
 
-export function verdict(final: boolean): Verdict {
+export function verdict(final: boolean): PointerVerdict {
   const expected = currentAction()?.pointer;
   if (!expected) return { outcome: 'unseen' };
   const { element, gesture, blurred, at, touches, verdict: seen } = expected;
@@ -102,7 +102,7 @@ function needsClick(element: Element, gesture: Gesture): boolean {
   return gesture === 'click' && (clickables.has(element) || matches(element, '[onclick]')) && isUneventful();
 }
 
-function decide(state: PointerExpectation, next: Verdict): void {
+function decide(state: PointerExpectation, next: PointerVerdict): void {
   state.verdict = next;
   // The document may be gone by the time the daemon could ask.
   notify({ news: 'input', verdict: next });

@@ -1,6 +1,6 @@
 /** What a person does first, for a control that shows only with the focus on it, or the pointer on its row or elsewhere. */
 import type { Locator } from '../../protocol/page-api.ts';
-import type { Revealing } from '../../protocol/pointer-api.ts';
+import type { RevealStep } from '../../protocol/pointer-api.ts';
 import { isLarge } from '../aria/identify.ts';
 import { arm } from '../effects/settle.ts';
 import { nextTask } from '../effects/work.ts';
@@ -23,7 +23,7 @@ const culpritOf = (element: Element): Element | undefined => {
   return hidden && explainHidden(element, hidden).culprit;
 };
 
-export async function reveal(locator: Locator, tried: number[], canHover: boolean): Promise<Revealing | undefined> {
+export async function reveal(locator: Locator, tried: number[], canHover: boolean): Promise<RevealStep | undefined> {
   const element = locate(locator);
   const culprit = culpritOf(element);
   if (!culprit) return canHover ? awayFromCover(element, tried) : undefined;
@@ -45,7 +45,7 @@ export async function reveal(locator: Locator, tried: number[], canHover: boolea
 }
 
 /** A tooltip or a menu that the pointer's last place holds open goes once the pointer leaves. */
-function awayFromCover(element: Element, tried: number[]): Revealing | undefined {
+function awayFromCover(element: Element, tried: number[]): RevealStep | undefined {
   const { cover } = reach(element, [element]);
   const held = closest(cover ?? null, (each) => matches(each, ':hover,[role=tooltip]'));
   if (!held || contains(held, element) || tried.includes(idOf(held))) return undefined;

@@ -1,5 +1,5 @@
 import type { Implementation, InPage, Locator, Point } from '../../protocol/page-api.ts';
-import type { Scrolled, ScrollingApi } from '../../protocol/pointer-api.ts';
+import type { Scrolled, ScrollApi } from '../../protocol/pointer-api.ts';
 import { hasArea, intersect } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
 import { currentAction } from '../effects/action.ts';
@@ -19,7 +19,7 @@ const SCREEN_SHARE = 0.9;
 /** The page hears within this many frames of what the wheel has scrolled. */
 const WHEEL_FRAMES = 2;
 
-export const scrolling: Implementation<ScrollingApi> = {
+export const scrollApi: Implementation<ScrollApi> = {
   scroll,
 
   async afterWheel() {

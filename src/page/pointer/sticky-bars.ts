@@ -2,7 +2,7 @@
 import { closest, contains, elementAt, parentOf } from '../dom/tree.ts';
 
 /** On each side. */
-const MOST_BARS = 3;
+const MAX_BARS = 3;
 const CLEARANCE = 2;
 const AXES = [
   { start: 'top', end: 'bottom', overflow: 'overflowY', size: 'innerHeight' },
@@ -18,7 +18,7 @@ export function* placesClearOfBars(element: Element): Generator<void> {
 
 function* placesBeside(element: Element, axis: Axis, side: 'after' | 'before'): Generator<void> {
   element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
-  for (let bars = 0; bars < MOST_BARS; bars++) {
+  for (let bars = 0; bars < MAX_BARS; bars++) {
     const box = element.getBoundingClientRect();
     const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
     const bar = closest(hit, (each) => /fixed|sticky/.test(getComputedStyle(each).position));

@@ -132,7 +132,7 @@ function isSameSection(
     if (!lead) return !options.replaced || leads.values().some(isTyped);
     if (isTyped(lead) || String(lead.first) === String(was.first)) return true;
     const [came, gone] = [!hasAll(was.all, lead.first, blurFor(lead)), !hasAll(lead.all, was.first, blurFor(lead))];
-    // A line may come or go, as an error message does. One that takes another's place tells of another record.
+    // A line may come or go, as an error message does. One that takes another's place reports another record.
     return options.replaced ? !came && !gone : !came || !gone;
   });
 }

@@ -112,7 +112,7 @@ const precedingOf = memoize((node: PageNode): Preceding => {
 });
 
 /** Messages, logs and what a list or a switch is set to change while the section stays the same. */
-function isPassing(node: PageNode): boolean {
+function isTransient(node: PageNode): boolean {
   if (node.kind === 'control') return node.role !== 'link' && node.role !== 'textbox';
   if (
     node.kind === 'heading' ||
@@ -128,7 +128,7 @@ const leadOf = memoize(({ parent, start, end }: Preceding): Lead | undefined => 
   const children = parent.children.slice(start, Math.min(end, start + MAX_SIBLINGS));
   const sources = children.some((child) => !isNode(child) && child.trim()) ? [parent.element] : [];
   const skip = (node: PageNode): boolean => {
-    if (isPassing(node)) return true;
+    if (isTransient(node)) return true;
     if (node.parent === parent) sources.push(node.element);
     return false;
   };

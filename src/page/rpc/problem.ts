@@ -16,7 +16,7 @@ export function fail(code: ErrorCode, cause: Message, next?: Message): never {
 
 /** Fails in a way that the daemon tries again until its deadline. */
 export function failForNow(code: ErrorCode, cause: Message, next?: Message): never {
-  throw new PageProblem({ code, cause, next, passing: true });
+  throw new PageProblem({ code, cause, next, retryable: true });
 }
 
 /** A template for text that has refs in it. */

@@ -45,7 +45,7 @@ export function contentOf(children: Child[], skip?: (node: PageNode) => boolean,
   const { words, names, values, inOrder } = content;
   let visits = 0;
   const add = (raw: string | undefined, to: string[]): void => {
-    // A tick or an arrow tells of a state, and not of which record it is.
+    // A tick or an arrow reports a state, and not of which record it is.
     if (!raw || !WORD.test(raw)) return;
     const text = oneLine(raw.slice(0, MAX_TEXT_LENGTH));
     to.push(text);

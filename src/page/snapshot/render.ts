@@ -8,13 +8,13 @@ import { CELL_BREAK, type Line, type Part } from './lines.ts';
 import { isHidden, isNode, type PageNode } from './nodes.ts';
 
 export interface RenderOptions extends Pick<SnapshotOptions, 'urls' | 'reveal'> {
-  /** Without refs, a line can be compared with another or tell of something that is gone. */
+  /** Without refs, a line can be compared with another or report something that is gone. */
   refs?: boolean;
   focused?: Element | null;
   /** The text that tells a control from its duplicates, where the line needs it. */
   contextOf?: (node: PageNode) => string;
   maxValueLength?: number;
-  /** The control had a value a moment ago, so having none is news. */
+  /** The control had a value a moment ago, so having none is reported. */
   emptied?: boolean;
   /** The line will have no indent or sign before it, and so stands where the lines of a reply do. */
   flush?: boolean;

@@ -3,7 +3,7 @@ import type { Database, KeyPath, Store, StoredRecord } from '../../protocol/stor
 import { decode, encode, isPlainJson, Unsaveable } from './values.ts';
 
 /** How long a page has to close its connection once it is asked to. */
-const CLOSE_WITHIN = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
 
 function outcome<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -111,7 +111,7 @@ function requireClosed(name: string, version: number): Promise<void> {
     probe.onupgradeneeded = () => probe.transaction?.abort();
     probe.onerror = () => resolve();
     const held = new Error(`a page holds the database ${name} open with another layout; leave that page first`);
-    probe.onblocked = () => setTimeout(reject, CLOSE_WITHIN, held);
+    probe.onblocked = () => setTimeout(reject, CLOSE_TIMEOUT_MS, held);
   });
 }
 

@@ -3,7 +3,7 @@
 /** The message says what the value is. */
 export class Unsaveable extends Error {}
 
-const DEEPEST = 100;
+const MAX_DEPTH = 100;
 const CONSTANTS = new Map<string, unknown>([
   ['undefined', undefined],
   ['null', null],
@@ -51,7 +51,7 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 export function isPlainJson(value: unknown, seen = new Set<unknown>(), depth = 0): boolean {
   if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0);
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return true;
-  if (seen.has(value) || depth > DEEPEST) return false;
+  if (seen.has(value) || depth > MAX_DEPTH) return false;
   seen.add(value);
   const children = Array.isArray(value) ? [...value] : isRecord(value) && Object.values(value);
   return children && children.every((child) => isPlainJson(child, seen, depth + 1));
@@ -62,7 +62,7 @@ export async function encode(value: unknown, ids = new Map<unknown, number>(), d
   if (typeof value === 'bigint') return { bi: String(value) };
   if (typeof value !== 'object') return value;
   if (ids.has(value)) return { ref: ids.get(value) };
-  if (depth > DEEPEST) throw new Unsaveable(`nested over ${DEEPEST} levels deep`);
+  if (depth > MAX_DEPTH) throw new Unsaveable(`nested over ${MAX_DEPTH} levels deep`);
 
   const [tag, parts] = partsOf(value) ?? [];
   if (!tag || !parts) return encodeLeaf(value as object);

@@ -1,6 +1,6 @@
 /** Values read from the page. */
 import { CODE_EDITORS } from '../../protocol/field-api.ts';
-import type { Implementation, ReadingApi } from '../../protocol/page-api.ts';
+import type { Implementation, ReadApi } from '../../protocol/page-api.ts';
 import { hasArea } from '../../protocol/rect.ts';
 import { MASK } from '../../base/text.ts';
 import { isSecretField } from '../../security/secret-keys.ts';
@@ -22,7 +22,7 @@ import { enclosing, matches, rootsIn } from '../dom/tree.ts';
 import { boxesOf } from '../visibility/boxes.ts';
 import { isRendered, isVisible } from '../visibility/visibility.ts';
 
-export const reading: Implementation<ReadingApi> = {
+export const readApi: Implementation<ReadApi> = {
   snapshot(options, within) {
     const element = within && rendered(locate(within));
     if (!element) catchUp();

@@ -17,9 +17,9 @@ import {
 import { arg } from '../../../command/args.ts';
 import { command, type Contexts } from '../../../command/define.ts';
 
-const LARGEST_FILE = 20e6;
+const MAX_FILE_BYTES = 20e6;
 
-const LONGEST_LISTED_VALUE = 80;
+const MAX_LISTED_VALUE_LENGTH = 80;
 /** A value such as `dark` or `12`, which a flow may hold as it is. */
 const PREFERENCE = /^([a-z_-]{0,12}|\d{1,3})$/i;
 const SAME_SITE = { strict: 'Strict', lax: 'Lax', none: 'None' } as const;
@@ -33,7 +33,7 @@ function isOfPage(tab: Tab, cookie: Cookie): boolean {
 /** A browser that we did not start holds its owner's whole life, so there a command keeps to the page's cookies. */
 function scopeOf(domain: string | undefined, { browser, tab, settings }: Contexts['tab']): (cookie: Cookie) => boolean {
   if (domain) return (cookie) => inDomain(cookie, domain);
-  return browser.endpoint.borrowed && !settings.all ? (cookie) => isOfPage(tab, cookie) : () => true;
+  return browser.endpoint.attached && !settings.all ? (cookie) => isOfPage(tab, cookie) : () => true;
 }
 
 async function cookiesIn(domain: string | undefined, context: Contexts['tab']): Promise<Cookie[]> {
@@ -50,7 +50,7 @@ function whereText({ domain, path, expires, httpOnly, secure, sameSite, partitio
 }
 
 function cookieLine(cookie: Cookie): string {
-  return `${oneLine(cookie.name)}=${truncate(oneLine(cookie.value), LONGEST_LISTED_VALUE)}  ${whereText(cookie)}`;
+  return `${oneLine(cookie.name)}=${truncate(oneLine(cookie.value), MAX_LISTED_VALUE_LENGTH)}  ${whereText(cookie)}`;
 }
 
 /** Cookies that name no place go to `domain`, or else to the page's host. */
@@ -129,7 +129,7 @@ export const cookieCommands = {
       secretLabel: (_, { name, value, httpOnly }) =>
         httpOnly || builtInTest(name) || !PREFERENCE.test(value) ? `cookie ${name}` : undefined,
     },
-    revives: true,
+    autoStart: true,
     input: () => ({
       name: arg.text(),
       value: arg.secret(),
@@ -181,7 +181,7 @@ export const cookieCommands = {
     summary: 'Set the cookies in a file: JSON, cookies.txt, a Cookie header or a copied cURL command.',
     scope: 'tab',
     effect: 'act',
-    revives: true,
+    autoStart: true,
     input: () => ({
       file: arg.inputFile(),
       domain: domainArg("For cookies that name no site; by default the page's host"),
@@ -191,7 +191,7 @@ export const cookieCommands = {
     async run({ file, domain }, context) {
       const { parseCookieFile } = await import('./cookie-file.ts');
       const { set, expired } = await write(
-        parseCookieFile(await context.files.readText(file, LARGEST_FILE), file),
+        parseCookieFile(await context.files.readText(file, MAX_FILE_BYTES), file),
         domain,
         context,
       );

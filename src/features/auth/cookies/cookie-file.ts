@@ -6,7 +6,7 @@ import { jsonCookie, parseExpiry, type LooseCookie } from './cookie-json.ts';
 import { STATE_VERSION } from '../state/state-file.ts';
 
 const WHAT = 'cookie';
-const MOST_COOKIES = 10_000;
+const MAX_COOKIES = 10_000;
 const NETSCAPE_LINE = /^\S+[ \t]+(true|false)[ \t]/i;
 const HTTP_ONLY = /^#HttpOnly_/i;
 const ATTRIBUTE = /^(path|domain|expires|max-age|samesite)$/i;
@@ -23,8 +23,8 @@ export function parseCookieFile(text: string, path: string): LooseCookie[] {
   try {
     const cookies = parseAny(text, path);
     if (cookies.length === 0) throw new Fault('it holds no cookies');
-    if (cookies.length > MOST_COOKIES)
-      throw new Fault(`it holds ${cookies.length} cookies, and the limit is ${MOST_COOKIES}`);
+    if (cookies.length > MAX_COOKIES)
+      throw new Fault(`it holds ${cookies.length} cookies, and the limit is ${MAX_COOKIES}`);
     return cookies;
   } catch (error) {
     throw error instanceof Fault ? damaged(path, WHAT, error.message) : error;

@@ -10,8 +10,8 @@ import { arg } from '../../../command/args.ts';
 import { allowedOverMcp, command } from '../../../command/define.ts';
 
 /** Each origin that is not open costs a page load. */
-const DEADLINE = 120_000;
-const MOST_OMISSIONS = 5;
+const DEFAULT_TIMEOUT_MS = 120_000;
+const MAX_OMISSIONS = 5;
 
 const states = () => import('./state.ts');
 const stateArg = () => ({ state: arg.text().describe('A name, or a file that ends in .json') });
@@ -26,10 +26,10 @@ function countsText({ cookies, origins, localStorage, sessionStorage, indexedDB 
 }
 
 function omittedText(omitted: string[]): string {
-  const lines = omitted.slice(0, MOST_OMISSIONS).map((what) => `\nleft out: ${truncate(oneLine(what), 200)}`);
+  const lines = omitted.slice(0, MAX_OMISSIONS).map((what) => `\nleft out: ${truncate(oneLine(what), 200)}`);
   return (
     lines.join('') +
-    (omitted.length > MOST_OMISSIONS ? `\nand ${omitted.length - MOST_OMISSIONS} more; --json lists all` : '')
+    (omitted.length > MAX_OMISSIONS ? `\nand ${omitted.length - MAX_OMISSIONS} more; --json lists all` : '')
   );
 }
 
@@ -41,7 +41,7 @@ export const stateCommands = {
     scope: 'tab',
     effect: 'read',
     writesFiles: true,
-    timeout: DEADLINE,
+    timeout: DEFAULT_TIMEOUT_MS,
     input: stateArg,
     positional: ['state'],
     usage: '<name|file>',
@@ -67,8 +67,8 @@ export const stateCommands = {
     scope: 'tab',
     effect: 'act',
     wordKind: ({ value }) => (namesFile(String(value)) ? 'inputFile' : undefined),
-    revives: true,
-    timeout: DEADLINE,
+    autoStart: true,
+    timeout: DEFAULT_TIMEOUT_MS,
     input: () => ({ ...stateArg(), earlier: arg.integer(1).optional().describe('The state as it was N saves ago') }),
     positional: ['state'],
     usage: '<name|file>',
@@ -93,9 +93,9 @@ export const stateCommands = {
     mcpRefusal: allowedOverMcp,
     async run(_, { paths }) {
       const { countsOf, parseState } = await import('./state-file.ts');
-      const shelf = (await states()).stateShelf(paths);
-      return shelf.names.map((name) => {
-        const path = shelf.pathOf(name);
+      const store = (await states()).stateStore(paths);
+      return store.names.map((name) => {
+        const path = store.pathOf(name);
         try {
           return {
             name,
@@ -124,9 +124,9 @@ export const stateCommands = {
     input: () => ({ name: arg.text() }),
     positional: ['name'],
     async run({ name }, { paths }) {
-      const shelf = (await states()).stateShelf(paths);
-      shelf.delete(name);
-      new EarlierStates(paths.home, shelf.pathOf(name)).clear();
+      const store = (await states()).stateStore(paths);
+      store.delete(name);
+      new EarlierStates(paths.home, store.pathOf(name)).clear();
       return { deleted: name };
     },
     text: ({ deleted }) => `deleted the state ${deleted}`,

@@ -18,7 +18,7 @@ interface IdleState {
 
 /** A sign-in must not pass to the user's own browser, to a provider's or to another profile. */
 function browserOf({ browser, settings }: FeatureHost): string {
-  return JSON.stringify([browser.endpoint.borrowed, settings.provider, settings.profile]);
+  return JSON.stringify([browser.endpoint.attached, settings.provider, settings.profile]);
 }
 
 /** A lasting profile keeps the rest itself, and another session may change that meanwhile. */
@@ -31,7 +31,7 @@ function transientPart({ cookies, origins }: State): State {
 
 export async function saveIdleState(host: FeatureHost): Promise<void> {
   const { browser, settings, paths } = host;
-  if (browser.endpoint.borrowed) return;
+  if (browser.endpoint.attached) return;
   using task = new Task(SAVE_TIMEOUT_MS);
   const named = host.use(Contexts);
   const contexts: IdleState['contexts'] = [];
@@ -46,7 +46,7 @@ export async function saveIdleState(host: FeatureHost): Promise<void> {
   writeWhole(paths.idleState, JSON.stringify({ browser: browserOf(host), contexts } satisfies IdleState), 0o600);
 }
 
-/** Returns what to tell of it. */
+/** Returns a note on it. */
 export async function loadIdleState(host: FeatureHost, task: Task): Promise<string> {
   const { browser, paths } = host;
   try {

@@ -7,7 +7,7 @@ import { requireAllowedPath } from '../../../security/folder-guard.ts';
 import type { SessionPaths } from '../../../ipc/paths.ts';
 import type { Item, OriginStorage } from '../../../protocol/storage-api.ts';
 import { namesFile } from '../../../store/stored-names.ts';
-import { Shelf } from '../../../store/named-store.ts';
+import { NamedStore } from '../../../store/named-store.ts';
 import type { Task } from '../../../base/task.ts';
 import { plural } from '../../../base/text.ts';
 import type { Caller } from '../../../ipc/wire.ts';
@@ -17,7 +17,7 @@ import { EarlierStates } from './earlier-states.ts';
 import { storageScript } from '../storage/script.ts';
 import { SessionSeeds } from '../storage/seeds.ts';
 import { type Counts, countsOf, parseState, type State, STATE_VERSION } from './state-file.ts';
-import { Venues } from '../storage/execution-contexts.ts';
+import { ExecutionContexts } from '../storage/execution-contexts.ts';
 import { keyOf, placeOf, Visits, type Place } from '../storage/visits.ts';
 
 interface Request {
@@ -26,13 +26,13 @@ interface Request {
   files: CommandFiles;
 }
 
-export function stateShelf({ home }: SessionPaths): Shelf {
-  return new Shelf(home, 'states', 'state');
+export function stateStore({ home }: SessionPaths): NamedStore {
+  return new NamedStore(home, 'states', 'state');
 }
 
 /** The path for a `<name|file>`. */
 export function statePath(word: string, request: Request): string {
-  const path = stateShelf(request.paths).locate(word, request.caller.cwd);
+  const path = stateStore(request.paths).locate(word, request.caller.cwd);
   if (namesFile(word)) requireAllowedPath(path, request);
   return path;
 }
@@ -44,7 +44,7 @@ export async function openState(
   earlier?: number,
 ): Promise<ReturnType<typeof parseState>> {
   const path = statePath(word, request);
-  if (!earlier) return parseState(await request.files.readText(stateShelf(request.paths).require(path)), path);
+  if (!earlier) return parseState(await request.files.readText(stateStore(request.paths).require(path)), path);
   const { paths } = new EarlierStates(request.paths.home, path);
   const kept = paths[earlier - 1];
   if (!kept) throw new PagehandError('not-found', `${word} has ${plural(paths.length, 'earlier state')}`);
@@ -77,7 +77,7 @@ export async function writeState(
   }
   // Playwright's format needs a value, and Chrome treats none as Lax.
   const cookies = state.cookies.map((cookie) => ({ ...cookie, sameSite: cookie.sameSite ?? 'Lax' }));
-  const content = stateShelf(paths).prepare(path, { version: STATE_VERSION, ...state, cookies });
+  const content = stateStore(paths).prepare(path, { version: STATE_VERSION, ...state, cookies });
   const replaced = earlier?.text === content.toString() ? undefined : earlier;
   if (replaced) new EarlierStates(paths.home, path).add(replaced.text);
   await files.write(output, content);
@@ -101,7 +101,7 @@ export async function collectState(
 
 /** Chrome lists no origins, so a cookie is the only sign that a browser with a past may hold more. */
 function unopenedSites(host: FeatureHost, tab: Tab, cookies: { domain: string }[]): string[] {
-  if (!host.browser.endpoint.borrowed && !host.settings.profile) return [];
+  if (!host.browser.endpoint.attached && !host.settings.profile) return [];
   const keys = [...host.use(Visits).keysIn(tab.contextId), ...tab.frames.all.map(({ url }) => url)];
   const opened = keys.map((key) => `.${URL.parse(key)?.hostname}`);
   const domains = new Set(cookies.map(({ domain }) => domain.replace(/^\./, '')));
@@ -115,18 +115,18 @@ async function collectStorage(
   omitted: string[],
   task: Task,
 ): Promise<(Place & OriginStorage)[]> {
-  using venues = await Venues.of(host, tab.contextId, tab, task);
+  using executionContexts = await ExecutionContexts.of(host, tab.contextId, tab, task);
   const found: (Place & OriginStorage)[] = [];
   const visited = host.use(Visits).keysIn(tab.contextId);
-  for (const key of new Set([...visited, ...venues.open.keys()])) {
+  for (const key of new Set([...visited, ...executionContexts.open.keys()])) {
     const place = placeOf(key);
     if (!place) {
       if (visited.has(key)) omitted.push(`the storage of ${key.replace(/\/\^.*/, ' in a nested or sandboxed frame')}`);
       continue;
     }
     try {
-      const { omitted: records, ...storage } = await venues.at(place, async (venue, isOpen) => {
-        const held = await storageScript.call(venue, 'collect', [place.origin], task);
+      const { omitted: records, ...storage } = await executionContexts.at(place, async (executionContext, isOpen) => {
+        const held = await storageScript.call(executionContext, 'collect', [place.origin], task);
         const sessionStorage = isOpen ? held.sessionStorage : unopenedSessionItems(host, tab, place);
         if (!place.topLevelSite) return { ...held, sessionStorage };
         if (sessionStorage.length > 0) omitted.push(`the session storage of ${place.origin} in a frame`);
@@ -159,7 +159,7 @@ export async function loadState(
   task: Task,
   tab?: Tab,
 ): Promise<Counts & { expired: number; overwritten: number }> {
-  using venues = await Venues.of(host, contextId, tab, task);
+  using executionContexts = await ExecutionContexts.of(host, contextId, tab, task);
   const held = new Map(
     (await readCookies(host.browser, contextId, task)).map((each) => [identityOf(each), each.value]),
   );
@@ -170,11 +170,11 @@ export async function loadState(
     const { origin, topLevelSite, localStorage, sessionStorage = [], indexedDB = [] } = place;
     host.use(Visits).keysIn(contextId).add(keyOf(place));
     if (!topLevelSite) seeds.set(origin, sessionStorage);
-    if (localStorage.length + indexedDB.length === 0 && !venues.open.has(keyOf(place))) continue;
-    await venues
-      .at(place, async (venue, isOpen) => {
+    if (localStorage.length + indexedDB.length === 0 && !executionContexts.open.has(keyOf(place))) continue;
+    await executionContexts
+      .at(place, async (executionContext, isOpen) => {
         overwritten += await storageScript.call(
-          venue,
+          executionContext,
           'restore',
           [{ origin, localStorage, sessionStorage, indexedDB }],
           task,

@@ -1,15 +1,15 @@
 import { isSecretField } from '../../../security/secret-keys.ts';
-import type { Page } from '../../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../../browser/frames/tab-scope.ts';
 import { hasCode, PagehandError } from '../../../base/errors.ts';
 import type { Area, StorageApi } from '../../../protocol/storage-api.ts';
 import { oneLine, plural, truncate } from '../../../base/text.ts';
 import { arg } from '../../../command/args.ts';
 import { command, type Contexts } from '../../../command/define.ts';
 
-const LONGEST_LISTED_VALUE = 200;
+const MAX_LISTED_VALUE_LENGTH = 200;
 
 async function inPage<M extends keyof StorageApi>(
-  page: Page,
+  page: TabScope,
   method: M,
   ...args: Parameters<StorageApi[M]>
 ): Promise<ReturnType<StorageApi[M]>> {
@@ -41,7 +41,7 @@ async function read(
 function itemsText(items: string | Record<string, string>): string {
   if (typeof items === 'string') return items;
   const lines = Object.entries(items).map(
-    ([name, value]) => `${oneLine(name)}=${truncate(oneLine(value), LONGEST_LISTED_VALUE)}`,
+    ([name, value]) => `${oneLine(name)}=${truncate(oneLine(value), MAX_LISTED_VALUE_LENGTH)}`,
   );
   return lines.join('\n') || 'no items';
 }

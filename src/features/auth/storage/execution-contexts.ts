@@ -1,5 +1,5 @@
 import type { PageDocument } from '../../../browser/frames/document.ts';
-import { FRAME_WITHIN } from '../../../browser/frames/tab-scope.ts';
+import { FRAME_TIMEOUT_MS } from '../../../browser/frames/tab-scope.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import { GONE } from '../../../cdp/errors.ts';
 import type { CdpSession } from '../../../cdp/session.ts';
@@ -8,12 +8,12 @@ import type { Task } from '../../../base/task.ts';
 import { Contexts } from '../../shared/contexts.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { Interceptor } from '../../intercept/interceptor.ts';
-import type { Venue } from '../../shared/page-script.ts';
+import type { ExecutionContext } from '../../shared/page-script.ts';
 import { storageScript } from './script.ts';
 import { keyOf, type Place } from './visits.ts';
 
 /** Reaches a context's storage: through a tab's open documents, or else a hidden page whose requests no server sees. */
-export class Venues implements Disposable {
+export class ExecutionContexts implements Disposable {
   #targetId?: string;
   #hidden?: Promise<CdpSession>;
 
@@ -25,7 +25,12 @@ export class Venues implements Disposable {
     private readonly task: Task,
   ) {}
 
-  static async of(host: FeatureHost, contextId: string | undefined, tab: Tab | undefined, task: Task): Promise<Venues> {
+  static async of(
+    host: FeatureHost,
+    contextId: string | undefined,
+    tab: Tab | undefined,
+    task: Task,
+  ): Promise<ExecutionContexts> {
     const frames = tab?.isResponsive ? tab.frames.all.filter(({ url }) => /^https?:/.test(url)) : [];
     const keyed = frames.map(async (frame): Promise<[string, PageDocument]> => {
       const asking = frame.cdp.send('Storage.getStorageKeyForFrame', { frameId: frame.id }, task);
@@ -33,13 +38,18 @@ export class Venues implements Disposable {
       return [storageKey, document];
     });
     const found = await Promise.all(
-      keyed.map((each) => task.within(FRAME_WITHIN, each.catch(ignoring('protocol', ...GONE)))),
+      keyed.map((each) => task.within(FRAME_TIMEOUT_MS, each.catch(ignoring('protocol', ...GONE)))),
     );
-    return new Venues(host, contextId, new Map(found.filter((entry) => entry !== undefined).toReversed()), task);
+    return new ExecutionContexts(
+      host,
+      contextId,
+      new Map(found.filter((entry) => entry !== undefined).toReversed()),
+      task,
+    );
   }
 
   /** `isOpen` tells `work` that it runs in the tab, so that the session storage which it sees is the tab's. */
-  async at<T>(place: Place, work: (venue: Venue, isOpen: boolean) => Promise<T>): Promise<T> {
+  async at<T>(place: Place, work: (executionContext: ExecutionContext, isOpen: boolean) => Promise<T>): Promise<T> {
     this.task.waitingFor = `the storage of ${place.origin}`;
     const document = this.open.get(keyOf(place));
     try {

@@ -1,4 +1,4 @@
-import { FRAME_WITHIN } from '../../../browser/frames/tab-scope.ts';
+import { FRAME_TIMEOUT_MS } from '../../../browser/frames/tab-scope.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import { ignore } from '../../../base/errors.ts';
 import type { Item } from '../../../protocol/storage-api.ts';
@@ -40,7 +40,7 @@ export class SessionSeeds {
       if (items.length > 0) waiting.set(origin, items);
       else waiting.delete(origin);
     }
-    await task.within(FRAME_WITHIN, this.#refresh(contextId));
+    await task.within(FRAME_TIMEOUT_MS, this.#refresh(contextId));
   }
 
   #refresh(contextId: string | undefined): Promise<unknown> {

@@ -5,10 +5,10 @@ import { parseDuration } from '../../../base/duration.ts';
 import { looksLikeTarget, parseTarget } from '../../../protocol/target.ts';
 import { isDescription, type Value } from '../flow.ts';
 import { literal } from './code.ts';
-import { maybeLiteral, optionsCode, urlPattern, type Scene, type Writer } from './codegen-context.ts';
+import { maybeLiteral, optionsCode, urlPattern, type CodegenContext, type Writer } from './codegen-context.ts';
 
 const TOGGLE = /^(checkbox|radio|switch)$/;
-const MOST_SCREENS = 10;
+const MAX_SCREENS = 10;
 
 function pointOf(value: Value | undefined): string | undefined {
   const target = typeof value === 'string' ? parseTarget(value) : undefined;
@@ -17,49 +17,49 @@ function pointOf(value: Value | undefined): string | undefined {
 
 const onTarget =
   (method: string): Writer =>
-  (scene) =>
-    `await ${scene.target()}.${method}()`;
+  (context) =>
+    `await ${context.target()}.${method}()`;
 
 /** `atPoint` is the page's own way, for a target that is a position. */
-function pointer(scene: Scene, method: string, atPoint: string, options = ''): string {
-  const point = pointOf(scene.args[0]);
-  if (point) return `await ${scene.page}.${atPoint}(${[point, options].filter(Boolean).join(', ')})`;
-  return `await ${scene.target()}.${method}(${options})`;
+function pointer(context: CodegenContext, method: string, atPoint: string, options = ''): string {
+  const point = pointOf(context.args[0]);
+  if (point) return `await ${context.page}.${atPoint}(${[point, options].filter(Boolean).join(', ')})`;
+  return `await ${context.target()}.${method}(${options})`;
 }
 
-function click(scene: Scene): string {
-  if (scene.has('force')) return `await ${scene.target()}.dispatchEvent('click')`;
+function click(context: CodegenContext): string {
+  if (context.has('force')) return `await ${context.target()}.dispatchEvent('click')`;
   const options = optionsCode({
-    button: maybeLiteral(scene.flag('button')),
-    clickCount: scene.has('clicks') ? Number(scene.flag('clicks')) : undefined,
-    modifiers: scene.has('new-tab') ? "['ControlOrMeta']" : undefined,
+    button: maybeLiteral(context.flag('button')),
+    clickCount: context.has('clicks') ? Number(context.flag('clicks')) : undefined,
+    modifiers: context.has('new-tab') ? "['ControlOrMeta']" : undefined,
   });
-  return pointer(scene, 'click', 'mouse.click', options);
+  return pointer(context, 'click', 'mouse.click', options);
 }
 
-function fill(scene: Scene): string[] {
-  const { args, code, scope, page } = scene;
+function fill(context: CodegenContext): string[] {
+  const { args, code, scope, page } = context;
   const fills = args.flatMap((field, index) => {
     if (index % 2 === 1) return [];
     const role = (isDescription(field) && field.role) || '';
-    const [target, text] = [scene.target(index), scene.text(index + 1)];
+    const [target, text] = [context.target(index), context.text(index + 1)];
     if (TOGGLE.test(role))
-      return `await ${target}.setChecked(${parseSwitch(scene.word(index + 1) ?? '', 'the value')})`;
+      return `await ${target}.setChecked(${parseSwitch(context.word(index + 1) ?? '', 'the value')})`;
     if (role !== 'combobox' && role !== 'listbox') return `await ${target}.fill(${text})`;
     code.need('choose');
     return `await ${code.call('enter', scope, target, text)}`;
   });
-  return scene.has('submit') ? [...fills, `await ${page}.keyboard.press('Enter')`] : fills;
+  return context.has('submit') ? [...fills, `await ${page}.keyboard.press('Enter')`] : fills;
 }
 
-function type(scene: Scene): string[] {
-  const keys = `await ${scene.page}.keyboard.type(${scene.text(scene.args.length - 1)})`;
-  return scene.args.length === 1 ? [keys] : [`await ${scene.target()}.press('ControlOrMeta+End')`, keys];
+function type(context: CodegenContext): string[] {
+  const keys = `await ${context.page}.keyboard.type(${context.text(context.args.length - 1)})`;
+  return context.args.length === 1 ? [keys] : [`await ${context.target()}.press('ControlOrMeta+End')`, keys];
 }
 
 /** Editing shortcuts go by the key of the platform that runs the test. */
-function chord(scene: Scene, value: Value): string {
-  if (typeof value !== 'string') return scene.code.text(value);
+function chord(context: CodegenContext, value: Value): string {
+  if (typeof value !== 'string') return context.code.text(value);
   const { modifiers, key } = parseChord(value, false);
   const held = modifiers.map((each) =>
     /Control|Meta/.test(each) && key.code.startsWith('Key') ? 'ControlOrMeta' : each,
@@ -67,93 +67,95 @@ function chord(scene: Scene, value: Value): string {
   return literal([...held, key.key].join('+'));
 }
 
-function moveTo(scene: Scene, value: Value | undefined): string {
+function moveTo(context: CodegenContext, value: Value | undefined): string {
   const point = pointOf(value);
-  return point ? `await ${scene.page}.mouse.move(${point})` : `await ${scene.code.locator(scene.scope, value)}.hover()`;
+  return point
+    ? `await ${context.page}.mouse.move(${point})`
+    : `await ${context.code.locator(context.scope, value)}.hover()`;
 }
 
-function scroll(scene: Scene): string[] {
-  const [first = '', second, unit] = scene.words.map((word) => word.toLowerCase());
+function scroll(context: CodegenContext): string[] {
+  const [first = '', second, unit] = context.words.map((word) => word.toLowerCase());
   const way = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] }[first];
   const amount = parseFloat(second ?? (way ? '1' : '0'));
-  const screens = way && amount <= MOST_SCREENS && !unit && !second?.endsWith('px');
+  const screens = way && amount <= MAX_SCREENS && !unit && !second?.endsWith('px');
   const [x, y] = way?.map((sign) => sign * amount) ?? [amount, parseFloat(first)];
   const size = (side: string, by = 0): string =>
-    screens && by ? `${by} * ${scene.page}.viewportSize().${side}` : `${by}`;
-  const [at] = scene.values('at');
-  const middle = `await ${scene.page}.mouse.move(${scene.page}.viewportSize().width / 2, ${scene.page}.viewportSize().height / 2)`;
+    screens && by ? `${by} * ${context.page}.viewportSize().${side}` : `${by}`;
+  const [at] = context.values('at');
+  const middle = `await ${context.page}.mouse.move(${context.page}.viewportSize().width / 2, ${context.page}.viewportSize().height / 2)`;
   return [
-    at ? moveTo(scene, at) : middle,
-    `await ${scene.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`,
+    at ? moveTo(context, at) : middle,
+    `await ${context.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`,
   ];
 }
 
-function drag(scene: Scene): string[] {
-  const [from, to] = scene.args;
-  const { page } = scene;
+function drag(context: CodegenContext): string[] {
+  const [from, to] = context.args;
+  const { page } = context;
   // The first move only starts the drag.
   return [
-    moveTo(scene, from),
+    moveTo(context, from),
     `await ${page}.mouse.down()`,
-    moveTo(scene, to),
-    moveTo(scene, to),
+    moveTo(context, to),
+    moveTo(context, to),
     `await ${page}.mouse.up()`,
   ];
 }
 
 const button =
   (way: string): Writer =>
-  (scene) =>
-    `await ${scene.page}.mouse.${way}(${optionsCode({ button: maybeLiteral(scene.word(0)) })})`;
+  (context) =>
+    `await ${context.page}.mouse.${way}(${optionsCode({ button: maybeLiteral(context.word(0)) })})`;
 
-function patience(scene: Scene): string {
-  const given = scene.flag('timeout');
+function waitMs(context: CodegenContext): string {
+  const given = context.flag('timeout');
   return optionsCode({ timeout: given === undefined ? undefined : parseDuration(given) });
 }
 
 const shown = (locator: string): string => `${locator}.filter({ visible: true }).first()`;
 
-function waitElement(scene: Scene): string {
-  const target = scene.target();
-  if (scene.has('gone')) return `await expect(${shown(target)}).toBeHidden(${patience(scene)})`;
-  if (scene.has('visible')) return `await expect(${shown(target)}).toBeVisible(${patience(scene)})`;
-  return `await expect(${target}.first()).toBeAttached(${patience(scene)})`;
+function waitElement(context: CodegenContext): string {
+  const target = context.target();
+  if (context.has('gone')) return `await expect(${shown(target)}).toBeHidden(${waitMs(context)})`;
+  if (context.has('visible')) return `await expect(${shown(target)}).toBeVisible(${waitMs(context)})`;
+  return `await expect(${target}.first()).toBeAttached(${waitMs(context)})`;
 }
 
 /** Our waits look in every frame. */
-function showing(scene: Scene, locators: (scope: string) => string[]): string {
+function showing(context: CodegenContext, locators: (scope: string) => string[]): string {
   const [first, ...others] = locators('frame');
   const any = others.reduce((all, each) => `${all}.or(${each})`, first as string);
-  return `await ${scene.code.call('expectShown', scene.page, `(frame) => ${any}`)}`;
+  return `await ${context.code.call('expectShown', context.page, `(frame) => ${any}`)}`;
 }
 
-function waitText(scene: Scene, texts: Value[]): string {
-  const locators = (scope: string): string[] => texts.map((text) => `${scope}.getByText(${scene.code.text(text)})`);
-  if (!scene.has('hidden')) return showing(scene, locators);
-  return `await expect(${locators(scene.scope).reduce((a, b) => `${a}.or(${b})`)}.first()).toBeAttached()`;
+function waitText(context: CodegenContext, texts: Value[]): string {
+  const locators = (scope: string): string[] => texts.map((text) => `${scope}.getByText(${context.code.text(text)})`);
+  if (!context.has('hidden')) return showing(context, locators);
+  return `await expect(${locators(context.scope).reduce((a, b) => `${a}.or(${b})`)}.first()).toBeAttached()`;
 }
 
-export function until(scene: Scene): string[] {
-  return scene
+export function until(context: CodegenContext): string[] {
+  return context
     .values('until')
     .map((value) =>
       typeof value === 'string' && looksLikeTarget(value)
-        ? showing(scene, (scope) => [scene.code.locator(scope, value)])
-        : waitText(scene, [value]),
+        ? showing(context, (scope) => [context.code.locator(scope, value)])
+        : waitText(context, [value]),
     );
 }
 
-function evaluate(scene: Scene): string {
-  const { code, scope, args } = scene;
-  const [file] = scene.values('file');
-  const source = file ? `readFileSync(${code.text(file)}, 'utf8')` : scene.text(0);
-  const script = scene.flag('format') === 'script' ? `${source} + '\\n;undefined'` : source;
+function evaluate(context: CodegenContext): string {
+  const { code, scope, args } = context;
+  const [file] = context.values('file');
+  const source = file ? `readFileSync(${code.text(file)}, 'utf8')` : context.text(0);
+  const script = context.flag('format') === 'script' ? `${source} + '\\n;undefined'` : source;
   const targets = args.slice(file ? 0 : 1).map((target) => code.locator(scope, target));
   return `await ${code.call('evaluate', scope, script, ...targets)}`;
 }
 
-function waitNetwork(scene: Scene): string {
-  const pattern = urlPattern(scene.word(0) ?? '');
+function waitNetwork(context: CodegenContext): string {
+  const pattern = urlPattern(context.word(0) ?? '');
   return `await expect.poll(() => answered.some((url) => ${pattern}.test(url))).toBe(true)`;
 }
 
@@ -170,49 +172,50 @@ export const ACTIONS: Record<string, Writer> = {
   reload: history('reload'),
   'tab close': history('close'),
   click,
-  dblclick: (scene) => pointer(scene, 'dblclick', 'mouse.dblclick'),
-  hover: (scene) => pointer(scene, 'hover', 'mouse.move'),
-  tap(scene) {
-    scene.test.options.push('hasTouch: true');
-    return pointer(scene, 'tap', 'touchscreen.tap');
+  dblclick: (context) => pointer(context, 'dblclick', 'mouse.dblclick'),
+  hover: (context) => pointer(context, 'hover', 'mouse.move'),
+  tap(context) {
+    context.test.options.push('hasTouch: true');
+    return pointer(context, 'tap', 'touchscreen.tap');
   },
   focus: onTarget('focus'),
-  check: (scene) => `await ${scene.code.call('toggle', scene.target(), 'true')}`,
-  uncheck: (scene) => `await ${scene.code.call('toggle', scene.target(), 'false')}`,
+  check: (context) => `await ${context.code.call('toggle', context.target(), 'true')}`,
+  uncheck: (context) => `await ${context.code.call('toggle', context.target(), 'false')}`,
   clear: onTarget('clear'),
   selectall: onTarget('selectText'),
   scrollintoview: onTarget('scrollIntoViewIfNeeded'),
   fill,
   type,
-  press: (scene) => scene.args.map((key) => `await ${scene.page}.keyboard.press(${chord(scene, key)})`),
-  select: (scene) => `await ${scene.code.call('choose', scene.scope, scene.target(), ...scene.textsFrom(1))}`,
-  dispatch: (scene) => `await ${scene.target()}.dispatchEvent(${scene.text(1)})`,
-  upload: (scene) => `await ${scene.code.call('upload', scene.page, scene.target(), ...scene.textsFrom(1))}`,
+  press: (context) => context.args.map((key) => `await ${context.page}.keyboard.press(${chord(context, key)})`),
+  select: (context) => `await ${context.code.call('choose', context.scope, context.target(), ...context.textsFrom(1))}`,
+  dispatch: (context) => `await ${context.target()}.dispatchEvent(${context.text(1)})`,
+  upload: (context) => `await ${context.code.call('upload', context.page, context.target(), ...context.textsFrom(1))}`,
   scroll,
   drag,
-  'mouse move': (scene) => `await ${scene.page}.mouse.move(${numbers(scene.words)})`,
+  'mouse move': (context) => `await ${context.page}.mouse.move(${numbers(context.words)})`,
   'mouse down': button('down'),
   'mouse up': button('up'),
-  'mouse wheel': (scene) => `await ${scene.page}.mouse.wheel(${numbers([scene.word(1), scene.word(0)])})`,
-  'clipboard set': (scene) => [
+  'mouse wheel': (context) => `await ${context.page}.mouse.wheel(${numbers([context.word(1), context.word(0)])})`,
+  'clipboard set': (context) => [
     "await context.grantPermissions(['clipboard-read', 'clipboard-write'])",
-    `await ${scene.page}.evaluate((text) => navigator.clipboard.writeText(text), ${scene.text(0)})`,
+    `await ${context.page}.evaluate((text) => navigator.clipboard.writeText(text), ${context.text(0)})`,
   ],
-  addstyle: (scene) => `await ${scene.scope}.addStyleTag({ content: ${scene.text(0)} })`,
+  addstyle: (context) => `await ${context.scope}.addStyleTag({ content: ${context.text(0)} })`,
   eval: evaluate,
-  wait: (scene) => `await ${scene.page}.waitForTimeout(${parseDuration(scene.word(0) ?? '0')})`,
+  wait: (context) => `await ${context.page}.waitForTimeout(${parseDuration(context.word(0) ?? '0')})`,
   'wait load': ({ page }) => `await ${page}.waitForLoadState()`,
   'wait networkidle': ({ page }) => `await ${page}.waitForLoadState('networkidle')`,
   'wait element': waitElement,
-  'wait text': (scene) => waitText(scene, [...scene.args, ...scene.values('or')]),
-  'wait url': (scene) => {
-    const pattern = (scene.word(0) ?? '').replace(scene.code.baseUrl ?? '', '');
-    return `await expect(${scene.page}).toHaveURL(${urlPattern(pattern)})`;
+  'wait text': (context) => waitText(context, [...context.args, ...context.values('or')]),
+  'wait url': (context) => {
+    const pattern = (context.word(0) ?? '').replace(context.code.baseUrl ?? '', '');
+    return `await expect(${context.page}).toHaveURL(${urlPattern(pattern)})`;
   },
-  'wait js': (scene) =>
-    `await expect.poll(() => ${scene.code.call('evaluate', scene.scope, scene.text(0))}.catch(() => false)).toBe(true)`,
+  'wait js': (context) =>
+    `await expect.poll(() => ${context.code.call('evaluate', context.scope, context.text(0))}.catch(() => false)).toBe(true)`,
   'wait network': waitNetwork,
-  'wait console': (scene) => `await expect.poll(() => logged.join('\\n')).toMatch(${urlPattern(scene.word(0) ?? '')})`,
+  'wait console': (context) =>
+    `await expect.poll(() => logged.join('\\n')).toMatch(${urlPattern(context.word(0) ?? '')})`,
   'wait error': () => 'await expect.poll(() => errors.length).toBeGreaterThan(0)',
   'wait download': () => 'await expect.poll(() => downloads.length).toBeGreaterThan(0)',
 };

@@ -3,7 +3,7 @@ import { flagValues } from '../flow.ts';
 import { literal, patternSource, regExp, unsupported, type Code } from './code.ts';
 
 /** What the steps of one test share. */
-export interface Whole {
+export interface TestContext {
   /** For `test.use`, as Playwright takes them only when it makes a context. */
   options: string[];
   severalTabs: boolean;
@@ -12,7 +12,7 @@ export interface Whole {
 }
 
 /** One step, as the functions that write it see it. */
-export class Scene {
+export class CodegenContext {
   readonly args: Value[];
   /** The variable that holds its tab, and the one that holds its frame or else its tab. */
   readonly page: string;
@@ -21,7 +21,7 @@ export class Scene {
   constructor(
     readonly step: Step,
     readonly code: Code,
-    readonly test: Whole,
+    readonly test: TestContext,
   ) {
     this.args = step.args ?? [];
     this.page = pageName(step.tab);
@@ -73,7 +73,7 @@ export class Scene {
 export const pageName = (tab = 1): string => (tab === 1 ? 'page' : `page${tab}`);
 
 /** Statements, each without its semicolon. */
-export type Writer = (scene: Scene) => string | string[];
+export type Writer = (context: CodegenContext) => string | string[];
 
 /** `{ a: 1 }` of the options that are given, or nothing. */
 export function optionsCode(options: Record<string, string | number | boolean | undefined>): string {

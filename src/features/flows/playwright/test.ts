@@ -6,7 +6,7 @@ import type { FlowFile } from '../file.ts';
 import { stepText, type Exchange, type Flow, type Step } from '../flow.ts';
 import { ACTIONS, LOGS, until } from './actions.ts';
 import { Code, literal, patternSource, regExp, unsupported } from './code.ts';
-import { pageName, Scene, type Whole, type Writer } from './codegen-context.ts';
+import { pageName, CodegenContext, type TestContext, type Writer } from './codegen-context.ts';
 import { PER_PAGE, SETTINGS } from './settings.ts';
 
 const WRITERS = new Map<string, Writer>(Object.entries({ ...ACTIONS, ...SETTINGS }));
@@ -23,16 +23,16 @@ export function exportTest(flow: Flow, file: FlowFile, folder: string): string {
 function testSource(flow: Flow, name: string, code: Code): string {
   const { steps, baseUrl } = flow;
   const severalTabs = steps.some(({ tab = 1, traits }) => tab > 1 || traits.opensTab);
-  const whole: Whole = { options: [], severalTabs, begun: false };
+  const whole: TestContext = { options: [], severalTabs, begun: false };
   const known = new Set([1]);
   const blocks = withDialogs(steps).flatMap(({ step, dialogs, number }) => {
-    const scene = new Scene(step, code, whole);
-    const statements = inStep(number, step, () => statementsOf(scene, dialogs, flow));
+    const context = new CodegenContext(step, code, whole);
+    const statements = inStep(number, step, () => statementsOf(context, dialogs, flow));
     const tab = step.tab ?? 1;
     const binding = known.has(tab) ? [] : [`const ${pageName(tab)} = await ${code.call('tab', 'tabs', `${tab}`)};`];
     known.add(tab);
     if (statements.length === 0) return binding;
-    whole.begun ||= !isSetting(step) || scene.has('this-tab') || code.has('everyPage');
+    whole.begun ||= !isSetting(step) || context.has('this-tab') || code.has('everyPage');
     const body = statements.flatMap((statement) => `${statement};`.split('\n')).map((line) => `  ${line}`);
     return [...binding, `await test.step(${literal(stepText(step))}, async () => {`, ...body, '});'];
   });
@@ -76,13 +76,13 @@ function inStep<T>(number: number, step: Step, write: () => T): T {
   }
 }
 
-function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
-  const { step, code, page } = scene;
+function statementsOf(context: CodegenContext, dialogs: Step[], flow: Flow): string[] {
+  const { step, code, page } = context;
   const writer = step.traits.opensTab ? newTab : WRITERS.get(step.command);
   if (!writer) throw unsupported(step.command);
-  if (scene.isForOneOfSeveral && !PER_PAGE.has(step.command))
+  if (context.isForOneOfSeveral && !PER_PAGE.has(step.command))
     throw unsupported(`${step.command} --this-tab in a flow with several tabs`);
-  const [frame] = scene.values('frame');
+  const [frame] = context.values('frame');
   const answers = dialogs.map(({ command, args = [] }) =>
     command === 'dialog dismiss' ? 'false' : args[0] === undefined ? 'true' : code.text(args[0]),
   );
@@ -97,17 +97,17 @@ function statementsOf(scene: Scene, dialogs: Step[], flow: Flow): string[] {
     ...(awaited.length > 0
       ? [`const effects = Promise.all([\n${awaited.map((each) => `  ${each},\n`).join('')}])`]
       : []),
-    ...[writer(scene)].flat(),
+    ...[writer(context)].flat(),
     ...(awaited.length > 0 ? ['await effects'] : []),
-    ...[scene, ...dialogs.map((each) => new Scene(each, code, scene.test))].flatMap(until),
+    ...[context, ...dialogs.map((each) => new CodegenContext(each, code, context.test))].flatMap(until),
   ];
 }
 
-function newTab(scene: Scene): string[] {
-  if (scene.has('context')) throw unsupported('a tab in a named context');
-  const [url] = scene.args;
-  const opening = scene.code.has('everyPage') ? scene.code.call('newPage', 'context') : 'context.newPage()';
-  return [url ? `await (await ${opening}).goto(${scene.code.url(url)})` : `await ${opening}`];
+function newTab(context: CodegenContext): string[] {
+  if (context.has('context')) throw unsupported('a tab in a named context');
+  const [url] = context.args;
+  const opening = context.code.has('everyPage') ? context.code.call('newPage', 'context') : 'context.newPage()';
+  return [url ? `await (await ${opening}).goto(${context.code.url(url)})` : `await ${opening}`];
 }
 
 function responseOf({ request, type, status = [], timing }: Exchange, { background = [] }: Flow, code: Code): string[] {

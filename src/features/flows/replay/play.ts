@@ -15,12 +15,12 @@ import {
   type Step,
   type Value,
 } from '../flow.ts';
-import type { Stage } from './replay-context.ts';
+import type { ReplayContext } from './replay-context.ts';
 
 /** One step of a flow of either format. It returns the tab that it left something to see in. */
 export interface Move {
   text: string;
-  play(stage: Stage): Promise<Tab | undefined>;
+  play(stage: ReplayContext): Promise<Tab | undefined>;
 }
 
 interface Casting {
@@ -61,7 +61,7 @@ export function movesOf(flow: Flow, casting: Casting): Move[] {
   }));
 }
 
-async function play(step: Step, flow: Flow, casting: Casting, stage: Stage): Promise<Tab | undefined> {
+async function play(step: Step, flow: Flow, casting: Casting, stage: ReplayContext): Promise<Tab | undefined> {
   const { command, tab: number = 1, flags: { context, ...given } = {} } = step;
   const wordOf = (value: Value): string => {
     if (Array.isArray(value)) return value.map(wordOf).join('');

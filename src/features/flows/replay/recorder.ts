@@ -3,7 +3,7 @@ import { Redactor } from '../../../security/redactor.ts';
 import { parse, parseStep, type Schema } from '@puppeteer/replay';
 import { rectInTab } from '../../../browser/frames/element.ts';
 import { evaluate } from '../../evaluate/evaluate.ts';
-import { Page } from '../../../browser/frames/tab-scope.ts';
+import { TabScope } from '../../../browser/frames/tab-scope.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import { countInEach, waitFor } from '../../wait/wait.ts';
 import { ignoring, messageOf, PagehandError } from '../../../base/errors.ts';
@@ -13,7 +13,7 @@ import { truncate } from '../../../base/text.ts';
 import { NETWORKS } from '../../emulation/state.ts';
 import { Addresses } from '../addresses.ts';
 import { rebased, type Move } from './play.ts';
-import type { Stage } from './replay-context.ts';
+import type { ReplayContext } from './replay-context.ts';
 
 const WHAT = 'Recorder';
 const DEFAULT_TIMEOUT = 5000;
@@ -39,7 +39,7 @@ export function recorderMoves(content: unknown, path: string, baseUrl: string | 
       chord,
       moved: (url: string) => rebased(url, from, baseUrl),
     };
-    return { text: textOf(step, chord), play: (stage: Stage) => play(step, setup, stage) };
+    return { text: textOf(step, chord), play: (stage: ReplayContext) => play(step, setup, stage) };
   });
 }
 
@@ -76,12 +76,12 @@ interface Setup {
   moved(url: string): string;
 }
 
-async function play(step: Schema.Step, setup: Setup, stage: Stage): Promise<Tab | undefined> {
+async function play(step: Schema.Step, setup: Setup, stage: ReplayContext): Promise<Tab | undefined> {
   const { target = 'main' } = step as Schema.StepWithTarget;
   const tab = await (target === 'main'
     ? stage.tab(1, 'the main tab')
     : stage.tab(({ url, closed }) => !closed && url === setup.moved(target), `a tab at ${target}`));
-  const outer = new Page(tab, stage.task, { wait: setup.timeout });
+  const outer = new TabScope(tab, stage.task, { wait: setup.timeout });
   const page = outer.with({ frame: await frameOf(outer, (step as Schema.StepWithFrame).frame) });
   await perform(step, setup, page, stage);
 
@@ -96,17 +96,22 @@ async function play(step: Schema.Step, setup: Setup, stage: Stage): Promise<Tab 
 }
 
 /** The name or address of the frame at a path of child indexes. */
-async function frameOf(page: Page, path: number[] = []): Promise<string | undefined> {
+async function frameOf(page: TabScope, path: number[] = []): Promise<string | undefined> {
   if (path.length === 0) return undefined;
   const { main } = page.tab.frames;
   const loaded = (): string | undefined => {
     const frame = path.reduce<typeof main | undefined>((parent, index) => parent?.children[index], main);
     return frame && !frame.navigation.pending ? frame.name || frame.url : undefined;
   };
-  return waitFor(page, `the frame [${path.join(', ')}]`, loaded, page.patience);
+  return waitFor(page, `the frame [${path.join(', ')}]`, loaded, page.waitMs);
 }
 
-async function perform(step: Schema.Step, { timeout, chord, moved }: Setup, page: Page, stage: Stage): Promise<void> {
+async function perform(
+  step: Schema.Step,
+  { timeout, chord, moved }: Setup,
+  page: TabScope,
+  stage: ReplayContext,
+): Promise<void> {
   const { frame } = page.settings;
   const run = (command: string, args: string[], ...flags: string[]): Promise<void> =>
     stage.run(page.tab, command, args, frame === undefined ? flags : [...flags, `--frame=${frame}`]);
@@ -188,7 +193,7 @@ function targetsOf(selector: Schema.Selector): string[] {
 }
 
 /** The first alternative that finds one element. Where all find several, the Recorder means the first of them. */
-async function firstThatMatches(page: Page, selectors: Schema.Selector[]): Promise<string> {
+async function firstThatMatches(page: TabScope, selectors: Schema.Selector[]): Promise<string> {
   const targets = selectors.flatMap(targetsOf);
   const find = async (): Promise<string | undefined> => {
     let several: string | undefined;
@@ -201,14 +206,14 @@ async function firstThatMatches(page: Page, selectors: Schema.Selector[]): Promi
     }
     return several;
   };
-  return waitFor(page, `an element that matches ${selectorsText(selectors)}`, find, page.patience);
+  return waitFor(page, `an element that matches ${selectorsText(selectors)}`, find, page.waitMs);
 }
 
 function selectorsText(selectors: Schema.Selector[]): string {
   return truncate(selectors.map((selector) => [selector].flat().join(' ')).join(' or '), 200);
 }
 
-async function scroll(page: Page, step: Schema.ScrollStep): Promise<void> {
+async function scroll(page: TabScope, step: Schema.ScrollStep): Promise<void> {
   const { task } = page;
   const position = { x: step.x ?? 0, y: step.y ?? 0 };
   if (!('selectors' in step)) return page.inDocument((document) => document.call('scrollToPosition', [position], task));
@@ -218,7 +223,7 @@ async function scroll(page: Page, step: Schema.ScrollStep): Promise<void> {
     .onTarget(target, (document, locator) => document.call('scrollToPosition', [position, locator], task));
 }
 
-async function waitForElements(page: Page, step: Schema.WaitForElementStep): Promise<void> {
+async function waitForElements(page: TabScope, step: Schema.WaitForElementStep): Promise<void> {
   const { selectors, operator = '>=', count: wanted = 1, visible = true, properties, attributes } = step;
   const holds = async (): Promise<boolean> => {
     let found = { count: 0, pass: true };
@@ -235,6 +240,6 @@ async function waitForElements(page: Page, step: Schema.WaitForElementStep): Pro
     page,
     `${visible ? '' : 'not '}${operator} ${wanted} of ${selectorsText(selectors)}`,
     holds,
-    page.patience,
+    page.waitMs,
   );
 }

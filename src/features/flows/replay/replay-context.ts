@@ -5,18 +5,18 @@ import { Task } from '../../../base/task.ts';
 import { Contexts } from '../../shared/contexts.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { Journal } from '../journal.ts';
-import { Trail } from '../request-log.ts';
+import { RequestLog } from '../request-log.ts';
 
-const TAB_WITHIN = 5000;
-const CLOSE_WITHIN = 10_000;
+const TAB_TIMEOUT_MS = 5000;
+const CLOSE_TIMEOUT_MS = 10_000;
 
 /** Runs a command line through the whole pipeline. */
 export type Invoke = (argv: string[]) => Promise<{ error?: PagehandError }>;
 
-export class Stage implements AsyncDisposable {
+export class ReplayContext implements AsyncDisposable {
   /** In the order in which they opened, closed ones included. */
   readonly tabs: Tab[] = [];
-  readonly trail: Trail;
+  readonly requestLog: RequestLog;
 
   readonly #name = `replay-${crypto.randomUUID().slice(0, 8)}`;
   /** By the names that the flow gives them. Its first has none. */
@@ -29,7 +29,7 @@ export class Stage implements AsyncDisposable {
     private readonly invoke: Invoke,
   ) {
     const covers = ({ contextId }: Tab): boolean => this.#contexts.values().some((id) => id === contextId);
-    this.trail = new Trail(session, covers);
+    this.requestLog = new RequestLog(session, covers);
     this.#stop = session.browser.tabOpened.on((tab) => covers(tab) && this.tabs.push(tab));
   }
 
@@ -44,7 +44,7 @@ export class Stage implements AsyncDisposable {
   /** Waits for a tab that a page has yet to open. */
   async tab(wanted: number | ((tab: Tab) => boolean), label: string): Promise<Tab> {
     const find = (): Tab | undefined => (typeof wanted === 'number' ? this.tabs[wanted - 1] : this.tabs.find(wanted));
-    const tab = await this.session.browser.activity.changed.until(find, this.task, TAB_WITHIN);
+    const tab = await this.session.browser.activity.changed.until(find, this.task, TAB_TIMEOUT_MS);
     if (!tab) throw new PagehandError('no-tab', `${label} has not opened`);
     await this.task.race(tab.setUp);
     return tab;
@@ -64,8 +64,8 @@ export class Stage implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     const { session } = this;
     this.#stop[Symbol.dispose]();
-    this.trail[Symbol.dispose]();
-    using task = new Task(CLOSE_WITHIN);
+    this.requestLog[Symbol.dispose]();
+    using task = new Task(CLOSE_TIMEOUT_MS);
     for (const [context, id] of this.#contexts) {
       await session
         .use(Contexts)

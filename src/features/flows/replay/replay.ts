@@ -10,10 +10,10 @@ import type { Flow } from '../flow.ts';
 import { observe, type Span } from '../observe.ts';
 import type { Move } from './play.ts';
 import type { FlowResult, StepResult } from './results.ts';
-import type { Stage } from './replay-context.ts';
-import { judge, type Verdict } from './verdict.ts';
+import type { ReplayContext } from './replay-context.ts';
+import { judge, type ReplayVerdict } from './verdict.ts';
 
-const PICTURE_WITHIN = 3000;
+const SCREENSHOT_TIMEOUT_MS = 3000;
 const PICTURE = { format: 'jpeg', quality: 60 } as const;
 
 export interface Script {
@@ -29,7 +29,7 @@ export interface Script {
 
 export interface PlayedStep extends StepResult {
   /** A JPEG. */
-  picture?: Uint8Array;
+  image?: Uint8Array;
   showsSecret?: boolean;
 }
 
@@ -46,7 +46,7 @@ interface ReplayOptions {
   beforeStep(text: string): void;
 }
 
-export async function replay(script: Script, stage: Stage, options: ReplayOptions): Promise<Replayed> {
+export async function replay(script: Script, stage: ReplayContext, options: ReplayOptions): Promise<Replayed> {
   const { name, path, moves, flow } = script;
   const began = performance.now();
   await options.prepare(await stage.newTab());
@@ -64,11 +64,11 @@ export async function replay(script: Script, stage: Stage, options: ReplayOption
       return tab?.closed === false ? tab : stage.anyTab;
     });
     const endedAt = performance.now();
-    stage.trail.endStep();
+    stage.requestLog.endStep();
     spans.push({ startedAt, endedAt, url: tab?.url ?? '', step: index });
-    const picture = options.pictures ? await pictureOf(tab ?? stage.anyTab, stage) : undefined;
-    steps[index] = { text: move.text, status: failure ? 'failed' : 'passed', ms: endedAt - startedAt, picture };
-    if (picture) steps[index].showsSecret = await showsSecret(tab ?? stage.anyTab);
+    const image = options.pictures ? await captureArea(tab ?? stage.anyTab, stage) : undefined;
+    steps[index] = { text: move.text, status: failure ? 'failed' : 'passed', ms: endedAt - startedAt, image };
+    if (image) steps[index].showsSecret = await showsSecret(tab ?? stage.anyTab);
     if (failure) break;
   }
 
@@ -88,22 +88,22 @@ function failureText(error: unknown): string {
   return `failed: ${code}: ${message.replace(/ ?\[ref=e\d+\]/g, '')}`;
 }
 
-async function pictureOf(tab: Tab, { task }: Stage): Promise<Uint8Array | undefined> {
+async function captureArea(tab: Tab, { task }: ReplayContext): Promise<Uint8Array | undefined> {
   // A page that a dialog has stopped draws nothing.
   if (!tab.isResponsive) return undefined;
-  return (await task.within(PICTURE_WITHIN, capture(tab, task, PICTURE)).catch(ignore))?.bytes;
+  return (await task.within(SCREENSHOT_TIMEOUT_MS, capture(tab, task, PICTURE)).catch(ignore))?.bytes;
 }
 
-/** `end` is absent when a step failed. Then what that step was to cause is lacking, which needs no telling. */
+/** `end` is absent when a step failed. Then what that step was to cause is lacking, which need not be reported. */
 async function check(
   { baseUrl, redactor }: Script,
   flow: Flow,
   spans: Span[],
-  { session, trail, task }: Stage,
+  { session, requestLog, task }: ReplayContext,
   end: { tab?: Tab } | undefined,
-): Promise<Verdict> {
+): Promise<ReplayVerdict> {
   const expected = expectedOf({ ...flow, steps: flow.steps.slice(0, spans.length) });
-  const observer = { session, trail, task, addresses: new Addresses(baseUrl, redactor) };
+  const observer = { session, requestLog, task, addresses: new Addresses(baseUrl, redactor) };
   const look = (): Promise<Observation> => {
     if (end?.tab) (spans.at(-1) as Span).url = end.tab.url;
     return observe(spans, spans.length, observer);

@@ -89,10 +89,10 @@ ${of(undefined) && `<h3>Between steps</h3>${of(undefined)}`}
 </details>`;
 }
 
-function stepHtml({ text, status, ms, picture }: PlayedStep, number: number, differences: string): string {
+function stepHtml({ text, status, ms, image }: PlayedStep, number: number, differences: string): string {
   const time = status === 'skipped' ? '' : ` <small>${Math.round(ms)} ms</small>`;
-  const image = picture
-    ? `<img tabindex="0" alt="The page after step ${number}" src="data:image/jpeg;base64,${picture.toBase64()}">`
+  const img = image
+    ? `<img tabindex="0" alt="The page after step ${number}" src="data:image/jpeg;base64,${image.toBase64()}">`
     : '';
-  return `<li class="${status}"><div><p><b>Step ${number} ${status}</b>${time}</p><p><code>${escaped(text)}</code></p>${differences}</div>${image}</li>`;
+  return `<li class="${status}"><div><p><b>Step ${number} ${status}</b>${time}</p><p><code>${escaped(text)}</code></p>${differences}</div>${img}</li>`;
 }

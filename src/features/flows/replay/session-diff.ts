@@ -22,7 +22,7 @@ export async function diffSession(
   task: Task,
 ): Promise<{ differences: Difference[]; notes: string[] }> {
   const journal = session.use(Journal);
-  const all = journal.entries.filter(({ inPassing }) => !inPassing);
+  const all = journal.entries.filter(({ isIncidental }) => !isIncidental);
   if (all.length === 0) throw nothingDone();
   const variables = new Variables(all, redactor);
   const wanted = flow.steps.map((step) => (step.expect ? keyOf(step, undefined) : ''));
@@ -47,7 +47,7 @@ export async function diffSession(
   const observer = {
     session,
     task,
-    trail: journal.trail,
+    requestLog: journal.requestLog,
     addresses: new Addresses(baseOf(entries), redactor),
   };
   const verdict = await judge(expectedOf(flow), {

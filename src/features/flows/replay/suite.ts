@@ -19,10 +19,10 @@ import { movesOf, requireVariables } from './play.ts';
 import { replay, updated, type Replayed, type Script } from './replay.ts';
 import { htmlReport, junitReport } from './reports.ts';
 import type { FlowResult } from './results.ts';
-import { Stage, type Invoke } from './replay-context.ts';
+import { ReplayContext, type Invoke } from './replay-context.ts';
 
 /** Each step has a deadline of its own, so this one only backs those up. */
-const STEP_WITHIN = 15 * 60_000;
+const STEP_TIMEOUT_MS = 15 * 60_000;
 
 interface SuiteOptions {
   update?: boolean;
@@ -67,18 +67,18 @@ export async function replayAll(
   const queue = scripts.entries();
   const work = async (): Promise<void> => {
     for (const [index, script] of queue) {
-      await using stage = new Stage(session, task, invoke);
+      await using stage = new ReplayContext(session, task, invoke);
       results[index] = await replay(script, stage, {
         pictures: options.html !== undefined,
         prepare: async ({ contextId }) => void (state && (await loadState(session, state, contextId, task))),
         beforeStep(text) {
-          if (settings.timeout === undefined) task.restart(STEP_WITHIN);
+          if (settings.timeout === undefined) task.restart(STEP_TIMEOUT_MS);
           task.progress((task.waitingFor = text));
         },
       });
     }
   };
-  // Every stage is cleared away before a failure is told.
+  // Every stage is cleared away before a failure is reported.
   const workers = await Promise.allSettled(Array.from({ length: options.jobs }, work));
   for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
 

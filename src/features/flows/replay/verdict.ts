@@ -2,31 +2,34 @@
 import type { Task } from '../../../base/task.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { compare, type Difference, type Observation } from './compare.ts';
-import type { Trail } from '../request-log.ts';
+import type { RequestLog } from '../request-log.ts';
 
 /** For a lacking request or redirect to come after all, or for a new request to show itself a poll. */
-const LINGER = 2000;
+const LINGER_MS = 2000;
 
-export interface Verdict {
+export interface ReplayVerdict {
   observed: Observation;
   differences: Difference[];
 }
 
 export interface Run {
   session: FeatureHost;
-  trail: Trail;
+  requestLog: RequestLog;
   task: Task;
   observe(): Promise<Observation>;
 }
 
-export async function judge(expected: Observation, { session, trail, task, observe }: Run): Promise<Verdict> {
+export async function judge(
+  expected: Observation,
+  { session, requestLog, task, observe }: Run,
+): Promise<ReplayVerdict> {
   const { changed } = session.browser.activity;
-  const deadline = performance.now() + LINGER;
+  const deadline = performance.now() + LINGER_MS;
   const left = (): number => Math.max(0, deadline - performance.now());
   const mayPass = ({ kind }: Difference): boolean => kind === 'url' || kind === 'removed' || kind === 'added';
-  const progress = (): string => [trail.requests.at(-1)?.id, ...session.browser.tabs.map(({ url }) => url)].join();
+  const progress = (): string => [requestLog.requests.at(-1)?.id, ...session.browser.tabs.map(({ url }) => url)].join();
   for (;;) {
-    await changed.until(() => trail.isAnswered, task, left());
+    await changed.until(() => requestLog.isAnswered, task, left());
     const before = progress();
     const observed = await observe();
     const differences = compare(expected, observed);

@@ -4,7 +4,7 @@ import type { Analysis, Contents, Endpoint, Stream } from './analysis.ts';
 import type { AuthScheme } from './samples.ts';
 import { shapeText, type JsonSchema } from './shape.ts';
 
-const LONGEST_SHAPE = 1500;
+const MAX_SHAPE_LENGTH = 1500;
 
 export function analysisText({ endpoints, streams }: Analysis): string {
   const origins = new Set([...endpoints, ...streams].map(({ origin }) => origin));
@@ -69,7 +69,7 @@ function contentsText(contents: Contents): string {
 }
 
 function shape(schema: JsonSchema): string {
-  return truncate(shapeText(schema), LONGEST_SHAPE);
+  return truncate(shapeText(schema), MAX_SHAPE_LENGTH);
 }
 
 function times(count: number): string {

@@ -12,13 +12,13 @@ export interface JsonSchema {
 }
 
 /** Deeper than this, an object or an array is described as just that. */
-const DEEPEST = 24;
+const MAX_DEPTH = 24;
 /** An object with more keys than this is a map if its values are of one type, and with ten times more in any case. */
-const MOST_FIELDS = 200;
+const MAX_FIELDS = 200;
 const SCALARS = ['null', 'boolean', 'integer', 'number', 'string'];
 
 /** Every sample validates against the result. A field that some sample lacks is not `required`. */
-export function inferSchema(samples: unknown[], depth = DEEPEST): JsonSchema {
+export function inferSchema(samples: unknown[], depth = MAX_DEPTH): JsonSchema {
   const byType = Map.groupBy(samples, typeOf);
   const scalars = SCALARS.filter((type) => byType.has(type) && !(type === 'integer' && byType.has('number')));
   const [arrays, objects] = [byType.get('array'), byType.get('object')];
@@ -57,7 +57,7 @@ function objectSchema(objects: object[], depth: number): JsonSchema {
 /** The test that tells the names of fields from the keys of a map. */
 function namedKeys(objects: object[], byKey: Map<string, unknown[]>): (key: string) => boolean {
   const isUniform = (): boolean => new Set([...byKey.values()].flat().map((value) => typeof value)).size === 1;
-  if (byKey.size > MOST_FIELDS * 10 || (byKey.size > MOST_FIELDS && isUniform())) return () => false;
+  if (byKey.size > MAX_FIELDS * 10 || (byKey.size > MAX_FIELDS && isUniform())) return () => false;
   const ids = new Set(byKey.keys().filter(isIdSegment));
   const isKeyedByIds = (keys: string[]): boolean => keys.length > 0 && keys.every((key) => ids.has(key));
   const hasMap = ids.size > 0 && objects.some((object) => isKeyedByIds(Object.keys(object)));

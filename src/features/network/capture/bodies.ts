@@ -3,7 +3,7 @@ import { ignore } from '../../../base/errors.ts';
 import { maybeJson } from '../../../base/maybe-json.ts';
 import type { Task } from '../../../base/task.ts';
 import type { CapturedRequest, StreamMessage } from './request.ts';
-import { LARGEST_BODY, tooLarge, type BodyStore, type Missing } from './body-store.ts';
+import { MAX_BODY_BYTES, tooLarge, type BodyStore, type Missing } from './body-store.ts';
 
 export type Side = 'request' | 'response';
 
@@ -21,8 +21,8 @@ const ASSET = /^(Image|Font|Media|Script|Stylesheet)$/;
 /** Each answer holds a whole body in memory. */
 const COPIES_AT_ONCE = 8;
 /** The browser does not take in much more than this for a page that is not reading. */
-const LARGEST_UNREAD = 2e6;
-const MOST_MESSAGES = 1000;
+const MAX_UNREAD_BYTES = 2e6;
+const MAX_MESSAGES = 1000;
 const SIDES = ['request', 'response'] as const;
 const EMPTY = Buffer.alloc(0);
 
@@ -37,7 +37,7 @@ export class Bodies {
   constructor(
     private readonly store: BodyStore,
     private readonly captured: () => CapturedRequest[],
-    private readonly standInFor: (cdp: CdpSession) => CdpSession | undefined,
+    private readonly shadowSessionFor: (cdp: CdpSession) => CdpSession | undefined,
   ) {}
 
   /** The browser forgets a request's body at the next navigation, so it is saved at once. */
@@ -56,7 +56,7 @@ export class Bodies {
 
   /** Whether the response is all there and has all reached the page, though the browser has not said so. */
   async keepIfWhole(request: CapturedRequest): Promise<boolean> {
-    if (request.size > LARGEST_UNREAD) return false;
+    if (request.size > MAX_UNREAD_BYTES) return false;
     const bytes = await this.#download(request, 'response').catch(ignore);
     if (!bytes || bytes.length > request.size) return false;
     request.responseBody ??= this.store.put(bytes);
@@ -65,7 +65,7 @@ export class Bodies {
 
   keepMessage(request: CapturedRequest, message: Omit<StreamMessage, 'data' | 'time'>, bytes: Buffer): void {
     const messages = (request.messages ??= []);
-    if (messages.push({ ...message, time: Date.now(), data: this.store.put(bytes) }) <= MOST_MESSAGES) return;
+    if (messages.push({ ...message, time: Date.now(), data: this.store.put(bytes) }) <= MAX_MESSAGES) return;
     messages.shift();
     request.droppedMessages++;
   }
@@ -115,7 +115,7 @@ export class Bodies {
     const { status, method, type, endedAt, size, redirectedTo, isStream } = request;
     if (status === undefined) return { missing: endedAt ? 'no response came' : 'no response has come yet' };
     if (redirectedTo || isStream || type === 'Preflight' || method === 'HEAD' || status === 204) return EMPTY;
-    return size > LARGEST_BODY ? tooLarge(size) : undefined;
+    return size > MAX_BODY_BYTES ? tooLarge(size) : undefined;
   }
 
   /** The memory cache goes with its page, but the request that filled it may still have the body. */
@@ -132,9 +132,9 @@ export class Bodies {
 
   #download(request: CapturedRequest, side: Side): Promise<Buffer> {
     return download(request.cdp, request, side).catch((error: unknown) => {
-      const standIn = this.standInFor(request.cdp);
-      if (!standIn) throw error;
-      return download(standIn, request, side);
+      const shadowSession = this.shadowSessionFor(request.cdp);
+      if (!shadowSession) throw error;
+      return download(shadowSession, request, side);
     });
   }
 

@@ -5,7 +5,7 @@ import { formatBytes } from '../../../base/text.ts';
 import { noteGarbage } from '../../shared/garbage.ts';
 
 const STORE_CAPACITY = 256e6;
-export const LARGEST_BODY = 20e6;
+export const MAX_BODY_BYTES = 20e6;
 
 /** Says why a body cannot be had. */
 export interface Missing {
@@ -16,7 +16,7 @@ export interface Missing {
 export type Stored = { offset: number; length: number } | Missing;
 
 export function tooLarge(bytes: number): Missing {
-  return { missing: `its ${formatBytes(bytes)} are over the limit of ${formatBytes(LARGEST_BODY)}` };
+  return { missing: `its ${formatBytes(bytes)} are over the limit of ${formatBytes(MAX_BODY_BYTES)}` };
 }
 
 /** Bodies in one file of bounded size, where the newest overwrite the oldest. */
@@ -34,7 +34,7 @@ export class BodyStore implements Disposable {
   put(bytes: Uint8Array): Stored {
     const { length } = bytes;
     noteGarbage(length);
-    if (length > Math.min(LARGEST_BODY, this.capacity)) return tooLarge(length);
+    if (length > Math.min(MAX_BODY_BYTES, this.capacity)) return tooLarge(length);
     if (this.#closed) return { missing: 'the session has ended' };
     const room = this.capacity - (this.#head % this.capacity);
     const offset = this.#head + (length > room ? room : 0);

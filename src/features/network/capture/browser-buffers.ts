@@ -8,33 +8,33 @@ import type { Network } from '../network.ts';
 import type { CapturedRequest } from './request.ts';
 import { NetworkSettings } from './settings.ts';
 import { coverFor } from '../shadow-session.ts';
-import { LARGEST_BODY } from './body-store.ts';
+import { MAX_BODY_BYTES } from './body-store.ts';
 
 /** Longer request bodies are left out of the event, and fetched. */
-const LONGEST_INLINE_BODY = 256_000;
+const MAX_INLINE_BODY_LENGTH = 256_000;
 /** It goes with its page, and alone has what mocks, service workers and the memory cache gave. */
-const IN_RENDERER = { maxTotalBufferSize: 100e6, maxResourceBufferSize: LARGEST_BODY };
+const IN_RENDERER = { maxTotalBufferSize: 100e6, maxResourceBufferSize: MAX_BODY_BYTES };
 /** It outlives a navigation, and cannot be emptied. */
-const DURABLE = { maxTotalBufferSize: 32e6, maxResourceBufferSize: LARGEST_BODY };
+const DURABLE = { maxTotalBufferSize: 32e6, maxResourceBufferSize: MAX_BODY_BYTES };
 const EMPTY_EVERY = 8e6;
 /** By then it is about to evict bodies anyway. */
 const EMPTY_EVEN_IF_BUSY = 80e6;
-const COPY_WITHIN = 10_000;
+const COPY_TIMEOUT_MS = 10_000;
 /** A record takes 3 KB of the renderer, even without its body. */
-const RENEW_EVERY = 1000;
+const RENEW_INTERVAL_MS = 1000;
 const NOTABLE_RECORDS = 30_000;
-const LONGEST_POLL = 120_000;
+const MAX_POLL_MS = 120_000;
 /** Until the stand-in is dismissed, each request has two records. */
-const LONGEST_COVER = 600_000;
+const MAX_COVER_MS = 600_000;
 const NEEDS_NO_RECORD = /^(WebSocket|EventSource|Media)$/;
 /** A page's own assets are no sign that it will go on asking. */
-const LOADS_WITHIN = 30_000;
+const LOADS_TIMEOUT_MS = 30_000;
 
 /** A page that polls and never navigates would grow its renderer for as long as it is open. */
 export class BrowserBuffers {
   readonly settings: NetworkSettings;
   /** While the records are renewed, it has those that the target's own session has lost. */
-  standIn?: CdpSession;
+  shadowSession?: CdpSession;
 
   /** The bytes of API calls since the bodies were last emptied, and the requests since the records were. */
   #bytes = 0;
@@ -65,9 +65,9 @@ export class BrowserBuffers {
   /** For each of the target's requests, as it ends. */
   count({ isApi, size, page, startedAt }: CapturedRequest): void {
     if (isApi) this.#bytes += size;
-    if (isApi || !page || startedAt - page.startedAt > LOADS_WITHIN) this.#records++;
+    if (isApi || !page || startedAt - page.startedAt > LOADS_TIMEOUT_MS) this.#records++;
     if (this.#bytes > EMPTY_EVERY) this.#emptyBodies().catch(ignore);
-    if (this.#records >= RENEW_EVERY && !this.#isRenewing && this.#canRenew) this.#renew().catch(ignore);
+    if (this.#records >= RENEW_INTERVAL_MS && !this.#isRenewing && this.#canRenew) this.#renew().catch(ignore);
     if (this.#records !== NOTABLE_RECORDS) return;
     const text = "Chrome holds about 100 MB of this page's requests, which it cannot free now; a reload does";
     this.#records++;
@@ -83,7 +83,7 @@ export class BrowserBuffers {
     const isBusy = (): boolean => bytes < EMPTY_EVEN_IF_BUSY && this.#inFlight.some(({ isStream }) => !isStream);
     if (isBusy()) return;
     this.#bytes = 0;
-    using task = new Task(COPY_WITHIN);
+    using task = new Task(COPY_TIMEOUT_MS);
     await this.#copyBodies(task);
     if (isBusy()) return void (this.#bytes += bytes);
     // A lower limit evicts every body. What is on its way is in the durable one.
@@ -110,16 +110,16 @@ export class BrowserBuffers {
       this.#records = 0;
       this.#isRenewing = false;
     });
-    const standIn = (this.standIn = await (this.#spare ??= this.#attach()));
-    cleanUp.defer(() => this.#dismiss(standIn));
-    enable(standIn);
-    cleanUp.use(this.settings.mirror(standIn));
-    await caughtUp(standIn);
-    await this.#outlastRequests(LONGEST_POLL);
-    await caughtUp(standIn);
+    const shadowSession = (this.shadowSession = await (this.#spare ??= this.#attach()));
+    cleanUp.defer(() => this.#dismiss(shadowSession));
+    enable(shadowSession);
+    cleanUp.use(this.settings.mirror(shadowSession));
+    await caughtUp(shadowSession);
+    await this.#outlastRequests(MAX_POLL_MS);
+    await caughtUp(shadowSession);
     if (!this.#canRenew) return;
-    await coverFor(this.#cdp, standIn, () => this.#restart());
-    await this.#outlastRequests(LONGEST_COVER);
+    await coverFor(this.#cdp, shadowSession, () => this.#restart());
+    await this.#outlastRequests(MAX_COVER_MS);
   }
 
   #restart(): Promise<unknown> {
@@ -131,9 +131,9 @@ export class BrowserBuffers {
     return caughtUp(this.#cdp);
   }
 
-  #dismiss(standIn: CdpSession): void {
-    this.standIn = undefined;
-    standIn.post('Network.disable', {});
+  #dismiss(shadowSession: CdpSession): void {
+    this.shadowSession = undefined;
+    shadowSession.post('Network.disable', {});
     this.#resumeDurable();
     // Any that were set since it came have gone with it, in its whole process.
     for (const { settings } of this.network.buffers.values()) settings.restoreConditions();
@@ -148,8 +148,8 @@ export class BrowserBuffers {
   }
 
   /** Waits for the requests now on their way, and for every body that has come to be copied. */
-  async #outlastRequests(patience: number): Promise<void> {
-    using task = new Task(patience);
+  async #outlastRequests(waitMs: number): Promise<void> {
+    using task = new Task(waitMs);
     const open = this.#inFlight.filter(({ type }) => !NEEDS_NO_RECORD.test(type));
     await this.network.finished.until(() => open.every(({ endedAt }) => endedAt !== undefined), task);
     await this.#copyBodies(task);
@@ -171,5 +171,5 @@ function caughtUp(cdp: CdpSession): Promise<unknown> {
 }
 
 function enable(cdp: CdpSession): void {
-  cdp.post('Network.enable', { maxPostDataSize: LONGEST_INLINE_BODY, ...IN_RENDERER });
+  cdp.post('Network.enable', { maxPostDataSize: MAX_INLINE_BODY_LENGTH, ...IN_RENDERER });
 }

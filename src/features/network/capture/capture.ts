@@ -12,8 +12,8 @@ import { classify } from './polling.ts';
 import { CapturedRequest, type RequestStart } from './request.ts';
 
 /** Wire headers can come after a request's end, so its exchange stays a while. */
-const MOST_AT_REST = 300;
-const MOST_IN_FLIGHT = 20_000;
+const MAX_AT_REST = 300;
+const MAX_IN_FLIGHT = 20_000;
 /** A response that has been silent this long may be whole, and just unread. */
 const UNREAD_AFTER = 15;
 
@@ -81,7 +81,7 @@ export class Capture {
     const { history, inFlight, started } = this.network;
     history.add(request);
     inFlight.add(request);
-    if (inFlight.size > MOST_IN_FLIGHT) this.end(inFlight.values().next().value as CapturedRequest);
+    if (inFlight.size > MAX_IN_FLIGHT) this.end(inFlight.values().next().value as CapturedRequest);
     started.emit(request);
   }
 
@@ -109,7 +109,7 @@ export class Capture {
     this.#atRest.add(requestId);
     for (const oldest of this.#atRest) {
       // Wire headers may run as far ahead of their requests as there are requests in flight.
-      if (this.#atRest.size <= MOST_AT_REST + this.network.inFlight.size) return;
+      if (this.#atRest.size <= MAX_AT_REST + this.network.inFlight.size) return;
       this.#atRest.delete(oldest);
       this.#exchanges.delete(oldest);
     }

@@ -94,7 +94,7 @@ export class CapturedRequest {
   ambient = false;
   /** The last one that the same code made to the same address. */
   previous?: WeakRef<CapturedRequest>;
-  /** A command has shown it, so no reply need tell of it. */
+  /** A command has shown it, so no reply need report it. */
   shown = false;
   /** Made by `network resend`. */
   resent = false;

@@ -80,8 +80,8 @@ export function followStreams(target: Attached, capture: Capture, network: Netwo
     };
     read(cdp)
       .catch(() => {
-        const standIn = network.buffers.get(cdp)?.standIn;
-        return standIn && read(standIn);
+        const shadowSession = network.buffers.get(cdp)?.shadowSession;
+        return shadowSession && read(shadowSession);
       })
       .catch(ignore);
   });

@@ -5,7 +5,7 @@ import type { Network } from '../network.ts';
 import { isLongPoll } from './polling.ts';
 import type { CapturedRequest } from './request.ts';
 
-export const QUIET_FOR = 500;
+export const QUIET_MS = 500;
 const NEVER_AWAITED = /^(EventSource|Media|Ping|CSPViolationReport)$/;
 
 /** The requests of a tab that will end, as against its streams and polls, which never do. */
@@ -31,7 +31,7 @@ export class Traffic implements Disposable {
 
   /** The long polls, and any other poll that the server has held for as long as a quiet lasts. */
   get held(): CapturedRequest[] {
-    const since = performance.now() - QUIET_FOR;
+    const since = performance.now() - QUIET_MS;
     return [...this.network.inFlight].filter(
       (request) =>
         request.tab === this.tab &&
@@ -42,19 +42,19 @@ export class Traffic implements Disposable {
   }
 
   /** Whether a quiet came in time. It is counted from now, since a page that looks idle may be about to ask for more. */
-  async quiet(task: Task, patience: number): Promise<boolean> {
-    const length = Math.min(QUIET_FOR, patience / 2);
-    const deadline = performance.now() + patience;
+  async quiet(task: Task, waitMs: number): Promise<boolean> {
+    const length = Math.min(QUIET_MS, waitMs / 2);
+    const deadline = performance.now() + waitMs;
     const left = (): number => deadline - performance.now();
     const isIdle = (): boolean => !this.network.inFlight.values().some((request) => this.#counts(request));
     while (left() > length) {
-      // No event tells that a request has now been held for long enough.
-      if (!(await this.#changed.until(isIdle, task, Math.min(left(), QUIET_FOR)))) continue;
+      // No event reports that a request has now been held for long enough.
+      if (!(await this.#changed.until(isIdle, task, Math.min(left(), QUIET_MS)))) continue;
       if (left() < length) break;
       const { latest } = this;
-      const stirred = await this.#changed.until(() => this.latest !== latest, task, length);
+      const changed = await this.#changed.until(() => this.latest !== latest, task, length);
       this.tab.requireOpen();
-      if (!stirred) return true;
+      if (!changed) return true;
     }
     return false;
   }

@@ -1,7 +1,7 @@
 /** A captured request, to be made again by the page or by curl. */
 import type { Redactor } from '../../../security/redactor.ts';
 import { quote } from 'shlex';
-import type { Page } from '../../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../../browser/frames/tab-scope.ts';
 import { PagehandError, usageError } from '../../../base/errors.ts';
 import type { PageFetch } from '../../../protocol/page-fetch.ts';
 import { printable } from '../../../base/text.ts';
@@ -58,7 +58,7 @@ export async function resend(
   host: FeatureHost,
   original: CapturedRequest,
   edits: string[],
-  { tab, task }: Page,
+  { tab, task }: TabScope,
 ): Promise<CapturedRequest[]> {
   const network = host.use(Network);
   const { method, url, requestHeaders, responseHeaders } = original;

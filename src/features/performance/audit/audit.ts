@@ -1,7 +1,7 @@
 /** The daemon's side of an audit: a protocol session for Lighthouse, and putting the tab back afterwards. */
 import type { CommandFiles } from '../../../store/command-files.ts';
 import { join } from 'node:path';
-import type { Page } from '../../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../../browser/frames/tab-scope.ts';
 import type { CdpSession, Method, Params } from '../../../cdp/session.ts';
 import { ignore, PagehandError } from '../../../base/errors.ts';
 import { Task } from '../../../base/task.ts';
@@ -11,10 +11,10 @@ import type { FeatureHost } from '../../../session/feature.ts';
 import { fetchInPage } from '../../network/resend/page-fetch.ts';
 import { findNode, usableRef } from '../../shared/node-names.ts';
 import type { SideTab } from '../side-tab.ts';
-import type { Auditing, AuditOptions, AuditReport, Culprit } from './report.ts';
+import type { AuditJob, AuditOptions, AuditReport, Culprit } from './report.ts';
 
-const RESTORE_WITHIN = 3000;
-const LARGEST_RESOURCE = 32e6;
+const RESTORE_TIMEOUT_MS = 3000;
+const MAX_RESOURCE_BYTES = 32e6;
 /**
  * Lighthouse only simulates a slow network, and clearing the conditions would also clear the allowlist. It would
  * accept every dialog.
@@ -31,14 +31,14 @@ class Relay implements AsyncDisposable {
   readonly #sessions = new Map<string, CdpSession>();
   /** Stands in for the browser's streams. */
   readonly #fetched = new Map<string, string>();
-  readonly child: Child<Auditing>;
+  readonly child: Child<AuditJob>;
 
   constructor(
     private readonly host: FeatureHost,
-    private readonly page: Page,
+    private readonly page: TabScope,
     readonly cdp: CdpSession,
   ) {
-    this.child = new Child<Auditing>(`${import.meta.dir}/lighthouse.ts`, page.task, (question) =>
+    this.child = new Child<AuditJob>(`${import.meta.dir}/lighthouse.ts`, page.task, (question) =>
       this.#answer(question),
     );
     this.#relay(cdp);
@@ -50,10 +50,10 @@ class Relay implements AsyncDisposable {
     cdp.on('Target.attachedToTarget', (attached) =>
       this.#relay(this.host.browser.connection.session(attached.sessionId)),
     );
-    cdp.anyEvent.on(({ method, params }) => this.child.tell({ sessionId, method, params }));
+    cdp.anyEvent.on(({ method, params }) => this.child.renderReports({ sessionId, method, params }));
   }
 
-  async #answer(question: Auditing['question']): Promise<unknown> {
+  async #answer(question: AuditJob['question']): Promise<unknown> {
     const { tab, task } = this.page;
     if ('url' in question) return tab.url;
     const { sessionId, method, params = {} } = question;
@@ -73,7 +73,7 @@ class Relay implements AsyncDisposable {
   /** The browser's own loader follows redirects past the allowlist. What the page cannot fetch counts as missing. */
   async #fetchThroughPage(url: string): Promise<{ resource: object }> {
     const { tab, task } = this.page;
-    const request = { url, init: { cache: 'no-cache' as const }, read: LARGEST_RESOURCE };
+    const request = { url, init: { cache: 'no-cache' as const }, read: MAX_RESOURCE_BYTES };
     const text = (await fetchInPage(await tab.document(task), 'own', request, task))?.text;
     if (text === undefined) return { resource: { success: false, httpStatusCode: 404 } };
     this.#fetched.set(url, text);
@@ -98,7 +98,7 @@ class Relay implements AsyncDisposable {
   /** Ending the session ends its overrides, its trace and its debugger, and some of ours with them. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.child[Symbol.dispose]();
-    using task = new Task(RESTORE_WITHIN);
+    using task = new Task(RESTORE_TIMEOUT_MS);
     await this.host.browser.root.send('Target.detachFromTarget', { sessionId: this.cdp.id }, task).catch(ignore);
     await this.host.use(Emulation).reapply(this.page.tab, task).catch(ignore);
   }
@@ -106,7 +106,7 @@ class Relay implements AsyncDisposable {
 
 export async function audit(
   host: FeatureHost,
-  page: Page,
+  page: TabScope,
   options: AuditOptions,
   files: CommandFiles,
   out?: string,

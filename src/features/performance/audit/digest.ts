@@ -6,19 +6,9 @@ import type { AuditReport, Culprit, FailedAudit } from './report.ts';
 type Audit = Result['audits'][string];
 
 /** Lighthouse's own reports count this as a pass. */
-const PASSING = 0.9;
-const MOST_CULPRITS = 5;
-const TELLING_FIELDS = [
-  'description',
-  'reason',
-  'issueType',
-  'message',
-  'url',
-  'href',
-  'source',
-  'value',
-  'groupLabel',
-];
+const PASS_SCORE = 0.9;
+const MAX_CULPRITS = 5;
+const DETAIL_FIELDS = ['description', 'reason', 'issueType', 'message', 'url', 'href', 'source', 'value', 'groupLabel'];
 
 /** One for each row of an audit's tables. */
 function culpritsIn(details: unknown): Culprit[] {
@@ -36,13 +26,13 @@ function culpritsIn(details: unknown): Culprit[] {
   const values = Object.values(row) as ({ type?: string } | undefined)[];
   const nested = values.find((value) => /^(node|table|list)$/.test(value?.type ?? ''));
   if (nested) return culpritsIn(nested);
-  const text = TELLING_FIELDS.map((field) => row[field]).find((value) => typeof value === 'string' && value !== '');
+  const text = DETAIL_FIELDS.map((field) => row[field]).find((value) => typeof value === 'string' && value !== '');
   const { url } = (row.sourceLocation ?? {}) as { url?: string };
   return typeof text === 'string' ? [{ text: url ? `${truncate(text, 80)} ${url}` : text }] : [];
 }
 
 function fails({ score, scoreDisplayMode }: Audit): boolean {
-  return score !== null && score < PASSING && scoreDisplayMode !== 'informative';
+  return score !== null && score < PASS_SCORE && scoreDisplayMode !== 'informative';
 }
 
 function failure({ id, title, displayValue, explanation, details }: Audit, category: string): FailedAudit {
@@ -53,7 +43,7 @@ function failure({ id, title, displayValue, explanation, details }: Audit, categ
     title,
     category,
     value: value && oneLine(value),
-    culprits: culprits.slice(0, MOST_CULPRITS),
+    culprits: culprits.slice(0, MAX_CULPRITS),
     count: culprits.length,
   };
 }

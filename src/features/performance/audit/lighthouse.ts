@@ -4,7 +4,7 @@ import { desktopConfig, generateReport, navigation, snapshot, type Flags } from 
 import { messageOf, PagehandError } from '../../../base/errors.ts';
 import { serveJob, type Parent } from '../../shared/child-process.ts';
 import { digest } from './digest.ts';
-import type { Auditing } from './report.ts';
+import type { AuditJob } from './report.ts';
 
 type LighthousePage = Parameters<typeof snapshot>[0];
 
@@ -14,7 +14,7 @@ const CATEGORIES = ['accessibility', 'best-practices', 'seo', 'agentic-browsing'
 class RelayedSession extends EventEmitter {
   constructor(
     private readonly sessionId: string,
-    private readonly parent: Parent<Auditing>,
+    private readonly parent: Parent<AuditJob>,
   ) {
     super();
     this.setMaxListeners(0);
@@ -32,11 +32,11 @@ class RelayedSession extends EventEmitter {
   async detach(): Promise<void> {}
 }
 
-function pageOver(parent: Parent<Auditing>, rootId: string): LighthousePage {
+function pageOver(parent: Parent<AuditJob>, rootId: string): LighthousePage {
   const sessions = new Map<string, RelayedSession>();
   const sessionOf = (id: string): RelayedSession =>
     sessions.getOrInsertComputed(id, () => new RelayedSession(id, parent));
-  parent.onNews(({ sessionId, method, params }) => {
+  parent.onPageEvent(({ sessionId, method, params }) => {
     const session = sessionOf(sessionId);
     if (method === 'Target.attachedToTarget')
       session.emit('sessionattached', sessionOf((params as { sessionId: string }).sessionId));
@@ -53,7 +53,7 @@ function pageOver(parent: Parent<Auditing>, rootId: string): LighthousePage {
 // Lighthouse leaves calls to frames that have gone unhandled, and takes no harm from their failure.
 process.on('unhandledRejection', () => {});
 
-serveJob<Auditing>(async ({ mode, device, performance, url, sessionId }, parent) => {
+serveJob<AuditJob>(async ({ mode, device, performance, url, sessionId }, parent) => {
   const flags: Flags = {
     onlyCategories: performance ? ['performance', ...CATEGORIES] : CATEGORIES,
     logLevel: 'silent',

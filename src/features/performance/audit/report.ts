@@ -35,7 +35,7 @@ export interface AuditReport {
   reports: { html: string; json: string };
 }
 
-export interface Auditing {
+export interface AuditJob {
   job: AuditOptions & { url: string; sessionId: string };
   question: { url: true } | { sessionId: string; method: string; params?: object };
   news: { sessionId: string; method: string; params: unknown };

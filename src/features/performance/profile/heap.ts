@@ -1,10 +1,10 @@
 import type { CommandFiles, Output } from '../../../store/command-files.ts';
 import { PassThrough } from 'node:stream';
-import type { Page } from '../../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../../browser/frames/tab-scope.ts';
 
 /** Goes to the disk as it comes.  */
 export async function saveHeapSnapshot(
-  { tab, task }: Page,
+  { tab, task }: TabScope,
   files: CommandFiles,
   output: Output,
 ): Promise<{ bytes: number; objects: number }> {

@@ -10,7 +10,7 @@ import { functionText } from './function-text.ts';
 import { hottest } from './hottest.ts';
 
 const SAMPLE_EVERY_MICROS = 200;
-const MOST_FUNCTIONS = 10;
+const MAX_FUNCTIONS = 10;
 /** A profile that is this much shorter than the time that passed was begun again. */
 const RESTART_GAP = 100;
 
@@ -63,7 +63,7 @@ export class Profiler {
     await files.write(output, JSON.stringify(profile));
 
     const hot = hottest(profile).filter(({ self }) => self >= 1);
-    const functions = hot.slice(0, MOST_FUNCTIONS).map(async ({ frame, self, total }) => ({
+    const functions = hot.slice(0, MAX_FUNCTIONS).map(async ({ frame, self, total }) => ({
       name: functionText(await this.host.use(SourceMaps).resolve(frame, { tab }, task)),
       self: Math.round(self),
       total: Math.round(total),

@@ -2,18 +2,18 @@
 import * as Trace from '@paulirish/trace_engine';
 import { messageOf, PagehandError } from '../../../base/errors.ts';
 import { serveJob, type Parent } from '../../shared/child-process.ts';
-import { rankedCauses, type Scene } from './causes.ts';
-import type { Analysing, Metrics, Period, Place } from './findings.ts';
+import { rankedCauses, type TraceContext } from './causes.ts';
+import type { AnalysisJob, Metrics, Period, Place } from './findings.ts';
 import { keepOwnShifts, separatePages } from './handover.ts';
 import { describeInsights, lcpElement } from './insights.ts';
 import { LONG_TASK, MainThread } from './main-thread.ts';
-import { toMs, Wording } from './insight-text.ts';
+import { toMs, InsightText } from './insight-text.ts';
 
 type InsightSet = Trace.Insights.Types.InsightSet;
 type Data = Trace.Handlers.Types.HandlerData;
 type ParseOptions = Trace.Types.Configuration.ParseOptions;
 
-function metricsOf(set: InsightSet, data: Data, { thread }: Scene): Metrics {
+function metricsOf(set: InsightSet, data: Data, { thread }: TraceContext): Metrics {
   const scores = set.navigation && data.PageLoadMetrics.metricScoresByFrameId.get(set.frameId)?.get(set.navigation);
   const ms = (time: number | undefined): number | undefined => (time === undefined ? undefined : toMs(time));
   const phases = set.model.LCPBreakdown?.subparts;
@@ -38,7 +38,7 @@ function periodOf(set: InsightSet, data: Data, places: Place[], committedAt = 0)
   const scene = {
     models: set.model,
     thread: new MainThread(data, set.bounds, committedAt),
-    words: new Wording(places, set, isLast),
+    words: new InsightText(places, set, isLast),
   };
   return {
     id: set.id,
@@ -59,7 +59,7 @@ function wholeTrace({ Meta }: Data): InsightSet {
   return { id, url, frameId: Meta.mainFrameId, bounds: Meta.traceBounds, model: {}, modelErrors: {} };
 }
 
-async function sourceMapsFrom(parent: Parent<Analysing>): Promise<ParseOptions['resolveSourceMap']> {
+async function sourceMapsFrom(parent: Parent<AnalysisJob>): Promise<ParseOptions['resolveSourceMap']> {
   const { default: SDK } = await import('lighthouse/core/lib/cdt/SDK.js');
   return async ({ scriptUrl, sourceMapUrl: mapUrl }) => {
     const json = await parent.ask({ mapUrl, scriptUrl });
@@ -67,7 +67,7 @@ async function sourceMapsFrom(parent: Parent<Analysing>): Promise<ParseOptions['
   };
 }
 
-serveJob<Analysing>(async (job, parent) => {
+serveJob<AnalysisJob>(async (job, parent) => {
   const { traceEvents: events } = (await Bun.file(job.source).json()) as { traceEvents: Trace.Types.Events.Event[] };
   parent.progress(`analysing ${events.length.toLocaleString('en-US')} events`);
   const { polyfillDOMRect } = await import('lighthouse/core/lib/polyfill-dom-rect.js');

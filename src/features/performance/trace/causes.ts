@@ -2,14 +2,14 @@
 import type * as Trace from '@paulirish/trace_engine';
 import { plural } from '../../../base/text.ts';
 import { LONG_TASK, type MainThread } from './main-thread.ts';
-import { bytes, micros, type Wording } from './insight-text.ts';
+import { bytes, micros, type InsightText } from './insight-text.ts';
 
 type Models = Trace.Insights.Types.InsightModels;
 
-export interface Scene {
+export interface TraceContext {
   models: Models;
   thread: MainThread;
-  words: Wording;
+  words: InsightText;
 }
 
 interface Cause {
@@ -20,17 +20,17 @@ interface Cause {
 
 /** The Core Web Vitals' limits, and Lighthouse's for blocking time. Times are in microseconds. */
 const GOOD = { lcp: 2_500_000, blocking: 200_000, inp: 200_000, cls: 0.1 };
-const LEAST_WEIGHT = 0.03;
-const MOST_CAUSES = 6;
+const MIN_WEIGHT = 0.03;
+const MAX_CAUSES = 6;
 
-export function rankedCauses(scene: Scene): { causes: string[]; smallerCauses: number } {
+export function rankedCauses(scene: TraceContext): { causes: string[]; smallerCauses: number } {
   const all = [loadingCauses, blockingRequests, longTasks, shifts, slowInteraction]
     .flatMap((find, kind) => find(scene).map((cause) => ({ ...cause, kind })))
-    .filter(({ weight }) => weight >= LEAST_WEIGHT)
+    .filter(({ weight }) => weight >= MIN_WEIGHT)
     .sort((a, b) => b.weight - a.weight);
   // The worst of each kind comes before a second of any, so that many long tasks cannot hide a slow image.
   const firsts = all.filter((cause) => cause === all.find(({ kind }) => kind === cause.kind));
-  const shown = new Set([...new Set([...firsts, ...all])].slice(0, MOST_CAUSES));
+  const shown = new Set([...new Set([...firsts, ...all])].slice(0, MAX_CAUSES));
   const lines = all.filter((cause) => shown.has(cause)).map(({ text }) => text());
   return { causes: lines, smallerCauses: all.length - lines.length };
 }
@@ -39,7 +39,7 @@ function delaying(time: number, text: () => string): Cause {
   return { weight: time / GOOD.lcp, text };
 }
 
-function loadingCauses({ models, thread, words }: Scene): Cause[] {
+function loadingCauses({ models, thread, words }: TraceContext): Cause[] {
   const causes: Cause[] = [];
   const { serverResponseTime = 0, redirectDuration = 0 } = models.DocumentLatency?.data ?? {};
   const [server, redirects] = [serverResponseTime * 1000, redirectDuration * 1000];
@@ -69,7 +69,7 @@ function loadingCauses({ models, thread, words }: Scene): Cause[] {
 }
 
 /** They load side by side, so together they cost what the slowest does. */
-function blockingRequests({ models, words }: Scene): Cause[] {
+function blockingRequests({ models, words }: TraceContext): Cause[] {
   const all = (models.RenderBlocking?.renderBlockingRequests ?? []).toSorted((a, b) => b.dur - a.dur);
   const text = (): string => {
     const named = all
@@ -80,7 +80,7 @@ function blockingRequests({ models, words }: Scene): Cause[] {
   return all[0] ? [delaying(all[0].dur, text)] : [];
 }
 
-function longTasks({ thread, words }: Scene): Cause[] {
+function longTasks({ thread, words }: TraceContext): Cause[] {
   const tasks = thread.longTasks
     .map((task) => ({ ...task, most: thread.mostOf(task, words) }))
     .sort((a, b) => b.length - a.length);
@@ -94,7 +94,7 @@ function longTasks({ thread, words }: Scene): Cause[] {
   });
 }
 
-function shifts(scene: Scene): Cause[] {
+function shifts(scene: TraceContext): Cause[] {
   const all = scene.models.CLSCulprits?.worstCluster?.events ?? [];
   return all.map((shift) => ({ weight: scoreOf(shift) / GOOD.cls, text: () => shiftText(shift, scene) }));
 }
@@ -103,7 +103,10 @@ export function scoreOf(shift: Trace.Types.Events.SyntheticLayoutShift): number 
   return shift.args.data?.weighted_score_delta ?? 0;
 }
 
-function movementText({ args: { frame, data } }: Trace.Types.Events.SyntheticLayoutShift, words: Wording): string[] {
+function movementText(
+  { args: { frame, data } }: Trace.Types.Events.SyntheticLayoutShift,
+  words: InsightText,
+): string[] {
   const area = ({ old_rect: [, , width, height] }: Trace.Types.Events.TraceImpactedNode): number => width * height;
   const moved = data?.impacted_nodes?.toSorted((a, b) => area(b) - area(a))[0];
   if (!data || !moved) return [];
@@ -113,11 +116,16 @@ function movementText({ args: { frame, data } }: Trace.Types.Events.SyntheticLay
   // Chrome may name a container in place of what moved in it, and cuts rectangles to the viewport.
   const ways = { down, up: -down, right: across, left: -across };
   const way = Object.entries(ways).find(([, length]) => Math.abs(length - distance) <= 2)?.[0];
-  const pusher = way === 'down' || !way ? words.pusher(moved.node_id, distance, frame) : '';
-  return [way ? `${name} moved ${distance} px ${way}${pusher}` : `content of ${name} moved ${distance} px${pusher}`];
+  const shiftSource = way === 'down' || !way ? words.shiftSource(moved.node_id, distance, frame) : '';
+  return [
+    way ? `${name} moved ${distance} px ${way}${shiftSource}` : `content of ${name} moved ${distance} px${shiftSource}`,
+  ];
 }
 
-export function shiftText(shift: Trace.Types.Events.SyntheticLayoutShift, { models, thread, words }: Scene): string {
+export function shiftText(
+  shift: Trace.Types.Events.SyntheticLayoutShift,
+  { models, thread, words }: TraceContext,
+): string {
   const parts = movementText(shift, words);
   const known = models.CLSCulprits?.shifts.get(shift);
   for (const { paintImageEvent } of known?.unsizedImages ?? [])
@@ -131,14 +139,14 @@ export function shiftText(shift: Trace.Types.Events.SyntheticLayoutShift, { mode
   return `layout shift of ${scoreOf(shift).toFixed(3)} at ${words.time(shift.ts)}: ${parts.slice(0, 4).join('; ')}`;
 }
 
-function slowInteraction(scene: Scene): Cause[] {
+function slowInteraction(scene: TraceContext): Cause[] {
   const event = scene.models.INPBreakdown?.highPercentileInteractionEvent;
   return event && event.dur > GOOD.inp / 2
     ? [{ weight: event.dur / GOOD.inp, text: () => `slow ${interactionText(event, scene)}` }]
     : [];
 }
 
-export function interactionText(event: Trace.Types.Events.SyntheticInteractionPair, { words }: Scene): string {
+export function interactionText(event: Trace.Types.Events.SyntheticInteractionPair, { words }: TraceContext): string {
   const { type, dur, ts, inputDelay, mainThreadHandling, presentationDelay, args } = event;
   const target = words.node(args.data.beginEvent.args.data.nodeId, undefined, args.data.frame);
   const phases = `input delay ${micros(inputDelay)}, handlers ${micros(mainThreadHandling)}, presentation ${micros(presentationDelay)}`;

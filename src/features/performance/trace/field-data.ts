@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Environment } from '../../../ipc/wire.ts';
 
 const API = 'https://chromeuxreport.googleapis.com';
-const ANSWER_WITHIN = 4000;
+const ANSWER_TIMEOUT_MS = 4000;
 const PRIVATE_NAME =
   /^[^.]*$|\.(localhost|localdomain|local|internal|intranet|private|corp|home|lan|arpa|test|example|invalid|onion)$/;
 const PRIVATE_RANGES = [
@@ -74,7 +74,7 @@ export async function fieldData({ url, serverAddress, device, env, allows }: Fie
   if (!address) return { none: 'not asked for, since the address is local or private' };
   const endpoint = `${env.CRUX_API_URL ?? API}/v1/records:queryRecord`;
   if (!allows(endpoint)) return { none: 'not asked for, since the API is outside --allowed-domains' };
-  const signal = AbortSignal.timeout(ANSWER_WITHIN);
+  const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
   const ask = async (scope: 'page' | 'origin', key: object): Promise<FieldData | undefined> => {
     const response = await fetch(`${endpoint}?key=${encodeURIComponent(env.CRUX_API_KEY ?? '')}`, {
       method: 'POST',

@@ -53,7 +53,7 @@ export interface Findings {
   places: Place[];
 }
 
-export interface Analysing {
+export interface AnalysisJob {
   job: {
     /** The path of the trace's JSON. */
     source: string;

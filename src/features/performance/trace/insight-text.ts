@@ -22,7 +22,7 @@ export function message(value: unknown): string {
 }
 
 /** Names things for one period of a trace. */
-export class Wording {
+export class InsightText {
   constructor(
     private readonly places: Place[],
     private readonly set: Trace.Insights.Types.InsightSet,
@@ -54,7 +54,7 @@ export class Wording {
   }
 
   /** A clause, or nothing if no element fits. */
-  pusher(node: number, distance: number, frameId: string): string {
+  shiftSource(node: number, distance: number, frameId: string): string {
     return this.isLast ? this.#mark({ kind: 'pusher', node, frameId, distance, otherwise: '' }) : '';
   }
 

@@ -2,16 +2,16 @@
 import * as Trace from '@paulirish/trace_engine';
 import { formatDuration } from '../../../base/duration.ts';
 import { oneLine, plural, truncate } from '../../../base/text.ts';
-import { interactionText, scoreOf, shiftText, type Scene } from './causes.ts';
+import { interactionText, scoreOf, shiftText, type TraceContext } from './causes.ts';
 import type { Insight } from './findings.ts';
 import { bytes, message, micros } from './insight-text.ts';
 
-type Models = Required<Scene['models']>;
+type Models = Required<TraceContext['models']>;
 type Name = keyof Models;
 type Checklist = Trace.Insights.Types.Checklist<string>;
 type ChainLink = Trace.Insights.Models.NetworkDependencyTree.CriticalRequestNode;
 
-const MOST_LINES = 60;
+const MAX_LINES = 60;
 
 function checks(list: Checklist | undefined): string[] {
   return Object.values(list ?? {}).map(({ label, value }) => `${value ? 'ok' : 'FAILS'}: ${message(label)}`);
@@ -21,7 +21,7 @@ function orElse(lines: string[], otherwise: string): string[] {
   return lines.length > 0 ? lines : [otherwise];
 }
 
-export function lcpElement({ models, words }: Scene): string | undefined {
+export function lcpElement({ models, words }: TraceContext): string | undefined {
   const { lcpEvent, lcpRequest } = models.LCPBreakdown ?? {};
   if (!lcpEvent) return undefined;
   const { nodeId, nodeName } = lcpEvent.args.data ?? {};
@@ -34,7 +34,7 @@ interface Unseen {
 }
 
 /** The type makes an insight that a new engine adds a compile error until it has words. */
-const DESCRIBE: { [N in Name]: (model: Models[N], scene: Scene) => string[] | Unseen } = {
+const DESCRIBE: { [N in Name]: (model: Models[N], scene: TraceContext) => string[] | Unseen } = {
   LCPBreakdown({ lcpMs, subparts }, scene) {
     if (lcpMs === undefined) return { unseen: 'no LCP was seen; it needs a page load in the trace' };
     const { ttfb, loadDelay, loadDuration, renderDelay } = subparts ?? {};
@@ -224,15 +224,18 @@ function savingsOf({ metricSavings = {}, wastedBytes }: Models[Name]): string | 
   return [...times, ...(wastedBytes ? [bytes(wastedBytes)] : [])].join(', ') || undefined;
 }
 
-function describe<N extends Name>(name: N, model: Models[N], scene: Scene): Insight {
+function describe<N extends Name>(name: N, model: Models[N], scene: TraceContext): Insight {
   const lines = DESCRIBE[name](model, scene);
   if ('unseen' in lines) return { name, title: message(model.title), state: 'unseen', lines: [lines.unseen] };
-  if (lines.length > MOST_LINES) lines.push(`and ${lines.splice(MOST_LINES).length} more; DevTools shows them all`);
+  if (lines.length > MAX_LINES) lines.push(`and ${lines.splice(MAX_LINES).length} more; DevTools shows them all`);
   return { name, title: message(model.title), state: model.state, savings: savingsOf(model), lines, docs: model.docs };
 }
 
 /** In the engine's order, which is by estimated gain. */
-export function describeInsights({ model, modelErrors }: Trace.Insights.Types.InsightSet, scene: Scene): Insight[] {
+export function describeInsights(
+  { model, modelErrors }: Trace.Insights.Types.InsightSet,
+  scene: TraceContext,
+): Insight[] {
   return [
     ...Object.entries(model).map(([name, each]) => describe(name as Name, each, scene)),
     ...Object.entries(modelErrors).map(([name, error]): Insight => ({

@@ -1,4 +1,4 @@
-import type { Page } from '../../../browser/frames/tab-scope.ts';
+import type { TabScope } from '../../../browser/frames/tab-scope.ts';
 import { bundleInjected } from '../../../browser/frames/page-scripts.ts';
 import { GONE } from '../../../cdp/errors.ts';
 import { ignore, ignoring } from '../../../base/errors.ts';
@@ -8,11 +8,11 @@ import { plural } from '../../../base/text.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { Interceptor } from '../../intercept/interceptor.ts';
 import { Network } from '../../network/network.ts';
-import { QUIET_FOR, Traffic } from '../../network/capture/traffic.ts';
+import { QUIET_MS, Traffic } from '../../network/capture/traffic.ts';
 
 /** After the load event. Some pages are never quiet. */
-const QUIET_WITHIN = 5000;
-const LOAD_WITHIN = 30_000;
+const QUIET_TIMEOUT_MS = 5000;
+const LOAD_TIMEOUT_MS = 30_000;
 
 let timerScript: Promise<string> | undefined;
 
@@ -23,7 +23,7 @@ export class LoadWatch implements AsyncDisposable {
 
   constructor(
     private readonly host: FeatureHost,
-    private readonly page: Page,
+    private readonly page: TabScope,
   ) {
     this.#traffic = this.#held.use(new Traffic(host.use(Network), page.tab));
   }
@@ -58,15 +58,15 @@ export class LoadWatch implements AsyncDisposable {
     const loaded = (): boolean => !tab.isResponsive || (!navigation.pending && navigation.current.state === 'loaded');
     task.waitingFor = 'the page to finish loading';
     task.progress('waiting for the page to go quiet');
-    if (!(await tab.browser.activity.changed.until(loaded, task, Math.min(LOAD_WITHIN, task.remaining / 2))))
+    if (!(await tab.browser.activity.changed.until(loaded, task, Math.min(LOAD_TIMEOUT_MS, task.remaining / 2))))
       return 'the page was still loading';
-    const deadline = performance.now() + Math.min(QUIET_WITHIN, task.remaining / 2);
+    const deadline = performance.now() + Math.min(QUIET_TIMEOUT_MS, task.remaining / 2);
     const left = (): number => deadline - performance.now();
     const traffic = this.#traffic;
-    while (left() > QUIET_FOR && (await traffic.quiet(task, left()))) {
+    while (left() > QUIET_MS && (await traffic.quiet(task, left()))) {
       tab.requireResponsive();
       const { latest } = traffic;
-      const waited = await task.within(Math.max(left(), QUIET_FOR), this.#timersDone());
+      const waited = await task.within(Math.max(left(), QUIET_MS), this.#timersDone());
       if (waited === false && traffic.latest === latest && loaded()) return undefined;
     }
     const open = traffic.pending.length;

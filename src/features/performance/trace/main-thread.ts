@@ -2,7 +2,7 @@
 import * as Trace from '@paulirish/trace_engine';
 import { OWN_SCHEME } from '../../../protocol/page-api.ts';
 import type { RawPosition } from '../../source-maps/position.ts';
-import { micros, type Wording } from './insight-text.ts';
+import { micros, type InsightText } from './insight-text.ts';
 
 type Data = Trace.Handlers.Types.HandlerData;
 type Event = Trace.Types.Events.Event;
@@ -11,7 +11,7 @@ type Window = Trace.Types.Timing.TraceWindowMicro;
 
 export const LONG_TASK = 50_000;
 /** Code that changed the page longer than this before a shift is not blamed for it. */
-const SHIFT_WITHIN = 200_000;
+const SHIFT_WINDOW_MICROS = 200_000;
 const SAMPLER_START = 'CpuProfiler::StartProfiling';
 const CHANGES_LAYOUT = /^(InvalidateLayout|ScheduleStyleRecalculation)$/;
 
@@ -82,7 +82,7 @@ export class MainThread {
   }
 
   /** What took most of a task: a function with its caller, or the browser's own work. */
-  mostOf({ node }: LongTask, words: Wording): { key: string; text: () => string } {
+  mostOf({ node }: LongTask, words: InsightText): { key: string; text: () => string } {
     const shares = new Map<string, { time: number; name: string; calls: RawPosition[] }>();
     for (const { entry, time, calls } of partsOf(node)) {
       const [own] = calls;
@@ -102,7 +102,7 @@ export class MainThread {
   changerBefore(timestamp: number): RawPosition | undefined {
     this.#changes ??= this.#threads.flatMap(({ entries }) => entries.filter(({ name }) => CHANGES_LAYOUT.test(name)));
     return this.#changes
-      .filter(({ ts }) => ts < timestamp && ts > timestamp - SHIFT_WITHIN)
+      .filter(({ ts }) => ts < timestamp && ts > timestamp - SHIFT_WINDOW_MICROS)
       .map((event) => Trace.Helpers.Trace.getZeroIndexedStackTraceInEventPayload(event)?.find(isPageCode))
       .findLast(Boolean);
   }

@@ -11,7 +11,7 @@ import { SourceMaps } from '../../source-maps/source-maps.ts';
 import { PLACE_MARK, type Place } from './findings.ts';
 
 /** A page that is still busy must not cost the summary. */
-const NAME_WITHIN = 2000;
+const NAME_TIMEOUT_MS = 2000;
 
 type NodePlace = Exclude<Place, { kind: 'code' }>;
 
@@ -33,7 +33,7 @@ export class PlaceNames {
     const naming = [...new Map(nodes.map((place) => [JSON.stringify(place), place]))].map(async ([key, place]) =>
       this.#nodes.set(key, await this.#nodeName(place, side, task).catch(ignore)),
     );
-    await task.within(NAME_WITHIN, Promise.all(naming));
+    await task.within(NAME_TIMEOUT_MS, Promise.all(naming));
   }
 
   async fill(text: string, places: Place[], task: Task): Promise<string> {
@@ -54,7 +54,7 @@ export class PlaceNames {
     if (!document) return undefined;
     let found = await findNode(document, place.node, task);
     if (found && place.kind === 'pusher')
-      found = (await document.call('pusherOf', [found.id, place.distance], task)) ?? undefined;
+      found = (await document.call('shiftSourceOf', [found.id, place.distance], task)) ?? undefined;
     const text = found && nodeText(found.element, await usableRef(document, found, side));
     // Chrome names only what moved. This is the nearest element that is as tall as the move.
     return text && place.kind === 'pusher' ? `, probably pushed by ${text}` : text;

@@ -47,7 +47,7 @@ export const CATEGORIES = [
 ];
 const SELECTOR_CATEGORY = 'disabled-by-default-blink.debug';
 
-export class Recording {
+export class TraceRecording {
   readonly #startedAt = performance.now();
   readonly #complete = Promise.withResolvers<Protocol.Tracing.TracingCompleteEvent | undefined>();
   readonly #listeners;

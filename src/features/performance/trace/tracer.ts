@@ -17,13 +17,13 @@ import { shownSecretNote, showsSecret } from '../../screenshots/shown-secrets.ts
 import type { SideTab } from '../side-tab.ts';
 import { SourceLoader } from '../../source-maps/loader.ts';
 import type { FieldData } from './field-data.ts';
-import type { Analysing, Findings, Insight, Period } from './findings.ts';
+import type { AnalysisJob, Findings, Insight, Period } from './findings.ts';
 import { PlaceNames } from './places.ts';
-import { Recording, type RecordingOptions } from './recording.ts';
+import { TraceRecording, type RecordingOptions } from './recording.ts';
 import { NEEDS_SOURCE_MAPS, pickInsight, throttlingText, type PeriodSummary, type TraceSummary } from './summary.ts';
 
 const ANALYSER = `${import.meta.dir}/analyse.ts`;
-const MOST_PERIODS = 4;
+const MAX_PERIODS = 4;
 
 export interface TraceOptions extends RecordingOptions {
   output?: Output;
@@ -55,8 +55,8 @@ export function noFindings(): PagehandError {
 
 /** The session's one trace, and the findings of its last. */
 export class Tracer {
-  #current?: { recording: Recording; options: TraceOptions; emulation: EmulationState };
-  #last?: { findings: Findings; names: PlaceNames; job: Analysing['job'] };
+  #current?: { recording: TraceRecording; options: TraceOptions; emulation: EmulationState };
+  #last?: { findings: Findings; names: PlaceNames; job: AnalysisJob['job'] };
   #chromeIsFree: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly host: FeatureHost) {}
@@ -73,7 +73,7 @@ export class Tracer {
     this.requireIdle();
     task.waitingFor = 'the last trace to end';
     await task.race(this.#chromeIsFree);
-    const recording = new Recording(tab);
+    const recording = new TraceRecording(tab);
     const before = this.#current;
     this.#current = { recording, options, emulation: this.host.use(Emulation).stateOf(tab) };
     try {
@@ -107,7 +107,7 @@ export class Tracer {
     const save = (json: AsyncIterable<Uint8Array>) =>
       files.write(files.output(source, 'trace'), tidiedTrace(json, metadata));
     const saving = recording.end(save, task).finally(() => (this.#chromeIsFree = recording.discard()));
-    using child = new Child<Analysing>(ANALYSER, task);
+    using child = new Child<AnalysisJob>(ANALYSER, task);
     const lost = await saving;
     if (this.#last) rmSync(this.#last.job.source, { force: true });
     this.#last = undefined;
@@ -130,8 +130,8 @@ export class Tracer {
       duration,
       throttling: before === after ? `${after}` : `${before} at the start, ${after} at the end`,
       lost,
-      periods: await Promise.all(periods.slice(-MOST_PERIODS).map((period) => this.#summarise(period, task))),
-      earlierPeriods: periods.slice(0, -MOST_PERIODS).map(({ id }) => id),
+      periods: await Promise.all(periods.slice(-MAX_PERIODS).map((period) => this.#summarise(period, task))),
+      earlierPeriods: periods.slice(0, -MAX_PERIODS).map(({ id }) => id),
       field: await field,
       sideTab: side && { id: tab.id, of: side.original.id, open: side.staysOpen },
     };
@@ -143,7 +143,7 @@ export class Tracer {
     const last = this.#last;
     if (pickInsight(last.findings, name, periodId).name === NEEDS_SOURCE_MAPS && !last.job.sourceMaps) {
       const loader = new SourceLoader(this.host);
-      using child = new Child<Analysing>(ANALYSER, task, async ({ mapUrl, scriptUrl }) => {
+      using child = new Child<AnalysisJob>(ANALYSER, task, async ({ mapUrl, scriptUrl }) => {
         // A trace leaves out the address of a long inline map.
         const url = mapUrl || (await loader.script(scriptUrl, last.names.page, task))?.mapUrl;
         return url && loader.fetch(url, scriptUrl, last.names.page, task).catch(ignore);

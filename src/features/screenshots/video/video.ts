@@ -12,7 +12,7 @@ import { showsSecret } from '../shown-secrets.ts';
 import { convert, Encoder, FRAMES_PER_SECOND, type VideoFormat } from './encoder.ts';
 
 const QUALITY = 80;
-const FINISH_WITHIN = 10_000;
+const FINISH_TIMEOUT_MS = 10_000;
 
 interface SavedVideo {
   path: string;
@@ -31,7 +31,7 @@ function formatOf(path: string): VideoFormat {
 }
 
 /** One recording. A clock drives it, since Chrome sends a frame only when something has changed. */
-class Recording {
+class VideoRecording {
   showedSecret = false;
   readonly #startedAt = performance.now();
   readonly #clock = setInterval(() => this.#tick(), 1000 / FRAMES_PER_SECOND);
@@ -105,7 +105,7 @@ class Recording {
 
 /** The session's video. One that is still running when the session ends is saved. */
 export class Video implements AsyncDisposable {
-  #current?: { recording: Recording; ffmpeg: string; file: string; output: Output; files: CommandFiles };
+  #current?: { recording: VideoRecording; ffmpeg: string; file: string; output: Output; files: CommandFiles };
 
   constructor(private readonly host: FeatureHost) {}
 
@@ -125,7 +125,7 @@ export class Video implements AsyncDisposable {
     const output = files.output(path, 'video');
     const file = scratchPath(paths, formatOf(path));
     const encoder = new Encoder(ffmpeg, formatOf(path), file, first);
-    const recording = new Recording(encoder, first.bytes, () => (pinned ? tab : browser.selected));
+    const recording = new VideoRecording(encoder, first.bytes, () => (pinned ? tab : browser.selected));
     this.#current = { recording, ffmpeg, file, output, files };
     return path;
   }
@@ -151,7 +151,7 @@ export class Video implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    using task = new Task(FINISH_WITHIN);
+    using task = new Task(FINISH_TIMEOUT_MS);
     if (this.#current) await this.stop(undefined, this.#current.files, task);
   }
 }
