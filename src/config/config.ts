@@ -104,7 +104,7 @@ function readKey(key: string, value: unknown, path: string): Settings {
 }
 
 function unknownKey(key: string, path: string): PagehandError {
-  const { suggest } = require('./suggest.ts') as typeof import('../base/suggest.ts');
+  const { suggest } = require('../base/suggest.ts') as typeof import('../base/suggest.ts');
   const [near] = suggest(key, SPELLINGS.keys());
   const hint = near && near !== key ? `; did you mean ${near}?` : '';
   return damaged(path, FORMAT.what, `${JSON.stringify(truncate(key, 40))} is not a setting${hint}`);
