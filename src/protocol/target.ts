@@ -1,10 +1,22 @@
 import { usageError } from '../base/errors.ts';
 import { descriptionText, type Description } from './flow-api.ts';
+import { isStrict, parseParts, splitChain, type Part, type Search } from './selector.ts';
+
+/** Selectors joined by `>>`. */
+export interface Chain {
+  by: 'chain';
+  parts: Part[];
+  /** It means what it does in Playwright: no match ranks above another, and no other frame is searched. */
+  strict: boolean;
+  /** The ref that it starts with, which the daemon turns into `root`, an id of the document. */
+  ref?: string;
+  root?: number;
+}
 
 /** A way to look for elements inside one document. */
 export type Query =
-  | { by: 'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid'; value: string }
-  | { by: 'role'; value: string; name?: string }
+  | Search
+  | Chain
   | { by: 'description'; description: Description }
   | { by: 'point'; x: number; y: number }
   | { by: 'focus' };
@@ -12,9 +24,7 @@ export type Query =
 /** What the user typed to mean an element. */
 export type Target = ({ by: 'ref'; ref: string } | Query) & { typed: string };
 
-/** The attributes that `testid=` looks at. */
-export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
-
+const MAX_LENGTH = 20_000;
 const DESCRIBED = 'described=';
 
 /** The word by which a flow hands a recorded element to a command. */
@@ -23,11 +33,11 @@ export function describedTarget(description: Description): string {
 }
 
 const LOOKS_LIKE_TARGET =
-  /^(@?e\d+$|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
+  /^(@?e\d+$|internal:[a-z-]+=|[\w.#-]+:(has-text\(|text(-is)?\(|visible\b)|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
 
 /** For `--until`, whose value is otherwise text. */
 export function looksLikeTarget(word: string): boolean {
-  return LOOKS_LIKE_TARGET.test(word);
+  return splitChain(word).some((part) => LOOKS_LIKE_TARGET.test(part));
 }
 
 /** The ref that the word is, in any of its spellings. */
@@ -47,16 +57,19 @@ export function parseTarget(typed: string): Target {
   const point = /^(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)$/.exec(text);
   if (point) return { by: 'point', x: Number(point[1]), y: Number(point[2]), typed };
 
-  const [, by, rest = ''] = /^(css|xpath|text|label|placeholder|testid|role)=(.*)$/s.exec(text) ?? [];
-  if (!by) return { by: text.startsWith('//') ? 'xpath' : 'css', value: text, typed };
-  const value = unquote(rest);
-  if (!value) throw usageError(`"${typed}" has nothing after the =`);
-  if (by !== 'role') return { by: by as 'css', value, typed };
-
-  const [, role = '', afterColon, inBrackets] = /^([^:[]*)(?::(.*)|\[name=(.*)\])?$/s.exec(value) ?? [];
-  if (!role.trim()) throw usageError(`"${typed}" names no role`, 'write it like role=button:Save');
-  const name = afterColon ?? inBrackets;
-  return { by, value: role.trim().toLowerCase(), ...(name ? { name: unquote(name) } : {}), typed };
+  if (text.length > MAX_LENGTH) throw usageError(`a target is at most ${MAX_LENGTH} characters long`);
+  const words = splitChain(text);
+  const strict = isStrict(words);
+  const start = refIn(words[0] as string);
+  const parts = parseParts(words.slice(start ? 1 : 0), strict);
+  const [first] = parts;
+  if (words.length === 1 && !strict && first) {
+    if (first.by === 'nth' || first.by === 'visible')
+      throw usageError(`${text} only narrows what stands before it`, `write it like "li >> ${text}"`);
+    return { ...(first as Search), typed };
+  }
+  if (parts.at(-1)?.by === 'enter-frame') throw usageError('a selector must follow enter-frame');
+  return { by: 'chain', parts, strict, ...(start && { ref: start }), typed };
 }
 
 function parseDescribed(json: string): Target {
@@ -70,8 +83,4 @@ function parseDescribed(json: string): Target {
     // Refused below, like any other shape.
   }
   throw usageError(`${DESCRIBED} takes an element as a flow file writes it`, 'use a ref, or role=button:Name');
-}
-
-function unquote(text: string): string {
-  return text.trim().replace(/^(["'])(.*)\1$/s, '$2');
 }

@@ -3,7 +3,8 @@ import { formatDuration } from '../../base/duration.ts';
 import { hasCode, ignore, PagehandError } from '../../base/errors.ts';
 import type { Settings } from '../../config/flags.ts';
 import type { Locator } from '../../protocol/page-api.ts';
-import type { Target } from '../../protocol/target.ts';
+import { enterFrames } from './chain.ts';
+import type { Chain, Target } from '../../protocol/target.ts';
 import type { Task } from '../../base/task.ts';
 import { discoverShadowRoots } from './discovery.ts';
 import { type PageDocument, PageError, wantsDescriptions } from './document.ts';
@@ -163,6 +164,8 @@ export class TabScope {
     if (target.by === 'pinned') return this.#onKnown(target.typed, target, operation);
     if (target.by === 'ref') return this.#onKnown(target.ref, this.#entryOf(target.ref), operation);
 
+    if (isAnchored(target)) return this.#onAnchored(target, operation);
+
     const { typed, ...query } = target;
     const locator = { ...query, nth: this.settings.nth };
     const first = await this.#ready(this.frame);
@@ -182,13 +185,7 @@ export class TabScope {
     );
     const found = results.flat();
     if (found.length === 0 && silent.length > 0) throw silenceError(`whether anything matches ${typed}`, silent);
-    if (found.length === 0)
-      throw new PageError({
-        code: 'not-found',
-        cause: `nothing matches ${typed}`,
-        next: 'pagehand snapshot -i',
-        retryable: true,
-      });
+    if (found.length === 0) throw notFound(typed);
     if (found.length > 1 && found[0] !== first) {
       const listed = found.map(({ frame }) => `\n  ${shortUrl(frame.url)}`).join('');
       throw new PagehandError(
@@ -200,6 +197,22 @@ export class TabScope {
     const document = found[0] as PageDocument;
     this.tab.seenFrames.add(document.frame);
     return operation(document, locator).catch((error: unknown) => Promise.reject(named(typed, error)));
+  }
+
+  async #onAnchored<T>({ typed, ref, ...chain }: Chain & Target, operation: Operation<T>): Promise<T> {
+    const from = async (start: PageDocument, root?: number): Promise<T> => {
+      await discoverShadowRoots(start, this.task);
+      const [document, rest] = await enterFrames(start, { ...chain, root }, this.task);
+      if (document !== start) await discoverShadowRoots(document, this.task);
+      return operation(document, { ...rest, nth: this.settings.nth });
+    };
+    try {
+      if (!ref) return await from(await this.#ready(this.frame));
+      const entry = this.#entryOf(ref);
+      return await this.#onKnown(ref, entry, (document) => from(document, entry.id));
+    } catch (error) {
+      throw hasCode(error, 'not-found') ? notFound(typed) : named(typed, error);
+    }
   }
 
   #entryOf(ref: string): RefEntry {
@@ -237,6 +250,20 @@ export class TabScope {
     const was = `${typed}, which was ${role}${name && ` ${JSON.stringify(name)}`}`;
     throw new PagehandError('stale', `${was}, ${cause}`, next ?? 'pagehand snapshot -i');
   }
+}
+
+/** Whether the target itself says in which document it is, so that no other is searched. */
+export function isAnchored(target: Target): target is Chain & Target {
+  return target.by === 'chain' && (target.strict || target.ref !== undefined);
+}
+
+function notFound(typed: string): PageError {
+  return new PageError({
+    code: 'not-found',
+    cause: `nothing matches ${typed}`,
+    next: 'pagehand snapshot -i',
+    retryable: true,
+  });
 }
 
 function named(typed: string, error: unknown): unknown {

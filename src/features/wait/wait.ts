@@ -1,11 +1,11 @@
 /** Waiting for something to show in a page. */
-import { hasCode } from '../../base/errors.ts';
+import { hasCode, ignoring } from '../../base/errors.ts';
 import { looksLikeTarget, parseTarget, type Target } from '../../protocol/target.ts';
 import { discoverShadowRoots } from '../../browser/frames/discovery.ts';
 import { PageError, type PageDocument } from '../../browser/frames/document.ts';
 import { isInSight } from '../../browser/frames/element.ts';
 import type { Frame } from '../../browser/frames/frame.ts';
-import type { Operation, TabScope } from '../../browser/frames/tab-scope.ts';
+import { isAnchored, type Operation, type TabScope } from '../../browser/frames/tab-scope.ts';
 import { silenceError, silenceRemedy, silenceText, type Survey } from '../../browser/frames/unresponsive-frames.ts';
 
 export type Presence = 'attached' | 'visible' | 'gone';
@@ -93,6 +93,13 @@ export async function countInEach(
       .catch((error: unknown) => (staleIsNone && hasCode(error, 'stale') ? 0 : Promise.reject(error)));
     const silent = page.tab.frames.all.filter(({ crashed, lostRefs }) => crashed && lostRefs.has(target.ref));
     return { results: [count], silent };
+  }
+  if (isAnchored(target)) {
+    // Nothing matches in a frame that is not there.
+    const count = await page
+      .onTarget(target, countIn, 0)
+      .catch(ignoring('not-found', ...(staleIsNone ? (['stale'] as const) : [])));
+    return { results: [count ?? 0], silent: [] };
   }
   const countAll = async (document: PageDocument): Promise<number> => {
     await discoverShadowRoots(document, task);

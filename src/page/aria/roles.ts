@@ -59,8 +59,7 @@ const TAG_ROLES = new Map(
     p: 'paragraph',
     table: 'table',
     tr: 'row',
-    td: 'cell',
-    th: 'columnheader',
+
     output: 'status',
     progress: 'progressbar',
     meter: 'meter',
@@ -93,7 +92,8 @@ export const declaredTags = new Set<string>();
 export function selectorFor(role: string): string {
   if (role === 'clickable') return '*';
   const tags = [...TAG_ROLES].filter(([, implied]) => implied === role).map(([tag]) => tag);
-  const special = role === 'link' ? 'a,area' : 'input,select,header,footer,body,[contenteditable]';
+  const special =
+    role === 'link' ? 'a,area' : CELL_ROLES.has(role) ? 'td,th' : 'input,select,header,footer,body,[contenteditable]';
   return ['[role]', special, ...tags, ...[...declaredTags].map((tag) => CSS.escape(tag))].join();
 }
 
@@ -129,6 +129,15 @@ function implicitRole(element: Element, tag: string): string {
       return (element as HTMLSelectElement).multiple || (element as HTMLSelectElement).size > 1
         ? 'listbox'
         : 'combobox';
+    case 'td':
+      return /grid/.test(enclosing(element, 'table')?.role ?? '') ? 'gridcell' : 'cell';
+    case 'th': {
+      const { scope, parentElement: row } = element as HTMLTableCellElement;
+      const headsRow = scope
+        ? scope.startsWith('row')
+        : !enclosing(element, 'thead') && row?.querySelector(':scope > td:not(:empty)');
+      return headsRow ? 'rowheader' : 'columnheader';
+    }
     case 'header':
     case 'footer':
       return enclosing(element, 'article,aside,main,nav,section') ? '' : tag === 'header' ? 'banner' : 'contentinfo';

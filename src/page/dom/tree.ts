@@ -92,6 +92,26 @@ export function rootsIn(scope: ParentNode, found: ParentNode[] = []): ParentNode
   return found;
 }
 
+export function queryAll(roots: ParentNode[], selector: string): Element[] {
+  return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/** Each element once, as they stand in the page. What is in a shadow root stands where its host does. */
+export function inPageOrder(elements: Element[]): Element[] {
+  const hostsOf = (element: Element): Element[] => {
+    const root = element.getRootNode();
+    return root instanceof ShadowRoot ? [...hostsOf(root.host), element] : [element];
+  };
+  const paths = [...new Set(elements)].map(hostsOf);
+  paths.sort((a, b) => {
+    const at = a.findIndex((each, index) => each !== b[index]);
+    const [own, other] = [a[at], b[at]];
+    if (!own || !other) return a.length - b.length;
+    return own.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+  });
+  return paths.map((path) => path.at(-1) as Element);
+}
+
 export function elementAt(x: number, y: number): Element | null {
   let element = document.elementFromPoint(x, y);
   while (element) {

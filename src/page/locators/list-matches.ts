@@ -5,7 +5,8 @@ import { oneLine, truncate } from '../../base/text.ts';
 import { label, quote } from '../aria/identify.ts';
 import { labelsOf } from '../aria/names.ts';
 import { message } from '../rpc/problem.ts';
-import { locateAll, textPattern } from './query.ts';
+import { locateAll } from './query.ts';
+import { fold, textPattern } from './text-match.ts';
 import { infoOf } from '../refs/refs.ts';
 import { controlAround, isControl } from '../aria/roles.ts';
 import { buildSubtree } from '../snapshot/builder.ts';
@@ -44,6 +45,6 @@ function matchOf(element: Element, locator: Locator, reveal: boolean | undefined
 /** The element's text around the words. */
 function excerpt(element: Element, words: string): string {
   const text = oneLine(visibleText(element));
-  const start = Math.max(0, text.search(textPattern(words)) - AROUND);
+  const start = Math.max(0, fold(text).search(textPattern(words)) - AROUND);
   return (start > 0 ? '…' : '') + truncate(text.slice(start), words.length + AROUND * 2).toWellFormed();
 }

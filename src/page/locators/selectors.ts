@@ -1,5 +1,5 @@
 /** CSS for an element, from what the page's own code calls it. */
-import { TEST_IDS } from '../../protocol/target.ts';
+import { TEST_IDS } from '../../protocol/selector.ts';
 import { keyedSpans } from '../../security/keyed-values.ts';
 import { builtInTest } from '../../security/secret-keys.ts';
 import { tokenSpans } from '../../security/token-shapes.ts';

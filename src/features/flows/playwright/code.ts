@@ -2,7 +2,8 @@
 import { relative, resolve, sep } from 'node:path';
 import { PagehandError } from '../../../base/errors.ts';
 import { MAX_NAME_LENGTH, type Description } from '../../../protocol/flow-api.ts';
-import { parseTarget, TEST_IDS } from '../../../protocol/target.ts';
+import { TEST_IDS } from '../../../protocol/selector.ts';
+import { parseTarget } from '../../../protocol/target.ts';
 import { steady } from '../../../protocol/volatile-text.ts';
 import { isDescription, isFilePath, isVariable, type Value } from '../flow.ts';
 import { HELPERS, type Helper } from './helpers.ts';
@@ -139,7 +140,13 @@ function typedLocator(typed: string): string {
       return `getBy${target.by[0]?.toUpperCase()}${target.by.slice(1)}(${literal(target.value)})`;
     case 'testid':
       return `locator(${literal(TEST_IDS.map((name) => `[${name}=${JSON.stringify(target.value)}]`).join())})`;
+    case 'chain':
+    case 'text-match':
+    case 'attribute':
+      if (target.by === 'chain' && target.ref) throw unsupported(`the target ${typed} in this step`);
+      return `locator(${literal(typed)})`;
     case 'role':
+      if (typeof target.name === 'object' || target.states) return `locator(${literal(typed)})`;
       // These take no name from their words in Playwright.
       if (target.name && !CONTROL.test(target.value) && !target.value.endsWith('dialog'))
         return `getByRole(${literal(target.value)}).filter({ hasText: ${literal(target.name)} })`;

@@ -182,14 +182,14 @@ function nearestNetwork({ download, latency }: Schema.EmulateNetworkConditionsSt
 function targetsOf(selector: Schema.Selector): string[] {
   const links = [selector].flat().map((link) => link.replace(/^pierce\//, ''));
   const [, kind, rest = ''] = /^(aria|text|xpath)\/(.+)$/s.exec(links.at(-1) ?? '') ?? [];
-  if (kind === 'text') return [`text="${rest}"`];
+  if (kind === 'text') return [`text=${JSON.stringify(rest)}`, `text=${JSON.stringify(rest)}i`];
   if (kind === 'xpath') return [`xpath=${rest}`];
   if (!kind) return [`css=${links.filter((link) => !/^(aria|text|xpath)\//.test(link)).join(' ')}`];
   const attribute = (key: string): string | undefined => new RegExp(`\\[${key}=(["'])(.*?)\\1\\]`).exec(rest)?.[2];
   const name = attribute('name') ?? rest.replace(/\[role=(["']).*?\1\]/, '').trim();
   const role = attribute('role')?.toLowerCase().replace('image', 'img');
   const controls = role || name ? [describedTarget({ role, name: name || undefined })] : [];
-  return role || !name ? controls : [...controls, `text="${name}"`];
+  return role || !name ? controls : [...controls, `text=${JSON.stringify(name)}`];
 }
 
 /** The first alternative that finds one element. Where all find several, the Recorder means the first of them. */
