@@ -1,9 +1,10 @@
 /** What every suite of the benchmark shares: the tools, the pages, and the way to time and to tabulate. */
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { LOOPBACK_ONLY, PYTHON_DOCS } from '../scripts/setup.ts';
+import { PYTHON_DOCS } from '../scripts/setup.ts';
+import { isolate } from './isolate.ts';
 
 export const ROOT = resolve(import.meta.dir, '..');
 
@@ -86,9 +87,7 @@ export class Bench implements AsyncDisposable {
   readonly #server: Bun.Server<undefined>;
 
   constructor(executable: string, compiledClient: string) {
-    writeFileSync(this.browser, `#!/bin/sh\nexec "${executable}" --no-sandbox "${LOOPBACK_ONLY}" "$@"\n`, {
-      mode: 0o755,
-    });
+    this.env = isolate(executable, this.dir, this.dir);
     const agentBrowser = `${ROOT}/bench/node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
     chmodSync(agentBrowser, 0o755);
     this.programs = {
@@ -97,23 +96,6 @@ export class Bench implements AsyncDisposable {
       'agent-browser': agentBrowser,
       'chrome-devtools': `${ROOT}/node_modules/.bin/chrome-devtools`,
       'playwright-cli': `${ROOT}/bench/node_modules/.bin/playwright-cli`,
-    };
-    mkdirSync(join(this.dir, '.playwright'));
-    const launchOptions = { executablePath: this.browser, headless: true, chromiumSandbox: false };
-    writeFileSync(
-      join(this.dir, '.playwright/cli.config.json'),
-      JSON.stringify({ browser: { browserName: 'chromium', launchOptions } }),
-    );
-    this.env = {
-      PATH: process.env.PATH,
-      HOME: this.dir,
-      XDG_RUNTIME_DIR: this.dir,
-      PAGEHAND_EXECUTABLE_PATH: this.browser,
-      AGENT_BROWSER_EXECUTABLE_PATH: this.browser,
-      CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
-      CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
-      NO_UPDATE_NOTIFIER: '1',
-      DO_NOT_TRACK: '1',
     };
     const folders = {
       python: PYTHON_DOCS,
