@@ -74,6 +74,8 @@ export interface Flags {
   until?: string;
   /** Seconds to wait for the target to match */
   wait?: number | string;
+  /** Look for the target in the record or section with this text */
+  in?: string;
   /** Pick one of several matches, from 0 */
   nth?: number;
   /** Aim at a tab without selecting it */

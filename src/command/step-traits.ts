@@ -19,7 +19,7 @@ export interface StepTraits {
 export type StepTable = Map<string, StepTraits & { flags: string[] }>;
 
 /** The flags of every command that bear on what a step does. */
-export const STEP_FLAGS = ['until', 'wait', 'timeout', 'nth', 'frame'] as const;
+export const STEP_FLAGS = ['until', 'wait', 'timeout', 'in', 'nth', 'frame'] as const;
 
 /** A journal's entry or a flow's step, with the traits of its command. */
 export interface WithTraits {

@@ -19,6 +19,7 @@ export const FLAGS = {
   timeout: { kind: 'duration', value: 'D', summary: 'Deadline: by default 5s to find an element, 30s otherwise' },
   until: { kind: 'text', value: 'TEXT|TARGET', summary: 'After an action, wait for this to show' },
   wait: { kind: 'seconds', value: 'S', summary: 'Seconds to wait for the target to match' },
+  in: { kind: 'text', value: 'TEXT|TARGET', summary: 'Look for the target in the record or section with this text' },
   nth: { kind: 'count', value: 'N', summary: 'Pick one of several matches, from 0' },
   tab: { kind: 'text', value: 'ID', summary: 'Aim at a tab without selecting it' },
   frame: { kind: 'text', value: 'URL', summary: 'Aim at the frame whose URL contains this' },

@@ -27,6 +27,7 @@ const CLIENT_FLAGS = new Set<string>([
   'timeout',
   'until',
   'wait',
+  'in',
   'nth',
   'tab',
   'frame',

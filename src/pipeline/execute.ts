@@ -15,7 +15,7 @@ import { CATALOG } from './catalog.ts';
 import type { BaseContext, Contexts, Invocation, Middleware, Outcome } from '../command/define.ts';
 import { prepareRestart } from '../features/sessions/commands.ts';
 import { parse } from './parse.ts';
-import { hasCode, ignore, PagehandError, toPagehandError } from '../base/errors.ts';
+import { hasCode, ignore, PagehandError, toPagehandError, usageError } from '../base/errors.ts';
 import { homeDir, sessionPaths } from '../ipc/paths.ts';
 import { Task } from '../base/task.ts';
 import { oneLine, truncate } from '../base/text.ts';
@@ -143,6 +143,12 @@ function deadlineOf({ command, input, settings }: Invocation): number {
   return settings.timeout ?? (own === undefined ? DEFAULT_TIMEOUT_MS + (settings.wait ?? 0) : own + LEEWAY_MS);
 }
 
+/** To pass over `--in` would let a wait or a key go to the whole page. */
+function requireTarget(invocation: Invocation): void {
+  if (invocation.name.startsWith('find ') || valuesOf(invocation, 'target').length > 0) return;
+  throw usageError(`--in narrows a target, and ${invocation.name} was given none`, 'name a target, or leave --in out');
+}
+
 async function runInScope(
   invocation: Invocation,
   base: Contexts['daemon'],
@@ -159,6 +165,7 @@ async function runInScope(
       error: command.failure?.(data),
       unverified: command.unverified?.(data),
     });
+  if (settings.in !== undefined && command.scope === 'tab') requireTarget(invocation);
   if (command.scope === 'none' || command.scope === 'daemon') return run(base).then(finish);
   if (!host) throw new PagehandError('internal', `${invocation.name} needs a daemon`);
 

@@ -5,7 +5,7 @@ import type { ScreenshotApi } from './screenshot-api.ts';
 import type { Described, FlowApi } from './flow-api.ts';
 import type { ChooseApi, EditApi } from './field-api.ts';
 import type { DragApi, PointerApi, ScrollApi, PointerVerdict } from './pointer-api.ts';
-import type { Query } from './target.ts';
+import type { Purpose, Query } from './target.ts';
 
 /** The name of the world, and of its global that holds the API. */
 export const WORLD = 'pagehand';
@@ -26,8 +26,15 @@ export interface RefText {
 /** A type of the contract as the page makes it. */
 export type InPage<T> = string extends T ? T | RefText : T extends object ? { [Key in keyof T]: InPage<T[Key]> } : T;
 
-/** An element by its local id, or by a search. With `describe`, the target as typed, the reply describes it too. */
-export type Locator = ({ by: 'id'; id: number } | (Query & { nth?: number })) & { describe?: string };
+/** An element by its local id, or by a search. */
+export type Locator = ({ by: 'id'; id: number } | Query) & {
+  nth?: number;
+  /** `--in` */
+  within?: Locator;
+  purpose?: Purpose;
+  /** The target as typed, to have the reply describe it too. */
+  describe?: string;
+};
 
 export interface Problem {
   code: ErrorCode;
@@ -143,6 +150,12 @@ export interface LocatorApi {
   count(locator: Locator, visibleOnly?: boolean): number;
   /** Controls like one that has gone. */
   candidates(role: string, name: string): string[];
+  /** Lines on what the page has in place of a locator that matches nothing. */
+  alternatives(locator: Locator): string;
+  /** The id of each match that is rendered. */
+  renderedMatches(locator: Locator): number[];
+  /** Whether the page is loading, moving, or waiting for an answer or for a timer that is due within this time. */
+  hasWorkDue(withinMs: number): boolean;
   countShadowRoots(): number;
   /** The same number as before, unless the document may have a new shadow root. */
   growth(): number;

@@ -18,7 +18,8 @@ export interface RoleSearch {
 
 /** Looks for elements in a document, or below the matches so far. */
 export type Search =
-  | { by: 'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid'; value: string }
+  /** `bare` has no prefix, and only the page can tell whether it is CSS or a name. */
+  | { by: 'bare' | 'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid'; value: string }
   | RoleSearch
   /** With `ownText`, one text node of the element will do. */
   | { by: 'text-match'; match: TextMatch; ownText?: true }
@@ -69,7 +70,9 @@ function parsePart(word: string, strict: boolean, depth: number): Part {
   const [, engine, rest = ''] = ENGINE.exec(word) ?? [];
   if (!engine) {
     if (/^(\(*\/\/|\.\.(\/|$))/.test(word)) return { by: 'xpath', value: word };
-    return /^["']/.test(word) && TEXT_VALUE.test(word) ? textPart(word, strict) : { by: 'css', value: word };
+    return /^["']/.test(word) && TEXT_VALUE.test(word)
+      ? textPart(word, strict)
+      : { by: strict ? 'css' : 'bare', value: word };
   }
   const body = rest.trim();
   const value = unquote(body);

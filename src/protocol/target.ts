@@ -21,6 +21,9 @@ export type Query =
   | { by: 'point'; x: number; y: number }
   | { by: 'focus' };
 
+/** What a command does with its target, which says among which elements a bare word is looked for. */
+export type Purpose = 'click' | 'fill' | 'select' | 'check' | 'read';
+
 /** What the user typed to mean an element. */
 export type Target = ({ by: 'ref'; ref: string } | Query) & { typed: string };
 
@@ -33,7 +36,7 @@ export function describedTarget(description: Description): string {
 }
 
 const LOOKS_LIKE_TARGET =
-  /^(@?e\d+$|internal:[a-z-]+=|[\w.#-]+:(has-text\(|text(-is)?\(|visible\b)|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
+  /^(@?e\d+$|internal:[a-z-]+=|[\w.#-]+:(has-text\(|text(-is)?\(|visible\b)|[#.][a-z_-]|\[[\w-]+[\]=~^$*|]|\/\/|(css|xpath|text|label|placeholder|testid|role|described)=|[a-z][\w-]*(#[a-z]|\[[\w-]+[\]=]))/i;
 
 /** For `--until`, whose value is otherwise text. */
 export function looksLikeTarget(word: string): boolean {
@@ -70,6 +73,12 @@ export function parseTarget(typed: string): Target {
   }
   if (parts.at(-1)?.by === 'enter-frame') throw usageError('a selector must follow enter-frame');
   return { by: 'chain', parts, strict, ...(start && { ref: start }), typed };
+}
+
+/** The value of `--in`, which is text unless it looks like a target. */
+export function parseWithin(typed: string): Target {
+  if (!typed.trim()) throw usageError('--in is empty', 'give a text of the record, or a ref');
+  return refIn(typed) || looksLikeTarget(typed) ? parseTarget(typed) : { by: 'bare', value: typed.trim(), typed };
 }
 
 function parseDescribed(json: string): Target {

@@ -43,7 +43,7 @@ describe('a target', () => {
     ['role=Button:"Save: all"', { by: 'role', value: 'button', name: 'Save: all' }],
     ['label=Email', { by: 'label', value: 'Email' }],
     ['//a', { by: 'xpath', value: '//a' }],
-    ['a[href="x=1"]', { by: 'css', value: 'a[href="x=1"]' }],
+    ['a[href="x=1"]', { by: 'bare', value: 'a[href="x=1"]' }],
   ])('%s keeps its meaning', (typed, meaning) => {
     expect(parseTarget(typed)).toEqual({ ...meaning, typed });
   });

@@ -56,7 +56,7 @@ test('a chain splits into the parts that it was made of', () => {
 
 test('any chain is understood, or refused as bad usage', () => {
   const engine = fc.constantFrom(
-    ...['', 'text=', 'text=/', 'role=a[', 'role=a[name=', 'nth=', 'visible='],
+    ...'|text=|text=/|role=a[|role=a[name=|nth=|visible='.split('|'),
     ...['role', 'text', 'attr', 'has', 'or', 'control', 'other'].map((name) => `internal:${name}=`),
   );
   fc.assert(

@@ -1,10 +1,11 @@
 import { GONE } from '../../cdp/errors.ts';
 import { formatDuration } from '../../base/duration.ts';
-import { hasCode, ignore, PagehandError } from '../../base/errors.ts';
+import { hasCode, ignore, ignoring, PagehandError } from '../../base/errors.ts';
 import type { Settings } from '../../config/flags.ts';
 import type { Locator } from '../../protocol/page-api.ts';
 import { enterFrames } from './chain.ts';
-import type { Chain, Target } from '../../protocol/target.ts';
+import { Miss, watchIdleness, withAlternatives } from './misses.ts';
+import { parseWithin, type Chain, type Purpose, type Target } from '../../protocol/target.ts';
 import type { Task } from '../../base/task.ts';
 import { discoverShadowRoots } from './discovery.ts';
 import { type PageDocument, PageError, wantsDescriptions } from './document.ts';
@@ -32,12 +33,19 @@ export class TabScope {
   constructor(
     readonly tab: Tab,
     readonly task: Task,
-    readonly settings: Pick<Settings, 'frame' | 'nth' | 'wait' | 'timeout' | 'reveal'> = {},
+    readonly settings: Pick<Settings, 'all' | 'frame' | 'in' | 'nth' | 'wait' | 'timeout' | 'reveal'> & {
+      purpose?: Purpose;
+    } = {},
   ) {}
 
   /** The same view with other settings. */
   with(settings: TabScope['settings']): TabScope {
     return new TabScope(this.tab, this.task, { ...this.settings, ...settings });
+  }
+
+  /** The same view, in which a bare word means an element that can be used so. */
+  for(purpose: Purpose): TabScope {
+    return this.with({ purpose });
   }
 
   /** How long to wait for an element. */
@@ -94,8 +102,39 @@ export class TabScope {
   }
 
   /** Finds the target and runs `operation` on it, trying again while the page may yet put things right. */
-  onTarget<T>(target: Target | Pinned, operation: Operation<T>, waitMs = this.waitMs): Promise<T> {
-    return this.retry(() => this.#attempt(target, describing(operation, target, this.task)), waitMs);
+  async onTarget<T>(target: Target | Pinned, operation: Operation<T>, waitMs = this.waitMs): Promise<T> {
+    const { wait, timeout } = this.settings;
+    const waitsInFull = wait !== undefined || timeout !== undefined || target.by === 'description';
+    let miss: Miss | undefined;
+    const attempt = (): Promise<T> =>
+      this.#attempt(target, describing(operation, target, this.task)).catch((error: unknown) => {
+        miss = error instanceof Miss ? error : undefined;
+        throw error;
+      });
+    try {
+      return await this.retry(attempt, waitMs, waitsInFull ? undefined : watchIdleness(this.tab, this.task));
+    } catch (error) {
+      throw miss && hasCode(error, 'not-found') ? await withAlternatives(error, miss, this.task) : error;
+    }
+  }
+
+  /** As `onTarget`, for one look. Gives nothing for a target that is not there. */
+  ifPresent<T>(target: Target, operation: Operation<T>): Promise<T | undefined> {
+    const attempt = (): Promise<T> => this.#attempt(target, describing(operation, target, this.task));
+    return this.retry(attempt, 0).catch(ignoring('not-found'));
+  }
+
+  /** What `--in` names. If it says in which document it is, no other is to be searched. */
+  async within(): Promise<{ within?: Locator; only?: PageDocument }> {
+    if (this.settings.in === undefined) return {};
+    const target = parseWithin(this.settings.in);
+    if (target.by !== 'ref' && !isAnchored(target)) return { within: target };
+    const find: Operation<{ within: Locator; only: PageDocument }> = async (only, locator) => ({
+      only,
+      within: { by: 'id', id: (await only.call('locate', [locator], this.task)).id },
+    });
+    const outer = this.with({ in: undefined, nth: undefined, purpose: undefined });
+    return outer.#attempt(target, describing(find, target, this.task));
   }
 
   /** As `onTarget`, for an operation that begins an action: the tab's documents watch for its effects. */
@@ -116,7 +155,11 @@ export class TabScope {
   }
 
   /** Repeats `attempt` while it fails in a way that may pass, then fails as it last did. */
-  async retry<T>(attempt: () => Promise<T>, waitMs = this.waitMs): Promise<T> {
+  async retry<T>(
+    attempt: () => Promise<T>,
+    waitMs = this.waitMs,
+    isInVain?: (error: unknown, leftMs: number) => Promise<boolean>,
+  ): Promise<T> {
     const deadline = performance.now() + waitMs;
     for (let tries = 0; ; tries++) {
       try {
@@ -129,7 +172,11 @@ export class TabScope {
         const retryable = error instanceof PageError ? error.retryable : hasCode(error, ...GONE);
         if (!retryable) throw error;
         const left = deadline - performance.now();
-        if (left <= 0 && !replaced) throw waitMs > 0 ? afterWaiting(error as PagehandError, waitMs) : error;
+        if (left <= 0 && !replaced)
+          throw waitMs > 0
+            ? remarked(error, `waited ${formatDuration(Math.round(waitMs / 100) * 100 || waitMs)}`)
+            : error;
+        if (await isInVain?.(error, left)) throw remarked(error, 'the page is idle; --wait S waits anyway');
         await this.task.sleep(Math.min(Math.max(left, 0), PAUSES[tries] ?? (PAUSES.at(-1) as number)));
       }
     }
@@ -162,21 +209,41 @@ export class TabScope {
 
   async #attempt<T>(target: Target | Pinned, operation: Operation<T>): Promise<T> {
     if (target.by === 'pinned') return this.#onKnown(target.typed, target, operation);
-    if (target.by === 'ref') return this.#onKnown(target.ref, this.#entryOf(target.ref), operation);
-
-    if (isAnchored(target)) return this.#onAnchored(target, operation);
+    const { within, only } = await this.within();
+    const { nth, purpose } = this.settings;
+    const wanted = within ? `${target.typed} in ${JSON.stringify(this.settings.in)}` : target.typed;
+    /** For a target that can be in one document only. */
+    const runIn: Operation<T> = async (document, own) => {
+      const locator = { ...own, nth, purpose, within };
+      if (only && only !== document) throw new Miss(wanted, [], locator);
+      try {
+        return await operation(document, locator);
+      } catch (error) {
+        throw hasCode(error, 'not-found') ? new Miss(wanted, [document], locator) : named(wanted, error);
+      }
+    };
+    if (target.by === 'ref') return this.#onKnown(target.ref, this.#entryOf(target.ref), runIn);
+    if (isAnchored(target)) return this.#onAnchored(target, runIn, only);
 
     const { typed, ...query } = target;
-    const locator = { ...query, nth: this.settings.nth };
+    if (only) {
+      await discoverShadowRoots(only, this.task);
+      return runIn(only, query);
+    }
     const first = await this.#ready(this.frame);
     try {
-      return await operation(first, locator);
+      return await runIn(first, query);
     } catch (error) {
-      if (!hasCode(error, 'not-found')) throw named(typed, error);
+      if (!(error instanceof Miss)) throw error;
     }
+    const searched = new Set([first]);
     const holders = async (document: PageDocument): Promise<PageDocument[]> => {
+      searched.add(document);
       const unseen = await discoverShadowRoots(document, this.task);
-      return (unseen || document !== first) && (await document.call('count', [query], this.task)) > 0 ? [document] : [];
+      return (unseen || document !== first) &&
+        (await document.call('count', [{ ...query, purpose, within }], this.task)) > 0
+        ? [document]
+        : [];
     };
     const { results, silent } = await this.#survey(
       holders(first),
@@ -185,7 +252,7 @@ export class TabScope {
     );
     const found = results.flat();
     if (found.length === 0 && silent.length > 0) throw silenceError(`whether anything matches ${typed}`, silent);
-    if (found.length === 0) throw notFound(typed);
+    if (found.length === 0) throw new Miss(wanted, [...searched], { ...query, purpose, within });
     if (found.length > 1 && found[0] !== first) {
       const listed = found.map(({ frame }) => `\n  ${shortUrl(frame.url)}`).join('');
       throw new PagehandError(
@@ -196,23 +263,21 @@ export class TabScope {
     }
     const document = found[0] as PageDocument;
     this.tab.seenFrames.add(document.frame);
-    return operation(document, locator).catch((error: unknown) => Promise.reject(named(typed, error)));
+    return runIn(document, query);
   }
 
-  async #onAnchored<T>({ typed, ref, ...chain }: Chain & Target, operation: Operation<T>): Promise<T> {
+  #onAnchored<T>({ typed, ref, ...chain }: Chain & Target, operation: Operation<T>, only?: PageDocument): Promise<T> {
     const from = async (start: PageDocument, root?: number): Promise<T> => {
       await discoverShadowRoots(start, this.task);
-      const [document, rest] = await enterFrames(start, { ...chain, root }, this.task);
+      const [document, rest] = await enterFrames(start, { ...chain, root }, this.task).catch((error: unknown) => {
+        throw hasCode(error, 'not-found') ? new Miss(typed, [], chain) : named(typed, error);
+      });
       if (document !== start) await discoverShadowRoots(document, this.task);
-      return operation(document, { ...rest, nth: this.settings.nth });
+      return operation(document, rest);
     };
-    try {
-      if (!ref) return await from(await this.#ready(this.frame));
-      const entry = this.#entryOf(ref);
-      return await this.#onKnown(ref, entry, (document) => from(document, entry.id));
-    } catch (error) {
-      throw hasCode(error, 'not-found') ? notFound(typed) : named(typed, error);
-    }
+    if (!ref) return this.#ready(only?.frame ?? this.frame).then(from);
+    const entry = this.#entryOf(ref);
+    return this.#onKnown(ref, entry, (document) => from(document, entry.id));
   }
 
   #entryOf(ref: string): RefEntry {
@@ -257,23 +322,16 @@ export function isAnchored(target: Target): target is Chain & Target {
   return target.by === 'chain' && (target.strict || target.ref !== undefined);
 }
 
-function notFound(typed: string): PageError {
-  return new PageError({
-    code: 'not-found',
-    cause: `nothing matches ${typed}`,
-    next: 'pagehand snapshot -i',
-    retryable: true,
-  });
-}
-
 function named(typed: string, error: unknown): unknown {
   return hasCode(error, 'ambiguous') ? new PagehandError('ambiguous', `${typed}: ${error.message}`, error.next) : error;
 }
 
-function afterWaiting({ code, message, next }: PagehandError, waited: number): PagehandError {
+/** The error, with a remark at the end of its first line. */
+function remarked(error: unknown, remark: string): PagehandError {
+  const { code, message, next } = error as PagehandError;
   return new PagehandError(
     code,
-    message.replace(/$/m, ` (waited ${formatDuration(Math.round(waited / 100) * 100 || waited)})`),
+    message.replace(/:?$/m, (colon) => ` (${remark})${colon}`),
     next,
   );
 }

@@ -15,10 +15,9 @@ export async function setChecked(
   wanted: boolean,
 ): Promise<ReadBack<Acted & { changed: boolean }>> {
   const { task } = page;
-  const [document, toggle] = await page.onTarget(
-    target,
-    async (at, locator) => [at, await at.call('toggleState', [locator], task)] as const,
-  );
+  const [document, toggle] = await page
+    .for('check')
+    .onTarget(target, async (at, locator) => [at, await at.call('toggleState', [locator], task)] as const);
   const { element, id } = toggle;
   if (toggle.checked === wanted) return async () => ({ element, changed: false });
   if (toggle.radio && !wanted) {

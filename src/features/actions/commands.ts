@@ -10,7 +10,7 @@ import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click, hover, tap, type Pointed } from './pointer.ts';
 import { setChecked } from './check.ts';
 import { type } from './type.ts';
-import { usageError } from '../../base/errors.ts';
+import { hasCode, PagehandError, usageError } from '../../base/errors.ts';
 import type { ElementInfo } from '../../protocol/page-api.ts';
 import { parseTarget, type Target } from '../../protocol/target.ts';
 import { plural, truncate } from '../../base/text.ts';
@@ -89,6 +89,15 @@ function labelOfSecret(field: Filled | undefined, text: string | boolean): strin
   return field?.secret || (takesText && isSecretField(name, String(text))) ? name : undefined;
 }
 
+/** A word of a text that lacks its quotes is taken for a target. */
+function suggestQuotes(target: Target | undefined, start: string): (error: unknown) => never {
+  return (error) => {
+    if (target?.by !== 'bare' || !hasCode(error, 'not-found')) throw error;
+    const next = `${error.next}; if that word is a part of the text, quote the text: pagehand ${start} "two words"`;
+    throw new PagehandError('not-found', error.message, next);
+  };
+}
+
 export const actions = group({
   title: 'Act',
   commands: {
@@ -106,7 +115,7 @@ export const actions = group({
         force: arg.switch().describe('Click by script where the pointer cannot reach'),
       }),
       positional: ['target'],
-      examples: ['e12', '"#save" --until Saved', 'role=link:Docs --new-tab'],
+      examples: ['e12', 'Approve --in Sertraline', '"#save" --until Saved', 'role=link:Docs --new-tab'],
       run({ target, newTab, ...options }, { page, tab }) {
         const modifiers = newTab ? MODIFIER_BITS[tab.use(Keyboard).mac ? 'Meta' : 'Control'] : 0;
         return click(page, target, { ...options, modifiers });
@@ -170,7 +179,8 @@ export const actions = group({
         const entries: Entry[] = [];
         for (const [field, value] of pairs) {
           const keepsFocus = !submit && entries.length === pairs.length - 1;
-          const entry = fill(page, field, value, { secret: fromEnv, keepsFocus });
+          const filling = fill(page, field, value, { secret: fromEnv, keepsFocus });
+          const entry = entries.length > 0 ? filling.catch(suggestQuotes(field, 'fill e1')) : filling;
           const done = entries.map(({ element }) => elementText(element)).join(', ');
           entries.push(await (done ? entry.catch(failAfter(`filled ${done}`)) : entry));
         }
@@ -205,7 +215,8 @@ export const actions = group({
       input: () => ({ target: arg.target().optional(), text: arg.secret() }),
       positional: ['target', 'text'],
       examples: ['e4 "new york"', 'hello'],
-      run: ({ target, text }, context) => readBack(type(context.page, target, text), context),
+      run: ({ target, text }, context) =>
+        readBack(type(context.page, target, text).catch(suggestQuotes(target, 'type')), context),
       text: (field, { text }) =>
         filledText('typed into', field.value === text && !field.boxes ? { ...field, value: undefined } : field),
       unverified: ({ unverified }) => unverified,

@@ -18,7 +18,7 @@ const MAX_LINGER_ROUNDS = 3;
 export async function drag(page: TabScope, from: Target, to: Target): Promise<ReadBack<Acted & { to: ElementInfo }>> {
   const { tab, task } = page;
   const mouse = tab.use(Mouse);
-  const atEnd = page.with({ nth: undefined });
+  const atEnd = page.with({ in: undefined, nth: undefined });
   const end = await atEnd.onTarget(to, async (document, locator) =>
     pin(document, await document.call('locate', [locator], task)),
   );

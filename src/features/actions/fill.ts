@@ -49,10 +49,9 @@ export async function fill(
   const { tab, task } = page;
   const text = given.replace(/\r\n?/g, '\n');
   const begin = (at: Target | Pinned): Promise<[PageDocument, Field]> =>
-    page.actOnField(at, async (document, locator) => [
-      document,
-      await document.call('beginFill', [locator, text], task),
-    ]);
+    page
+      .for('fill')
+      .actOnField(at, async (document, locator) => [document, await document.call('beginFill', [locator, text], task)]);
   const [document, field] = await begin(target);
   const { element, kind, id, around } = field;
   const secret = field.secret || options.secret === true;

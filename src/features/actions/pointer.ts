@@ -43,7 +43,7 @@ function point(
   send: (at: Point) => Promise<void>,
   { force, repeats }: { force?: boolean; repeats?: boolean } = {},
 ): Promise<Pointed> {
-  return page.actOn(target, async (document, locator) => {
+  return page.for('click').actOn(target, async (document, locator) => {
     const { element, done, hasHiddenFrame, point: at } = await aim(page, document, locator, gesture, force);
     if (done) return { element, done };
     // For a frame, the element is the whole of it, and the events go to another document.

@@ -20,7 +20,7 @@ export async function select(
   wanted: string[],
 ): Promise<ReadBack<Acted & { chosen: string[] }>> {
   const { task } = page;
-  const { document, list } = await page.actOnField(target, async (at, locator) => ({
+  const { document, list } = await page.for('select').actOnField(target, async (at, locator) => ({
     document: at,
     list: await at.call('beginSelect', [locator, wanted], task),
   }));

@@ -38,7 +38,7 @@ export async function type(page: TabScope, target: Target | undefined, text: str
     document,
     field: await document.call('beginTyping', [locator, plan], task),
   });
-  const { document, field } = await (target ? page.actOnField(target, begin) : onFocused(page, begin));
+  const { document, field } = await (target ? page.for('fill').actOnField(target, begin) : onFocused(page, begin));
   const { element, id, secret, kind, before } = field;
   const name = elementText(element);
   if (secret) secrets.addPassword(`${before}${text}`);

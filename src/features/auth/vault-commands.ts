@@ -77,7 +77,7 @@ export const authCommands = {
       const { page, tab, session, settle, settings } = context;
       const signIn = await (await vaultOf(context)).open(name);
       const { Login } = await import('./login.ts');
-      const own = page.with({ frame: undefined, nth: undefined });
+      const own = page.with({ frame: undefined, in: undefined, nth: undefined });
       const until = settings.until ?? signIn.until;
       const evidence = await new Login(own, { ...signIn, until }, session.use(Network), settle).run();
       return { username: signIn.username, url: tab.url, evidence };

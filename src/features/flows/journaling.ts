@@ -75,7 +75,14 @@ function stepFlags({ settings, input }: Invocation, { perTab }: StepTraits, brow
     const value = settings[flag];
     if (value === undefined) return [];
     const text = flag === 'wait' || flag === 'timeout' ? `${value}ms` : String(value);
-    return [{ ...(flag === 'until' && refIn(text) ? targetWord(text, browser) : { kind: 'text', value: text }), flag }];
+    return [
+      {
+        ...((flag === 'until' || flag === 'in') && refIn(text)
+          ? targetWord(text, browser)
+          : { kind: 'text', value: text }),
+        flag,
+      },
+    ];
   });
   return settings.tab !== undefined && perTab && !input.thisTab
     ? [{ kind: 'text', value: true, flag: 'this-tab' }, ...words]

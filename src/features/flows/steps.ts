@@ -123,11 +123,12 @@ function draft(entry: Entry, drafting: Drafting): Drafted {
 
   const args = words.filter(({ flag }) => !flag).map(valueOf);
   const flags: Record<string, FlagValue> = {};
+  const isDescribed = words.some(({ flag, value }) => flag !== 'in' && described.has(String(value)));
   for (const [flag, given] of Map.groupBy(words, (word) => word.flag)) {
     const [first] = given as [Word];
     if (flag === undefined || first.value === false) continue;
     // The description has taken their place.
-    if (described.size > 0 && (flag === 'nth' || flag === 'frame')) continue;
+    if (isDescribed && (flag === 'in' || flag === 'nth' || flag === 'frame')) continue;
     flags[flag] = first.value === true || (first.list ? { each: given.map(valueOf) } : valueOf(first));
   }
   // In a replay another page may be the current one, or the next.
@@ -172,7 +173,9 @@ function elementOf({ value, was, flag }: Word, { described }: Entry, doubts: str
     if (!/^[a-z]+$/.test(role) || role === 'clickable') return name ? `text=${name}` : role;
     return `role=${role}${name && `:"${name}"`}`;
   }
-  if (flag !== 'until' && parseTarget(typed).by === 'point') doubts.push(`it goes by the position ${typed}`);
+  const target = flag === 'until' ? undefined : parseTarget(typed);
+  if (target?.by === 'point') doubts.push(`it goes by the position ${typed}`);
+  if (target?.by === 'chain' && target.ref) doubts.push(`${target.ref} will mean nothing in a replay`);
   return undefined;
 }
 

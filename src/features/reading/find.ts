@@ -4,6 +4,7 @@ import { isInSight } from '../../browser/frames/element.ts';
 import { shortUrl } from '../../browser/navigation/navigation.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Match } from '../../protocol/inspect-api.ts';
+import type { Locator } from '../../protocol/page-api.ts';
 import type { Query } from '../../protocol/target.ts';
 import { withShadowRoots } from './content.ts';
 
@@ -15,12 +16,12 @@ export interface Matches {
 /** Waits for a match only when `--wait` asks for that. `typed` is the query as the error names it. */
 export function findAll(page: TabScope, query: Query, typed: string, most: number): Promise<Matches> {
   const { task, settings } = page;
-  const listIn = async (document: PageDocument): Promise<Matches> => {
+  const listIn = async (document: PageDocument, within?: Locator): Promise<Matches> => {
     const { frame } = document;
     const limit = most + (settings.nth ?? 0);
     const { total, matches } = await withShadowRoots(
       document,
-      () => document.call('list', [query, limit, settings.reveal], task),
+      () => document.call('list', [{ ...query, within }, limit, settings.reveal], task),
       task,
     );
     if (total === 0 || !frame.parent) return { total, matches };
@@ -33,7 +34,10 @@ export function findAll(page: TabScope, query: Query, typed: string, most: numbe
   };
   return page.retry(
     async () => {
-      const lists = await page.inEachDocument(listIn);
+      const { within, only } = await page.within();
+      const lists = only
+        ? [await listIn(only, within)]
+        : await page.inEachDocument((document) => listIn(document, within));
       const all = lists.flatMap(({ matches }) => matches).toSorted((a, b) => Number(!b.hidden) - Number(!a.hidden));
       const total = lists.reduce((sum, list) => sum + list.total, 0);
       const { nth } = settings;

@@ -6,7 +6,7 @@ import { diffSnapshots, refsOn, snapshot, snapshotText, type Line } from './snap
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { countMatches } from '../wait/wait.ts';
 import { hasCode, ignoring, PagehandError, usageError } from '../../base/errors.ts';
-import type { Property } from '../../protocol/page-api.ts';
+import type { Locator, Property } from '../../protocol/page-api.ts';
 import { parseTarget, type Target } from '../../protocol/target.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { annotatedScreenshot } from '../screenshots/annotate.ts';
@@ -27,7 +27,11 @@ function changesSince(before: Line[] | undefined, lines: Line[]): { lines: Line[
 
 function read(page: TabScope, target: Target, property: Property): Promise<string | boolean> {
   return page.onTarget(target, async (document, locator) => {
-    const value = await document.call('read', [locator, property, page.settings.reveal], page.task);
+    const readAt = (at: Locator) => document.call('read', [at, property, page.settings.reveal], page.task);
+    const readsEach = page.settings.all && (property === 'text' || property === 'value' || property === 'html');
+    const ids = readsEach ? await document.call('renderedMatches', [locator], page.task) : [];
+    if (ids.length > 1) return (await Promise.all(ids.map((id) => readAt({ by: 'id', id })))).join('\n');
+    const value = await readAt(locator);
     return property === 'visible' && value ? isInSight(document, page.task) : value;
   });
 }

@@ -94,16 +94,15 @@ export async function countInEach(
     const silent = page.tab.frames.all.filter(({ crashed, lostRefs }) => crashed && lostRefs.has(target.ref));
     return { results: [count], silent };
   }
-  if (isAnchored(target)) {
-    // Nothing matches in a frame that is not there.
-    const count = await page
-      .onTarget(target, countIn, 0)
-      .catch(ignoring('not-found', ...(staleIsNone ? (['stale'] as const) : [])));
-    return { results: [count ?? 0], silent: [] };
-  }
+  const ifStale = staleIsNone ? ignoring('stale') : undefined;
+  // Nothing matches in a frame or a record that is not there.
+  if (isAnchored(target)) return { results: [(await page.ifPresent(target, countIn).catch(ifStale)) ?? 0], silent: [] };
+  const scope = await page.within().catch(ignoring('not-found')).catch(ifStale);
+  if (!scope) return { results: [0], silent: [] };
   const countAll = async (document: PageDocument): Promise<number> => {
+    if (scope.only && scope.only !== document) return 0;
     await discoverShadowRoots(document, task);
-    return countIn(document, { ...target, nth: settings.nth });
+    return countIn(document, { ...target, nth: settings.nth, within: scope.within });
   };
   if (target.by === 'point') return { results: [await page.inDocument(countAll)], silent: [] };
   return page.survey(countAll);
@@ -111,7 +110,7 @@ export async function countInEach(
 
 /** `--until`, whose value is a target when it looks like one, and otherwise text. */
 export async function waitUntil(page: TabScope, expected: string, waitMs?: number): Promise<void> {
-  const own = page.with({ nth: undefined, frame: undefined });
+  const own = page.with({ in: undefined, nth: undefined, frame: undefined });
   if (looksLikeTarget(expected)) await waitForElement(own, parseTarget(expected), 'visible', waitMs);
   else await waitForText(own, [expected], waitMs);
 }

@@ -1,7 +1,7 @@
 /** What we call an element: its accessible name, or for a control that has none the best guess. */
 import { oneLine, truncate } from '../../base/text.ts';
 import { codeName, iconName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
-import { CONTROL_ROLES, roleOf, TOGGLE_ROLES } from './roles.ts';
+import { CELL_ROLES, CONTROL_ROLES, roleOf, TOGGLE_ROLES } from './roles.ts';
 import { attributeOf, builtIn, matches } from '../dom/tree.ts';
 import { isRendered, LIVE_REGION } from '../visibility/visibility.ts';
 
@@ -23,6 +23,8 @@ const unlabelled = new WeakSet<Element>();
 export function controlName(element: Element, role: string): string {
   const name = withoutGlyphs(nameOf(element, role, true));
   if (name) return name;
+  // The class of an empty cell says how it looks, as `disabled` does.
+  if (role === 'clickable' && CELL_ROLES.has(roleOf(element))) return iconName(element);
   if (role === 'button' || role === 'link' || role === 'clickable') return iconName(element) || codeName(element);
   const isToggle = TOGGLE_ROLES.has(role);
   const after = isToggle ? adjacentText(element, builtIn.nextSibling) : '';

@@ -55,6 +55,18 @@ export function wordsOf(element: Element): string {
   return oneLine(contentOf(element, { subject: element, includeHidden: false, followedReference: true }));
 }
 
+/** Whether all its text has a font size of 0, as on a card that lies face down. */
+export function hasUndrawnText(element: Element): boolean {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  let hasText = false;
+  for (let text; (text = texts.nextNode() as Text | null);) {
+    if (!text.data.trim() || !text.parentElement) continue;
+    if (getComputedStyle(text.parentElement).fontSize !== '0px') return false;
+    hasText = true;
+  }
+  return hasText;
+}
+
 export function hasAuthoredName(element: Element): boolean {
   return hasAttribute(element, 'aria-label') || hasAttribute(element, 'aria-labelledby');
 }
@@ -142,7 +154,8 @@ function textOf(element: Element, traversal: Traversal, pointedTo: boolean): str
 
   const role = roleOf(element, tag);
   if (element !== traversal.subject && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {
-    return isSecret(element) ? ' ' : ` ${valueOf(element) || attributeOf(element, 'aria-label') || ''} `;
+    const chosen = () => [...element.querySelectorAll('[role=option][aria-selected=true]')].map(wordsOf).join(' ');
+    return isSecret(element) ? ' ' : ` ${valueOf(element) || chosen() || attributeOf(element, 'aria-label') || ''} `;
   }
   const own =
     authoredName(element, traversal) ||

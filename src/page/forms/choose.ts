@@ -10,6 +10,7 @@ import { arm, hasArrived } from '../effects/settle.ts';
 import { wordsOf } from '../aria/names.ts';
 import { fail, failForNow } from '../rpc/problem.ts';
 import { locate, locateAll } from '../locators/query.ts';
+import { asDrawn } from '../locators/text-match.ts';
 import { follow, found, idOf, infoOf, isStillTarget, peek } from '../refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';
 import { checkedState, isDisabled, isReadOnly, isTextField, valueOf } from '../aria/state.ts';
@@ -327,7 +328,7 @@ function pick<Option extends Element>(
   textsOf: (option: Option) => (string | null | undefined)[],
 ): Option {
   const texts = options.map(textsOf);
-  for (const tidy of [oneLine, (text: string) => oneLine(text).toLowerCase()]) {
+  for (const tidy of [oneLine, asDrawn, (text: string) => asDrawn(text).toLowerCase()]) {
     for (const place of texts[0]?.keys() ?? []) {
       const index = texts.findIndex((each) => typeof each[place] === 'string' && tidy(each[place]) === tidy(wanted));
       if (index < 0) continue;

@@ -1,6 +1,8 @@
 /** Finding elements, and taking in what the browser found for us. */
 import type { Discovery, LocatorApi, Implementation } from '../../protocol/page-api.ts';
 import { listeners } from '../aria/listeners.ts';
+import { hasWorkDue } from '../effects/due-work.ts';
+import { alternatives } from './candidates.ts';
 import { locate, locateAll } from './query.ts';
 import { found, idOf, labelWithRef, peek } from '../refs/refs.ts';
 import { declared, declaredTags } from '../aria/roles.ts';
@@ -21,6 +23,12 @@ export const locatorApi: Implementation<LocatorApi> = {
     const alike = locateAll({ by: 'role', value: role, name }).filter(isRendered);
     return alike.slice(0, MAX_CANDIDATES).map(labelWithRef);
   },
+
+  alternatives,
+
+  renderedMatches: (locator) => locateAll(locator).filter(isRendered).map(idOf),
+
+  hasWorkDue,
 
   countShadowRoots: () => allRoots().filter((root) => root !== document && root.firstElementChild).length,
 

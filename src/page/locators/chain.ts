@@ -1,17 +1,33 @@
 /** A chain of selectors, each of which searches below the matches so far, or filters them. */
-import type { Part } from '../../protocol/selector.ts';
+import type { Part, Search } from '../../protocol/selector.ts';
 import { inPageOrder } from '../dom/tree.ts';
 import { isVisible } from '../visibility/visibility.ts';
-import { search, type Area } from './search.ts';
+import type { Area } from './ranking.ts';
+import { search } from './search.ts';
 import { domText, matcher } from './text-match.ts';
 
-export function followChain(parts: Part[], area: Area): Element[] {
+type Narrow = (elements: Element[]) => Element[];
+
+const FILTER = /^(nth|visible|has.*|and)$/;
+
+/** `narrow` is for the last search, so that an `nth=` after it counts among what it leaves. */
+export function followChain(parts: Part[], area: Area, narrow?: Narrow): Element[] {
+  const last = parts.findLastIndex(({ by }) => !FILTER.test(by));
   let scopes = area.scopes;
-  for (const part of parts) scopes = [...new Set(follow(part, scopes, area))];
+  for (const [at, part] of parts.entries()) {
+    // Only what the chain ends on is acted on.
+    const tiers = isSearch(part)
+      ? search(part, { ...area, scopes, purpose: at === last ? area.purpose : undefined })
+      : [follow(part, scopes, { ...area, purpose: undefined })];
+    const narrowed = narrow && at === last ? tiers.map(narrow) : tiers;
+    scopes = [...new Set(narrowed.find((tier) => tier.length > 0))];
+  }
   return scopes ?? [];
 }
 
-function follow(part: Part, scopes: Element[] | undefined, start: Area): Element[] {
+const isSearch = (part: Part): part is Search => !FILTER.test(part.by) && !/^(or|inner|enter-frame)$/.test(part.by);
+
+function follow(part: Exclude<Part, Search>, scopes: Element[] | undefined, start: Area): Element[] {
   const current = scopes ?? [document.documentElement];
   switch (part.by) {
     case 'nth':
@@ -38,7 +54,5 @@ function follow(part: Part, scopes: Element[] | undefined, start: Area): Element
       return current.flatMap((element) => followChain(part.parts, { ...start, scopes: [element] }));
     case 'enter-frame':
       throw new Error('the daemon enters frames');
-    default:
-      return search(part, { ...start, scopes }).find((tier) => tier.length > 0) ?? [];
   }
 }

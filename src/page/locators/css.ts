@@ -20,20 +20,21 @@ interface Step {
   isScope?: true;
 }
 
-/** With a scope, each step must match below that element, or be `:scope`. */
-export function selectAll(selector: string, roots: ParentNode[], scope?: Element): Element[] {
-  return (
-    trySelectAll(selector, roots, scope) ??
-    fail('usage', `"${selector}" is not a CSS selector`, 'use a ref, or text=…, label=…, role=button:Name or testid=…')
-  );
+export function selectAll(selector: string, roots: ParentNode[]): Element[] {
+  return selectIn(selector, roots) ?? failAsCss(selector);
 }
 
-/** Nothing if it is no selector. */
-export function trySelectAll(selector: string, roots: ParentNode[], scope?: Element): Element[] | undefined {
+export function failAsCss(selector: string): never {
+  fail('usage', `"${selector}" is not a CSS selector`, 'use a ref, or text=…, label=…, role=button:Name or testid=…');
+}
+
+/** Nothing if it is no selector. With scopes, each step must match below one of them, or be `:scope`. */
+export function selectIn(selector: string, roots: ParentNode[], scopes?: Element[]): Element[] | undefined {
   try {
-    if (roots.length === 1 && !scope && !EXTENDED.test(selector))
+    if (roots.length === 1 && !scopes && !EXTENDED.test(selector))
       return [...document.querySelectorAll(selector.replaceAll(' >>> ', ' '))];
-    return select(parse(selector, roots), roots, scope);
+    const parsed = parse(selector, roots);
+    return scopes?.flatMap((scope) => select(parsed, rootsIn(scope), scope)) ?? select(parsed, roots);
   } catch (error) {
     if (error instanceof DOMException || error instanceof SyntaxError) return undefined;
     throw error;

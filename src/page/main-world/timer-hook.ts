@@ -6,6 +6,8 @@ import { announce, hook, hookAccessor } from './hooks.ts';
 
 /** A message may have no answer, so the wait for one is announced as a timer of this length. */
 const ANSWER_TIMEOUT_MS = 400;
+/** A later answer is still announced, for a command that waits for its target. */
+const LATE_ANSWER_MS = 10_000;
 /** A quick interval counts as a timer of this many rounds, which clearing it ends. */
 const ROUNDS = 10;
 const QUICK_INTERVAL = 60;
@@ -25,7 +27,7 @@ function expectAnswer(kind: string | undefined): () => void {
 
 function awaitAnswer(from: unknown, ...events: string[]): void {
   const answered = expectAnswer(events[0]);
-  const options = { once: true, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) };
+  const options = { once: true, signal: AbortSignal.timeout(LATE_ANSWER_MS) };
   for (const type of events) apply(listen, from, [type, answered, options]);
 }
 
@@ -36,6 +38,7 @@ const numeric = (value: unknown): number => (typeof value === 'number' || typeof
 hook(window, 'setTimeout', (args, id) => announce(`timer ${numeric(id)} ${numeric(args[1])} ${sizeOf(args[0])}`));
 hook(window, 'setInterval', (args, id) => {
   const delay = numeric(args[1]);
+  announce(`interval ${numeric(id)} ${delay}`);
   if (delay <= QUICK_INTERVAL) announce(`timer ${numeric(id)} ${delay * ROUNDS} ${sizeOf(args[0])}`);
 });
 for (const name of ['clearTimeout', 'clearInterval'] as const)

@@ -5,6 +5,8 @@ import { clickables, isLarge, label } from '../aria/identify.ts';
 import { centre, placesClearOfBars } from './sticky-bars.ts';
 import { clearCaches } from '../dom/cache.ts';
 import { labelsOf, wordsOf } from '../aria/names.ts';
+import { titled } from '../locators/candidates.ts';
+import { controlsIn } from '../locators/usable.ts';
 import { failForNow, message, type Message } from '../rpc/problem.ts';
 import { screenRect } from '../dom/projection.ts';
 import { labelWithRef, refOf } from '../refs/refs.ts';
@@ -222,7 +224,7 @@ export function failUnreachable(element: Element, hit: Element | undefined, name
     const through = getComputedStyle(element).pointerEvents === 'none' ? ', and has pointer-events: none' : '';
     return failForNow(
       'covered',
-      message`${name} is covered by ${labelWithRef(cover)}${through}`,
+      message`${name} is covered by ${labelWithRef(cover)}${through}${titled('its controls', controlsIn(cover))}`,
       message`pagehand snapshot -s ${refOf(cover)}`,
     );
   }

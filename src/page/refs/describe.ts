@@ -3,7 +3,7 @@ import { MAX_NAME_LENGTH, type Described, type Description } from '../../protoco
 import type { Locator } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { controlName } from '../aria/identify.ts';
-import { selectAll } from '../locators/css.ts';
+import { selectAll, selectIn } from '../locators/css.ts';
 import { nameOf } from '../aria/names.ts';
 import {
   CONTROL_ROLES,
@@ -97,8 +97,13 @@ function subjectOf(element: Element): Element {
 
 /** A selector that is known to find it alone. */
 function proofOf({ element, selectors }: Facts, locator: Locator): string | undefined {
-  const typed = locator.by === 'css' && locator.nth === undefined ? locator.value : undefined;
-  return selectors.find((selector) => selector === typed || selector === `#${CSS.escape(element.id)}`);
+  const typed = locator.by === 'css' || locator.by === 'bare' ? locator.value : undefined;
+  const isAlone =
+    typed !== undefined &&
+    locator.nth === undefined &&
+    !locator.within &&
+    selectIn(typed, pageTree.roots)?.length === 1;
+  return selectors.find((selector) => (isAlone && selector === typed) || selector === `#${CSS.escape(element.id)}`);
 }
 
 function factsOf(element: Element, locator: Locator): Facts {
@@ -110,7 +115,8 @@ function factsOf(element: Element, locator: Locator): Facts {
   const row = scopesOf(element)
     .map((scope) => ({ ...scope, texts: findableTexts(scope).filter((text) => text !== name || !plain) }))
     .find(({ texts }) => texts.length > 0);
-  const typed = locator.by === 'css' && isSelectedBy(element, locator.value) ? [locator.value] : [];
+  const isCss = locator.by === 'css' || locator.by === 'bare';
+  const typed = isCss && selectIn(locator.value, pageTree.roots)?.includes(element) ? [locator.value] : [];
   const css = plain ? undefined : [uniqueSelector(element), row && uniqueSelector(element, row.element)];
   return {
     element,
@@ -135,9 +141,9 @@ function isNamedPlainly(element: Element, role: string, name: string): boolean {
   return matches(element, STANDARD_CONTROL) && name === truncate(nameOf(element, role), MAX_NAME_LENGTH);
 }
 
-/** A selector that pierces shadow roots is not valid for `matches`. */
+/** A selector that pierces shadow roots, or has Playwright's pseudo-classes, is not valid for `matches`. */
 function isSelectedBy(element: Element, selector: string): boolean {
-  return element.getRootNode() === document && !selector.includes('>>>')
+  return element.getRootNode() === document && !/>>>|:/.test(selector)
     ? matches(element, selector)
     : selectAll(selector, pageTree.roots).includes(element);
 }

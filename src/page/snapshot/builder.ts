@@ -4,11 +4,11 @@ import { oneLine } from '../../base/text.ts';
 import { clickables, controlName } from '../aria/identify.ts';
 import { May, PHRASING, possibleStyles } from '../dom/style-index.ts';
 import { delegatesToItems, listeners } from '../aria/listeners.ts';
-import { hasAuthoredName, nameOf, withoutGlyphs, wordsOf } from '../aria/names.ts';
+import { hasAuthoredName, hasUndrawnText, nameOf, withoutGlyphs, wordsOf } from '../aria/names.ts';
 import * as roles from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
 import { isNativeToggle, statesOf, valueOf } from '../aria/state.ts';
-import { isStruck, mayFuse, mayHaveSign, separatorBetween, signOf } from '../text/separators.ts';
+import { generatedWords, isStruck, mayFuse, mayHaveSign, separatorBetween, signOf } from '../text/separators.ts';
 import { builtIn, childrenOf, enclosing, hasAttribute, isLeaf, matches, MAX_DEPTH, shadowOf } from '../dom/tree.ts';
 import { boxesOf } from '../visibility/boxes.ts';
 import { hiddenState, isOpaque, isRendered } from '../visibility/visibility.ts';
@@ -305,6 +305,7 @@ export class TreeBuilder {
     node.kind = 'control';
     node.name = controlName(element, 'clickable');
     node.states = [...statesOf(element, 'a'), ...(node.struck ? ['struck'] : [])];
+    if (hasUndrawnText(element)) node.states.push('text not drawn');
   }
 
   #children(element: Element, node: PageNode, withText = true): void {
@@ -316,14 +317,15 @@ export class TreeBuilder {
     // Most elements hold only text, and it costs more to get hold of its nodes than to read it.
     const text = leaf ? element.textContent : '';
     const signed = shown && !this.#inCode && mayHaveSign(element, text);
-    if (signed) this.#addText(signOf(element, '::before'), node);
+    const drawn = shown && node.kind === 'heading' && !this.options.prose ? generatedWords : signed && signOf;
+    if (drawn) this.#addText(drawn(element, '::before'), node);
     if (leaf) this.#addText(shown ? text : '', node, element);
     else if (root || element instanceof HTMLSlotElement)
       for (const child of childrenOf(element)) this.#child(child, node, shown);
     else
       for (let child = builtIn.firstChild(element); child; child = builtIn.nextSibling(child))
         this.#child(child, node, shown);
-    if (signed) this.#addText(signOf(element, '::after'), node);
+    if (drawn) this.#addText(drawn(element, '::after'), node);
   }
 
   #closedDetails(details: HTMLDetailsElement, node: PageNode): void {

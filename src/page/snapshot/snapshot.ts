@@ -69,7 +69,7 @@ function contextAmong(lines: Line[]): (node: PageNode) => string {
   return (node) => contexts.get(node) ?? '';
 }
 
-function topModal(dialogs: PageNode[]): PageNode | undefined {
+export function topModal(dialogs: PageNode[]): PageNode | undefined {
   const pageIsLocked = document.body && getComputedStyle(document.body).pointerEvents === 'none';
   const modals = dialogs.filter((node) => {
     const { element, role } = node;

@@ -58,3 +58,9 @@ export function signOf(element: Element, pseudo: '::before' | '::after'): string
   const text = generatedText(element, pseudo);
   return SIGN.test(text) ? text : '';
 }
+
+/** The words or the sign that CSS draws, and no ornament such as an anchor's `#`. */
+export function generatedWords(element: Element, pseudo: '::before' | '::after'): string {
+  const text = generatedText(element, pseudo);
+  return /[\p{L}\p{N}\p{Sc}]/u.test(text) ? text : '';
+}

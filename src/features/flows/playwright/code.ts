@@ -130,7 +130,11 @@ function nameCode(name: string): string {
 function typedLocator(typed: string): string {
   const target = parseTarget(typed);
   switch (target.by) {
+    case 'bare':
     case 'css':
+      // Only a page can tell for sure, and a name seldom begins as a selector does.
+      if (target.by === 'bare' && !/^[a-z#.[*:]/.test(target.value)) return `getByText(${literal(target.value)})`;
+      if (target.by === 'bare' && /^(main|dialog)$/.test(target.value)) return `getByRole(${literal(target.value)})`;
       return `locator(${literal(`css=${target.value.replaceAll(' >>> ', ' ')}`)})`;
     case 'xpath':
       return `locator(${literal(`xpath=${target.value}`)})`;

@@ -1,0 +1,155 @@
+/** A target with no prefix: a CSS selector, a landmark, or the name, label or text of what the command can act on. */
+import { clickables } from '../aria/identify.ts';
+import { hasAuthoredName, labelText } from '../aria/names.ts';
+import { controlAround, DIALOG_ROLES, LANDMARK_ROLES, MAYBE_CONTROL, roleOf, selectorFor } from '../aria/roles.ts';
+import { isTextField } from '../aria/state.ts';
+import { attributeOf, contains, enclosing, inPageOrder, matches, parentOf, queryAll } from '../dom/tree.ts';
+import { isShown } from '../refs/find-described.ts';
+import { pageTree } from '../snapshot/page-tree.ts';
+import { failAsCss, selectIn } from './css.ts';
+import { ranked, textHolders, textWithin, type Area } from './ranking.ts';
+import { asDrawn } from './text-match.ts';
+import { isForFields, isUsable, shownName } from './usable.ts';
+
+/** No name is written so, and a count of 0 would hide the slip. */
+const MEANT_AS_CSS = /^[#.]?[a-z][\w.#-]*(\[|::?[a-z])|^\[[\w-]+[=~^$*|]|^[#.][a-z][\w-]* ?>/;
+const NAMED = `${MAYBE_CONTROL},[aria-label],[aria-labelledby],[title],img[alt]`;
+/** How far above a text a field may be that the page never tied to it. */
+const MAX_LABEL_LEVELS = 3;
+
+export const isLandmark = (word: string): boolean => LANDMARK_ROLES.has(word) || DIALOG_ROLES.has(word);
+
+/** What the word finds as a selector or a landmark, and nothing if it is neither. */
+export function asSelector(word: string, roots: ParentNode[], scopes?: Element[]): Element[] | undefined {
+  const selected = selectIn(word, roots, scopes);
+  if (!selected || !isLandmark(word)) return selected;
+  const roles = word === 'dialog' ? DIALOG_ROLES : new Set([word]);
+  return inPageOrder([...selected, ...queryAll(roots, selectorFor(word)).filter((each) => roles.has(roleOf(each)))]);
+}
+
+export function byBareWord(word: string, roots: ParentNode[], area: Area): Element[][] {
+  const { purpose, scopes } = area;
+  const selected = asSelector(word, roots, scopes);
+  const isCapitalised = /^\p{Lu}/u.test(word);
+  const acts = purpose !== undefined && purpose !== 'read';
+  const isFit = (element: Element): boolean =>
+    isShown(element) &&
+    (!isForFields(purpose) || [element, ...queryAll([element], MAYBE_CONTROL)].some((each) => isUsable(each, purpose)));
+
+  if (selected?.length && !isCapitalised && (!acts || selected.some(isFit))) {
+    if (!acts) return [selected];
+    pageTree.update();
+    const namesakes = pageTree
+      .controlsNamed(word)
+      .map(({ target }) => target as Element)
+      .filter((each) => isUsable(each, purpose) && (!scopes || scopes.some((scope) => contains(scope, each))));
+    return [[...selected, ...apartFrom(selected, namesakes)]];
+  }
+
+  pageTree.update();
+  const named = queryAll(roots, '*').filter((each) => clickables.has(each) || matches(each, NAMED));
+  const usable = named.filter((each) => isUsable(each, purpose));
+  // `li` is no part of "list", and a `dialog` that has gone is not the button "Open dialog".
+  if (selected && (isWrittenAsCss(word) || (!purpose && /^[a-z]\S*$/.test(word)))) {
+    const [exact = [], anyCase = []] = ranked(usable, word, namesOf);
+    return [exact, acts ? anyCase : [], selected];
+  }
+
+  const tiers = isForFields(purpose)
+    ? fieldTiers(word, roots, usable, named, area)
+    : tiersOf(word, roots, usable, named);
+  if (!tiers.some((tier) => tier.length > 0)) {
+    if (!selected && MEANT_AS_CSS.test(word)) failAsCss(word);
+    // A missing "Code" or "Select" is not the element with that tag.
+    return /^\p{Lu}\p{Ll}*$/u.test(word) ? [] : [selected ?? []];
+  }
+  const rivals = acts ? (selected ?? []).filter((each) => isShown(each) && isUsable(each, purpose)) : [];
+  return tiers.map((tier) => (tier.length > 0 ? [...tier, ...apartFrom(tier, rivals)] : tier));
+}
+
+const apartFrom = (elements: Element[], others: Element[]): Element[] =>
+  others.filter((other) => !elements.some((each) => contains(each, other) || contains(other, each)));
+
+/** Whether each tag in a valid selector is one that HTML has, or could be a component's. */
+export function isWrittenAsCss(selector: string): boolean {
+  const tags = selector.replace(/\[.*?\]|\(.*\)/gs, '').match(/(?<=^|[\s>+~,])[^\s>+~,.#:*]+/g) ?? [];
+  const isTag = (tag: string): boolean =>
+    /^[a-z][a-z\d-]*$/.test(tag) && (tag.includes('-') || !(document.createElement(tag) instanceof HTMLUnknownElement));
+  return isLandmark(selector) || tags.every(isTag);
+}
+
+function namesOf(element: Element): string[] {
+  const others = 'labels' in element ? [labelText(element), attributeOf(element, 'placeholder') ?? ''] : [];
+  return [shownName(element), ...others];
+}
+
+/** A whole text comes before a part of a name, so that `Ada` is the cell and not the button "Delete Ada". */
+function tiersOf(word: string, roots: ParentNode[], usable: Element[], named: Element[]): Element[][] {
+  const controls = ranked(usable, word, namesOf);
+  const texts = ranked(textHolders(word, roots), word, (holder) => [textWithin(holder)]).map((tier) =>
+    tier.map(controlFor),
+  );
+  const others = ranked(named, word, (each) =>
+    ['aria-label', 'title', 'alt'].map((name) => attributeOf(each, name) ?? ''),
+  ).map((tier) => tier.map(controlFor));
+  const begins = (element: Element): boolean =>
+    asDrawn(shownName(element)).toLowerCase().startsWith(asDrawn(word).toLowerCase());
+  const at = (tiers: Element[][], index: number): Element[] => tiers[index] ?? [];
+  return [0, 3]
+    .flatMap((first) => [
+      ...[first, first + 1].flatMap((whole) => [
+        // The button "Search" is meant, and not the field beside it.
+        at(controls, whole).filter((each) => !isTextField(each)),
+        at(controls, whole),
+      ]),
+      ...[texts, others].flatMap((tiers) => [at(tiers, first), at(tiers, first + 1)]),
+      at(controls, first + 2).filter(begins),
+      [...at(controls, first + 2), ...at(texts, first + 2)],
+    ])
+    .map((tier) => [...new Set(tier)]);
+}
+
+/** The words of a button or a label stand for the control. */
+function controlFor(holder: Element): Element {
+  const control = controlAround(holder);
+  if (control) return /^(textbox|listbox)$/.test(roleOf(control)) ? holder : control;
+  return enclosing<HTMLLabelElement>(holder, 'label')?.control ?? holder;
+}
+
+function fieldTiers(word: string, roots: ParentNode[], usable: Element[], named: Element[], area: Area): Element[][] {
+  const [exact = [], anyCase = [], ...rest] = ranked(usable, word, namesOf);
+  // A dropdown may have no role that says so.
+  const controls = area.purpose === 'select' ? named.filter((each) => isUsable(each, 'click')) : [];
+  const whole = (tiers: Element[][]): Element[] => tiers.slice(0, 2).flat();
+  const labels = whole(ranked(textHolders(word, roots), word, (holder) => [textWithin(holder)]));
+  const beside = (fields: Element[]): Element[] => [
+    ...new Set(labels.flatMap((label) => fieldBeside(label, fields, area) ?? [])),
+  ];
+  return [
+    exact,
+    anyCase,
+    beside(usable),
+    rest[0] ?? [],
+    whole(ranked(controls, word, namesOf)),
+    beside(controls),
+    ...rest.slice(1),
+  ];
+}
+
+/** The only field near the text, unless a label says that it is for something else. A row's checkbox is for the row. */
+function fieldBeside(text: Element, fields: Element[], { purpose }: Area): Element | undefined {
+  let outer: Element | null = text;
+  for (let level = 0; outer && outer !== document.body && level <= MAX_LABEL_LEVELS; level++) {
+    const around: Element = outer;
+    const [field, other] = fields.filter((each) => contains(around, each) && isShown(each));
+    const isRow = matches(around, 'tr,li,[role=row],[role=listitem]');
+    if (field) {
+      const isLabelled = hasAuthoredName(field) || labelText(field).trim() !== '';
+      return !other && (!isLabelled || (isRow && purpose === 'check')) ? field : undefined;
+    }
+    // What stands between them makes it no label of a field further off.
+    if (isRow || asDrawn(textWithin(around)).length > asDrawn(textWithin(text)).length + 2) return undefined;
+    outer = parentOf(around);
+  }
+  return undefined;
+}
