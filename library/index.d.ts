@@ -68,6 +68,8 @@ export interface Connection {
 export interface Flags {
   /** A separate browser with a daemon of its own */
   session?: string;
+  /** Hold an action's page changes back for the next action, or for `changes` */
+  brief?: boolean;
   /** Deadline: by default 5s to find an element, 30s otherwise */
   timeout?: Duration;
   /** After an action, wait for this to show */
@@ -150,6 +152,7 @@ export interface Results {
   'close': { data: { closed: (string)[] } };
   'restart': { data: { attached: boolean; browser: string; tab: string } };
   'snapshot': { data: string; refs: { [key: string]: { name: string; role: string } } };
+  'changes': { data: { tabs: (string)[] } };
   'get text': { data: string | boolean };
   'get html': { data: string | boolean };
   'get value': { data: string | boolean };
@@ -322,12 +325,12 @@ export interface Results {
 export interface Pagehand extends Connection {
   /** Load a page, starting the browser if need be. */
   open(flags?: Options & {
-    /** Also list the controls, as snapshot -i does */
+    /** Show only the controls, as snapshot -i does */
     interactive?: boolean;
   }): Promise<ActionResult<Results['open']>>;
   /** Load a page, starting the browser if need be. */
   open(url: string, flags?: Options & {
-    /** Also list the controls, as snapshot -i does */
+    /** Show only the controls, as snapshot -i does */
     interactive?: boolean;
   }): Promise<ActionResult<Results['open']>>;
   /** Go back in the history. */
@@ -362,6 +365,8 @@ export interface Pagehand extends Connection {
     /** Also save a screenshot with the refs drawn on it */
     annotate?: boolean;
   }): Promise<Result<Results['snapshot']>>;
+  /** What actions with --brief have changed and not shown. */
+  changes(flags?: Options): Promise<Result<Results['changes']>>;
   /** An element's visible text. */
   getText(target: string, flags?: Options): Promise<Result<Results['get text']>>;
   /** An element's inner HTML. */

@@ -17,16 +17,17 @@ export async function batch(
   const handlers = fromStdin ? { progress: terminalHandlers.progress } : terminalHandlers;
   const envelopes: unknown[] = [];
 
-  const runStep = async ({ text, error }: Line): Promise<Reply> => {
+  const runStep = async ({ text, error }: Line, asker: Caller): Promise<Reply> => {
     const reply = error
       ? errorReply(error, [], caller)
-      : await runLine(text, caller, (argv) => client.run(argv, handlers));
+      : await runLine(text, caller, (argv) => client.run(argv, handlers, asker));
     if (settings.json) envelopes.push(JSON.parse(reply.stdout));
     else await print(reply);
     return reply;
   };
   const steps = fromStdin ? commandsOnStdin() : words.map((text) => ({ text }));
-  const { ran, failures } = await runSteps(steps, runStep, keepGoing);
+  const { ran, failures, deferred } = await runSteps(steps, caller, runStep, keepGoing);
+  if (deferred && !settings.json) await print(await client.run(['changes'], handlers));
   if (ran === 0) throw usageError('batch was given no command', 'pagehand batch "open example.com" "snapshot -i"');
 
   const [first] = failures;

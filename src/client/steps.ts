@@ -44,21 +44,28 @@ interface StepFailure {
   reply: Reply;
 }
 
-/** Returns the failures: at most one, unless it keeps going. */
+/**
+ * Every step is brief but the last, where that is known. Returns the failures: at most one, unless it keeps going.
+ * `deferred` says that `changes` has something to add.
+ */
 export async function runSteps<Step>(
-  steps: Iterable<Step> | AsyncIterable<Step>,
-  run: (step: Step) => Promise<Reply>,
+  steps: Step[] | AsyncIterable<Step>,
+  caller: Caller,
+  run: (step: Step, caller: Caller) => Promise<Reply>,
   keepGoing = false,
-): Promise<{ ran: number; failures: StepFailure[] }> {
+): Promise<{ ran: number; failures: StepFailure[]; deferred: boolean }> {
   const failures: StepFailure[] = [];
-  let ran = 0;
+  let [ran, deferred] = [0, false];
   for await (const step of steps) {
-    const reply = await run(step);
+    // A program that reads JSON gets each step's effects in that step's envelope.
+    const isBrief = caller.output !== 'json' && !(Array.isArray(steps) && ran === steps.length - 1);
+    const reply = await run(step, isBrief ? inheriting(caller, { brief: true }) : caller);
+    deferred = reply.deferred ?? (deferred && reply.exitCode !== 0);
     ran++;
     if (reply.exitCode !== 0) failures.push({ step: ran, reply });
     if (failures.length > 0 && !keepGoing) break;
   }
-  return { ran, failures };
+  return { ran, failures, deferred };
 }
 
 /** `left` counts the steps that were not run, where that is known. */

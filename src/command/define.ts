@@ -194,6 +194,8 @@ export interface Outcome {
   unverified?: string;
   /** A file went to standard output. */
   usedStdout?: boolean;
+  /** Brief actions have held changes back, for `changes` to show. */
+  deferred?: boolean;
 }
 
 /** What `--debug` adds to an action's envelope. */

@@ -16,6 +16,7 @@ export const FLAGS = {
   session: { kind: 'text', value: 'NAME', summary: 'A separate browser with a daemon of its own' },
   json: { kind: 'switch', summary: 'One line of JSON, never cut' },
   quiet: { kind: 'switch', short: 'q', summary: 'Print nothing when an action is done' },
+  brief: { kind: 'switch', summary: "Hold an action's page changes back for the next action, or for `changes`" },
   timeout: { kind: 'duration', value: 'D', summary: 'Deadline: by default 5s to find an element, 30s otherwise' },
   until: { kind: 'text', value: 'TEXT|TARGET', summary: 'After an action, wait for this to show' },
   wait: { kind: 'seconds', value: 'S', summary: 'Seconds to wait for the target to match' },

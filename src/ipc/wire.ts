@@ -57,6 +57,8 @@ export interface Reply {
   foreign?: boolean;
   /** After a failure: the command, with its secrets hidden. */
   failed?: string;
+  /** Brief actions have held changes back, for `changes` to show. */
+  deferred?: boolean;
 }
 
 /** Something that happened in the browser, told as it happens. */

@@ -13,7 +13,7 @@ import * as clipboard from './forms/clipboard.ts';
 import { clearCaches } from './dom/cache.ts';
 import { dragApi } from './pointer/drag.ts';
 import { editApi } from './forms/edit.ts';
-import { arm, disarm, settle, takeLateChanges } from './effects/settle.ts';
+import { arm, disarm, dropDeferred, settle, takeLateChanges } from './effects/settle.ts';
 import { activity, listenForWork } from './effects/work.ts';
 import { adopt, locatorApi } from './locators/api.ts';
 import * as guard from './pointer/guard.ts';
@@ -35,6 +35,7 @@ const watching: Implementation<EffectsApi> = {
   settle,
   disarm,
   takeLateChanges,
+  dropDeferred,
   inputsSeen: () => activity.inputs,
   reportSecrets,
 };

@@ -1,4 +1,5 @@
 /** The middle of a command's way, which `respond.ts` lays out whole. */
+import { lateChanges, newDocumentViews } from '../session/changes.ts';
 import { valuesOf } from '../command/signature.ts';
 import { reachNamedTab } from '../features/browsers/commands.ts';
 import { limitMcp } from './mcp-limits.ts';
@@ -20,8 +21,8 @@ import { homeDir, sessionPaths } from '../ipc/paths.ts';
 import { Task } from '../base/task.ts';
 import { oneLine, truncate } from '../base/text.ts';
 import type { Caller } from '../ipc/wire.ts';
-import { Action } from '../session/action.ts';
-import { inOrder, lateChanges, renderReports } from '../session/effects.ts';
+import { Action, reportModeOf } from '../session/action.ts';
+import { inOrder, renderReports } from '../session/effects.ts';
 import type { SessionHost } from '../session/host.ts';
 import type { Session } from '../session/session.ts';
 import { watchAction } from './debug.ts';
@@ -122,6 +123,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
     }
     return Object.assign(outcome, {
       usedStdout: files.usedStdout,
+      deferred: host?.current?.browser.tabs.some(({ action }) => action.deferred),
       late: inOrder(outcome.late),
       effects: inOrder(outcome.effects),
     });
@@ -206,7 +208,7 @@ async function runAction(
   const { page, task } = context;
   const { until } = settings;
   const shownBefore = until !== undefined && (await waitUntil(page, until, 0).then(() => true, ignore));
-  const action = new Action(page);
+  const action = new Action(page, reportModeOf(settings));
   let completed: Promise<void> | undefined;
   const awaitResult = async (): Promise<void> => {
     // What an earlier action left there gets the time to go.
@@ -227,7 +229,8 @@ async function runAction(
     context.report(await action.finish());
   }
   const expected = typeof expectsEffect === 'function' ? expectsEffect(input) : expectsEffect;
-  if (expected && outcome.effects.length === 0) outcome.effects.push({ kind: 'note', text: 'no effect seen' });
+  if (expected && outcome.effects.length === 0 && !action.hadEffect)
+    outcome.effects.push({ kind: 'note', text: 'no effect seen' });
 }
 
 function explainUntil(error: unknown): never {
@@ -237,7 +240,7 @@ function explainUntil(error: unknown): never {
 
 /** After the command, so that a wait tells what happened while it waited. */
 async function reportLate(
-  { command }: Invocation,
+  { command, settings }: Invocation,
   { browser }: Contexts['session'],
   tab: Tab | undefined,
   outcome: Outcome,
@@ -245,7 +248,15 @@ async function reportLate(
 ): Promise<void> {
   // What a running action causes is for its own reply.
   if (tab?.action.runningSince !== undefined) return;
-  const changes = page ? await lateChanges(page) : [];
+  // What a wait was for is likely to be a new view. Any other reader has been asked for something else.
+  const showsView =
+    command.step && command.step.kind === 'wait' && reportModeOf(settings) === 'view' && !tab?.action.deferred;
+  const views = page && showsView ? await newDocumentViews(page, false) : [];
+  const changes = page ? await lateChanges(page, showsView && views.length === 0 ? 'view' : 'diff') : [];
   const told = await renderReports(browser.activity.take(tab), { late: true });
-  outcome.late.push(...told, ...changes.filter(({ gone }) => gone || !command.showsPage));
+  outcome.late.push(
+    ...told,
+    ...changes.filter(({ gone }) => gone || (!command.showsPage && views.length === 0)),
+    ...views,
+  );
 }

@@ -12,7 +12,7 @@ import type { Caller, Reply } from '../ipc/wire.ts';
 import { coloured } from './colour.ts';
 
 const MAX_OUTPUT = 20_000;
-const MAX_EFFECT_LINES = 45;
+
 const MAX_EFFECT_LINE_LENGTH = 400;
 /** No one kind may crowd out the others. */
 const MAX_OF_KIND: Partial<Record<Effect['kind'], [most: number, listedBy: string]>> = {
@@ -56,11 +56,17 @@ export function render(
     command?.whole ||
     (output !== 'stream' && settings.maxOutput === undefined && settings.page === undefined);
   const notes = [...outcome.notes];
-  const late = effectLines(outcome.late, whole, notes).map((line) => `earlier: ${line}`);
+  const late = effectLines(outcome.late, whole).map((line) => `earlier: ${line}`);
   const silent = settings.quiet && !error && command?.effect === 'act';
   // Even a quiet reply must not pass for a checked one.
   const doubt = outcome.unverified && !error ? [`unverified: ${outcome.unverified}`] : [];
-  let body = silent ? doubt : [outcome.text ?? [], ...doubt, ...effectLines(outcome.effects, whole, notes)].flat();
+  let body = silent
+    ? doubt
+    : [
+        outcome.text === '' && !command?.bare ? [] : (outcome.text ?? []),
+        ...doubt,
+        ...effectLines(outcome.effects, whole),
+      ].flat();
   let cut = false;
   if (!whole && body.length > 0) {
     const pages = paginate(body.join('\n'), settings.maxOutput || MAX_OUTPUT);
@@ -125,22 +131,17 @@ export function envelope(
   };
 }
 
-function effectLines(effects: Effect[], whole: boolean, notes: string[]): string[] {
-  if (whole) return effects.map(({ text }) => text);
-  const groups = [...Map.groupBy(effects, ({ kind }) => kind)].map(([kind, all]) => {
+/** The page bounds its own changes, and never cuts a line through its controls. */
+function effectLines(effects: Effect[], whole: boolean): string[] {
+  return [...Map.groupBy(effects, ({ kind }) => kind)].flatMap(([kind, all]) => {
+    if (whole || kind === 'change') return all.map(({ text }) => text);
     const [most = Infinity, listedBy] = MAX_OF_KIND[kind] ?? [];
     const failures = all.filter((effect) => effect.failed);
     const chosen = new Set([...new Set([...failures, ...all])].slice(0, most));
     const shown = all.filter((effect) => chosen.has(effect)).flatMap(({ text }) => text.split('\n'));
-    return { kind, shown: all.length > most ? [...shown, `… and ${all.length - most} more; see: ${listedBy}`] : shown };
+    if (all.length > most) shown.push(`… and ${all.length - most} more; see: ${listedBy}`);
+    return shown.map((line) => truncate(line, MAX_EFFECT_LINE_LENGTH));
   });
-  const excess = groups.reduce((sum, { shown }) => sum + shown.length, 0) - MAX_EFFECT_LINES;
-  const changes = groups.find(({ kind }) => kind === 'change');
-  if (changes && excess > 0) {
-    const cut = changes.shown.splice(Math.max(10, changes.shown.length - excess));
-    if (cut.length > 0) notes.push(`${plural(cut.length, 'more line')} of changes left out; see: snapshot`);
-  }
-  return groups.flatMap(({ shown }) => shown.map((line) => truncate(line, MAX_EFFECT_LINE_LENGTH)));
 }
 
 /** Pages end at line ends, where there are any. */

@@ -41,7 +41,12 @@ export async function respond(invocation: Invocation, runner: Runner): Promise<R
   const outcome = await outcomeOf(invocation, runner, redactor);
   const { cut, ...reply } = render(outcome, command, settings, runner.caller);
   if (cut) kept.keep(invocation, runner.caller, outcome);
-  return { ...reply, images: outcome.images, failed: outcome.error && maskedLine(invocation, redactor.strict) };
+  return {
+    ...reply,
+    images: outcome.images,
+    deferred: outcome.deferred,
+    failed: outcome.error && maskedLine(invocation, redactor.strict),
+  };
 }
 
 async function outcomeOf(invocation: Invocation, runner: Runner, redactor: Redactor): Promise<Redacted> {

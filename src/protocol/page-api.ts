@@ -88,6 +88,10 @@ export interface SnapshotOptions {
   urls?: boolean;
   /** Lines for a screenshot's legend, which have their ref in `labelFor` and not in their text. */
   labels?: boolean;
+  /** Every control has its ref, also those that all the records of a list have. */
+  whole?: boolean;
+  /** For a reply, within its budget: the document, a frame within a view, or the parts that the last report found new. */
+  view?: 'all' | 'frame' | 'changed';
   reveal?: boolean;
 }
 
@@ -101,6 +105,8 @@ export interface SnapshotLine {
   /** Its content is for the daemon to add. */
   frame?: { id: number; hidden: boolean };
   labelFor?: number;
+  /** It opens a landmark that a site repeats on each page. */
+  isChrome?: true;
 }
 
 export interface DocumentSnapshot {
@@ -122,7 +128,12 @@ export interface Changes {
   lines: Change[];
   /** How many more there were. */
   more: number;
+  /** The rest is a view, which a snapshot with `view: 'changed'` gives. */
+  view?: true;
 }
+
+/** `brief` gives only alerts, and holds the rest back for a later report. `diff` never gives a view. */
+export type ReportMode = 'view' | 'diff' | 'brief';
 
 export interface Settled {
   /** What changed before the action began. */
@@ -131,6 +142,8 @@ export interface Settled {
   changes: Changes;
   /** Work that was still going on when time ran out. */
   pending: string[];
+  /** It has changed something, whether or not `changes` shows that. */
+  hadEffect: boolean;
 }
 
 export type Property = 'text' | 'html' | 'value' | 'visible' | 'enabled' | 'checked' | 'expanded';
@@ -183,11 +196,14 @@ export interface ClipboardApi {
 export interface EffectsApi {
   /** Starts watching for what an action causes. */
   arm(): void;
-  /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends. */
-  settle(budget: number): Settled;
+  /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends.
+   * It answers `discover` if it first needs the listeners of what has arrived. */
+  settle(budget: number, mode: ReportMode, discovered: boolean): Settled | 'discover';
   /** What changes from here on goes into a later reply, as is the action's own work if it was not `reported`. */
-  disarm(reported: boolean): void;
-  takeLateChanges(): Changes;
+  disarm(reported: boolean, isBrief?: boolean): void;
+  takeLateChanges(mode: ReportMode): Changes;
+  /** The agent has been shown the whole page. */
+  dropDeferred(): void;
   /** Counts presses of keys and buttons, and entries of text. */
   inputsSeen(): number;
   /** Sends the values of the password fields to the daemon. */

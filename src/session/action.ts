@@ -1,10 +1,13 @@
+import { discover } from '../browser/frames/discovery.ts';
+import { changeEffects, diffEffects, newDocumentViews } from './changes.ts';
+import type { Settings } from '../config/flags.ts';
 import { GONE } from '../cdp/errors.ts';
 import type { PageDocument } from '../browser/frames/document.ts';
 import type { TabScope } from '../browser/frames/tab-scope.ts';
 import type { Effect } from '../base/effect.ts';
 import { hasCode, ignore } from '../base/errors.ts';
-import type { Settled } from '../protocol/page-api.ts';
-import { changeEffects, renderReports, unknownEffect } from './effects.ts';
+import type { ReportMode, Settled } from '../protocol/page-api.ts';
+import { renderReports, unknownEffect } from './effects.ts';
 
 /** What is still going on after this long is named, and not waited for. */
 const SETTLE_TIMEOUT_MS = 2000;
@@ -12,21 +15,37 @@ const SETTLE_TIMEOUT_MS = 2000;
 const GRACE_MS = 500;
 const MAX_PENDING = 5;
 
+/** How much of the page a command's reply is to show. */
+export function reportModeOf({ brief, quiet }: Settings): ReportMode {
+  return brief ? 'brief' : quiet ? 'diff' : 'view';
+}
+
 /** One action in one tab, from its first check until the work that it started is done. */
 export class Action {
   readonly #since = performance.now();
   readonly #earlier: Promise<Effect[]>;
+  readonly #navigations: number;
   readonly #settled = new Map<PageDocument, Settled>();
   #unanswered = false;
   /** Why the page could not say what had changed. */
   #failure?: unknown;
   #isSettled = false;
+  #heldBack = false;
 
-  constructor(private readonly page: TabScope) {
+  constructor(
+    private readonly page: TabScope,
+    private readonly mode: ReportMode = 'diff',
+  ) {
     const { tab } = page;
     const { activity } = tab.browser;
+    this.#navigations = tab.frames.main.navigation.count;
     this.#earlier = renderReports(activity.take(tab), { late: true });
     tab.action.runningSince = tab.action.lastBeganAt = this.#since;
+  }
+
+  /** Whether the page changed, which a brief reply does not show. */
+  get hadEffect(): boolean {
+    return this.#heldBack || this.#settled.values().some(({ hadEffect }) => hadEffect);
   }
 
   get isSettled(): boolean {
@@ -60,7 +79,11 @@ export class Action {
     const { promise, resolve } = Promise.withResolvers<Settled | 'left'>();
     using _ = tab.browser.activity.changed.on(() => leaving() && resolve('left'));
     document.dirty = false;
-    document.call('settle', [budget], task).then(resolve, (error: unknown) => {
+    const ask = async (discovered: boolean): Promise<Settled> => {
+      const answer = await document.call('settle', [discovered ? 0 : budget, this.mode, discovered], task);
+      return answer === 'discover' ? discover(document, task).then(() => ask(true)) : answer;
+    };
+    ask(false).then(resolve, (error: unknown) => {
       if (!leaving() && tab.isResponsive && !task.signal.aborted && !hasCode(error, ...GONE)) this.#failure = error;
       resolve('left');
     });
@@ -73,7 +96,8 @@ export class Action {
   async finish(): Promise<{ late: Effect[]; effects: Effect[] }> {
     const { tab } = this.page;
     const { activity } = tab.browser;
-    const settled = [...this.#settled].filter(([document]) => !document.gone).map(([, each]) => each);
+    const documents = [...this.#settled].filter(([document]) => !document.gone);
+    const settled = documents.map(([, each]) => each);
     const waitingOn =
       tab.isResponsive && this.#isSettled ? activity.pending(tab, this.#since).map((work) => work.describe()) : [];
     const pending = [
@@ -87,13 +111,13 @@ export class Action {
     // The handler that opened a dialog goes on once that is answered, so the page keeps watching.
     if (!tab.dialogs.open) {
       for (const document of tab.action.armed) {
-        if (!document.gone) document.post('disarm', [this.#settled.has(document)]);
+        if (!document.gone) document.post('disarm', [this.#settled.has(document), this.mode === 'brief']);
         document.dirty ||= !this.#settled.has(document);
       }
       tab.action.armed.clear();
     }
-    const effects = await renderReports(activity.take(tab), { late: false });
-    effects.push(...settled.flatMap(({ changes }) => changeEffects(changes)));
+    const reports = await renderReports(activity.take(tab), { late: false });
+    const effects = [...this.#withDeferred(reports), ...(await this.#pageEffects(documents, reports))];
     if (this.#failure) effects.push(unknownEffect('what changed in the page', this.#failure));
     if (pending.length > 0) {
       const rest = pending.length > MAX_PENDING ? ` and ${pending.length - MAX_PENDING} more` : '';
@@ -104,6 +128,43 @@ export class Action {
       });
     }
     const late = (await this.#earlier.catch(ignore)) ?? [];
-    return { late: [...late, ...settled.flatMap(({ earlier }) => changeEffects(earlier))], effects };
+    return { late: [...late, ...settled.flatMap(({ earlier }) => diffEffects(earlier))], effects };
+  }
+
+  /** A brief reply holds back its navigation, and the requests that went well. Only the last of each is told later. */
+  #withDeferred(reports: Effect[]): Effect[] {
+    const { action } = this.page.tab;
+    const isNavigation = ({ kind }: Effect): boolean => kind === 'navigation';
+    const all =
+      reports.some(isNavigation) || this.#hasArrived
+        ? reports
+        : [...(action.deferred ?? []).filter(isNavigation), ...reports];
+    const waits = (effect: Effect): boolean =>
+      !effect.failed &&
+      (effect.kind === 'request' || (isNavigation(effect) && !effect.error && Number(effect.status ?? 0) < 400));
+    action.deferred = this.mode === 'brief' ? all.filter(waits) : undefined;
+    this.#heldBack = this.mode === 'brief' && reports.some(waits);
+    return this.mode === 'brief' ? all.filter((effect) => !waits(effect)) : all;
+  }
+
+  get #hasArrived(): boolean {
+    return this.page.tab.frames.main.navigation.count !== this.#navigations;
+  }
+
+  async #pageEffects(documents: [PageDocument, Settled][], reports: Effect[]): Promise<Effect[]> {
+    const { page, mode } = this;
+    const { unshown } = page.tab.action;
+    for (const [document] of documents) document.deferred = mode === 'brief';
+    if (mode === 'diff') unshown.clear();
+    const isNew = new Set(mode === 'view' ? unshown : []);
+    // A command that names where it went, as `open` does, is asked for the whole page.
+    const whole = this.#hasArrived && !reports.some(({ kind }) => kind === 'navigation');
+    const views = mode === 'view' ? await newDocumentViews(page, whole) : [];
+    const changes = documents.map(async ([document, { changes: own }]) =>
+      views.length > 0 && (isNew.has(document.frame) || isNew.has(page.tab.frames.main))
+        ? []
+        : changeEffects(page, document, own),
+    );
+    return [...(await Promise.all(changes)).flat(), ...views];
   }
 }

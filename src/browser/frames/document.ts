@@ -40,6 +40,8 @@ export class PageDocument {
   seen = false;
   /** It has changes that no reply has reported. */
   dirty = false;
+  /** It holds back the changes of brief actions. */
+  deferred = false;
   verdict?: PointerVerdict;
   gone = false;
 
@@ -72,7 +74,7 @@ export class PageDocument {
   }
 
   /** A call whose answer does not matter, and which gives out no refs. */
-  post<M extends 'arm' | 'disarm' | 'releaseClipboard' | 'reportSecrets'>(
+  post<M extends 'arm' | 'disarm' | 'releaseClipboard' | 'dropDeferred' | 'reportSecrets'>(
     method: M,
     args: Parameters<PageApi[M]>,
   ): void {

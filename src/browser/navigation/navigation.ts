@@ -111,6 +111,7 @@ export class Navigation {
     this.#withinDocument = undefined;
     if (frame.url !== 'about:blank' || !frame.tab.opener) this.count++;
     if (isReported) this.#announce(visit);
+    if (isReported) frame.tab.action.unshown.add(frame);
     if (restored) this.#arrive();
     frame.tab.browser.activity.changed.emit();
   }

@@ -1,3 +1,4 @@
+import type { Effect } from '../../base/effect.ts';
 import type { Signal } from '../../base/signal.ts';
 import type { RefTable } from '../frames/refs.ts';
 import type { PageScripts } from '../frames/page-scripts.ts';
@@ -22,6 +23,10 @@ export interface ActionState {
   lastBeganAt: number;
   /** The documents that are observing the action's effects. */
   readonly armed: Set<PageDocument>;
+  /** The frames whose document is new since the agent was last shown them. */
+  readonly unshown: Set<Frame>;
+  /** After a brief action: the effects that its reply left out. */
+  deferred?: Effect[];
 }
 
 /** Anything with a protocol session of its own that can run scripts and make requests. */
@@ -59,7 +64,7 @@ export class Tab {
   readonly contextId?: string;
   readonly frames: FrameTree;
   readonly dialogs: Dialogs;
-  readonly action: ActionState = { lastBeganAt: 0, armed: new Set() };
+  readonly action: ActionState = { lastBeganAt: 0, armed: new Set(), unshown: new Set() };
   /** The frames that have been in a snapshot or acted on. */
   readonly seenFrames = new WeakSet<Frame>();
 

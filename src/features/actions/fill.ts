@@ -119,7 +119,8 @@ export async function fill(
     const filled = (await judge(value)) ?? refuse(value);
     if (!changeOnly || !end.focused || requested() || !(await task.race(changeOnly))) return filled;
     // A listener further up may have taken the text all the same.
-    const uncommitted = (await tryCall(page, document, 'settle', 0))?.changes.lines.length === 0;
+    const settled = await tryCall(page, document, 'settle', 0, 'diff', true);
+    const uncommitted = typeof settled === 'object' && !settled.hadEffect;
     return { ...filled, uncommitted: uncommitted || undefined };
   };
   const refocus = async (): Promise<void> => void (await tryCall(page, document, 'refocus', id));

@@ -1,6 +1,6 @@
+import { snapshot, snapshotText } from '../../browser/frames/snapshot.ts';
 import { navigate, reload, requireLoaded, traverse } from '../../browser/navigation/navigate.ts';
 import { arrivalText, type Arrival, type Visit } from '../../browser/navigation/navigation.ts';
-import { snapshot, snapshotText } from '../snapshot/snapshot.ts';
 import { usageError } from '../../base/errors.ts';
 import { Network } from '../network/network.ts';
 import type { CapturedRequest } from '../network/capture/request.ts';
@@ -79,14 +79,14 @@ export const navigation = group({
     open: command({
       summary: 'Load a page, starting the browser if need be.',
       details:
-        'Reports redirects, the status and the title. An HTTP error page is a success that shows its status; no response is a failure.',
+        'Reports redirects, the status and the title, and shows the page. An HTTP error page is a success that shows its status; no response is a failure.',
       scope: 'tab',
       effect: 'act',
       step: { when: ({ url }) => url !== undefined, omit: ['interactive', 'urlOptional'] },
       autoStart: true,
       input: () => ({
         url: arg.url().optional(),
-        interactive: arg.switch().describe('Also list the controls, as snapshot -i does'),
+        interactive: arg.switch().describe('Show only the controls, as snapshot -i does'),
         urlOptional: arg.switch(),
         ...departure(),
       }),
@@ -103,6 +103,7 @@ export const navigation = group({
         const opened = await travel(input, context, async () => !url || navigate(tab, url, task));
         if (!interactive || !tab.isResponsive) return opened;
         const { lines } = await snapshot(page, { interactive, reveal: context.settings.reveal });
+        tab.action.unshown.clear();
         return { ...opened, snapshot: snapshotText(lines) };
       },
       text: openedText,

@@ -1,8 +1,8 @@
 /** Where the refs go on an annotated picture. */
+import { snapshot } from '../../browser/frames/snapshot.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { rectInTab } from '../../browser/frames/element.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
-import { snapshot } from '../snapshot/snapshot.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { ignoring } from '../../base/errors.ts';
 import type { Rect } from '../../protocol/page-api.ts';

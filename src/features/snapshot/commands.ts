@@ -1,8 +1,10 @@
+import { noteShown, takeDeferred } from '../../session/changes.ts';
+import { diffSnapshots, type Line, refsOn, snapshot, snapshotText } from '../../browser/frames/snapshot.ts';
+import type { Effect } from '../../base/effect.ts';
 import { rectInTab, isInSight } from '../../browser/frames/element.ts';
 import { evaluate } from '../evaluate/evaluate.ts';
-import type { TabScope } from '../../browser/frames/tab-scope.ts';
+import { TabScope } from '../../browser/frames/tab-scope.ts';
 import { componentValue, editorText } from '../evaluate/script-values.ts';
-import { diffSnapshots, refsOn, snapshot, snapshotText, type Line } from './snapshot.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { countMatches } from '../wait/wait.ts';
 import { hasCode, ignoring, PagehandError, usageError } from '../../base/errors.ts';
@@ -10,7 +12,7 @@ import type { Locator, Property } from '../../protocol/page-api.ts';
 import { parseTarget, type Target } from '../../protocol/target.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { annotatedScreenshot } from '../screenshots/annotate.ts';
-import { Action } from '../../session/action.ts';
+import { Action, reportModeOf } from '../../session/action.ts';
 import { arg } from '../../command/args.ts';
 import { command, group } from '../../command/define.ts';
 
@@ -87,14 +89,23 @@ export const snapshotGroup = group({
       examples: ['-i', '-s "#cart"', '--diff'],
       async run({ interactive, compact, depth, selector, viewport, diff, urls, annotate }, context) {
         const { tab, page, settings, note } = context;
-        const options = { interactive, compact, viewport, urls, reveal: settings.reveal };
+        const options = {
+          interactive,
+          compact,
+          viewport,
+          urls,
+          reveal: settings.reveal,
+          whole: settings.all || settings.json || context.caller.output === 'json',
+        };
         const { lines: all, omitted } = await snapshot(page, options, selector);
         const lines = depth === undefined ? all : all.filter((line) => line.depth <= depth);
         if (lines.length < all.length) note(`${plural(all.length - lines.length, 'deeper line')} left out`);
         if (omitted > 0) note(`${plural(omitted, 'line')} of text left out by -i`);
         if (annotate) note(`annotated screenshot: ${await annotatedScreenshot(page, context.files)}`);
 
-        const key = JSON.stringify([options, depth, selector?.typed, settings.frame]);
+        if (!selector && !diff && settings.frame === undefined) noteShown(tab);
+
+        const key = JSON.stringify([{ ...options, whole: undefined }, depth, selector?.typed, settings.frame]);
         const earlier = lastSnapshots.getOrInsert(tab, new Map());
         const shown = diff ? changesSince(earlier.get(key), lines) : { lines, text: snapshotText(lines) };
         if (earlier.size > MAX_KEPT_SNAPSHOTS) earlier.clear();
@@ -103,6 +114,24 @@ export const snapshotGroup = group({
       },
       text: ({ text }, { interactive }) => text || (interactive ? '(no controls)' : '(nothing is shown)'),
       json: ({ text, refs }) => ({ data: text, refs: refs() }),
+    }),
+    changes: command({
+      summary: 'What actions with --brief have changed and not shown.',
+      details: 'batch, script and run end with it.',
+      scope: 'session',
+      effect: 'read',
+      async run(_, { browser, task, settings, report }) {
+        const tabs = browser.tabs.filter(({ action }) => action.deferred);
+        for (const tab of tabs) {
+          const effects = await takeDeferred(new TabScope(tab, task, settings));
+          const isOther = tab !== browser.selected && effects.length > 0;
+          const where = (effect: Effect, at: number): Effect =>
+            isOther && at === 0 ? { ...effect, text: `in ${tab.id}: ${effect.text}` } : effect;
+          if (!settings.quiet) report({ late: [], effects: effects.map(where) });
+        }
+        return { tabs: tabs.map(({ id }) => id) };
+      },
+      text: () => '',
     }),
     'get text': propertyCommand("An element's visible text.", 'text'),
     'get html': propertyCommand("An element's inner HTML.", 'html'),
@@ -203,12 +232,12 @@ export const snapshotGroup = group({
       check({ js, file }) {
         if (js === undefined && !file) throw usageError('eval needs <js> or --file', 'pagehand eval document.title');
       },
-      async run({ js, targets = [], file, settle, onDialog, format }, { page, tab, task, report, files }) {
+      async run({ js, targets = [], file, settle, onDialog, format }, { page, tab, task, report, files, settings }) {
         const typed = file && js !== undefined ? [js, ...targets] : targets;
         const source = file ? await files.readText(file) : (js as string);
         if (file && !source.trim()) throw usageError(`${file} is empty, so there is nothing to run`);
         using _ = onDialog === undefined ? undefined : answerDialogs(tab, onDialog);
-        const action = settle && new Action(page);
+        const action = settle && new Action(page, reportModeOf(settings));
         try {
           if (action) await tab.arm(task);
           const value = await evaluate(page, source, typed.map(parseTarget), format && format === 'function');

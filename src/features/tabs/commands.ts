@@ -11,7 +11,7 @@ import { ignore, ignoring } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { Rules } from '../intercept/rules.ts';
-import { Action } from '../../session/action.ts';
+import { Action, reportModeOf } from '../../session/action.ts';
 import { arg } from '../../command/args.ts';
 import { command, group, type Contexts } from '../../command/define.ts';
 
@@ -111,7 +111,7 @@ function openCommand(summary: string, window: boolean) {
     async run({ url, context, background }, { browser, session, task, settings, report }) {
       const contextId = context === undefined ? undefined : await session.use(NamedContexts).idOf(context, task);
       const tab = await browser.newTab({ contextId, window: window || undefined }, task);
-      const action = new Action(new TabScope(tab, task, settings));
+      const action = new Action(new TabScope(tab, task, settings), reportModeOf(settings));
       try {
         if (url) await navigate(tab, url, task);
         await action.settle();

@@ -21,8 +21,12 @@ export const clickables = new WeakSet<Element>();
 const unlabelled = new WeakSet<Element>();
 
 export function controlName(element: Element, role: string): string {
-  const name = withoutGlyphs(nameOf(element, role, true));
-  if (name) return name;
+  return givenName(element, role) || guessName(element, role);
+}
+
+export const givenName = (element: Element, role: string): string => withoutGlyphs(nameOf(element, role, true));
+
+export function guessName(element: Element, role: string): string {
   // The class of an empty cell says how it looks, as `disabled` does.
   if (role === 'clickable' && CELL_ROLES.has(roleOf(element))) return iconName(element);
   if (role === 'button' || role === 'link' || role === 'clickable') return iconName(element) || codeName(element);
@@ -42,11 +46,22 @@ function adjacentText(field: Element, step: (node: Node) => Node | null): string
       if (node instanceof Element && isLarge(node)) return '';
       const text = node instanceof Element ? wordsOf(node) : node instanceof Text ? oneLine(node.data) : '';
       if (!text) continue;
+      if (node instanceof Element && isAnotherCell(node, field)) return '';
       const isLabel = step === builtIn.nextSibling || !(STATEMENT.test(text) || isListOrMessage(node));
       return isLabel && text.length <= MAX_LABEL_LENGTH ? text : '';
     }
   }
   return '';
+}
+
+/** In a row, the text beside a box is the row's data. A label and its field are alone in what holds them. */
+function isAnotherCell(neighbour: Element, field: Element): boolean {
+  const isCell = CELL_ROLES.has(roleOf(neighbour));
+  if (!isCell && (!TOGGLE_ROLES.has(roleOf(field)) || matches(neighbour, 'label'))) return false;
+  if (!isCell && getComputedStyle(neighbour).display.startsWith('inline')) return false;
+  return [...(neighbour.parentNode?.children ?? [])].some(
+    (other) => other !== neighbour && other.textContent.trim() && !other.contains(field),
+  );
 }
 
 function isListOrMessage(node: Node): boolean {

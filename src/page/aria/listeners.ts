@@ -5,6 +5,9 @@ import { matches } from '../dom/tree.ts';
 /** Elements with a click listener, which only the browser can list, and the items that a list listens for. */
 export const listeners = new WeakSet<Element>();
 
+/** Those of them that the tree was built without knowing of. */
+export const learnedListeners: Element[] = [];
+
 const MAX_ITEMS = 500;
 
 /** A list with one listener for all its items is not one thing to click: its items are, and they are noted as such. */

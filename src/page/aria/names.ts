@@ -206,6 +206,11 @@ export function iconName(element: Element): string {
 
 /** The last resort: what the page's own code calls the element. */
 export function codeName(element: Element): string {
-  const name = attributeOf(element, 'name') || attributeOf(element, 'id') || element.classList[0] || '';
+  const name =
+    attributeOf(element, 'name') ||
+    attributeOf(element, 'data-action') ||
+    attributeOf(element, 'id') ||
+    element.classList[0] ||
+    '';
   return truncate(oneLine(name), 40);
 }

@@ -1,19 +1,14 @@
-/** Sums up the tree's differences as the `+`, `-` and `~` lines of a reply. */
-import type { Change, Changes, InPage } from '../../protocol/page-api.ts';
-import { plural, truncate } from '../../base/text.ts';
-import { contextOf, nodeFor } from '../refs/fingerprint.ts';
+/** Sums up the tree's differences as the lines that came, went, changed and moved. `report.ts` words them. */
+import type { Change } from '../../protocol/page-api.ts';
+import { nodeFor } from '../refs/fingerprint.ts';
 import { hasRef, lastIdOf, reviewRefs } from '../refs/refs.ts';
 import { linesOf, nodesOn, type Line } from '../snapshot/lines.ts';
-import { ancestry, type PageNode } from '../snapshot/nodes.ts';
-import { lineText, renderLine, type RenderOptions } from '../snapshot/render.ts';
+import { type PageNode } from '../snapshot/nodes.ts';
+import { lineText } from '../snapshot/render.ts';
 import { isRendered } from '../visibility/visibility.ts';
 
-const MAX_LINES = 40;
-const MAX_REMOVED = 6;
-const MAX_GONE = 5;
-const MAX_REORDERED = 8;
-const STYLE: RenderOptions = { maxValueLength: 120 };
-const URGENT_ROLE = /^(alert|status|dialog|alertdialog)$/;
+const MAX_GONE = 40;
+const MAX_REORDERED = 200;
 
 interface Keyed extends Line {
   text: string;
@@ -21,15 +16,28 @@ interface Keyed extends Line {
   key: string;
   /** For a control, the text before it, which tells it from its duplicates. */
   after: string;
+  /** The nearest named element around it. */
+  list?: Element;
 }
 
-interface Entry {
+export interface Entry {
   sign: Change['sign'];
   line: Line;
   gone?: true;
   emptied?: boolean;
   /** It only gives the ref that took an earlier one's place. */
   successor?: boolean;
+  /** The list that it is in now. */
+  movedTo?: Element;
+}
+
+export interface Differences {
+  entries: Entry[];
+  removed: Line[];
+  /** What came and went again. */
+  gone: Entry[];
+  /** The lines from the first that is out of its place. */
+  reordered: Line[];
 }
 
 /** Lines by their keys, in the order in which they came. */
@@ -63,6 +71,8 @@ class Bag {
 export class ChangeLog {
   /** The element whose new value the reply states anyway. */
   expected?: Element;
+  /** Those of the brief actions that it has outlasted. */
+  readonly stated = new Set<Element | undefined>();
 
   readonly #added = new Bag();
   readonly #removed = new Bag();
@@ -71,6 +81,8 @@ export class ChangeLog {
   #reordered: Line[] = [];
   /** What another element showed before, as when rows are sorted by writing into them. */
   readonly #moved = new Map<Element, Line>();
+  /** The same element, in another list. */
+  readonly #transferred = new Map<Element, Keyed>();
   /** The nodes of the lines that have changed since refs were last reviewed. */
   #changed: PageNode[] = [];
   /** Controls that stand where one with a ref stood. */
@@ -83,6 +95,7 @@ export class ChangeLog {
         this.#removed.lines.size +
         this.#gone.size +
         this.#moved.size +
+        this.#transferred.size +
         this.#reordered.length ===
       0
     );
@@ -102,7 +115,7 @@ export class ChangeLog {
     const arrived = after.filter((line) => {
       const match = line.form !== 'reused' && left.take(line);
       if (match && this.#added.take(match)) this.#added.add(line);
-      else if (match) this.#noteRedrawn(match, line);
+      else if (match && !this.#noteTransfer(match, line)) this.#noteRedrawn(match, line);
       return match === undefined;
     });
     this.#checkOrder(before, after, arrived.length + left.lines.size === 0);
@@ -113,14 +126,14 @@ export class ChangeLog {
       const shortLived = this.#added.take(line);
       if (!shortLived) this.#removed.add(line);
       else if (isElsewhere(shortLived, line)) this.#moved.set(shortLived.node.element, shortLived);
-      else if (line.form !== 'node' && this.#gone.size < MAX_LINES) this.#gone.set(line.key, shortLived);
+      else if (line.form !== 'node' && this.#gone.size < MAX_GONE) this.#gone.set(line.key, shortLived);
     }
     for (const line of arrived) {
       this.noteChanged(line.node);
       const match = this.#removed.take(line);
       if (!match) this.#added.add(line);
       else if (isElsewhere(match, line)) this.#moved.set(line.node.element, line);
-      else this.#noteRedrawn(match, line);
+      else if (!this.#noteTransfer(match, line)) this.#noteRedrawn(match, line);
     }
   }
 
@@ -128,12 +141,16 @@ export class ChangeLog {
     this.#changed.push(node);
   }
 
-  reviewRefs(): void {
+  /** A ref is found to have ended only once, so the `longer` log that covers the same time is told too. */
+  reviewRefs(longer?: ChangeLog): void {
     for (const element of reviewRefs(this.#changed.splice(0))) this.#successors.add(element);
+    if (!longer) return;
+    longer.#changed = [];
+    for (const element of this.#successors) longer.#successors.add(element);
   }
 
   /** `keep` can veto a changed line, such as a clock's. */
-  report(keep: (element: Element) => boolean): InPage<Changes> {
+  differences(keep: (element: Element) => boolean): Differences {
     this.reviewRefs();
     const removed = new Set(this.#removed.lines);
     const entries = this.#arrivals(removed, keep);
@@ -151,24 +168,7 @@ export class ChangeLog {
     const gone = [...this.#gone.values()].filter(
       (line) => !this.#added.has(line) && (line.form === 'alert' || !listed.has(line.node.target ?? line.node.element)),
     );
-    entries.unshift(...gone.slice(-MAX_GONE).map((line): Entry => ({ sign: '+', line, gone: true })));
-
-    // What arrived matters more than what left, and alerts most.
-    const urgency = ({ line }: Entry): number => Number(URGENT_ROLE.test(line.node.role));
-    const shown =
-      entries.length > MAX_LINES ? entries.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, MAX_LINES) : entries;
-    const left = foldGroups([...removed]);
-    const lines: InPage<Change>[] = [
-      ...left.slice(0, MAX_REMOVED).map((line) => ({ sign: '-' as const, line })),
-      ...shown.map(changeOf),
-    ];
-    const more = entries.length + left.length - lines.length;
-    if (reordered.length > 0)
-      lines.push(
-        { sign: '~', line: '(the order changed, from here on:)' },
-        ...reordered.map((line) => changeOf({ sign: '~', line })),
-      );
-    return { lines, more };
+    return { entries, removed: [...removed], reordered, gone: gone.map((line) => ({ sign: '+', line, gone: true })) };
   }
 
   /** The added lines, each as a change where one of `removed` is its earlier state. That one is taken out. */
@@ -201,6 +201,8 @@ export class ChangeLog {
       });
     }
     for (const line of this.#moved.values()) if (keep(line.node.element)) entries.push({ sign: '~', line });
+    for (const line of this.#transferred.values())
+      if (line.node.element.isConnected) entries.push({ sign: '~', line, movedTo: line.list });
     return entries;
   }
 
@@ -212,8 +214,15 @@ export class ChangeLog {
       // A control that stays is the same control, whatever comes to stand before it.
       const after =
         line.form === 'node' && line.node.target ? this.#textBefore.getOrInsert(line.node.element, text) : '';
-      return { ...line, text: own, key: after ? `${own}\n${after}` : own, after };
+      return { ...line, text: own, key: after ? `${own}\n${after}` : own, after, list: listAround(line.node) };
     });
+  }
+
+  #noteTransfer(old: Keyed, line: Keyed): boolean {
+    const [from, to] = [old.list, line.list];
+    const isTransfer = from && to && from !== to && from.isConnected && old.node.element === line.node.element;
+    if (isTransfer) this.#transferred.set(line.node.element, line);
+    return Boolean(isTransfer);
   }
 
   #noteRedrawn(old: Line, line: Line): void {
@@ -242,9 +251,11 @@ export class ChangeLog {
 
   #isExpected(old: Line, { form, node }: Line): boolean {
     const { target } = node;
-    if (!target || !this.expected) return false;
-    if (target instanceof HTMLOptionElement) return target.closest('select') === this.expected;
-    return form === 'node' && target === this.expected && old.node.states?.join() === node.states?.join();
+    if (!target) return false;
+    const isStated = (element: Element | null): boolean =>
+      element !== null && (element === this.expected || this.stated.has(element));
+    if (target instanceof HTMLOptionElement) return isStated(target.closest('select'));
+    return form === 'node' && isStated(target) && old.node.states?.join() === node.states?.join();
   }
 }
 
@@ -271,24 +282,7 @@ function shapeOf({ form, node, parts, after }: Keyed): string {
   return `${form} ${text.replace(/[\d.,\s]+/g, '')}`;
 }
 
-/** A dialog, a menu or a list that has left is one line, not one for each thing in it. */
-function foldGroups(removed: Line[]): string[] {
-  const heads = new Set(removed.filter(({ form }) => form === 'node').map(({ node }) => node));
-  const inside = Map.groupBy(removed, ({ form, node }) =>
-    ancestry(form === 'node' ? node.parent : node).findLast((each) => heads.has(each)),
-  );
-  return (inside.get(undefined) ?? []).map((line) => {
-    const held = line.form === 'node' ? inside.get(line.node) : undefined;
-    if (!held) return lineText(line, STYLE);
-    const first = line.node.name ? '' : `: ${truncate(lineText(held[0] as Line, STYLE), 60)}`;
-    return `${lineText(line, STYLE)} (${plural(held.length, 'line')}${first})`;
-  });
-}
-
-/** A control that changed is shown without its record, so it carries the record's text. */
-function changeOf({ sign, line, gone, emptied, successor }: Entry): InPage<Change> {
-  const context = ({ target }: PageNode): string =>
-    sign === '~' && target ? contextOf(target, successor ? 2 : 0) : '';
-  const segments = renderLine(line, gone ? STYLE : { ...STYLE, refs: true, emptied, contextOf: context });
-  return { sign, line: { segments }, gone };
+function listAround({ parent }: PageNode): Element | undefined {
+  for (let node = parent; node; node = node.parent) if (node.name) return node.element;
+  return undefined;
 }

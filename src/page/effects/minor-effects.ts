@@ -1,9 +1,14 @@
-/** What an action changes that no line of a snapshot shows: the title, a class, an image's source, a scroll position. */
+/** What an action changes that no line of a snapshot shows: the title, a class, an image's source, the focus, a selection, a scroll. */
+import { labelsOf } from '../aria/names.ts';
+import { labelWithRef } from '../refs/refs.ts';
+import { isTextField } from '../aria/state.ts';
+import { currentAction } from './action.ts';
+import { type Message, message } from '../rpc/problem.ts';
 import type { Point } from '../../protocol/page-api.ts';
-import { truncate } from '../../base/text.ts';
+import { oneLine, truncate } from '../../base/text.ts';
 import { label, quote } from '../aria/identify.ts';
-import { controlAround } from '../aria/roles.ts';
-import { focusedElement, parentOf } from '../dom/tree.ts';
+import { controlAround, isEditorRoot } from '../aria/roles.ts';
+import { contains, focusedElement, parentOf } from '../dom/tree.ts';
 import { nextFrame } from './work.ts';
 
 /** The class is often on the item around the control. */
@@ -16,11 +21,22 @@ const SCROLL_KEY = /^(Page(Up|Down)|Home|End|Arrow\w+| )$/;
 const pagePane = (): Element => document.scrollingElement ?? document.documentElement;
 const positionOf = (pane: Element): Point => ({ x: Math.round(pane.scrollLeft), y: Math.round(pane.scrollTop) });
 
+const activeOption = (): Element | null | undefined => focusedElement()?.ariaActiveDescendantElement;
+
+/** A field's selection is left out: `fill` makes one, and it may be a secret. */
+function selectedText(): string {
+  const focused = focusedElement();
+  return focused && (isTextField(focused) || isEditorRoot(focused)) ? '' : oneLine(String(getSelection() ?? ''));
+}
+
 export class MinorEffects {
   /** The latest image that got another source. */
   image?: HTMLImageElement;
 
   readonly #title = document.title;
+  readonly #focused = focusedElement();
+  readonly #active = activeOption();
+  readonly #selection = selectedText();
   #classes: string[];
   /** Where the panes around the target were once it had been aimed at. */
   #panes?: Map<Element, Point | undefined>;
@@ -60,7 +76,33 @@ export class MinorEffects {
     return true;
   }
 
-  lines(): string[] {
+  /** The active option is always given, and the rest only if the action has `nothingElse` to show. */
+  lines(nothingElse: boolean): Message[] {
+    const active = activeOption();
+    const lines: Message[] = active && active !== this.#active ? [message`${labelWithRef(active)} is active`] : [];
+    if (!nothingElse) return lines;
+    const [focused, selection] = [focusedElement(), selectedText()];
+    const isAimedAt = (element: Element): boolean =>
+      [...(currentAction()?.targets.keys() ?? [])].some(
+        (target) => contains(element, target) || contains(target, element),
+      );
+    if (
+      focused &&
+      focused !== this.#focused &&
+      focused !== document.body &&
+      !isAimedAt(focused) &&
+      !this.#isLabelOf(focused)
+    )
+      lines.push(message`${labelWithRef(focused)} has the focus`);
+    if (selection && selection !== this.#selection) lines.push(`selected ${quote(truncate(selection, 120))}`);
+    return [...lines, ...this.#otherLines()];
+  }
+
+  #isLabelOf(field: Element): boolean {
+    return labelsOf(field).some((each) => contains(each, this.control ?? null));
+  }
+
+  #otherLines(): string[] {
     const { control, image } = this;
     const lines = document.title === this.#title ? [] : [`title ${quote(truncate(document.title, 120))}`];
     const [before, now] = [new Set(this.#classes), new Set(this.#currentClasses())];

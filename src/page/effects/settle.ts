@@ -1,5 +1,8 @@
 /** Watches one action from its first input until the work that it started is done. */
-import type { Changes, InPage, Settled } from '../../protocol/page-api.ts';
+import { reportAlerts, reportChanges } from './report.ts';
+import { learnedListeners } from '../aria/listeners.ts';
+import { ancestry } from '../snapshot/nodes.ts';
+import type { Changes, InPage, ReportMode, Settled } from '../../protocol/page-api.ts';
 import { label } from '../aria/identify.ts';
 import { runningAnimations } from '../dom/animations.ts';
 import { notify } from '../rpc/notify.ts';
@@ -9,10 +12,10 @@ import { isEditorRoot } from '../aria/roles.ts';
 import { nodesOn, type Line } from '../snapshot/lines.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { isTextField, valueOf } from '../aria/state.ts';
-import { noteTicks } from './tickers.ts';
+import { isTicker, noteTicks } from './tickers.ts';
 import { closest, contains, focusedElement, matches } from '../dom/tree.ts';
 import { currentAction, setCurrentAction, type Action } from './action.ts';
-import { ChangeLog } from './diff.ts';
+import { ChangeLog, type Differences, type Entry } from './diff.ts';
 import { MinorEffects } from './minor-effects.ts';
 import { listenForWork, MAX_AWAITED_TIMER_MS, nextTask, PendingWork } from './work.ts';
 
@@ -24,15 +27,25 @@ const LINGER_MS = 15_000;
 /** A clock or a ticker is reported until it has changed so often with no action behind it. */
 const MAX_BACKGROUND_CHANGES = 3;
 const MAX_BUSY_LINES = 50;
+const MAX_SEARCHED_ELEMENTS = 10_000;
 
 /** The document between actions. It has no log before the first. */
-const idle: { log?: ChangeLog; lingerUntil: number; notified: boolean; updateTimer?: number } = {
+const idle: {
+  log?: ChangeLog;
+  /** All that has changed since the first of a run of brief actions began. */
+  deferred?: ChangeLog;
+  lingerUntil: number;
+  notified: boolean;
+  updateTimer?: number;
+} = {
   lingerUntil: 0,
   notified: false,
 };
 const backgroundChanges = new WeakMap<Element, number>();
 
-pageTree.onChange = (before, after) => (currentAction() ?? idle).log?.record(before, after);
+pageTree.onChange = (before, after) => {
+  for (const log of new Set([(currentAction() ?? idle).log, idle.deferred])) log?.record(before, after);
+};
 
 pageTree.onMutation = (records) => {
   const action = currentAction();
@@ -74,9 +87,10 @@ export function arm(element?: Element, expected = false): Action {
 function begin(control: Element | undefined): Action {
   listenForWork();
   pageTree.update();
+  absorbListeners();
   const earlier = idle.log ?? new ChangeLog();
   // Before the action can be taken for their cause.
-  earlier.reviewRefs();
+  earlier.reviewRefs(idle.deferred);
   const ended = new AbortController();
   const action: Action = {
     log: (idle.log = new ChangeLog()),
@@ -114,22 +128,58 @@ function addTarget(action: Action, element: Element, byKeys = false): void {
 }
 
 /** What changes from here on is for a later reply, as is the action's own work if it was not `reported`. */
-export function disarm(reported: boolean): void {
+export function disarm(reported: boolean, isBrief = false): void {
   const action = currentAction();
   if (!action) return;
   action.pointer?.shield?.lower();
   action.ended.abort();
   setCurrentAction(undefined);
   if (reported) idle.log = new ChangeLog();
+  if (reported && !isBrief) idle.deferred = undefined;
   idle.lingerUntil = performance.now() + LINGER_MS;
 }
 
-export function takeLateChanges(): InPage<Changes> {
-  if (currentAction() || !idle.log) return { lines: [], more: 0 };
+export function takeLateChanges(mode: ReportMode): InPage<Changes> {
+  const { log, deferred } = idle;
+  if (currentAction() || !log) return { lines: [], more: 0 };
   pageTree.update();
-  const late = idle.log.report(countBackgroundChange);
-  Object.assign(idle, { log: new ChangeLog(), notified: false });
-  return late;
+  absorbListeners();
+  log.reviewRefs(deferred);
+  const late = deferred ? withoutGone(deferred.differences(isNotBackground)) : lateDifferences(log);
+  Object.assign(idle, { log: new ChangeLog(), deferred: undefined, notified: false });
+  return reportChanges(late, mode === 'view');
+}
+
+export function dropDeferred(): void {
+  if (idle.deferred) Object.assign(idle, { log: new ChangeLog(), deferred: undefined });
+}
+
+/** The steps on the way have shown their alerts, and the rest of what came and went is the views between. */
+const withoutGone = (differences: Differences): Differences => ({ ...differences, gone: [] });
+
+const isNotBackground = (element: Element): boolean => (backgroundChanges.get(element) ?? 0) < MAX_BACKGROUND_CHANGES;
+
+/** Of the lines that tick, one is enough to show that the page does. */
+function lateDifferences(log: ChangeLog): Differences {
+  const differences = log.differences(countBackgroundChange);
+  const ticks = ({ line }: Entry): boolean => isTicker(line.node.element);
+  const first = differences.entries.find(ticks);
+  const entries = differences.entries.filter((entry) => entry === first || !ticks(entry));
+  return { ...differences, entries, gone: differences.gone.filter((entry) => !ticks(entry)) };
+}
+
+/** To learn that an element listens is a change only where the element has yet to be reported. */
+function absorbListeners(): void {
+  const elements = learnedListeners.splice(0);
+  if (elements.length === 0) return;
+  const added = [idle.log, idle.deferred].flatMap((log) => log?.added ?? []);
+  const arrived = new Set(added.flatMap(({ node }) => ancestry(node)).map(({ element }) => element));
+  const { true: fresh = [], false: old = [] } = Object.groupBy(
+    elements,
+    (element) => `${arrived.has(pageTree.nodeAround(element)?.element as Element)}`,
+  );
+  pageTree.refresh(fresh, true);
+  pageTree.refresh(old, false);
 }
 
 /** A whole snapshot builds the tree afresh, so what has changed until then is recorded first. */
@@ -154,7 +204,11 @@ export function wasInserted(element: Element): boolean {
   return closest(element, (each) => currentAction()?.inserted.has(each)) !== undefined;
 }
 
-export async function settle(budget: number): Promise<InPage<Settled>> {
+export async function settle(
+  budget: number,
+  mode: ReportMode,
+  discovered: boolean,
+): Promise<InPage<Settled> | 'discover'> {
   const deadline = performance.now() + budget;
   const action = currentAction() ?? arm();
   const { log, earlier, minorEffects, work } = action;
@@ -180,17 +234,46 @@ export async function settle(budget: number): Promise<InPage<Settled>> {
       setTimeout(resolve, left);
     });
   }
+  if (!discovered && mode !== 'brief' && mayHaveNewListeners(action)) return 'discover';
+  absorbListeners();
   notePopup(action);
-  const isBackground = (element: Element): boolean =>
-    (backgroundChanges.get(element) ?? 0) >= MAX_BACKGROUND_CHANGES &&
-    earlier.added.some(({ node }) => node.element === element);
-  const changes = log.report((element) => !isBackground(element));
-  const extra = [...action.invalid].map(([field, text]) => `${label(field)} is invalid: ${text}`);
-  if (changes.lines.length + extra.length === 0) extra.push(...minorEffects.lines());
-  changes.lines.push(...extra.map((line) => ({ sign: '~' as const, line })));
+  const isBrief = mode === 'brief';
+  log.reviewRefs(idle.deferred);
+  const own = log.differences(
+    (element) => isNotBackground(element) || !earlier.added.some(({ node }) => node.element === element),
+  );
+  const isQuiet = Object.values(own).every(({ length }) => length === 0);
+  const invalid = [...action.invalid].map(([field, text]) => `${label(field)} is invalid: ${text}`);
+  const minor = minorEffects.lines(isQuiet && invalid.length === 0);
+  const { deferred } = idle;
+  deferred?.stated.add(log.expected);
+  const changes = isBrief
+    ? reportAlerts(own)
+    : reportChanges(
+        deferred && deferred !== log ? { ...deferred.differences(isNotBackground), gone: own.gone } : own,
+        mode === 'view',
+      );
+  changes.lines.push(...[...invalid, ...(isBrief ? [] : minor)].map((line) => ({ sign: '~' as const, line })));
   if (seemsToWait(action)) pending.push(...work.distantTimers.values().map(timerText));
+  // A deferred log holds what came between the steps too.
+  const before =
+    deferred && deferred !== log
+      ? reportAlerts(lateDifferences(earlier))
+      : reportChanges(lateDifferences(earlier), false);
+  if (isBrief) idle.deferred ??= log;
   idle.notified = false;
-  return { earlier: earlier.report(countBackgroundChange), changes, pending };
+  return { earlier: before, changes, pending, hadEffect: !isQuiet || minor.length > 0 };
+}
+
+/** Only the browser can list listeners, and it goes through the whole document for that. */
+function mayHaveNewListeners({ log, inserted }: Action): boolean {
+  const hasArrivals = (inserted.size > 0 && log.added.length > 0) || (idle.deferred?.added.length ?? 0) > 0;
+  const isPlain = (node: Node): boolean => !(node instanceof Element);
+  return (
+    hasArrivals &&
+    (idle.deferred !== undefined || !inserted.values().every(isPlain)) &&
+    document.getElementsByTagName('*').length < MAX_SEARCHED_ELEMENTS
+  );
 }
 
 /** A popup is for the record whose control opened it, or whose same control was pressed while it was open. */

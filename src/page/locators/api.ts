@@ -1,6 +1,6 @@
 /** Finding elements, and taking in what the browser found for us. */
 import type { Discovery, LocatorApi, Implementation } from '../../protocol/page-api.ts';
-import { listeners } from '../aria/listeners.ts';
+import { learnedListeners, listeners } from '../aria/listeners.ts';
 import { hasWorkDue } from '../effects/due-work.ts';
 import { alternatives } from './candidates.ts';
 import { locate, locateAll } from './query.ts';
@@ -50,8 +50,10 @@ export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | u
     if (!(node instanceof Element)) return undefined;
     if (kind === 'element') return idOf(node);
     const root = node.getRootNode();
-    if (kind === 'listener') listeners.add(node);
-    else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
+    if (kind === 'listener') {
+      listeners.add(node);
+      if (pageTree.isBuilt) learnedListeners.push(node);
+    } else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
       adoptShadowRoot(root);
       noteGrowth();
       pageTree.invalidate(root.host);

@@ -1,7 +1,8 @@
 /** The one walk over the page: it turns rendered elements into nodes. */
+import { MAX_OPTIONS } from './hints.ts';
 import { CODE_EDITORS } from '../../protocol/field-api.ts';
-import { oneLine } from '../../base/text.ts';
-import { clickables, controlName } from '../aria/identify.ts';
+import { oneLine, truncate } from '../../base/text.ts';
+import { clickables, givenName, guessName } from '../aria/identify.ts';
 import { May, PHRASING, possibleStyles } from '../dom/style-index.ts';
 import { delegatesToItems, listeners } from '../aria/listeners.ts';
 import { hasAuthoredName, hasUndrawnText, nameOf, withoutGlyphs, wordsOf } from '../aria/names.ts';
@@ -9,7 +10,17 @@ import * as roles from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
 import { isNativeToggle, statesOf, valueOf } from '../aria/state.ts';
 import { generatedWords, isStruck, mayFuse, mayHaveSign, separatorBetween, signOf } from '../text/separators.ts';
-import { builtIn, childrenOf, enclosing, hasAttribute, isLeaf, matches, MAX_DEPTH, shadowOf } from '../dom/tree.ts';
+import {
+  attributeOf,
+  builtIn,
+  childrenOf,
+  enclosing,
+  hasAttribute,
+  isLeaf,
+  matches,
+  MAX_DEPTH,
+  shadowOf,
+} from '../dom/tree.ts';
 import { boxesOf } from '../visibility/boxes.ts';
 import { hiddenState, isOpaque, isRendered } from '../visibility/visibility.ts';
 import { ARIA_HIDDEN, isOrnament, markHidden } from './hidden-nodes.ts';
@@ -36,8 +47,8 @@ const OPERABLE = '[onclick],[draggable=true],[tabindex="0"]';
 /** Most elements have none of these attributes, and one question costs less than one for each. */
 const MARKED = `[role],[contenteditable],${ARIA_HIDDEN},${OPERABLE}`;
 const MAX_CLICKABLE_NAME = 120;
-/** A closed list with more options is folded. */
-const MAX_OPTIONS = 10;
+/** An avatar's initials or an icon's glyph are no longer. */
+const MAX_ICON_LENGTH = 3;
 const TOO_DEEP = ` (content nested over ${MAX_DEPTH} deep is left out) `;
 const { hasAttributes } = Element.prototype;
 
@@ -239,7 +250,7 @@ export class TreeBuilder {
     const { element, role } = node;
     const tag = target.localName;
     node.target = target;
-    node.name = controlName(target, role);
+    setName(node, target, role);
     node.states = statesOf(target, tag);
     if (node.struck) node.states.push('struck');
     if (role !== 'link') {
@@ -303,7 +314,7 @@ export class TreeBuilder {
     }
     if (node.role === 'listitem' || node.role === 'paragraph') node.role = 'clickable';
     node.kind = 'control';
-    node.name = controlName(element, 'clickable');
+    setName(node, element, 'clickable');
     node.states = [...statesOf(element, 'a'), ...(node.struck ? ['struck'] : [])];
     if (hasUndrawnText(element)) node.states.push('text not drawn');
   }
@@ -326,6 +337,8 @@ export class TreeBuilder {
       for (let child = builtIn.firstChild(element); child; child = builtIn.nextSibling(child))
         this.#child(child, node, shown);
     if (drawn) this.#addText(drawn(element, '::after'), node);
+    if (shown && !this.#inCode && !this.options.prose && text.length <= MAX_ICON_LENGTH)
+      this.#addText(iconTitle(element), node);
   }
 
   #closedDetails(details: HTMLDetailsElement, node: PageNode): void {
@@ -361,6 +374,19 @@ export class TreeBuilder {
     if (block || !this.options.prose) this.#lastSource = undefined;
     return node;
   }
+}
+
+function setName(node: PageNode, element: Element, role: string): void {
+  const given = givenName(element, role);
+  node.name = given || guessName(element, role);
+  node.guessed = !given && node.name !== '';
+}
+
+function iconTitle(element: Element): string {
+  const title = oneLine(attributeOf(element, 'title') ?? '');
+  if (!title || element.childElementCount > 1) return '';
+  const text = element.textContent.trim();
+  return text.length <= MAX_ICON_LENGTH && text !== title ? ` (${truncate(title, 60)}) ` : '';
 }
 
 function isClickTarget(element: Element, tag: string, invitesClick: boolean, isOperable: boolean): boolean {

@@ -1,4 +1,5 @@
 /** Lays nodes out as lines: a paragraph, a row or a control each. */
+import type { DataRecord } from './records.ts';
 import { oneLine } from '../../base/text.ts';
 import { nameOf } from '../aria/names.ts';
 import { DIALOG_ROLES } from '../aria/roles.ts';
@@ -9,12 +10,22 @@ export const CELL_BREAK = Symbol('cell');
 export type Part = Child | typeof CELL_BREAK;
 
 export interface Line {
-  /** A `node` line shows the node itself. A `reused` one stands for a subtree that is known not to have changed. */
-  form: 'text' | 'code' | 'heading' | 'row' | 'alert' | 'node' | 'reused';
+  /**
+   * A `node` line shows the node itself. A `reused` one stands for a subtree that is known not to have changed.
+   * A `list` line heads records, and a `more` line stands for what was folded.
+   */
+  form: 'text' | 'code' | 'heading' | 'row' | 'alert' | 'node' | 'reused' | 'list' | 'more';
   depth: number;
   node: PageNode;
   /** Text, and the controls and images that stand within it. */
   parts: Part[];
+  record?: DataRecord;
+  /** The classes that set it apart. */
+  marks?: string[];
+  /** Our own remark on it. */
+  note?: string;
+  /** What its ref is for, where its node is no control: what it holds can be reached through that. */
+  refTo?: Element;
 }
 
 export interface LayoutOptions {
@@ -22,11 +33,21 @@ export interface LayoutOptions {
   compact?: boolean;
   /** List the controls of hidden parts, which may show as the pointer comes. */
   hiddenControls?: boolean;
-  skip?: PageNode;
+  /** Leave the options of a closed `<select>` to its own line. */
+  inlineOptions?: boolean;
+  /** Gives the one line for a node's lines, if it is a record. */
+  joinRecord?(node: PageNode, lines: Line[]): Line | undefined;
+  /** Gives a group's note from the lines within it. */
+  noteFor?(group: PageNode, lines: Line[]): string;
+  skip?: ReadonlySet<PageNode>;
   reused?: ReadonlySet<PageNode>;
 }
 
 const MAX_TREE_LEVEL = 20;
+/** A record with more is laid out in full. */
+const MAX_RECORD_LINES = 24;
+const MAX_FIELDS_IN_CELL = 3;
+const FIELD_ROLE = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 /** How far above a node to look for the line that it is a part of. */
 const MAX_LINE_LEVELS = 8;
 const WORD = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
@@ -79,7 +100,7 @@ class Layout {
   #gather(children: Child[], run: Child[], parent: PageNode, depth: number): void {
     for (const child of children) {
       if (!isNode(child)) run.push(child);
-      else if (child.kind === 'absent' || child === this.options.skip) continue;
+      else if (child.kind === 'absent' || this.options.skip?.has(child)) continue;
       else if (!child.readable && !child.block && this.#hiddenControls(child).length === 0) continue;
       else if (!child.block && child.kind === 'generic' && child.readable) {
         run.push(' ');
@@ -108,6 +129,15 @@ class Layout {
   }
 
   #node(node: PageNode, depth: number): void {
+    const start = this.lines.length;
+    this.#layOut(node, depth);
+    const count = this.lines.length - start;
+    if (!this.options.joinRecord || count > MAX_RECORD_LINES || (count < 2 && node.kind !== 'row')) return;
+    const record = this.options.joinRecord(node, withoutEchoes(this.lines.slice(start)));
+    if (record) this.lines.splice(start, count, record);
+  }
+
+  #layOut(node: PageNode, depth: number): void {
     if (node.block && this.options.reused?.has(node)) return void this.#push(node, depth, 'reused');
     if (!node.readable) return this.#hiddenControls(node).forEach((control) => this.#push(control, depth));
     switch (node.kind) {
@@ -117,6 +147,7 @@ class Layout {
         if (node.role === 'treeitem')
           depth += Math.min(Math.max(Math.trunc(Number(node.element.ariaLevel)) - 1 || 0, 0), MAX_TREE_LEVEL);
         this.#push(node, depth);
+        if (node.tag === 'select' && node.role !== 'listbox' && this.options.inlineOptions) return;
         return node.role === 'listbox' ? this.flow(node.children, node, depth + 1) : this.#controlsIn(node, depth + 1);
       case 'image':
         return void ((node.name || node.target || node.role !== 'img') && this.#push(node, depth));
@@ -155,12 +186,16 @@ class Layout {
     const before = this.#push(node, depth);
     this.flow(node.children, node, depth + 1);
     if (this.lines.length === before && !node.target) this.lines.pop();
+    else if (this.options.noteFor)
+      (this.lines[before - 1] as Line).note = this.options.noteFor(node, this.lines.slice(before));
   }
 
   #single(node: PageNode, form: 'heading' | 'row' | 'alert', depth: number): void {
     const parts: Part[] = [];
     const fits =
-      this.#flatten(node, parts, form === 'row') && !(form === 'alert' && (holdsControl(node) || node.role === 'log'));
+      this.#flatten(node, parts, form === 'row') &&
+      !holdsForm(parts) &&
+      !(form === 'alert' && (holdsControl(node) || node.role === 'log'));
     if (!fits) return form === 'alert' ? this.#group(node, depth) : this.flow(node.children, node, depth);
     if (parts.some((part) => isNode(part) || (part !== CELL_BREAK && part.trim())))
       this.lines.push({ form, depth, node, parts });
@@ -202,6 +237,15 @@ class Layout {
     }
     return true;
   }
+}
+
+export function fieldsAmong(parts: Part[]): number {
+  return parts.filter((part) => isNode(part) && FIELD_ROLE.test(part.role)).length;
+}
+
+function holdsForm(parts: Part[]): boolean {
+  let fields = 0;
+  return parts.some((part) => (fields = part === CELL_BREAK ? 0 : fields + fieldsAmong([part])) > MAX_FIELDS_IN_CELL);
 }
 
 /** With each run of struck text between marks. */

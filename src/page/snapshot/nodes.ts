@@ -34,6 +34,8 @@ export interface PageNode {
   inlineBox: boolean;
   role: string;
   name: string;
+  /** The page gives it no name, so this one is from its icon, its code or the text beside it. */
+  guessed: boolean;
   /** What takes a ref: the element, or the hidden input that a label stands for. */
   target: Element | undefined;
   states: string[] | undefined;
@@ -69,6 +71,7 @@ export function createNode(
     inlineBox: false,
     role,
     name: '',
+    guessed: false,
     target: undefined,
     states: undefined,
     value: undefined,

@@ -2,6 +2,7 @@
  * The tree of the whole document, kept up to date by building again only what has changed.
  * That is why an action costs little more on a huge page than on a small one.
  */
+import { learnedListeners } from '../aria/listeners.ts';
 import { clearCaches, perCall } from '../dom/cache.ts';
 import { skipStyleIndex } from '../dom/style-index.ts';
 import { DIALOG_ROLES } from '../aria/roles.ts';
@@ -130,6 +131,16 @@ class PageTree {
     if (node) this.#markDirty(node, true);
   }
 
+  /** Builds these elements again at once. Unless `reported`, the difference counts as none. */
+  refresh(elements: Element[], reported: boolean): void {
+    const { onChange } = this;
+    if (!reported) this.onChange = () => {};
+    for (const element of elements)
+      if (element !== document.body && !this.nodeOf(element)?.target) this.invalidate(element);
+    this.update();
+    this.onChange = onChange;
+  }
+
   /** Builds the tree in the page's idle time after it has loaded, so that the first command finds it done. */
   buildWhenIdle(): void {
     // Idle callbacks come only every 50 ms, while these run whenever nothing else would.
@@ -177,7 +188,7 @@ class PageTree {
     this.#observer.disconnect();
     this.#root = this.#early = undefined;
     this.#nodes = new WeakMap();
-    this.#indexed = 0;
+    this.#indexed = learnedListeners.length = 0;
     this.#silent.reset();
     for (const collection of [this.#dirty, this.#restyled, this.#controlsByName, this.shadowRoots]) collection.clear();
     clearCaches();

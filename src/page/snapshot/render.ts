@@ -1,6 +1,9 @@
 /** Writes lines as text in which nothing from the page can pass for a control, a ref or a line of ours. */
+import { MIN_LONG_LIST } from './records.ts';
+import { ownMarks, siblingMarks } from './marks.ts';
+import { closedOptions } from './hints.ts';
 import type { Segment, SnapshotOptions } from '../../protocol/page-api.ts';
-import { MASK, oneLine, plural, printable, truncate } from '../../base/text.ts';
+import { MASK, oneLine, printable, truncate } from '../../base/text.ts';
 import { quote } from '../aria/identify.ts';
 import { issueRef } from '../refs/refs.ts';
 import { attributeOf } from '../dom/tree.ts';
@@ -14,6 +17,8 @@ export interface RenderOptions extends Pick<SnapshotOptions, 'urls' | 'reveal'> 
   /** The text that tells a control from its duplicates, where the line needs it. */
   contextOf?: (node: PageNode) => string;
   maxValueLength?: number;
+  /** With a closed list's options, and the classes that set a control apart from its siblings. */
+  hints?: boolean;
   /** The control had a value a moment ago, so having none is reported. */
   emptied?: boolean;
   /** The line will have no indent or sign before it, and so stands where the lines of a reply do. */
@@ -29,8 +34,9 @@ const LEADING_BLANKS = /^[\s\p{Default_Ignorable_Code_Point}]*/u;
 
 /** The line without its indent, and without the dash that a snapshot puts before a node. */
 export function renderLine(line: Line, options: RenderOptions): Segment[] {
-  const { form, node, parts } = line;
-  const out = new Output(options);
+  const { form, node, parts, marks, note } = line;
+  // In a long list, each record would repeat them.
+  const out = new Output(options, (line.record?.list.records.length ?? 0) < MIN_LONG_LIST);
   if (form === 'node') {
     out.node(node);
     const context = options.contextOf?.(node);
@@ -43,13 +49,19 @@ export function renderLine(line: Line, options: RenderOptions): Segment[] {
   } else if (form === 'heading') {
     const level = Number(attributeOf(node.element, 'aria-level') ?? node.tag[1]);
     out.text(`${'#'.repeat(level >= 1 && level <= 6 ? level : 2)} `).parts(parts);
-  } else if (form === 'row') out.text(parts.includes(CELL_BREAK) ? '' : '| ').parts(parts);
+  } else if (form === 'row') {
+    out.text('|').tag(node, line.refTo).marks(marks);
+    const cells = parts.find((part) => typeof part !== 'string' || part.trim()) === CELL_BREAK;
+    out.text(' ').parts(cells ? parts.toSpliced(parts.indexOf(CELL_BREAK), 1) : parts);
+  } else if (form === 'list') out.text('list');
+  else if (form === 'more') out.more(line);
   else if (form === 'code') out.text(printable(parts[0] as string).trimEnd());
   else out.parts(parts);
 
   if (form === 'text' || form === 'code') out.escapeStart(line);
-  if (form === 'heading' || form === 'row') out.tag(node);
-  else if (form !== 'node' && isHidden(node)) out.text(' [hidden]');
+  if (form === 'heading') out.tag(node);
+  else if (form !== 'node' && form !== 'row' && isHidden(node)) out.text(' [hidden]');
+  if (note && form !== 'more') out.text(` (${printable(note)})`);
   return out.segments.map((each) => (typeof each === 'string' ? each.replace(REF_SHAPE, '$&\\') : each));
 }
 
@@ -62,7 +74,10 @@ class Output {
   /** Texts and refs in turn, beginning and ending with a text. */
   readonly segments: Segment[] = [''];
 
-  constructor(private readonly options: RenderOptions) {}
+  constructor(
+    private readonly options: RenderOptions,
+    private readonly listsOptions = false,
+  ) {}
 
   text(text: string): this {
     (this.segments[this.segments.length - 1] as string) += text;
@@ -89,19 +104,31 @@ class Output {
   }
 
   node(node: PageNode): this {
-    const { role, name, value, target } = node;
-    const { reveal, maxValueLength = Infinity, emptied, urls } = this.options;
+    const { role, name, value } = node;
+    const { reveal, maxValueLength = Infinity, emptied, urls, hints } = this.options;
     this.text(name ? `${role} ${quote(name)}` : role).tag(node);
+    if (role === 'clickable') this.marks(ownMarks(node));
+    else if (hints) this.marks(siblingMarks(node));
     if (value) this.text(`: ${node.secret && !reveal ? MASK : quote(truncate(printable(value), maxValueLength))}`);
     else if (emptied) this.text(': ""');
-    if (node.tag === 'select' && node.children.length === 0)
-      this.text(` (${plural((target as HTMLSelectElement).length, 'option')})`);
+    const options = hints && this.listsOptions && node.kind === 'control' && closedOptions(node);
+    if (options) this.text(` (${printable(options)})`);
     return urls && role === 'link' ? this.text(` ${this.#address(node)}`) : this;
   }
 
-  tag(node: PageNode): this {
-    const { target } = node;
+  marks(marks: string[] = []): this {
+    return marks.length > 0 ? this.text(` {${marks.join(' ')}}`) : this;
+  }
+
+  more({ note, refTo }: Line): this {
+    this.text(`… ${note}`);
+    return refTo && this.options.refs ? this.text(': pagehand snapshot -s ').add(issueRef(refTo)) : this;
+  }
+
+  tag(node: PageNode, refTo?: Element): this {
+    const target = node.target ?? refTo;
     const entries = [...(node.states ?? [])];
+    if (node.guessed) entries.push('guessed');
     if (isHidden(node)) entries.push('hidden');
     if (target && target === this.options.focused) entries.push('focused');
     if (!target || !this.options.refs) return entries.length > 0 ? this.text(` [${entries.join(', ')}]`) : this;

@@ -1,14 +1,18 @@
-import type { DocumentSnapshot, SnapshotLine, SnapshotOptions } from '../../protocol/page-api.ts';
+import { takeView } from '../effects/report.ts';
+import { joinRecord, recordLineAround, withLists } from './record-lines.ts';
+import { fold, shorten } from './fold.ts';
+import { drawnPart } from './hints.ts';
+import type { DocumentSnapshot, RefText, SnapshotLine, SnapshotOptions } from '../../protocol/page-api.ts';
 import { hasArea, intersect } from '../../protocol/rect.ts';
 import { truncate } from '../../base/text.ts';
 import { clickables } from '../aria/identify.ts';
-import { contextOf } from '../refs/fingerprint.ts';
+import { contextOf, nodeFor } from '../refs/fingerprint.ts';
 import { idOf, issueRef } from '../refs/refs.ts';
 import { ALERT_ROLES } from '../aria/roles.ts';
 import { attributeOf, contains, elementAt, enclosing, focusedElement, matches } from '../dom/tree.ts';
 import { viewportRect } from '../visibility/boxes.ts';
 import { buildSubtree } from './builder.ts';
-import { linesOf, nodesOn, type Line } from './lines.ts';
+import { type LayoutOptions, type Line, linesOf, nodesOn } from './lines.ts';
 import { isHidden, isNode, type PageNode } from './nodes.ts';
 import { pageTree } from './page-tree.ts';
 import { contentOf } from './records.ts';
@@ -16,38 +20,66 @@ import { renderLine, type RenderOptions } from './render.ts';
 
 const BLOCKED: SnapshotLine = { depth: 0, text: ['(the rest of the page is blocked by this dialog)'] };
 
+const CHROME_ROLE = /^(banner|navigation|complementary|contentinfo)$/;
+const VIEW_TOKENS = { all: 1400, changed: 1400, frame: 500 };
+const MAX_VIEW_VALUE_LENGTH = 300;
+/** Under `interactive`, a record needs only enough text to be told from the others. */
+const MAX_RECORD_TEXT_LENGTH = 160;
+
 export function snapshot(options: SnapshotOptions, within?: Element): DocumentSnapshot {
-  const { root, unknown, dialogs } = within ? buildPart(within) : pageTree.rebuild();
+  const { view, whole, labels } = options;
+  const changed = view === 'changed' ? (takeView() ?? { roots: [], skip: new Set<PageNode>() }) : undefined;
+  const { root, unknown, dialogs } = within ? buildPart(within) : changed ? NO_PART : pageTree.rebuild();
   const modal = topModal(dialogs);
-  const layout = { compact: options.compact, hiddenControls: true };
+  const layout: LayoutOptions = {
+    compact: options.compact,
+    hiddenControls: true,
+    inlineOptions: !whole && !(within instanceof HTMLSelectElement),
+    joinRecord: labels ? undefined : joinRecord,
+    noteFor: drawnPart,
+  };
   const sections = [
-    modal ? linesOf([modal], root, layout) : [],
-    linesOf(root.children, root, { ...layout, skip: modal }),
+    modal && root ? linesOf([modal], root, layout) : [],
+    root
+      ? linesOf(root.children, root, { ...layout, skip: modal && new Set([modal]) })
+      : (changed?.roots.flatMap((node) =>
+          linesOf([node], node.parent as PageNode, { ...layout, skip: changed.skip }),
+        ) ?? []),
   ];
 
   let omitted = 0;
   const [first = [], rest = []] = sections.map((all) => {
     const lines = options.viewport ? inViewport(all) : all;
-    if (!options.interactive) return lines;
-    omitted += lines.filter(({ form }) => form !== 'node' && form !== 'alert').length;
-    return controlsOnly(lines);
+    if (options.interactive)
+      omitted += lines.filter((line) => line.form !== 'node' && line.form !== 'alert' && !keepsItsLine(line)).length;
+    const listed = withLists(options.interactive ? controlsOnly(lines) : lines, Boolean(whole || options.urls));
+    return view ? fold(listed, VIEW_TOKENS[view]) : listed;
   });
   const focused = document.hasFocus() ? focusedElement() : null;
-  const style: RenderOptions = { ...options, refs: !options.labels, contextOf: contextAmong([...first, ...rest]) };
+  const style: RenderOptions = {
+    ...options,
+    refs: !labels,
+    hints: !labels,
+    maxValueLength: view && MAX_VIEW_VALUE_LENGTH,
+    contextOf: contextAmong([...first, ...rest]),
+  };
   const flush = { ...style, flush: true };
   const toWire = (line: Line): SnapshotLine => {
     const { depth, form, node } = line;
     const wire: SnapshotLine = { depth, text: renderLine(line, depth === 0 ? flush : style) };
-    if (form === 'node' || form === 'alert') wire.bullet = true;
+    if (form === 'node' || form === 'alert' || form === 'list') wire.bullet = true;
+    if (view && form === 'node' && CHROME_ROLE.test(node.role)) wire.isChrome = true;
     if (focused && nodesOn(line).some(({ target }) => target === focused))
       wire.focusedText = renderLine(line, { ...(depth === 0 ? flush : style), focused });
     if (form === 'node' && node.kind === 'frame') wire.frame = { id: idOf(node.element), hidden: isHidden(node) };
-    else if (form === 'node' && node.target && options.labels) wire.labelFor = issueRef(node.target);
+    else if (form === 'node' && node.target && labels) wire.labelFor = issueRef(node.target);
     return wire;
   };
-  const lines = [...first.map(toWire), ...(modal ? [BLOCKED] : []), ...rest.map(toWire)];
+  const lines = [...first.map(toWire), ...(modal ? [BLOCKED] : []), ...(modal && view ? [] : rest.map(toWire))];
   return { lines, omitted, unknown: unknown.map(idOf) };
 }
+
+const NO_PART = { root: undefined, unknown: [], dialogs: [] };
 
 function buildPart(element: Element): ReturnType<typeof pageTree.rebuild> {
   const unknown: Element[] = [];
@@ -111,12 +143,32 @@ function controlsOnly(lines: Line[]): Line[] {
       if (form === 'node') open.push({ depth: line.depth, alert: alert || node.role === 'alertdialog' });
       continue;
     }
+    if (keepsItsLine(line)) {
+      kept.push({ ...shorten(line, MAX_RECORD_TEXT_LENGTH), depth });
+      continue;
+    }
     if (node.target && (form === 'row' || form === 'heading'))
       kept.push({ ...line, depth, parts: line.parts.filter((part) => !isNode(part)) });
     for (const part of line.parts)
       if (isNode(part) && part.target) kept.push({ form: 'node', depth, node: part, parts: [] });
   }
   return kept;
+}
+
+/** A record's one control has a line of its own, with the record's text. */
+function keepsItsLine(line: Line): boolean {
+  return (
+    line.record !== undefined &&
+    ((line.node.target ?? line.refTo) !== undefined || nodesOn(line).filter(({ target }) => target).length > 1)
+  );
+}
+
+/** `| [ref=e5] Ada | button "Edit" [ref=e6]`: the record that the element is or is in, if it fits on a line. */
+export function recordLineOf(element: Element): RefText | undefined {
+  pageTree.update();
+  const node = nodeFor(element);
+  const line = node && recordLineAround(node);
+  return line && { segments: renderLine(shorten(line, MAX_VIEW_VALUE_LENGTH), { refs: true, maxValueLength: 120 }) };
 }
 
 /** A card whose lines are left out goes by its first text. */

@@ -26,7 +26,7 @@ import { isRendered, isVisible } from '../visibility/visibility.ts';
 export const readApi: Implementation<ReadApi> = {
   snapshot(options, within) {
     const element = within && rendered(locate(within));
-    if (!element) catchUp();
+    if (!element && options.view !== 'changed') catchUp();
     return snapshot(options, element);
   },
 

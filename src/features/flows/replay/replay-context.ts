@@ -56,7 +56,7 @@ export class ReplayContext implements AsyncDisposable {
   }
 
   async run(tab: Tab, command: string, args: string[] = [], flags: string[] = []): Promise<void> {
-    const { error } = await this.invoke([...command.split(' '), '--tab', tab.id, ...flags, '--', ...args]);
+    const { error } = await this.invoke([...command.split(' '), '--quiet', '--tab', tab.id, ...flags, '--', ...args]);
     if (error) throw error;
   }
 

@@ -3,10 +3,10 @@ import { diffArrays } from 'diff/lib/diff/array.js';
 import { ignore, ignoring } from '../../base/errors.ts';
 import type { Locator, SnapshotLine, SnapshotOptions } from '../../protocol/page-api.ts';
 import type { Target } from '../../protocol/target.ts';
-import { readFrames } from '../../browser/frames/child-frames.ts';
-import { discover, discoverRoles } from '../../browser/frames/discovery.ts';
-import type { PageDocument } from '../../browser/frames/document.ts';
-import type { TabScope } from '../../browser/frames/tab-scope.ts';
+import { readFrames } from './child-frames.ts';
+import { discover, discoverRoles } from './discovery.ts';
+import type { PageDocument } from './document.ts';
+import type { TabScope } from './tab-scope.ts';
 
 export interface Line extends SnapshotLine {
   document: PageDocument;
@@ -55,7 +55,7 @@ export function diffSnapshots(before: Line[], after: Line[]): { lines: Line[]; t
   return changes && { lines: changes.map(({ line }) => line), text: changes.map(({ text }) => text).join('\n') };
 }
 
-async function snapshotOf(
+export async function snapshotOf(
   page: TabScope,
   document: PageDocument,
   options: SnapshotOptions,
@@ -86,9 +86,10 @@ async function snapshotOf(
   if (frames.size === 0) return { lines, omitted: own.omitted };
   const readInner = async (inner: PageDocument, id: number): Promise<Snapshot> => {
     // Of what cannot be seen, only the controls are listed.
-    const wanted = frames.get(id) ? { ...options, interactive: true } : options;
+    const inFrame = { ...options, view: options.view && ('frame' as const) };
+    const wanted = frames.get(id) ? { ...inFrame, interactive: true } : inFrame;
     const result = await snapshotOf(page, inner, wanted, undefined, discoveries.get(inner.frame));
-    return wanted === options ? result : { ...result, omitted: 0 };
+    return wanted === inFrame ? result : { ...result, omitted: 0 };
   };
   const { results, silent } = await readFrames(document, new Set(frames.keys()), readInner, task);
   const linesIn = (id: number): Line[] => {
