@@ -245,6 +245,9 @@ export interface Results {
   'console clear': { data: { cleared: number } };
   'errors': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string }[] };
   'errors clear': { data: { cleared: number } };
+  'script': { data: unknown; line?: number; logs: (string)[]; steps: (string)[] };
+  'get dom': { data?: string | boolean | (string | boolean)[] };
+  'journal': { data: never[] | { number: number; step: string; tab?: string }[] };
   'record': { data: { doubts: { step: number; text: string }[]; errors: number; failures: (string)[]; path: string; requests: number; steps: number; unchecked: number[]; variables: (string)[] } };
   'diff': { data: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; name: string; steps: (string)[] } };
   'replay': { data: { flows: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; ms: number; name: string; newFailures?: (string)[]; path: string; steps: { ms: number; status: "different" | "failed" | "passed" | "skipped"; text: string }[]; updated?: boolean }[]; reports: (string)[] } };
@@ -393,6 +396,8 @@ export interface Pagehand extends Connection {
   eval(flags?: Options & {
     /** Read the script from a file */
     file?: string;
+    /** A function gets every match of the target, however many */
+    each?: boolean;
     /** Wait for what the script starts, and report it as an action does */
     settle?: boolean;
     /** Answer the script's dialogs: accept, dismiss, or a prompt's text */
@@ -402,6 +407,8 @@ export interface Pagehand extends Connection {
   eval(js: string | number, flags?: Options & {
     /** Read the script from a file */
     file?: string;
+    /** A function gets every match of the target, however many */
+    each?: boolean;
     /** Wait for what the script starts, and report it as an action does */
     settle?: boolean;
     /** Answer the script's dialogs: accept, dismiss, or a prompt's text */
@@ -411,6 +418,8 @@ export interface Pagehand extends Connection {
   eval(js: string | number, targets: string | number | Array<string | number>, flags?: Options & {
     /** Read the script from a file */
     file?: string;
+    /** A function gets every match of the target, however many */
+    each?: boolean;
     /** Wait for what the script starts, and report it as an action does */
     settle?: boolean;
     /** Answer the script's dialogs: accept, dismiss, or a prompt's text */
@@ -832,10 +841,34 @@ export interface Pagehand extends Connection {
   }): Promise<Result<Results['errors']>>;
   /** Forget this tab's uncaught errors. */
   errorsClear(flags?: Options): Promise<Result<Results['errors clear']>>;
-  /** Save this session's steps, requests and errors as a flow. */
-  record(flow: string | number, flags?: Options & {
+  /** Run several steps as JavaScript, with Playwright's page. */
+  script(flags?: Options & {
+    /** Read the script from a file */
+    file?: string;
+  }): Promise<ActionResult<Results['script']>>;
+  /** Run several steps as JavaScript, with Playwright's page. */
+  script(js: string, flags?: Options & {
+    /** Read the script from a file */
+    file?: string;
+  }): Promise<ActionResult<Results['script']>>;
+  /** An element's text exactly as the DOM has it, hidden or not; whether it is read-only; or its ref. */
+  getDom(target: string, property: 'inner-text' | 'text-content' | 'read-only' | 'ref', flags?: Options & {
+    /** A list, with that of every match */
+    each?: boolean;
+  }): Promise<Result<Results['get dom']>>;
+  /** This session's steps so far, numbered for record --from. */
+  journal(flags?: Options & {
     /** Only the last N steps */
     last?: number;
+  }): Promise<Result<Results['journal']>>;
+  /** Save this session's steps, requests and errors as a flow. */
+  record(flow: string | number, flags?: Options & {
+    /** From this step on, as journal numbers them */
+    from?: number;
+    /** Only the last N steps */
+    last?: number;
+    /** Leave requests that match this pattern out of the comparison; may be repeated */
+    ignore?: string | number | Array<string | number>;
     /** Replace a file that is an input, or of another kind */
     force?: boolean;
   }): Promise<Result<Results['record']>>;

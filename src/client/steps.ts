@@ -1,6 +1,6 @@
 /** Command lines that are run one after another, by `batch`, `--interactive` and MCP's `run`. */
-import { split } from 'shlex';
-import { PagehandError, usageError } from '../base/errors.ts';
+import { splitLine } from '../command/split-line.ts';
+import { PagehandError } from '../base/errors.ts';
 import type { Settings } from '../config/flags.ts';
 import { variablesOf } from '../config/settings.ts';
 import { plural } from '../base/text.ts';
@@ -17,16 +17,6 @@ export function inheriting(caller: Caller, { all, page: _, ...settings }: Settin
 /** A blank line or a comment is no command. */
 export function isCommand(line: string): boolean {
   return !/^\s*(#|$)/.test(line);
-}
-
-/** The words of a line with shell quoting. Nothing is expanded. */
-export function splitLine(line: string): string[] {
-  try {
-    const words = split(line.trim());
-    return words[0] === 'pagehand' ? words.slice(1) : words;
-  } catch {
-    throw usageError('the line has an unclosed quote, or ends in a backslash', 'close the quote, or escape it with \\');
-  }
 }
 
 /** A line that cannot be split gets a reply like any other. */

@@ -39,6 +39,8 @@ export interface BaseContext {
   report: (told: { late: Effect[]; effects: Effect[] }) => void;
   /** Runs another command through the whole pipeline. It waits its turn, so it cannot use a tab that this one holds. */
   invoke: (argv: string[]) => Promise<Outcome>;
+  /** As `invoke`, for a command that the caller's script gives. It inherits this one's flags, and its outcome is masked. */
+  runStep: (command: string[] | string, signal: AbortSignal) => Promise<StepOutcome>;
 }
 
 export interface Contexts {
@@ -81,6 +83,8 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   inClient?: true;
   /** It takes over the caller's terminal and runs other commands. */
   frontend?: true;
+  /** It runs the caller's commands, and cannot be one of them. */
+  runsSteps?: true;
   /** All that follows its first argument is that argument's own, flags too. */
   passesArgumentsOn?: true;
   /** It does its job from the session's record when the daemon does not answer. */
@@ -196,6 +200,17 @@ export interface Outcome {
   usedStdout?: boolean;
   /** Brief actions have held changes back, for `changes` to show. */
   deferred?: boolean;
+}
+
+/** What came of a script's step, without its secrets. */
+export interface StepOutcome extends Omit<Outcome, 'result'> {
+  name: string;
+  maskedLine: string;
+  acts?: boolean;
+  /** The result, as it is printed and as an envelope holds it. */
+  text?: string;
+  data?: unknown;
+  wantsJson?: boolean;
 }
 
 /** What `--debug` adds to an action's envelope. */

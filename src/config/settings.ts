@@ -97,3 +97,30 @@ export function variablesOf({ help: _help, version: _version, ...settings }: Set
 export function launchSettings(settings: Settings): Settings {
   return Object.fromEntries(Object.entries(settings).filter(([name]) => specOf({ name: name as FlagName }).launch));
 }
+
+/** The global flags that shape one command and no more. */
+const COMMAND_FLAGS = new Set<string>([
+  'json',
+  'quiet',
+  'brief',
+  'debug',
+  'timeout',
+  'until',
+  'wait',
+  'in',
+  'nth',
+  'tab',
+  'frame',
+  'maxOutput',
+  'page',
+  'all',
+  'reveal',
+  'secretKey',
+  'help',
+  'version',
+] satisfies FlagName[]);
+
+/** A flag that chooses a program, a session or a guard. That is for the user, and not for an MCP client or a script. */
+export function sessionFlagIn(flags: Settings): string | undefined {
+  return Object.keys(flags).find((flag) => !COMMAND_FLAGS.has(flag));
+}

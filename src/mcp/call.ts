@@ -1,7 +1,7 @@
 /** One tool call: check its parameters, run its steps, and gather their replies. */
 import type { ErrorCode } from '../base/error-codes.ts';
 import { tokenize } from '../config/argv.ts';
-import { parseFlags, resolveSettings } from '../config/settings.ts';
+import { parseFlags, resolveSettings, sessionFlagIn } from '../config/settings.ts';
 import { ownStreams } from '../ipc/caller-streams.ts';
 import { homeDir, sessionPaths } from '../ipc/paths.ts';
 import { Redactor } from '../security/redactor.ts';
@@ -10,36 +10,15 @@ import { resolve } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Client } from '../client/client.ts';
-import { runSteps, splitLine, stepsFailed } from '../client/steps.ts';
+import { splitLine } from '../command/split-line.ts';
+import { runSteps, stepsFailed } from '../client/steps.ts';
 import type { Effect } from '../base/effect.ts';
 import { ignore, PagehandError, usageError } from '../base/errors.ts';
-import { kebabCase, type FlagName } from '../config/flags.ts';
+import { kebabCase } from '../config/flags.ts';
 import { requireAllowedPath } from '../security/folder-guard.ts';
 import type { Caller, Reply } from '../ipc/wire.ts';
 import { errorReply, render } from '../pipeline/render.ts';
 import type { Step, Tool } from './tool.ts';
-
-/** The global flags that a client may give. The rest choose a program, a session or a guard, which is for the user. */
-const CLIENT_FLAGS = new Set<string>([
-  'json',
-  'quiet',
-  'brief',
-  'debug',
-  'timeout',
-  'until',
-  'wait',
-  'in',
-  'nth',
-  'tab',
-  'frame',
-  'maxOutput',
-  'page',
-  'all',
-  'reveal',
-  'secretKey',
-  'help',
-  'version',
-] satisfies FlagName[]);
 
 export interface Call {
   client: Client;
@@ -94,7 +73,7 @@ async function runStep(step: Step, { client, caller, signal }: Call): Promise<Re
 
 /** Before the line goes anywhere, since a cold start launches the browser with the flags that it finds. */
 function requireClientFlags(argv: string[], { cwd }: Caller): void {
-  const name = Object.keys(parseFlags(tokenize(argv).flags, cwd)).find((flag) => !CLIENT_FLAGS.has(flag));
+  const name = sessionFlagIn(parseFlags(tokenize(argv).flags, cwd));
   if (!name) return;
   const next = "the user can add it to the MCP server's arguments";
   throw new PagehandError('not-allowed', `--${kebabCase(name)} cannot be changed over MCP`, next);

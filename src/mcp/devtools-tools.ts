@@ -1,6 +1,7 @@
 /** Looking, debugging and measuring, under chrome-devtools-mcp's names. */
 import { z } from 'zod';
-import { line, pageTool, paging, pagingFlags, param } from './tool.ts';
+import { line } from '../base/command-line.ts';
+import { pageTool, paging, pagingFlags, param } from './tool.ts';
 
 const filePath = param.optionalText;
 const RULES_PER_PAGE = 10;

@@ -1,7 +1,8 @@
 /** Input, tabs, navigation and emulation, under chrome-devtools-mcp's names. */
 import { z } from 'zod';
 import { usageError } from '../base/errors.ts';
-import { line, pageTool, param, tool } from './tool.ts';
+import { line } from '../base/command-line.ts';
+import { pageTool, param, tool } from './tool.ts';
 
 const uid = param.text;
 const includeSnapshot = param.switch;

@@ -1,9 +1,8 @@
 /** A tool is a mapping from its parameters to command lines. It holds no command's logic. */
 import { z } from 'zod';
+import type { Flags } from '../base/command-line.ts';
 
 type Shape = Record<string, z.ZodType>;
-type Word = string | number | undefined;
-type Flags = Record<string, Word | boolean | readonly string[]>;
 
 /** The words of a command, or a line as someone typed it. */
 export type Step = string[] | string;
@@ -46,15 +45,6 @@ export function pageTool<S extends Shape>(definition: Definition<S> & { steps(in
     }),
     afterwards: (input) => (input.includeSnapshot ? aimed(input, ['snapshot']) : undefined),
   };
-}
-
-/** Values stay values, whatever they start with. Absent ones are left out. */
-export function line(name: string, positional: Word[] = [], flags: Flags = {}): string[] {
-  const flagWords = Object.entries(flags).flatMap(([flag, given]) =>
-    [given ?? []].flat().flatMap((value) => (value === false ? [] : `--${flag}${value === true ? '' : `=${value}`}`)),
-  );
-  const values = positional.filter((word) => word !== undefined).map(String);
-  return [...name.split(' '), ...flagWords, ...(values.length > 0 ? ['--', ...values] : [])];
 }
 
 /** The kinds of parameter that tools share. */

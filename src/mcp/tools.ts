@@ -2,7 +2,8 @@ import type { Tool as ListedTool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { DEVTOOLS_TOOLS } from './devtools-tools.ts';
 import { PAGE_TOOLS } from './page-tools.ts';
-import { tool, type Tool } from './tool.ts';
+import { line } from '../base/command-line.ts';
+import { param, tool, type Tool } from './tool.ts';
 
 const run = tool({
   description: `Run Pagehand browser commands in order, until one fails. Each action replies with the requests, errors and page changes it caused, with refs: read that before asking for a snapshot.
@@ -13,8 +14,15 @@ A target is a ref (e3), CSS, text=Save or label=Email. Quote as in a shell. "hel
   steps: ({ commands }) => commands,
 });
 
+const script = tool({
+  description: `Run JavaScript with Playwright's page (locator, getByRole, click, fill, allInnerTexts, evaluate…), for loops and several steps in one call. await pagehand("<command>") runs any other command. Replies with the steps, the returned value and the page's changes.`,
+  effect: 'act',
+  input: { code: param.text.describe('A body, or async page => …'), timeout: param.timeout },
+  steps: ({ code, timeout }) => [line('script', [code], { timeout: timeout ? `${timeout}ms` : undefined })],
+});
+
 export function toolsFor(slim: boolean): Map<string, Tool> {
-  return new Map(Object.entries(slim ? { run } : { ...PAGE_TOOLS, ...DEVTOOLS_TOOLS, run }));
+  return new Map(Object.entries(slim ? { run, script } : { ...PAGE_TOOLS, ...DEVTOOLS_TOOLS, run, script }));
 }
 
 const ANNOTATIONS: Record<Tool['effect'], ListedTool['annotations']> = {

@@ -21,6 +21,7 @@ import { wait } from '../features/wait/commands.ts';
 import { transfers } from '../features/transfers/commands.ts';
 import { intercept } from '../features/intercept/commands.ts';
 import { networkWaits } from '../features/network/wait-commands.ts';
+import { scripts } from '../features/scripts/commands.ts';
 import { install } from '../features/setup/commands.ts';
 import { frontends } from '../features/help/frontends.ts';
 
@@ -40,7 +41,9 @@ const GROUPS = [
   network,
   intercept,
   consoleGroup,
+  scripts,
   flows,
+
   screenshots,
   performanceGroup,
   emulationGroup,

@@ -27,6 +27,7 @@ import type { SessionHost } from '../session/host.ts';
 import type { Session } from '../session/session.ts';
 import { watchAction } from './debug.ts';
 import { takeTurn } from './queue.ts';
+import { runStep } from './step.ts';
 import { failed } from './render.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -100,6 +101,15 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
       outcome.late.push(...late);
       outcome.effects.push(...effects);
     },
+    runStep: (command, stop) =>
+      runStep(command, invocation, caller, (step, asker) =>
+        execute(step, {
+          ...runner,
+          caller: asker,
+          host: step.command.scope === 'none' ? undefined : host,
+          signal: stop,
+        }),
+      ),
     async invoke(argv) {
       try {
         return await execute(parse(['--session', session, ...argv], caller), {

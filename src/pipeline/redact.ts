@@ -7,7 +7,7 @@ import type { Redactor } from '../security/redactor.ts';
 export interface Redacted extends Omit<Outcome, 'result'> {
   result?: never;
   text?: string;
-  fields?: object;
+  fields?: { data: unknown };
 }
 
 export function redactError(error: PagehandError, redactor: Redactor): PagehandError {
@@ -15,14 +15,18 @@ export function redactError(error: PagehandError, redactor: Redactor): PagehandE
 }
 
 /** Gives the result its final form, as `text` or as the `fields` of an envelope, since nothing may be added after this. */
-export function redactOutcome(outcome: Outcome, invocation: Invocation, redactor: Redactor, json: boolean): Redacted {
+export function redactOutcome(
+  outcome: Outcome,
+  invocation: Invocation,
+  redactor: Redactor,
+  form: 'text' | 'fields' | 'both',
+): Redacted {
   const { result, error, late, effects, notes, debug, unverified, ...rest } = outcome;
   const hiddenBefore = redactor.count;
-  const shown =
-    result &&
-    (json
-      ? { fields: fieldsOf(result.data, invocation, redactor) }
-      : { text: textOf(result.data, invocation, redactor) });
+  const shown = result && {
+    ...(form !== 'text' && { fields: fieldsOf(result.data, invocation, redactor) }),
+    ...(form !== 'fields' && { text: textOf(result.data, invocation, redactor) }),
+  };
   const isHidden = invocation.command.bare && redactor.count > hiddenBefore;
   const allNotes = isHidden ? [...notes, 'secrets in the result are hidden; --reveal shows them'] : notes;
   return {
@@ -33,7 +37,7 @@ export function redactOutcome(outcome: Outcome, invocation: Invocation, redactor
   };
 }
 
-function fieldsOf(raw: unknown, { command, input }: Invocation, redactor: Redactor): object {
+function fieldsOf(raw: unknown, { command, input }: Invocation, redactor: Redactor): { data: unknown } {
   const { data, ...more } = command.json?.(raw) ?? { data: raw };
   return { data: redactor.data(data ?? null, command.resultKey?.(input)), ...redactor.data(more) };
 }

@@ -56,7 +56,12 @@ async function outcomeOf(invocation: Invocation, runner: Runner, redactor: Redac
     const outcome = await execute(invocation, runner);
     pointToSiteNotes(invocation, outcome, runner);
     if (outcome.error) (await import('./failure-trace.ts')).leaveTrace(invocation, outcome, runner, redactor.strict);
-    return redactOutcome(outcome, invocation, redactor, wantsJson(invocation.settings, runner.caller));
+    return redactOutcome(
+      outcome,
+      invocation,
+      redactor,
+      wantsJson(invocation.settings, runner.caller) ? 'fields' : 'text',
+    );
   } catch (error) {
     return failed(redactError(toPagehandError(error), redactor));
   }

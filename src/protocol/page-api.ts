@@ -158,9 +158,15 @@ export interface Viewport {
   pixelRatio: number;
 }
 
+export type DomProperty = 'inner-text' | 'text-content' | 'read-only' | 'ref';
+
 export interface LocatorApi {
   locate(locator: Locator): Found;
   count(locator: Locator, visibleOnly?: boolean): number;
+  /** Of the one match, or of each. It fails when there is none. */
+  domProperty(locator: Locator, property: DomProperty, each: boolean): (string | boolean)[];
+  /** The ids of all matches. It fails when there is none. */
+  locateEach(locator: Locator): number[];
   /** Controls like one that has gone. */
   candidates(role: string, name: string): string[];
   /** Lines on what the page has in place of a locator that matches nothing. */

@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test';
 import fc from 'fast-check';
 import { join as quoted } from 'shlex';
 import { readLines } from '../../src/client/lines.ts';
-import { splitLine } from '../../src/client/steps.ts';
+import { splitLine } from '../../src/command/split-line.ts';
 import { ALIASES } from '../../src/command/aliases.ts';
 import { COMMANDS } from '../../src/pipeline/catalog.ts';
 import { parse } from '../../src/pipeline/parse.ts';

@@ -48,7 +48,7 @@ describe('without a browser', () => {
       );
     expect(tokens(tools)).toBeLessThanOrEqual(3400);
     expect(tokens(slim.tools)).toBeLessThanOrEqual(500);
-    expect(slim.tools.map(({ name }: any) => name)).toEqual(['run']);
+    expect(slim.tools.map(({ name }: any) => name)).toEqual(['run', 'script']);
     expect(tools).toContainEqual(expect.objectContaining({ name: 'list_pages', annotations: { readOnlyHint: true } }));
     expect(slim.tools[0].annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
     expect(existsSync(join(pagehand.home, 'run'))).toBe(false);

@@ -31,6 +31,7 @@ async function works(bin, options = {}) {
   };
   expect(await run('open', url)).toContain('"Installed"');
   expect(await run('snapshot')).toContain('button "Go"');
+  expect(await run('script', 'page.getByRole("button").innerText()')).toBe('Go\n');
   await run('screenshot', 'here.png');
   expect(existsSync(`${cwd}/here.png`)).toBe(true);
   return run;

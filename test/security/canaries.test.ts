@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { COMMANDS } from '../../src/pipeline/catalog.ts';
 import { parse } from '../../src/pipeline/parse.ts';
-import { splitLine } from '../../src/client/steps.ts';
+import { splitLine } from '../../src/command/split-line.ts';
 import { cli } from '../support/cli.ts';
 import { html, serve } from '../support/site.ts';
 
@@ -71,6 +71,8 @@ const LINES = `
   changes; snapshot --urls; snapshot --annotate; text; read; read --find ada; get text '#out'; get html main; get value '#code'
   get attr '#out' data-z; get count p; get url; get title; is visible '#out'; is enabled '#go'; is checked '#c'
   boundingbox '#out'; eval 'all()'; eval '({ z: [all()] })'; !eval 'throw new Error(all())'; styles '#out'; why '#link'
+  get dom '#out' text-content; get dom p inner-text --each
+  script 'return [await page.innerText("#out"), page.url(), console.log(await page.evaluate(() => all()))]'; !script 'throw new Error(await pagehand("eval all()"))'
   find role link; find text ada; find label Code; find placeholder Code; find testid out; page-info; frames; events
   cdp DOM.getDocument '{"depth":-1,"pierce":true}'; cdp Network.getAllCookies; cdp Accessibility.getFullAXTree
   network list; network get r4; network get r5 --curl; network get r4 --request-file in.txt --response-file out.txt
@@ -85,7 +87,7 @@ const LINES = `
   clipboard set x; selectall '#code'; press ctrl+c; clipboard get; addstyle 'p{color:red}'; pause; resume
   upload '#f' upload.txt; download-path downloads; click '#dl'; wait download
   screenshot a.png --annotate; !diff-screenshot a.png; pdf a.pdf; audit --mode snapshot --out audit; perf
-  open ${url}; ${FILL}; record flow.json --last 5; !diff flow.json; export flow.json a.spec.ts
+  open ${url}; ${FILL}; journal; record flow.json --last 5; !diff flow.json; export flow.json a.spec.ts
   !replay flow.json --html report.html --junit junit.xml
   tab new; window new; tab switch t1; tab close 1; clear '#code'; !back; !forward; reload
   intercept mock /a b; intercept fail /b; intercept delay /c 1; intercept har a.har; intercept list; intercept remove /a; intercept clear

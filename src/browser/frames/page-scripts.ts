@@ -8,16 +8,19 @@ export interface PageScripts {
   timerHook: string;
 }
 
-/** One of `src/page`'s entry points as a script. */
-export async function bundleInjected(entry: string): Promise<string> {
+/** An entry point under `src` as one script. */
+export async function bundle(entry: string): Promise<string> {
   const { outputs } = await Bun.build({
-    entrypoints: [`${PACKAGE_ROOT}/src/page/${entry}`],
+    entrypoints: [`${PACKAGE_ROOT}/src/${entry}`],
     target: 'browser',
     format: 'iife',
     minify: true,
   });
   return (outputs[0] as Bun.BuildArtifact).text();
 }
+
+/** One of `src/page`'s entry points as a script. */
+export const bundleInjected = (entry: string): Promise<string> => bundle(`page/${entry}`);
 
 const bundles = new Map<string, Promise<string>>();
 

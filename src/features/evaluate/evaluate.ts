@@ -8,22 +8,42 @@ import { Task } from '../../base/task.ts';
 import { printable } from '../../base/text.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { injectedFunction } from '../../browser/frames/page-scripts.ts';
-import type { TabScope } from '../../browser/frames/tab-scope.ts';
+import { onAllMatches } from '../shared/all-matches.ts';
+import type { Operation, TabScope } from '../../browser/frames/tab-scope.ts';
 
 type Remote = Protocol.Runtime.RemoteObject;
 
 let lastGroup = 0;
 
 /** An expression, statements or a function, with top-level `await` or `return`. The first target is bound as `el`. */
-export function evaluate(
+export async function evaluate(
   page: TabScope,
   source: string,
   targets: Target[] = [],
-  isFunction?: boolean,
+  { isFunction, each }: { isFunction?: boolean; each?: boolean } = {},
 ): Promise<unknown> {
-  return withScript(page, targets, async (script, elements) =>
+  return withScript(page, await locate(page, targets, each), async (script, elements) =>
     script.valueOf(await script.run(source, elements, isFunction)),
   );
+}
+
+interface Located {
+  document: PageDocument;
+  id: number;
+}
+
+/** The one match of each target, or with `each` all the matches. */
+async function locate(page: TabScope, targets: Target[], each?: boolean): Promise<Located[]> {
+  const find: Operation<Located[]> = async (document, locator) => {
+    const ids = each
+      ? await document.call('locateEach', [locator], page.task)
+      : [(await document.call('locate', [locator], page.task)).id];
+    return ids.map((id) => ({ document, id }));
+  };
+  const found: Located[][] = [];
+  for (const target of targets)
+    found.push((await (each ? onAllMatches(page, target, find) : page.onTarget(target, find))) ?? []);
+  return found.flat();
 }
 
 /** For a condition, which may well throw until the page is ready. Bad syntax is still an error. */
@@ -41,19 +61,10 @@ export async function evaluateTruth(page: TabScope, source: string): Promise<{ t
 
 async function withScript<T>(
   page: TabScope,
-  targets: Target[],
+  elements: Located[],
   use: (script: Script, elements: Remote[]) => Promise<T>,
 ): Promise<T> {
   const { tab, task } = page;
-  const elements = [];
-  for (const target of targets) {
-    elements.push(
-      await page.onTarget(target, async (document, locator) => ({
-        document,
-        id: (await document.call('locate', [locator], task)).id,
-      })),
-    );
-  }
   const document = elements[0]?.document ?? (await page.inDocument(async (ready) => ready));
   if (elements.some((element) => element.document !== document))
     throw new PagehandError('wrong-frame', 'the elements are in different frames');

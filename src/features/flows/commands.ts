@@ -14,6 +14,7 @@ import { signatureOf, stepTraitsOf } from '../../command/signature.ts';
 
 const MAX_JOBS = 32;
 const flowName = () => arg.text().min(1, 'is empty');
+const lastSteps = () => arg.integer(1).optional().describe('Only the last N steps');
 
 function stepTable({ catalog }: BaseContext): StepTable {
   const rows = catalog
@@ -53,6 +54,23 @@ export const flows = group({
   features: [Journal],
 
   commands: {
+    journal: command({
+      summary: "This session's steps so far, numbered for record --from.",
+      scope: 'daemon',
+      effect: 'read',
+      input: () => ({ last: lastSteps() }),
+      async run({ last }, { host, caller, redactor, task }) {
+        const { listSteps } = await import('./record.ts');
+        return host?.current
+          ? listSteps(host.current, { folder: caller.cwd, last, redactor: redactor.strict }, task)
+          : [];
+      },
+      text(steps) {
+        const namesTabs = steps.some(({ tab }) => tab !== steps[0]?.tab);
+        const lines = steps.map(({ number, step, tab }) => `${number}. ${step}${namesTabs ? ` (in ${tab})` : ''}`);
+        return lines.join('\n') || 'no steps yet';
+      },
+    }),
     record: command({
       summary: "Save this session's steps, requests and errors as a flow.",
       details:
@@ -60,22 +78,36 @@ export const flows = group({
       scope: 'daemon',
       effect: 'read',
       writesFiles: true,
-      input: () => ({ flow: flowName(), last: arg.integer(1).optional().describe('Only the last N steps') }),
+      input: () => ({
+        flow: flowName(),
+        from: arg.integer(1).optional().describe('From this step on, as journal numbers them'),
+        last: lastSteps(),
+        ignore: arg
+          .text()
+          .min(1, 'is empty')
+          .array()
+          .optional()
+          .describe('Leave requests that match this pattern out of the comparison; may be repeated'),
+      }),
       positional: ['flow'],
       usage: '<name|file>',
-      examples: ['checkout', 'flows/checkout.json --last 5'],
-      async run({ flow: word, last }, context) {
+      examples: ['checkout', 'flows/checkout.json --from 5 --ignore /analytics'],
+      check({ from, last }) {
+        if (from !== undefined && last !== undefined) throw usageError('give --from or --last, not both');
+      },
+      async run({ flow: word, ...options }, context) {
         const file = await fileOf(word, context);
         const output = context.files.output(file.path, 'flow');
         const { record } = await import('./record.ts');
-        const { flow, doubts, unchecked, forgotten, needsState } = await record(
+        const { flow, doubts, unchecked, forgotten, needsState, unmatched } = await record(
           sessionOf(context),
-          { folder: file.folder, last, redactor: context.redactor.strict },
+          { folder: file.folder, ...options, redactor: context.redactor.strict },
           context.task,
         );
         await file.write(output, flow);
         if (forgotten > 0)
           context.note(`the journal is bounded, and has let go of the first ${plural(forgotten, 'step')}`);
+        for (const pattern of unmatched) context.note(`--ignore ${pattern} matches no request so far`);
         if (needsState)
           context.note(
             'it starts with cookies or a token from before its first step; state save NAME, and replay with --state NAME',

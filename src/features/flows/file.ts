@@ -66,6 +66,7 @@ const step = z.strictObject({
 const schema = z.strictObject({
   version: z.number(),
   baseUrl: z.url({ protocol: /^https?$/ }).optional(),
+  ignore: text.min(1).array().optional(),
   steps: step.array().min(1, 'there are none').max(MAX_STEPS, `there are over ${MAX_STEPS}`),
   background: exchanges,
 });
@@ -118,10 +119,11 @@ export class FlowFile {
   }
 
   /** A flow holds no secret, so a file of the user's own is as readable as its neighbours. */
-  async write(output: Output, { baseUrl, steps, background }: Flow): Promise<void> {
+  async write(output: Output, { baseUrl, ignore, steps, background }: Flow): Promise<void> {
     const content = {
       version: FORMAT.version,
       baseUrl,
+      ignore,
       steps: steps.map(({ traits: _, ...stored }) => stored),
       background: background?.length ? background : undefined,
     };

@@ -60,6 +60,8 @@ export interface Step {
 export interface Flow {
   /** The origin that `--base-url` replaces. */
   baseUrl?: string;
+  /** Patterns of the requests that are neither recorded nor compared. */
+  ignore?: string[];
   steps: Step[];
   /** What the pages asked for by themselves. It need not come again, and must look the same if it does. */
   background?: Exchange[];

@@ -48,6 +48,7 @@ export class Journal {
   readonly entries: Entry[] = [];
   /** Those of the entries that have been let go which are still in force. */
   forgottenSettings: Entry[] = [];
+  /** How many steps have been let go. The rest keep their numbers. */
   forgotten = 0;
   /** The tabs that were opened, by pages or by commands. */
   readonly opened: { tab: WeakRef<Tab>; id: string; at: number }[] = [];
@@ -66,6 +67,11 @@ export class Journal {
     });
   }
 
+  /** The entries that are steps. The first has the number after `forgotten`. */
+  get done(): Entry[] {
+    return this.entries.filter(({ failed }) => !failed);
+  }
+
   covers(tab: Tab): boolean {
     return !this.replays.has(tab.contextId);
   }
@@ -80,7 +86,7 @@ export class Journal {
     while (entries.length > 1 && (overfull() || (entries[0] as Entry).startedAt < requestLog.wholeSince)) {
       const oldest = entries.shift() as Entry;
       this.#characters -= sizeOf(oldest);
-      this.forgotten++;
+      if (!oldest.failed) this.forgotten++;
       if (isSetting(oldest)) this.forgottenSettings = inForce([...this.forgottenSettings, oldest]).slice(-MAX_SETTINGS);
     }
   }

@@ -3,6 +3,7 @@ import { ignore } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { jsonOf, type Body } from '../network/capture/bodies.ts';
+import { requestTest } from '../network/filter.ts';
 import { Network } from '../network/network.ts';
 import type { CapturedRequest } from '../network/capture/request.ts';
 import type { Addresses } from './addresses.ts';
@@ -26,6 +27,8 @@ interface Observer {
   requestLog: RequestLog;
   session: FeatureHost;
   addresses: Addresses;
+  /** The flow's patterns of requests to leave out. */
+  ignored: string[];
   task: Task;
 }
 
@@ -35,10 +38,12 @@ export async function observe(
   stepCount: number,
   observer: Observer,
 ): Promise<Observation & { late: { step: number; request: string }[] }> {
-  const { requestLog, addresses } = observer;
+  const { requestLog, addresses, ignored } = observer;
+  const ignoreTests = ignored.map((pattern) => requestTest({ pattern }));
   const spanAt = (at: number): Span | undefined => spans.findLast(({ startedAt }) => startedAt <= at);
   const seen: { request: CapturedRequest; span: Span; bodies: Pick<Exchange, 'sent' | 'got'> }[] = [];
   for (const request of requestLog.requests.slice()) {
+    if (ignoreTests.some((matches) => matches(request))) continue;
     const span = spanAt(request.at);
     if (span?.step !== undefined) seen.push({ request, span, bodies: await shapesOf(request, observer) });
   }

@@ -1,15 +1,17 @@
 /** The journal as a flow. */
 import { isSetting, isWait } from '../../command/step-traits.ts';
 import type { Redactor } from '../../security/redactor.ts';
+import { PagehandError } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import type { CapturedRequest } from '../network/capture/request.ts';
+import { requestTest } from '../network/filter.ts';
 import { Addresses } from './addresses.ts';
 import { READS } from './replay/compare.ts';
-import type { Flow, Step } from './flow.ts';
+import { stepText, type Flow, type Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
-import { draftSteps, finishDescriptions, type Drafted } from './steps.ts';
+import { draft, draftSteps, finishDescriptions, type Drafted } from './steps.ts';
 import { Variables } from './variables.ts';
 
 interface Doubt {
@@ -20,14 +22,30 @@ interface Doubt {
 /** How long requests that are still under way may take before they are saved with no status. */
 const ANSWER_TIMEOUT_MS = 3000;
 
+interface RecordOptions {
+  folder: string;
+  /** The number of the first step, or else how many of the last steps. */
+  from?: number;
+  last?: number;
+  ignore?: string[];
+  redactor: Redactor;
+}
+
 export async function record(
   session: FeatureHost,
-  { folder, last, redactor }: { folder: string; last?: number; redactor: Redactor },
+  { folder, from, last, ignore, redactor }: RecordOptions,
   task: Task,
-): Promise<{ flow: Flow; doubts: Doubt[]; unchecked: number[]; forgotten: number; needsState: boolean }> {
+): Promise<{
+  flow: Flow;
+  doubts: Doubt[];
+  unchecked: number[];
+  forgotten: number;
+  needsState: boolean;
+  unmatched: string[];
+}> {
   const journal = session.use(Journal);
-  const done = journal.entries.filter(({ failed }) => !failed);
-  const entries = done.slice(-(last ?? done.length));
+  const { done } = journal;
+  const entries = done.slice(from === undefined ? -(last ?? done.length) : indexOf(from, journal));
   if (entries.every(isSetting)) throw nothingDone();
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
   await finishDescriptions(entries, task);
@@ -46,7 +64,13 @@ export async function record(
     journal.entries[index]?.failed ? { ...span, endedAt: 0, url: '' } : span,
   );
   const addresses = new Addresses(baseUrl, redactor);
-  const seen = await observe(spans, drafted.length, { session, requestLog: journal.requestLog, addresses, task });
+  const seen = await observe(spans, drafted.length, {
+    session,
+    requestLog: journal.requestLog,
+    addresses,
+    ignored: ignore ?? [],
+    task,
+  });
   const steps = drafted.map(({ step, entry }, index): Step => {
     const compared = entry && !entry.isIncidental && !entry.overflowed;
     return { ...step, expect: compared ? seen.steps[index] : undefined };
@@ -69,13 +93,39 @@ export async function record(
     done.some((entry) => entry.startedAt < startedAt && !isSetting(entry)) ||
     Boolean(session.settings.profile ?? session.browser.endpoint.attached);
   return {
-    flow: { baseUrl, steps, background: seen.background },
+    flow: { baseUrl, ignore, steps, background: seen.background },
     doubts: doubts.toSorted((a, b) => a.step - b.step),
     unchecked: drafted.flatMap(({ entry }, index) => (entry && isUnchecked(entry) ? index + 1 : [])),
-    forgotten: entries.length < (last ?? Infinity) ? journal.forgotten : 0,
+    forgotten: from === undefined && entries.length < (last ?? Infinity) ? journal.forgotten : 0,
+    unmatched: (ignore ?? []).filter((pattern) => !journal.requestLog.requests.some(requestTest({ pattern }))),
     needsState:
       hasPast && journal.requestLog.requests.some((request) => request.at >= startedAt && isSignedIn(request)),
   };
+}
+
+function indexOf(number: number, { done, forgotten }: Journal): number {
+  if (done.length === 0) throw nothingDone();
+  if (number > forgotten && number <= forgotten + done.length) return number - forgotten - 1;
+  const cause = `the journal has no step ${number}; it has steps ${forgotten + 1} to ${forgotten + done.length}`;
+  throw new PagehandError('no-steps', cause, 'pagehand journal');
+}
+
+/** The steps so far, as a flow would name them. */
+export async function listSteps(
+  session: FeatureHost,
+  { folder, last, redactor }: Pick<RecordOptions, 'folder' | 'last' | 'redactor'>,
+  task: Task,
+): Promise<{ number: number; step: string; tab?: string }[]> {
+  const { entries, done, forgotten, opened } = session.use(Journal);
+  const shown = done.slice(-(last ?? done.length));
+  await finishDescriptions(shown, task);
+  const drafting = { variables: new Variables(entries, redactor), folder, opened };
+  const first = forgotten + done.length - shown.length + 1;
+  return shown.map((entry, index) => ({
+    number: first + index,
+    step: stepText(draft(entry, drafting).step),
+    tab: entry.tab,
+  }));
 }
 
 function isSignedIn({ requestHeaders }: CapturedRequest): boolean {

@@ -106,7 +106,7 @@ function withKnownRef(entry: Entry, byRef: Map<string | undefined, DescribedIn>)
   return known ? { ...entry, described: new Map([[typed, known]]) } : entry;
 }
 
-function draft(entry: Entry, drafting: Drafting): Drafted {
+export function draft(entry: Entry, drafting: Drafting): Drafted {
   const { command, traits, words, described } = entry;
   const doubts: string[] = [];
   const valueOf = (word: Word): Value => {

@@ -61,7 +61,7 @@ export const frontends = group({
     mcp: frontend('mcp', {
       summary: 'Serve MCP on standard input and output.',
       details: 'The server has a session of its own, which ends with it. With --session it shares one with the CLI.',
-      switches: { slim: 'Offer only the run tool' },
+      switches: { slim: 'Offer only the run and script tools' },
     }),
     ...workspaceCommands,
     completion: command({

@@ -221,6 +221,7 @@ export const snapshotGroup = group({
         js: arg.text().optional(),
         targets: arg.text().array().optional(),
         file: arg.inputFile().optional().describe('Read the script from a file'),
+        each: arg.switch().describe('A function gets every match of the target, however many'),
         settle: arg.switch().describe('Wait for what the script starts, and report it as an action does'),
         onDialog: arg.secret().optional().describe("Answer the script's dialogs: accept, dismiss, or a prompt's text"),
         format: arg.choice('function', 'script').optional(),
@@ -232,7 +233,10 @@ export const snapshotGroup = group({
       check({ js, file }) {
         if (js === undefined && !file) throw usageError('eval needs <js> or --file', 'pagehand eval document.title');
       },
-      async run({ js, targets = [], file, settle, onDialog, format }, { page, tab, task, report, files, settings }) {
+      async run(
+        { js, targets = [], file, each, settle, onDialog, format },
+        { page, tab, task, report, files, settings },
+      ) {
         const typed = file && js !== undefined ? [js, ...targets] : targets;
         const source = file ? await files.readText(file) : (js as string);
         if (file && !source.trim()) throw usageError(`${file} is empty, so there is nothing to run`);
@@ -240,7 +244,10 @@ export const snapshotGroup = group({
         const action = settle && new Action(page, reportModeOf(settings));
         try {
           if (action) await tab.arm(task);
-          const value = await evaluate(page, source, typed.map(parseTarget), format && format === 'function');
+          const value = await evaluate(page, source, typed.map(parseTarget), {
+            isFunction: format && format === 'function',
+            each,
+          });
           if (action) await action.settle();
           return value;
         } finally {

@@ -1,5 +1,6 @@
 /** Finding elements, and taking in what the browser found for us. */
-import type { Discovery, LocatorApi, Implementation } from '../../protocol/page-api.ts';
+import type { Discovery, DomProperty, Locator, LocatorApi, Implementation } from '../../protocol/page-api.ts';
+import { failForNow, type Message } from '../rpc/problem.ts';
 import { learnedListeners, listeners } from '../aria/listeners.ts';
 import { hasWorkDue } from '../effects/due-work.ts';
 import { alternatives } from './candidates.ts';
@@ -13,10 +14,27 @@ import { isRendered, isVisible } from '../visibility/visibility.ts';
 
 const MAX_CANDIDATES = 5;
 
+const DOM_PROPERTIES: Record<DomProperty, (element: Element) => Message | boolean> = {
+  'inner-text': (element) => (element instanceof HTMLElement ? element.innerText : element.textContent),
+  'text-content': (element) => element.textContent,
+  'read-only': (element) => element.hasAttribute('readonly') || element.ariaReadOnly === 'true',
+  ref: (element) => found(element).element.ref,
+};
+
+function someMatches(locator: Locator): Element[] {
+  const all = locateAll(locator);
+  return all.length > 0 ? all : failForNow('not-found', 'nothing matches');
+}
+
 export const locatorApi: Implementation<LocatorApi> = {
   locate: (locator) => found(locate(locator)),
 
   count: (locator, visibleOnly) => locateAll(locator).filter((element) => !visibleOnly || isVisible(element)).length,
+
+  domProperty: (locator, property, each) =>
+    (each ? someMatches(locator) : [locate(locator)]).map(DOM_PROPERTIES[property]),
+
+  locateEach: (locator) => someMatches(locator).map(idOf),
 
   candidates(role, name) {
     if (!/^[a-z]+$/.test(role)) return [];

@@ -151,6 +151,10 @@ function evaluate(context: CodegenContext): string {
   const source = file ? `readFileSync(${code.text(file)}, 'utf8')` : context.text(0);
   const script = context.flag('format') === 'script' ? `${source} + '\\n;undefined'` : source;
   const targets = args.slice(file ? 0 : 1).map((target) => code.locator(scope, target));
+  if (context.has('each') && targets.length > 0) {
+    const matches = targets.reduce((all, target) => `${all}.or(${target})`);
+    return `await ${matches}.evaluateAll((all, source) => (0, eval)(\`(\${source})\`)(...all), ${source})`;
+  }
   return `await ${code.call('evaluate', scope, script, ...targets)}`;
 }
 

@@ -8,7 +8,7 @@ import { Addresses } from '../addresses.ts';
 import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
 import type { Flow } from '../flow.ts';
 import { observe, type Span } from '../observe.ts';
-import type { Move } from './play.ts';
+import { rebased, type Move } from './play.ts';
 import type { FlowResult, StepResult } from './results.ts';
 import type { ReplayContext } from './replay-context.ts';
 import { judge, type ReplayVerdict } from './verdict.ts';
@@ -103,7 +103,8 @@ async function check(
   end: { tab?: Tab } | undefined,
 ): Promise<ReplayVerdict> {
   const expected = expectedOf({ ...flow, steps: flow.steps.slice(0, spans.length) });
-  const observer = { session, requestLog, task, addresses: new Addresses(baseUrl, redactor) };
+  const ignored = (flow.ignore ?? []).map((pattern) => rebased(pattern, flow.baseUrl, baseUrl));
+  const observer = { session, requestLog, task, ignored, addresses: new Addresses(baseUrl, redactor) };
   const look = (): Promise<Observation> => {
     if (end?.tab) (spans.at(-1) as Span).url = end.tab.url;
     return observe(spans, spans.length, observer);

@@ -6,6 +6,7 @@ import type { Task } from '../../../base/task.ts';
 import { plural } from '../../../base/text.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { Addresses } from '../addresses.ts';
+import { rebased } from './play.ts';
 import { byStep, expectedOf, type Difference } from './compare.ts';
 import { isDescription, stepText, type Flow, type Step } from '../flow.ts';
 import { Journal, nothingDone, type Entry } from '../journal.ts';
@@ -49,6 +50,7 @@ export async function diffSession(
     task,
     requestLog: journal.requestLog,
     addresses: new Addresses(baseOf(entries), redactor),
+    ignored: (flow.ignore ?? []).map((pattern) => rebased(pattern, flow.baseUrl, baseOf(entries))),
   };
   const verdict = await judge(expectedOf(flow), {
     ...observer,
