@@ -45,6 +45,7 @@ export const ERROR_CODES = {
   'home-unusable': "Pagehand's own folder cannot be used",
   'in-component': 'The value is inside a component that does not show it',
   'in-editor': 'The text is inside an editor that draws only part of it',
+  incomplete: 'A list could not be read to its end. The records so far are given',
   internal: 'A fault in Pagehand',
   'invalid-css': 'The browser does not know the CSS',
   'invalid-value': 'The field cannot take the value',

@@ -12,6 +12,7 @@ import { chooseApi } from './forms/choose.ts';
 import * as clipboard from './forms/clipboard.ts';
 import { clearCaches } from './dom/cache.ts';
 import { dragApi } from './pointer/drag.ts';
+import { extractApi } from './extract/api.ts';
 import { editApi } from './forms/edit.ts';
 import { arm, disarm, dropDeferred, settle, takeLateChanges } from './effects/settle.ts';
 import { activity, listenForWork } from './effects/work.ts';
@@ -53,6 +54,7 @@ const api: Implementation<PageApi> = {
   ...replayApi,
   ...screenshotApi,
   ...inspectApi,
+  ...extractApi,
 };
 
 /** Replies are JSON text, which crosses the protocol much faster than an object. */

@@ -1,5 +1,6 @@
 /** The contract between the daemon and the code that runs in each document's isolated world. */
 import type { ErrorCode } from '../base/error-codes.ts';
+import type { ExtractApi } from './extract-api.ts';
 import type { Content, InspectApi } from './inspect-api.ts';
 import type { ScreenshotApi } from './screenshot-api.ts';
 import type { Described, FlowApi } from './flow-api.ts';
@@ -227,6 +228,7 @@ export type PageApi = LocatorApi &
   EffectsApi &
   FlowApi &
   ScreenshotApi &
+  ExtractApi &
   InspectApi;
 
 /** The page's side of a part of the contract. Any method may take its time. */

@@ -68,7 +68,7 @@ const LINES = `
   set headers '{"X-Api-Key":"${CANARIES.setHeader}"}'; credentials ada ${CANARIES.basic}
   open ${url} -i; video start a.webm; profiler start; trace start; ${FILL}
   profiler stop a.cpuprofile; trace stop a.json.gz; !trace insight LCPBreakdown; video stop; heap snapshot a.heapsnapshot
-  changes; snapshot --urls; snapshot --annotate; text; read; read --find ada; get text '#out'; get html main; get value '#code'
+  changes; snapshot --urls; snapshot --annotate; text; read; read --find ada; !extract main; !extract --out records.csv; get text '#out'; get html main; get value '#code'
   get attr '#out' data-z; get count p; get url; get title; is visible '#out'; is enabled '#go'; is checked '#c'
   boundingbox '#out'; eval 'all()'; eval '({ z: [all()] })'; !eval 'throw new Error(all())'; styles '#out'; why '#link'
   get dom '#out' text-content; get dom p inner-text --each

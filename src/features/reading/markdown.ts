@@ -3,6 +3,7 @@
  * which takes several times as long as all the rest of `read`.
  */
 import type { Content, ContentNode } from '../../protocol/inspect-api.ts';
+import { slotsOf } from '../../base/spans.ts';
 import { fenceFor, inlineLines, isInline, type Address } from './inline.ts';
 
 export interface Block {
@@ -19,7 +20,6 @@ export interface Block {
   group?: object;
 }
 
-const MAX_SPAN = 50;
 /** Unlike an ornament, or the sign on a button. */
 const MEANS_SOMETHING = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
 const STARTS_A_BLOCK = /^(#{1,6}(\s|$)|>|[-+*](\s|$)|[-=_*]{3,}$|```|~~~|\|)/;
@@ -195,19 +195,11 @@ class Writer {
 
 /** Each cell in its own column. One that spans rows is repeated, so that a row can be read alone. */
 function gridOf(rows: ContentNode[][], textOf: (cell: ContentNode) => string): string[][] {
-  const grid = rows.map((): string[] => []);
-  for (const [top, cells] of rows.entries()) {
-    let left = 0;
-    for (const cell of cells) {
-      while (grid[top]?.[left] !== undefined) left++;
-      const [across = 1, down = 1] = cell.detail?.split('x').map(Number) ?? [];
-      const spanned = [textOf(cell), ...Array<string>(Math.min(across, MAX_SPAN) - 1).fill('')];
-      for (const row of grid.slice(top, top + Math.max(down, 1)))
-        for (const [offset, text] of spanned.entries()) row[left + offset] = text;
-      left += spanned.length;
-    }
-  }
-  return grid;
+  const spanOf = ({ detail }: ContentNode): [number, number] => {
+    const [across = 1, down = 1] = detail?.split('x').map(Number) ?? [];
+    return [across, down];
+  };
+  return slotsOf(rows, spanOf).map((slots) => slots.map(({ cell, isFirst }) => (isFirst ? textOf(cell) : '')));
 }
 
 function hasTag(...tags: string[]): (piece: Content) => piece is ContentNode {

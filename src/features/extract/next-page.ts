@@ -1,0 +1,66 @@
+/** `--next`: the click that turns a list's page, or loads more of it. */
+import type { Contexts } from '../../command/define.ts';
+import { hasCode, ignoring } from '../../base/errors.ts';
+import type { ElementInfo } from '../../protocol/page-api.ts';
+import { parseTarget, type Target } from '../../protocol/target.ts';
+
+/** A pager may be drawn a little after its list. */
+const REDRAW_MS = 500;
+
+/** "Load 20 more" and "Load 7 more" are one control. */
+const wordsOf = ({ name }: ElementInfo): string => name.replace(/[\d.,\s]+/g, '');
+
+export class NextControl {
+  #first?: ElementInfo;
+
+  constructor(
+    private target: Target,
+    private readonly context: Contexts['tab'],
+  ) {}
+
+  /** It is one page's number, so its going does not show that the list has ended. */
+get isNumber(): boolean {
+return /^\s*\d+\s*$/.test(this.#first?.name ?? '');
+}
+
+/** Its ref, unless it has gone or is disabled. On the first page it must be there: a typo is not the end of a list. */
+  async find(): Promise<string | undefined> {
+    const page = this.context.page.with({ nth: undefined });
+    const first = this.#first;
+    const look = (target: Target) =>
+      page.onTarget(
+        target,
+        (document, locator) => document.call('nextControl', [locator], page.task),
+        first ? REDRAW_MS : undefined,
+      );
+    const control = await look(this.target).catch((error: unknown) => {
+      if (!first) throw error;
+      if (!hasCode(error, 'stale') || !first.name) return ignoring('not-found', 'hidden')(error);
+      // A ref ends with its page.
+      this.target = parseTarget(`role=${first.role}:${first.name}`);
+      return look(this.target).catch(ignoring('not-found', 'hidden'));
+    });
+    if (!control) return undefined;
+    this.#first ??= control.element;
+    // With the control gone, its words may match something else, such as a record's title.
+    const isOther =
+      this.target.by !== 'css' || /^[\p{L} ]+$/u.test(this.target.typed)
+        ? wordsOf(control.element) !== wordsOf(this.#first)
+        : false;
+    return control.usable && !isOther ? control.element.ref : undefined;
+  }
+
+  /** As a typed command, so that it is checked, guarded and journalled. */
+async click(ref: string): Promise<void> {
+    const { invoke, tab, page } = this.context;
+    const { error } = await invoke([
+      'click',
+      ref,
+      '--tab',
+      tab.id,
+      '--timeout',
+      String(Math.ceil(Math.min(page.remainingMs, 30_000)) || 1),
+    ]);
+    if (error) throw error;
+    }
+}

@@ -1,0 +1,78 @@
+import type { ExtractApi } from '../../protocol/extract-api.ts';
+import type { Implementation } from '../../protocol/page-api.ts';
+import { disabledPart } from '../aria/disabled.ts';
+import { controlAround } from '../aria/roles.ts';
+import { contains } from '../dom/tree.ts';
+import { locate } from '../locators/query.ts';
+import { failHidden } from '../pointer/hit-test.ts';
+import { found, labelWithRef } from '../refs/refs.ts';
+import { fail } from '../rpc/problem.ts';
+import { isRendered } from '../visibility/visibility.ts';
+import { digestOf } from './collected.ts';
+import { isHeaderRecord } from './header.ts';
+import { listFor, listsIn, rootOf, shapeOf } from './lists.ts';
+import { bodyTree, ListReader, readRows } from './reader.ts';
+
+const MAX_OTHERS = 3;
+/** Of the chosen list's size. */
+const MIN_OTHER_SHARE = 0.15;
+
+let open: ListReader | undefined;
+const reader = (): ListReader => open ?? fail('stale', 'the list is no longer being read');
+
+export const extractApi: Implementation<ExtractApi> = {
+  chooseList(locator) {
+    const element = locator && locate(locator);
+    if (element && !isRendered(element)) failHidden(element);
+    const body = bodyTree();
+    const lists = listsIn(body);
+    const list = element ? listFor(lists, element) : lists[0];
+    if (!list) return undefined;
+    const shape = shapeOf(list, body);
+    shape.hasHeaderRecord = !list.isTable && isHeaderRecord(readRows(shape, list.root));
+    const own = list.root.element;
+    const others = (element ? [] : lists)
+      .filter(({ size }) => size >= list.size * MIN_OTHER_SHARE)
+      .map(({ root }) => root.element)
+      .filter((other) => !contains(other, own) && !contains(own, other));
+    return { shape, size: list.size, others: others.slice(0, MAX_OTHERS).map(labelWithRef) };
+  },
+
+  openList(shape, reveal) {
+    open?.stop();
+    const root = rootOf(shape, bodyTree(reveal));
+    open = root && new ListReader(shape, root, reveal);
+    return open !== undefined;
+  },
+
+  rewindList: () => reader().rewind(),
+  scrollList: async () => ({ moved: await reader().step(), ...reader().read() }),
+  readList: () => reader().read(),
+
+  closeList(known) {
+    const content = reader().close(known);
+    open = undefined;
+    return content;
+  },
+
+  peekList(shape) {
+    const root = rootOf(shape, bodyTree());
+    return (
+      root &&
+      digestOf(
+        readRows(shape, root)
+          .filter(({ isHeader }) => !isHeader)
+          .map(({ fields }) => fields),
+      )
+    );
+  },
+
+  nextControl(locator) {
+    const match = locate(locator);
+    const element = controlAround(match) ?? match;
+    const { pointerEvents, visibility } = getComputedStyle(element);
+    const usable =
+      isRendered(element) && !disabledPart(element) && pointerEvents !== 'none' && visibility === 'visible';
+    return { ...found(element), usable };
+  },
+};
