@@ -167,6 +167,7 @@ export interface Results {
   'eval': { data: unknown };
   'text': { data: string };
   'read': { data: string };
+  'extract': { data: { columns: (string)[]; complete: boolean; count: number; pages: number; path?: string; records?: { [key: string]: string }[]; summary: string } };
   'find role': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
   'find text': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
   'find label': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
@@ -439,6 +440,32 @@ export interface Pagehand extends Connection {
     /** Words or a question */
     find?: string | number;
   }): Promise<Result<Results['read']>>;
+  /** The records of a table, grid or list, by default the largest. */
+  extract(flags?: Options & {
+    /** Click this for each further page, until it is gone or disabled */
+    next?: string;
+    /** At most this many records (10000) */
+    limit?: number;
+    /** By default md, or what the file's name says */
+    format?: 'json' | 'csv' | 'md';
+    /** Write the records to this file */
+    out?: string;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['extract']>>;
+  /** The records of a table, grid or list, by default the largest. */
+  extract(target: string, flags?: Options & {
+    /** Click this for each further page, until it is gone or disabled */
+    next?: string;
+    /** At most this many records (10000) */
+    limit?: number;
+    /** By default md, or what the file's name says */
+    format?: 'json' | 'csv' | 'md';
+    /** Write the records to this file */
+    out?: string;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['extract']>>;
   /** The elements with an ARIA role, with refs. */
   findRole(role: string | number, flags?: Options & {
     /** Only those whose name has this */

@@ -58,8 +58,8 @@ export interface ListContent {
   /** Controls beside the list that may bring more records, with refs, and whether there are any at all. */
   pagers: string[];
   hasControls: boolean;
-/** A link leads to the page with the next number. */
-linksOn: boolean;
+  /** A link leads to the page with the next number. */
+  linksOn: boolean;
 }
 
 export interface ExtractApi {

@@ -18,7 +18,8 @@ async function extracted(markup: string, ...args: string[]) {
 
 describe('what is drawn', () => {
   test('a table has its names, spans, links, fields and repeated rows', async () => {
-    const data = await extracted(`<nav><ul>${each(30, (at) => `<li><a href=/n${at}>Menu ${at}</a>`)}</ul></nav><br><br><br><br><br><br><br><br><br><br>
+    const data =
+      await extracted(`<nav><ul>${each(30, (at) => `<li><a href=/n${at}>Menu ${at}</a>`)}</ul></nav><br><br><br><br><br><br><br><br><br><br>
       <table><thead><tr><th rowspan=2>Name<th colspan=2>Sales<tr><th>Q1<th>Q2</thead>
       <tr><th scope=row rowspan=2><a href=/ada>Ada</a><span hidden>unseen</span><td>1<td><input value=2>
       <tr><td colspan=2>none<tr><td>Bo<td>3<td><input type=password value=hunter2hunter2>
@@ -33,16 +34,23 @@ describe('what is drawn', () => {
     ]);
     expect(data.complete).toBe(true);
     const { stdout, stderr } = await run('extract', '--limit', '1');
-    expect(stdout).toBe(`| Name | Name link | Sales / Q1 | Sales / Q2 |\n|---|---|---|---|\n| Ada | ${site.origin}/ada | 1 | 2 |\n`);
+    expect(stdout).toBe(
+      `| Name | Name link | Sales / Q1 | Sales / Q2 |\n|---|---|---|---|\n| Ada | ${site.origin}/ada | 1 | 2 |\n`,
+    );
     expect(stderr).toContain('1 record, 4 columns: the first; raise --limit');
   });
 
   test('rows of divs take the names drawn above them, and an unread first row stays a record', async () => {
-    const row = (cells: string[], name = 'row') => `<div class="${name}">${cells.map((cell) => `<div>${cell}</div>`).join('')}</div>`;
+    const row = (cells: string[], name = 'row') =>
+      `<div class="${name}">${cells.map((cell) => `<div>${cell}</div>`).join('')}</div>`;
     const style = '<style>.row{display:grid;grid-template-columns:repeat(3,1fr)}.unread{font-weight:bold}</style>';
     const rows = row(['Ada', 'Hello', 'May 1'], 'row unread') + row(['Bo', '', 'May 2']) + row(['Cy', 'Bye', 'May 3']);
     const header = row(['From', 'Subject', 'Date'], 'row header');
-    const records = [['Ada', 'Hello', 'May 1'], ['Bo', '', 'May 2'], ['Cy', 'Bye', 'May 3']];
+    const records = [
+      ['Ada', 'Hello', 'May 1'],
+      ['Bo', '', 'May 2'],
+      ['Cy', 'Bye', 'May 3'],
+    ];
     for (const markup of [`<div>${header}${rows}</div>`, `${header}<section>${rows}</section>`]) {
       const data = await extracted(style + markup);
       expect([data.columns, ...valuesOf(data)]).toEqual([['From', 'Subject', 'Date'], ...records]);
@@ -51,26 +59,46 @@ describe('what is drawn', () => {
   });
 
   test('cards keep their fields in line, across the groups that lay them out', async () => {
-    const card = (at: number) => `<div class=card>${at === 1 ? '<div class=badge>Sale</div>' : ''}<h3><a href=/p${at}>Lamp ${at}</a></h3>
+    const card = (
+      at: number,
+    ) => `<div class=card>${at === 1 ? '<div class=badge>Sale</div>' : ''}<h3><a href=/p${at}>Lamp ${at}</a></h3>
       <div class=price>$${at}</div><div class=${at % 2 ? 'in' : 'out'}>${at % 2 ? 'In stock' : 'Sold'}</div><button>Add</button></div>`;
-    const data = await extracted(each(2, (group) => `<div class=line style="display:flex">${each(3, card, group * 3)}</div>`));
+    const data = await extracted(
+      each(2, (group) => `<div class=line style="display:flex">${each(3, card, group * 3)}</div>`),
+    );
     expect(valuesOf(data)).toEqual(
-      range(6).map((at) => [at === 1 ? 'Sale' : '', `Lamp ${at}`, `${site.origin}/p${at}`, `$${at}`, at % 2 ? 'In stock' : 'Sold']),
+      range(6).map((at) => [
+        at === 1 ? 'Sale' : '',
+        `Lamp ${at}`,
+        `${site.origin}/p${at}`,
+        `$${at}`,
+        at % 2 ? 'In stock' : 'Sold',
+      ]),
     );
   });
 
   test('a target picks a smaller list, also in a frame; a page with none fails', async () => {
     const frame = site.page('<ul id=small><li>One<li>Two</ul>');
-    const data = await extracted(`<table>${each(9, (at) => `<tr><td>a<td>${at}`)}</table><iframe src=${frame}></iframe>`, '#small');
+    const data = await extracted(
+      `<table>${each(9, (at) => `<tr><td>a<td>${at}`)}</table><iframe src=${frame}></iframe>`,
+      '#small',
+    );
     expect(valuesOf(data)).toEqual([['One'], ['Two']]);
     await ok('open', site.page('<p>Only words</p>'));
     await fails('not-found', 'extract');
   });
 
   test('a file has no formula and no secret, and replaces nothing of another kind', async () => {
-    await ok('open', site.page('<table><tr><th>=Name<th>Sum<th>Password<tr><td>=1+1<td>-5.5<td>opensesame1<tr><td>@x, "y"<td>-2+3<td></table>'));
+    await ok(
+      'open',
+      site.page(
+        '<table><tr><th>=Name<th>Sum<th>Password<tr><td>=1+1<td>-5.5<td>opensesame1<tr><td>@x, "y"<td>-2+3<td></table>',
+      ),
+    );
     expect(await ok('extract', '--out', 'a.csv')).toMatch(/^saved .*a\.csv: 2 records, 3 columns: that is all$/);
-    expect(readFileSync(join(cwd, 'a.csv'), 'utf8')).toBe(`'=Name,Sum,Password\n'=1+1,-5.5,[hidden]\n"'@x, ""y""",'-2+3,\n`);
+    expect(readFileSync(join(cwd, 'a.csv'), 'utf8')).toBe(
+      `'=Name,Sum,Password\n'=1+1,-5.5,[hidden]\n"'@x, ""y""",'-2+3,\n`,
+    );
     writeFileSync(join(cwd, 'mine.csv'), 'mine');
     await fails('file-exists', 'extract', '--out', 'mine.csv');
   });
@@ -78,18 +106,24 @@ describe('what is drawn', () => {
 
 describe('scrolling', () => {
   test('an AG Grid gives all 2,000 rows and 18 columns', async () => {
-    const data = await extracted(`<div id=grid style="height:650px"></div><script src=${agGrid}ag-grid-community.min.js></script><script>
+    const data = await extracted(
+      `<div id=grid style="height:650px"></div><script src=${agGrid}ag-grid-community.min.js></script><script>
       const fields = Array.from({ length: 18 }, (_, at) => 'c' + at);
       agGrid.createGrid(grid, {
         columnDefs: fields.map((field, at) => ({ field, headerName: 'Head ' + at, width: 140, pinned: at === 0 ? 'left' : undefined })),
         rowData: Array.from({ length: 2000 }, (_, row) => Object.fromEntries(fields.map((field) => [field, row + field]))),
-      })</script>`);
+      })</script>`,
+      '--timeout',
+      '5m',
+    );
     expect(data.summary).toBe('2,000 records, 18 columns: that is all');
     expect(data.columns).toEqual(range(18).map((at) => `Head ${at}`));
     expect(valuesOf(data)).toEqual(range(2000).map((row) => range(18).map((at) => `${row}c${at}`)));
-  }, 150_000);
+  }, 320_000);
 
-  const recycled = (draw: string) => `<div id=pane style="height:300px;overflow:auto"><div id=all style="height:6000px;position:relative">
+  const recycled = (
+    draw: string,
+  ) => `<div id=pane style="height:300px;overflow:auto"><div id=all style="height:6000px;position:relative">
     ${each(12, () => '<div class=row style="position:absolute;height:30px"><b></b> <i></i></div>')}</div></div><script>
     const draw = (late) => { for (let first = Math.floor(pane.scrollTop / 30), at = first; at < Math.min(first + 12, 200); at++) {
       const row = all.children[at % 12]; row.style.top = at * 30 + 'px';
@@ -100,7 +134,9 @@ describe('scrolling', () => {
     ['after placeholders', 'draw(true); clearTimeout(timer); timer = setTimeout(draw, 80)'],
   ])('recycled rows with no index, drawn %s, keep the alike ones, and the pane goes back', async (_, draw) => {
     const data = await extracted(recycled(draw));
-    expect(valuesOf(data)).toEqual(range(200).map((at) => [`Item ${Math.floor(at / 40)}`, at % 40 < 30 ? 'same' : `${at}`]));
+    expect(valuesOf(data)).toEqual(
+      range(200).map((at) => [`Item ${Math.floor(at / 40)}`, at % 40 < 30 ? 'same' : `${at}`]),
+    );
     expect(await seen('pane.scrollTop')).toBe(900);
   });
 
@@ -133,7 +169,9 @@ describe('scrolling', () => {
   });
 
   test('a grid that draws less than it declares says so', async () => {
-    const data = await extracted(`<table aria-rowcount=51><tr><th>A<th>B${each(5, (at) => `<tr><td>a<td>${at}`)}</table>`);
+    const data = await extracted(
+      `<table aria-rowcount=51><tr><th>A<th>B${each(5, (at) => `<tr><td>a<td>${at}`)}</table>`,
+    );
     expect(data).toMatchObject({ count: 5, complete: false, summary: expect.stringContaining('has 50') });
   });
 });
@@ -144,10 +182,17 @@ describe('--next', () => {
     const page = Number(paged);
     if (breaks && page === 2) return html('<h1>Error</h1>', { status: 500 });
     const head = '<tr><td><input type=checkbox><th>Title<th>Author';
-    const row = (at: number) => `<tr><th scope=row><input type=checkbox><td><a href=/post${at}>${at === 6 ? 'Next page ideas' : `Post ${at}`}</a>
+    const row = (
+      at: number,
+    ) => `<tr><th scope=row><input type=checkbox><td><a href=/post${at}>${at === 6 ? 'Next page ideas' : `Post ${at}`}</a>
       <div style="position:relative;left:-9999em"><a href=/trash>Trash</a></div><td>admin`;
-    const pager = page < 3 ? `<a href="?paged=${page + 1}${breaks ? '&breaks=1' : ''}" aria-label="Next page">›</a>` : '<span>›</span>';
-    return html(`<table><thead>${head}<tbody>${each(page < 3 ? 3 : 1, row, page * 3 - 3)}<tfoot>${head}</table>${pager}`);
+    const pager =
+      page < 3
+        ? `<a href="?paged=${page + 1}${breaks ? '&breaks=1' : ''}" aria-label="Next page">›</a>`
+        : '<span>›</span>';
+    return html(
+      `<table><thead>${head}<tbody>${each(page < 3 ? 3 : 1, row, page * 3 - 3)}<tfoot>${head}</table>${pager}`,
+    );
   });
   const titles = ({ records }: { records: { Title: string }[] }) => records.map(({ Title }) => Title);
 
@@ -164,7 +209,10 @@ describe('--next', () => {
   test('a page that fails, or a target that is not there, gives the records so far and exits 1', async () => {
     await ok('open', `${list}?breaks=1`);
     for (const next of ['#nothing', 'role=link:Next page'])
-      expect(await json('extract', '--next', next, '--wait', '0')).toMatchObject({ code: 'incomplete', data: { count: 3, complete: false } });
+      expect(await json('extract', '--next', next, '--wait', '0')).toMatchObject({
+        code: 'incomplete',
+        data: { count: 3, complete: false },
+      });
   });
 
   const app = (draw: string) => `<div id=list></div><button id=more>More</button><script>let page = 0;

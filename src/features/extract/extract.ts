@@ -15,6 +15,7 @@ import { Sweep, type Stop } from './sweep.ts';
 import { tableOf, type Table } from './table.ts';
 
 const TURN_POLL_MS = 50;
+const ARRIVAL_MS = 300;
 /** How long a list may stay as it was after the click, with nothing pending. */
 const TURN_QUIET_MS = 1500;
 
@@ -34,17 +35,27 @@ export interface Extraction extends Table {
 const count = (number: number): string => number.toLocaleString('en');
 const failed = (why: string, next?: string): Ending => ({ kind: 'failed', text: `not all: ${why}`, next });
 
-async function choose(page: TabScope, target?: Target): Promise<ListChoice & { document: PageDocument }> {
+async function choose(
+  page: TabScope,
+  loading: Loading,
+  target?: Target,
+): Promise<ListChoice & { document: PageDocument }> {
   const { task } = page;
+  const began = performance.now();
   const chooseIn = async (document: PageDocument, locator?: Locator) => {
     const choice = await withShadowRoots(document, () => document.call('chooseList', [locator], task), task);
     return choice && { ...choice, document };
   };
-  const choices = target
-    ? [await page.onTarget(target, chooseIn)]
-    : await page.inEachDocument((each) => chooseIn(each));
-  const [largest] = choices.filter((each) => each !== undefined).toSorted((a, b) => b.size - a.size);
-  if (largest) return largest;
+  // A list that is on its way is waited for.
+  for (let until = performance.now() + (page.settings.wait ?? ARRIVAL_MS); ; await task.sleep(TURN_POLL_MS)) {
+    if (loading.isPending) until = Math.max(until, performance.now() + ARRIVAL_MS);
+    const choices = target
+      ? [await page.onTarget(target, chooseIn)]
+      : await page.inEachDocument((each) => chooseIn(each));
+    const [largest] = choices.filter((each) => each !== undefined).toSorted((a, b) => b.size - a.size);
+    if (largest) return largest;
+    if (performance.now() > Math.min(until, began + Math.max(PATIENCE_MS, page.waitMs))) break;
+  }
   throw new PagehandError('not-found', `${target?.typed ?? 'the page'} has no table, grid or list`, 'pagehand read');
 }
 
@@ -54,11 +65,12 @@ export async function extract(
   target?: Target,
   next?: Target,
 ): Promise<Extraction> {
-  const { shape, document, others } = await choose(context.page, target);
+  using loading = new Loading(context.session.use(Network), context.tab);
+  const { shape, document, others } = await choose(context.page, loading, target);
   if (others.length > 0) context.note(`this is the largest list; others: ${others.join(', ')}`);
   const control = next && new NextControl(next, context);
-  using loading = new Loading(context.session.use(Network), context.tab);
-const run = new Run(context, document.frame, shape, limit, loading);
+
+  const run = new Run(context, document.frame, shape, limit, loading);
   const ending = await run.pages(control).catch((error: unknown) => {
     if (!(error instanceof PagehandError) || run.rows.length === 0 || error.code === 'cancelled') throw error;
     return failed(error.message, error.next);
@@ -72,7 +84,7 @@ class Run {
   pageCount = 0;
   #last?: Digest;
   #gap?: string;
-#doubt?: string;
+  #doubt?: string;
   readonly #seenPages = new Set<number>();
 
   constructor(
@@ -80,7 +92,7 @@ class Run {
     private readonly frame: Frame,
     private readonly shape: ListShape,
     private readonly limit: number,
-private readonly loading: Loading,
+    private readonly loading: Loading,
   ) {}
 
   async pages(control?: NextControl): Promise<Ending> {
@@ -89,7 +101,8 @@ private readonly loading: Loading,
       if (this.pageCount > 0 && (this.#seenPages.has(content.digest.hash) || content.rows.length === 0))
         return this.#stalled(content, stop);
       this.#keep(content);
-      if (stop === 'time' || stop === 'limit' || this.rows.length > this.limit) return this.#stopped(stop === 'time', content);
+      if (stop === 'time' || stop === 'limit' || this.rows.length > this.limit)
+        return this.#stopped(stop === 'time', content);
       if (stop) this.#doubt ??= `the page was still loading after ${PATIENCE_MS / 1000}s`;
       if (stop) this.loading.ignorePending();
       const ref = await control?.find();
@@ -122,9 +135,9 @@ private readonly loading: Loading,
     const stop = await new Sweep(page, document, this.loading, this.pageCount === 0).run(most);
     const content = await document.call('closeList', [this.#last], task);
     return { content, stop };
-}
+  }
 
-#peek(): Promise<Digest | undefined> {
+  #peek(): Promise<Digest | undefined> {
     const { page, task } = this.context;
     return page.retry(async () => (await this.frame.ready(task)).call('peekList', [this.shape], task));
   }
@@ -134,8 +147,7 @@ private readonly loading: Loading,
     const { task } = this.context;
     const began = performance.now();
     for (let busyAt = began; performance.now() - busyAt < TURN_QUIET_MS; await task.sleep(TURN_POLL_MS)) {
-      if (this.loading.isPending && performance.now() - began < PATIENCE_MS)
-        busyAt = performance.now();
+      if (this.loading.isPending && performance.now() - began < PATIENCE_MS) busyAt = performance.now();
       else {
         const now = await this.#peek();
         if (now && now.count > 0 && now.hash !== before?.hash) return;
@@ -153,7 +165,9 @@ private readonly loading: Loading,
     if (stop === 'time') return this.#stopped(true, content);
     const why = this.loading.failure ?? (stop === 'busy' ? 'it is still loading' : undefined);
     if (why) return failed(`the next page did not come: ${why}`, 'pagehand network list');
-    return this.#shortfall(content) ?? { kind: 'open', text: 'perhaps all: the last click on --next brought no new records' };
+    return (
+      this.#shortfall(content) ?? { kind: 'open', text: 'perhaps all: the last click on --next brought no new records' }
+    );
   }
 
   #shortfall({ total = 0 }: ListContent, hint = ''): Ending | undefined {
@@ -168,10 +182,13 @@ private readonly loading: Loading,
     const shortfall = this.#shortfall(content, hint);
     if (shortfall) return shortfall;
     const { failure } = this.loading;
-    const leadsOn = control && (linksOn || control.isNumber) ? `--next has gone, but there may be more pages${offered}` : undefined;
+    const leadsOn =
+      control && (linksOn || control.isNumber) ? `--next has gone, but there may be more pages${offered}` : undefined;
     const doubt = this.#doubt ?? (failure && `a request failed: ${failure}`) ?? leadsOn;
     if (doubt) return { kind: 'open', text: `perhaps not all: ${doubt}${hasControls ? hint : ''}` };
     if (control) return { kind: 'all', text: 'that is all, from the page that was open to the last' };
-    return hasControls ? { kind: 'open', text: `the whole list on this page${hint}` } : { kind: 'all', text: 'that is all' };
+    return hasControls
+      ? { kind: 'open', text: `the whole list on this page${hint}` }
+      : { kind: 'all', text: 'that is all' };
   }
 }

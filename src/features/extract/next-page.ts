@@ -19,11 +19,11 @@ export class NextControl {
   ) {}
 
   /** It is one page's number, so its going does not show that the list has ended. */
-get isNumber(): boolean {
-return /^\s*\d+\s*$/.test(this.#first?.name ?? '');
-}
+  get isNumber(): boolean {
+    return /^\s*\d+\s*$/.test(this.#first?.name ?? '');
+  }
 
-/** Its ref, unless it has gone or is disabled. On the first page it must be there: a typo is not the end of a list. */
+  /** Its ref, unless it has gone or is disabled. On the first page it must be there: a typo is not the end of a list. */
   async find(): Promise<string | undefined> {
     const page = this.context.page.with({ nth: undefined });
     const first = this.#first;
@@ -51,7 +51,7 @@ return /^\s*\d+\s*$/.test(this.#first?.name ?? '');
   }
 
   /** As a typed command, so that it is checked, guarded and journalled. */
-async click(ref: string): Promise<void> {
+  async click(ref: string): Promise<void> {
     const { invoke, tab, page } = this.context;
     const { error } = await invoke([
       'click',
@@ -62,5 +62,5 @@ async click(ref: string): Promise<void> {
       String(Math.ceil(Math.min(page.remainingMs, 30_000)) || 1),
     ]);
     if (error) throw error;
-    }
+  }
 }

@@ -26,7 +26,7 @@ export class Sweep {
     private readonly page: TabScope,
     private readonly document: PageDocument,
     private readonly loading: Loading,
-private readonly isFirstPage: boolean,
+    private readonly isFirstPage: boolean,
     private readonly reserveMs = Math.min(RESERVE_MS, page.remainingMs / 4),
   ) {}
 
@@ -41,9 +41,12 @@ private readonly isFirstPage: boolean,
     // A log may load its earlier records each time that its start is reached.
     while (await document.call('rewindList', [], task)) {
       if (this.#isOutOfTime) return 'time';
-      await this.#wait(() => false, () => QUIET_MS.later);
-}
-this.#progress = await document.call('readList', [], task);
+      await this.#wait(
+        () => false,
+        () => QUIET_MS.later,
+      );
+    }
+    this.#progress = await document.call('readList', [], task);
     for (let isQuiet = false; ;) {
       const before = this.#progress;
       task.progress(`${before.count} records`);
@@ -73,7 +76,7 @@ this.#progress = await document.call('readList', [], task);
         this.#fillsLate ??= grewAt === began && this.#progress.changes > drawn.changes;
 
         this.loading.succeeded(began);
-if (outcome === 'busy') this.loading.ignorePending();
+        if (outcome === 'busy') this.loading.ignorePending();
       }
       isQuiet = outcome === 'quiet' && grewAt === undefined;
     }
@@ -93,8 +96,7 @@ if (outcome === 'busy') this.loading.ignorePending();
       if (hasTimers || showsBusy || wasLoading || this.loading.isPending) {
         if (now - began > PATIENCE_MS) return 'busy';
         busyAt = performance.now();
-      } else if (now - busyAt >= quietMs())
-        return isReady() ? 'ready' : 'quiet';
+      } else if (now - busyAt >= quietMs()) return isReady() ? 'ready' : 'quiet';
     }
   }
 }

@@ -2,7 +2,7 @@
 import type { Cell } from '../../protocol/extract-api.ts';
 import { slotsOf } from '../../base/spans.ts';
 import { oneLine } from '../../base/text.ts';
-import { attributeOf, enclosing } from '../dom/tree.ts';
+import { attributeOf, enclosing, matches } from '../dom/tree.ts';
 import { createNode, isNode, type Child, type PageNode } from '../snapshot/nodes.ts';
 import { plainText } from '../text/plain-text.ts';
 import { classOf, nodesIn, numberIn, type Row } from './lists.ts';
@@ -126,7 +126,9 @@ export function tableFields(rows: Row[], placeOf?: PlaceOf): ReadRow[] {
   let isPastHeader = false;
   return rows.map((row, at) => {
     const own = cells[at] as PageNode[];
-    const heads = own.filter(({ role, element }) => role === 'columnheader' && attributeOf(element, 'scope') !== 'row');
+    const heads = own.filter(({ role, tag, element }) =>
+      tag === 'th' ? !matches(element, '[scope=row],[role=rowheader]') : role === 'columnheader',
+    );
     const group = row.node.parent?.tag;
     const namesAll = heads.length > 0 && own.every((cell) => heads.includes(cell) || !textOf(cell));
     const isHeader =

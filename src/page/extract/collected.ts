@@ -16,7 +16,8 @@ interface Seen extends Sighting {
   at: number;
 }
 
-export const textOf = (cells: Cell[]): string => cells.map(({ text, links }) => `${text}\0${links ?? ''}`).join('\0');
+export const textOf = (cells: Cell[]): string =>
+  cells.map(({ text, links }) => `${text}\0${links?.join() ?? ''}`).join('\0');
 
 export function digestOf(rows: Cell[][]): Digest {
   let hash = 0;

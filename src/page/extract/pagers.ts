@@ -22,12 +22,16 @@ function leadsOn(element: Element): boolean {
   const [here, there] = [partsOf(location.href), partsOf(element.href)];
   const added = there.filter((part) => !here.includes(part));
   const dropped = here.filter((part) => !there.includes(part));
-const isRaised = (part: string): boolean => dropped.length === 0 ? part === '2' : dropped.includes(String(Number(part) - 1));
+  const isRaised = (part: string): boolean =>
+    dropped.length === 0 ? part === '2' : dropped.includes(String(Number(part) - 1));
   const keepsPath = element.pathname.startsWith(location.pathname.replace(/\d+\/?$/, ''));
   return keepsPath && added.length <= 2 && added.some(isRaised);
 }
 
-export function pagersOf(root: Element, rows: Element[]): InPage<Pick<ListContent, 'pagers' | 'hasControls' | 'linksOn'>> {
+export function pagersOf(
+  root: Element,
+  rows: Element[],
+): InPage<Pick<ListContent, 'pagers' | 'hasControls' | 'linksOn'>> {
   const box = root.getBoundingClientRect();
   const bottom = Math.min(box.bottom, rows.at(-1)?.getBoundingClientRect().bottom ?? box.bottom);
   const inRows = new Set(rows);
