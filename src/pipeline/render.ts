@@ -99,7 +99,7 @@ export function render(
 function cutNote(pages: string[], number: number, command: Rendered | undefined): string {
   const left = pages.slice(number).reduce((sum, page) => sum + page.length, 0);
   const rest =
-    command?.effect === 'act'
+    command?.effect === 'act' && command.scope === 'tab'
       ? 'snapshot shows the rest'
       : `get it with --page ${number + 1} or --all, or ask for less`;
   return `output cut: page ${number} of ${pages.length}, with ${plural(left, 'character')} left; ${rest}`;

@@ -64,6 +64,21 @@ describe('the reply', () => {
     expect(await ok('batch', `script "page.click('#add')"`, 'get title')).toContain('Count 41');
   });
 
+  test('keeps the odd alert among many alike, and says how to get the rest of a long value', async () => {
+    await ok(
+      'open',
+      site.page(`<p role=alert id=out></p><script>n = 0</script>
+      <button onclick="out.textContent = ++n === 12 ? 'Refused' : 'Saved ' + n">Save</button>`),
+    );
+    const reply = await ok('script', `for (let i = 0; i < 15; i++) await page.click('button')`);
+    expect(reply).toContain('alert "Refused"');
+    expect(reply).not.toContain('Saved 9');
+    const long = ['script', `await page.click('button'); return 'x\\n'.repeat(15000) + 'end'`];
+    expect((await run(...long)).stderr).toContain('--page 2');
+    expect(await ok(...long, '--page', '2')).toContain('end');
+    expect(await seen('n')).toBe(16);
+  });
+
   test('of a failure has the line, the candidates, the log and what was done', async () => {
     await fresh();
     const reply = await fails(

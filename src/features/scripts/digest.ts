@@ -8,14 +8,16 @@ import type { StepRequest } from './messages.ts';
 const MAX_UNFOLDED = 12;
 /** Fewer steps from one place are no loop worth folding. */
 const MIN_FOLDED = 4;
-const MAX_REMARKS = 8;
+const MAX_REMARKS = 20;
+/** Of those that differ only in their numbers. */
+const MAX_ALIKE = 3;
 const MAX_LINE_LENGTH = 300;
 
 interface Entry {
   /** The same for every round of a loop. */
   origin: string;
   text: string;
-  remarks: string[];
+  remarks: Effect[];
 }
 
 /** What an action that is not the last still has to tell. */
@@ -38,7 +40,7 @@ export class Digest {
     const entry = {
       origin: `${place?.line}:${place?.column} ${name} ${error?.code} ${unverified !== undefined}`,
       text: truncate(oneLine(told), MAX_LINE_LENGTH) + (unverified && !error ? ' (unverified)' : ''),
-      remarks: effects.filter(isNotable).map((effect) => effect.text),
+      remarks: effects.filter(isNotable),
     };
     this.#entries.push(entry);
     if (unverified && !error) this.#doubts.push(`${place ? `line ${place.line}: ` : ''}${unverified}`);
@@ -47,10 +49,10 @@ export class Digest {
 
   /** What comes between two actions is the late work of the first. */
   #remark(effects: Effect[]): void {
-    const texts = effects.filter(isNotable).map(({ text }) => text);
-    if (texts.length === 0) return;
+    const notable = effects.filter(isNotable);
+    if (notable.length === 0) return;
     if (this.#entries.length === 0) this.#entries.push({ origin: '', text: 'earlier:', remarks: [] });
-    this.#entries.at(-1)?.remarks.push(...texts);
+    this.#entries.at(-1)?.remarks.push(...notable);
   }
 
   get unverified(): string | undefined {
@@ -66,11 +68,20 @@ export class Digest {
       if (isFolded && entry !== alike[0]) return [];
       const run = isFolded ? alike : [entry];
       const last = run.at(-1) as Entry;
-      const remarks = run.flatMap((each) =>
-        each.remarks.map((remark) => (each.text === entry.text ? remark : `${remark} (after: ${each.text})`)),
-      );
+      const told = (isWanted: (effect: Effect) => boolean): string[] =>
+        counted(
+          run.flatMap(({ text, remarks }) =>
+            remarks
+              .filter(isWanted)
+              .map((effect) =>
+                effect.kind === 'change' || text === entry.text ? effect.text : `${effect.text} (after: ${text})`,
+              ),
+          ),
+        );
+      // A toast for each round must not crowd out the one request that failed.
+      const remarks = [...told(({ kind }) => kind !== 'change'), ...told(({ kind }) => kind === 'change')];
       const rest = last === this.#lastAction?.entry ? this.#lastAction.rest : [];
-      return [headOf(entry, last, run.length), ...[...counted(remarks), ...counted(rest)].map((each) => `  ${each}`)];
+      return [headOf(entry, last, run.length), ...[...remarks, ...counted(rest)].map((each) => `  ${each}`)];
     });
   }
 }
@@ -80,11 +91,13 @@ function headOf(first: Entry, last: Entry, count: number): string {
   return `${first.text}, and ${count - 1} more like it${last.text === first.text ? '' : `; the last: ${last.text}`}`;
 }
 
-/** Each text once, and not too many. */
+/** Each text once, and not too many. The odd one out is kept. */
 function counted(texts: string[]): string[] {
   const distinct = [...Map.groupBy(texts, (text) => text)].map(
     ([text, { length }]) => truncate(text, 2 * MAX_LINE_LENGTH) + (length > 1 ? ` (${length} times)` : ''),
   );
-  const over = distinct.splice(MAX_REMARKS).length;
-  return over > 0 ? [...distinct, `… and ${plural(over, 'more line')}`] : distinct;
+  const shapes = Map.groupBy(distinct, (text) => text.replace(/\d+/g, '0'));
+  const shown = [...shapes.values()].flatMap((alike) => alike.slice(0, MAX_ALIKE)).slice(0, MAX_REMARKS);
+  const over = distinct.length - shown.length;
+  return over > 0 ? [...shown, `… and ${plural(over, 'more line')}`] : shown;
 }
