@@ -1,7 +1,7 @@
 import { Client, type ColdPath } from '../client/client.ts';
-import { isCommand, runLine, runSteps, stepsFailed } from '../client/steps.ts';
+import { isCommand, runLine, runSteps, type StepRunner, stepsFailed } from '../client/steps.ts';
 import { usageError } from '../base/errors.ts';
-import type { Caller, Frontend, Reply } from '../ipc/wire.ts';
+import type { Caller, Frontend } from '../ipc/wire.ts';
 import { jsonLine, errorReply } from '../pipeline/render.ts';
 import { readLines, type Line } from '../client/lines.ts';
 import { print, terminalHandlers } from './terminal.ts';
@@ -17,17 +17,14 @@ export async function batch(
   const handlers = fromStdin ? { progress: terminalHandlers.progress } : terminalHandlers;
   const envelopes: unknown[] = [];
 
-  const runStep = async ({ text, error }: Line, asker: Caller): Promise<Reply> => {
-    const reply = error
-      ? errorReply(error, [], caller)
-      : await runLine(text, caller, (argv) => client.run(argv, handlers, asker));
-    if (settings.json) envelopes.push(JSON.parse(reply.stdout));
-    else await print(reply);
-    return reply;
+  const runner: StepRunner<Line> = {
+    run: async ({ text, error }, asker) =>
+      error ? errorReply(error, [], caller) : runLine(text, caller, (argv) => client.run(argv, handlers, asker)),
+    changes: () => client.run(['changes'], handlers),
+    show: (reply) => (settings.json ? envelopes.push(JSON.parse(reply.stdout)) : print(reply)),
   };
   const steps = fromStdin ? commandsOnStdin() : words.map((text) => ({ text }));
-  const { ran, failures, deferred } = await runSteps(steps, caller, runStep, keepGoing);
-  if (deferred && !settings.json) await print(await client.run(['changes'], handlers));
+  const { ran, failures } = await runSteps(steps, caller, runner, keepGoing);
   if (ran === 0) throw usageError('batch was given no command', 'pagehand batch "open example.com" "snapshot -i"');
 
   const [first] = failures;

@@ -34,28 +34,45 @@ interface StepFailure {
   reply: Reply;
 }
 
+export interface StepRunner<Step> {
+  run(step: Step, caller: Caller): Promise<Reply>;
+  /** Runs `changes`. */
+  changes(): Promise<Reply>;
+  show(reply: Reply): unknown;
+}
+
 /**
- * Every step is brief but the last, where that is known. Returns the failures: at most one, unless it keeps going.
- * `deferred` says that `changes` has something to add.
+ * Every step is brief but the last, and `changes` then adds what they held back, before the results of any readers
+ * that end the list. Returns the failures: at most one, unless it keeps going.
  */
 export async function runSteps<Step>(
   steps: Step[] | AsyncIterable<Step>,
   caller: Caller,
-  run: (step: Step, caller: Caller) => Promise<Reply>,
+  { run, changes, show }: StepRunner<Step>,
   keepGoing = false,
-): Promise<{ ran: number; failures: StepFailure[]; deferred: boolean }> {
+): Promise<{ ran: number; failures: StepFailure[] }> {
   const failures: StepFailure[] = [];
+  const count = Array.isArray(steps) ? steps.length : undefined;
+  // A program that reads JSON gets each step's effects in that step's envelope.
+  const holdsBack = caller.output !== 'json';
+  const waiting: Reply[] = [];
+  const flush = async (): Promise<void> => {
+    for (const reply of waiting.splice(0)) await show(reply);
+  };
   let [ran, deferred] = [0, false];
   for await (const step of steps) {
-    // A program that reads JSON gets each step's effects in that step's envelope.
-    const isBrief = caller.output !== 'json' && !(Array.isArray(steps) && ran === steps.length - 1);
-    const reply = await run(step, isBrief ? inheriting(caller, { brief: true }) : caller);
-    deferred = reply.deferred ?? (deferred && reply.exitCode !== 0);
     ran++;
+    const reply = await run(step, holdsBack && ran !== count ? inheriting(caller, { brief: true }) : caller);
+    deferred = reply.deferred ?? (deferred && reply.exitCode !== 0);
+    waiting.push(reply);
+    // Whoever writes steps to a pipe may be waiting for this reply.
+    if (!deferred || !reply.reads || count === undefined) await flush();
     if (reply.exitCode !== 0) failures.push({ step: ran, reply });
     if (failures.length > 0 && !keepGoing) break;
   }
-  return { ran, failures, deferred };
+  if (deferred && holdsBack) await show(await changes());
+  await flush();
+  return { ran, failures };
 }
 
 /** `left` counts the steps that were not run, where that is known. */

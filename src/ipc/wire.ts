@@ -59,6 +59,8 @@ export interface Reply {
   failed?: string;
   /** Brief actions have held changes back, for `changes` to show. */
   deferred?: boolean;
+  /** The command only reads. */
+  reads?: boolean;
 }
 
 /** Something that happened in the browser, told as it happens. */

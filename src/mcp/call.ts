@@ -37,12 +37,11 @@ export async function callTool(tool: Tool, given: unknown, call: Call): Promise<
       for (const step of steps) parse(step as string[], call.caller);
     }
     const path = tool.saveTo?.(parsed.data);
-    const { ran, failures, deferred } = await runSteps(steps, call.caller, async (step, caller) => {
-      const reply = await (path ? saveResult(step, path, call) : runStep(step, { ...call, caller }));
-      replies.push(reply);
-      return reply;
+    const { ran, failures } = await runSteps(steps, call.caller, {
+      run: (step, caller) => (path ? saveResult(step, path, call) : runStep(step, { ...call, caller })),
+      changes: () => runStep(['changes'], call),
+      show: (reply) => replies.push(reply),
     });
-    if (deferred) replies.push(await runStep(['changes'], call));
     if (failures.length > 0 && steps.length > 1) throw stepsFailed(failures, steps.length - ran);
     const look = failures.length === 0 && tool.afterwards?.(parsed.data);
     if (look) {

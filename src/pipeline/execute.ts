@@ -261,7 +261,7 @@ async function reportLate(
   // What a wait was for is likely to be a new view. Any other reader has been asked for something else.
   const showsView =
     command.step && command.step.kind === 'wait' && reportModeOf(settings) === 'view' && !tab?.action.deferred;
-  const views = page && showsView ? await newDocumentViews(page, false) : [];
+  const views = page && showsView ? await newDocumentViews(page) : [];
   const changes = page ? await lateChanges(page, showsView && views.length === 0 ? 'view' : 'diff') : [];
   const told = await renderReports(browser.activity.take(tab), { late: true });
   outcome.late.push(

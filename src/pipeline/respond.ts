@@ -45,6 +45,7 @@ export async function respond(invocation: Invocation, runner: Runner): Promise<R
     ...reply,
     images: outcome.images,
     deferred: outcome.deferred,
+    reads: command.effect === 'read',
     failed: outcome.error && maskedLine(invocation, redactor.strict),
   };
 }

@@ -1,5 +1,5 @@
 import { discover } from '../browser/frames/discovery.ts';
-import { changeEffects, diffEffects, newDocumentViews } from './changes.ts';
+import { changeEffects, diffEffects, newDocumentViews, shownLandmarks } from './changes.ts';
 import type { Settings } from '../config/flags.ts';
 import { GONE } from '../cdp/errors.ts';
 import type { PageDocument } from '../browser/frames/document.ts';
@@ -17,7 +17,7 @@ const MAX_PENDING = 5;
 
 /** How much of the page a command's reply is to show. */
 export function reportModeOf({ brief, quiet }: Settings): ReportMode {
-  return brief ? 'brief' : quiet ? 'diff' : 'view';
+  return quiet ? 'diff' : brief ? 'brief' : 'view';
 }
 
 /** One action in one tab, from its first check until the work that it started is done. */
@@ -141,7 +141,9 @@ export class Action {
         : [...(action.deferred ?? []).filter(isNavigation), ...reports];
     const waits = (effect: Effect): boolean =>
       !effect.failed &&
-      (effect.kind === 'request' || (isNavigation(effect) && !effect.error && Number(effect.status ?? 0) < 400));
+      (effect.kind === 'request' ||
+        'warnings' in effect ||
+        (isNavigation(effect) && !effect.error && Number(effect.status ?? 0) < 400));
     action.deferred = this.mode === 'brief' ? all.filter(waits) : undefined;
     this.#heldBack = this.mode === 'brief' && reports.some(waits);
     return this.mode === 'brief' ? all.filter((effect) => !waits(effect)) : all;
@@ -158,8 +160,8 @@ export class Action {
     if (mode === 'diff') unshown.clear();
     const isNew = new Set(mode === 'view' ? unshown : []);
     // A command that names where it went, as `open` does, is asked for the whole page.
-    const whole = this.#hasArrived && !reports.some(({ kind }) => kind === 'navigation');
-    const views = mode === 'view' ? await newDocumentViews(page, whole) : [];
+    if (this.#hasArrived && !reports.some(({ kind }) => kind === 'navigation')) shownLandmarks.delete(page.tab);
+    const views = mode === 'view' ? await newDocumentViews(page) : [];
     const changes = documents.map(async ([document, { changes: own }]) =>
       views.length > 0 && (isNew.has(document.frame) || isNew.has(page.tab.frames.main))
         ? []

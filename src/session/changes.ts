@@ -16,7 +16,7 @@ const VIEW_TIMEOUT_MS = 3000;
 const MIN_REPEATED_LINES = 4;
 
 /** The text of the landmarks that the agent was last shown in each tab. */
-const shownLandmarks = new WeakMap<Tab, Set<string>>();
+export const shownLandmarks = new WeakMap<Tab, Set<string>>();
 
 export function diffEffects({ lines, more }: Changes): Effect[] {
   const effects = lines.map(({ sign, line, gone }): Effect => ({
@@ -34,7 +34,7 @@ export async function changeEffects(page: TabScope, document: PageDocument, chan
 }
 
 /** The view of each document that has come since the agent was last shown the tab. */
-export async function newDocumentViews(page: TabScope, whole: boolean): Promise<Effect[]> {
+export async function newDocumentViews(page: TabScope): Promise<Effect[]> {
   const { tab } = page;
   const { unshown } = tab.action;
   const frames = unshown.has(tab.frames.main) ? [tab.frames.main] : [...unshown];
@@ -43,20 +43,19 @@ export async function newDocumentViews(page: TabScope, whole: boolean): Promise<
   const documents = frames.flatMap(({ document, navigation }) =>
     document && !navigation.current.error ? document : [],
   );
-  return (await Promise.all(documents.map((document) => viewEffect(page, document, 'all', whole)))).flat();
+  return (await Promise.all(documents.map((document) => viewEffect(page, document, 'all')))).flat();
 }
 
 async function viewEffect(
   { tab, settings }: TabScope,
   document: PageDocument,
   view: SnapshotOptions['view'],
-  whole = true,
 ): Promise<Effect[]> {
   using task = new Task(VIEW_TIMEOUT_MS);
   try {
     const { lines } = await snapshotOf(new TabScope(tab, task, settings), document, { view, reveal: settings.reveal });
     const isPage = view === 'all' && !document.frame.parent;
-    const text = snapshotText(isPage ? withoutRepeats(lines, tab, whole) : lines);
+    const text = snapshotText(isPage ? withoutRepeats(lines, tab) : lines);
     return text ? [{ kind: 'change', text: isPage ? text : `view:\n${text}`, view: true }] : [];
   } catch (error) {
     return hasCode(error, ...GONE, 'dialog', 'crashed') ? [] : [unknownEffect('the new view', error)];
@@ -64,8 +63,8 @@ async function viewEffect(
 }
 
 /** A site's menus are the same on each of its pages. */
-function withoutRepeats(lines: Line[], tab: Tab, whole: boolean): Line[] {
-  const [before, now] = [whole ? undefined : shownLandmarks.get(tab), new Set<string>()];
+function withoutRepeats(lines: Line[], tab: Tab): Line[] {
+  const [before, now] = [shownLandmarks.get(tab), new Set<string>()];
   shownLandmarks.set(tab, now);
   const kept: Line[] = [];
   for (let at = 0; at < lines.length; at++) {
@@ -106,7 +105,7 @@ export async function lateChanges(page: TabScope, mode: ReportMode, all = false)
 /** All that brief actions have held back in the tab. */
 export async function takeDeferred(page: TabScope): Promise<Effect[]> {
   const { action } = page.tab;
-  const [effects = [], views] = [action.deferred, await newDocumentViews(page, false)];
+  const [effects = [], views] = [action.deferred, await newDocumentViews(page)];
   action.deferred = undefined;
   const changes = await lateChanges(page, 'view', true);
   return [...effects, ...(views.length > 0 ? views : changes)];

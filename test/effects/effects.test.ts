@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'bun:test';
+import { encode } from 'gpt-tokenizer';
 import { cli, refOf } from '../support/cli.ts';
 import { html, serve } from '../support/site.ts';
 
@@ -114,15 +115,15 @@ test('--until is not met by a result that an earlier action left, and this one t
   await fails('timeout', 'click', '#go', '--until', 'Saved', '--timeout', '1500');
 });
 
-test('a huge change is cut to about 40 lines, and a huge snapshot to pages', async () => {
+test('a huge change is cut to about 1,500 tokens, and a huge snapshot to pages', async () => {
   await open(
     button(
       `out.innerHTML = '<table>' + Array.from({ length: 5000 }, (_, i) => '<tr><td>Row ' + i + '<td>value').join('')`,
     ),
   );
   const reply = await ok('click', '#go');
-  expect(reply.split('\n').length).toBeLessThan(46);
-  expect(reply).toMatch(/4,?9\d\d more/);
+  expect(encode(reply).length).toBeLessThan(1650);
+  expect(reply).toMatch(/4\d{3} more/);
   const first = await run('snapshot');
   expect(first.stdout.length).toBeLessThanOrEqual(20_001);
   expect(first.stderr).toContain('--page 2');

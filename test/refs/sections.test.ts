@@ -115,8 +115,8 @@ describe.each(LANGUAGES)('in %s', (language, w) => {
   test('a menu that rows share is for the row that opened it', async () => {
     const rows = [w.ann, w.bob].map((name) => `<li>${name} ${button(w.actions, 'menu.hidden = false')}`).join('');
     const snapshot = await look(`<ul>${rows}</ul><div id=menu role=menu hidden>${button(w.delete)}</div>`);
-    const anns = refOf(await ok('click', refOf(snapshot, `in "${w.ann}"`)), w.delete);
-    const bobs = refOf(await ok('click', refOf(snapshot, `in "${w.bob}"`)), w.delete);
+    const anns = refOf(await ok('click', refOf(snapshot, w.ann)), w.delete);
+    const bobs = refOf(await ok('click', refOf(snapshot, w.bob)), w.delete);
     await fails('stale', 'click', anns);
     await ok('click', bobs);
     expect(await seen('got')).toEqual([w.actions, w.actions, w.delete]);

@@ -1,3 +1,5 @@
+import { plural } from '../../base/text.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
 import type { ReportOptions } from '../../browser/tabs/activity.ts';
 import type { Effect } from '../../base/effect.ts';
 import type { FeatureHost } from '../../session/feature.ts';
@@ -16,12 +18,28 @@ export class ErrorReports {
   /** For each error that is waiting to be reported, its count before that. */
   readonly #unreported = new WeakMap<ConsoleMessage, number>();
 
+  readonly #warnings = new WeakMap<Tab, number>();
+
   constructor(private readonly host: FeatureHost) {
     const rateLimit = new RateLimit(host.browser.activity, 'error', 'console list --level error');
     host.use(Console).logged.on((message) => {
+      if (message.level === 'warning' && message.type !== 'network') this.#countWarning(message);
       if (!isReportable(message) || this.#unreported.has(message)) return;
       if (rateLimit.report(message.tab, (reportOptions) => this.#effect(message, reportOptions)))
         this.#unreported.set(message, message.count - 1);
+    });
+  }
+
+  /** Only those of an action, and only as a number. */
+  #countWarning({ tab }: ConsoleMessage): void {
+    if (tab?.action.runningSince === undefined) return;
+    const count = this.#warnings.get(tab) ?? 0;
+    this.#warnings.set(tab, count + 1);
+    if (count > 0) return;
+    this.host.browser.activity.report(tab, (): Effect => {
+      const warnings = this.#warnings.get(tab) ?? 0;
+      this.#warnings.delete(tab);
+      return { kind: 'note', text: `${plural(warnings, 'new warning')}; see: console list`, warnings };
     });
   }
 

@@ -1,3 +1,4 @@
+import { BackgroundReports } from './background.ts';
 import { Network } from './network.ts';
 import { RequestReports } from './report.ts';
 import { group } from '../../command/define.ts';
@@ -6,6 +7,6 @@ import { requestCommands } from './request-commands.ts';
 
 export const network = group({
   title: 'Network',
-  features: [Network, RequestReports],
+  features: [Network, RequestReports, BackgroundReports],
   commands: { ...requestCommands, ...exportCommands },
 });

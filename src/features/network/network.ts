@@ -22,6 +22,8 @@ export class Network implements AsyncDisposable {
   readonly responded = new Signal<CapturedRequest>();
   /** Once for each request. A socket or a stream ends when it closes. */
   readonly finished = new Signal<CapturedRequest>();
+  /** For each message on a WebSocket. */
+  readonly messaged = new Signal<{ socket: CapturedRequest; sent: boolean }>();
   readonly inFlight = new Set<CapturedRequest>();
   readonly history: History<CapturedRequest>;
   readonly bodies: Bodies;

@@ -8,6 +8,8 @@ export const listeners = new WeakSet<Element>();
 /** Those of them that the tree was built without knowing of. */
 export const learnedListeners: Element[] = [];
 
+export const drawingsWithListeners = new WeakSet<Element>();
+
 const MAX_ITEMS = 500;
 
 /** A list with one listener for all its items is not one thing to click: its items are, and they are noted as such. */

@@ -9,6 +9,8 @@ import { isRendered } from '../visibility/visibility.ts';
 
 const MAX_GONE = 40;
 const MAX_REORDERED = 200;
+const MAX_BREAKS_OF_MOVE = 3;
+const MAX_AFTER_MOVE = 8;
 
 interface Keyed extends Line {
   text: string;
@@ -243,10 +245,14 @@ export class ChangeLog {
     const [was, lines] = [before.filter(stayed).map(idOf), after.filter(stayed)];
     const from = lines.findIndex((line, index) => idOf(line) !== was[index]);
     if (from < 0) return;
+    // One line that has moved shows in the first few. A sort needs them all.
+    const next = new Map(was.map((id, index) => [id, was[index + 1]]));
+    const breaks = lines.filter((line, index) => index > 0 && next.get(idOf(lines[index - 1] as Keyed)) !== idOf(line));
+    const most = breaks.length > MAX_BREAKS_OF_MOVE ? MAX_REORDERED : MAX_AFTER_MOVE;
     this.#reordered = lines
-      .slice(from, from + MAX_REORDERED)
+      .slice(from, from + most)
       .flatMap((line) => (line.form === 'reused' ? linesOf([line.node], line.node.parent as PageNode) : line))
-      .slice(0, MAX_REORDERED);
+      .slice(0, most);
   }
 
   #isExpected(old: Line, { form, node }: Line): boolean {

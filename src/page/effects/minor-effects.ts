@@ -41,6 +41,7 @@ export class MinorEffects {
   /** Where the panes around the target were once it had been aimed at. */
   #panes?: Map<Element, Point | undefined>;
   #scrollEvents = 0;
+  #sawKey = false;
   #scrollKey?: KeyboardEvent;
 
   constructor(
@@ -88,6 +89,8 @@ export class MinorEffects {
       );
     if (
       focused &&
+      // `press` says where the focus went.
+      !this.#sawKey &&
       focused !== this.#focused &&
       focused !== document.body &&
       !isAimedAt(focused) &&
@@ -127,6 +130,7 @@ export class MinorEffects {
   }
 
   #onKey(event: KeyboardEvent): void {
+    this.#sawKey = true;
     const focused = focusedElement();
     if (this.#panes || !focused || !SCROLL_KEY.test(event.key)) return;
     // A control has its own use for most of these.

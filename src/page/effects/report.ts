@@ -11,7 +11,7 @@ import { pageTree } from '../snapshot/page-tree.ts';
 import { recordLineAround } from '../snapshot/record-lines.ts';
 import { lineText, renderLine, type RenderOptions } from '../snapshot/render.ts';
 import type { Differences, Entry } from './diff.ts';
-import { isDialog, isInView, placeOf, viewOf, type View } from './view.ts';
+import { asWholeRecords, isDialog, isInView, placeOf, type View, viewOf } from './view.ts';
 
 /** More than this is a view, where the changes lie close together. */
 const MAX_DIFF_LINES = 10;
@@ -90,7 +90,7 @@ function chooseView({ entries, removed, reordered }: Differences): View | undefi
   if (!opensDialog && (total <= MAX_DIFF_LINES || (total <= MAX_JOINED && count() <= MAX_DIFF_LINES))) return undefined;
 
   const arrived = [...entries.map(({ line }) => line), ...reordered].flatMap((line) => liveNode(line) ?? []);
-  const view = viewOf([...arrived, ...removed.flatMap((line) => placeOfRemoved(line) ?? [])], true);
+  const view = viewOf([...asWholeRecords(arrived), ...removed.flatMap((line) => placeOfRemoved(line) ?? [])], true);
   const scattered = arrived.filter((node) => !isInView(node, view));
   if (scattered.length > MAX_LINES) view.roots.push(...viewOf(scattered, false).roots);
   return view.roots.length > 0 ? view : undefined;
@@ -138,7 +138,7 @@ function foldRemoved(removed: Line[]): Removed[] {
     removed.length > MAX_JOINED ? [] : removed.map((line) => [line, recordLineAround(line.node)]),
   );
   const headOf = (line: Line): PageNode | undefined =>
-    ancestry(line.node).findLast((each) => heads.has(each)) ?? records.get(line)?.node;
+    ancestry(line.node).findLast((each) => heads.has(each) || each === records.get(line)?.node);
   const folded = [...Map.groupBy(removed, (line) => headOf(line) ?? line)].flatMap(([head, lines]): Removed[] => {
     const [first, second] = lines as [Line, Line?];
     const record = records.get(first);

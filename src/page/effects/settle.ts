@@ -1,4 +1,5 @@
 /** Watches one action from its first input until the work that it started is done. */
+import type { Message } from '../rpc/problem.ts';
 import { reportAlerts, reportChanges } from './report.ts';
 import { learnedListeners } from '../aria/listeners.ts';
 import { ancestry } from '../snapshot/nodes.ts';
@@ -34,6 +35,8 @@ const idle: {
   log?: ChangeLog;
   /** All that has changed since the first of a run of brief actions began. */
   deferred?: ChangeLog;
+  /** The minor effects of the last of them. */
+  minor?: Message[];
   lingerUntil: number;
   notified: boolean;
   updateTimer?: number;
@@ -147,7 +150,12 @@ export function takeLateChanges(mode: ReportMode): InPage<Changes> {
   log.reviewRefs(deferred);
   const late = deferred ? withoutGone(deferred.differences(isNotBackground)) : lateDifferences(log);
   Object.assign(idle, { log: new ChangeLog(), deferred: undefined, notified: false });
-  return reportChanges(late, mode === 'view');
+  return withMinor(reportChanges(late, mode === 'view'), (deferred && idle.minor) ?? []);
+}
+
+function withMinor(changes: InPage<Changes>, minor: Message[]): InPage<Changes> {
+  changes.lines.push(...minor.map((line) => ({ sign: '~' as const, line })));
+  return changes;
 }
 
 export function dropDeferred(): void {
@@ -253,14 +261,14 @@ export async function settle(
         deferred && deferred !== log ? { ...deferred.differences(isNotBackground), gone: own.gone } : own,
         mode === 'view',
       );
-  changes.lines.push(...[...invalid, ...(isBrief ? [] : minor)].map((line) => ({ sign: '~' as const, line })));
+  withMinor(changes, [...invalid, ...(isBrief ? [] : minor)]);
   if (seemsToWait(action)) pending.push(...work.distantTimers.values().map(timerText));
   // A deferred log holds what came between the steps too.
   const before =
     deferred && deferred !== log
       ? reportAlerts(lateDifferences(earlier))
       : reportChanges(lateDifferences(earlier), false);
-  if (isBrief) idle.deferred ??= log;
+  if (isBrief) Object.assign(idle, { deferred: deferred ?? log, minor });
   idle.notified = false;
   return { earlier: before, changes, pending, hadEffect: !isQuiet || minor.length > 0 };
 }

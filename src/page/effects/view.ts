@@ -1,9 +1,10 @@
 /** Finds the parts of the page that have changed so much that they are better shown than compared. */
+import { MAX_RECORD_LINES } from '../snapshot/lines.ts';
 import { DIALOG_ROLES } from '../aria/roles.ts';
 import { attributeOf } from '../dom/tree.ts';
 import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
-import { asRecord } from '../snapshot/records.ts';
+import { asRecord, recordsAround } from '../snapshot/records.ts';
 
 export interface View {
   roots: PageNode[];
@@ -14,6 +15,7 @@ export interface View {
 /** A part is new if it has this many changes for each of its lines. */
 const MIN_DENSITY = 0.4;
 const MIN_CHANGES = 6;
+const MAX_RECORD_LEVELS = 3;
 /** A smaller part is shown with what is around it. */
 const MIN_SKIPPED_LINES = 4;
 
@@ -38,6 +40,18 @@ export function viewOf(changed: PageNode[], dense: boolean): View {
   const root = changed[0] && ancestry(changed[0]).at(-1);
   for (const child of root?.children.filter(isNode) ?? []) visit(child, false);
   return view;
+}
+
+/** A record in which a line has changed counts with all of its lines. */
+export function asWholeRecords(nodes: PageNode[]): PageNode[] {
+  const recordOf = (node: PageNode): PageNode | undefined =>
+    recordsAround(node)
+      .take(MAX_RECORD_LEVELS)
+      .find((each) => each.node.kind !== 'control' && each.isListed)?.node;
+  return [...Map.groupBy(nodes, (node) => recordOf(node) ?? node)].flatMap(([record, changed]) => {
+    const lines = countLines(record, MAX_RECORD_LINES);
+    return lines < MAX_RECORD_LINES && lines > changed.length ? Array.from({ length: lines }, () => record) : changed;
+  });
 }
 
 export const isDialog = ({ role, kind }: PageNode): boolean => kind === 'group' && DIALOG_ROLES.has(role);

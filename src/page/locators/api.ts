@@ -1,7 +1,7 @@
 /** Finding elements, and taking in what the browser found for us. */
 import type { Discovery, DomProperty, Locator, LocatorApi, Implementation } from '../../protocol/page-api.ts';
 import { failForNow, type Message } from '../rpc/problem.ts';
-import { learnedListeners, listeners } from '../aria/listeners.ts';
+import { drawingsWithListeners, learnedListeners, listeners } from '../aria/listeners.ts';
 import { hasWorkDue } from '../effects/due-work.ts';
 import { alternatives } from './candidates.ts';
 import { locate, locateAll } from './query.ts';
@@ -70,6 +70,7 @@ export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | u
     const root = node.getRootNode();
     if (kind === 'listener') {
       listeners.add(node);
+      if (node instanceof SVGElement && node.ownerSVGElement) drawingsWithListeners.add(node.ownerSVGElement);
       if (pageTree.isBuilt) learnedListeners.push(node);
     } else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
       adoptShadowRoot(root);

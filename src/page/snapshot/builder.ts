@@ -1,30 +1,21 @@
 /** The one walk over the page: it turns rendered elements into nodes. */
+import { ownMarks } from './marks.ts';
+import { hasFewWords, iconTitle, MAX_ICON_LENGTH, mayDrawPart, setName, wrapsOneButton } from './naming.ts';
 import { MAX_OPTIONS } from './hints.ts';
-import { CODE_EDITORS } from '../../protocol/field-api.ts';
-import { oneLine, truncate } from '../../base/text.ts';
-import { clickables, givenName, guessName } from '../aria/identify.ts';
+import { oneLine } from '../../base/text.ts';
+import { clickables } from '../aria/identify.ts';
 import { May, PHRASING, possibleStyles } from '../dom/style-index.ts';
-import { delegatesToItems, listeners } from '../aria/listeners.ts';
+import { delegatesToItems, drawingsWithListeners, listeners } from '../aria/listeners.ts';
 import { hasAuthoredName, hasUndrawnText, nameOf, withoutGlyphs, wordsOf } from '../aria/names.ts';
 import * as roles from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
 import { isNativeToggle, statesOf, valueOf } from '../aria/state.ts';
 import { generatedWords, isStruck, mayFuse, mayHaveSign, separatorBetween, signOf } from '../text/separators.ts';
-import {
-  attributeOf,
-  builtIn,
-  childrenOf,
-  enclosing,
-  hasAttribute,
-  isLeaf,
-  matches,
-  MAX_DEPTH,
-  shadowOf,
-} from '../dom/tree.ts';
+import { builtIn, childrenOf, hasAttribute, isLeaf, matches, MAX_DEPTH, shadowOf } from '../dom/tree.ts';
 import { boxesOf } from '../visibility/boxes.ts';
 import { hiddenState, isOpaque, isRendered } from '../visibility/visibility.ts';
 import { ARIA_HIDDEN, isOrnament, markHidden } from './hidden-nodes.ts';
-import { createNode, holdsControl, isNode, type NodeKind, type PageNode } from './nodes.ts';
+import { createNode, holdsControl, type NodeKind, type PageNode } from './nodes.ts';
 
 export interface BuildOptions {
   /** For text and Markdown: inline elements get nodes, controls and closed `<details>` are entered, and nothing is named. */
@@ -46,9 +37,8 @@ const PLAIN = new Set('span div code em strong b i dt dd'.split(' '));
 const OPERABLE = '[onclick],[draggable=true],[tabindex="0"]';
 /** Most elements have none of these attributes, and one question costs less than one for each. */
 const MARKED = `[role],[contenteditable],${ARIA_HIDDEN},${OPERABLE}`;
-const MAX_CLICKABLE_NAME = 120;
-/** An avatar's initials or an icon's glyph are no longer. */
-const MAX_ICON_LENGTH = 3;
+const MEANINGFUL_SHAPE = 'a,text,foreignObject,[role],[tabindex],[onclick],[style*=pointer]';
+
 const TOO_DEEP = ` (content nested over ${MAX_DEPTH} deep is left out) `;
 const { hasAttributes } = Element.prototype;
 
@@ -239,7 +229,7 @@ export class TreeBuilder {
     // A drawing may hold links and text, and a canvas its fallback controls.
     if (
       tag === 'canvas' ||
-      (tag === 'svg' && element.querySelector('a,text,foreignObject,[role],[tabindex],[onclick]'))
+      (tag === 'svg' && (drawingsWithListeners.has(element) || element.querySelector(MEANINGFUL_SHAPE)))
     ) {
       node.kind = node.name || node.target ? 'group' : 'generic';
       this.#children(element, node);
@@ -315,6 +305,7 @@ export class TreeBuilder {
     if (node.role === 'listitem' || node.role === 'paragraph') node.role = 'clickable';
     node.kind = 'control';
     setName(node, element, 'clickable');
+    node.marks = ownMarks(node);
     node.states = [...statesOf(element, 'a'), ...(node.struck ? ['struck'] : [])];
     if (hasUndrawnText(element)) node.states.push('text not drawn');
   }
@@ -376,19 +367,6 @@ export class TreeBuilder {
   }
 }
 
-function setName(node: PageNode, element: Element, role: string): void {
-  const given = givenName(element, role);
-  node.name = given || guessName(element, role);
-  node.guessed = !given && node.name !== '';
-}
-
-function iconTitle(element: Element): string {
-  const title = oneLine(attributeOf(element, 'title') ?? '');
-  if (!title || element.childElementCount > 1) return '';
-  const text = element.textContent.trim();
-  return text.length <= MAX_ICON_LENGTH && text !== title ? ` (${truncate(title, 60)}) ` : '';
-}
-
 function isClickTarget(element: Element, tag: string, invitesClick: boolean, isOperable: boolean): boolean {
   if (!invitesClick && !isOperable && !listeners.has(element)) return false;
   return tag !== 'body' && tag !== 'html' && !delegatesToItems(element, invitesClick);
@@ -402,24 +380,4 @@ function kindOf(role: string, tag: string): NodeKind {
   if (roles.CELL_ROLES.has(role)) return 'cell';
   if (roles.ALERT_ROLES.has(role)) return 'alert';
   return /^(img|canvas|video|audio|progressbar|meter)$/.test(role) ? 'image' : 'generic';
-}
-
-/** A code editor draws only the lines in sight. CodeMirror 6 marks where it has left some out. */
-function mayDrawPart(field: Element): boolean {
-  return matches(field, '.cm-content')
-    ? field.querySelector('.cm-gap') !== null
-    : enclosing(field, CODE_EDITORS) !== null;
-}
-
-function hasFewWords(element: Element): boolean {
-  const { length } = element.textContent.trim();
-  if (length <= MAX_CLICKABLE_NAME && isLeaf(element)) return true;
-  return length <= MAX_CLICKABLE_NAME * 4 && wordsOf(element).length <= MAX_CLICKABLE_NAME;
-}
-
-/** Such as a web component around its native button, which is the one to click. */
-function wrapsOneButton({ children, element }: PageNode): boolean {
-  const [only, ...rest] = children.filter((child) => (isNode(child) ? child.kind !== 'absent' : child.trim()));
-  if (!isNode(only) || rest.length > 0 || only.element.getRootNode() === element.getRootNode()) return false;
-  return only.role === 'button' || only.role === 'link';
 }

@@ -45,7 +45,7 @@ export interface LayoutOptions {
 
 const MAX_TREE_LEVEL = 20;
 /** A record with more is laid out in full. */
-const MAX_RECORD_LINES = 24;
+export const MAX_RECORD_LINES = 24;
 const MAX_FIELDS_IN_CELL = 3;
 const FIELD_ROLE = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 /** How far above a node to look for the line that it is a part of. */

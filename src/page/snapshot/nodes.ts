@@ -39,6 +39,8 @@ export interface PageNode {
   /** What takes a ref: the element, or the hidden input that a label stands for. */
   target: Element | undefined;
   states: string[] | undefined;
+  /** The classes that give the state of a control with no role. */
+  marks: string[] | undefined;
   value: string | undefined;
   secret: boolean;
   /** Why it cannot be seen. This and the next three pass down to the children. */
@@ -74,6 +76,7 @@ export function createNode(
     guessed: false,
     target: undefined,
     states: undefined,
+    marks: undefined,
     value: undefined,
     secret: false,
     hidden: parent?.hidden,

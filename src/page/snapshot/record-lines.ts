@@ -69,7 +69,8 @@ function isListedTwin(node: PageNode, other: Child): boolean {
   );
 }
 
-function fitsInRecord({ form, node, record }: Line): boolean {
+function fitsInRecord({ form, node, record, note }: Line): boolean {
+  if (note) return false;
   if (form === 'row') return record !== undefined && node.kind !== 'row';
   if (form === 'heading') return Number(attributeOf(node.element, 'aria-level') ?? node.tag[1]) !== 1;
   if (form !== 'node') return form === 'text';

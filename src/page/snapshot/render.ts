@@ -1,6 +1,6 @@
 /** Writes lines as text in which nothing from the page can pass for a control, a ref or a line of ours. */
 import { MIN_LONG_LIST } from './records.ts';
-import { ownMarks, siblingMarks } from './marks.ts';
+import { siblingMarks } from './marks.ts';
 import { closedOptions } from './hints.ts';
 import type { Segment, SnapshotOptions } from '../../protocol/page-api.ts';
 import { MASK, oneLine, printable, truncate } from '../../base/text.ts';
@@ -107,7 +107,7 @@ class Output {
     const { role, name, value } = node;
     const { reveal, maxValueLength = Infinity, emptied, urls, hints } = this.options;
     this.text(name ? `${role} ${quote(name)}` : role).tag(node);
-    if (role === 'clickable') this.marks(ownMarks(node));
+    if (role === 'clickable') this.marks(node.marks);
     else if (hints) this.marks(siblingMarks(node));
     if (value) this.text(`: ${node.secret && !reveal ? MASK : quote(truncate(printable(value), maxValueLength))}`);
     else if (emptied) this.text(': ""');
