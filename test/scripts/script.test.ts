@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'bun:test';
+import { beforeEach, describe, expect, test } from 'bun:test';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '../../library/index.js';
@@ -158,6 +158,8 @@ describe('limits leave the session usable', () => {
 });
 
 describe('steps are commands like any other', () => {
+  beforeEach(fresh);
+
   test('pagehand() gives text, or data with --json', async () => {
     expect(
       (await json('script', `[await pagehand('get count canvas'), await pagehand('pagehand get count canvas --json')]`))
@@ -165,8 +167,13 @@ describe('steps are commands like any other', () => {
     ).toEqual(['2', 2]);
   });
 
+  test('evaluate takes one element twice, and a form whose field hides a property', async () => {
+    await ok('open', site.page('<form><input name=attributes><input name=id></form>'));
+    const source = `const form = page.locator('form'); return page.evaluate(([a, b]) => a === b && a.elements.length, [form, form])`;
+    expect(await ok('script', source)).toBe('2');
+  });
+
   test('a secret reaches neither the script nor a trace', async () => {
-    await fresh();
     const source = `await page.fill('#pw', 'Zq8-hunter-77'); return [...await page.evaluate(() => pw.value)].join('.')`;
     expect((await json('script', source)).data).toBe('[.h.i.d.d.e.n.]');
     expect((await json('script', source, '--reveal')).data).toStartWith('Z.q.8');
@@ -190,8 +197,9 @@ describe('steps are commands like any other', () => {
   });
 
   test("the script's flags hold for them", async () => {
+    const [first] = /\bt\d+/.exec(await ok('tab', 'list')) as RegExpExecArray;
     await ok('tab', 'new', site.page('<title>Other</title>'));
-    expect(await ok('script', '[await page.title(), page.url()]', '--tab', 't1')).toBe(JSON.stringify(['Desk', url]));
+    expect(await ok('script', '[await page.title(), page.url()]', '--tab', first)).toBe(JSON.stringify(['Desk', url]));
     await ok('tab', 'close');
   });
 

@@ -16,6 +16,7 @@ import type { Frame } from './frame.ts';
 
 const CALL = `function (method, args) { return ${WORLD}.call(method, args) }`;
 const ADOPT = `function (kind, ...nodes) { return ${WORLD}.adopt(kind, nodes) }`;
+const PEEK_ALL = `function (ids) { return ids.map((id) => ${WORLD}.peek(id)) }`;
 const PEEK = `function (id) { return ${WORLD}.peek(id) }`;
 
 /** A problem that the page raised. */
@@ -88,8 +89,25 @@ export class PageDocument {
   /** A handle on an element, for protocol calls that take an `objectId`. */
   async element(id: number, task: Task): Promise<{ objectId: string } & Disposable> {
     const { objectId } = await this.#invoke(PEEK, [{ value: id }], false, task);
-    if (!objectId) throw new PagehandError('stale', 'the element is no longer in the page', 'pagehand snapshot -i');
+    if (!objectId) throw elementGone();
     return { objectId, [Symbol.dispose]: () => this.cdp.post('Runtime.releaseObject', { objectId }) };
+  }
+
+  /** The browser's own ids for elements, in one call however many there are. */
+  async backendNodeIds(ids: number[], task: Task): Promise<number[]> {
+    // An element that came twice would be serialized once.
+    const distinct = [...new Set(ids)];
+    const { objectId, deepSerializedValue } = await this.#invoke(PEEK_ALL, [{ value: distinct }], false, task, {
+      serialization: 'deep',
+    });
+    if (objectId) this.cdp.post('Runtime.releaseObject', { objectId });
+    const nodes = deepSerializedValue?.value as { value?: { backendNodeId: number } }[];
+    const byId = new Map(distinct.map((id, index) => [id, nodes[index]?.value]));
+    return ids.map((id) => {
+      const node = byId.get(id);
+      if (!node) throw elementGone();
+      return node.backendNodeId;
+    });
   }
 
   /** Hands nodes that the browser found to the page. */
@@ -103,8 +121,10 @@ export class PageDocument {
     args: Protocol.Runtime.CallArgument[],
     returnByValue: boolean,
     task: Task,
+    serializationOptions?: Protocol.Runtime.SerializationOptions,
   ): Promise<Protocol.Runtime.RemoteObject> {
     const params = {
+      serializationOptions,
       functionDeclaration,
       arguments: args,
       returnByValue,
@@ -128,6 +148,9 @@ export class PageDocument {
     return value;
   }
 }
+
+const elementGone = (): PagehandError =>
+  new PagehandError('stale', 'the element is no longer in the page', 'pagehand snapshot -i');
 
 export interface DescribedIn extends Described {
   document: WeakRef<PageDocument>;

@@ -70,7 +70,7 @@ async function withScript<T>(
     throw new PagehandError('wrong-frame', 'the elements are in different frames');
   const script = new Script(page, document);
   try {
-    const handles = await Promise.all(elements.map(({ id }) => script.handle(id)));
+    const handles = await script.handles(elements.map(({ id }) => id));
     task.waitingFor = 'the script to finish';
     return await use(script, handles);
   } catch (error) {
@@ -94,19 +94,17 @@ class Script {
     private readonly document: PageDocument,
   ) {}
 
-  /** The element, as the page's own world knows it. */
-  async handle(id: number): Promise<Remote> {
+  /** The elements, as the page's own world knows them. */
+  async handles(ids: number[]): Promise<Remote[]> {
+    if (ids.length === 0) return [];
     const { tab, task } = this.page;
     const { cdp, frame } = this.document;
-    using element = await this.document.element(id, task);
-    const { node } = await tab.send(cdp, 'DOM.describeNode', { objectId: element.objectId }, task);
-    const params = {
-      backendNodeId: node.backendNodeId,
-      executionContextId: frame.context?.id,
-      objectGroup: this.#objectGroup,
+    const resolve = async (backendNodeId: number): Promise<Remote> => {
+      const params = { backendNodeId, executionContextId: frame.context?.id, objectGroup: this.#objectGroup };
+      return (await tab.send(cdp, 'DOM.resolveNode', params, task)).object;
     };
     this.#holdsObjects = true;
-    return (await tab.send(cdp, 'DOM.resolveNode', params, task)).object;
+    return Promise.all((await this.document.backendNodeIds(ids, task)).map(resolve));
   }
 
   async run(source: string, elements: Remote[], isFunction?: boolean): Promise<Remote> {
