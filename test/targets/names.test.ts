@@ -43,11 +43,13 @@ test('a bare word is a name, a label or a text, among what the command can act o
 });
 
 test('a word that is also a selector', async () => {
-  await open(`<button id=named>select</button><select><option>a</select><button id=list>Open list dialog</button>
+  await open(`<button id=named>select</button><select><option>a</select><select id=own aria-label=Select><option>a<option>b</select><button id=list>Open list dialog</button>
     <details><summary id=more>details</summary>x</details><p>the button</p>`);
   const both = await fails('ambiguous', 'click', 'select');
   expect(both).toMatch(/combobox.*\n.*button "select"/);
   expect(await clicked('css=#named')).toBe('named');
+  await ok('select', 'Select', 'b');
+  expect(await seen('own.value')).toBe('b');
   expect(await clicked('Details')).toBe('more');
   expect(await ok('get', 'count', 'button')).toBe('2');
   expect(await ok('get', 'count', 'li')).toBe('0');

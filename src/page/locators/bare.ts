@@ -64,7 +64,9 @@ export function byBareWord(word: string, roots: ParentNode[], area: Area): Eleme
     return /^\p{Lu}\p{Ll}*$/u.test(word) ? [] : [selected ?? []];
   }
   const rivals = acts ? (selected ?? []).filter((each) => isShown(each) && isUsable(each, purpose)) : [];
-  return tiers.map((tier) => (tier.length > 0 ? [...tier, ...apartFrom(tier, rivals)] : tier));
+  // Both readings agree on the list that is labelled "Select".
+  const isContested = (tier: Element[]): boolean => tier.length > 0 && !tier.some((each) => rivals.includes(each));
+  return tiers.map((tier) => (isContested(tier) ? [...tier, ...apartFrom(tier, rivals)] : tier));
 }
 
 const apartFrom = (elements: Element[], others: Element[]): Element[] =>

@@ -54,9 +54,12 @@ export function doTheSame(matches: Element[], purpose: Purpose): boolean {
   if (purpose !== 'click' || !effect || others.some((other) => effectOf(other) !== effect)) return false;
   // A script may tell them apart by their records.
   pageTree.update();
-  const records = [first, ...others].filter((each) => !enclosing(each, 'nav,header,footer,[role=navigation]'));
-  const inOneRecord = new Set(records.map((each) => recordAround(each)?.holder).filter(Boolean)).size < 2;
-  return inOneRecord || new Set(records.map((each) => contextOf(each)).filter(Boolean)).size === 0;
+  const records = [first, ...others]
+    .filter((each) => !enclosing(each, 'nav,[role=navigation]') && contextOf(each))
+    .flatMap((each) => recordAround(each) ?? []);
+  return Map.groupBy(new Set(records), ({ list }) => list)
+    .values()
+    .every((siblings) => siblings.length === 1);
 }
 
 function effectOf(control: Element): string | undefined {
@@ -66,7 +69,9 @@ function effectOf(control: Element): string | undefined {
     .toSorted()
     .map((name) => [name, attributeOf(control, name)]);
   if (control instanceof HTMLAnchorElement) {
-    const leads = /^(?!javascript:|#(?!!?\/)|$)/i.test(attributeOf(control, 'href')?.trim() ?? '');
+    const href = attributeOf(control, 'href')?.trim() ?? '';
+    // A fragment that is neither a route nor a place is there for a script.
+    const leads = /^#(?!!?\/)/.test(href) ? document.getElementById(href.slice(1)) : !/^(javascript:|$)/i.test(href);
     return leads ? JSON.stringify([control.href, attributes.filter(([name]) => name !== 'id')]) : undefined;
   }
   const { form, textContent } = control as HTMLButtonElement;

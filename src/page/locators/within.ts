@@ -2,7 +2,8 @@
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
 import { valueOf } from '../aria/state.ts';
-import { attributeOf, builtIn, closest, contains, matches, parentOf, queryAll } from '../dom/tree.ts';
+import { memoize } from '../dom/cache.ts';
+import { attributeOf, builtIn, closest, matches, queryAll } from '../dom/tree.ts';
 import { contextOf } from '../refs/fingerprint.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { asRecord, contentOf, isDeclared, type DataRecord } from '../snapshot/records.ts';
@@ -41,27 +42,37 @@ export function nearText(text: string, roots: ParentNode[]): (elements: Element[
     if (whole.length + partial.length === 0) return elements.filter((each) => contextOf(each, 2) === text);
     const below = new Map<Element, Element[]>();
     for (const element of elements)
-      for (let outer: Element | null = element; outer; outer = parentOf(outer))
-        below.getOrInsertComputed(outer, () => []).push(element);
-    const groups = [...whole, ...parts].flatMap((place) => groupAround(place, below) ?? []);
-    const smallest = groups.filter(
-      ({ scope }) => !groups.some((other) => other.scope !== scope && contains(scope, other.scope)),
-    );
-    const kept = new Set(smallest.flatMap(({ members }) => members));
+      for (const outer of ancestryOf(element)) below.getOrInsertComputed(outer, () => []).push(element);
+    const byScope = Map.groupBy([...whole, ...parts], (place) => scopeAround(place, below));
+    const deepestFirst = [...byScope.keys()]
+      .filter((scope) => scope !== undefined)
+      .toSorted((a, b) => ancestryOf(b).size - ancestryOf(a).size);
+    const [kept, holdsSmaller] = [new Set<Element>(), new Set<Element>()];
+    for (const scope of deepestFirst) {
+      if (holdsSmaller.has(scope)) continue;
+      const members =
+        below.get(scope)?.filter((each) => byScope.get(scope)?.some((place) => !standApart(place, each))) ?? [];
+      for (const member of members) kept.add(member);
+      if (members.length > 0) for (const outer of ancestryOf(scope)) holdsSmaller.add(outer);
+    }
     return elements.filter((each) => kept.has(each));
   };
 }
 
-function groupAround(
-  place: Element,
-  below: Map<Element, Element[]>,
-): { scope: Element; members: Element[] } | undefined {
-  const lowest = closest(place, (each) => below.has(each));
-  if (!lowest) return undefined;
+/** The element and those above it, nearest first. */
+const ancestryOf = memoize((start: Element): Set<Element> => {
+  const ancestry = new Set<Element>();
+  closest(start, (each) => void ancestry.add(each));
+  return ancestry;
+});
+
+/** The nearest element around the place that holds a match, or all of the record that that is a part of. */
+function scopeAround(place: Element, below: Map<Element, Element[]>): Element | undefined {
+  const lowest = ancestryOf(place)
+    .values()
+    .find((each) => below.has(each));
   const record = closest(place, (each) => matches(each, `${HEADING},legend`)) ? undefined : recordAround(place)?.holder;
-  const scope = record && contains(record, lowest) ? record : lowest;
-  const members = (below.get(scope) ?? []).filter((each) => !standApart(place, each));
-  return members.length > 0 ? { scope, members } : undefined;
+  return lowest && record && ancestryOf(lowest).has(record) ? record : lowest;
 }
 
 function recordOf(element: Element): DataRecord | undefined {
@@ -78,10 +89,9 @@ export function recordAround(element: Element): DataRecord | undefined {
 
 /** Whether they are in different records or sections. A row that lacks the button must never borrow its neighbour's. */
 function standApart(place: Element, match: Element): boolean {
-  const common = closest(place, (each) => contains(each, match)) as Element;
-  const pathFrom = (start: Element): Element[] =>
-    start === common ? [] : [start, ...pathFrom(parentOf(start) as Element)];
-  const [toPlace, toMatch] = [pathFrom(place), pathFrom(match)];
+  const [abovePlace, aboveMatch] = [ancestryOf(place), ancestryOf(match)];
+  const common = abovePlace.values().find((each) => aboveMatch.has(each)) as Element;
+  const [toPlace, toMatch] = [[...abovePlace.difference(aboveMatch)], [...aboveMatch.difference(abovePlace)]];
   const [own, other] = [toPlace.at(-1), toMatch.at(-1)];
   if (!own || !other) return false;
 
@@ -93,8 +103,9 @@ function standApart(place: Element, match: Element): boolean {
   const inDialog = closest(common, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined;
   if (toPlace.some(recordOf) && (!inDialog || toMatch.some(recordOf))) return true;
   if (!inDialog && toPlace.some((each) => matches(each, SECTION))) return true;
-  const [heading] = headingsOver(place, common);
-  const overMatch = headingsOver(match, common);
+  const isInside = (each: Element): boolean => ancestryOf(each).has(common);
+  const heading = headingsOver(place).find(isInside);
+  const overMatch = headingsOver(match).filter(isInside);
   return heading !== undefined && overMatch.length > 0 && !overMatch.includes(heading);
 }
 
@@ -109,14 +120,16 @@ function arePeers(own: Element, other: Element): boolean {
   );
 }
 
-/** The headings in `scope` that the element is or stands under, nearest first. */
-function headingsOver(element: Element, scope: Element): Element[] {
+const headingsOf = memoize((root: ParentNode) => queryAll([root], HEADING).filter(isRendered).toReversed());
+
+/** The headings that the element is or stands under, nearest first. */
+const headingsOver = memoize((element: Element): Element[] => {
   const levelOf = (heading: Element): number => Number(attributeOf(heading, 'aria-level') ?? heading.localName[1]) || 2;
   const over: Element[] = [];
-  for (const heading of queryAll([scope], HEADING).toReversed()) {
+  for (const heading of headingsOf(element.getRootNode() as ParentNode)) {
     const precedes = heading === element || element.compareDocumentPosition(heading) & Node.DOCUMENT_POSITION_PRECEDING;
     const last = over.at(-1);
-    if (precedes && (!last || levelOf(heading) < levelOf(last)) && isRendered(heading)) over.push(heading);
+    if (precedes && (!last || levelOf(heading) < levelOf(last))) over.push(heading);
   }
   return over;
-}
+});
