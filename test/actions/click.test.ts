@@ -103,7 +103,7 @@ describe('a click that cannot happen fails, and nothing is clicked', () => {
       `<button id=go onpointerover="veil.hidden = false">Go</button><div id=veil hidden style="position:fixed;inset:0"></div>`,
       /veil/,
     ],
-    ['two matches', 'ambiguous', `<li>Ann ${GO}<li>Bob ${GO}`, /ref=e\d+\] in "Ann"[^]*ref=e\d+\] in "Bob"/],
+    ['two matches', 'ambiguous', `<li>Ann ${GO}<li>Bob ${GO}`, /ref=e\d+\] in \| Ann[^]*ref=e\d+\] in \| Bob/],
     ['no match', 'not-found', '<p>Nothing', /nothing matches #go/],
   ])('%s', async (_, code, body, cause) => {
     await open(body);

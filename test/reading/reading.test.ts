@@ -111,7 +111,7 @@ describe('find', () => {
     const rows = Array.from({ length: 60 }, (_, row) => `<tr><td>Order ${row}<td><button>Delete</button>`);
     await ok('open', site.page(`<table>${rows.join('')}</table>`));
     const { stdout, stderr } = await run('find', 'role', 'button');
-    expect(stdout).toMatch(/- button "Delete" \[ref=e\d+\] in "Order 7"/);
+    expect(stdout).toMatch(/- button "Delete" \[ref=e\d+\] in \| Order 7 \| button "Delete"/);
     expect(stderr).toContain('50 of 60');
     expect((await json('find', 'role', 'button')).data).toHaveLength(60);
   });

@@ -25,6 +25,19 @@ test('ambiguous and a bad --nth list the matches with what tells their records a
   }
 });
 
+test('find and an error give the whole record, whose other controls can be used', async () => {
+  const rows = ['Ada', 'Alan'].map(
+    (name) =>
+      `<tr><td>${name}<td>${name}@example.com<td><button onclick="hit='${name}'">Edit</button><td><button>Delete</button>`,
+  );
+  await ok('open', site.page(`<table>${rows.join('')}</table>`));
+  const found = await ok('find', 'text', 'Alan@');
+  await ok('click', refOf(found, 'button "Edit"'));
+  expect(await seen('hit')).toBe('Alan');
+  await ok('click', refOf(await fails('ambiguous', 'click', 'Delete'), 'button "Edit"'));
+  expect(await seen('hit')).toBe('Ada');
+});
+
 test("not-found lists the nearest names and an open list's options", async () => {
   await ok(
     'open',

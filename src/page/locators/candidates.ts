@@ -2,12 +2,14 @@
 import type { Locator, RefText } from '../../protocol/page-api.ts';
 import type { Part } from '../../protocol/selector.ts';
 import { suggest } from '../../base/suggest.ts';
-import { quote } from '../aria/identify.ts';
-import { roleOf } from '../aria/roles.ts';
+import { label, quote } from '../aria/identify.ts';
+import { isControl, roleOf } from '../aria/roles.ts';
 import { allRoots } from '../dom/roots.ts';
 import { contains, parentOf } from '../dom/tree.ts';
 import { isShown } from '../refs/find-described.ts';
-import { labelWithRef } from '../refs/refs.ts';
+import { contextOf } from '../refs/fingerprint.ts';
+import { labelWithRef, refOf } from '../refs/refs.ts';
+import { recordLineOf } from '../snapshot/snapshot.ts';
 import { message, type Message } from '../rpc/problem.ts';
 import { isInFront, openModal } from './preference.ts';
 import { locateAll } from './query.ts';
@@ -19,11 +21,28 @@ const MAX_LISTED = 10;
 const MAX_NEAREST = 5;
 const MAX_OPTIONS = 20;
 
+/** Returns what gives ` in | Ada | button "Edit" [ref=e6]` for each element of a list. A record is given once. */
+export function recordsOnce(): (element: Element) => RefText | undefined {
+  const given = new Set<string>();
+  return (element) => {
+    const isAllOfIt = isControl(element) && !contextOf(element);
+    const line = isAllOfIt ? undefined : recordLineOf(element);
+    const key = JSON.stringify(line);
+    if (!line || given.has(key)) return undefined;
+    given.add(key);
+    return message` in ${line}`;
+  };
+}
+
 /** A line for each. With `all`, a line begins with the number that `--nth` takes for it. */
 export function listed(elements: Element[], most = MAX_LISTED, all?: Element[]): RefText {
+  const recordOf = recordsOnce();
   const lines = elements.slice(0, most).map((each) => {
     const number = all ? `${all.indexOf(each)}: ` : '';
-    return message`\n  ${number}${labelWithRef(each)}${isShown(each) ? '' : ' (hidden)'}`;
+    const ref = refOf(each);
+    const record = recordOf(each);
+    const text = record ? message`${label(each)} [ref=${ref}]${record}` : labelWithRef(each);
+    return message`\n  ${number}${text}${isShown(each) ? '' : ' (hidden)'}`;
   });
   return message`${lines}${elements.length > most ? `\n  and ${elements.length - most} more` : ''}`;
 }
