@@ -13,6 +13,17 @@ export interface ContentNode {
   children: Content[];
   /** A link's address, a code block's language, a list's first number, a cell's span or a frame's element id. */
   detail?: string;
+  /** Names a block's element to `sourceRecord`. */
+  source?: number;
+}
+
+/** An `article` is the main content where the page is none. */
+export type Extent = 'article' | 'main' | 'all';
+
+export interface ContentOptions {
+  extent: Extent;
+  within?: Locator;
+  withSources?: true;
 }
 
 export interface Match extends ElementInfo {
@@ -63,8 +74,10 @@ export interface FileInfo {
 
 export interface InspectApi extends TransferApi {
   list(locator: Locator, most: number, reveal?: boolean): { total: number; matches: Match[] };
-  /** The main content, or the `whole` body. */
-  content(whole: boolean): Content[];
+  /** `only` says what the content is, if some of the page's text is not in it. */
+  content(options: ContentOptions): { content: Content[]; only?: Extent } | 'pdf' | 'needs-readability';
+  /** The line of the record around a block of the last content, if it is in one. */
+  sourceRecord(source: number): string | undefined;
   computedStyle(locator: Locator, property: string): string;
   styleContext(locator: Locator): Found & StyleContext;
   /** The longhands that each property sets. */

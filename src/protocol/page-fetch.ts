@@ -11,6 +11,8 @@ export interface PageFetch {
   base64Body?: string;
   /** Returns the text of a successful response of at most this many bytes. */
   read?: number;
+  /** That text is the bytes in base64. */
+  binary?: true;
 }
 
 export type PageResponse = { status: number; text?: string };

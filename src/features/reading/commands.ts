@@ -30,7 +30,7 @@ export const reading = {
     run: async ({ target }, { page }) => (await import('./content.ts')).visibleText(page, target),
   }),
   read: command({
-    summary: 'The main content as Markdown, or only the blocks that answer a question.',
+    summary: 'The main content, article or PDF as Markdown, or only the blocks that answer a question.',
     details: 'With a URL, the tab goes there first. --find gives the best matches first, each under its headings.',
     scope: 'tab',
     effect: 'read',
@@ -40,6 +40,7 @@ export const reading = {
     showsPage: true,
     input: () => ({
       url: arg.url().optional(),
+      selector: arg.target().optional().describe('Only this element, with nothing left out; body for all the page'),
       find: arg
         .text()
         .max(MAX_QUESTION_LENGTH, `is at most ${MAX_QUESTION_LENGTH} characters`)
@@ -48,9 +49,10 @@ export const reading = {
         .describe('Words or a question'),
     }),
     positional: ['url'],
-    examples: ['', 'localhost:3000/help --find "refund period"'],
-    async run({ url, find }, context) {
-      const { tab, page, settings, note } = context;
+    short: { s: 'selector' },
+    examples: ['', '-s body', 'localhost:3000/help --find "refund period"'],
+    async run({ url, selector, find }, context) {
+      const { tab, settings, note } = context;
       const turnsPage = (settings.page ?? 1) > 1 && tab.url === url;
       const [{ readPage, searchPage }, opened] = await Promise.all([
         import('./read.ts'),
@@ -58,7 +60,7 @@ export const reading = {
       ]);
       // Beside the text, so that its pages are the same with and without the visit.
       if (opened) note(`opened ${opened}`);
-      return find === undefined ? readPage(page) : searchPage(page, find, note);
+      return find === undefined ? readPage(context, selector) : searchPage(context, find, selector);
     },
     text: (markdown) => markdown || '(nothing is shown)',
   }),

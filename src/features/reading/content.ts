@@ -13,11 +13,6 @@ const SILENT_FRAME = '(a frame here did not answer; it may be busy, loading or c
 
 type Reader = (document: PageDocument) => Promise<Content[]>;
 
-/** The main content, or with `whole` the navigation and the like too. */
-export function contentOf(document: PageDocument, whole: boolean, task: Task): Promise<Content[]> {
-  return withFrames(document, (each) => each.call('content', [whole], task), task);
-}
-
 export async function visibleText(page: TabScope, target?: Target): Promise<string> {
   const { task } = page;
   // A page that hides its body has no text, which is no failure.
@@ -41,7 +36,7 @@ export async function withShadowRoots<T>(document: PageDocument, read: () => Pro
   return found ? read() : result;
 }
 
-async function withFrames(document: PageDocument, read: Reader, task: Task): Promise<Content[]> {
+export async function withFrames(document: PageDocument, read: Reader, task: Task): Promise<Content[]> {
   const content = await withShadowRoots(document, () => read(document), task);
   if (document.frame.children.length === 0) return content;
   const frames = new Map(framesIn(content).map((node) => [Number(node.detail), node]));

@@ -18,6 +18,8 @@ export interface Block {
   header?: string;
   /** Blocks of one list or table have no blank line between them. */
   group?: object;
+  /** That of the nearest node around it. */
+  source?: number;
 }
 
 /** Unlike an ornament, or the sign on a button. */
@@ -51,6 +53,7 @@ class Writer {
   /** The prefix of the next block, when that begins a list item. */
   #bullet?: string;
   #list?: object;
+  #source?: number;
 
   constructor(private readonly address: Address) {}
 
@@ -61,10 +64,17 @@ class Writer {
       else {
         this.#paragraph(run);
         run = [];
-        this.#block(piece as ContentNode);
+        this.#within(piece as ContentNode, () => this.#block(piece as ContentNode));
       }
     }
     this.#paragraph(run);
+  }
+
+  #within({ source }: ContentNode, write: () => void): void {
+    const outer = this.#source;
+    this.#source = source ?? outer;
+    write();
+    this.#source = outer;
   }
 
   #block(node: ContentNode): void {
@@ -95,7 +105,7 @@ class Writer {
 
   #add(kind: Block['kind'], text: string, more?: Partial<Block>): Block {
     const prefix: Block['prefix'] = [this.#bullet ?? this.#indent, this.#indent];
-    const block = { kind, text, prefix, under: this.#under, group: this.#list, ...more };
+    const block = { kind, text, prefix, under: this.#under, group: this.#list, source: this.#source, ...more };
     this.#bullet = undefined;
     this.blocks.push(block);
     return block;
@@ -147,7 +157,7 @@ class Writer {
       if (typeof item === 'string' || item.tag !== 'li') this.flow([item]);
       else {
         const bullet = list.tag === 'ol' ? `${number++}. ` : '- ';
-        this.#indented(bullet, ' '.repeat(bullet.length), item.children);
+        this.#within(item, () => this.#indented(bullet, ' '.repeat(bullet.length), item.children));
       }
     }
     this.#list = outer;
@@ -174,9 +184,8 @@ class Writer {
 
   #table(table: ContentNode): void {
     const parts = partsOf(table.children, ['tr']);
-    const rows = parts
-      .filter(hasTag('tr'))
-      .map((row) => partsOf(row.children, ['td', 'th']).filter(hasTag('td', 'th')));
+    const rowNodes = parts.filter(hasTag('tr'));
+    const rows = rowNodes.map((row) => partsOf(row.children, ['td', 'th']).filter(hasTag('td', 'th')));
     // A table that lays a page out holds headings or other tables, or has one column.
     if (rows.every((cells) => cells.length < 2) || rows.flat().some(({ children }) => holds(children, /^(h\d|table)$/)))
       return this.flow(table.children);
@@ -186,10 +195,12 @@ class Writer {
     const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
     const line = (cells: string[]): string =>
       `| ${Array.from({ length: width }, (_, column) => cells[column] ?? '').join(' | ')} |`;
-    const names = rows[0]?.every(({ tag }) => tag === 'th') ? (grid.shift() as string[]) : [];
+    const all = grid.map((cells, at) => ({ cells, source: rowNodes[at]?.source }));
+    const names = (rows[0]?.every(({ tag }) => tag === 'th') && all.shift()?.cells) || [];
     const header = `${line(names)}\n|${'---|'.repeat(width)}`;
-    const body = grid.filter((cells) => cells.some(Boolean)).map(line);
-    for (const text of body.length > 0 ? body : ['']) this.#add('row', text, { header, group: table });
+    const body = all.filter(({ cells }) => cells.some(Boolean));
+    for (const { cells, source } of body) this.#add('row', line(cells), { header, group: table, source });
+    if (body.length === 0) this.#add('row', '', { header, group: table });
   }
 }
 

@@ -2,7 +2,7 @@
 import { truncate } from '../../base/text.ts';
 import { markdownOf, type Block } from './markdown.ts';
 import { rank } from './ranking.ts';
-import { LINK, mayHave, termsOf } from './words.ts';
+import { LINK, mayHave, termsOf, wordsIn } from './words.ts';
 
 /** In characters, for all passages together. */
 const BUDGET = 2500;
@@ -24,7 +24,12 @@ export interface Passages {
   missing: string[];
 }
 
-export function findPassages(blocks: Block[], question: string): Passages {
+/** `recordAt` gives the line of the record that a block's source is in. */
+export async function findPassages(
+  blocks: Block[],
+  question: string,
+  recordAt: (source: number) => Promise<string | undefined>,
+): Promise<Passages> {
   const pieces = blocks.flatMap(split);
   const terms = termsOf(question);
   const { ranked, missing } = rank(pieces, question, terms);
@@ -37,8 +42,39 @@ export function findPassages(blocks: Block[], question: string): Passages {
     markdown = longer;
     return true;
   };
-  for (const index of ranked.slice(0, MAX_TRIED)) if (!fits(withContext(pieces, index, terms))) fits([index]);
-  return { markdown: truncate(markdown, BUDGET), more: ranked.filter((index) => !chosen.has(index)).length, missing };
+  const tried = ranked.slice(0, MAX_TRIED);
+  const lines = await Promise.all(tried.map((index) => recordLine(pieces[index] as Block, recordAt)));
+  const records = new Map<string, number>();
+  const repeats = new Set<number>();
+  for (const [at, index] of tried.entries()) {
+    const line = lines[at];
+    if (line === undefined) {
+      if (!fits(withContext(pieces, index, terms))) fits([index]);
+      continue;
+    }
+    const piece = pieces[index] as Block;
+    // Several blocks of one record may match, and two rows may be alike.
+    const first = records.get(line);
+    if (first !== undefined && piece.kind !== 'row' && Math.abs(first - index) <= MAX_FOLLOWING) repeats.add(index);
+    else {
+      records.set(line, index);
+      pieces[index] = { ...piece, kind: 'row', text: line, prefix: ['', ''], group: piece.group ?? records };
+      fits([index]);
+    }
+  }
+  const more = ranked.filter((index) => !chosen.has(index) && !repeats.has(index)).length;
+  return { markdown: truncate(markdown, BUDGET), more, missing };
+}
+
+/** Only where the line says more than the block, by its refs or by the record's other blocks, and loses nothing. */
+async function recordLine(
+  { kind, text, source, group }: Block,
+  recordAt: (source: number) => Promise<string | undefined>,
+): Promise<string | undefined> {
+  const line = source === undefined || kind === 'code' ? undefined : await recordAt(source);
+  if (line === undefined || (group && !line.includes('ref='))) return undefined;
+  const has = new Set(wordsIn(line));
+  return wordsIn(text.replaceAll('[x]', '')).every((word) => has.has(word)) ? line : undefined;
 }
 
 /** A long block in pieces, cut between lines or sentences where it has any. */
@@ -88,10 +124,10 @@ function written(pieces: Block[], chosen: Set<number>, terms: string[]): string 
   const sections = Map.groupBy(chosen, (index) => pieces[index]?.under.at(-1));
   const passages = [...sections.values()].map((indexes) => {
     const blocks = indexes.toSorted((a, b) => a - b).map((index) => brief(pieces[index] as Block));
-    const requestLog = (blocks[0] as Block).under.map(({ text }) =>
+    const trail = (blocks[0] as Block).under.map(({ text }) =>
       truncate(text.replace(LINK, '$1').replace(/^#+ |^\*\*|\*\*$/g, ''), MAX_HEADING_LENGTH),
     );
-    return (requestLog.length > 0 ? `## ${requestLog.join(' › ')}\n` : '') + markdownOf(blocks);
+    return (trail.length > 0 ? `## ${trail.join(' › ')}\n` : '') + markdownOf(blocks);
   });
   return passages.join('\n\n');
 }

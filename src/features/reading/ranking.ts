@@ -36,7 +36,7 @@ export function rank(pieces: Block[], question: string, terms: string[]): { rank
     if (isTitle(piece) && pieces[id + 1]?.under.includes(piece)) continue;
     const { text, header = '', under } = piece;
     if (!mayHave(text, terms) && !under.some(isRelevant) && !mayHave(header, terms)) continue;
-    index.add({ id, text, title: textOf(under.slice(-1)), requestLog: `${textOf(under.slice(0, -1))} ${header}` });
+    index.add({ id, text, title: textOf(under.slice(-1)), trail: `${textOf(under.slice(0, -1))} ${header}` });
   }
   // The rest count only towards how rare a term is. They come last, so as not to weigh on the average length.
   for (const id of pieces.keys()) if (!index.has(id)) index.add({ id });
@@ -48,7 +48,7 @@ export function rank(pieces: Block[], question: string, terms: string[]): { rank
     tokenize: () => terms,
     processTerm: (term) => term,
     prefix: (term) => term.length >= MIN_PREFIX_LENGTH,
-    boost: { title: 2, requestLog: 0.5 },
+    boost: { title: 2, trail: 0.5 },
     boostDocument(id: number) {
       const piece = pieces[id] as Block;
       const opens = piece.under.at(-1) === pieces[id - 1];

@@ -5,13 +5,14 @@ import { list } from '../locators/list-matches.ts';
 import { fail } from '../rpc/problem.ts';
 import { locate } from '../locators/query.ts';
 import { found } from '../refs/refs.ts';
-import { content } from '../text/content.ts';
+import { content, sourceRecord } from '../text/content.ts';
 import { transferApi } from './transfers.ts';
 import { parentOf } from '../dom/tree.ts';
 
 export const inspectApi: Implementation<InspectApi> = {
   list,
   content,
+  sourceRecord,
   diagnose,
   ...transferApi,
 

@@ -4,7 +4,7 @@ import type { PageFetch, PageResponse } from '../../protocol/page-fetch.ts';
 /** Declared by the function that this script is pasted into. */
 declare let entry: (request: PageFetch) => Promise<PageResponse | undefined>;
 
-entry = async ({ url, init, base64Body, read }) => {
+entry = async ({ url, init, base64Body, read, binary }) => {
   const body = base64Body && Uint8Array.from(atob(base64Body), (letter) => letter.charCodeAt(0));
   const response = await fetch(url, { ...init, body });
   if (read === undefined) {
@@ -13,7 +13,8 @@ entry = async ({ url, init, base64Body, read }) => {
     return undefined;
   }
   const blob = await response.blob();
-  return { status: response.status, text: response.ok && blob.size <= read ? await blob.text() : undefined };
+  if (!response.ok || blob.size > read) return { status: response.status };
+  return { status: response.status, text: binary ? (await blob.bytes()).toBase64() : await blob.text() };
 };
 
 export type Entry = typeof entry;

@@ -1,10 +1,15 @@
 /** Nodes as the light tree that the daemon writes as Markdown. */
-import type { Content } from '../../protocol/inspect-api.ts';
+import type { Content, ContentOptions, InspectApi } from '../../protocol/inspect-api.ts';
+import type { RefText } from '../../protocol/page-api.ts';
+import { locate } from '../locators/query.ts';
+import { failHidden } from '../pointer/hit-test.ts';
+import { recordLineOf } from '../snapshot/snapshot.ts';
+import { articleIn, isContent, saysArticle } from './article.ts';
 import { idOf } from '../refs/refs.ts';
 import { buildSubtree } from '../snapshot/builder.ts';
 import { isNode, type PageNode } from '../snapshot/nodes.ts';
 import { isNativeToggle, valueOf } from '../aria/state.ts';
-import { contains, enclosing } from '../dom/tree.ts';
+import { childrenOf, contains, enclosing, isFrame, parentOf, shadowOf } from '../dom/tree.ts';
 import { isRendered } from '../visibility/visibility.ts';
 import { plainText } from './plain-text.ts';
 import { RAISED } from './separators.ts';
@@ -15,19 +20,46 @@ const ROLE_TAGS = new Map(
   Object.entries({ list: 'ul', listitem: 'li', table: 'table', grid: 'table', treegrid: 'table', row: 'tr' }),
 );
 
-export function content(whole: boolean): Content[] {
+let sources: WeakRef<Element>[] = [];
+
+export function sourceRecord(source: number): RefText | undefined {
+  const element = sources[source]?.deref();
+  return element && recordLineOf(element);
+}
+
+export function content({ extent, within, withSources }: ContentOptions): ReturnType<InspectApi['content']> {
+  if (document.contentType === 'application/pdf') return 'pdf';
+  const mayBeArticle = extent === 'article' && saysArticle();
+  if (mayBeArticle && !globalThis.findArticle) return 'needs-readability';
+  const scope = within ? locate(within) : (document.body ?? document.documentElement);
+  if (within && !isRendered(scope)) failHidden(scope);
+  const nodesOf = (top: Element): PageNode[] => buildSubtree(top, { prose: true }).children.filter(isNode);
+  const [body] = mayBeArticle ? nodesOf(scope) : [];
+  const article = body && articleIn(body);
+
   const shown = (selector: string): Element[] => [...document.querySelectorAll(selector)].filter(isRendered);
-  const mains = whole ? [] : shown('main,[role=main]');
-  const tops =
-    mains.length > 0 ? [...shown(':modal,[aria-modal=true]'), ...mains] : [document.body ?? document.documentElement];
+  const isFiltered = extent !== 'all' && !article;
+  const mains = isFiltered ? shown('main,[role=main]') : [];
+  const candidates = new Set(mains.length > 0 ? [...shown(':modal,[aria-modal=true]'), ...mains] : [scope]);
+  const tops = [...candidates].filter(
+    (top) => !candidates.values().some((other) => other !== top && contains(other, top)),
+  );
   // Within the main content, an aside is a note and a header is the title.
-  const skipped = whole ? undefined : mains.length > 0 ? /^navigation$/ : SURROUNDING_ROLE;
+  const skipped = !isFiltered ? undefined : mains.length > 0 ? /^navigation$/ : SURROUNDING_ROLE;
+  let isPartial = mains.length > 0 && tops.some((top) => hasTextAround(top, tops));
+  sources = [];
 
   const add = (node: PageNode, into: Content[]): void => {
     const { element, role, block } = node;
-    // What is folded away, as an answer is under its question, is content all the same.
-    if (node.kind === 'absent' || (!node.readable && node.hidden !== 'collapsed')) return;
-    if (skipped?.test(role) && !element.querySelector('h1') && !enclosing(element, 'article')) return;
+    if (!isContent(node)) return;
+    if (
+      article?.omitted.has(node) ||
+      (skipped?.test(role) && !element.querySelector('h1') && !enclosing(element, 'article'))
+    ) {
+      isPartial = true;
+      // What stood on either side must not run together.
+      return void into.push(block ? { tag: 'p', children: [] } : '');
+    }
     const leaf = leafOf(node);
     if (leaf !== undefined) return void into.push(leaf);
 
@@ -35,19 +67,34 @@ export function content(whole: boolean): Content[] {
     const children = tag ? [] : into;
     const spaced = block ? tag === 'a' || tag === 'b' || tag === 'strong' : node.inlineBox;
     if (spaced) into.push(' ');
-    if (tag) into.push({ tag, children, detail: detailOf(element, tag) });
+    if (tag) {
+      const source = withSources && block ? sources.push(new WeakRef(element)) - 1 : undefined;
+      into.push({ tag, children, detail: detailOf(element, tag), source });
+    }
     for (const child of node.children) {
       if (isNode(child)) add(child, children);
+      else if (article && child.trim() && !article.texts.has(node)) isPartial = true;
       else if (tag !== 'sup' || child !== RAISED) addText(children, child, element);
     }
     if (spaced) into.push(' ');
   };
 
   const found: Content[] = [];
-  for (const top of new Set(tops))
-    if (!tops.some((other) => other !== top && contains(other, top)))
-      for (const node of buildSubtree(top, { prose: true }).children.filter(isNode)) add(node, found);
-  return found;
+  for (const node of article ? [body] : tops.flatMap(nodesOf)) add(node, found);
+  return { content: found, only: isPartial ? (article ? 'article' : 'main') : undefined };
+}
+
+/** Whether anything beside the element or its ancestors may show text. */
+function hasTextAround(element: Element, tops: Element[]): boolean {
+  const parent = parentOf(element);
+  if (!parent || element === document.body) return false;
+  const mayShow = (node: Node): boolean => {
+    if (!(node instanceof Element)) return node instanceof Text && node.data.trim() !== '';
+    const hasAny =
+      node.textContent.trim() !== '' || shadowOf(node) !== null || isFrame(node) || node.childElementCount > 0;
+    return hasAny && !tops.some((top) => contains(node, top)) && isRendered(node);
+  };
+  return childrenOf(parent).some(mayShow) || hasTextAround(parent, tops);
 }
 
 const textOf = (node: PageNode): string =>

@@ -2,6 +2,7 @@ import type { CdpSession } from '../../../cdp/session.ts';
 import { ignore } from '../../../base/errors.ts';
 import { maybeJson } from '../../../base/maybe-json.ts';
 import type { Task } from '../../../base/task.ts';
+import { blobBytes, isLocalPdf } from './pdf-viewer.ts';
 import type { CapturedRequest, StreamMessage } from './request.ts';
 import { MAX_BODY_BYTES, tooLarge, type BodyStore, type Missing } from './body-store.ts';
 
@@ -164,6 +165,7 @@ async function download(cdp: CdpSession, request: CapturedRequest, side: Side): 
     const { postData, base64Encoded } = await cdp.request('Network.getRequestPostData', { requestId });
     return Buffer.from(postData, base64Encoded ? 'base64' : 'utf8');
   }
+  if (isLocalPdf(request)) return blobBytes(request, MAX_BODY_BYTES);
   const { body, base64Encoded } = await cdp.request('Network.getResponseBody', { requestId });
   // Text comes decoded, whatever it was in.
   if (!base64Encoded) request.charset = '';

@@ -8,6 +8,7 @@ import { Exchange } from '../resend/exchange.ts';
 import { graphqlCalls } from './graphql.ts';
 import type { Network } from '../network.ts';
 import { purposeOf } from '../resend/page-fetch.ts';
+import { isViewerFrame } from './pdf-viewer.ts';
 import { classify } from './polling.ts';
 import { CapturedRequest, type RequestStart } from './request.ts';
 
@@ -121,6 +122,7 @@ export class Capture {
     const purpose = purposeOf(initiator.stack);
     const previous = this.current(requestId);
     if (/^(data|chrome[\w-]*):/.test(url) || purpose === 'own' || (previous && !redirectResponse)) return;
+    if (type === 'Document' && isViewerFrame(target.tab, event.frameId)) return;
     if (previous && redirectResponse) {
       this.exchange(requestId)?.respond(previous, redirectResponse, event.redirectHasExtraInfo);
       previous.redirectedTo = url;
