@@ -10,7 +10,11 @@ const { ok, run, fails, json, seen, cwd } = cli();
 
 const SAYS_ARTICLE = '<meta property="og:type" content="article">';
 const paragraphs = (word: string, length = 5) =>
-  Array.from({ length }, (_, at) => `<p>${word} ${at} runs on, clause after clause, until it is as long as the sentences that a paper prints.</p>`).join('');
+  Array.from(
+    { length },
+    (_, at) =>
+      `<p>${word} ${at} runs on, clause after clause, until it is as long as the sentences that a paper prints.</p>`,
+  ).join('');
 const around = (story: string) => `<title>Tides</title><div class=menu><a href=/a>Sport</a> <a href=/b>Weather</a></div>
   <main><h1>Tides</h1><div class=story>${story}</div>
   <div class=related><a href=/c>Teaser one</a><a href=/d>Teaser two</a></div><div id=comments>${paragraphs('Comment', 3)}</div></main>`;
@@ -20,10 +24,12 @@ describe('articles', () => {
     ['a long one', 8],
     ['a short one, for which the library tries again', 4],
   ])('%s comes alone, the page is untouched, and the note leads to the rest', async (_, length) => {
-    const story = `${paragraphs('Story', length)}<p>See <a href=/moon>the <b>moon</b></a>, for more.<span class=gone> Unseen</span></p>`;
+    const story = `${paragraphs('Story', length)}<p>Related: <a href=/e>Teaser three, in the midst of it all</a></p><p>See <a href=/moon>the <b>moon</b></a>, for more.<span class=gone> Unseen</span></p>`;
     const headers = { 'content-security-policy': "require-trusted-types-for 'script'" };
     await ok('open', site.page(`${SAYS_ARTICLE}<style>.gone{display:none}</style>${around(story)}`, { headers }));
-    await seen('void new MutationObserver(() => (window.changed = true)).observe(document, { subtree: true, childList: true, attributes: true })');
+    await seen(
+      'void new MutationObserver(() => (window.changed = true)).observe(document, { subtree: true, childList: true, attributes: true })',
+    );
     const { stdout, stderr } = await run('read');
     expect(stdout).toStartWith('# Tides\n\nStory 0 runs on');
     expect(stdout).toContain('See [the **moon**](/moon), for more.');
@@ -43,20 +49,28 @@ describe('articles', () => {
     expect((await run('read', site.page('<main>All there is</main>'))).stderr).not.toContain('-s body');
   });
 
-  test.each(['library/json.html', 'tutorial/index.html', 'howto/logging.html'])('%s loses nothing when it says it is one', async (path) => {
-    const url = site.folder('/python/', PYTHON_DOCS) + path;
-    const plain = await ok('read', url, '--all');
-    await seen(`document.head.insertAdjacentHTML('beforeend', '${SAYS_ARTICLE}')`);
-    expect(plain.length).toBeGreaterThan(5000);
-    expect(await ok('read', '--all')).toBe(plain);
-  });
+  test.each(['library/json.html', 'tutorial/index.html', 'howto/logging.html'])(
+    '%s loses nothing when it says it is one',
+    async (path) => {
+      const url = site.folder('/python/', PYTHON_DOCS) + path;
+      const plain = await ok('read', url, '--all');
+      await seen(`document.head.insertAdjacentHTML('beforeend', '${SAYS_ARTICLE}')`);
+      expect(plain.length).toBeGreaterThan(5000);
+      expect(await ok('read', '--all')).toBe(plain);
+    },
+  );
 });
 
 test('--find gives the whole record once, with refs that work', async () => {
   const card = (name: string) => `<div class=card><div>${name}</div><div>${name} is due today</div><div>$4</div>
     <button onclick="window.paid = '${name}'">Pay</button></div>`;
   const row = (name: string) => `<tr><td>${name}<td><button onclick="window.paid = '${name}'">Pay</button>`;
-  await ok('open', site.page(`<div>${['Ada', 'Bo', 'Cy'].map(card).join('')}</div><table><tr><th>Who<th>Do${['Di', 'Ed'].map(row).join('')}</table>`));
+  await ok(
+    'open',
+    site.page(
+      `<div>${['Ada', 'Bo', 'Cy'].map(card).join('')}</div><table><tr><th>Who<th>Do${['Di', 'Ed'].map(row).join('')}</table>`,
+    ),
+  );
   const found = await ok('read', '--find', 'Bo');
   expect(found).toMatch(/^\|.*Bo \| Bo is due today \| \$4 \| button "Pay" \[ref=e\d+\].*$/);
   await ok('click', refOf(found, 'Pay'));
@@ -69,17 +83,21 @@ test('--find gives the whole record once, with refs that work', async () => {
 
 describe('a PDF in the viewer', () => {
   const file = join(cwd, 'invoice.pdf');
-  const pdf = site.route('/invoice.pdf', () => new Response(Bun.file(file), { headers: { 'cache-control': 'no-store' } }));
-  const app = site.page(`<form method=post action=/invoice.pdf><button id=post>Post</button></form><button id=blob>Blob</button>
+  const pdf = site.route(
+    '/invoice.pdf',
+    () => new Response(Bun.file(file), { headers: { 'cache-control': 'no-store' } }),
+  );
+  const app =
+    site.page(`<form method=post action=/invoice.pdf><button id=post>Post</button></form><button id=blob>Blob</button>
     <script>blob.onclick = async () => (location = URL.createObjectURL(await (await fetch('/invoice.pdf')).blob()))</script>`);
   const TEXT = '## Page 1\n\nInvoice 42\n\n## Page 2\n\nTotal: 17 €';
 
   test('gives its text, also in a frame', async () => {
     await ok('open', site.page('<meta charset=utf-8><p>Invoice 42<p style="break-before:page">Total: 17 €'));
     await ok('pdf', file);
-    expect(await ok('read', pdf)).toBe(TEXT);
+    expect((await json('read', pdf)).data).toBe(TEXT);
     expect(await ok('read', '--find', 'total')).toContain('17 €');
-    expect(await ok('read', site.page(`<p>Before</p><iframe src=${pdf}></iframe>`))).toBe(`Before\n\n${TEXT}`);
+    expect((await json('read', site.page(`<p>Before</p><iframe src=${pdf}></iframe>`))).data).toBe(`Before\n\n${TEXT}`);
   });
 
   test.each(['#post', '#blob'])('from %s gives its text and its bytes, and is asked for once', async (button) => {
@@ -95,7 +113,10 @@ describe('a PDF in the viewer', () => {
   });
 
   test('that is broken is an error', async () => {
-    const broken = site.route('/broken.pdf', () => new Response('%PDF-1.4 nothing', { headers: { 'content-type': 'application/pdf' } }));
+    const broken = site.route(
+      '/broken.pdf',
+      () => new Response('%PDF-1.4 nothing', { headers: { 'content-type': 'application/pdf' } }),
+    );
     await fails('bad-file', 'read', broken);
   });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import fc from 'fast-check';
 import type { Content, ContentNode } from '../../src/protocol/inspect-api.ts';
-import { blocksOf, markdownOf } from '../../src/features/reading/markdown.ts';
+import { blocksOf, markdownOf, type Block } from '../../src/features/reading/markdown.ts';
 import { findPassages } from '../../src/features/reading/passages.ts';
 import { physical } from '../../src/features/styles/properties.ts';
 import { accepts } from '../../src/features/transfers/accept.ts';
@@ -48,13 +48,16 @@ test('text cannot pose as a heading, and code cannot leave its fence', () => {
   );
 });
 
-test('a word is found in a block of any length, within the budget', () => {
+const found = async (content: Block[], question: string) =>
+  (await findPassages(content, question, async () => undefined)).markdown;
+
+test('a word is found in a block of any length, within the budget', async () => {
   const filler = fc
     .tuple(fc.constantFrom('lorem ', 'Ipsum. ', 'x\n', '😀 '), fc.nat(1500))
     .map(([unit, count]) => unit.repeat(count));
-  fc.assert(
-    fc.property(filler, filler, fc.constantFrom('p', 'pre', 'h2'), (before, after, tag) => {
-      const { markdown } = findPassages(blocks(node('h1', 'Title'), node(tag, `${before}needle ${after}`)), 'needle');
+  await fc.assert(
+    fc.asyncProperty(filler, filler, fc.constantFrom('p', 'pre', 'h2'), async (before, after, tag) => {
+      const markdown = await found(blocks(node('h1', 'Title'), node(tag, `${before}needle ${after}`)), 'needle');
       expect(markdown).toContain('needle');
       expect(markdown.length).toBeLessThan(2600);
     }),
@@ -62,9 +65,9 @@ test('a word is found in a block of any length, within the budget', () => {
   );
 });
 
-test('a line that introduces a large table stays within the budget', () => {
+test('a line that introduces a large table stays within the budget', async () => {
   const rows = Array.from({ length: 20 }, () => node('tr', node('td', 'long '.repeat(100)), node('td', 'cell')));
-  expect(findPassages(blocks(node('p', 'The needle:'), node('table', ...rows)), 'needle').markdown).toBe('The needle:');
+  expect(await found(blocks(node('p', 'The needle:'), node('table', ...rows)), 'needle')).toBe('The needle:');
 });
 
 test.each([
@@ -73,8 +76,8 @@ test.each([
   ['policies', 'Our policy is simple.'],
   ['dispatch', 'Dispatch with handlers[name](event).'],
   ['C-3PO', 'Ask C-3PO.'],
-])('"%s" finds "%s"', (question, text) => {
-  expect(findPassages(blocks(node('p', 'Other words.'), node('p', text)), question).markdown).toBe(text);
+])('"%s" finds "%s"', async (question, text) => {
+  expect(await found(blocks(node('p', 'Other words.'), node('p', text)), question)).toBe(text);
 });
 
 test('any suggested name becomes one visible file name that fits', () => {
@@ -117,4 +120,9 @@ test.each([
   ['border-block-end-color', 'horizontal-tb', 'ltr', 'border-bottom-color'],
 ])('%s in %s %s is %s', (logical, writingMode, direction, expected) => {
   expect(physical(logical, { writingMode, direction })).toBe(expected);
+});
+
+test('the headings above the nearest one count too', async () => {
+  const content = blocks(node('h1', 'Refunds'), node('h2', 'Period'), node('p', 'Thirty days.'));
+  expect(await found(content, 'refunds')).toContain('Thirty days.');
 });

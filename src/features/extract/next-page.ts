@@ -55,6 +55,7 @@ export class NextControl {
     const { invoke, tab, page } = this.context;
     const { error } = await invoke([
       'click',
+      '--quiet',
       ref,
       '--tab',
       tab.id,

@@ -7,7 +7,7 @@ const MAX_QUESTION_LENGTH = 1000;
 
 /** Goes to the page as `open` does, and returns its line. Of the effects, the page's own traffic is left out. */
 async function visit(url: string, { tab, page, invoke, report }: Contexts['tab']): Promise<string> {
-  const flags = ['--tab', tab.id, '--timeout', String(Math.ceil(page.remainingMs) || 1)];
+  const flags = ['--quiet', '--tab', tab.id, '--timeout', String(Math.ceil(page.remainingMs) || 1)];
   const { result, error, late, effects } = await invoke(['open', url, ...flags]);
   report({ late, effects: effects.filter(({ kind }) => kind !== 'request' && kind !== 'error') });
   if (error) throw error;

@@ -7,10 +7,15 @@ const META =
   'meta:is([property="og:type"],[name="og:type"])[content=article i],meta[property="article:published_time"]';
 const MARKUP = ['[itemprop~=articleBody]', '[itemtype$=Article]', '[itemtype$=BlogPosting]', '.hentry,.h-entry'];
 const COPIED_ATTRIBUTES = ['class', 'id', 'role', 'href', 'rel', 'itemprop', 'colspan', 'rowspan'];
+const PART_ROLE = /^(article|main|navigation|complementary|banner|contentinfo|form|dialog)$/;
 const INDEX = 'data-text';
 /** In characters. Less is a teaser, or the blurb of a page that is something else. */
 const MIN_LENGTH = 300;
 const MIN_TABLE_ROWS = 5;
+/** Of a line's text. */
+const MIN_TEASER_LINK_SHARE = 0.75;
+/** Of the article's text. What takes more is no extra, whatever it looks like. */
+const MAX_EXTRAS_SHARE = 0.3;
 
 export interface Article {
   /** Those whose own text belongs to it. */
@@ -77,31 +82,61 @@ function copyOf(body: PageNode, owners: PageNode[]): Document {
 const isTable = ({ element, role }: PageNode): boolean =>
   /^(table|grid|treegrid)$/.test(role) && element.querySelectorAll('tr,[role=row]').length >= MIN_TABLE_ROWS;
 
+const lengthOf = (nodes: Iterable<PageNode>): number => [...nodes].reduce((sum, node) => sum + ownLength(node), 0);
+
+/** The nodes, and all that they are in. */
+function holders(nodes: Iterable<PageNode>): Set<PageNode> {
+  const all = new Set<PageNode>();
+  for (const start of nodes)
+    for (let node: PageNode | undefined = start; node && !all.has(node); node = node.parent) all.add(node);
+  return all;
+}
+
+/** What Readability leaves in: lines that only lead to the site's other pages, and what is marked as not the article. */
+function extrasAmong(texts: PageNode[]): PageNode[][] {
+  const canonical = document.querySelector<HTMLLinkElement>('link[rel=canonical]')?.href ?? '';
+  const hosts = [location.host, URL.parse(canonical)?.host];
+  const leadsAway = ({ element }: PageNode): boolean =>
+    element instanceof HTMLAnchorElement && !element.hash && hosts.includes(element.host);
+  const lines = Map.groupBy(texts, (node) => ancestry(node).find(({ block }) => block));
+  const teasers = [...lines].filter(([line, nodes]) => {
+    const linked = nodes.filter((node) => ancestry(node).some(leadsAway));
+    return line?.kind !== 'cell' && lengthOf(linked) >= lengthOf(nodes) * MIN_TEASER_LINK_SHARE;
+  });
+  const parts = Map.groupBy(texts, (node) =>
+    ancestry(node).find(({ role, element }) => PART_ROLE.test(role) || matches(element, '[itemprop~=articleBody]')),
+  );
+  const [, ...smaller] = [...parts.values()].toSorted((a, b) => lengthOf(b) - lengthOf(a));
+  return [teasers.flatMap(([, nodes]) => nodes), smaller.flat()];
+}
+
 /** Nothing where the page turns out to be something else. */
 export function articleIn(body: PageNode): Article | undefined {
   const owners: PageNode[] = [];
   const pieces = globalThis.findArticle?.(copyOf(body, owners))?.querySelectorAll(`[${INDEX}]`) ?? [];
   const texts = new Set([...pieces].map((piece) => owners[Number(piece.getAttribute(INDEX))] as PageNode));
-  if (texts.values().reduce((sum, node) => sum + ownLength(node), 0) < MIN_LENGTH) return undefined;
-
-  const holders = (nodes: Iterable<PageNode>): Set<PageNode> => {
-    const all = new Set<PageNode>();
-    for (const start of nodes)
-      for (let node: PageNode | undefined = start; node && !all.has(node); node = node.parent) all.add(node);
-    return all;
-  };
-  const keep = (node: PageNode): void => nodesUnder(node).forEach((each) => texts.add(each));
+  const length = lengthOf(texts);
+  if (length < MIN_LENGTH) return undefined;
   const inOrder = owners.filter((node) => texts.has(node));
   const aboveLast = new Set(ancestry(inOrder.at(-1)));
   const container = ancestry(inOrder[0]).find((node) => aboveLast.has(node)) ?? body;
   const inside = [...nodesUnder(container)];
-  // A page with code is a guide, in which a bare list of links or options is content too.
-  if (inside.some(({ tag }) => tag === 'pre')) keep(container);
-  const [first, last] = [inside.findIndex((node) => texts.has(node)), inside.findLastIndex((node) => texts.has(node))];
-  for (const node of inside.slice(first, last))
-    if (isTable(node) && !texts.has(node) && !holders(texts).has(node)) keep(node);
-  const found = holders(texts);
   const main = owners.find(({ role }) => role === 'main');
+  // Code and definitions make it a guide or a reference, where a bare list of links is content too.
+  const isGuide =
+    inside.some(({ tag }) => tag === 'pre') || inside.filter(({ tag }) => tag === 'dd').length >= MIN_TABLE_ROWS;
+  if (isGuide && main) return undefined;
+
+  const keep = (node: PageNode): void => nodesUnder(node).forEach((each) => texts.add(each));
+  for (const extras of extrasAmong(inOrder))
+    if (lengthOf(extras) <= length * MAX_EXTRAS_SHARE) for (const node of extras) texts.delete(node);
+  if (isGuide) keep(container);
+  const between = inside.slice(
+    inside.findIndex((node) => texts.has(node)),
+    inside.findLastIndex((node) => texts.has(node)),
+  );
+  for (const node of between) if (isTable(node) || node.tag === 'blockquote') keep(node);
+  const found = holders(texts);
   const isLost = (node: PageNode): boolean =>
     !found.has(node) && (node.tag === 'pre' || (main !== undefined && isTable(node)));
   const isAside = (node: PageNode): boolean => ancestry(node).some(({ role }) => role === 'complementary');
@@ -110,7 +145,6 @@ export function articleIn(body: PageNode): Article | undefined {
   const start = owners.indexOf(inOrder[0] as PageNode);
   const title = inside.find(({ tag }) => tag === 'h1') ?? owners.slice(0, start).findLast(({ tag }) => tag === 'h1');
   if (title) keep(title);
-  for (const node of owners)
-    if (node.kind !== 'absent' && matches(node.element, ':modal,[aria-modal=true]')) keep(node);
+  for (const node of owners) if (matches(node.element, ':modal,[aria-modal=true]')) keep(node);
   return { texts, omitted: holders(owners.filter(isPiece)).difference(holders(texts)) };
 }

@@ -10,8 +10,16 @@ declare global {
 }
 
 entry = () => {
-  globalThis.findArticle = (copy) =>
-    new Readability(copy, { serializer: (node) => node as Element, disableJSONLD: true }).parse()?.content ?? undefined;
+  globalThis.findArticle = (copy) => {
+    // To try again it restores the body through `innerHTML`, which a page's Trusted Types forbid.
+    const saved = copy.body.cloneNode(true);
+    Object.defineProperty(copy.body, 'innerHTML', {
+      get: () => '',
+      set: () => copy.body.replaceChildren(...saved.cloneNode(true).childNodes),
+    });
+    const options = { serializer: (node: Node) => node as Element, disableJSONLD: true };
+    return new Readability(copy, options).parse()?.content ?? undefined;
+  };
 };
 
 export type Entry = typeof entry;
