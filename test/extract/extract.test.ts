@@ -191,7 +191,7 @@ describe('--next', () => {
         ? `<a href="?paged=${page + 1}${breaks ? '&breaks=1' : ''}" aria-label="Next page">›</a>`
         : '<span>›</span>';
     return html(
-      `<table><thead>${head}<tbody>${each(page < 3 ? 3 : 1, row, page * 3 - 3)}<tfoot>${head}</table>${pager}`,
+      `<table><thead>${head}<tbody>${each(page < 3 ? 3 : 1, row, page * 3 - 3)}<tfoot>${head}</table>${pager}<table hidden><tr><td>Quick<td>edit</table>`,
     );
   });
   const titles = ({ records }: { records: { Title: string }[] }) => records.map(({ Title }) => Title);
@@ -204,6 +204,17 @@ describe('--next', () => {
     expect(titles(data)).toEqual([...range(6).map((at) => `Post ${at}`), 'Next page ideas']);
     expect(data).toMatchObject({ pages: 3, complete: true });
     expect(site.hitsOn('/post6')).toEqual([]);
+  });
+
+  test('a name is not taken for a title that has its words, and a page number is not taken for the end', async () => {
+    await ok('open', list);
+    expect((await json('extract', 'tbody tr:has(a)', '--next', 'Next page')).data).toMatchObject({
+      count: 7,
+      complete: true,
+    });
+    expect(site.hitsOn('/post6')).toEqual([]);
+    await ok('open', list);
+    expect((await json('extract', '--next', 'a[href$="=2"]')).data).toMatchObject({ count: 6, complete: false });
   });
 
   test('a page that fails, or a target that is not there, gives the records so far and exits 1', async () => {

@@ -53,7 +53,7 @@ export const extracting = {
       out: arg.outputFile().optional().describe('Write the records to this file'),
     }),
     positional: ['target'],
-    examples: ['', 'table --next "text=Next page" --out orders.csv', '--limit 50 --format json'],
+    examples: ['', 'table --next "Next page" --out orders.csv', '--limit 50 --format json'],
     async run({ target, next, limit = DEFAULT_LIMIT, format, out }, context): Promise<Extracted> {
       const { files, redactor, note } = context;
       const output = out === undefined ? undefined : files.output(out, 'result');

@@ -183,7 +183,7 @@ class Run {
     if (shortfall) return shortfall;
     const { failure } = this.loading;
     const leadsOn =
-      control && (linksOn || control.isNumber) ? `--next has gone, but there may be more pages${offered}` : undefined;
+      control && (linksOn || control.isInDoubt) ? `--next has gone, but there may be more pages${offered}` : undefined;
     const doubt = this.#doubt ?? (failure && `a request failed: ${failure}`) ?? leadsOn;
     if (doubt) return { kind: 'open', text: `perhaps not all: ${doubt}${hasControls ? hint : ''}` };
     if (control) return { kind: 'all', text: 'that is all, from the page that was open to the last' };

@@ -10,6 +10,12 @@ const REDRAW_MS = 500;
 /** "Load 20 more" and "Load 7 more" are one control. */
 const wordsOf = ({ name }: ElementInfo): string => name.replace(/[\d.,\s]+/g, '');
 
+function soughtName(target: Target): string {
+  if (target.by === 'chain') return /["'](.+?)["']/.exec(target.typed)?.[1] ?? '';
+  if (target.by === 'role') return target.name ?? '';
+  return 'value' in target && typeof target.value === 'string' ? target.value : '';
+}
+
 export class NextControl {
   #first?: ElementInfo;
 
@@ -18,14 +24,12 @@ export class NextControl {
     private readonly context: Contexts['tab'],
   ) {}
 
-  /** It is one page's number, so its going does not show that the list has ended. */
-  get isNumber(): boolean {
-    return /^\s*\d+\s*$/.test(this.#first?.name ?? '');
-  }
+  /** The control's going does not show that the list has ended: it was one page's number, or it changed its words. */
+  isInDoubt = false;
 
   /** Its ref, unless it has gone or is disabled. On the first page it must be there: a typo is not the end of a list. */
   async find(): Promise<string | undefined> {
-    const page = this.context.page.with({ nth: undefined });
+    const page = this.context.page.with({ nth: undefined, in: undefined }).for('click');
     const first = this.#first;
     const look = (target: Target) =>
       page.onTarget(
@@ -40,14 +44,16 @@ export class NextControl {
       this.target = parseTarget(`role=${first.role}:${first.name}`);
       return look(this.target).catch(ignoring('not-found', 'hidden'));
     });
+    this.isInDoubt = /^\s*\d+\s*$/.test(first?.name ?? '');
     if (!control) return undefined;
-    this.#first ??= control.element;
+    const { name } = (this.#first ??= control.element);
+    const sought = soughtName(this.target).toLowerCase();
     // With the control gone, its words may match something else, such as a record's title.
-    const isOther =
-      this.target.by !== 'css' || /^[\p{L} ]+$/u.test(this.target.typed)
-        ? wordsOf(control.element) !== wordsOf(this.#first)
-        : false;
-    return control.usable && !isOther ? control.element.ref : undefined;
+    if (sought && name.toLowerCase().includes(sought) && wordsOf(control.element) !== wordsOf(this.#first)) {
+      this.isInDoubt ||= name.toLowerCase() !== sought;
+      return undefined;
+    }
+    return control.usable ? control.element.ref : undefined;
   }
 
   /** As a typed command, so that it is checked, guarded and journalled. */

@@ -9,7 +9,10 @@ const MAX_QUESTION_LENGTH = 1000;
 async function visit(url: string, { tab, page, invoke, report }: Contexts['tab']): Promise<string> {
   const flags = ['--quiet', '--tab', tab.id, '--timeout', String(Math.ceil(page.remainingMs) || 1)];
   const { result, error, late, effects } = await invoke(['open', url, ...flags]);
-  report({ late, effects: effects.filter(({ kind }) => kind !== 'request' && kind !== 'error') });
+  report({
+    late,
+    effects: effects.filter(({ kind, warnings }) => kind !== 'request' && kind !== 'error' && !warnings),
+  });
   if (error) throw error;
   const opened = result?.data as Opened;
   const text = openedText(opened);

@@ -97,7 +97,7 @@ function extrasAmong(texts: PageNode[]): PageNode[][] {
   const canonical = document.querySelector<HTMLLinkElement>('link[rel=canonical]')?.href ?? '';
   const hosts = [location.host, URL.parse(canonical)?.host];
   const leadsAway = ({ element }: PageNode): boolean =>
-    element instanceof HTMLAnchorElement && !element.hash && hosts.includes(element.host);
+    element instanceof HTMLAnchorElement && element.pathname !== location.pathname && hosts.includes(element.host);
   const lines = Map.groupBy(texts, (node) => ancestry(node).find(({ block }) => block));
   const teasers = [...lines].filter(([line, nodes]) => {
     const linked = nodes.filter((node) => ancestry(node).some(leadsAway));
