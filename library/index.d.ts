@@ -430,13 +430,17 @@ export interface Pagehand extends Connection {
   text(flags?: Options): Promise<Result<Results['text']>>;
   /** The visible text of the page or of an element, with that of its frames. */
   text(target: string, flags?: Options): Promise<Result<Results['text']>>;
-  /** The main content as Markdown, or only the blocks that answer a question. */
+  /** The main content, article or PDF as Markdown, or only the blocks that answer a question. */
   read(flags?: Options & {
+    /** Only this element, with nothing left out; body for all the page */
+    selector?: string;
     /** Words or a question */
     find?: string | number;
   }): Promise<Result<Results['read']>>;
-  /** The main content as Markdown, or only the blocks that answer a question. */
+  /** The main content, article or PDF as Markdown, or only the blocks that answer a question. */
   read(url: string, flags?: Options & {
+    /** Only this element, with nothing left out; body for all the page */
+    selector?: string;
     /** Words or a question */
     find?: string | number;
   }): Promise<Result<Results['read']>>;

@@ -12,7 +12,7 @@ const wordsOf = ({ name }: ElementInfo): string => name.replace(/[\d.,\s]+/g, ''
 
 function soughtName(target: Target): string {
   if (target.by === 'chain') return /["'](.+?)["']/.exec(target.typed)?.[1] ?? '';
-  if (target.by === 'role') return target.name ?? '';
+  if (target.by === 'role') return typeof target.name === 'object' ? target.name.text : (target.name ?? '');
   return 'value' in target && typeof target.value === 'string' ? target.value : '';
 }
 

@@ -15,7 +15,9 @@ entry = () => {
     const saved = copy.body.cloneNode(true);
     Object.defineProperty(copy.body, 'innerHTML', {
       get: () => '',
-      set: () => copy.body.replaceChildren(...saved.cloneNode(true).childNodes),
+      set() {
+        copy.body.replaceChildren(...saved.cloneNode(true).childNodes);
+      },
     });
     const options = { serializer: (node: Node) => node as Element, disableJSONLD: true };
     return new Readability(copy, options).parse()?.content ?? undefined;
