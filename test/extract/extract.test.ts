@@ -190,8 +190,9 @@ describe('--next', () => {
       page < 3
         ? `<a href="?paged=${page + 1}${breaks ? '&breaks=1' : ''}" aria-label="Next page">›</a>`
         : '<span>›</span>';
+    const bar = `<div class=bar><button>Apply</button><span>7 items</span>${pager}</div>`;
     return html(
-      `<table><thead>${head}<tbody>${each(page < 3 ? 3 : 1, row, page * 3 - 3)}<tfoot>${head}</table>${pager}<table hidden><tr><td>Quick<td>edit</table>`,
+      `${bar}<table><thead>${head}<tbody>${each(page < 3 ? 3 : 1, row, page * 3 - 3)}<tfoot>${head}</table>${bar}<table hidden><tr><td>Quick<td>edit</table>`,
     );
   });
   const titles = ({ records }: { records: { Title: string }[] }) => records.map(({ Title }) => Title);

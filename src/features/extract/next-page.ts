@@ -11,9 +11,8 @@ const REDRAW_MS = 500;
 const wordsOf = ({ name }: ElementInfo): string => name.replace(/[\d.,\s]+/g, '');
 
 function soughtName(target: Target): string {
-  if (target.by === 'chain') return /["'](.+?)["']/.exec(target.typed)?.[1] ?? '';
-  if (target.by === 'role') return typeof target.name === 'object' ? target.name.text : (target.name ?? '');
-  return 'value' in target && typeof target.value === 'string' ? target.value : '';
+  const words = target.by === 'role' ? target.name : 'value' in target ? target.value : undefined;
+  return typeof words === 'string' ? words : (/["'](.+?)["']/.exec(target.typed)?.[1] ?? '');
 }
 
 export class NextControl {

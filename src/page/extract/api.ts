@@ -36,6 +36,16 @@ function listAt(locator: Locator, lists: List[]): List | undefined {
   return isRendered(element) ? listFor(lists, element) : failHidden(element);
 }
 
+/** Many lists have the same pager above and below. */
+function repeatedLink(locator: Locator): Element | undefined {
+  const links = locateAll(locator)
+    .filter(isRendered)
+    .map((match) => controlAround(match) ?? match);
+  const addresses = new Set(links.map((link) => (link instanceof HTMLAnchorElement && link.href) || link));
+  const [address] = addresses;
+  return addresses.size === 1 && typeof address === 'string' && !/^javascript:|#$/.test(address) ? links[0] : undefined;
+}
+
 export const extractApi: Implementation<ExtractApi> = {
   chooseList(locator) {
     const body = bodyTree();
@@ -82,11 +92,15 @@ export const extractApi: Implementation<ExtractApi> = {
   },
 
   nextControl(locator) {
-    const match = locate(locator);
+    const match = repeatedLink(locator) ?? locate(locator);
     const element = controlAround(match) ?? match;
-    const { pointerEvents, visibility } = getComputedStyle(element);
+    const { pointerEvents, visibility, cursor } = getComputedStyle(element);
     const usable =
-      isRendered(element) && !disabledPart(element) && pointerEvents !== 'none' && visibility === 'visible';
+      isRendered(element) &&
+      !disabledPart(element) &&
+      pointerEvents !== 'none' &&
+      visibility === 'visible' &&
+      cursor !== 'not-allowed';
     return { ...found(element), usable };
   },
 };
