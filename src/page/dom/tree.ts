@@ -145,3 +145,14 @@ export function isLeaf(element: Element, root = shadowOf(element)): boolean {
 export function isFrame(element: Element): boolean {
   return element.localName === 'iframe' || element.localName === 'frame';
 }
+
+/** Returns what finds the element that stands in this one's place after the page has drawn that part anew. */
+export function placeFinder(element: Element): () => Element | undefined {
+  const parent = element.parentElement;
+  const [index, count] = parent ? [[...parent.children].indexOf(element), parent.childElementCount] : [];
+  const findParent = parent && placeFinder(parent);
+  return () => {
+    const now = element.isConnected ? undefined : findParent?.();
+    return element.isConnected ? element : now?.childElementCount === count ? now?.children[index ?? 0] : undefined;
+  };
+}

@@ -20,6 +20,8 @@ interface Keyed extends Line {
   after: string;
   /** The nearest named element around it. */
   list?: Element;
+  /** The key of the last line before it that is there once, both before and after a change. */
+  anchor?: string;
 }
 
 export interface Entry {
@@ -52,15 +54,12 @@ class Bag {
     this.#byKey.getOrInsertComputed(line.key, () => []).push(line);
   }
 
-  take({ key, node }: Keyed): Keyed | undefined {
+  /** With `inPlace`, only a line of the same element, or under the same anchor. */
+  take({ key, node, anchor }: Keyed, inPlace = false): Keyed | undefined {
     const lines = this.#byKey.get(key) ?? [];
-    const [line] = lines.splice(
-      Math.max(
-        lines.findIndex((each) => each.node.element === node.element),
-        0,
-      ),
-      1,
-    );
+    const own = lines.findIndex((each) => each.node.element === node.element);
+    const at = own >= 0 ? own : inPlace ? lines.findIndex((each) => each.anchor === anchor) : 0;
+    const [line] = at < 0 ? [] : lines.splice(at, 1);
     if (line) this.lines.delete(line);
     return line;
   }
@@ -114,8 +113,11 @@ export class ChangeLog {
     ];
     const left = new Bag();
     for (const line of before) if (line.form !== 'reused') left.add(line);
+    // In a list that was drawn anew, a line that many rows have is first looked for in its own row.
+    setAnchors(before, after);
+    const inPlace = new Map(after.map((line) => [line, line.form !== 'reused' && left.take(line, true)]));
     const arrived = after.filter((line) => {
-      const match = line.form !== 'reused' && left.take(line);
+      const match = inPlace.get(line) ?? left.take(line);
       if (match && this.#added.take(match)) this.#added.add(line);
       else if (match && !this.#noteTransfer(match, line)) this.#noteRedrawn(match, line);
       return match === undefined;
@@ -272,6 +274,17 @@ function withoutCommonEnds(before: Line[], after: Line[]): Line[][] {
   while (isSame(before[start], after[start])) start++;
   while (start + end < Math.min(before.length, after.length) && isSame(before.at(-1 - end), after.at(-1 - end))) end++;
   return [before, after].map((lines) => lines.slice(start, lines.length - end));
+}
+
+function setAnchors(before: Keyed[], after: Keyed[]): void {
+  const counts = [before, after].map((lines) => Map.groupBy(lines, ({ key }) => key));
+  for (const lines of [before, after]) {
+    let anchor = '';
+    for (const line of lines) {
+      if (counts.every((count) => count.get(line.key)?.length === 1)) anchor = line.key;
+      line.anchor = anchor;
+    }
+  }
 }
 
 /** The same text stands in another element, which is in sight. */

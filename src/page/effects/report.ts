@@ -1,4 +1,6 @@
 /** Words the changes that a log holds: a few as `+`, `-` and `~` lines, and many as a view. */
+import { recordsAround } from '../snapshot/records.ts';
+import { currentAction } from './action.ts';
 import { plural, truncate } from '../../base/text.ts';
 import type { Change, Changes, InPage } from '../../protocol/page-api.ts';
 import { label } from '../aria/identify.ts';
@@ -6,7 +8,7 @@ import { ALERT_ROLES } from '../aria/roles.ts';
 import { contextOf, nodeFor } from '../refs/fingerprint.ts';
 import { shorten } from '../snapshot/fold.ts';
 import type { Line } from '../snapshot/lines.ts';
-import { ancestry, type PageNode } from '../snapshot/nodes.ts';
+import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { recordLineAround } from '../snapshot/record-lines.ts';
 import { lineText, renderLine, type RenderOptions } from '../snapshot/render.ts';
@@ -41,7 +43,8 @@ export function reportAlerts({ entries, gone }: Differences): InPage<Changes> {
   return { lines: alerts.slice(-MAX_GONE).map(changeOf), more: 0 };
 }
 
-export function reportChanges(all: Differences, mayShowView: boolean): InPage<Changes> {
+export function reportChanges(differences: Differences, mayShowView: boolean): InPage<Changes> {
+  const all = currentAction()?.hovering ? differences : withoutHoverControls(differences);
   const view = mayShowView ? chooseView(all) : undefined;
   if (view) pendingView = view;
   const outside = (node: PageNode | undefined): boolean => !view || !node || !isInView(node, view);
@@ -68,6 +71,26 @@ export function reportChanges(all: Differences, mayShowView: boolean): InPage<Ch
       ...reordered.slice(0, MAX_REORDERED).map(changeOf),
     );
   return { lines, more, view: view && true };
+}
+
+/** A row's buttons come and go as the pointer happens to rest on it. */
+function withoutHoverControls({ entries, removed, ...rest }: Differences): Differences {
+  const showsOnHover = ({ form, node }: Line): boolean =>
+    form === 'node' &&
+    node.kind === 'control' &&
+    recordsAround(node)
+      .take(3)
+      .some(({ neighbours }) => neighbours.some((other) => hidesControl(other.node, node.name)));
+  return {
+    ...rest,
+    entries: entries.filter(({ sign, line, successor }) => (sign === '~' && !successor) || !showsOnHover(line)),
+    removed: removed.filter((line) => !showsOnHover(line)),
+  };
+}
+
+function hidesControl({ kind, name, hidden, children }: PageNode, wanted: string): boolean {
+  if (kind === 'control' && name === wanted) return hidden === 'transparent';
+  return children.length <= MAX_LINES && children.some((child) => isNode(child) && hidesControl(child, wanted));
 }
 
 const asChanged = (line: Line): Entry => ({ sign: '~', line });
@@ -144,6 +167,9 @@ function foldRemoved(removed: Line[]): Removed[] {
     const record = records.get(first);
     if (record?.node === head && lines.some((line) => holdsKey(line, record)))
       return [{ text: textOf(record), record: record.record, lines: 1 }];
+    // A nameless container says nothing by itself.
+    if (!second && first.form === 'node' && first.node.kind === 'group' && !first.node.name && !isDialog(first.node))
+      return [];
     if (!second || first.node !== head) return lines.map((line) => ({ text: textOf(line), lines: 1 }));
     return [
       {

@@ -1,7 +1,7 @@
 /** Finds the parts of the page that have changed so much that they are better shown than compared. */
+import { kindOf } from '../refs/fingerprint.ts';
 import { MAX_RECORD_LINES } from '../snapshot/lines.ts';
 import { DIALOG_ROLES } from '../aria/roles.ts';
-import { attributeOf } from '../dom/tree.ts';
 import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { asRecord, recordsAround } from '../snapshot/records.ts';
@@ -73,8 +73,6 @@ export function placeOf(old: PageNode): PageNode | undefined {
   }
   return place;
 }
-
-const kindOf = ({ tag, element }: PageNode): string => `${tag}.${attributeOf(element, 'class')?.split(' ', 1)[0]}`;
 
 /** About how many lines the node takes. It stops at `limit`. */
 function countLines(node: PageNode, limit: number): number {

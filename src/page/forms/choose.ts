@@ -14,7 +14,7 @@ import { asDrawn } from '../locators/text-match.ts';
 import { follow, found, idOf, infoOf, isStillTarget, peek } from '../refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';
 import { checkedState, isDisabled, isReadOnly, isTextField, valueOf } from '../aria/state.ts';
-import { closest, contains, enclosing, matches, parentOf, referenced, rootsIn } from '../dom/tree.ts';
+import { closest, contains, enclosing, matches, parentOf, placeFinder, referenced, rootsIn } from '../dom/tree.ts';
 import { hiddenFromPointer, isRendered } from '../visibility/visibility.ts';
 
 const MAX_LISTED = 20;
@@ -35,6 +35,8 @@ export interface ListChoice {
   wordsBefore: string[];
   /** The labels of the options that were not wanted. */
   otherLabels: string[];
+  /** Finds it if the page draws it anew. */
+  findAgain?: () => Element | undefined;
   /** The options of a multiple choice as they last showed, before its list was closed. */
   lastChosen?: { labels: string[]; words: string };
 }
@@ -86,7 +88,12 @@ export const chooseApi: Implementation<ChooseApi> = {
     if (!open && !clickables.has(list) && !/^(combobox|button|textbox|searchbox)$/.test(roleOf(list)))
       fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
     const foreignOptions = new Set(open ? [] : optionsIn(document));
-    arm().list = { foreignOptions, wordsBefore: widgetAround(list).map(wordsOf), otherLabels: [] };
+    arm().list = {
+      foreignOptions,
+      wordsBefore: widgetAround(list).map(wordsOf),
+      otherLabels: [],
+      findAgain: placeFinder(list),
+    };
     return found(list);
   },
 
@@ -134,7 +141,7 @@ export const chooseApi: Implementation<ChooseApi> = {
 
   showsChoice(listId, optionId, text) {
     const [list, clicked] = [peek(listId), peek(optionId)];
-    if (!list?.isConnected) return undefined;
+    if (!list?.isConnected) return redrawnShows(text);
     // A list may draw its options anew, or give their elements to others.
     const isIt = (each?: Element): boolean => each?.isConnected === true && labelOf(each) === text;
     const option = isIt(clicked) ? clicked : optionsOf(list).find(isIt);
@@ -170,6 +177,13 @@ export const chooseApi: Implementation<ChooseApi> = {
     return { ...found(given), input: { id: idOf(input), multiple: input.multiple } };
   },
 };
+
+/** True if the control that has taken the list's place shows the choice. Nothing if that is not known. */
+function redrawnShows(text: string): true | undefined {
+  const list = currentChoice().findAgain?.();
+  const shows = list && isRendered(list) && namesWhole(`${wordsOf(list)} ${valueOf(list) ?? ''}`, text);
+  return shows || undefined;
+}
 
 function chooseNative(select: HTMLSelectElement | HTMLInputElement, wanted: string[]): string[] {
   requireUsable(select);

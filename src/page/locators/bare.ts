@@ -1,4 +1,7 @@
 /** A target with no prefix: a CSS selector, a landmark, or the name, label or text of what the command can act on. */
+import { recordAround } from './within.ts';
+import { oneLine } from '../../base/text.ts';
+import { guessedModals } from '../aria/backdrops.ts';
 import { clickables } from '../aria/identify.ts';
 import { hasAuthoredName, labelText } from '../aria/names.ts';
 import { controlAround, DIALOG_ROLES, LANDMARK_ROLES, MAYBE_CONTROL, roleOf, selectorFor } from '../aria/roles.ts';
@@ -24,7 +27,14 @@ export function asSelector(word: string, roots: ParentNode[], scopes?: Element[]
   const selected = selectIn(word, roots, scopes);
   if (!selected || !isLandmark(word)) return selected;
   const roles = word === 'dialog' ? DIALOG_ROLES : new Set([word]);
-  return inPageOrder([...selected, ...queryAll(roots, selectorFor(word)).filter((each) => roles.has(roleOf(each)))]);
+  if (word === 'dialog') pageTree.update();
+  const guessed =
+    word === 'dialog' ? [...guessedModals].filter((each) => pageTree.nodeOf(each)?.role === 'dialog') : [];
+  return inPageOrder([
+    ...selected,
+    ...guessed,
+    ...queryAll(roots, selectorFor(word)).filter((each) => roles.has(roleOf(each))),
+  ]);
 }
 
 export function byBareWord(word: string, roots: ParentNode[], area: Area): Element[][] {
@@ -150,8 +160,17 @@ function fieldBeside(text: Element, fields: Element[], { purpose }: Area): Eleme
       return !other && (!isLabelled || (isRow && purpose === 'check')) ? field : undefined;
     }
     // What stands between them makes it no label of a field further off.
-    if (isRow || asDrawn(textWithin(around)).length > asDrawn(textWithin(text)).length + 2) return undefined;
+    const isApart = asDrawn(textWithin(around)).length > asDrawn(textWithin(text)).length + 2;
+    if (isRow || (isApart && !beginsRecord(text, around))) return undefined;
     outer = parentOf(around);
   }
   return undefined;
+}
+
+/** A setting's description stands between its title and its control. */
+function beginsRecord(text: Element, around: Element): boolean {
+  const record = recordAround(text);
+  return (
+    record !== undefined && contains(record.holder, around) && record.content.inOrder[0] === oneLine(textWithin(text))
+  );
 }

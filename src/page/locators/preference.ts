@@ -1,8 +1,9 @@
 /** Which of several matches a person would mean. */
+import { guessedModals } from '../aria/backdrops.ts';
 import type { Purpose } from '../../protocol/target.ts';
 import { clickables } from '../aria/identify.ts';
 import { labelsOf } from '../aria/names.ts';
-import { controlAround } from '../aria/roles.ts';
+import { controlAround, DIALOG_ROLES } from '../aria/roles.ts';
 import { attributeOf, closest, contains, elementAt, enclosing, queryAll } from '../dom/tree.ts';
 import { contextOf } from '../refs/fingerprint.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
@@ -15,10 +16,13 @@ const MAX_COMPARED = 10;
 const COSMETIC = /^(class|style|title|rel|role|tabindex|aria-.*)$/;
 
 export function openModal(roots: ParentNode[]): Element | undefined {
-  const dialogs = queryAll(roots, 'dialog[open],[role=dialog],[role=alertdialog]').filter(isRendered);
+  const dialogs = [...queryAll(roots, 'dialog[open],[role=dialog],[role=alertdialog]'), ...guessedModals].filter(
+    isRendered,
+  );
   if (dialogs.length === 0) return undefined;
   pageTree.update();
-  return topModal(dialogs.flatMap((each) => pageTree.nodeOf(each) ?? []))?.element;
+  return topModal(dialogs.flatMap((each) => pageTree.nodeOf(each) ?? []).filter(({ role }) => DIALOG_ROLES.has(role)))
+    ?.element;
 }
 
 /** A modal's dropdown may be drawn outside it, and over it. */

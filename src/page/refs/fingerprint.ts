@@ -5,7 +5,7 @@
 import { truncate } from '../../base/text.ts';
 import { memoize } from '../dom/cache.ts';
 import { labelsOf } from '../aria/names.ts';
-import { ancestry, type PageNode } from '../snapshot/nodes.ts';
+import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { contentOf, isDeclared, recordsAround, type DataRecord } from '../snapshot/records.ts';
 import { attributeOf, closest, contains } from '../dom/tree.ts';
@@ -16,6 +16,8 @@ export interface Fingerprint {
   role: string;
   /** Absent for a container, which is named after content that is free to change. */
   name?: string;
+  /** For a record, or the part of one that takes its clicks: its tag and first class, by which it is found again. */
+  kind?: string;
   /** Where a link leads. */
   href?: string;
   /** Nearest first. */
@@ -145,7 +147,13 @@ export function fingerprintOf(element: Element, sources: Element[] = []): Finger
   const records = identifyingRecords(node);
   print.records = records.map((record) => printOf(record, node));
   sources.push(...records.map(({ holder }) => holder));
-  if (!isControl) return records.length > 0 ? print : undefined;
+  if (!isControl) {
+    const [record] = records;
+    const standsForRecord =
+      record?.node === node || (node.target === element && record?.node === node.parent && isOnlyOfKind(node));
+    const kind = standsForRecord && node.element === element ? kindOf(node) : undefined;
+    return record && Object.assign(print, { kind, isAmbiguous: kind !== undefined && record.distinct.length === 0 });
+  }
   const row = rowAmongOthers(node, records);
   const { titles, headings, leads } = sectionAround(node, row);
   print.isInRow = row !== undefined;
@@ -159,6 +167,12 @@ export function fingerprintOf(element: Element, sources: Element[] = []): Finger
     isAmbiguous: isAmbiguous(node, records),
   });
 }
+
+/** It begins with a character that no name has, since both are keys of one index. */
+export const kindOf = ({ tag, element }: PageNode): string => `\n${tag}.${element.classList[0]}`;
+
+const isOnlyOfKind = (node: PageNode): boolean =>
+  node.parent?.children.filter((other) => isNode(other) && kindOf(other) === kindOf(node)).length === 1;
 
 /** Whether the address is all that says what the link stands for. */
 export const goesByAddress = ({ href, records }: Fingerprint): boolean => href !== undefined && records.length === 0;

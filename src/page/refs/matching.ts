@@ -7,13 +7,14 @@ import { valueOf } from '../aria/state.ts';
 import { isTicker } from '../effects/tickers.ts';
 import { attributeOf, contains } from '../dom/tree.ts';
 import {
+  type Fingerprint,
   goesByAddress,
   isControlFor,
+  kindOf,
   nodeFor,
   pageIdsOf,
-  sectionAround,
-  type Fingerprint,
   type RecordPrint,
+  sectionAround,
 } from './fingerprint.ts';
 import { sectionOf, type Lead } from './section.ts';
 
@@ -55,6 +56,7 @@ export function standsFor(element: Element, print: Fingerprint, options: MatchOp
   const node = nodeFor(element);
   // What is not rendered takes no input, and is asked again once it is.
   if (!node) return !options.replaced;
+  if (options.replaced && print.kind !== undefined && kindOf(node) !== print.kind) return false;
   if (print.name !== undefined) {
     if (!isControlFor(node, element) || node.role !== print.role) return false;
     if (node.name !== print.name && !mayBeRenamed(node, options)) return false;

@@ -7,7 +7,7 @@ import { currentAction } from '../effects/action.ts';
 import { fail, message } from '../rpc/problem.ts';
 import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
-import { contextOf, fingerprintOf, goesByAddress, nodeFor, type Fingerprint } from './fingerprint.ts';
+import { contextOf, type Fingerprint, fingerprintOf, goesByAddress, kindOf, nodeFor } from './fingerprint.ts';
 import { standsFor } from './matching.ts';
 import { POPUP } from './section.ts';
 
@@ -70,6 +70,8 @@ function currentEntry(element: Element, print: Fingerprint | undefined): Entry |
   return inherited ?? (own?.element.deref() === element && !own.print ? own : undefined);
 }
 
+const indexOf = (print: Fingerprint | undefined): string | undefined => print?.name ?? print?.kind;
+
 /** What is quick to look a fingerprint up by. */
 const cluesOf = ({ href = '', records: [record] }: Fingerprint): string[] => record?.texts ?? [href];
 
@@ -78,8 +80,9 @@ const earlierEntries = memoize((name: string) =>
 );
 
 function predecessorOf(element: Element, print: Fingerprint): Entry | undefined {
-  if (print.name === undefined || print.isAmbiguous) return undefined;
-  const earlier = earlierEntries(print.name);
+  const name = indexOf(print);
+  if (name === undefined || print.isAmbiguous) return undefined;
+  const earlier = earlierEntries(name);
   for (const clue of earlier.size > 0 ? cluesOf(print) : []) {
     const candidates = earlier.get(clue) ?? [];
     // Links to one place are all alike, and each is taken once.
@@ -102,8 +105,12 @@ function elementOf(entry: Entry): Element | undefined {
   const { element, print } = entry;
   const old = element.deref();
   if (old?.isConnected && holds(entry, old)) return old;
-  if (print?.name === undefined) return undefined;
-  const duplicates = pageTree.controlsNamed(print.name).map(({ target }) => target as Element);
+  if (!print || indexOf(print) === undefined) return undefined;
+  const alike =
+    print.name === undefined
+      ? pageTree.nodesWhere((node) => kindOf(node) === print.kind)
+      : pageTree.controlsNamed(print.name);
+  const duplicates = alike.map((node) => node.target ?? node.element);
   const [match, other] = duplicates.filter((each) => hasMovedTo(each, entry));
   const own = match && byElement.get(match);
   // One with a ref of its own was there beside it all along.
@@ -130,8 +137,8 @@ function remember(entry: Entry, print: Fingerprint | undefined, sources: Element
   const textsIn = (each?: Fingerprint): number => each?.leads.reduce((sum, { first }) => sum + first.length, 0) ?? 0;
   // A panel that is blank between two records must not make the second pass for the first.
   if (!print || textsIn(print) < textsIn(entry.print)) return;
-  if (print.name !== undefined && print.name !== entry.print?.name)
-    byName.getOrInsertComputed(print.name, () => []).push(entry);
+  const name = indexOf(print);
+  if (name !== undefined && name !== indexOf(entry.print)) byName.getOrInsertComputed(name, () => []).push(entry);
   entry.print = print;
   for (const source of sources) dependents.getOrInsertComputed(source, () => new Set()).add(entry);
 }
@@ -144,7 +151,7 @@ function sweep(): void {
     entry.print = undefined;
   }
   byName.clear();
-  for (const [name, named] of Map.groupBy(entries.values(), ({ print }) => print?.name)) byName.set(name, named);
+  for (const [name, named] of Map.groupBy(entries.values(), ({ print }) => indexOf(print))) byName.set(name, named);
   sweepAt = Math.max(MIN_SWEEP_SIZE, entries.size * 2);
 }
 

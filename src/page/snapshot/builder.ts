@@ -1,4 +1,5 @@
 /** The one walk over the page: it turns rendered elements into nodes. */
+import { looksModal } from '../aria/backdrops.ts';
 import { ownMarks } from './marks.ts';
 import { hasFewWords, iconTitle, MAX_ICON_LENGTH, mayDrawPart, setName, wrapsOneButton } from './naming.ts';
 import { MAX_OPTIONS } from './hints.ts';
@@ -212,6 +213,8 @@ export class TreeBuilder {
     }
     if (node.kind === 'row' || node.kind === 'cell') node.states = statesOf(element, 'a');
     this.#children(element, node);
+    if (node.block && !role && !node.hidden && looksModal(element, style) && holdsControl(node))
+      return void Object.assign(node, { kind: 'group', role: 'dialog', guessed: true, target: element });
     if (!node.block || node.children.length === 0 || (node.kind !== 'generic' && node.kind !== 'group')) return;
     if (tag === 'html' || tag === 'body' || !/auto|scroll/.test(style.overflowY)) return;
     if (node.hidden || element.scrollHeight <= element.clientHeight + 20) return;
@@ -243,6 +246,7 @@ export class TreeBuilder {
     setName(node, target, role);
     node.states = statesOf(target, tag);
     if (node.struck) node.states.push('struck');
+    if (node.guessed && role === 'button') node.marks = ownMarks(node);
     if (role !== 'link') {
       node.value = valueOf(target);
       node.secret = isSecret(target);

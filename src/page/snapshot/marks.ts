@@ -38,7 +38,7 @@ export function marksAmong(nodes: PageNode[], pattern = MODIFIER): Map<PageNode,
     if (held.length < nodes.length && !isStripe(held.map(({ at }) => at))) counts.set(name, held.length);
   // Of `read` and `unread`, the rarer says all.
   const isRare = (name: string): boolean => (counts.get(name) ?? Infinity) <= nodes.length / 2;
-  for (const name of [...counts.keys()])
+  for (const name of counts.keys())
     if (!isRare(name) && all.every((classes) => classes.includes(name) || classes.some(isRare))) counts.delete(name);
   return new Map(nodes.map((node, at) => [node, shorten(all[at]?.filter((name) => counts.has(name)) ?? [])]));
 }

@@ -79,6 +79,12 @@ class PageTree {
     return this.#controlsByName.get(name)?.filter((node) => this.#isLive(node)) ?? [];
   }
 
+  nodesWhere(test: (node: PageNode) => boolean): PageNode[] {
+    const nodes = this.#root ? [this.#root] : [];
+    for (const { children } of nodes) for (const child of children) if (isNode(child)) nodes.push(child);
+    return nodes.filter(test);
+  }
+
   rebuild(): { root: PageNode; unknown: Element[]; dialogs: PageNode[] } {
     this.#reset();
     const [unknown, dialogs]: [Element[], PageNode[]] = [[], []];

@@ -18,6 +18,7 @@ import { lineText } from './render.ts';
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_FIELDS = 2;
+const SEPARATOR = /^[\s·•|]*$/;
 /** A label with its value. */
 const MAX_PAIR_LENGTH = 80;
 const MAX_INNER_RECORDS = 2;
@@ -78,6 +79,7 @@ function fitsInRecord({ form, node, record, note }: Line): boolean {
 }
 
 function cellOf({ form, node, parts }: Line, record: PageNode): Part[] {
+  if (form === 'text' && parts.every((part) => typeof part === 'string' && SEPARATOR.test(part))) return [];
   if (form === 'row') return node.target ? [CELL_BREAK, node, ...parts] : parts;
   if (form !== 'node') return [CELL_BREAK, ...(form === 'heading' && node.target ? [node] : []), ...parts];
   if (node.kind !== 'group' || (node.target && node !== record)) return [CELL_BREAK, node];

@@ -107,7 +107,7 @@ class Output {
     const { role, name, value } = node;
     const { reveal, maxValueLength = Infinity, emptied, urls, hints } = this.options;
     this.text(name ? `${role} ${quote(name)}` : role).tag(node);
-    if (role === 'clickable') this.marks(node.marks);
+    if (node.marks) this.marks(node.marks);
     else if (hints) this.marks(siblingMarks(node));
     if (value) this.text(`: ${node.secret && !reveal ? MASK : quote(truncate(printable(value), maxValueLength))}`);
     else if (emptied) this.text(': ""');

@@ -105,7 +105,7 @@ export function topModal(dialogs: PageNode[]): PageNode | undefined {
   const pageIsLocked = document.body && getComputedStyle(document.body).pointerEvents === 'none';
   const modals = dialogs.filter((node) => {
     const { element, role } = node;
-    const declared = role === 'alertdialog' || matches(element, ':modal,[aria-modal=true]');
+    const declared = node.guessed || role === 'alertdialog' || matches(element, ':modal,[aria-modal=true]');
     return (declared || pageIsLocked) && !isHidden(node) && [element, ...element.children].some(isOnScreen);
   });
   const onTop = ({ element }: PageNode): boolean => {
