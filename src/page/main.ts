@@ -25,7 +25,7 @@ import { PageProblem } from './rpc/problem.ts';
 import { readApi } from './text/api.ts';
 import { takeDescribed } from './refs/describe.ts';
 import { peek, takeIssued } from './refs/refs.ts';
-import { replayApi } from './locators/replay.ts';
+import { replayApi } from './features/replay.ts';
 import { scrollApi } from './pointer/scroll.ts';
 import { listenForSecrets, reportSecrets } from './aria/secret-fields.ts';
 import { pageTree } from './snapshot/page-tree.ts';

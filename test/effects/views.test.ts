@@ -80,6 +80,58 @@ describe('a new view', () => {
   });
 });
 
+describe('a modal with no role', () => {
+  const PAGE = `<ul>${times(3, (at) => `<li>Key ${at} <button onclick="ask(${at})">Revoke</button></li>`)}</ul><div id=holder></div><script>
+    ask = (at) => (holder.innerHTML = '<div style="position:fixed;inset:0;background:#0008"><div style="background:white"><h3>Sure?</h3>' +
+      '<button>Cancel</button><button onclick="got.push(' + at + '); holder.innerHTML = \\'\\'">Revoke</button></div></div>')</script>`;
+
+  test('is known by its backdrop, and wins over the page behind it', async () => {
+    await open(PAGE);
+    expect(await ok('click', 'Revoke', '--in', 'Key 1')).toMatch(
+      /view:\n- dialog \[guessed, ref=e\d+\]\n {2}### Sure\?/,
+    );
+    expect(await ok('click', 'Revoke')).toMatch(/^clicked .*\n- dialog \[guessed\] \(3 lines: ### Sure\?\)$/);
+    await ok('batch', 'click Revoke --in "Key 2"', 'click "dialog >> button >> nth=-1"');
+    expect(await seen('got')).toEqual([1, 2]);
+  });
+
+  test('is not an app that fills the window', async () => {
+    expect(await open('<div style="position:fixed;inset:0;background:white"><button>Go</button></div>')).not.toContain(
+      'dialog',
+    );
+  });
+});
+
+describe('a list that is drawn anew', () => {
+  const LIST = `<style>.job { cursor: pointer } .job .more { opacity: 0 } .job:hover .more { opacity: 1 }</style><div id=list></div><script>
+    jobs = Array.from({ length: 9 }, (_, at) => ({ name: 'Job ' + 'ABCDEFGHI'[at], saved: false }));
+    draw = () => (list.innerHTML = jobs.map(({ name, saved }, at) => '<div class=job><div>' + name + '</div><div>Remote</div><button class=more>More</button>' +
+      '<button class=keep onclick="jobs[' + at + '].saved = true; draw()">' + (saved ? 'Kept' : 'Keep') + '</button>' +
+      '<button onclick="jobs.splice(' + at + ', 1); draw()">Hide</button></div>').join(''));
+    draw()</script>`;
+
+  test("keeps its records' refs, and tells each change in its own row", async () => {
+    const view = await open(LIST);
+    for (const name of ['Job B', 'Job E']) {
+      const reply = await ok('click', 'Keep', '--in', refOf(view, name));
+      expect(new Set(reply.match(/Job \w/g))).toEqual(new Set([name]));
+    }
+    expect(await seen('jobs.filter((job) => job.saved).map((job) => job.name)')).toEqual(['Job B', 'Job E']);
+    expect(await ok('click', 'Hide', '--in', refOf(view, 'Job C'))).toMatch(/^clicked .*\n- \| Job C \| Remote[^\n]*$/);
+    expect((await run('click', 'Hide', '--in', refOf(view, 'Job C'))).stderr).toContain('error stale');
+  });
+});
+
+test('a dropdown with no role is found by its title, and read back after a redraw', async () => {
+  await open(`<div id=rows></div><script>values = ['Small', 'Small', 'Small'];
+    draw = () => (rows.innerHTML = ['Font', 'Icons', 'Margins'].map((name, at) => '<div class=row><div><div>' + name + '</div><div>How large it is drawn.</div></div><div>' +
+      '<div style="cursor:pointer" onclick="nextSibling.hidden = false">' + values[at] + '</div><div hidden>' +
+      ['Small', 'Large'].map((size) => '<div onclick="values[' + at + '] = textContent; draw()">' + size + '</div>').join('') + '</div></div></div>').join(''));
+    draw()</script>`);
+  expect(await ok('select', 'Icons', 'Large')).not.toContain('unverified');
+  expect(await seen('values')).toEqual(['Small', 'Large', 'Small']);
+});
+
 describe('a small change', () => {
   test('comes with its record', async () => {
     await open(APP);

@@ -105,6 +105,11 @@ describe('the reply', () => {
     await ok('script', `[1, 2, 3].forEach(async () => { await page.hover('#add'); await page.click('#add') })`);
     expect(await seen('n')).toBe(3);
     await fails('ambiguous', 'script', `['text=Twin'].forEach(async (each) => await page.click(each))`);
+    await fails(
+      'ambiguous',
+      'script',
+      `['text=Twin'].forEach(async (each) => await page.click(each)); await page.waitForTimeout(500)`,
+    );
     await fails('ambiguous', 'script', `page.click('text=Twin'); await page.title(); return 1`);
     expect(await ok('script', `await page.click('text=Twin').catch(() => {})`)).toContain('failed (ambiguous): click');
   });

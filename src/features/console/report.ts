@@ -23,7 +23,8 @@ export class ErrorReports {
   constructor(private readonly host: FeatureHost) {
     const rateLimit = new RateLimit(host.browser.activity, 'error', 'console list --level error');
     host.use(Console).logged.on((message) => {
-      if (message.level === 'warning' && message.type !== 'network') this.#countWarning(message);
+      if (message.level === 'warning' && message.type !== 'network' && message.type !== 'issue')
+        this.#countWarning(message);
       if (!isReportable(message) || this.#unreported.has(message)) return;
       if (rateLimit.report(message.tab, (reportOptions) => this.#effect(message, reportOptions)))
         this.#unreported.set(message, message.count - 1);

@@ -1,9 +1,11 @@
 /** Sums up the tree's differences as the lines that came, went, changed and moved. `report.ts` words them. */
+import { MAX_RECORD_LEVELS, recordsAround } from '../snapshot/records.ts';
+import { currentAction } from './action.ts';
 import type { Change } from '../../protocol/page-api.ts';
 import { nodeFor } from '../refs/fingerprint.ts';
 import { hasRef, lastIdOf, reviewRefs } from '../refs/refs.ts';
-import { linesOf, nodesOn, type Line } from '../snapshot/lines.ts';
-import { type PageNode } from '../snapshot/nodes.ts';
+import { type Line, linesOf, MAX_RECORD_LINES, nodesOn } from '../snapshot/lines.ts';
+import { isNode, type PageNode } from '../snapshot/nodes.ts';
 import { lineText } from '../snapshot/render.ts';
 import { isRendered } from '../visibility/visibility.ts';
 
@@ -107,10 +109,9 @@ export class ChangeLog {
   }
 
   record(oldLines: Line[], newLines: Line[]): void {
-    const [before, after] = withoutCommonEnds(oldLines, newLines).map((lines) => this.#keyed(lines)) as [
-      Keyed[],
-      Keyed[],
-    ];
+    const [before, after] = withoutCommonEnds(oldLines, newLines).map((lines) =>
+      this.#keyed(currentAction()?.hovering ? lines : lines.filter((line) => !showsOnHover(line))),
+    ) as [Keyed[], Keyed[]];
     const left = new Bag();
     for (const line of before) if (line.form !== 'reused') left.add(line);
     // In a list that was drawn anew, a line that many rows have is first looked for in its own row.
@@ -162,7 +163,9 @@ export class ChangeLog {
       entries.flatMap(({ line }) => [line.node, ...nodesOn(line)].map(({ target, element }) => target ?? element)),
     );
     // The copy that follows the pointer in a drag has gone by now.
-    const reordered = this.#reordered.filter(({ node }) => node.element.isConnected);
+    const reordered = this.#reordered.filter(
+      ({ node }) => node.element.isConnected && !listed.has(node.target ?? node.element),
+    );
     for (const { target } of reordered.flatMap(nodesOn)) if (target) listed.add(target);
     for (const element of this.#successors) {
       const node = element.isConnected && !listed.has(element) && nodeFor(element);
@@ -276,12 +279,23 @@ function withoutCommonEnds(before: Line[], after: Line[]): Line[][] {
   return [before, after].map((lines) => lines.slice(start, lines.length - end));
 }
 
+/** A row's buttons come and go as the pointer happens to rest on it. */
+function showsOnHover({ form, node }: Line): boolean {
+  const hides = ({ kind, name, hidden, children }: PageNode): boolean =>
+    kind === 'control'
+      ? name === node.name && hidden === 'transparent'
+      : children.length <= MAX_RECORD_LINES && children.some((child) => isNode(child) && hides(child));
+  if (form !== 'node' || node.kind !== 'control' || node.states?.length || node.marks?.length) return false;
+  const records = recordsAround(node).take(MAX_RECORD_LEVELS);
+  return records.some(({ neighbours }) => neighbours.some((other) => hides(other.node)));
+}
+
 function setAnchors(before: Keyed[], after: Keyed[]): void {
   const counts = [before, after].map((lines) => Map.groupBy(lines, ({ key }) => key));
   for (const lines of [before, after]) {
     let anchor = '';
     for (const line of lines) {
-      if (counts.every((count) => count.get(line.key)?.length === 1)) anchor = line.key;
+      if (line.form !== 'node' && counts.every((count) => count.get(line.key)?.length === 1)) anchor = line.key;
       line.anchor = anchor;
     }
   }

@@ -1,6 +1,5 @@
 /** Words the changes that a log holds: a few as `+`, `-` and `~` lines, and many as a view. */
-import { recordsAround } from '../snapshot/records.ts';
-import { currentAction } from './action.ts';
+import { MAX_RECORD_LEVELS, recordsAround } from '../snapshot/records.ts';
 import { plural, truncate } from '../../base/text.ts';
 import type { Change, Changes, InPage } from '../../protocol/page-api.ts';
 import { label } from '../aria/identify.ts';
@@ -8,7 +7,7 @@ import { ALERT_ROLES } from '../aria/roles.ts';
 import { contextOf, nodeFor } from '../refs/fingerprint.ts';
 import { shorten } from '../snapshot/fold.ts';
 import type { Line } from '../snapshot/lines.ts';
-import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
+import { ancestry, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { recordLineAround } from '../snapshot/record-lines.ts';
 import { lineText, renderLine, type RenderOptions } from '../snapshot/render.ts';
@@ -20,6 +19,8 @@ const MAX_DIFF_LINES = 10;
 const MAX_LINES = 40;
 const MAX_REMOVED = 6;
 const MAX_GONE = 5;
+/** When several have gone, those that are left say more. */
+const REMOVED_RECORD_WEIGHT = 3;
 const MIN_FOLDED_PART = 4;
 const MAX_REORDERED = 8;
 /** So many lines are never a small change, so their records are not looked for. */
@@ -43,16 +44,20 @@ export function reportAlerts({ entries, gone }: Differences): InPage<Changes> {
   return { lines: alerts.slice(-MAX_GONE).map(changeOf), more: 0 };
 }
 
-export function reportChanges(differences: Differences, mayShowView: boolean): InPage<Changes> {
-  const all = currentAction()?.hovering ? differences : withoutHoverControls(differences);
+export function reportChanges(all: Differences, mayShowView: boolean): InPage<Changes> {
   const view = mayShowView ? chooseView(all) : undefined;
   if (view) pendingView = view;
   const outside = (node: PageNode | undefined): boolean => !view || !node || !isInView(node, view);
   const entries = withRecords(all.entries.filter(({ line }) => outside(liveNode(line))));
-  // What a view replaces is not listed.
-  const left = foldRemoved(all.removed.filter((line) => !view || outside(placeOfRemoved(line)))).filter(
-    ({ record }) => !record || !entries.some(({ line }) => line.record?.key.join() === record.key.join()),
-  );
+  // What a view or a record's new line replaces is not listed.
+  const shownAgain = new Set(entries.flatMap(({ line }) => line.record?.key.join() ?? []));
+  const isReplaced = (line: Line): boolean =>
+    (view !== undefined && !outside(placeOfRemoved(line))) ||
+    (shownAgain.size > 0 &&
+      recordsAround(line.node)
+        .take(MAX_RECORD_LEVELS)
+        .some(({ key }) => shownAgain.has(key.join())));
+  const left = foldRemoved(all.removed.filter((line) => !isReplaced(line)));
   const reordered = withRecords(all.reordered.filter((line) => outside(liveNode(line))).map(asChanged), true);
   const gone = all.gone.filter(({ line }) => !view || line.form === 'alert').slice(-MAX_GONE);
 
@@ -71,26 +76,6 @@ export function reportChanges(differences: Differences, mayShowView: boolean): I
       ...reordered.slice(0, MAX_REORDERED).map(changeOf),
     );
   return { lines, more, view: view && true };
-}
-
-/** A row's buttons come and go as the pointer happens to rest on it. */
-function withoutHoverControls({ entries, removed, ...rest }: Differences): Differences {
-  const showsOnHover = ({ form, node }: Line): boolean =>
-    form === 'node' &&
-    node.kind === 'control' &&
-    recordsAround(node)
-      .take(3)
-      .some(({ neighbours }) => neighbours.some((other) => hidesControl(other.node, node.name)));
-  return {
-    ...rest,
-    entries: entries.filter(({ sign, line, successor }) => (sign === '~' && !successor) || !showsOnHover(line)),
-    removed: removed.filter((line) => !showsOnHover(line)),
-  };
-}
-
-function hidesControl({ kind, name, hidden, children }: PageNode, wanted: string): boolean {
-  if (kind === 'control' && name === wanted) return hidden === 'transparent';
-  return children.length <= MAX_LINES && children.some((child) => isNode(child) && hidesControl(child, wanted));
 }
 
 const asChanged = (line: Line): Entry => ({ sign: '~', line });
@@ -136,7 +121,14 @@ function withRecords(entries: Entry[], always = false): Entry[] {
   return [...Map.groupBy(listed, (entry) => records.get(entry)?.node ?? entry).values()].map((group): Entry => {
     const [first] = group as [Entry];
     const line = records.get(first);
-    if (!line || (group.length === 1 && first.line.form === 'node' && !always && first.line.node !== line.node))
+    if (
+      !line ||
+      (group.length === 1 &&
+        first.line.form === 'node' &&
+        first.sign === '~' &&
+        !always &&
+        first.line.node !== line.node)
+    )
       return first;
     const isNew = group.every(({ sign }) => sign === '+') && group.some((each) => holdsKey(each.line, line));
     return { ...first, sign: isNew ? '+' : '~', line, emptied: false };
@@ -166,7 +158,7 @@ function foldRemoved(removed: Line[]): Removed[] {
     const [first, second] = lines as [Line, Line?];
     const record = records.get(first);
     if (record?.node === head && lines.some((line) => holdsKey(line, record)))
-      return [{ text: textOf(record), record: record.record, lines: 1 }];
+      return [{ text: textOf(record), record: record.record, lines: REMOVED_RECORD_WEIGHT }];
     // A nameless container says nothing by itself.
     if (!second && first.form === 'node' && first.node.kind === 'group' && !first.node.name && !isDialog(first.node))
       return [];
@@ -178,12 +170,20 @@ function foldRemoved(removed: Line[]): Removed[] {
       },
     ];
   });
+  // A text that many rows have may have been counted against another row than the one that left.
+  const whole = folded.flatMap(({ record }) => record?.content.inOrder ?? []);
+  const rest = folded.filter(({ record, text }) => record ?? !whole.includes(text));
   const [first, second] = removed;
   const partOf = ({ node }: Line): unknown =>
     ancestry(node).findLast(({ element }) => !pageTree.nodeOf(element)?.children.length);
-  if (folded.length < MIN_FOLDED_PART || !first || !removed.every((line) => partOf(line) === partOf(first)))
-    return folded;
-  return [{ text: summary(first, second, removed.length - 1), lines: folded.length }];
+  if (
+    rest.length < MIN_FOLDED_PART ||
+    whole.length > 0 ||
+    !first ||
+    !removed.every((line) => partOf(line) === partOf(first))
+  )
+    return rest;
+  return [{ text: summary(first, second, removed.length - 1), lines: rest.reduce((sum, { lines }) => sum + lines, 0) }];
 }
 
 const textOf = (line: Line): string => lineText(shorten(line, MAX_TEXT_LENGTH), { ...STYLE, hints: false });

@@ -4,7 +4,7 @@ import { MAX_RECORD_LINES } from '../snapshot/lines.ts';
 import { DIALOG_ROLES } from '../aria/roles.ts';
 import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
-import { asRecord, recordsAround } from '../snapshot/records.ts';
+import { asRecord, MAX_RECORD_LEVELS, recordsAround } from '../snapshot/records.ts';
 
 export interface View {
   roots: PageNode[];
@@ -15,7 +15,6 @@ export interface View {
 /** A part is new if it has this many changes for each of its lines. */
 const MIN_DENSITY = 0.4;
 const MIN_CHANGES = 6;
-const MAX_RECORD_LEVELS = 3;
 /** A smaller part is shown with what is around it. */
 const MIN_SKIPPED_LINES = 4;
 

@@ -73,6 +73,9 @@ function preferred(matches: Element[], locator: Locator, purpose: Purpose): Elem
   else if (last?.by !== 'css' && !(last?.by === 'bare' && isSelector(last.value))) {
     if (isForFields(purpose) && last?.by === 'label') prefer((each) => isUsable(each, purpose));
     if (left.length <= MAX_WEIGHED) prefer((each) => !isOffThePage(each));
+    // A clickable row and the text in it are one thing to click.
+    if (left.length <= MAX_WEIGHED && purpose === 'click')
+      prefer((outer) => !left.some((each) => each !== outer && contains(outer, each)));
     const [control, other] = last?.by === 'text' ? left.filter((each) => !isPlainHeading(each)) : [];
     if (control && !other && controlAround(control)) return [control];
   }

@@ -2,14 +2,13 @@
 import { plural, truncate } from '../../base/text.ts';
 import { CELL_BREAK, nodesOn, type Line, type Part } from './lines.ts';
 import { isNode, type PageNode } from './nodes.ts';
-import { recordsAround, type DataRecord, type RecordList } from './records.ts';
+import { type DataRecord, MAX_RECORD_LEVELS, type RecordList, recordsAround } from './records.ts';
 
 const CHARACTERS_PER_TOKEN = 3.6;
 const REF_TOKENS = 5;
 const TEXT_LENGTHS = [600, 200];
 const MIN_RUN = 6;
 const MIN_SHOWN_RECORDS = 3;
-const MAX_RECORD_LEVELS = 3;
 /** No budget holds more, and finding the records of a long page takes time. */
 const MAX_CONSIDERED = 800;
 

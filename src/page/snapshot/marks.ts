@@ -1,10 +1,13 @@
 /** A state that a page only draws, such as unread or on, shows in a class. */
+import { isRendered } from '../visibility/visibility.ts';
 import { memoize } from '../dom/cache.ts';
 import { attributeOf } from '../dom/tree.ts';
 import type { PageNode } from './nodes.ts';
 import type { RecordList } from './records.ts';
 
 const MAX_MARKS = 3;
+const MAX_DOTS = 4;
+const DOT = ':is(span,div,i)[class]:empty:not([title],[aria-label],[role])';
 const MAX_MARK_LENGTH = 24;
 /** Ids, hashes and utility classes have digits or punctuation. */
 const WORDS = /^[a-z]+(?:[-_]+[a-z]+)*$/i;
@@ -12,6 +15,13 @@ const WORDS = /^[a-z]+(?:[-_]+[a-z]+)*$/i;
 const MODIFIER = /^(?:[a-z]+|(?:is|has)-[a-z-]+|[a-z_-]+--[a-z-]+)$/i;
 
 const classesOf = ({ element }: PageNode): string[] => attributeOf(element, 'class')?.trim().split(/\s+/) ?? [];
+
+/** An empty element in it, such as a status dot, shows only by its class. */
+function dotClasses({ element }: PageNode): string[] {
+  const dots = element.childElementCount > 0 ? [...element.querySelectorAll(DOT)].slice(0, MAX_DOTS) : [];
+  const drawn = dots.filter((dot) => !dot.closest('button,a') || element.matches('button,a')).filter(isRendered);
+  return drawn.flatMap(({ classList }) => [...classList]).filter((name) => WORDS.test(name));
+}
 
 function shorten(classes: string[]): string[] {
   const marks = classes.map((name) => name.replace(/^.*--/, ''));
@@ -26,7 +36,12 @@ export function ownMarks(node: PageNode): string[] {
 
 /** The classes of each node that some of the others lack. A first class more often names a kind than a state. */
 export function marksAmong(nodes: PageNode[], pattern = MODIFIER): Map<PageNode, string[]> {
-  const all = nodes.map((node) => classesOf(node).filter((name, at) => (at === 0 ? MODIFIER : pattern).test(name)));
+  const all = nodes.map((node) => [
+    ...new Set([
+      ...classesOf(node).filter((name, at) => (at === 0 ? MODIFIER : pattern).test(name)),
+      ...dotClasses(node),
+    ]),
+  ]);
   const places = Map.groupBy(
     all.flatMap((classes, at) => classes.map((name) => ({ name, at }))),
     ({ name }) => name,

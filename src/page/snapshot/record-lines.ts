@@ -2,12 +2,13 @@
 import { attributeOf } from '../dom/tree.ts';
 import { CELL_BREAK, fieldsAmong, type LayoutOptions, type Line, linesOf, nodesOn, type Part } from './lines.ts';
 import { listMarks } from './marks.ts';
-import { ancestry, type Child, isNode, type PageNode } from './nodes.ts';
+import { ancestry, type Child, holdsControl, isNode, type PageNode } from './nodes.ts';
 import {
   asRecord,
   type DataRecord,
   isDeclared,
   loneRecord,
+  MAX_RECORD_LEVELS,
   MIN_LONG_LIST,
   type RecordList,
   recordsAround,
@@ -24,8 +25,6 @@ const MAX_PAIR_LENGTH = 80;
 const MAX_INNER_RECORDS = 2;
 const MAX_NODES = 200;
 
-const MAX_RECORD_LEVELS = 4;
-
 /** The one line for a node's `lines`, if it is a record that fits on one. */
 export function joinRecord(node: PageNode, lines: Line[]): Line | undefined {
   const [first] = lines;
@@ -37,16 +36,19 @@ export function joinRecord(node: PageNode, lines: Line[]): Line | undefined {
     first.form === 'node' && first.node.role === 'clickable' && !first.node.name && !node.target ? first : undefined;
   const parts = lines.flatMap((line) => (line === opener ? [] : cellOf(line, node)));
   const length = parts.reduce((sum: number, part) => sum + (typeof part === 'string' ? part.trim().length : 0), 0);
-  if (length > MAX_TEXT_LENGTH || fieldsAmong(parts) > MAX_FIELDS || isSection(lines, length)) return undefined;
+  if (length > MAX_TEXT_LENGTH || fieldsAmong(parts) > MAX_FIELDS || isSection(node, lines, length)) return undefined;
   const record = listedRecord(node, length);
   return record && { form: 'row', depth: first.depth, node, parts, record, refTo: opener?.node.target };
 }
 
 /** It only groups other records. */
-function isSection(lines: Line[], length: number): boolean {
+function isSection({ children }: PageNode, lines: Line[], length: number): boolean {
   const inner = lines.filter((line) => line.record ?? (length === 0 && line.node.role === 'clickable'));
   const withControls = inner.filter((line) => line.record && nodesOn(line).some(({ target }) => target));
   const hasHeading = lines.some(({ form }) => form === 'heading');
+  const isRow = (child: Child): boolean =>
+    isNode(child) && holdsControl(child) && (asRecord(child)?.list.records.length ?? 0) > MAX_INNER_RECORDS;
+  if (hasHeading && children.filter(isRow).length > 1) return true;
   return inner.length > MAX_INNER_RECORDS || withControls.length > 1 || (hasHeading && inner.length > 0);
 }
 
@@ -59,7 +61,9 @@ function listedRecord(node: PageNode, length: number): DataRecord | undefined {
   const count = record.list.records.length;
   const isPair = count > 2 && length <= MAX_PAIR_LENGTH && !record.content.hasControl;
   const isListed = record.isListed || isPair || (node.target !== undefined && count > 1);
-  return isListed && record.children.length === 1 ? record : undefined;
+  const hasListedPeer = (): boolean =>
+    record.list.records.slice(0, MAX_NODES).some((other) => other.isListed && isListedTwin(node, other.node));
+  return record.children.length === 1 && (isListed || hasListedPeer()) ? record : undefined;
 }
 
 /** One row of a list may hold another kind of control, and so have another shape. */

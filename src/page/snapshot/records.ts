@@ -14,6 +14,8 @@ const MAX_TEXT_LENGTH = 300;
 const MAX_VISITS = 200;
 const MAX_CONTEXT_TEXTS = 3;
 const MIN_LIKENESS = 0.6;
+/** How many nested records are tried in the search for the one that a node belongs to. */
+export const MAX_RECORD_LEVELS = 4;
 /** From this many records on, what they have in common is given once. */
 export const MIN_LONG_LIST = 8;
 

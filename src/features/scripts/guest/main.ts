@@ -39,10 +39,22 @@ async function run(script: () => Promise<unknown>): Promise<void> {
   end({ value: plain(value) });
 }
 
+/** `forEach` drops the promises of an async callback, and QuickJS reports no unhandled rejection. */
+function watchForEach(): void {
+  const { forEach } = Array.prototype;
+  Array.prototype.forEach = function (callback, self) {
+    forEach.call(this, (...args) => {
+      const result: unknown = callback.apply(self, args);
+      if (result instanceof Promise) result.catch(fail);
+    });
+  };
+}
+
 entry = {
   start(script, tab) {
     state.tab = JSON.parse(tab) as TabState;
     Object.assign(globalThis, globals, { page, pagehand });
+    watchForEach();
     run(script).catch(fail);
   },
   receive(json) {

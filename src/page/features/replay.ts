@@ -1,6 +1,6 @@
 import type { FlowApi } from '../../protocol/flow-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
-import { locate, locateAll } from './query.ts';
+import { locate, locateAll } from '../locators/query.ts';
 import { finishDescribing } from '../refs/describe.ts';
 
 export const replayApi: Implementation<FlowApi> = {
