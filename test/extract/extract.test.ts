@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'bun:test';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cli, refOf, ROOT } from '../support/cli.ts';
+import { BIN, cli, refOf, ROOT } from '../support/cli.ts';
+import { mcpServers } from '../support/mcp.ts';
 import { html, serve } from '../support/site.ts';
 
 const site = serve();
-const { ok, run, fails, json, seen, cwd } = cli();
+const { ok, run, runWith, fails, json, seen, cwd, env } = cli();
+const startMcp = mcpServers();
 const agGrid = site.folder('/ag/', join(ROOT, 'node_modules/ag-grid-community/dist'));
 
 const range = (length: number, from = 0) => Array.from({ length }, (_, at) => from + at);
@@ -173,6 +175,10 @@ describe('scrolling', () => {
       `<table aria-rowcount=51><tr><th>A<th>B${each(5, (at) => `<tr><td>a<td>${at}`)}</table>`,
     );
     expect(data).toMatchObject({ count: 5, complete: false, summary: expect.stringContaining('has 50') });
+    const holed = await extracted(
+      `<table>${[1, 2, 5].map((index) => `<tr aria-rowindex=${index}><td>a<td>${index}`).join('')}</table>`,
+    );
+    expect(holed).toMatchObject({ count: 3, complete: false, summary: expect.stringContaining('2 rows') });
   });
 });
 
@@ -239,4 +245,15 @@ describe('--next', () => {
     expect(valuesOf(data)).toEqual(range(7).map((at) => [`Row ${at}`, 'x']));
     expect(data.complete).toBe(complete);
   });
+});
+
+test('MCP and the library give the records, and how the list ended', async () => {
+  const url = site.page('<table><tr><th>Name<th>Sum<tr><td>Ada<td>1</table>');
+  const mcp = await startMcp({ command: BIN, args: ['mcp'], cwd, env: env as Record<string, string> });
+  expect(await mcp.ok('run', { commands: [`open ${url}`, 'extract'] })).toMatch(/\| Ada \| 1 \|.*that is all/s);
+  const source = `const browser = await (await import(${JSON.stringify(join(ROOT, 'library/index.js'))})).connect();
+    await browser.open(${JSON.stringify(url)});
+    console.log(JSON.stringify((await browser.extract('table', { limit: 5 })).data)); await browser.disconnect()`;
+  const { stdout } = await runWith({ bin: 'node' }, '--input-type=module', '-e', source);
+  expect(JSON.parse(stdout)).toMatchObject({ records: [{ Name: 'Ada', Sum: '1' }], complete: true });
 });

@@ -6,6 +6,8 @@ import type { ListProgress } from '../../protocol/extract-api.ts';
 import { PATIENCE_MS, type Loading } from './loading.ts';
 
 const POLL_MS = 25;
+/** So many of the last records may be yet to fill. */
+const MAX_PLACEHOLDERS = 100;
 /** How long a page must do nothing before its list counts as ended. */
 const QUIET_MS = { first: 300, later: 60, grown: 1000 };
 
@@ -50,7 +52,7 @@ export class Sweep {
     for (let isQuiet = false; ;) {
       const before = this.#progress;
       task.progress(`${before.count} records`);
-      if (before.count > limit && !before.hasPlaceholders) return 'limit';
+      if (before.count > limit + (before.hasPlaceholders ? MAX_PLACEHOLDERS : 0)) return 'limit';
       if (this.#isOutOfTime) return 'time';
       const began = performance.now();
       const { moved, ...drawn } = await document.call('scrollList', [], task);

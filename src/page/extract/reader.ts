@@ -1,7 +1,7 @@
 /** Reads one list from its start to its end, a scroll at a time. */
 import type { Cell, Digest, ListContent, ListProgress, ListShape } from '../../protocol/extract-api.ts';
 import type { InPage } from '../../protocol/page-api.ts';
-import { oneLine } from '../../base/text.ts';
+import { oneLine, plural } from '../../base/text.ts';
 import { clearCaches } from '../dom/cache.ts';
 import { closest, hasAttribute } from '../dom/tree.ts';
 import { createNode, type PageNode } from '../snapshot/nodes.ts';
@@ -250,6 +250,9 @@ export class ListReader {
 
   #gap(rows: Cell[][]): string | undefined {
     if (this.#collected?.lostTrack) return 'the list changed or jumped while it was read';
+    const indexes = this.#collected?.entries.map(([index]) => index) ?? [];
+    const skipped = (indexes.at(-1) ?? -1) - (indexes[0] ?? 0) + 1 - indexes.length;
+    if (skipped > 0) return `${plural(skipped, 'row')} between them stayed blank`;
     const columns = new Set(rows.flat().map(({ key }) => key)).size;
     const declared = numberIn(this.#root, 'aria-colcount') ?? 0;
     if (columns < declared) return `the list has ${declared} columns`;
