@@ -1,3 +1,5 @@
+import { getters } from '../features/get/commands.ts';
+import { evaluation } from '../features/evaluate/commands.ts';
 import { actions } from '../features/actions/commands.ts';
 import { browsers } from '../features/browsers/commands.ts';
 import { consoleGroup } from '../features/console/commands.ts';
@@ -30,6 +32,8 @@ const GROUPS = [
   navigation,
   lifecycle,
   snapshotGroup,
+  getters,
+  evaluation,
   inspect,
   actions,
   gestures,

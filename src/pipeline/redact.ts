@@ -1,4 +1,4 @@
-/** The one place where a reply loses its secrets. Commands and features return what they saw, unmasked. */
+/** Every reply passes here and loses its known secrets. Only a field's own value is hidden earlier, in the page. */
 import type { Invocation, Outcome } from '../command/define.ts';
 import { PagehandError } from '../base/errors.ts';
 import type { Redactor } from '../security/redactor.ts';

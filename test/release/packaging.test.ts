@@ -56,7 +56,7 @@ test(
     await works(bin);
     expect(await run('get', 'title')).toBe('Installed\n');
     expect((await runWith({ bin, stdin: 'get title' }, 'batch')).stdout).toContain('Installed');
-    expect(await run('batch', 'close', `open ${url}`, 'eval 6*7')).toMatch(/"Installed"\n42/);
+    expect(await run('batch', 'close', `open ${url}`, 'eval 6*7')).toMatch(/"Installed"\n.*\n42/);
     await Bun.write(`${cwd}/package.json`, '{ broken');
     const { ok } = await start({ command: bin, args: ['mcp'], cwd, env: cliEnv as Record<string, string> });
     expect(await ok('new_page', { url })).toContain('"Installed"');

@@ -31,7 +31,7 @@ export function elementCommand<Data extends Acted>(
   summary: string,
   done: string,
   run: (page: TabScope, target: Target, context: Contexts['tab']) => Promise<Data>,
-  expectsEffect?: true,
+  { expectsEffect }: { expectsEffect?: true } = {},
 ) {
   return command({
     summary,
@@ -127,9 +127,9 @@ export const actions = group({
       'Double-click an element.',
       'double-clicked',
       (page, target) => click(page, target, { clicks: 2 }),
-      true,
+      { expectsEffect: true },
     ),
-    tap: elementCommand('Touch an element.', 'tapped', tap, true),
+    tap: elementCommand('Touch an element.', 'tapped', tap, { expectsEffect: true }),
     hover: elementCommand('Move the pointer onto an element.', 'hovering over', hover),
     focus: elementCommand('Focus an element.', 'focused', (page, target) => focus(page, target, 'keep')),
     fill: command({

@@ -51,7 +51,7 @@ function point(
     if (checked && gesture === 'click' && (hasHiddenFrame || page.tab.frames.spansProcesses))
       await confirmRoute(page, document, at, element);
     await send(at);
-    // What the page has said so far may be of the first click alone.
+    // The verdict so far may be the first click's, so the page is asked again.
     if (repeats && document.verdict?.outcome === 'hit') document.verdict = undefined;
     if (!checked)
       return { element, unverified: 'the input went into the frame; aim at an element in it to have it checked' };

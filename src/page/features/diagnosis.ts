@@ -4,7 +4,7 @@ import type { InPage, Locator, Point, Rect } from '../../protocol/page-api.ts';
 import { hasArea, intersect } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
 import { disabledPart } from '../aria/disabled.ts';
-import { pointerApi } from '../pointer/api.ts';
+import { pointerApi } from '../pointer/aim.ts';
 import { message, PageProblem, type Message } from '../rpc/problem.ts';
 import { locate } from '../locators/query.ts';
 import { coverOf, reach, type Reach } from '../pointer/hit-test.ts';

@@ -3,7 +3,7 @@ import type { ChooseApi } from '../../protocol/field-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { clickables, identify, isLarge, label, quote } from '../aria/identify.ts';
-import { requireEnabled, requireNotInert, requireUsable } from '../pointer/actionability.ts';
+import { requireEnabled, requireNotInert, requireUsable } from '../pointer/field-checks.ts';
 import { announceChange, fieldOf } from './edit.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm, hasArrived } from '../effects/settle.ts';

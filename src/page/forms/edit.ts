@@ -12,7 +12,7 @@ import {
 import type { Implementation } from '../../protocol/page-api.ts';
 import { label, quote } from '../aria/identify.ts';
 import { showsAnew, wasFormatted, watchArrivals } from './drawn-input.ts';
-import { requireUsable } from '../pointer/actionability.ts';
+import { requireUsable } from '../pointer/field-checks.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm } from '../effects/settle.ts';
 import { fail, failForNow, message } from '../rpc/problem.ts';

@@ -98,7 +98,7 @@ export function verdict(final: boolean): PointerVerdict {
 function needsClick(element: Element, gesture: Gesture): boolean {
   if (NEEDS_CLICK.test(roleOf(element))) return true;
   if (clickables.has(element) && redrawnAs(element)) return true;
-  // What acts on the press alone has something to show for it.
+  // If the press changed nothing, the element must get a click event.
   return gesture === 'click' && (clickables.has(element) || matches(element, '[onclick]')) && isUneventful();
 }
 

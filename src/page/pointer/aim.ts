@@ -1,9 +1,9 @@
-/** The checks before pointer input, and the point to send it to. */
+/** The actionability checks of a click, a tap or a hover, and the point to send it to. */
 import type { Implementation, Point, Rect } from '../../protocol/page-api.ts';
 import type { PointerApi } from '../../protocol/pointer-api.ts';
 import { covers } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
-import { requireEnabled, requireUsable } from './actionability.ts';
+import { requireEnabled, requireUsable } from './field-checks.ts';
 import { chooseOption } from '../forms/choose.ts';
 import { runningAnimations } from '../dom/animations.ts';
 import { blocksDrop } from './drag.ts';

@@ -1,27 +1,27 @@
 /** Values read from the page. */
-import { CODE_EDITORS } from '../../protocol/field-api.ts';
-import type { Implementation, ReadApi } from '../../protocol/page-api.ts';
-import { hasArea } from '../../protocol/rect.ts';
-import { MASK } from '../../base/text.ts';
-import { isSecretField } from '../../security/secret-keys.ts';
-import { label } from '../aria/identify.ts';
-import { chosenIn, toggleFor } from '../forms/choose.ts';
-import { disabledPart } from '../aria/disabled.ts';
-import { fieldOf } from '../forms/edit.ts';
-import { arm, catchUp } from '../effects/settle.ts';
-import { fail } from '../rpc/problem.ts';
-import { locate } from '../locators/query.ts';
-import { hasPhrase, smallestHolders, textPattern } from '../locators/text-match.ts';
-import { failHidden } from '../pointer/hit-test.ts';
-import { found } from '../refs/refs.ts';
-import { allRoots } from '../dom/roots.ts';
-import { isSecret } from '../aria/secret-fields.ts';
-import { snapshot } from '../snapshot/snapshot.ts';
-import { checkedState, valueOf } from '../aria/state.ts';
-import { textAndFrames, visibleText } from './plain-text.ts';
-import { enclosing, matches, rootsIn } from '../dom/tree.ts';
-import { boxesOf } from '../visibility/boxes.ts';
-import { isRendered, isVisible } from '../visibility/visibility.ts';
+import { CODE_EDITORS } from '../protocol/field-api.ts';
+import type { Implementation, ReadApi } from '../protocol/page-api.ts';
+import { hasArea } from '../protocol/rect.ts';
+import { MASK } from '../base/text.ts';
+import { isSecretField } from '../security/secret-keys.ts';
+import { label } from './aria/identify.ts';
+import { chosenIn, toggleFor } from './forms/choose.ts';
+import { disabledPart } from './aria/disabled.ts';
+import { fieldOf } from './forms/edit.ts';
+import { arm, catchUp } from './effects/settle.ts';
+import { fail } from './rpc/problem.ts';
+import { locate } from './locators/query.ts';
+import { hasPhrase, smallestHolders, textPattern } from './locators/text-match.ts';
+import { failHidden } from './pointer/hit-test.ts';
+import { found } from './refs/refs.ts';
+import { allRoots } from './dom/roots.ts';
+import { isSecret } from './aria/secret-fields.ts';
+import { snapshot } from './snapshot/snapshot.ts';
+import { checkedState, valueOf } from './aria/state.ts';
+import { textAndFrames, visibleText } from './text/plain-text.ts';
+import { enclosing, matches, rootsIn } from './dom/tree.ts';
+import { boxesOf } from './visibility/boxes.ts';
+import { isRendered, isVisible } from './visibility/visibility.ts';
 
 export const readApi: Implementation<ReadApi> = {
   snapshot(options, within) {

@@ -1,4 +1,4 @@
-/** What must hold before an element is given input that needs no pointer. */
+/** The actionability checks of input by keys or by script. Those of a click are in `aim.ts`. */
 import { label } from '../aria/identify.ts';
 import { disabledPart } from '../aria/disabled.ts';
 import { failForNow, message } from '../rpc/problem.ts';
