@@ -44,7 +44,7 @@ describe('with no session running', () => {
     writeFileSync(join(project, 'tsconfig.json'), '{ broken');
     expect(await runWith({ cwd: project }, 'open', form)).toEqual({
       exitCode: 0,
-      stdout: `200 ${form} "Form"\n`,
+      stdout: expect.stringMatching(new RegExp(`^200 ${form} "Form"\n- textbox "Name"`)),
       stderr: '',
     });
     expect(await ok('get', 'title')).toBe('Form');
