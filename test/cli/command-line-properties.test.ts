@@ -16,7 +16,7 @@ import type { Caller } from '../../src/ipc/wire.ts';
 import { readMessage } from '../../src/daemon/peer.ts';
 import { jsonLine, paginate } from '../../src/pipeline/render.ts';
 import { wordsOf } from '../../src/library/methods.ts';
-import { line } from '../../src/mcp/tool.ts';
+import { line } from '../../src/base/command-line.ts';
 
 fc.configureGlobal({ seed: 8, numRuns: 300 });
 

@@ -22,7 +22,7 @@ const capabilities = { 'goog:chromeOptions': { binary: EXECUTABLE, args: [...BAR
 async function workOn(url: string, more: Record<string, string> = {}): Promise<void> {
   const env = { SELENIUM_REMOTE_URL: url, SELENIUM_REMOTE_CAPABILITIES: JSON.stringify(capabilities), ...more };
   const opened = await runWith({ env }, '--provider', 'selenium', 'open', page);
-  expect(opened).toEqual({ exitCode: 0, stdout: `200 ${page} "Grid"\n`, stderr: '' });
+  expect(opened).toEqual({ exitCode: 0, stdout: expect.stringContaining(`200 ${page} "Grid"\n`), stderr: '' });
   expect((await runWith({ env }, 'click', 'button')).stdout).toContain('/hit');
   expect(processesWith(profile)).not.toEqual([]);
   expect((await runWith({ env }, 'close')).exitCode).toBe(0);

@@ -64,7 +64,7 @@ site.route('/socket', (request, _, server) => void server.upgrade(request, { dat
 const FILL = `fill '#p' '${CANARIES.typed}'; type '#k' ${CANARIES.keyed}; fill '#code' CODE --from-env; click '#go'`;
 /** In order. One that starts with `!` may fail, which is output too. */
 const LINES = `
-  auth save site --url ${url} --username ada --password ${CANARIES.vault}; !auth login site --timeout 3s; auth list; auth show site
+  open about:blank; auth save site --url ${url} --username ada --password ${CANARIES.vault}; !auth login site --timeout 3s; auth list; auth show site
   set headers '{"X-Api-Key":"${CANARIES.setHeader}"}'; credentials ada ${CANARIES.basic}
   open ${url} -i; video start a.webm; profiler start; trace start; ${FILL}
   profiler stop a.cpuprofile; trace stop a.json.gz; !trace insight LCPBreakdown; video stop; heap snapshot a.heapsnapshot

@@ -26,7 +26,10 @@ export class Miss extends PageError {
 export function watchIdleness(tab: Tab, task: Task): (error: unknown, leftMs: number) => Promise<boolean> {
   let quietSince = performance.now();
   return async (error, leftMs) => {
-    if (!hasCode(error, 'not-found', 'no-such-match', 'no-option', 'covered') || (await hasWork(tab, leftMs, task)))
+    if (
+      !hasCode(error, 'not-found', 'no-such-match', 'no-option', 'covered', 'hidden') ||
+      (await hasWork(tab, leftMs, task))
+    )
       quietSince = performance.now();
     return performance.now() - quietSince >= QUIET_MS;
   };

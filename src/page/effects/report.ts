@@ -148,14 +148,20 @@ interface Removed extends Pick<Line, 'record'> {
 
 /** A record, a dialog, a menu or a pane that has left is one line, not one for each thing in it. */
 function foldRemoved(removed: Line[]): Removed[] {
-  const heads = new Set(removed.filter(({ form }) => form === 'node').map(({ node }) => node));
+  // A line that had changed before it left has other nodes above it, of the same elements.
+  const heads = new Map(removed.filter(({ form }) => form === 'node').map(({ node }) => [node.element, node]));
   const records = new Map(
     removed.length > MAX_JOINED ? [] : removed.map((line) => [line, recordLineAround(line.node)]),
   );
   const headOf = (line: Line): PageNode | undefined =>
-    ancestry(line.node).findLast((each) => heads.has(each) || each === records.get(line)?.node);
+    ancestry(line.node)
+      .map((each) => heads.get(each.element) ?? each)
+      .findLast((each) => heads.has(each.element) || each === records.get(line)?.node);
   const folded = [...Map.groupBy(removed, (line) => headOf(line) ?? line)].flatMap(([head, lines]): Removed[] => {
-    const [first, second] = lines as [Line, Line?];
+    const [first, second] = lines.toSorted((a, b) => Number(b.node === head) - Number(a.node === head)) as [
+      Line,
+      Line?,
+    ];
     const record = records.get(first);
     if (record?.node === head && lines.some((line) => holdsKey(line, record)))
       return [{ text: textOf(record), record: record.record, lines: REMOVED_RECORD_WEIGHT }];

@@ -1,4 +1,6 @@
 /** Which of several matches a person would mean. */
+import { textWithin } from './ranking.ts';
+import { asDrawn } from './text-match.ts';
 import { guessedModals } from '../aria/backdrops.ts';
 import type { Purpose } from '../../protocol/target.ts';
 import { clickables } from '../aria/identify.ts';
@@ -44,6 +46,16 @@ export function isPlainHeading(element: Element): boolean {
   return !closest(element, (each) => clickables.has(each)) && getComputedStyle(element).cursor !== 'pointer';
 }
 
+/** As a label's own row in a sidebar is, where other rows only carry that label. */
+export function namesItsRecord(element: Element): boolean {
+  const record = recordAround(element);
+  if (!record?.node.target || controlAround(element)) return false;
+  const [first] = record.content.inOrder;
+  return (
+    first !== undefined && record.list.countOf(first) === 1 && asDrawn(textWithin(element)).startsWith(asDrawn(first))
+  );
+}
+
 /** Whether acting on any of them does the same: they are one control, links to one place, or submit one form alike. */
 export function doTheSame(matches: Element[], purpose: Purpose): boolean {
   if (purpose === 'read' || matches.length > MAX_COMPARED) return false;
@@ -56,6 +68,8 @@ export function doTheSame(matches: Element[], purpose: Purpose): boolean {
     return !matches.some((each) => enclosing(each, '[contenteditable],[role=listbox],[role=combobox]'));
   const effect = effectOf(first);
   if (purpose !== 'click' || !effect || others.some((other) => effectOf(other) !== effect)) return false;
+  // An address with a query or a number says all that the link does.
+  if (/[?\d]/.test(attributeOf(first, 'href') ?? '')) return true;
   // A script may tell them apart by their records.
   pageTree.update();
   const records = [first, ...others]

@@ -13,7 +13,7 @@ import { isVisible } from '../visibility/visibility.ts';
 import { asSelector, isLandmark, isWrittenAsCss } from './bare.ts';
 import { listed } from './candidates.ts';
 import { followChain } from './chain.ts';
-import { doTheSame, isInFront, isOffThePage, isPlainHeading, openModal } from './preference.ts';
+import { doTheSame, isInFront, isOffThePage, isPlainHeading, namesItsRecord, openModal } from './preference.ts';
 import type { Area } from './ranking.ts';
 import { search } from './search.ts';
 import { isForFields, isUsable } from './usable.ts';
@@ -76,6 +76,8 @@ function preferred(matches: Element[], locator: Locator, purpose: Purpose): Elem
     // A clickable row and the text in it are one thing to click.
     if (left.length <= MAX_WEIGHED && purpose === 'click')
       prefer((outer) => !left.some((each) => each !== outer && contains(outer, each)));
+    if (purpose === 'click' && left.length <= MAX_WEIGHED && left.filter(namesItsRecord).length === 1)
+      prefer(namesItsRecord);
     const [control, other] = last?.by === 'text' ? left.filter((each) => !isPlainHeading(each)) : [];
     if (control && !other && controlAround(control)) return [control];
   }

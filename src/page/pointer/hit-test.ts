@@ -60,6 +60,10 @@ export function failHidden(element: Element, hidden = hiddenState(element), more
     transparent: message`open or hover over the part that it belongs to; pagehand why ${ref}`,
     clipped: message`bring it in with the page's own control, such as Next or Show more, or try: pagehand scrollintoview ${ref}`,
   };
+  // A closed dropdown or menu follows the control that opens it.
+  const opener = culprit === element ? null : culprit.previousElementSibling;
+  const opens = opener && isVisible(opener) && (clickables.has(opener) || controlAround(opener) === opener);
+  if (opens) hints.unrendered = message`open it first: ${labelWithRef(opener)}; select does both`;
   const next = (hidden && hints[hidden.reason]) ?? message`pagehand why ${ref}`;
   return failForNow('hidden', `${label(element)} is not visible: ${subject} ${clause}${more}`, next);
 }
