@@ -1,4 +1,4 @@
-// The one tokenizer of a command line. Every command loads it, so it imports only the table of flags.
+// The one tokenizer of a command line. A client may load it, so it imports only the table of flags.
 import { camelCase, FLAG_SPECS, type FlagName } from './flags.ts';
 import { negatedBy, specOf, type Spelling, SPELLINGS } from './spellings.ts';
 

@@ -1,8 +1,11 @@
-import { flagText } from '../config/argv.ts';
 import { projectSession } from '../config/project.ts';
 import type { Caller } from './wire.ts';
 
 /** Which daemon a client asks first. That one sends it on if a config file names another. */
 export function sessionName(argv: string[], caller: Caller): string {
-  return (flagText(argv, 'session') ?? caller.env.PAGEHAND_SESSION) || projectSession(caller);
+  // The tokenizer and its table of flags take milliseconds to load, and most lines name no session.
+  const tokenizer = argv.some((word) => /^--session/i.test(word))
+    ? (require('../config/argv.ts') as typeof import('../config/argv.ts'))
+    : undefined;
+  return (tokenizer?.flagText(argv, 'session') ?? caller.env.PAGEHAND_SESSION) || projectSession(caller);
 }

@@ -66,6 +66,14 @@ test('a state that is only drawn shows as a class', async () => {
   expect(await ok('click', '#sound')).toMatch(/~ clickable "sound" \[guessed, ref=e\d+\]$/);
 });
 
+test("an icon's title is given, and a status dot's class", async () => {
+  const row = (name, dot) =>
+    `<li><span class="${dot}" style="display:inline-block;width:8px;height:8px"></span><div>${name}</div><button title=Archive>▣</button></li>`;
+  const view = await open(`<ul>${row('Ada', 'dot online')}${row('Alan', 'dot')}${row('Grace', 'dot')}</ul>`);
+  expect(lineWith(view, 'Ada')).toMatch(/^\| \{online\} Ada \| button "▣" \[ref=e\d+\] \(Archive\)$/);
+  expect(lineWith(view, 'Alan')).not.toContain('{');
+});
+
 test('a closed dropdown shows its few options, with or without roles', async () => {
   const view = await open(`<select aria-label=Duration><option>15 minutes<option selected>30 minutes</select>
     <select aria-label=Year>${'<option>2000'.repeat(30)}</select>

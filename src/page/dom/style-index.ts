@@ -29,7 +29,7 @@ const BY_DEFAULT = 'del,s,strike,dialog,[popover],[hidden],[width],[height],a[ro
 /** A selector that ends in another tag than those of `PHRASING`. */
 const OTHER_TAG = /(?:^|[\s>+~])(?!(?:span|code|em|strong|b|i)\b)[a-z][^\s>+~()]*$/;
 const NESTING = /\\.|"(?:[^"\\]|\\.)*"|&|:scope\b/g;
-const PSEUDO = /::?(?:before|after)\b/g;
+const PSEUDO = /([^\s,>+~(:])?::?(?:before|after)\b/g;
 
 const thisCall = perCall((): { lookups: number; due: number; index?: Map<Element, number> } => ({
   lookups: 0,
@@ -60,14 +60,7 @@ export function skipStyleIndex(): void {
 
 function indexOf(sheets: CSSStyleSheet[]): Map<Element, number> {
   const index = new Map<Element, number>();
-  const add = (element: Element, bits: number): void => {
-    const known = index.get(element) ?? 0;
-    index.set(element, known | bits);
-    if (!(bits & ~known & May.beOutOfBounds) || !element.firstElementChild) return;
-    // Most elements are spans. One that is laid out as a box is asked whatever the index says.
-    for (const inner of element.querySelectorAll(':not(span)'))
-      index.set(inner, (index.get(inner) ?? 0) | May.beOutOfBounds);
-  };
+  const add = (element: Element, bits: number): unknown => index.set(element, (index.get(element) ?? 0) | bits);
   const bitsOf = ({ cssText }: CSSStyleDeclaration, selector = ''): number =>
     (/display|float|position/.test(cssText) && !selector.split(',').every((part) => OTHER_TAG.test(part))
       ? May.notBeInline
@@ -76,14 +69,18 @@ function indexOf(sheets: CSSStyleSheet[]): Map<Element, number> {
     (DISPLACING.test(cssText) ? May.beOutOfBounds : 0) |
     (/cursor:[^;]*(pointer|var\()/.test(cssText) ? May.havePointer : 0) |
     (/text-decoration[^;]*(line-through|var\(|inherit)/.test(cssText) ? May.beStruck : 0);
-  for (const element of document.querySelectorAll(BY_DEFAULT)) add(element, ANY);
+  const mark = (selectors: string, bits: number): void => {
+    // The browser finds each selector by itself many times faster than a list of them.
+    const parts = /[("\\]/.test(selectors) ? [selectors] : selectors.split(',');
+    for (const part of parts) for (const element of document.querySelectorAll(part)) add(element, bits);
+  };
+  mark(BY_DEFAULT, ANY);
   for (const { selector, style } of sheets.flatMap((sheet) => styleRules(sheet))) {
-    const host = selector.replace(PSEUDO, ':is(*)');
+    const host = selector.replace(PSEUDO, (_, subject?: string) => subject ?? '*');
     const bits =
       (host === selector || selector.includes(',') ? bitsOf(style, selector) : 0) |
       (style.content ? May.haveGeneratedText : 0);
-    // The browser finds each selector by itself faster than a list of them.
-    if (bits) for (const element of document.querySelectorAll(host)) add(element, bits);
+    if (bits) mark(host, bits);
   }
   for (const element of document.querySelectorAll<HTMLElement>('[style]')) add(element, bitsOf(element.style));
   for (const { effect } of document.getAnimations())

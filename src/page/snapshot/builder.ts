@@ -1,4 +1,5 @@
 /** The one walk over the page: it turns rendered elements into nodes. */
+import { memoize } from '../dom/cache.ts';
 import { looksModal } from '../aria/backdrops.ts';
 import { ownMarks } from './marks.ts';
 import { hasFewWords, iconTitle, MAX_ICON_LENGTH, mayDrawPart, setName, wrapsOneButton } from './naming.ts';
@@ -12,9 +13,9 @@ import * as roles from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
 import { isNativeToggle, statesOf, valueOf } from '../aria/state.ts';
 import { generatedWords, isStruck, mayFuse, mayHaveSign, separatorBetween, signOf } from '../text/separators.ts';
-import { builtIn, childrenOf, hasAttribute, isLeaf, matches, MAX_DEPTH, shadowOf } from '../dom/tree.ts';
+import { builtIn, childrenOf, hasAttribute, isLeaf, matches, MAX_DEPTH, parentOf, shadowOf } from '../dom/tree.ts';
 import { boxesOf } from '../visibility/boxes.ts';
-import { hiddenState, isOpaque, isRendered } from '../visibility/visibility.ts';
+import { hiddenState, isOpaque, isRendered, showsAllOfItself } from '../visibility/visibility.ts';
 import { ARIA_HIDDEN, isOrnament, markHidden } from './hidden-nodes.ts';
 import { createNode, holdsControl, type NodeKind, type PageNode } from './nodes.ts';
 
@@ -123,13 +124,7 @@ export class TreeBuilder {
     const role = marked || !PLAIN.has(tag) ? roles.roleOf(element, tag) : '';
 
     const isControl = roles.CONTROL_ROLES.has(role);
-    const hidden = this.#mayBeHidden(
-      element,
-      parent,
-      tag === 'span' ? styles | May.beOutOfBounds : styles,
-      role,
-      inline && !role && !marked,
-    )
+    const hidden = this.#mayBeHidden(element, parent, styles, role, inline && !role && !marked)
       ? hiddenState(element, style)
       : undefined;
     if (hidden?.reason === 'unrendered' && style.visibility !== 'visible') return this.#invisible(element, parent);
@@ -181,6 +176,7 @@ export class TreeBuilder {
     if (unpainted || isPlainText) return unpainted;
     return (
       (styles & May.beOutOfBounds) !== 0 ||
+      mayDisplace(parentOf(element)) ||
       role === 'img' ||
       (roles.CONTROL_ROLES.has(role) && !builtIn.textContent(element)?.trim())
     );
@@ -370,6 +366,13 @@ export class TreeBuilder {
     return node;
   }
 }
+
+/** Whether the element or one above it may clip what it holds, or take it off the page. */
+const mayDisplace = memoize((element: Element | null): boolean => {
+  if (!element) return false;
+  const isSuspect = (possibleStyles(element) & May.beOutOfBounds) !== 0;
+  return mayDisplace(parentOf(element)) || (isSuspect && !showsAllOfItself(element));
+});
 
 function isClickTarget(element: Element, tag: string, invitesClick: boolean, isOperable: boolean): boolean {
   if (!invitesClick && !isOperable && !listeners.has(element)) return false;

@@ -13,6 +13,13 @@ const OPENS_LIST = /^(combobox|button|clickable)$/;
 
 const count = (number: number): string => number.toLocaleString('en-US');
 
+/** What a control is for, where its name is only an icon or a count. */
+export function iconHint({ element, name, kind }: PageNode): string {
+  if (kind !== 'control' || !name || /\p{L}.*\p{L}.*\p{L}/u.test(name) || /^\p{Lo}/u.test(name)) return '';
+  const hint = oneLine(attributeOf(element, 'title') ?? '');
+  return hint === name ? '' : truncate(hint, MAX_OPTION_LENGTH);
+}
+
 /** The options that a click on the control would show, if they are few and in the DOM. */
 export function closedOptions(node: PageNode): string {
   const { element, role, parent } = node;

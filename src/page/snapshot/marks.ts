@@ -1,12 +1,13 @@
 /** A state that a page only draws, such as unread or on, shows in a class. */
-import { isRendered } from '../visibility/visibility.ts';
+import { clickables } from '../aria/identify.ts';
 import { memoize } from '../dom/cache.ts';
-import { attributeOf } from '../dom/tree.ts';
+import { attributeOf, closest, matches } from '../dom/tree.ts';
 import type { PageNode } from './nodes.ts';
 import type { RecordList } from './records.ts';
 
 const MAX_MARKS = 3;
 const MAX_DOTS = 4;
+const MAX_DOT_PX = 24;
 const DOT = ':is(span,div,i)[class]:empty:not([title],[aria-label],[role])';
 const MAX_MARK_LENGTH = 24;
 /** Ids, hashes and utility classes have digits or punctuation. */
@@ -19,7 +20,13 @@ const classesOf = ({ element }: PageNode): string[] => attributeOf(element, 'cla
 /** An empty element in it, such as a status dot, shows only by its class. */
 function dotClasses({ element }: PageNode): string[] {
   const dots = element.childElementCount > 0 ? [...element.querySelectorAll(DOT)].slice(0, MAX_DOTS) : [];
-  const drawn = dots.filter((dot) => !dot.closest('button,a') || element.matches('button,a')).filter(isRendered);
+  const isDot = (dot: Element): boolean => {
+    const { width, height } = dot.getBoundingClientRect();
+    return width > 1 && height > 1 && Math.max(width, height) <= MAX_DOT_PX;
+  };
+  const inControl = (dot: Element): boolean =>
+    closest(dot, (each) => each === element || clickables.has(each) || matches(each, 'button,a')) !== element;
+  const drawn = dots.filter((dot) => !inControl(dot) && isDot(dot));
   return drawn.flatMap(({ classList }) => [...classList]).filter((name) => WORDS.test(name));
 }
 

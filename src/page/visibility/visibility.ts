@@ -3,7 +3,7 @@
  * box is left after overflow clipping. Every command asks here. Rarer ways to hide are for `why` to explain.
  */
 import type { Rect } from '../../protocol/page-api.ts';
-import { hasArea, intersect } from '../../protocol/rect.ts';
+import { covers, hasArea, intersect } from '../../protocol/rect.ts';
 import { runningAnimations } from '../dom/animations.ts';
 import { memoize, perCall } from '../dom/cache.ts';
 import { builtIn, childrenOf, closest, matches, parentOf } from '../dom/tree.ts';
@@ -113,6 +113,13 @@ function hiddenByLayout(element: Element, depth: number, style?: CSSStyleDeclara
   const announced = bounds.reason === 'off-page' && box.right < 0 && matches(element, LIVE_REGION);
   if (announced || (box.width <= 1 && box.height <= 1)) return { reason: 'screen-reader-only', culprit: element };
   return { reason: bounds.reason, culprit: bounds.culprit ?? element };
+}
+
+/** Whether all that it holds in its own flow can be seen: it cuts nothing off, and is wholly on the page. */
+export function showsAllOfItself(element: Element): boolean {
+  const { rect, reason } = boundsInside(element);
+  const box = getBoundingClientRect.call(element);
+  return reason === 'off-page' && box.width > 1 && box.height > 1 && covers(rect, box);
 }
 
 const collapsed = (culprit: Element): Hidden => ({ reason: 'collapsed', culprit });
