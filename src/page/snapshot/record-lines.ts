@@ -144,7 +144,7 @@ function isHeaderRow({ record, node }: Line): boolean {
 function takeCommonControls(rows: Line[]): string[] {
   const controlsOf = new Map(
     rows.map((row) => {
-      const controls = row.parts.filter(isNode).filter(({ kind, children }) => kind === 'control' || !children.length);
+      const controls = row.parts.filter(isNode);
       return [row, new Map(controls.filter(({ target }) => target).map((node) => [node, signatureOf(node, row)]))];
     }),
   );
@@ -183,7 +183,8 @@ const isSameKind = (a: PageNode, b: PageNode): boolean =>
 
 /** Nothing for a link that is one of the record's data, as an author's name is. */
 function signatureOf(node: PageNode, row: Line): string {
-  const isData = node.role === 'link' && row.record?.list.countOf(node.name) !== row.record?.list.records.length;
+  const isData =
+    node.role === 'link' && !node.guessed && row.record?.list.countOf(node.name) !== row.record?.list.records.length;
   return isData ? '' : lineText({ form: 'node', depth: 0, node, parts: [], record: row.record }, { hints: true });
 }
 
