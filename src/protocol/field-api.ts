@@ -1,5 +1,5 @@
 /** The page's part in filling fields and choosing from lists. */
-import type { ElementInfo, Found, Locator } from './page-api.ts';
+import type { ElementInfo, Found, Locator, Point } from './page-api.ts';
 
 /** Keys of one batch that reach the page later than this after the first are held back. */
 export const BATCH_WINDOW_MS = 60;
@@ -13,7 +13,7 @@ export const BLANKS = /[\s\u200b]/g;
 
 /** An editor's text before and after the part that is being filled, without blanks. */
 export type Around = [before: string, after: string];
-export type FieldKind = 'text' | 'editor' | 'picker' | 'list' | 'toggle';
+export type FieldKind = 'text' | 'editor' | 'code' | 'terminal' | 'stepper' | 'picker' | 'list' | 'toggle';
 
 export interface Field extends Found {
   kind: FieldKind;
@@ -21,9 +21,11 @@ export interface Field extends Found {
   empty: boolean;
   /** It shows blanks, or its value changed as it took the focus: it has a mask, which may go by keys alone. */
   masked?: boolean;
-  /** It is a hidden textarea that passes input on to a terminal or editor, so its value proves nothing. */
-  proxy?: boolean;
-  /** Present when the target is only a part of an editor. */
+  /** It offers suggestions, which may wait for a key. */
+ suggests?: boolean;
+/** It writes out the first of them after the text. */
+completes?: boolean;
+/** Present when the target is only a part of an editor. */
   around?: Around;
   /** What a picker, which is set at once, made of the text. */
   value?: string;
@@ -32,12 +34,14 @@ export interface Field extends Found {
 export interface FieldValue {
   /** Absent when the field has left the page, and none was drawn in its place. */
   value?: string;
+  /** Where a slider or spinbutton stands. */
+  number?: number;
+  focused?: boolean;
 }
 
 export interface FillEnd extends FieldValue {
   /** What took the focus first. It was kept from getting the text. */
   focusStolenBy?: string;
-  focused: boolean;
   /** The text has started a timer, such as a debounce. */
   busy: boolean;
 }
@@ -101,7 +105,14 @@ export interface ControlState {
   value?: string;
 }
 
-export interface EditApi {
+export interface EditorApi {
+  /** Returns false if nothing took the paste, so that the text has yet to be inserted. */
+  paste(id: number, text: string): boolean;
+  /** What a copy of the selection would give. Absent when there is no telling. */
+  copy(id: number): string | undefined;
+}
+
+export interface EditApi extends EditorApi {
   focus(locator: Locator, caret: 'keep' | 'all'): Found & { editable: boolean };
   /** Takes the focus back from whatever has stolen it. */
   refocus(id: number): void;
@@ -119,7 +130,9 @@ export interface EditApi {
   showsAnew(pieces: string[]): boolean;
   /** With `around`, only what lies between, without blanks. */
   fieldValue(id: number, around?: Around): FieldValue;
-  dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
+  /** The middle of the field, if the pointer rests on a popup apart from it. */
+ pointerRefuge(id: number): Point | undefined;
+ dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
   /** Returns the number of rules. */
   addStyle(css: string): number;
 }

@@ -74,6 +74,18 @@ export class Keyboard {
     return answered.indexOf(false) + 1 || characters.length;
   }
 
+  /** As one insertion, between the events of the key for its last character. */
+  async insertByKey(text: string, task: Task): Promise<void> {
+    const last = /[\p{L}\p{N}]$/u.exec(text)?.[0];
+    if (!last) return this.insert(text, task);
+    const key = fieldsOf(parseChord(last, this.mac).key);
+    await Promise.all([
+      sendInput(this.tab, 'Input.dispatchKeyEvent', [{ type: 'rawKeyDown', ...key }], task),
+      this.insert(text, task),
+    ]);
+    if (this.tab.isResponsive) await sendInput(this.tab, 'Input.dispatchKeyEvent', [{ type: 'keyUp', ...key }], task);
+  }
+
   async insert(text: string, task: Task): Promise<void> {
     await sendInput(this.tab, 'Input.insertText', [{ text }], task);
   }

@@ -8,11 +8,14 @@ import type { Target } from '../../protocol/target.ts';
 import { MASK, truncate } from '../../base/text.ts';
 import { select } from './select.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
-import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
+import { elementText, pin, pointInTab, type Pinned } from '../../browser/frames/element.ts';
 import { eventsHeardAtFocus } from './focus.ts';
 import { tryCall, watchRequests, whyUnread, type Acted, type ReadBack } from './outcome.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
-import { holds, isDrawnEnd, tagsOf } from './read-back.ts';
+import { firstDifference, holdsLines, tagsOf } from './read-back.ts';
+import { copyAll, pasteOver } from './editors.ts';
+import { isSameNumber, stepTo } from './steppers.ts';
+import { Mouse } from '../../browser/input/mouse.ts';
 import { setChecked } from './check.ts';
 
 export interface Filled extends Acted {
@@ -57,6 +60,7 @@ export async function fill(
   const secret = field.secret || options.secret === true;
   if (secret) secrets.addPassword(text);
   const pinned = pin(document, field);
+const refocus = async (): Promise<void> => void (await tryCall(page, document, 'refocus', id));
   if (kind === 'list' || kind === 'toggle') {
     const readChoice = await (kind === 'list'
       ? select(page, pinned, [text])
@@ -73,49 +77,71 @@ export async function fill(
     return { element, readBack, busy: true };
   }
 
-  const wanted = field.value ?? text;
-  const requested = watchRequests(page);
   const shown = (value: string): string => (secret && !page.settings.reveal ? MASK : value);
+  if (kind === 'code' || kind === 'terminal' || kind === 'stepper') {
+    const fillKind = { code: fillCode, terminal: fillTerminal, stepper: fillStepper }[kind];
+    const read = await fillKind(page, document, field, text, shown);
+    return { element, readBack: async () => ({ element, secret, ...(await read()) }), busy: true, refocus };
+  }
+
+  const wanted = field.value ?? text;
+const requested = watchRequests(page);
+  /** The first suggestion may be written out in the field. */
+  const isCompleted = (value: string): boolean =>
+    field.completes === true && wanted !== '' && value.toLowerCase().startsWith(wanted.toLowerCase());
   /** Gives nothing if the field has not kept the text. */
   const judge = async (value: string | undefined): Promise<Filled | undefined> => {
-    const filled = { element, secret, unverified: field.proxy ? INPUT_PROXY : undefined };
+    const filled = { element, secret };
     if (value === undefined) return { ...filled, unverified: whyUnread(page) };
     if (value === wanted || (around && value === wanted.replace(BLANKS, ''))) return filled;
-    if (kind === 'editor' && isDrawnEnd(value, wanted))
-      return { ...filled, unverified: 'the editor draws only its last lines, which match' };
     if (value === '' && ONE_TIME_CODE.test(text) && requested()) return { ...filled, unverified: CODE_TAKEN };
     const kept = field.secret
       ? value.replace(/[ -]/g, '') === wanted.replace(/[ -]/g, '')
-      : holds(value, wanted) || (await becameTags(page, document, wanted, value));
+      : holdsLines(value, wanted) || isCompleted(value) || (await becameTags(page, document, wanted, value));
     return kept ? { ...filled, value: shown(value) } : undefined;
   };
   const refuse = (value = ''): never => {
-    const next = `pagehand type ${element.ref} <text> sends it key by key`;
+    if (text.includes('\n')) throw linesMismatch(field, shown(value), text);
+const next = `pagehand type ${element.ref} <text> sends it key by key`;
     throw mismatch(`${elementText(element)} did not keep the text`, shown(value), next);
+  };
+
+  /** A picker shows in its field what the pointer happens to rest on. */
+  const withoutPreview = async (value: string | undefined): Promise<string | undefined> => {
+    const refuge = !(await judge(value)) && (await tryCall(page, document, 'pointerRefuge', id));
+    if (!refuge) return value;
+    await tab.use(Mouse).move(await pointInTab(document, refuge, elementText(element), task), task);
+    await tryCall(page, document, 'nextFrame');
+    return (await tryCall(page, document, 'fieldValue', id, around))?.value;
   };
 
   const changeOnly = kind === 'text' && options.keepsFocus && hearsOnlyChange(document);
   const typable =
-    kind !== 'picker' && !around && !field.proxy && text.length <= MAX_RETYPED_LENGTH && !text.includes('\n');
+    kind !== 'picker' && !around && text.length <= MAX_RETYPED_LENGTH && !text.includes('\n');
   const byKeys = typable && field.masked;
   // An editor hears of a new selection a task later.
   if (around) await document.call('nextFrame', [], task);
   if (kind !== 'picker') await replaceSelection(page, field, byKeys ? '' : text);
   if (byKeys) await tab.use(Keyboard).type(text, task);
   let end = await endFill(page, document, field);
-  // Some masks and editors listen to keys alone.
-  if (typable && end.focused && !(await judge(end.value))) {
-    const [, again] = await begin(pinned).catch((error: unknown) =>
+  end.value = await withoutPreview(end.value);
+  // Some masks and editors listen to keys alone, and some indent all lines but those that are pasted.
+  const pastable = !around && text.includes('\n');
+  if ((typable || pastable) && end.focused && !(await judge(end.value))) {
+const [, again] = await begin(pinned).catch((error: unknown) =>
       hasCode(error, 'stale') ? refuse(end.value) : Promise.reject(error),
     );
+    if (pastable) await pasteOver(page, document, id, text);
+    else {
     await replaceSelection(page, again, '');
     await tab.use(Keyboard).type(text, task);
+    }
     end = await endFill(page, document, field);
   }
   const atOnce = (await judge(end.value)) ?? refuse(end.value);
   const readBack = async (): Promise<Filled> => {
-    const value = (await tryCall(page, document, 'fieldValue', id, around))?.value;
-    if (value === undefined) return atOnce;
+    const value = await withoutPreview((await tryCall(page, document, 'fieldValue', id, around))?.value);
+ if (value === undefined) return atOnce;
     const filled = (await judge(value)) ?? refuse(value);
     if (!changeOnly || !end.focused || requested() || !(await task.race(changeOnly))) return filled;
     // A listener further up may have taken the text all the same.
@@ -123,8 +149,55 @@ export async function fill(
     const uncommitted = typeof settled === 'object' && !settled.hadEffect;
     return { ...filled, uncommitted: uncommitted || undefined };
   };
-  const refocus = async (): Promise<void> => void (await tryCall(page, document, 'refocus', id));
+  
   return { element, readBack, busy: end.busy, refocus: end.busy || end.focused === false ? refocus : undefined };
+}
+
+type FillKind = (
+  page: TabScope,
+  document: PageDocument,
+  field: Field,
+  text: string,
+  shown: (value: string) => string,
+) => Promise<ReadBack<Pick<Filled, 'value' | 'unverified'>>>;
+
+/** Code must be exact: no difference counts as formatting. */
+const fillCode: FillKind = async (page, document, field, text, shown) => {
+  await pasteOver(page, document, field.id, text);
+  await endFill(page, document, field);
+  const check = async (): Promise<boolean> => {
+    const value = await copyAll(page, document, field.id);
+    // With nothing to select, an editor copies the caret's line and its end.
+    if (value === undefined || value === text || (!text && value === '\n')) return value !== undefined;
+    throw linesMismatch(field, shown(value), text);
+  };
+  const wasRead = await check();
+  return async () => ((await check()) || wasRead ? {} : { unverified: INPUT_PROXY });
+};
+
+const fillTerminal: FillKind = async (page, document, field, text) => {
+  await page.tab.use(Keyboard).type(text, page.task);
+  await endFill(page, document, field);
+  return async () => ({ unverified: INPUT_PROXY });
+};
+
+const fillStepper: FillKind = async (page, document, field, text) => {
+  await stepTo(page, document, field, Number(text));
+  await endFill(page, document, field);
+  return async () => {
+    const { number, value = '' } = (await tryCall(page, document, 'fieldValue', field.id)) ?? {};
+    if (number === undefined) return { unverified: whyUnread(page) };
+    if (isSameNumber(number, Number(text))) return { value: value === text ? undefined : value };
+    throw mismatch(`the arrow keys do not bring ${elementText(field.element)} to ${text}`, String(number));
+  };
+};
+
+function linesMismatch({ element }: Field, value: string, text: string): PagehandError {
+  const cause = `${elementText(element)} did not keep the text`;
+  if (value === MASK || !text.includes('\n')) return mismatch(cause, value);
+  const { line, held } = firstDifference(value, text);
+  const where = held === undefined ? 'is missing' : `is ${JSON.stringify(truncate(held, 100))}`;
+  return mismatch(`${cause}, of which line ${line} ${where}`, value);
 }
 
 async function endFill(
@@ -147,13 +220,13 @@ async function hearsOnlyChange(document: PageDocument): Promise<boolean> {
   return heard.includes('change') && !heard.includes('input') && !heard.includes('keyup');
 }
 
-async function replaceSelection({ tab, task }: TabScope, { kind, empty, around }: Field, text: string): Promise<void> {
+async function replaceSelection({ tab, task }: TabScope, { kind, empty, around, suggests }: Field, text: string): Promise<void> {
   // An editor keeps a selection of its own, and may have drawn only a part of its text.
   const selectsAll = kind === 'editor' && !around;
   const keyboard = tab.use(Keyboard);
   if (selectsAll && !empty) await keyboard.press('mod+a', task);
   if (!empty && (!text || selectsAll)) await keyboard.press('Backspace', task);
-  if (text) await keyboard.insert(text, task);
+  if (text) await (suggests ? keyboard.insertByKey(text, task) : keyboard.insert(text, task));
 }
 
 /** Whether the page took what the field no longer holds, and shows it elsewhere. */

@@ -1,7 +1,7 @@
 /** Whether a field holds what was put into it. A mask may dress the text up; it may not change what it says. */
 import { beforeBlanks } from '../../protocol/input-masks.ts';
 
-const MIN_DRAWN_LINES = 20;
+
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
 
 /** Sign, whole part, the separator of its thousands, and the fraction with its own. */
@@ -26,6 +26,26 @@ function essence(text: string): string {
 
 function symbols(text: string): string[] {
   return [...text.replace(/[\s\p{L}\p{N}\p{Cf}]/gu, '')];
+}
+
+/** Blank lines aside, which a rich editor draws as it likes, each line must be there with its indentation. */
+export function holdsLines(value: string, wanted: string): boolean {
+  const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim());
+  const [held, meant] = [linesOf(value), linesOf(wanted)];
+  if (meant.length <= 1) return holds(value, wanted);
+  const isKept = (line: string, at: number): boolean => {
+    const other = held[at] as string;
+    return other.search(/\S/) === line.search(/\S/) && holds(other, line);
+  };
+  return held.length === meant.length && meant.every(isKept);
+}
+
+/** Where two texts of several lines part, since a cut quotation of one may not show it. */
+export function firstDifference(value: string, wanted: string): { line: number; held?: string } {
+  const [held, meant] = [value.split('\n'), wanted.split('\n')];
+  const at = meant.findIndex((line, index) => line !== held[index]);
+  const index = at < 0 ? meant.length : at;
+  return { line: index + 1, held: held[index] };
 }
 
 export function holds(value: string, wanted: string): boolean {
@@ -70,8 +90,3 @@ export function withoutMarkup(text: string): string {
   return text.replace(/^ *(?:(?:[-*+>]|#{1,6}|\d+[.)]|\[[ x]?\]) )+/, '').replace(/([*_~`]{1,3})(\S.*?)\1/g, '$2');
 }
 
-/** A code editor draws the lines around its caret, which is at the end, and never fewer than a screen of them. */
-export function isDrawnEnd(value: string, wanted: string): boolean {
-  const drawn = value.trim();
-  return drawn.split('\n').length >= MIN_DRAWN_LINES && wanted.trimEnd().endsWith(drawn) && drawn !== wanted.trim();
-}

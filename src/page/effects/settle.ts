@@ -261,7 +261,7 @@ export async function settle(
         deferred && deferred !== log ? { ...deferred.differences(isNotBackground), gone: own.gone } : own,
         mode === 'view',
       );
-  withMinor(changes, [...invalid, ...(isBrief ? [] : minor)]);
+  withMinor(changes, [...invalid, ...(action.altered ?? []), ...(isBrief ? [] : minor)]);
   if (seemsToWait(action)) pending.push(...work.distantTimers.values().map(timerText));
   // A deferred log holds what came between the steps too.
   const before =

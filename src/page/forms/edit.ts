@@ -10,8 +10,11 @@ import {
   type FieldValue,
 } from '../../protocol/field-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
-import { label, quote } from '../aria/identify.ts';
+import { label } from '../aria/identify.ts';
 import { showsAnew, wasFormatted, watchArrivals } from './drawn-input.ts';
+import { editorApi, editorInput, isCodeInput, isInputProxy, isTerminal } from './editors.ts';
+import { numberOf, pickerValue, requireFit, requireInRange } from './fit.ts';
+import { watchLeaving } from './left-fields.ts';
 import { requireUsable } from '../pointer/field-checks.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm } from '../effects/settle.ts';
@@ -28,15 +31,8 @@ import { closest, contains, enclosing, focusedElement, isFrame, matches, rootsIn
 import { isRendered } from '../visibility/visibility.ts';
 
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
+const SUGGESTING = '[role=combobox],[aria-autocomplete]:not([aria-autocomplete=none]),[aria-controls],[aria-owns]';
 const PRESSED_BY_KEYS = /^(button|link|tab)$/;
-const PICKER_FORMS: Record<string, string> = {
-  date: '2024-12-31',
-  time: '23:59',
-  'datetime-local': '2024-12-31T23:59',
-  month: '2024-12',
-  week: '2024-W52',
-  color: '#ff8800',
-};
 const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = [
   [/^(pointer|click$)/, PointerEvent],
   [/^(mouse|dblclick|contextmenu|auxclick)/, MouseEvent],
@@ -50,7 +46,9 @@ const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = 
 ];
 
 export const editApi: Implementation<EditApi> = {
-  focus(locator, caret) {
+...editorApi,
+
+ focus(locator, caret) {
     const given = locate(locator);
     const element = caret === 'keep' && given.localName !== 'label' ? given : fieldOf(given);
     const kind = kindOf(element);
@@ -58,7 +56,7 @@ export const editApi: Implementation<EditApi> = {
     arm(element);
     if (locator.by !== 'focus' && (caret !== 'all' || kind)) takeFocus(element);
     if (caret === 'all') selectContent(partOf(element, given) ?? element, caret);
-    return { ...found(element), editable: kind === 'text' || kind === 'editor' };
+    return { ...found(element), editable: kind === 'text' || kind === 'editor' || kind === 'code' };
   },
 
   refocus(id) {
@@ -72,8 +70,8 @@ export const editApi: Implementation<EditApi> = {
   beginFill(locator, text) {
     const given = locate(locator);
     const element = fieldOf(given);
-    const kind = kindOf(element) ?? notAField(element);
     const part = partOf(element, given);
+    const kind = part ? 'editor' : (kindOf(element) ?? notAField(element));
     const field = {
       ...found(element),
       kind,
@@ -84,37 +82,42 @@ export const editApi: Implementation<EditApi> = {
     requireUsable(element);
     requireWritable(element);
     if (isTextField(element)) requireFit(element, text);
+    if (kind === 'stepper') requireInRange(element, text);
+    if (kind === 'terminal' && !text)
+      fail('not-editable', `${label(element)} is a terminal, which has no text to replace`, 'pagehand press Control+u');
     const value = kind === 'picker' ? pickerValue(element as HTMLInputElement, text) : undefined;
     const action = arm(element, true);
     const unfocused = valueOf(element);
     takeFocus(element);
     const masked = kind === 'text' && (valueOf(element) !== unfocused || firstBlank(element) !== undefined);
     if (value === undefined) {
-      selectContent(part ?? element, 'all');
+      if (kind === 'text' || kind === 'editor') selectContent(part ?? element, 'all');
       expectText(action, element);
       watchArrivals(element);
+      if (kind === 'text') watchLeaving(element);
     } else {
       (element as HTMLInputElement).value = value;
       announceChange(element);
     }
     const around = part && textAround(part, element);
-    return { ...field, value, masked, around, proxy: isInputProxy(element), empty: field.empty && !masked };
+    const suggests = kind === 'text' && matches(element, SUGGESTING);
+const completes = /^(both|inline)$/.test(element.ariaAutoComplete ?? '');
+ return { ...field, value, masked, around, suggests, completes, empty: field.empty && !masked };
   },
 
   endFill(id, around) {
     const focusStolenBy = releaseText()?.focusStolenBy;
     const field = peek(id);
     // Many filters and validators listen to this alone. An on-screen keyboard sends the same.
-    if (!focusStolenBy && field && isTextField(field))
-      field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
-    const focused = field !== undefined && contains(field, focusedElement());
+    if (!focusStolenBy && field && kindOf(field) === 'text') field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
+    
     const busy = currentAction()?.work.isDueWithin(MAX_DEBOUNCE_MS) === true;
-    return { ...fieldValue(id, around), focusStolenBy, focused, busy };
+    return { ...fieldValue(id, around), focusStolenBy, busy };
   },
 
   beginTyping(locator, plan) {
     const element = fieldOf(locate(locator));
-    const kind = isTextField(element) ? 'text' : isEditorRoot(element) ? 'editor' : undefined;
+    const kind = isTextField(element) ? 'text' : isEditorRoot(element) || isInputProxy(element) ? 'editor' : undefined;
     if (!kind) refuseStrayKeys(element, locator.by === 'focus');
     if (locator.by !== 'focus') requireUsable(element);
     requireWritable(element);
@@ -124,7 +127,8 @@ export const editApi: Implementation<EditApi> = {
       selectContent(element, 'end');
     }
     // Editors follow the selection, which they hear of a task after each key.
-    const batched = kind === 'text' && plan.batched === true;
+    const batched = kindOf(element) === 'text' && plan.batched === true;
+if (kindOf(element) === 'text') watchLeaving(element);
     if (kind) {
       expectText(action, element, { ...plan, batched });
       watchArrivals(element);
@@ -163,8 +167,15 @@ export const editApi: Implementation<EditApi> = {
   },
 
   refuseText: () => expectText(arm(), undefined),
-  showsAnew,
-  fieldValue,
+  showsAnew, fieldValue,
+
+  pointerRefuge(id) {
+    const field = current(id);
+    const hovered = [...document.querySelectorAll(':hover')].filter((each) => !contains(each, field ?? null));
+    if (!field || !hovered.some((each) => /absolute|fixed/.test(getComputedStyle(each).position))) return undefined;
+    const { x, y, width, height } = field.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  },
 
   dispatch(locator, type) {
     const element = locate(locator);
@@ -199,10 +210,12 @@ function current(id: number): Element | undefined {
 
 function fieldValue(id: number, around?: Around): FieldValue {
   const field = current(id);
-  if (!field || !around) return { value: field && (valueOf(field) ?? '') };
+  if (!field) return { focused: false };
+  const focused = contains(field, focusedElement());
+  if (!around) return { value: valueOf(field) ?? '', number: numberOf(field), focused };
   const [text, [before, after]] = [field.textContent.replace(BLANKS, ''), around];
   const isRestKept = text.startsWith(before) && text.slice(before.length).endsWith(after);
-  return { value: isRestKept ? text.slice(before.length, text.length - after.length) : valueOf(field) };
+  return { value: isRestKept ? text.slice(before.length, text.length - after.length) : valueOf(field), focused };
 }
 
 /** The target, when it is only a paragraph or another part of an editor. */
@@ -217,12 +230,6 @@ function textAround(part: Element, editor: Element): Around {
   before.setEndBefore(part);
   after.setStartAfter(part);
   return [String(before).replace(BLANKS, ''), String(after).replace(BLANKS, '')];
-}
-
-/** xterm.js, Ace, Monaco and CodeMirror 5 take keys in a textarea that is not drawn. */
-function isInputProxy(field: Element): boolean {
-  if (!(field instanceof HTMLTextAreaElement)) return false;
-  return field.clientWidth <= 1 || getComputedStyle(field).opacity === '0' || enclosing(field, CODE_EDITORS) !== null;
 }
 
 function firstBlank(field: Element): number | undefined {
@@ -242,28 +249,26 @@ export function fieldOf(element: Element): Element {
   if ((element as HTMLElement).isContentEditable && !matches(element, 'input,textarea'))
     return closest(element, isEditorRoot) ?? element;
   if (matches(element, FIELDS) || element === document.body) return element;
-  const inner = rootsIn(element).flatMap((root) => [...root.querySelectorAll(FIELDS)].filter(isRendered));
+const input = editorInput(element);
+if (input) return input;
+ const inner = rootsIn(element).flatMap((root) => [...root.querySelectorAll(FIELDS)].filter(isRendered));
   return inner.length === 1 ? (inner[0] as Element) : element;
 }
 
 function kindOf(element: Element): FieldKind | undefined {
-  if (isTextField(element)) return 'text';
+  if (isCodeInput(element)) return isTerminal(element) ? 'terminal' : 'code';
+if (isTextField(element)) return 'text';
   if (isEditorRoot(element)) return 'editor';
   if (element instanceof HTMLInputElement && PICKER_TYPE.test(element.type)) return 'picker';
   const role = roleOf(element);
   if (TOGGLE_ROLES.has(role)) return 'toggle';
+if (role === 'slider' || role === 'spinbutton') return 'stepper';
   return role === 'combobox' || role === 'listbox' ? 'list' : undefined;
 }
 
 function notAField(element: Element): never {
   if (matches(element, 'input[type=file]'))
     fail('not-editable', `${label(element)} takes files`, message`pagehand upload ${refOf(element)} <file>`);
-  if (roleOf(element) === 'slider')
-    fail(
-      'not-editable',
-      `${label(element)} moves by keys`,
-      message`pagehand focus ${refOf(element)}, then press ArrowRight`,
-    );
   if (element.getAttribute('contenteditable') === 'false') failForNow('readonly', `${label(element)} is read-only`);
   return fail('not-editable', `${label(element)} is not a field`, 'pagehand snapshot -i, to find the textbox');
 }
@@ -292,43 +297,6 @@ function requireWritable(element: Element): void {
       `${label(element)} is read-only`,
       message`pagehand click ${refOf(element)}, if it opens a picker`,
     );
-}
-
-/** Refuses what the field would mangle, before its old value is lost. */
-function requireFit(field: HTMLInputElement | HTMLTextAreaElement, text: string): void {
-  if (field.type === 'number') {
-    if (!/^(-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)?$/i.test(text.trim()))
-      fail('invalid-value', `${label(field)} takes only a number`);
-  } else if (field.maxLength >= 0 && text.length > field.maxLength) {
-    const next = message`shorten it, or use pagehand type ${refOf(field)} <text> if the page moves on to the next field`;
-    fail(
-      'too-long',
-      `${label(field)} takes at most ${field.maxLength} characters, and the text has ${text.length}`,
-      next,
-    );
-  }
-  if (field instanceof HTMLInputElement && text.includes('\n')) {
-    fail(
-      'invalid-value',
-      `${label(field)} holds one line, and the text has a line break`,
-      'use --submit to press Enter',
-    );
-  }
-}
-
-/** Tried on a copy, since a picker silently swaps a bad value for another. */
-function pickerValue(input: HTMLInputElement, text: string): string {
-  const trial = input.cloneNode() as HTMLInputElement;
-  const wanted = text.trim();
-  trial.value = wanted;
-  const { type, value } = trial;
-  if (type === 'range') {
-    if (wanted && Number(value) === Number(wanted)) return value;
-    const range = `${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
-    return fail('invalid-value', `${label(input)} goes from ${range}, so it cannot be ${quote(text)}`);
-  }
-  if (type === 'color' ? value !== '#000000' || /^(#0{3}|#0{6}|black)$/i.test(wanted) : value || !wanted) return value;
-  return fail('invalid-value', `${label(input)} cannot take ${quote(text)}`, `write it like ${PICKER_FORMS[type]}`);
 }
 
 function takeFocus(element: Element): void {

@@ -6,7 +6,8 @@ import { coverOf, fadedOut, failHidden, failUnreachable, reach } from './hit-tes
 import { refOf } from '../refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';
 import { closest, contains, focusedElement, hasAttribute, matches, parentOf } from '../dom/tree.ts';
-import { hiddenFromPointer } from '../visibility/visibility.ts';
+import { editorAround } from '../forms/editors.ts';
+import { hiddenFromPointer, isRendered, wrapsOnly } from '../visibility/visibility.ts';
 
 export function requireEnabled(element: Element): void {
   const part = disabledPart(element);
@@ -21,6 +22,11 @@ export function requireNotInert(element: Element): void {
 
 /** Visible, enabled, and not behind a layer. A widget may draw its own label or placeholder over its field. */
 export function requireUsable(element: Element): void {
+  const drawing = editorAround(element) ?? thumbOf(element);
+  if (drawing) {
+    requireEnabled(element);
+    return requireUsable(drawing);
+  }
   const widget = parentOf(parentOf(element) ?? element) ?? element;
   const hidden = hiddenFromPointer(element);
   // Editors and code inputs keep their real field tiny and draw their own.
@@ -36,6 +42,13 @@ export function requireUsable(element: Element): void {
   const isLayer = !layer || DIALOG_ROLES.has(roleOf(layer)) || getComputedStyle(layer).position === 'fixed';
   const isLarge = layer && !contains(layer, element) && layer.clientHeight > element.clientHeight * 4 + 40;
   if (isLayer || isLarge || closest(element, (each) => hasAttribute(each, 'inert'))) failUnreachable(element, cover);
+}
+
+/** A slider may keep its real input for screen readers alone, inside the thumb that it draws. */
+function thumbOf(element: Element): Element | undefined {
+  const hidden = matches(element, 'input[type=range]') ? hiddenFromPointer(element) : undefined;
+  if (!hidden || !isRendered(element) || !wrapsOnly(hidden.culprit, element)) return undefined;
+  return parentOf(hidden.culprit) ?? undefined;
 }
 
 /** A field in a part that has faded out is a closed form's, or a trap for robots. Focus may be what shows a link. */
