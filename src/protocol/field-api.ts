@@ -22,10 +22,10 @@ export interface Field extends Found {
   /** It shows blanks, or its value changed as it took the focus: it has a mask, which may go by keys alone. */
   masked?: boolean;
   /** It offers suggestions, which may wait for a key. */
- suggests?: boolean;
-/** It writes out the first of them after the text. */
-completes?: boolean;
-/** Present when the target is only a part of an editor. */
+  suggests?: boolean;
+  /** It writes out the first of them after the text. */
+  completes?: boolean;
+  /** Present when the target is only a part of an editor. */
   around?: Around;
   /** What a picker, which is set at once, made of the text. */
   value?: string;
@@ -131,8 +131,8 @@ export interface EditApi extends EditorApi {
   /** With `around`, only what lies between, without blanks. */
   fieldValue(id: number, around?: Around): FieldValue;
   /** The middle of the field, if the pointer rests on a popup apart from it. */
- pointerRefuge(id: number): Point | undefined;
- dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
+  pointerRefuge(id: number): Point | undefined;
+  dispatch(locator: Locator, type: string): Found & { cancelled: boolean };
   /** Returns the number of rules. */
   addStyle(css: string): number;
 }

@@ -48,7 +48,9 @@ describe('in place of chrome-devtools-mcp', () => {
         ]),
       );
     const shared = peer!.filter(({ name }) => name !== 'set_logpoints');
-    expect(own!.map(({ name }) => name).toSorted()).toEqual([...shared.map(({ name }) => name), 'run', 'script'].toSorted());
+    expect(own!.map(({ name }) => name).toSorted()).toEqual(
+      [...shared.map(({ name }) => name), 'run', 'script'].toSorted(),
+    );
     for (const { name, inputSchema } of shared) {
       const mine = own!.find((tool) => tool.name === name)!.inputSchema;
       expect({ name, ...types(mine) }).toEqual({ name, ...types(inputSchema) });

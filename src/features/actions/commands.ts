@@ -135,7 +135,7 @@ export const actions = group({
     fill: command({
       summary: 'Replace the value of one or more fields, and read each back.',
       details:
-        'Works on every input type, lists, checkboxes and rich editors. A mask may format the text; any other difference is a failure.',
+        'Works on every input type, lists, checkboxes, sliders, terminals, and code and rich editors. A mask may format the text; any other difference is a failure.',
       scope: 'tab',
       effect: 'act',
       // Texts and targets take turns.

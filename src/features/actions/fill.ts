@@ -60,7 +60,7 @@ export async function fill(
   const secret = field.secret || options.secret === true;
   if (secret) secrets.addPassword(text);
   const pinned = pin(document, field);
-const refocus = async (): Promise<void> => void (await tryCall(page, document, 'refocus', id));
+  const refocus = async (): Promise<void> => void (await tryCall(page, document, 'refocus', id));
   if (kind === 'list' || kind === 'toggle') {
     const readChoice = await (kind === 'list'
       ? select(page, pinned, [text])
@@ -85,7 +85,7 @@ const refocus = async (): Promise<void> => void (await tryCall(page, document, '
   }
 
   const wanted = field.value ?? text;
-const requested = watchRequests(page);
+  const requested = watchRequests(page);
   /** The first suggestion may be written out in the field. */
   const isCompleted = (value: string): boolean =>
     field.completes === true && wanted !== '' && value.toLowerCase().startsWith(wanted.toLowerCase());
@@ -102,7 +102,7 @@ const requested = watchRequests(page);
   };
   const refuse = (value = ''): never => {
     if (text.includes('\n')) throw linesMismatch(field, shown(value), text);
-const next = `pagehand type ${element.ref} <text> sends it key by key`;
+    const next = `pagehand type ${element.ref} <text> sends it key by key`;
     throw mismatch(`${elementText(element)} did not keep the text`, shown(value), next);
   };
 
@@ -116,8 +116,7 @@ const next = `pagehand type ${element.ref} <text> sends it key by key`;
   };
 
   const changeOnly = kind === 'text' && options.keepsFocus && hearsOnlyChange(document);
-  const typable =
-    kind !== 'picker' && !around && text.length <= MAX_RETYPED_LENGTH && !text.includes('\n');
+  const typable = kind !== 'picker' && !around && text.length <= MAX_RETYPED_LENGTH && !text.includes('\n');
   const byKeys = typable && field.masked;
   // An editor hears of a new selection a task later.
   if (around) await document.call('nextFrame', [], task);
@@ -128,20 +127,20 @@ const next = `pagehand type ${element.ref} <text> sends it key by key`;
   // Some masks and editors listen to keys alone, and some indent all lines but those that are pasted.
   const pastable = !around && text.includes('\n');
   if ((typable || pastable) && end.focused && !(await judge(end.value))) {
-const [, again] = await begin(pinned).catch((error: unknown) =>
+    const [, again] = await begin(pinned).catch((error: unknown) =>
       hasCode(error, 'stale') ? refuse(end.value) : Promise.reject(error),
     );
     if (pastable) await pasteOver(page, document, id, text);
     else {
-    await replaceSelection(page, again, '');
-    await tab.use(Keyboard).type(text, task);
+      await replaceSelection(page, again, '');
+      await tab.use(Keyboard).type(text, task);
     }
     end = await endFill(page, document, field);
   }
   const atOnce = (await judge(end.value)) ?? refuse(end.value);
   const readBack = async (): Promise<Filled> => {
     const value = await withoutPreview((await tryCall(page, document, 'fieldValue', id, around))?.value);
- if (value === undefined) return atOnce;
+    if (value === undefined) return atOnce;
     const filled = (await judge(value)) ?? refuse(value);
     if (!changeOnly || !end.focused || requested() || !(await task.race(changeOnly))) return filled;
     // A listener further up may have taken the text all the same.
@@ -149,7 +148,7 @@ const [, again] = await begin(pinned).catch((error: unknown) =>
     const uncommitted = typeof settled === 'object' && !settled.hadEffect;
     return { ...filled, uncommitted: uncommitted || undefined };
   };
-  
+
   return { element, readBack, busy: end.busy, refocus: end.busy || end.focused === false ? refocus : undefined };
 }
 
@@ -220,7 +219,11 @@ async function hearsOnlyChange(document: PageDocument): Promise<boolean> {
   return heard.includes('change') && !heard.includes('input') && !heard.includes('keyup');
 }
 
-async function replaceSelection({ tab, task }: TabScope, { kind, empty, around, suggests }: Field, text: string): Promise<void> {
+async function replaceSelection(
+  { tab, task }: TabScope,
+  { kind, empty, around, suggests }: Field,
+  text: string,
+): Promise<void> {
   // An editor keeps a selection of its own, and may have drawn only a part of its text.
   const selectsAll = kind === 'editor' && !around;
   const keyboard = tab.use(Keyboard);

@@ -1,7 +1,6 @@
 /** Whether a field holds what was put into it. A mask may dress the text up; it may not change what it says. */
 import { beforeBlanks } from '../../protocol/input-masks.ts';
 
-
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/;
 
 /** Sign, whole part, the separator of its thousands, and the fraction with its own. */
@@ -89,4 +88,3 @@ export function tagsOf(text: string, value: string): string[] {
 export function withoutMarkup(text: string): string {
   return text.replace(/^ *(?:(?:[-*+>]|#{1,6}|\d+[.)]|\[[ x]?\]) )+/, '').replace(/([*_~`]{1,3})(\S.*?)\1/g, '$2');
 }
-

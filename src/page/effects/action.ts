@@ -30,8 +30,8 @@ export interface Action {
   /** The browser's own messages for the fields that kept a form from being sent. */
   readonly invalid: Map<Element, string>;
   /** What the page made of the fields that it left. */
- altered?: string[];
-/** What was being animated already, perhaps by a script that begins again at each end. */
+  altered?: string[];
+  /** What was being animated already, perhaps by a script that begins again at each end. */
   readonly animationsBefore: Map<Animation, Element | null>;
   /** Ends the present wait for work. */
   wake?: () => void;

@@ -46,9 +46,9 @@ const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = 
 ];
 
 export const editApi: Implementation<EditApi> = {
-...editorApi,
+  ...editorApi,
 
- focus(locator, caret) {
+  focus(locator, caret) {
     const given = locate(locator);
     const element = caret === 'keep' && given.localName !== 'label' ? given : fieldOf(given);
     const kind = kindOf(element);
@@ -101,16 +101,17 @@ export const editApi: Implementation<EditApi> = {
     }
     const around = part && textAround(part, element);
     const suggests = kind === 'text' && matches(element, SUGGESTING);
-const completes = /^(both|inline)$/.test(element.ariaAutoComplete ?? '');
- return { ...field, value, masked, around, suggests, completes, empty: field.empty && !masked };
+    const completes = /^(both|inline)$/.test(element.ariaAutoComplete ?? '');
+    return { ...field, value, masked, around, suggests, completes, empty: field.empty && !masked };
   },
 
   endFill(id, around) {
     const focusStolenBy = releaseText()?.focusStolenBy;
     const field = peek(id);
     // Many filters and validators listen to this alone. An on-screen keyboard sends the same.
-    if (!focusStolenBy && field && kindOf(field) === 'text') field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
-    
+    if (!focusStolenBy && field && kindOf(field) === 'text')
+      field.dispatchEvent(new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true }));
+
     const busy = currentAction()?.work.isDueWithin(MAX_DEBOUNCE_MS) === true;
     return { ...fieldValue(id, around), focusStolenBy, busy };
   },
@@ -128,7 +129,7 @@ const completes = /^(both|inline)$/.test(element.ariaAutoComplete ?? '');
     }
     // Editors follow the selection, which they hear of a task after each key.
     const batched = kindOf(element) === 'text' && plan.batched === true;
-if (kindOf(element) === 'text') watchLeaving(element);
+    if (kindOf(element) === 'text') watchLeaving(element);
     if (kind) {
       expectText(action, element, { ...plan, batched });
       watchArrivals(element);
@@ -167,7 +168,8 @@ if (kindOf(element) === 'text') watchLeaving(element);
   },
 
   refuseText: () => expectText(arm(), undefined),
-  showsAnew, fieldValue,
+  showsAnew,
+  fieldValue,
 
   pointerRefuge(id) {
     const field = current(id);
@@ -249,20 +251,20 @@ export function fieldOf(element: Element): Element {
   if ((element as HTMLElement).isContentEditable && !matches(element, 'input,textarea'))
     return closest(element, isEditorRoot) ?? element;
   if (matches(element, FIELDS) || element === document.body) return element;
-const input = editorInput(element);
-if (input) return input;
- const inner = rootsIn(element).flatMap((root) => [...root.querySelectorAll(FIELDS)].filter(isRendered));
+  const input = editorInput(element);
+  if (input) return input;
+  const inner = rootsIn(element).flatMap((root) => [...root.querySelectorAll(FIELDS)].filter(isRendered));
   return inner.length === 1 ? (inner[0] as Element) : element;
 }
 
 function kindOf(element: Element): FieldKind | undefined {
   if (isCodeInput(element)) return isTerminal(element) ? 'terminal' : 'code';
-if (isTextField(element)) return 'text';
+  if (isTextField(element)) return 'text';
   if (isEditorRoot(element)) return 'editor';
   if (element instanceof HTMLInputElement && PICKER_TYPE.test(element.type)) return 'picker';
   const role = roleOf(element);
   if (TOGGLE_ROLES.has(role)) return 'toggle';
-if (role === 'slider' || role === 'spinbutton') return 'stepper';
+  if (role === 'slider' || role === 'spinbutton') return 'stepper';
   return role === 'combobox' || role === 'listbox' ? 'list' : undefined;
 }
 

@@ -49,7 +49,6 @@ export function pickerValue(input: HTMLInputElement, text: string): string {
   return fail('invalid-value', `${label(input)} cannot take ${quote(text)}`, `write it like ${PICKER_FORMS[type]}`);
 }
 
-
 const numberIn = (text: string | null): number | undefined =>
   text?.trim() && Number.isFinite(Number(text)) ? Number(text) : undefined;
 
@@ -58,7 +57,11 @@ export const numberOf = (stepper: Element): number | undefined => numberIn(stepp
 export function requireInRange(stepper: Element, text: string): void {
   const [wanted, min, max] = [text, stepper.ariaValueMin, stepper.ariaValueMax].map(numberIn);
   if (numberOf(stepper) === undefined)
-    fail('not-editable', `${label(stepper)} does not say where it stands`, message`pagehand focus ${refOf(stepper)}, then press the arrow keys`);
+    fail(
+      'not-editable',
+      `${label(stepper)} does not say where it stands`,
+      message`pagehand focus ${refOf(stepper)}, then press the arrow keys`,
+    );
   if (wanted !== undefined && wanted >= (min ?? wanted) && wanted <= (max ?? wanted)) return;
   const range = `${min === undefined ? '' : ` from ${min}`}${max === undefined ? '' : ` up to ${max}`}`;
   fail('invalid-value', `${label(stepper)} takes a number${range}, so it cannot be ${quote(text)}`);
