@@ -143,6 +143,8 @@ export interface Settled {
   changes: Changes;
   /** Work that was still going on when time ran out. */
   pending: string[];
+  /** Work of earlier actions that ended meanwhile. */
+  overlapped: string[];
   /** It has changed something, whether or not `changes` shows that. */
   hadEffect: boolean;
 }

@@ -1,5 +1,6 @@
 import { discover } from '../browser/frames/discovery.ts';
 import { changeEffects, diffEffects, newDocumentViews, shownLandmarks } from './changes.ts';
+import type { Work } from '../browser/tabs/activity.ts';
 import type { Settings } from '../config/flags.ts';
 import { GONE } from '../cdp/errors.ts';
 import type { PageDocument } from '../browser/frames/document.ts';
@@ -20,10 +21,17 @@ export function reportModeOf({ brief, quiet }: Settings): ReportMode {
   return quiet ? 'diff' : brief ? 'brief' : 'view';
 }
 
+function listed(work: string[]): string {
+  const rest = work.length > MAX_PENDING ? ` and ${work.length - MAX_PENDING} more` : '';
+  return work.slice(0, MAX_PENDING).join(', ') + rest;
+}
+
 /** One action in one tab, from its first check until the work that it started is done. */
 export class Action {
   readonly #since = performance.now();
   readonly #earlier: Promise<Effect[]>;
+  /** The requests and answers that were on their way before it began. */
+  readonly #inherited: Work[];
   readonly #navigations: number;
   readonly #settled = new Map<PageDocument, Settled>();
   #unanswered = false;
@@ -39,6 +47,7 @@ export class Action {
     const { tab } = page;
     const { activity } = tab.browser;
     this.#navigations = tab.frames.main.navigation.count;
+    this.#inherited = activity.pending(tab, 0).filter(({ id }) => id);
     this.#earlier = renderReports(activity.take(tab), { late: true });
     tab.action.runningSince = tab.action.lastBeganAt = this.#since;
   }
@@ -116,18 +125,20 @@ export class Action {
       }
       tab.action.armed.clear();
     }
-    const reports = await renderReports(activity.take(tab), { late: false });
+    const open = new Set(activity.pending(tab, 0));
+    const ended = this.#hasArrived ? [] : this.#inherited.filter((work) => !open.has(work));
+    const isInherited = (effect: Effect): boolean => 'method' in effect && ended.some(({ id }) => id === effect.id);
+    const all = await renderReports(activity.take(tab), { late: false });
+    const reports = all.filter((effect) => !isInherited(effect));
     const effects = [...this.#withDeferred(reports), ...(await this.#pageEffects(documents, reports))];
-    if (this.#failure) effects.push(unknownEffect('what changed in the page', this.#failure));
-    if (pending.length > 0) {
-      const rest = pending.length > MAX_PENDING ? ` and ${pending.length - MAX_PENDING} more` : '';
-      effects.push({
-        kind: 'pending',
-        text: `still pending: ${pending.slice(0, MAX_PENDING).join(', ')}${rest}`,
-        pending,
-      });
+    const overlapped = [...ended.map((work) => work.describe()), ...settled.flatMap((each) => each.overlapped)];
+    if (overlapped.length > 0 && this.mode !== 'brief' && settled.some(({ hadEffect }) => hadEffect)) {
+      const text = `some changes may come from earlier work that ended meanwhile: ${listed(overlapped)}`;
+      effects.push({ kind: 'note', text, overlapped });
     }
-    const late = (await this.#earlier.catch(ignore)) ?? [];
+    if (this.#failure) effects.push(unknownEffect('what changed in the page', this.#failure));
+    if (pending.length > 0) effects.push({ kind: 'pending', text: `still pending: ${listed(pending)}`, pending });
+    const late = [...((await this.#earlier.catch(ignore)) ?? []), ...all.filter(isInherited)];
     return { late: [...late, ...settled.flatMap(({ earlier }) => diffEffects(earlier))], effects };
   }
 

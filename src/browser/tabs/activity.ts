@@ -26,6 +26,8 @@ interface Tab {
 export interface Work {
   tab: Tab;
   startedAt: number;
+  /** Of the request or socket that it waits for. */
+  id?: string;
   describe(): string;
 }
 
@@ -76,8 +78,8 @@ export class Activity {
   }
 
   /** Marks work that an action in `tab` should wait for. Call the result when it is over. */
-  begin(tab: Tab, describe: () => string): () => void {
-    const work = { tab, describe, startedAt: performance.now() };
+  begin(tab: Tab, describe: () => string, id?: string): () => void {
+    const work = { tab, describe, id, startedAt: performance.now() };
     this.#work.add(work);
     this.changed.emit();
     return () => {

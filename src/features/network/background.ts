@@ -2,6 +2,8 @@
 import type { Effect } from '../../base/effect.ts';
 import { plural } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
+import { isLoading } from '../shared/pages.ts';
 import type { CapturedRequest } from './capture/request.ts';
 import { shortAddress } from './lines.ts';
 import { Network } from './network.ts';
@@ -11,6 +13,9 @@ const MAX_PAUSE_MS = 100;
 const MIN_TURNS = 20;
 /** A loop that goes on is named again after this long. */
 const REMINDER_MS = 30_000;
+
+/** What comes later is no answer to the message. */
+const ANSWER_TIMEOUT_MS = 5000;
 
 interface Loop {
   startedAt: number;
@@ -23,10 +28,16 @@ export class BackgroundReports {
   /** For each socket, what it has sent since the last report. */
   readonly #sent = new WeakMap<CapturedRequest, { count: number; isAnswered: boolean }>();
 
+  /** Ends the wait for a socket's answer. */
+  readonly #awaited = new WeakMap<CapturedRequest, () => void>();
+  /** The sockets that left the last action's message unanswered. */
+  readonly #silent = new WeakSet<CapturedRequest>();
+
   constructor(private readonly host: FeatureHost) {
     const network = host.use(Network);
     network.started.on((request) => this.#followLoop(request));
     network.messaged.on(({ socket, sent }) => this.#followSocket(socket, sent));
+    network.finished.on((request) => this.#awaited.get(request)?.());
   }
 
   #followLoop(request: CapturedRequest): void {
@@ -42,13 +53,30 @@ export class BackgroundReports {
     if (rate >= 1) this.host.browser.activity.report(tab, { kind: 'note', text, id: request.id, url, rate });
   }
 
+  /** For an action's first message only: what the page sends after the answer may be a mere receipt. */
+  #awaitAnswer(socket: CapturedRequest, tab: Tab): void {
+    const { id } = socket;
+    const end = this.#silent.has(socket)
+      ? undefined
+      : this.host.browser.activity.begin(tab, () => `an answer on ${id}`, id);
+    const stop = (): void => {
+      clearTimeout(timer);
+      this.#awaited.delete(socket);
+      end?.();
+    };
+    const timer = setTimeout(() => (this.#silent.add(socket), stop()), ANSWER_TIMEOUT_MS).unref();
+    this.#awaited.set(socket, () => (this.#silent.delete(socket), stop()));
+  }
+
   #followSocket(socket: CapturedRequest, sent: boolean): void {
     const { tab, id } = socket;
+    if (!sent) this.#awaited.get(socket)?.();
     const known = this.#sent.get(socket);
     if (known) Object.assign(known, { count: known.count + Number(sent), isAnswered: !sent });
     if (known || !sent || tab?.action.runningSince === undefined) return;
     const state = { count: 1, isAnswered: false };
     this.#sent.set(socket, state);
+    if (!isLoading(socket.page) && !this.#awaited.has(socket)) this.#awaitAnswer(socket, tab);
     this.host.browser.activity.report(tab, (): Effect => {
       this.#sent.delete(socket);
       const messages = state.count === 1 ? 'a message' : plural(state.count, 'message');

@@ -55,7 +55,7 @@ export class RequestReports {
     if (!tab || (repeat && (repeat === 'paced' || !isLoading(page))) || !AWAITED.test(type)) return;
     const first = redirectedFrom && this.#network.history.get(redirectedFrom);
     if (first && first.startedAt < (tab.action.runningSince ?? 0)) return;
-    const end = this.host.browser.activity.begin(tab, () => requestLine(request));
+    const end = this.host.browser.activity.begin(tab, () => requestLine(request), request.id);
     this.#ends.set(request, end);
   }
 

@@ -11,6 +11,15 @@ import { command, group } from '../../command/define.ts';
 /** The last snapshot of each tab, for each choice of flags. */
 const lastSnapshots = new WeakMap<Tab, Map<string, Line[]>>();
 const MAX_KEPT_SNAPSHOTS = 8;
+const PARSE_TIMEOUT_MS = 2000;
+
+/** Until its HTML has been read to the end, a page may show nothing of what it has. */
+async function isParsed({ tab, task, remainingMs }: TabScope): Promise<boolean> {
+  const parsed = (): boolean => tab.frames.main.navigation.current.state !== 'committed';
+  const ms = Math.min(PARSE_TIMEOUT_MS, remainingMs / 2);
+  await tab.browser.activity.changed.until(() => parsed() || !tab.isResponsive, task, ms);
+  return parsed();
+}
 
 function changesSince(before: Line[] | undefined, lines: Line[]): { lines: Line[]; text: string } {
   const changes = before && diffSnapshots(before, lines);
@@ -52,6 +61,10 @@ export const snapshotGroup = group({
           reveal: settings.reveal,
           whole: settings.all || settings.json || context.caller.output === 'json',
         };
+        // A navigation that is under way ends first.
+        await tab.document(page.task);
+        if (!(await isParsed(page)))
+          note('the page is still loading, so this may not be all of it; pagehand wait load');
         const { lines: all, omitted } = await snapshot(page, options, selector);
         const lines = depth === undefined ? all : all.filter((line) => line.depth <= depth);
         if (lines.length < all.length) note(`${plural(all.length - lines.length, 'deeper line')} left out`);

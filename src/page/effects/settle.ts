@@ -18,7 +18,8 @@ import { closest, contains, focusedElement, matches } from '../dom/tree.ts';
 import { currentAction, setCurrentAction, type Action } from './action.ts';
 import { ChangeLog, type Differences, type Entry } from './diff.ts';
 import { MinorEffects } from './minor-effects.ts';
-import { listenForWork, MAX_AWAITED_TIMER_MS, nextTask, PendingWork } from './work.ts';
+import { listenForWork, MAX_AWAITED_TIMER_MS, nextTask, PendingWork, READ, timerText } from './work.ts';
+import { awaitTasks, TASKS } from './tasks.ts';
 
 /** Debounces are shorter than this. A longer timer is waited for only while the page seems to be waiting too. */
 const SHORT_TIMER_MS = 600;
@@ -225,8 +226,9 @@ export async function settle(
     // Frameworks render a task or two after the event.
     await nextTask();
     await nextTask();
+    const hasTasks = await awaitTasks(work.began, deadline);
     pageTree.update();
-    pending = pendingWork(action);
+    pending = [...pendingWork(action), ...(hasTasks ? [TASKS] : [])];
     const left = deadline - performance.now();
     // Scrolling is reported only when nothing else is, and may itself bring more to report.
     if (
@@ -270,7 +272,13 @@ export async function settle(
       : reportChanges(lateDifferences(earlier), false);
   if (isBrief) Object.assign(idle, { deferred: deferred ?? log, minor });
   idle.notified = false;
-  return { earlier: before, changes, pending, hadEffect: !isQuiet || minor.length > 0 };
+  return {
+    earlier: before,
+    changes,
+    pending,
+    overlapped: [...work.overlapped],
+    hadEffect: !isQuiet || minor.length > 0,
+  };
 }
 
 /** Only the browser can list listeners, and it goes through the whole document for that. */
@@ -300,13 +308,12 @@ function notePopup({ log, opener }: Action): void {
   if (node) log.noteChanged(node);
 }
 
-const timerText = (delay: number): string => `a ${delay} ms timer`;
-
 function pendingWork(action: Action): string[] {
   const { work, mutated, targets, animationsBefore } = action;
   const delays = [...work.timers.values()];
   const waitsLong = delays.some((delay) => delay > SHORT_TIMER_MS) && seemsToWait(action);
   const pending = delays.filter((delay) => waitsLong || delay <= SHORT_TIMER_MS).map(timerText);
+  if (work.reads.size > 0) pending.push(READ);
   if (work.frames > 0) pending.push('an animation frame');
   const targetRoots = targets
     .keys()

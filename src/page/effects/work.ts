@@ -1,4 +1,4 @@
-/** The timers and frames that an action started, told apart from those that the page runs anyway. */
+/** The timers, frames and file reads that an action started, told apart from those that the page runs anyway. */
 import { TIMER_EVENT } from '../main-world/timer-event.ts';
 import { currentAction } from './action.ts';
 
@@ -8,13 +8,15 @@ export const MAX_AWAITED_TIMER_MS = 2000;
 const MAX_NAMED_TIMER_MS = 8000;
 /** A callback that schedules itself more often than this is a loop. */
 const MAX_REPEATS = { timer: 4, frame: 30 };
+/** Timers with no delay are how a long job is cut into slices. */
+const MAX_SLICES = 200;
 /** How long a callback that the page scheduled by itself is remembered as routine. */
 const ROUTINE_MS = { timer: 5000, frame: 100 };
 const MAX_ROUTINES = 500;
 const INPUT_EVENTS = ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'change'];
 
 /** In a sandbox without scripts no callback ever runs, not even ours. */
-const SCRIPTLESS = matchMedia('(scripting: none)').matches;
+export const SCRIPTLESS = matchMedia('(scripting: none)').matches;
 
 /** What the document does, with or without an action. */
 export const activity = {
@@ -26,12 +28,36 @@ export const activity = {
   scheduled: 0,
 };
 const routines = new Map<string, number>();
+/** By the page's id: the timers and reads of any action that have yet to end. */
+const unfinished = new Map<number, { owner: PendingWork; text: string }>();
+
+export const READ = 'a file being read';
+export const timerText = (delay: number): string => `a ${delay} ms timer`;
+
+/** Work that ends in a later action than its own may be what changed the page then. */
+function finish(id: number): void {
+  const { owner, text } = unfinished.get(id) ?? {};
+  const work = currentAction()?.work;
+  unfinished.delete(id);
+  if (text && work !== owner) work?.overlapped.add(text);
+  owner?.end(id);
+}
+
+/** A debounce that the next action sets anew has done nothing. */
+function cancel(id: number): void {
+  unfinished.get(id)?.owner.end(id);
+  unfinished.delete(id);
+}
 
 export class PendingWork {
   /** Delays by the page's timer id. */
   readonly timers = new Map<number, number>();
   /** Those that the input itself set for later than an action waits. */
   readonly distantTimers = new Map<number, number>();
+  readonly reads = new Set<number>();
+  /** The work of earlier actions that has ended during this one. */
+  readonly overlapped = new Set<string>();
+  readonly began = performance.now();
   frames = 0;
   /** A script has asked for a scroll, which shows only with the next frames. */
   askedToScroll = false;
@@ -56,18 +82,26 @@ export class PendingWork {
   }
 
   addTimer(id: number, delay: number): void {
-    if (delay > MAX_AWAITED_TIMER_MS)
-      return void (this.inInput && delay <= MAX_NAMED_TIMER_MS && this.distantTimers.set(id, delay));
-    this.timers.set(id, delay);
+    const isDistant = delay > MAX_AWAITED_TIMER_MS;
+    if (isDistant && !(this.inInput && delay <= MAX_NAMED_TIMER_MS)) return;
+    unfinished.set(id, { owner: this, text: timerText(delay) });
+    // Set just after the page's, so it fires just after it. A negative id stands for an answer, which has not come by then.
+    setTimeout(() => (id < 0 ? cancel(id) : finish(id)), delay);
+    (isDistant ? this.distantTimers : this.timers).set(id, delay);
+    if (isDistant) return;
     if (this.inInput) this.#inputTimers.add(id);
-    // Set just after the page's, so it fires just after it.
-    setTimeout(() => this.endTimer(id), delay);
     this.onProgress();
   }
 
-  endTimer(id: number): void {
+  addRead(id: number): void {
+    unfinished.set(id, { owner: this, text: READ });
+    this.reads.add(id);
+    this.onProgress();
+  }
+
+  end(id: number): void {
     this.distantTimers.delete(id);
-    if (this.timers.delete(id)) this.onProgress();
+    if (this.timers.delete(id) || this.reads.delete(id)) this.onProgress();
     this.#onTimerEnd?.();
   }
 
@@ -109,7 +143,9 @@ function onInput({ isTrusted }: Event): void {
 function onTimer(event: Event): void {
   const [kind, id = '', delay = '', size] = String((event as CustomEvent).detail).split(' ');
   const work = currentAction()?.work;
-  if (kind === 'clear') return work?.endTimer(Number(id));
+  if (kind === 'clear') return cancel(Number(id));
+  if (kind === 'done') return finish(Number(id));
+  if (kind === 'read' && isCaused('timer', 'timer 0 read', work)) work?.addRead(Number(id));
   if (kind === 'scroll' && work) work.askedToScroll = true;
   if (kind !== 'timer' && kind !== 'frame') return;
   activity.scheduled++;
@@ -124,7 +160,8 @@ function isCaused(kind: 'timer' | 'frame', key: string, work: PendingWork | unde
   const now = performance.now();
   const repeats = (work?.repeats.get(key) ?? 0) + 1;
   const isRoutine = now - (routines.get(key) ?? -Infinity) < ROUTINE_MS[kind];
-  if (work && !isRoutine && repeats <= MAX_REPEATS[kind]) return Boolean(work.repeats.set(key, repeats));
+  if (work && !isRoutine && repeats <= (key.startsWith('timer 0 ') ? MAX_SLICES : MAX_REPEATS[kind]))
+    return Boolean(work.repeats.set(key, repeats));
   if (routines.size > MAX_ROUTINES) routines.clear();
   // One call is no routine: the page may have set it once as it loaded.
   routines.set(isRoutine || work || routines.has(`once ${key}`) ? key : `once ${key}`, now);

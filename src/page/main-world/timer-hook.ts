@@ -14,6 +14,7 @@ const QUICK_INTERVAL = 60;
 
 const { apply } = Reflect;
 const { addEventListener: listen } = EventTarget.prototype;
+const { then } = Promise.prototype;
 const source = Function.prototype.toString;
 let lastAnswer = 0;
 let hasAttached = false;
@@ -29,6 +30,18 @@ function awaitAnswer(from: unknown, ...events: string[]): void {
   const answered = expectAnswer(events[0]);
   const options = { once: true, signal: AbortSignal.timeout(LATE_ANSWER_MS) };
   for (const type of events) apply(listen, from, [type, answered, options]);
+}
+
+/** Unlike a message, a read always ends. Returns what to call then. */
+function expectRead(): () => void {
+  const id = --lastAnswer;
+  announce(`read ${id}`);
+  return () => announce(`done ${id}`);
+}
+
+function awaitRead(_args: unknown[], result: unknown): void {
+  const ended = expectRead();
+  void apply(then, result, [ended, ended]);
 }
 
 /** Tells one callback from another well enough to know a loop. */
@@ -54,6 +67,12 @@ hook(Element.prototype, 'attachShadow', () => {
 });
 // Only this tells a drop zone from a page that merely keeps a dropped file from opening.
 for (const name of ['files', 'items'] as const) hookAccessor(DataTransfer.prototype, name, 'get', 'files');
+for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer', 'readAsBinaryString'] as const)
+  hook(FileReader.prototype, name, (_args, _result, reader) =>
+    apply(listen, reader, ['loadend', expectRead(), { once: true }]),
+  );
+for (const name of ['text', 'arrayBuffer', 'bytes'] as const) hook(Blob.prototype, name, awaitRead);
+hook(window, 'createImageBitmap', (args, result) => args[0] instanceof Blob && awaitRead(args, result));
 hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));
 hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));
 hook(IDBFactory.prototype, 'open', (_args, request) => awaitAnswer(request, 'success', 'error'));
