@@ -126,7 +126,7 @@ export const ERROR_CODES = {
   timeout: 'The time ran out',
   'too-large': 'The input or output is past a limit',
   'too-long': 'The text is longer than the field takes',
-  unchecked: 'A recorded step could not be checked',
+
   unhealthy: '`doctor` found a fault',
   'unknown-ref': 'The session never gave out this ref',
   unsupported: 'This browser cannot do it',

@@ -196,6 +196,10 @@ export interface Outcome {
   debug?: ActionDebug;
   /** Why the result could not be read back. */
   unverified?: string;
+  /** An action changed the page, whether or not it failed. */
+  hadEffect?: boolean;
+  /** An action was done, and failed only for its `--until`. */
+  unmetUntil?: boolean;
   /** A file went to standard output. */
   usedStdout?: boolean;
   /** Brief actions have held changes back, for `changes` to show. */

@@ -223,7 +223,7 @@ async function runAction(
   const awaitResult = async (): Promise<void> => {
     // What an earlier action left there gets the time to go.
     if (shownBefore) await action.settle();
-    if (until !== undefined) await waitUntil(page, until).catch(explainUntil);
+    if (until !== undefined) await waitUntil(page, until).catch((error: unknown) => explainUntil(error, outcome));
     if (shownBefore) context.note(`${JSON.stringify(until)} was in the page before the action too`);
     await action.settle();
   };
@@ -237,14 +237,16 @@ async function runAction(
     throw error;
   } finally {
     context.report(await action.finish());
+    outcome.hadEffect = action.hadEffect;
   }
   const expected = typeof expectsEffect === 'function' ? expectsEffect(input) : expectsEffect;
   if (expected && outcome.effects.length === 0 && !action.hadEffect)
     outcome.effects.push({ kind: 'note', text: 'no effect seen' });
 }
 
-function explainUntil(error: unknown): never {
+function explainUntil(error: unknown, outcome: Outcome): never {
   if (!hasCode(error, 'timeout')) throw error;
+  outcome.unmetUntil = true;
   throw new PagehandError('timeout', `the action was done, but it ${error.message}`, error.next);
 }
 

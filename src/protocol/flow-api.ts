@@ -27,8 +27,6 @@ export interface Described {
   /** The target as it was typed. */
   typed: string;
   description: Description;
-  /** Comparing it with its namesakes would have slowed the action; `finishDescribing` takes this number. */
-  unfinished?: number;
 }
 
 export interface ElementTest {
@@ -37,7 +35,6 @@ export interface ElementTest {
 }
 
 export interface FlowApi {
-  finishDescribing(ticket: number): Description | null;
   /** Scrolls an element, or the page, to an absolute position. */
   scrollToPosition(position: Point, locator?: Locator): void;
   /** How many elements match, and whether they all pass the test. */

@@ -11,6 +11,8 @@ export interface Chain {
   /** The ref that it starts with, which the daemon turns into `root`, an id of the document. */
   ref?: string;
   root?: number;
+  /** What a flow has in place of that ref. */
+  from?: Description;
 }
 
 /** A way to look for elements inside one document. */
@@ -32,7 +34,8 @@ const DESCRIBED = 'described=';
 
 /** The word by which a flow hands a recorded element to a command. */
 export function describedTarget(description: Description): string {
-  return DESCRIBED + JSON.stringify(description);
+  // So that a chain can follow.
+  return DESCRIBED + JSON.stringify(description).replaceAll('>>', '\\u003e\\u003e');
 }
 
 const LOOKS_LIKE_TARGET =
@@ -52,7 +55,15 @@ export function parseTarget(typed: string): Target {
   const text = typed.trim();
   if (!text) throw usageError('the target is empty', 'give a ref such as e3 (PowerShell drops @e3), or a selector');
 
-  if (text.startsWith(DESCRIBED)) return parseDescribed(text.slice(DESCRIBED.length));
+  if (text.startsWith(DESCRIBED)) {
+    const [, json = '', rest] = /^(.*?)(?: >> (.*))?$/s.exec(text.slice(DESCRIBED.length)) ?? [];
+    const described = parseDescribed(json);
+    if (rest === undefined) return described;
+    const words = splitChain(rest);
+    const strict = isStrict(words);
+    const from = described.description;
+    return { by: 'chain', parts: parseParts(words, strict), strict, from, typed: `${described.typed} >> ${rest}` };
+  }
 
   const ref = refIn(text);
   if (ref) return { by: 'ref', ref, typed };
@@ -81,7 +92,7 @@ export function parseWithin(typed: string): Target {
   return refIn(typed) || looksLikeTarget(typed) ? parseTarget(typed) : { by: 'bare', value: typed.trim(), typed };
 }
 
-function parseDescribed(json: string): Target {
+function parseDescribed(json: string): Target & { by: 'description' } {
   try {
     const description = JSON.parse(json) as Description;
     const { role, tag, name, selector, row, within } = description;

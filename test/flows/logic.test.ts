@@ -7,8 +7,8 @@ import { COMMANDS } from '../../src/pipeline/catalog.ts';
 import type { Command } from '../../src/command/define.ts';
 import { stepTraitsOf } from '../../src/command/signature.ts';
 import { Addresses } from '../../src/features/flows/addresses.ts';
-import { compare, type Observation } from '../../src/features/flows/replay/compare.ts';
-import { changedFields, fieldsOf } from '../../src/features/flows/fields.ts';
+import { compare, mergeExchanges, type Observation } from '../../src/features/flows/replay/compare.ts';
+import { changedFields, fieldsNamed, fieldsOf } from '../../src/features/flows/fields.ts';
 import type { Exchange, Value } from '../../src/features/flows/flow.ts';
 import { Journal, type Entry } from '../../src/features/flows/journal.ts';
 import { rebased } from '../../src/features/flows/replay/play.ts';
@@ -106,6 +106,50 @@ describe('requests', () => {
     expect(kinds(run([[{}], [{}]]), run([[], [{ times: 2 }]]))).toEqual([]);
     expect(kinds(run([[{}], [{}]]), run([[{}], []]))).toEqual(['2 removed']);
     expect(kinds(run([[{}]]), run([[{ times: 2 }]]))).toEqual(['1 count']);
+  });
+
+  describe('to one path', () => {
+    const to = (query: string, ...got: string[]): Partial<Exchange> => ({
+      request: `GET /${query}`,
+      query: fieldsNamed('query', new URLSearchParams(query).keys()),
+      got: fieldsNamed('object', got),
+    });
+    const texts = (a: Partial<Exchange>[], b: Partial<Exchange>[]) =>
+      compare(run([a]), run([b])).map(({ text }) => text);
+
+    test('are as many endpoints as they have queries', () => {
+      const [posts, tags] = [to('?route=/posts', 'id'), to('?route=/tags', 'id')];
+      expect(texts([posts, tags], [posts])).toEqual(['request removed: GET /?route=/tags']);
+      expect(texts([posts], [tags])).toEqual([
+        'request removed: GET /?route=/posts',
+        'request added: GET /?route=/tags',
+      ]);
+      expect(texts([to('?do=list', 'a'), to('?do=get', 'b')], [to('?do=list', 'b'), to('?do=get', 'a')])).toHaveLength(
+        4,
+      );
+      expect(texts([to('?ids'), to('')], [to('')])).toEqual(['request removed: GET /?ids']);
+    });
+
+    test('do not differ by a value, and differ by a name as by a field', () => {
+      expect(texts([to('?q=t'), to('?q=tea')], [to('?q=te')])).toEqual([]);
+      expect(texts([to('?q=tea')], [to('?q=t'), to('?q=tea')])).toEqual([]);
+      expect(texts([to('?q=tea')], [to('?page&q=tea')])).toEqual(['GET /?q=tea: query field page (string) added']);
+    });
+
+    test('are one endpoint for a flow of version 1, whose names have no query', () => {
+      const both = [to('?route=/posts', 'a'), to('?page&route=/tags', 'b')];
+      const recorded = { ...mergeExchanges(both as Exchange[]), request: 'GET /' };
+      expect(texts([recorded], both)).toEqual([]);
+      expect(texts([recorded], both.slice(1))).toEqual(['GET /: response body field a (string) dropped']);
+    });
+
+    test.each([
+      ['?rest_route=%2Fwp%2Fv2%2Fposts%2F12&_locale=user', '?_locale=user&rest_route=/wp/v2/posts/{postId}'],
+      ['?page=2&ids[0]=4&ids[1]=5&1699999999', '?ids[]&page'],
+      ['?password=swordfish&q=two+words&a+b=c', '?a%20b=c&password&q'],
+    ])('with %s are told apart as %s', (query, variant) => {
+      expect(new Addresses(undefined, new Redactor()).variant(`https://a.test/${query}`)).toBe(variant);
+    });
   });
 
   test('that are polls need not come, and must look the same when they do', () => {

@@ -157,15 +157,29 @@ describe('record tells of a step in doubt', () => {
     expect(done()).toEqual(['1', '1']);
   });
 
-  test('for a point, and for a failed command that the page acted on', async () => {
-    await ok('open', site.page(`${DID}<button onclick="did('x')">Go</button>`));
-    await run('click', 'button', '--until', 'Never', '--timeout', '1500');
+  test('for a point', async () => {
+    await ok('open', site.page('<p>Empty</p>'));
     await ok('click', '200,200');
-    expect(await doubts(2)).toEqual([
-      expect.stringContaining('2: it goes by the position'),
-      expect.stringContaining('2: a click before it failed'),
-    ]);
-    done();
+    expect(await doubts(2)).toEqual([expect.stringContaining('2: it goes by the position')]);
+  });
+
+  test('for an action whose --until did not come, which is kept without it', async () => {
+    await ok('open', site.page(`${DID}<button onclick="did('x')">Go</button>`));
+    await fails('timeout', 'click', 'button', '--until', 'Never', '--timeout', '1500');
+    expect(await doubts(2)).toEqual([expect.stringContaining('2: it was done, but its --until did not come')]);
+    expect(await ok('replay', 'doubt')).toContain('2 steps, no differences');
+    expect(done()).toEqual(['x', 'x']);
+  });
+
+  test('for a failed command that changed the page, wherever it stands, and for no other', async () => {
+    const url = site.page('<p id=out></p><input oninput="value = null; out.append(1)"><button>Go</button>');
+    await ok('open', url);
+    await fails('not-found', 'click', 'text=Absent', '--wait', '0');
+    expect(await doubts(1)).toEqual([]);
+    expect((await run('fill', 'input', 'Ada')).exitCode).toBe(1);
+    expect(await doubts(1)).toEqual([expect.stringContaining('1: a fill after it failed and is left out')]);
+    await ok('open', url);
+    expect(await doubts(2)).toEqual([expect.stringContaining('2: a fill before it failed and is left out')]);
   });
 
   test('not for a wait on a ref that has gone, which keeps its row', async () => {
@@ -177,7 +191,7 @@ describe('record tells of a step in doubt', () => {
     expect(await ok('replay', 'doubt')).toContain('3 steps, no differences');
   });
 
-  test('on a huge page only when it has been left, since the comparison waits for record', async () => {
+  test('not on a huge page, even when it has been left', async () => {
     const rows = Array.from(
       { length: 1500 },
       (_, n) => `<tr><td>Item ${n % 1499}<td>Lot ${n}<td><button onclick="did(${n})">Pick</button>`,
@@ -188,11 +202,12 @@ describe('record tells of a step in doubt', () => {
     expect(await doubts(2)).toEqual([]);
     await ok('replay', 'doubt');
     expect(done()).toEqual(['1499', '1499']);
+    await ok('open', url);
     await ok('click', 'button', '--nth', '700');
     await ok('open', 'about:blank');
-    expect(await doubts(2)).toEqual([expect.stringContaining('2: its page was too large')]);
-    expect(await fails('unchecked', 'record', 'doubt', '--last', '2')).toContain('step 2 finds one element');
-    done();
+    expect(await doubts(3)).toEqual([]);
+    await ok('replay', 'doubt');
+    expect(done()).toEqual(['700', '700']);
   });
 });
 
@@ -245,6 +260,22 @@ describe("a file from Chrome's Recorder", () => {
     expect(done()).toEqual(['twice', 'framed', 'x,l,700']);
   });
 
+  test('acts on the element that its selectors agree on', async () => {
+    const cup = (name: string, naming: string) =>
+      `<h4 id=${name}>${name}</h4><div ${naming} data-test=${name} onclick="did('${name}')">$8</div>`;
+    const adds = [1, 2].map((n) => `<button class=n${n} onclick="did(${n})">Add</button>`).join('');
+    const url = site.page(
+      DID + cup('Mocha', 'aria-label=Mocha') + cup('Latte', 'aria-labelledby=Latte') + adds + '<p class=n2>x</p>',
+    );
+    const clicks = [
+      ['aria/Mocha', '[data-test=Mocha]'],
+      ['aria/Latte', '[data-test=Latte]'],
+      ['aria/Add', '.n2'],
+    ].map((selectors) => ({ type: 'click', selectors, ...at }));
+    await ok('replay', write('cups.json', { title: 'Cups', steps: [{ type: 'navigate', url }, ...clicks] }));
+    expect(done()).toEqual(['Mocha', 'Latte', '2']);
+  });
+
   test('fails at a check that does not hold, and is never overwritten', async () => {
     const check = { type: 'waitForElement', selectors: ['li'], count: 3, timeout: 200 };
     write('short.json', { title: 'Short', steps: [{ type: 'navigate', url: next }, check] });
@@ -260,7 +291,7 @@ describe("a file from Chrome's Recorder", () => {
 describe('a flow file that cannot be used', () => {
   const open = { command: 'open', args: [site.origin] };
   test.each([
-    ['newer-file', { version: 2, steps: [] }, 'version 2'],
+    ['newer-file', { version: 3, steps: [] }, 'version 3'],
     ['bad-file', '{\n  "version": 1,\n  "steps": [{ "command" "open" }]\n}', 'line 3'],
     ['bad-file', { version: 1, steps: [open, { command: 'click', args: [{ role: 7 }] }] }, 'steps[1].args[0]'],
     ['bad-file', { version: 1, steps: [open, { command: 'run', args: ['x.sh'] }] }, 'steps[1].command'],

@@ -15,7 +15,11 @@ export async function enterFrames(start: PageDocument, chain: Chain, task: Task)
   for (const child of start.frame.children) {
     if ((await frameElement(start, child, task)) !== id) continue;
     start.frame.tab.seenFrames.add(child);
-    return enterFrames(await child.ready(task), { ...chain, root: undefined, parts: chain.parts.slice(at + 1) }, task);
+    return enterFrames(
+      await child.ready(task),
+      { ...chain, root: undefined, from: undefined, parts: chain.parts.slice(at + 1) },
+      task,
+    );
   }
   throw new PageError({ code: 'not-found', cause: `${elementText(element)} has no page yet`, retryable: true });
 }

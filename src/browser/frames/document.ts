@@ -153,7 +153,6 @@ const elementGone = (): PagehandError =>
   new PagehandError('stale', 'the element is no longer in the page', 'pagehand snapshot -i');
 
 export interface DescribedIn extends Described {
-  document: WeakRef<PageDocument>;
   /** Its frame and the tab's other child frames, as they were then. Empty in the main frame. */
   frames: { url: string; name: string }[];
 }
@@ -173,5 +172,5 @@ function noteDescribed(described: Described, document: PageDocument, task: Task)
   const { frame } = document;
   const all = frame.parent ? new Set([frame, ...frame.tab.frames.all.filter(({ parent }) => parent)]) : [];
   const frames = [...all].map(({ url, name }) => ({ url, name }));
-  describedFor.get(task)?.set(described.typed, { ...described, document: new WeakRef(document), frames });
+  describedFor.get(task)?.set(described.typed, { ...described, frames });
 }

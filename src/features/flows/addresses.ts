@@ -11,6 +11,12 @@ const SHORT_ID = /^(?=.*\d[a-z])(?!v\d)\w{7,}$/i;
 const ID_KEY = /(^|[_-])(id|uuid|guid|token|nonce)$|[a-z](Id|ID|Token)$/;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const MAX_IDS = 50_000;
+const MAX_PAIRS = 30;
+
+/** A name with no value may be a cache buster, and is left out. */
+export function queryOf(address: string): [name: string, value: string][] {
+  return [...(URL.parse(address)?.searchParams ?? [])].filter(([name, value]) => value !== '' || !/\d/.test(name));
+}
 
 export class Addresses {
   readonly #ids = new Set<string>();
@@ -43,6 +49,18 @@ export class Addresses {
     if (url.origin === URL.parse(base ?? '')?.origin) return this.#path(url.pathname);
     // Servers for tests take whatever port is free.
     return `${url.protocol}//${LOOPBACK.test(url.hostname) ? url.hostname : url.host}${this.#path(url.pathname)}`;
+  }
+
+  /** What tells a request from others to its path: `?action=list&page&route=/orders/{orderId}`. */
+  variant(address: string): string {
+    const pairs = queryOf(address).map(([given, value]) => {
+      const name = this.#isId(given) ? '*' : given.replace(/\[\d+\]/g, '[]');
+      const isSecret = this.redactor.text(value, given) !== value;
+      const isWord = /^[\p{L}_-]{1,40}$/u.test(value) && !this.#isId(value);
+      const kept = isSecret ? '' : value.startsWith('/') ? this.#path(value.replace(/[?#].*/s, '')) : isWord && value;
+      return (kept ? [name, kept] : [name]).map((part) => part.replace(/[\s&=]/g, encodeURIComponent)).join('=');
+    });
+    return pairs.length > 0 ? `?${[...new Set(pairs)].toSorted().slice(0, MAX_PAIRS).join('&')}` : '';
   }
 
   /** A page's address keeps its fragment, and the values in its query that are plain words. */

@@ -59,11 +59,9 @@ export const flows = group({
       scope: 'daemon',
       effect: 'read',
       input: () => ({ last: lastSteps() }),
-      async run({ last }, { host, caller, redactor, task }) {
+      async run({ last }, { host, caller, redactor }) {
         const { listSteps } = await import('./record.ts');
-        return host?.current
-          ? listSteps(host.current, { folder: caller.cwd, last, redactor: redactor.strict }, task)
-          : [];
+        return host?.current ? listSteps(host.current, { folder: caller.cwd, last, redactor: redactor.strict }) : [];
       },
       text(steps) {
         const namesTabs = steps.some(({ tab }) => tab !== steps[0]?.tab);
@@ -99,7 +97,7 @@ export const flows = group({
         const file = await fileOf(word, context);
         const output = context.files.output(file.path, 'flow');
         const { record } = await import('./record.ts');
-        const { flow, doubts, unchecked, forgotten, needsState, unmatched } = await record(
+        const { flow, doubts, forgotten, needsState, unmatched } = await record(
           sessionOf(context),
           { folder: file.folder, ...options, redactor: context.redactor.strict },
           context.task,
@@ -120,7 +118,6 @@ export const flows = group({
           variables: variablesOf(flow),
           doubts,
           failures: newFailures({ steps: [], background: [] }, expectedOf(flow)),
-          unchecked,
         };
       },
       text: ({ path, steps, requests, errors, variables, doubts, failures }) =>
@@ -130,14 +127,6 @@ export const flows = group({
           ...(failures.length > 0 ? [`it expects these failures: ${truncate(failures.join('; '), 600)}`] : []),
           ...doubts.map(({ step, text }) => `warning: step ${step} is in doubt: ${text}`),
         ].join('\n'),
-      failure: ({ path, unchecked }) =>
-        unchecked.length > 0
-          ? new PagehandError(
-              'unchecked',
-              `the flow was saved, but it is not known that step ${unchecked.join(', ')} finds one element only`,
-              `pagehand replay ${path}`,
-            )
-          : undefined,
     }),
     diff: command({
       summary: "Compare this session's latest run of a flow with its recording.",

@@ -12,7 +12,7 @@ import { NamedStore } from '../../store/named-store.ts';
 import type { Caller } from '../../ipc/wire.ts';
 import type { Flow, Step } from './flow.ts';
 
-const FORMAT = { what: 'flow', version: 1 };
+const FORMAT = { what: 'flow', version: 2 };
 const MAX_BYTES = 20e6;
 const MAX_STEPS = 5000;
 const LINE_WIDTH = 100;
@@ -36,9 +36,19 @@ const element = z
   })
   .refine(({ role, tag }) => role ?? tag, 'an element needs a role or a tag')
   .refine(({ nth, of }) => nth === undefined || nth < (of ?? 0), 'nth needs an "of" that is larger');
-const value = z.union([text, variable, z.strictObject({ file: text }), element, z.union([text, variable]).array()], {
-  error: 'expected text in quotes, an element, {"env": NAME} or {"file": PATH}',
-});
+const value = z.union(
+  [
+    text,
+    variable,
+    z.strictObject({ file: text }),
+    element,
+    z.union([text, variable]).array(),
+    z.strictObject({ from: element, chain: text.min(1) }),
+  ],
+  {
+    error: 'expected text in quotes, an element, {"env": NAME} or {"file": PATH}',
+  },
+);
 const fields = z.record(text, text).optional();
 const exchanges = z
   .strictObject({

@@ -12,8 +12,14 @@ interface FilePath {
   file: string;
 }
 
+/** Selectors that search below an element, as `e5 >> text=Done` does. */
+interface Below {
+  from: Description;
+  chain: string;
+}
+
 /** One argument. A list is text with variables in it. */
-export type Value = string | Variable | FilePath | Description | (string | Variable)[];
+export type Value = string | Variable | FilePath | Description | Below | (string | Variable)[];
 
 /** A flag that may be repeated has its values `each`. */
 export type FlagValue = Value | boolean | { each: Value[] };
@@ -23,7 +29,7 @@ export type Fields = Record<string, string>;
 
 /** All the requests of one step to one endpoint. */
 export interface Exchange {
-  /** `PATCH /api/orders/{orderId}`, and the operation of a GraphQL call. */
+  /** `PATCH /api/orders/{orderId}`, with its query as `variants.ts` tells, and the operation of a GraphQL call. */
   request: string;
   /** Absent for `fetch` and XHR. */
   type?: string;
@@ -69,6 +75,7 @@ export interface Flow {
 
 export const isVariable = (value: unknown): value is Variable => has(value, 'env');
 export const isFilePath = (value: unknown): value is FilePath => has(value, 'file');
+export const isBelow = (value: unknown): value is Below => has(value, 'chain');
 export const isDescription = (value: unknown): value is Description => has(value, 'role') || has(value, 'tag');
 
 function has(value: unknown, key: string): boolean {
@@ -98,6 +105,7 @@ function valueText(value: Value): string {
   if (Array.isArray(value))
     return value.map((part) => (isVariable(part) ? `\${${part.env}}` : valueText(part))).join('');
   if (isVariable(value)) return `$${value.env}`;
+  if (isBelow(value)) return `${descriptionText(value.from)} >> ${truncate(value.chain, 120)}`;
   return isFilePath(value) ? valueText(value.file) : descriptionText(value);
 }
 

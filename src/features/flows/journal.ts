@@ -4,6 +4,8 @@ import { isSetting, type StepTraits } from '../../command/step-traits.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { PagehandError } from '../../base/errors.ts';
 import type { FeatureHost } from '../../session/feature.ts';
+import { splitChain } from '../../protocol/selector.ts';
+import { refIn } from '../../protocol/target.ts';
 import { RequestLog } from './request-log.ts';
 
 const MAX_ENTRIES = 1000;
@@ -30,6 +32,8 @@ export interface Entry {
   traits: StepTraits;
   words: Word[];
   described: Map<string, DescribedIn>;
+  /** By ref: the elements that the chains of a wait or of `--until` start with. */
+  roots?: Map<string, DescribedIn>;
   tab?: string;
   /** The tab's address before and after. */
   from: string;
@@ -38,6 +42,10 @@ export interface Entry {
   startedAt: number;
   endedAt: number;
   failed?: boolean;
+  /** The page showed that it had reached it, which matters when it failed. */
+  hadEffect?: boolean;
+  /** It was done, and only its `--until` did not come. It is a step, without that. */
+  unmetUntil?: boolean;
   /** It stands for a command that loaded the page for ends of its own, so its requests are not the page's usual ones. */
   isIncidental?: boolean;
   /** It made more requests than are kept. */
@@ -94,6 +102,12 @@ export class Journal {
 
 export function nothingDone(): PagehandError {
   return new PagehandError('no-steps', 'this session has done nothing that a flow could hold', 'pagehand open <url>');
+}
+
+/** The ref that a chain starts with. */
+export function rootOf(typed: string): string | undefined {
+  const [first = '', second] = splitChain(typed);
+  return second === undefined ? undefined : refIn(first);
 }
 
 function sizeOf({ words }: Entry): number {

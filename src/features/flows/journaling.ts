@@ -1,5 +1,5 @@
 /** Notes each command that a flow could hold in the session's journal. */
-import { describeTargets } from '../../browser/frames/document.ts';
+import { describeTargets, type DescribedIn } from '../../browser/frames/document.ts';
 import { tabNamed } from '../tabs/commands.ts';
 import { stepTraitsOf, wordsOf } from '../../command/signature.ts';
 import { STEP_FLAGS, type StepTraits } from '../../command/step-traits.ts';
@@ -7,8 +7,13 @@ import type { ArgWord } from '../../command/args.ts';
 import { resolve } from 'node:path';
 import type { Browser } from '../../browser/tabs/browser.ts';
 import { refIn } from '../../protocol/target.ts';
+
+import { ignore } from '../../base/errors.ts';
+import type { Task } from '../../base/task.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
+import { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Caller } from '../../ipc/wire.ts';
-import { Journal, type Word } from './journal.ts';
+import { Journal, rootOf, type Word } from './journal.ts';
 import type { Invocation, Middleware, Outcome } from '../../command/define.ts';
 
 export const journaling: Middleware = async (invocation, { host, task, caller }, next) => {
@@ -26,6 +31,7 @@ export const journaling: Middleware = async (invocation, { host, task, caller },
   if (aimed && !before.use(Journal).covers(aimed)) return next();
   const from = aimed?.url ?? 'about:blank';
   const loads = aimed?.frames.main.navigation.count;
+  const roots = aimed && (await describeRoots(invocation, traits, aimed, task));
   const described = isIncidental ? new Map() : describeTargets(task);
   const startedAt = performance.now();
   const outcome = await next();
@@ -39,18 +45,42 @@ export const journaling: Middleware = async (invocation, { host, task, caller },
     traits,
     words: isIncidental
       ? [{ kind: 'text', value: tab.url }]
-      : [...stepWords(invocation, outcome, browser, caller), ...stepFlags(invocation, traits, browser)],
+      : [...stepWords(invocation, outcome, browser, caller), ...stepFlags(invocation, traits, browser, outcome)],
     described,
+    roots,
     tab: tab.id,
     from,
     url: tab.url,
     startedAt,
     endedAt: performance.now(),
-    failed: outcome.error !== undefined,
+    failed: outcome.error !== undefined && !outcome.unmetUntil,
+    hadEffect: outcome.hadEffect || outcome.effects.some(({ kind }) => kind !== 'note' && kind !== 'pending'),
+    unmetUntil: outcome.unmetUntil,
     isIncidental,
   });
   return outcome;
 };
+
+/** A wait settles on no element that could be described, so the ref that its chain starts with is. */
+async function describeRoots(
+  invocation: Invocation,
+  { kind }: StepTraits,
+  tab: Tab,
+  task: Task,
+): Promise<Map<string, DescribedIn> | undefined> {
+  const targets = kind === 'wait' ? wordsOf(invocation).filter((word) => word.kind === 'target') : [];
+  const refs = [...targets.map(({ value }) => String(value)), invocation.settings.until ?? ''].flatMap(
+    (typed) => rootOf(typed) ?? [],
+  );
+  if (refs.length === 0 || !tab.isResponsive) return undefined;
+  const roots = describeTargets(task);
+  const page = new TabScope(tab, task, { wait: 0 });
+  for (const ref of refs)
+    await page
+      .onTarget({ by: 'ref', ref, typed: ref }, (document, locator) => document.call('locate', [locator], task))
+      .catch(ignore);
+  return roots;
+}
 
 const targetWord = (value: string, browser: Browser): Word => ({ kind: 'target', value, was: refAs(value, browser) });
 
@@ -70,14 +100,20 @@ function stepWords(invocation: Invocation, { result }: Outcome, browser: Browser
   );
 }
 
-function stepFlags({ settings, input }: Invocation, { perTab }: StepTraits, browser: Browser): Word[] {
+function stepFlags(
+  { settings, input }: Invocation,
+  { perTab }: StepTraits,
+  browser: Browser,
+  { unmetUntil }: Outcome,
+): Word[] {
   const words = STEP_FLAGS.flatMap((flag): Word[] => {
     const value = settings[flag];
-    if (value === undefined) return [];
+    // The deadline was for what did not come.
+    if (value === undefined || (unmetUntil && (flag === 'until' || flag === 'timeout'))) return [];
     const text = flag === 'wait' || flag === 'timeout' ? `${value}ms` : String(value);
     return [
       {
-        ...((flag === 'until' || flag === 'in') && refIn(text)
+        ...((flag === 'until' || flag === 'in') && (refIn(text) ?? rootOf(text))
           ? targetWord(text, browser)
           : { kind: 'text', value: text }),
         flag,

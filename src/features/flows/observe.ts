@@ -6,11 +6,12 @@ import { jsonOf, type Body } from '../network/capture/bodies.ts';
 import { requestTest } from '../network/filter.ts';
 import { Network } from '../network/network.ts';
 import type { CapturedRequest } from '../network/capture/request.ts';
-import type { Addresses } from './addresses.ts';
+import { queryOf, type Addresses } from './addresses.ts';
 import { mergeExchanges, type Observation } from './replay/compare.ts';
 import { fieldsNamed, fieldsOf } from './fields.ts';
 import type { Exchange, Expectation, Fields } from './flow.ts';
 import { timingsOf } from './timing.ts';
+import { routeOf } from './variants.ts';
 import type { RequestLog } from './request-log.ts';
 
 /** When a command ran, by `performance.now()`. What comes before the next one is its doing too. */
@@ -47,12 +48,19 @@ export async function observe(
     const span = spanAt(request.at);
     if (span?.step !== undefined) seen.push({ request, span, bodies: await shapesOf(request, observer) });
   }
-  const timings = timingsOf(seen.map(({ request, span }) => ({ request, late: request.at > span.endedAt })));
   // Only now, when every body has told its ids.
-  const placed = seen.map(({ request, span, bodies }) => {
+  const named = seen.map((each) => ({ ...each, exchange: exchangeOf(each.request, addresses) }));
+  const timings = timingsOf(
+    named.map(({ request, span, exchange }) => ({
+      request,
+      route: routeOf(exchange.request),
+      late: request.at > span.endedAt,
+    })),
+  );
+  const placed = named.map(({ request, span, bodies, exchange }) => {
     const timing = timings.get(request);
     const step = timing === 'polled' || timing === 'late' ? undefined : span.step;
-    return { step, span, exchange: { ...exchangeOf(request, addresses), timing, ...bodies } };
+    return { step, span, exchange: { ...exchange, timing, ...bodies } };
   });
   const requestsOf = (step: number | undefined): Exchange[] => {
     const exchanges = placed.filter((each) => each.step === step).map(({ exchange }) => exchange);
@@ -85,14 +93,11 @@ const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : unde
 
 function exchangeOf(request: CapturedRequest, addresses: Addresses): Exchange {
   const { method, url, type, operation, status, failure, isApi } = request;
-  const names = [...(URL.parse(url)?.searchParams ?? [])].flatMap(([name, value]) =>
-    // A name with no value may be a cache buster.
-    value === '' && /\d/.test(name) ? [] : name,
-  );
+  const names = queryOf(url).map(([name]) => name);
   // A 304 says only what the cache held.
   const answer = status === 304 ? 200 : (status ?? (failure ? 'failed' : undefined));
   return {
-    request: [method, addresses.endpoint(url), operation].filter(Boolean).join(' '),
+    request: [method, addresses.endpoint(url) + addresses.variant(url), operation].filter(Boolean).join(' '),
     type: isApi ? undefined : type.toLowerCase(),
     status: answer === undefined ? undefined : [answer],
     query: names.length > 0 ? fieldsNamed('query', names) : undefined,

@@ -11,7 +11,7 @@ import { READS } from './replay/compare.ts';
 import { stepText, type Flow, type Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
-import { draft, draftSteps, finishDescriptions, type Drafted } from './steps.ts';
+import { draft, draftSteps, type Drafted } from './steps.ts';
 import { Variables } from './variables.ts';
 
 interface Doubt {
@@ -38,7 +38,7 @@ export async function record(
 ): Promise<{
   flow: Flow;
   doubts: Doubt[];
-  unchecked: number[];
+
   forgotten: number;
   needsState: boolean;
   unmatched: string[];
@@ -48,7 +48,7 @@ export async function record(
   const entries = done.slice(from === undefined ? -(last ?? done.length) : indexOf(from, journal));
   if (entries.every(isSetting)) throw nothingDone();
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
-  await finishDescriptions(entries, task);
+
   await session.browser.activity.changed.until(() => journal.requestLog.isAnswered, task, ANSWER_TIMEOUT_MS);
   const originOf = ({ from, startedAt }: Entry): string | undefined =>
     originAmong([from]) ?? baseOf(done.filter((later) => later.startedAt > startedAt));
@@ -95,7 +95,6 @@ export async function record(
   return {
     flow: { baseUrl, ignore, steps, background: seen.background },
     doubts: doubts.toSorted((a, b) => a.step - b.step),
-    unchecked: drafted.flatMap(({ entry }, index) => (entry && isUnchecked(entry) ? index + 1 : [])),
     forgotten: from === undefined && entries.length < (last ?? Infinity) ? journal.forgotten : 0,
     unmatched: (ignore ?? []).filter((pattern) => !journal.requestLog.requests.some(requestTest({ pattern }))),
     needsState:
@@ -111,14 +110,13 @@ function indexOf(number: number, { done, forgotten }: Journal): number {
 }
 
 /** The steps so far, as a flow would name them. */
-export async function listSteps(
+export function listSteps(
   session: FeatureHost,
   { folder, last, redactor }: Pick<RecordOptions, 'folder' | 'last' | 'redactor'>,
-  task: Task,
-): Promise<{ number: number; step: string; tab?: string }[]> {
+): { number: number; step: string; tab?: string }[] {
   const { entries, done, forgotten, opened } = session.use(Journal);
   const shown = done.slice(-(last ?? done.length));
-  await finishDescriptions(shown, task);
+
   const drafting = { variables: new Variables(entries, redactor), folder, opened };
   const first = forgotten + done.length - shown.length + 1;
   return shown.map((entry, index) => ({
@@ -130,10 +128,6 @@ export async function listSteps(
 
 function isSignedIn({ requestHeaders }: CapturedRequest): boolean {
   return 'cookie' in requestHeaders || 'authorization' in requestHeaders;
-}
-
-function isUnchecked({ described }: Entry): boolean {
-  return described.values().some(({ unfinished }) => unfinished !== undefined);
 }
 
 /** The origin of the first page. */
@@ -159,13 +153,14 @@ export function spansOf(session: FeatureHost, entries: Entry[], stepOf: (entry: 
   }));
 }
 
-/** A command that failed half-way, as one does whose `--until` never comes, has still done something. */
+/** A command that failed half-way has still done something, which the flow will not. */
 function doubtsOfFailures({ entries, requestLog }: Journal, drafted: Drafted[]): Doubt[] {
-  return entries.flatMap(({ failed, command, traits, startedAt, endedAt, from, url }) => {
+  return entries.flatMap(({ failed, hadEffect, command, traits, startedAt, endedAt, from, url }) => {
+    if (!failed || isWait({ traits })) return [];
     const before = drafted.findLastIndex(({ entry }) => entry && entry.startedAt < startedAt);
     const asked = requestLog.requests.some(({ at, ambient }) => at >= startedAt && at <= endedAt && !ambient);
-    const followed = before >= 0 && before + 1 < drafted.length && drafted[before + 1]?.step.command !== 'open';
-    if (!failed || !followed || isWait({ traits }) || (!asked && from === url)) return [];
-    return { step: before + 2, text: `a ${command} before it failed and is left out, though the page had acted on it` };
+    if (before < 0 || (!hadEffect && !asked && from === url)) return [];
+    const [step, place] = before + 1 < drafted.length ? [before + 2, 'before'] : [before + 1, 'after'];
+    return { step, text: `a ${command} ${place} it failed and is left out, though the page had acted on it` };
   });
 }

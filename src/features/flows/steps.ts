@@ -1,16 +1,16 @@
 /** Makes a flow's steps of the journal's entries: elements in place of refs, tabs by number, no secrets. */
 import type { DescribedIn } from '../../browser/frames/document.ts';
-import { isSetting } from '../../command/step-traits.ts';
+import { isSetting, isWait } from '../../command/step-traits.ts';
 import { isCallerStream } from '../../store/command-files.ts';
 import type { Redactor } from '../../security/redactor.ts';
 import { relative, sep } from 'node:path';
-import { ignore } from '../../base/errors.ts';
-import { descriptionText } from '../../protocol/flow-api.ts';
+
+import { descriptionText, type Description } from '../../protocol/flow-api.ts';
 import { parseTarget, refIn } from '../../protocol/target.ts';
-import type { Task } from '../../base/task.ts';
+
 import { isIdSegment } from '../network/api/paths.ts';
 import type { FlagValue, Step, Value } from './flow.ts';
-import { inForce, isForOneTab, type Entry, type Journal, type Word } from './journal.ts';
+import { inForce, isForOneTab, rootOf, type Entry, type Journal, type Word } from './journal.ts';
 import type { Variables } from './variables.ts';
 
 /** A step with the entry that it came from, if it is not one that only sets the scene. */
@@ -28,16 +28,6 @@ interface Drafting {
   opened: Journal['opened'];
   /** Where headers or credentials went that were given no origin. */
   originOf?(entry: Entry): string | undefined;
-}
-
-/** Has the pages that are still there make the comparisons that were too costly during their actions. */
-export async function finishDescriptions(entries: Entry[], task: Task): Promise<void> {
-  for (const described of entries.flatMap((entry) => [...entry.described.values()])) {
-    const document = described.document.deref();
-    if (described.unfinished === undefined || !document || document.gone) continue;
-    const description = await document.call('finishDescribing', [described.unfinished], task).catch(ignore);
-    if (description) Object.assign(described, { description, unfinished: undefined });
-  }
 }
 
 /** `settings` were in force before the first of `entries`. */
@@ -102,8 +92,11 @@ function inTab(drafted: Drafted, number: number): Drafted {
 /** A wait for a ref that has gone already finds nothing to describe, but the action that took it away did. */
 function withKnownRef(entry: Entry, byRef: Map<string | undefined, DescribedIn>): Entry {
   const typed = String(entry.words[0]?.value);
-  const known = entry.command === 'wait element' && byRef.get(refIn(typed));
-  return known ? { ...entry, described: new Map([[typed, known]]) } : entry;
+  if (entry.command !== 'wait element') return entry;
+  const root = rootOf(typed);
+  const known = (root && entry.roots?.get(root)) || byRef.get(root ?? refIn(typed));
+  if (!known) return entry;
+  return root ? { ...entry, roots: new Map([[root, known]]) } : { ...entry, described: new Map([[typed, known]]) };
 }
 
 export function draft(entry: Entry, drafting: Drafting): Drafted {
@@ -135,10 +128,12 @@ export function draft(entry: Entry, drafting: Drafting): Drafted {
   const isOff = typeof args[0] === 'string' && args.length === 1 && /^\s*(off|\{\s*\})?\s*$/i.test(args[0]);
   const origin = traits.perOrigin && !isOff && !flags.origin && drafting.originOf?.(entry);
   if (origin) flags.origin = origin;
-  const frames = new Set([...described.values()].map((each) => frameOf(each, drafting.variables.redactor, doubts)));
+  const placed = [...described.values(), ...((isWait(entry) && entry.roots?.values()) || [])];
+  const frames = new Set(placed.map((each) => frameOf(each, drafting.variables.redactor, doubts)));
   const [frame] = frames;
   if (frames.size === 1 && frame) flags.frame = frame;
   if (/^mouse (move|down|up)$/.test(command)) doubts.push('it goes by the position of the pointer');
+  if (entry.unmetUntil) doubts.push('it was done, but its --until did not come, so it is saved without that check');
   if (entry.overflowed) doubts.push('it made more requests than the journal keeps, so they are not compared');
   const step = {
     command,
@@ -150,22 +145,14 @@ export function draft(entry: Entry, drafting: Drafting): Drafted {
 }
 
 /** Nothing for a selector that only waits, which stays as it was typed. */
-function elementOf({ value, was, flag }: Word, { described }: Entry, doubts: string[]): Value | undefined {
+function elementOf({ value, was, flag }: Word, { described, roots }: Entry, doubts: string[]): Value | undefined {
   const typed = String(value);
   const found = flag === 'until' ? undefined : described.get(typed);
-  if (found) {
-    const { description, unfinished } = found;
-    const { nth, of, ...rest } = description;
-    if (unfinished !== undefined)
-      doubts.push(
-        `its page was too large to compare ${descriptionText(rest)} with its namesakes, and has changed since`,
-      );
-    else if (nth !== undefined)
-      doubts.push(
-        `nothing tells ${descriptionText(rest)} from ${(of ?? 1) - 1} more like it, so it is saved as number ${nth + 1}`,
-      );
-    return description;
-  }
+  if (found) return descriptionOf(found, doubts);
+  const ref = rootOf(typed);
+  const root = ref && roots?.get(ref);
+  if (root) return { from: descriptionOf(root, doubts), chain: typed.slice(typed.indexOf('>>') + 2).trim() };
+  if (ref) doubts.push(`${ref} will mean nothing in a replay`);
   if (typeof was === 'object') {
     const { role, name } = was;
     // Any duplicate will do for a wait to see it, and none may be left for a wait to see it go.
@@ -175,8 +162,17 @@ function elementOf({ value, was, flag }: Word, { described }: Entry, doubts: str
   }
   const target = flag === 'until' ? undefined : parseTarget(typed);
   if (target?.by === 'point') doubts.push(`it goes by the position ${typed}`);
-  if (target?.by === 'chain' && target.ref) doubts.push(`${target.ref} will mean nothing in a replay`);
+
   return undefined;
+}
+
+function descriptionOf({ description }: DescribedIn, doubts: string[]): Description {
+  const { nth, of = 1, ...rest } = description;
+  if (nth !== undefined)
+    doubts.push(
+      `nothing tells ${descriptionText(rest)} from ${of - 1} more like it, so it is saved as number ${nth + 1}`,
+    );
+  return description;
 }
 
 /** The shortest lasting word for `--frame` that means this frame alone. */

@@ -5,6 +5,8 @@ import type { Exchange } from './flow.ts';
 
 export interface RequestTiming {
   request: CapturedRequest;
+  /** Calls through one wrapper to one path are no series when they go to different routes. */
+  route: string;
   /** No command was running. */
   late: boolean;
 }
@@ -14,7 +16,10 @@ export function timingsOf(requests: RequestTiming[]): Map<CapturedRequest, Excha
   const timings = new Map<CapturedRequest, Exchange['timing']>();
   const isDeferred = ({ type, stack }: CapturedRequest): boolean =>
     type !== 'Document' && stack.some(({ async }) => async);
-  for (const [series, all] of Map.groupBy(requests, ({ request }) => isDeferred(request) && seriesOf(request))) {
+  for (const [series, all] of Map.groupBy(
+    requests,
+    ({ request, route }) => isDeferred(request) && route + seriesOf(request),
+  )) {
     const own = all.map(ownTiming);
     const recurs = series && (own.includes('polled') || (all.length > 1 && own.includes('late')));
     all.forEach(({ request }, index) => timings.set(request, recurs ? 'polled' : own[index]));

@@ -94,8 +94,7 @@ export class SideTab implements AsyncDisposable {
     using task = new Task(LOOKUP_TIMEOUT_MS);
     const described = describeTargets(task);
     await document.call('locate', [{ by: 'id', id, describe: 'it' }], task);
-    const { description: draft, unfinished } = described.get('it') ?? {};
-    const description = unfinished === undefined ? draft : await document.call('finishDescribing', [unfinished], task);
+    const description = described.get('it')?.description;
     return description ? frame.document.call('locate', [{ by: 'description', description }], task) : undefined;
   }
 

@@ -1,11 +1,8 @@
 import type { FlowApi } from '../../protocol/flow-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { locate, locateAll } from '../locators/query.ts';
-import { finishDescribing } from '../refs/describe.ts';
 
 export const replayApi: Implementation<FlowApi> = {
-  finishDescribing,
-
   scrollToPosition({ x, y }, locator) {
     (locator ? locate(locator) : window).scrollTo({ left: x, top: y, behavior: 'instant' });
   },

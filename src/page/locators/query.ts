@@ -99,7 +99,8 @@ export function locateAll(locator: Locator, loose = false): Element[] {
 function tiersOf(locator: Locator, area: Area): Element[][] {
   const narrow = locator.within && narrowing(locator.within, area.roots);
   if (locator.by === 'chain') {
-    const scopes = locator.root === undefined ? undefined : [resolveRef(locator.root)];
+    const { root, from } = locator;
+    const scopes = root === undefined ? from && findDescribed(from, area.roots) : [resolveRef(root)];
     return [followChain(locator.parts, { ...area, scopes, strict: locator.strict }, narrow)].filter(hasAny);
   }
   const tiers = searchFor(locator, area).filter(hasAny);

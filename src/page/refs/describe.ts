@@ -16,15 +16,13 @@ import {
 } from '../aria/roles.ts';
 import { ownSelectors, scopedSelectors, uniqueSelector } from '../locators/selectors.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
-import { isDeclared } from '../snapshot/records.ts';
-import { contains, matches, parentOf } from '../dom/tree.ts';
+import { asRecord, isDeclared } from '../snapshot/records.ts';
+import { closest, contains, matches, parentOf } from '../dom/tree.ts';
 import { domTexts, duplicates, isShown, isWithin, lastingName, mayShow } from './find-described.ts';
 import { scopesOf, type Scope } from './fingerprint.ts';
 
-/** Beyond these, the comparison waits until a flow is recorded, so that no action pays for the size of its page. */
-const MAX_CANDIDATES = 60;
+/** Beyond this, a selector that finds the element alone spares the search for its namesakes. */
 const MAX_ELEMENTS = 2500;
-const MAX_UNFINISHED = 200;
 const WORDED_CONTROL = /^(button|link|tab|option|menuitem)/;
 const STANDARD_CONTROL = '[role],a,button,input,select,textarea,option';
 
@@ -40,8 +38,6 @@ interface Facts {
 }
 
 let latest: Described | undefined;
-let lastTicket = 0;
-const unfinished = new Map<number, () => Description | null>();
 
 export function takeDescribed(): Described | undefined {
   const described = latest;
@@ -49,44 +45,27 @@ export function takeDescribed(): Described | undefined {
   return described;
 }
 
-export function finishDescribing(ticket: number): Description | null {
-  return unfinished.get(ticket)?.() ?? null;
-}
-
+/** Namesakes are compared now, since the action may rename or remove them. */
 export function describe(found: Element, locator: Locator, typed: string): void {
   if (latest?.typed === typed) return;
   pageTree.update();
   const facts = factsOf(subjectOf(found), locator);
   const { element, own } = facts;
   const shown = isShown(element);
-  const candidatesAmong = (all: Element[]): Element[] =>
-    all.filter((other) => !contains(element, other) && other.isConnected && (!shown || isShown(other)));
-  const search = (): Element[] => duplicates(own, pageTree.roots);
 
   // The tree knows the names of the controls that are shown. For the rest there is only a search.
   const known =
     shown && own.role && own.name && isControl(element)
       ? pageTree.controlsNamed(controlName(element, own.role)).map(({ target }) => target as Element)
       : null;
-  const alike = (all: Element[]): Element[] => all.filter((other) => roleOf(other) === own.role);
-  const pool = known ?? (document.getElementsByTagName('*')[MAX_ELEMENTS] ? undefined : search());
-  const candidatesIn = (some: Element[]): Element[] => candidatesAmong(known ? alike(some) : some);
-  if (pool && pool.length <= MAX_CANDIDATES) {
-    latest = { typed, description: narrow(facts, candidatesIn(pool)) };
+  const proof = !known && document.getElementsByTagName('*')[MAX_ELEMENTS] && proofOf(facts, locator);
+  if (proof) {
+    latest = { typed, description: { ...narrow(facts, []), selector: proof } };
     return;
   }
-
-  const description = narrow(facts, candidatesIn(pool?.slice(0, 10) ?? []));
-  const proof = proofOf(facts, locator);
-  if (proof) Object.assign(description, { selector: proof, nth: undefined, of: undefined });
-  unfinished.delete(++lastTicket - MAX_UNFINISHED);
-  unfinished.set(lastTicket, () => {
-    pageTree.update();
-    const finished = narrow(facts, candidatesIn(pool ?? search()));
-    // What has left the page has no place among the others any more.
-    return finished.nth !== undefined && !element.isConnected ? null : finished;
-  });
-  latest = { typed, description, unfinished: proof && !pool ? undefined : lastTicket };
+  const namesakes = known?.filter((other) => roleOf(other) === own.role) ?? duplicates(own, pageTree.roots);
+  const candidates = namesakes.filter((other) => !contains(element, other) && (!shown || isShown(other)));
+  latest = { typed, description: narrow(facts, candidates) };
 }
 
 /** The words or the icon of a button stand for the button. */
@@ -181,14 +160,24 @@ function narrow({ element, own, row, containers, selectors, css }: Facts, all: E
     const { words = [], numbers = [] } = Object.groupBy(shown, (text) =>
       /\p{L}/u.test(text) && !/\d/.test(text) ? 'words' : 'numbers',
     );
+    const ownText = record ? holder.textContent : '';
+    const isRecord = (outer: Element): boolean => {
+      const node = pageTree.nodeOf(outer);
+      return node !== undefined && asRecord(node) !== undefined;
+    };
+    // Spares most rows of a long list the cost of being told apart. `textContent` leaves out shadow roots.
+    const lacks = (other: Element, word: string): boolean =>
+      ownText.includes(word) &&
+      !closest(other, (outer) => outer.localName === tag && isRecord(outer) && outer.textContent.includes(word));
     const shows = (other: Element, text: string): boolean =>
       contains(holder, other) ||
-      scopesOf(other).some(
-        (scope) =>
-          scope.element.localName === tag &&
-          Boolean(scope.record) === Boolean(record) &&
-          domTexts(scope.element).includes(text),
-      );
+      (!text.split(' ').some((word) => lacks(other, word)) &&
+        scopesOf(other).some(
+          (scope) =>
+            scope.element.localName === tag &&
+            Boolean(scope.record) === Boolean(record) &&
+            domTexts(scope.element).includes(text),
+        ));
     const texts = new Set(always ? words.slice(0, 1) : []);
     for (let text; (text = best([...words, ...numbers], shows));) texts.add(text);
     if (texts.size > 0) description.row = { tag, texts: [...texts] };

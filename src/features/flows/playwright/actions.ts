@@ -2,8 +2,8 @@
 import { parseSwitch } from '../../../config/flag-values.ts';
 import { parseChord } from '../../../browser/input/keys.ts';
 import { parseDuration } from '../../../base/duration.ts';
-import { looksLikeTarget, parseTarget } from '../../../protocol/target.ts';
-import { isDescription, type Value } from '../flow.ts';
+import { looksLikeTarget, parseTarget, parseWithin } from '../../../protocol/target.ts';
+import { isBelow, isDescription, type Value } from '../flow.ts';
 import { literal } from './code.ts';
 import { maybeLiteral, optionsCode, urlPattern, type CodegenContext, type Writer } from './codegen-context.ts';
 
@@ -116,7 +116,19 @@ function waitMs(context: CodegenContext): string {
 const shown = (locator: string): string => `${locator}.filter({ visible: true }).first()`;
 
 function waitElement(context: CodegenContext): string {
-  const target = context.target();
+  const { code, scope, args } = context;
+  const [within] = context.values('in');
+  const isText = typeof within === 'string' && parseWithin(within).by === 'bare';
+  const target = code.locator(
+    within && !isText ? code.locator(scope, within) : scope,
+    args[0],
+    isText ? undefined : context.flag('nth'),
+  );
+  if (isText) {
+    const matches = context.has('gone') || context.has('visible') ? `${target}.filter({ visible: true })` : target;
+    const count = [`() => ${code.call('countNear', scope, matches, literal(within))}`, waitMs(context)].filter(Boolean);
+    return `await expect.poll(${count.join(', ')}).${context.has('gone') ? 'toBeLessThanOrEqual' : 'toBeGreaterThan'}(${Number(context.flag('nth') ?? 0)})`;
+  }
   if (context.has('gone')) return `await expect(${shown(target)}).toBeHidden(${waitMs(context)})`;
   if (context.has('visible')) return `await expect(${shown(target)}).toBeVisible(${waitMs(context)})`;
   return `await expect(${target}.first()).toBeAttached(${waitMs(context)})`;
@@ -139,7 +151,7 @@ export function until(context: CodegenContext): string[] {
   return context
     .values('until')
     .map((value) =>
-      typeof value === 'string' && looksLikeTarget(value)
+      isBelow(value) || (typeof value === 'string' && looksLikeTarget(value))
         ? showing(context, (scope) => [context.code.locator(scope, value)])
         : waitText(context, [value]),
     );

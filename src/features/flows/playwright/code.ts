@@ -5,7 +5,7 @@ import { MAX_NAME_LENGTH, type Description } from '../../../protocol/flow-api.ts
 import { TEST_IDS } from '../../../protocol/selector.ts';
 import { parseTarget } from '../../../protocol/target.ts';
 import { steady } from '../../../protocol/volatile-text.ts';
-import { isDescription, isFilePath, isVariable, type Value } from '../flow.ts';
+import { isBelow, isDescription, isFilePath, isVariable, type Value } from '../flow.ts';
 import { HELPERS, type Helper } from './helpers.ts';
 
 const CONTROL =
@@ -90,6 +90,7 @@ export class Code {
   /** `scope` is a page or a frame. */
   locator(scope: string, value: Value | undefined, nth?: string): string {
     if (isDescription(value)) return this.#described(scope, value);
+    if (isBelow(value)) return this.locator(this.#described(scope, value.from), value.chain, nth);
     if (typeof value !== 'string') throw unsupported('this target');
     return `${scope}.${typedLocator(value)}${nth === undefined ? '' : `.nth(${Number(nth)})`}`;
   }

@@ -66,7 +66,7 @@ export class CodegenContext {
   }
 
   target(index = 0): string {
-    if (this.has('in')) throw unsupported('--in on a wait');
+    if (this.has('in')) throw unsupported('--in on this step');
     return this.code.locator(this.scope, this.args[index], this.flag('nth'));
   }
 }

@@ -28,6 +28,20 @@ function row(scope, tag, ...texts) {
   return showing.reduce((all, some) => all.and(some));
 }`,
 
+  countNear: `/** How many of the matches are in the row, card or section that shows the text. */
+async function countNear(scope, matches, text) {
+  const exact = scope.getByText(text, { exact: true });
+  const places = await ((await exact.count()) > 0 ? exact : scope.getByText(text)).elementHandles();
+  return matches.evaluateAll((all, holders) => {
+    const isAlike = (a, b) => a !== b && a.localName === b.localName && a.classList[0] === b.classList[0];
+    const isCard = (each) => each.childElementCount > 0 && [...each.parentNode.children].some((other) => isAlike(each, other));
+    const ends = (each) => each.matches('section, fieldset, dialog') || isCard(each) || all.some((match) => each.contains(match));
+    const around = (each) => (ends(each) || !each.parentElement ? each : around(each.parentElement));
+    const records = holders.map((each) => each.closest('tr, li, article, [role=row], [role=listitem]') ?? around(each));
+    return all.filter((match) => records.some((record) => record.contains(match))).length;
+  }, places);
+}`,
+
   frame: `/** The frame with this name, or with this in its address. */
 async function frame(page, part) {
   const find = () => page.frames().find((each) => each.parentFrame() && (each.name() === part || each.url().includes(part)));

@@ -4,6 +4,7 @@ import { isSetting, isWait } from '../../../command/step-traits.ts';
 import { PagehandError } from '../../../base/errors.ts';
 import type { FlowFile } from '../file.ts';
 import { stepText, type Exchange, type Flow, type Step } from '../flow.ts';
+import { routeOf, withoutQuery } from '../variants.ts';
 import { ACTIONS, LOGS, until } from './actions.ts';
 import { Code, literal, patternSource, regExp, unsupported } from './code.ts';
 import { pageName, CodegenContext, type TestContext, type Writer } from './codegen-context.ts';
@@ -90,7 +91,7 @@ function statementsOf(context: CodegenContext, dialogs: Step[], flow: Flow): str
   const exchanges = isWait(step) ? [] : [step, ...dialogs].flatMap(({ expect }) => expect?.requests ?? []);
   const awaited = [
     ...(answers.length > 0 ? [code.call('answerDialogs', page, ...answers)] : []),
-    ...exchanges.flatMap((exchange) => responseOf(exchange, flow, code)),
+    ...new Set(exchanges.flatMap((exchange) => responseOf(exchange, flow, code))),
   ];
   return [
     ...(frame ? [`const inner = await ${code.call('frame', page, code.text(frame))}`] : []),
@@ -111,9 +112,9 @@ function newTab(context: CodegenContext): string[] {
 }
 
 function responseOf({ request, type, status = [], timing }: Exchange, { background = [] }: Flow, code: Code): string[] {
-  const [method = '', address = ''] = request.split(' ');
+  const [method = '', address = ''] = withoutQuery(request).split(' ');
   const statuses = status.filter((each) => each !== 'failed');
-  const polled = timing !== undefined && background.some((each) => each.request === request);
+  const polled = timing !== undefined && background.some((each) => routeOf(each.request) === routeOf(request));
   if (statuses.length === 0 || polled || (type !== undefined && type !== 'document')) return [];
   return [
     code.call('response', 'context', literal(method), regExp(`${addressSource(address)}$`), ...statuses.map(String)),

@@ -1,6 +1,7 @@
 /** The differences that matter between what a flow recorded and what a run did. */
 import { changedFields, mergeFields } from '../fields.ts';
 import type { Exchange, Expectation, Fields, Flow } from '../flow.ts';
+import { pairVariants, routeOf, withoutQuery } from '../variants.ts';
 
 export interface Difference {
   /** From 1. Absent for what a page asked for by itself. */
@@ -32,7 +33,12 @@ export function expectedOf({ steps, background = [] }: Flow): Observation {
 export function compare(recorded: Observation, run: Observation): Difference[] {
   const compared = (_: unknown, index: number): boolean => recorded.steps[index] !== undefined;
   const steps = run.steps.map((step, index) => (compared(step, index) ? step : undefined));
-  const [expected, seen] = [byEndpoint(recorded), byEndpoint({ ...run, steps })];
+  const came = exchangesOf({ ...run, steps });
+  const nameOf = pairVariants(
+    { steps: exchangesOf({ ...recorded, background: [] }), background: recorded.background },
+    came,
+  );
+  const [expected, seen] = [byEndpoint(exchangesOf(recorded), nameOf), byEndpoint(came, nameOf)];
   const differences = [...new Set([...expected.keys(), ...seen.keys()])].flatMap((request) =>
     compareEndpoint(request, expected.get(request) ?? [], seen.get(request) ?? []),
   );
@@ -45,21 +51,32 @@ export function byStep(a: Difference, b: Difference): number {
 
 /** The failed requests and the errors that `next` expects and `before` did not. */
 export function newFailures(before: Observation, next: Observation): string[] {
-  const failuresOf = (observation: Observation): Set<string> =>
-    new Set([
-      ...[...byEndpoint(observation).values()]
-        .flat()
-        .flatMap(({ request, status = [] }) =>
-          status.filter((each) => each === 'failed' || Number(each) >= 400).map((each) => `${request} ${each}`),
-        ),
-      ...observation.steps.flatMap((step) => step?.errors ?? []),
-    ]);
-  return [...failuresOf(next).difference(failuresOf(before))];
+  const failuresOf = (observation: Observation): string[] =>
+    exchangesOf(observation).flatMap(({ request, status = [] }) =>
+      status.filter((each) => each === 'failed' || Number(each) >= 400).map((each) => `${routeOf(request)} ${each}`),
+    );
+  const errorsOf = ({ steps }: Observation): Set<string> => new Set(steps.flatMap((step) => step?.errors ?? []));
+  const known = new Set(failuresOf(before));
+  return [
+    ...new Set(failuresOf(next).filter((each) => !known.has(each) && !known.has(withoutQuery(each)))),
+    ...errorsOf(next).difference(errorsOf(before)),
+  ];
 }
 
-function byEndpoint({ steps, background }: Observation): Map<string, Placed[]> {
+function exchangesOf({ steps, background }: Observation): Placed[] {
   const inSteps = steps.flatMap((step, index) => step?.requests?.map((each) => ({ ...each, step: index + 1 })) ?? []);
-  return Map.groupBy<string, Placed>([...inSteps, ...background], ({ request }) => request);
+  return [...inSteps, ...background];
+}
+
+/** One entry for each step in which an endpoint was asked. */
+function byEndpoint(all: Placed[], nameOf: (request: string) => string): Map<string, Placed[]> {
+  const groups = [...Map.groupBy(all, ({ request }) => nameOf(request))];
+  return new Map(
+    groups.map(([request, own]) => [
+      request,
+      [...Map.groupBy(own, ({ step }) => step)].map(([step, some]) => ({ ...mergeExchanges(some), request, step })),
+    ]),
+  );
 }
 
 function compareEndpoint(request: string, expected: Placed[], seen: Placed[]): Difference[] {

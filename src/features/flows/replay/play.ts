@@ -7,6 +7,7 @@ import { describedTarget } from '../../../protocol/target.ts';
 import type { Environment } from '../../../ipc/wire.ts';
 import {
   flagValues,
+  isBelow,
   isFilePath,
   isVariable,
   stepText,
@@ -67,6 +68,7 @@ async function play(step: Step, flow: Flow, casting: Casting, stage: ReplayConte
     if (Array.isArray(value)) return value.map(wordOf).join('');
     if (isVariable(value)) return casting.env[value.env] ?? '';
     if (isFilePath(value)) return resolve(casting.folder, value.file);
+    if (isBelow(value)) return `${describedTarget(value.from)} >> ${value.chain}`;
     if (typeof value !== 'string') return describedTarget(value);
     return step.traits.typesText ? value : rebased(value, flow.baseUrl, casting.baseUrl);
   };

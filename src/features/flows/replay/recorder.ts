@@ -5,14 +5,15 @@ import { rectInTab } from '../../../browser/frames/element.ts';
 import { evaluate } from '../../evaluate/evaluate.ts';
 import { TabScope } from '../../../browser/frames/tab-scope.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
-import { countInEach, waitFor } from '../../wait/wait.ts';
-import { ignoring, messageOf, PagehandError } from '../../../base/errors.ts';
+import { waitFor } from '../../wait/wait.ts';
+import { messageOf, PagehandError } from '../../../base/errors.ts';
 import { damaged } from '../../../store/json-file.ts';
-import { describedTarget, parseTarget } from '../../../protocol/target.ts';
+import { parseTarget } from '../../../protocol/target.ts';
 import { truncate } from '../../../base/text.ts';
 import { NETWORKS } from '../../emulation/state.ts';
 import { Addresses } from '../addresses.ts';
 import { rebased, type Move } from './play.ts';
+import { agreedTarget, selectorsText, targetsOf, type Chosen } from './recorder-selectors.ts';
 import type { ReplayContext } from './replay-context.ts';
 
 const WHAT = 'Recorder';
@@ -115,8 +116,8 @@ async function perform(
   const { frame } = page.settings;
   const run = (command: string, args: string[], ...flags: string[]): Promise<void> =>
     stage.run(page.tab, command, args, frame === undefined ? flags : [...flags, `--frame=${frame}`]);
-  const act = async (command: string, selectors: Schema.Selector[], more: string[] = [], ...flags: string[]) =>
-    run(command, [await firstThatMatches(page, selectors), ...more], '--nth=0', `--wait=${timeout}ms`, ...flags);
+  const act = (command: string, { target, nth }: Chosen, more: string[] = [], ...flags: string[]): Promise<void> =>
+    run(command, [target, ...more], `--nth=${nth}`, `--wait=${timeout}ms`, ...flags);
 
   switch (step.type) {
     case 'navigate':
@@ -134,13 +135,12 @@ async function perform(
         step.deviceType === 'touch' && step.type === 'click'
           ? ['tap']
           : ['click', `--button=${BUTTONS[step.button ?? 'primary']}`, `--clicks=${step.type === 'click' ? 1 : 2}`];
-      const target = await firstThatMatches(page, step.selectors);
-      const onElement = (name: string, ...more: string[]) =>
-        run(name, [target], '--nth=0', `--wait=${timeout}ms`, ...more);
-      const first = page.with({ nth: 0 });
+      const chosen = await agreedTarget(page, step.selectors);
+      const { target, nth } = chosen;
+      const first = page.with({ nth });
       if (!(await evaluate(first, `el.matches('${SURFACE}')`, [parseTarget(target)])))
-        return onElement(command as string, ...flags);
-      await onElement('hover');
+        return act(command as string, chosen, [], ...flags);
+      await act('hover', chosen);
       const { x, y, width, height } = await first.onTarget(parseTarget(target), async (document, locator) =>
         rectInTab(document, (await document.call('bounds', [locator], page.task)).rect, page.task),
       );
@@ -152,9 +152,9 @@ async function perform(
       return stage.run(page.tab, command as string, [`${x + step.offsetX},${y + step.offsetY}`], flags);
     }
     case 'hover':
-      return act('hover', step.selectors);
+      return act('hover', await agreedTarget(page, step.selectors));
     case 'change':
-      return act('fill', step.selectors, [step.value]);
+      return act('fill', await agreedTarget(page, step.selectors), [step.value]);
     case 'keyDown':
     case 'keyUp':
       return chord === undefined ? undefined : run('press', [chord]);
@@ -178,49 +178,14 @@ function nearestNetwork({ download, latency }: Schema.EmulateNetworkConditionsSt
   return Object.entries(NETWORKS).reduce((a, b) => (distance(b) <= distance(a) ? b : a))[0];
 }
 
-/** One of the Recorder's selectors as targets of ours. A chain is CSS all the way, or else goes by its last link. */
-function targetsOf(selector: Schema.Selector): string[] {
-  const links = [selector].flat().map((link) => link.replace(/^pierce\//, ''));
-  const [, kind, rest = ''] = /^(aria|text|xpath)\/(.+)$/s.exec(links.at(-1) ?? '') ?? [];
-  if (kind === 'text') return [`text=${JSON.stringify(rest)}`, `text=${JSON.stringify(rest)}i`];
-  if (kind === 'xpath') return [`xpath=${rest}`];
-  if (!kind) return [`css=${links.filter((link) => !/^(aria|text|xpath)\//.test(link)).join(' ')}`];
-  const attribute = (key: string): string | undefined => new RegExp(`\\[${key}=(["'])(.*?)\\1\\]`).exec(rest)?.[2];
-  const name = attribute('name') ?? rest.replace(/\[role=(["']).*?\1\]/, '').trim();
-  const role = attribute('role')?.toLowerCase().replace('image', 'img');
-  const controls = role || name ? [describedTarget({ role, name: name || undefined })] : [];
-  return role || !name ? controls : [...controls, `text=${JSON.stringify(name)}`];
-}
-
-/** The first alternative that finds one element. Where all find several, the Recorder means the first of them. */
-async function firstThatMatches(page: TabScope, selectors: Schema.Selector[]): Promise<string> {
-  const targets = selectors.flatMap(targetsOf);
-  const find = async (): Promise<string | undefined> => {
-    let several: string | undefined;
-    for (const target of targets) {
-      // A frame that does not answer must not fail a step that is in another.
-      const found = await countInEach(page, parseTarget(target), false).catch(ignoring('usage'));
-      const count = found?.results.reduce((sum, each) => sum + each, 0) ?? 0;
-      if (count === 1) return target;
-      if (count > 1) several ??= target;
-    }
-    return several;
-  };
-  return waitFor(page, `an element that matches ${selectorsText(selectors)}`, find, page.waitMs);
-}
-
-function selectorsText(selectors: Schema.Selector[]): string {
-  return truncate(selectors.map((selector) => [selector].flat().join(' ')).join(' or '), 200);
-}
-
 async function scroll(page: TabScope, step: Schema.ScrollStep): Promise<void> {
   const { task } = page;
   const position = { x: step.x ?? 0, y: step.y ?? 0 };
   if (!('selectors' in step)) return page.inDocument((document) => document.call('scrollToPosition', [position], task));
-  const target = parseTarget(await firstThatMatches(page, step.selectors));
+  const { target, nth } = await agreedTarget(page, step.selectors);
   await page
-    .with({ nth: 0 })
-    .onTarget(target, (document, locator) => document.call('scrollToPosition', [position, locator], task));
+    .with({ nth })
+    .onTarget(parseTarget(target), (document, locator) => document.call('scrollToPosition', [position, locator], task));
 }
 
 async function waitForElements(page: TabScope, step: Schema.WaitForElementStep): Promise<void> {

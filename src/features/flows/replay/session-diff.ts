@@ -36,13 +36,16 @@ export async function diffSession(
 
   // A command that failed is the step that it was meant to be, unless a later one did that step.
   const failures = new Map<number, Difference>();
+  const fail = (index: number): void =>
+    void failures.set(index, { step: index + 1, kind: 'failed', text: 'failed in this session' });
   let previous = -1;
   for (const entry of entries) {
     previous = places.get(entry) ?? previous;
+    if (entry.unmetUntil && flow.steps[previous]?.flags?.until !== undefined) fail(previous);
     if (!entry.failed) continue;
     const meant = aligned.missed.find((index) => index > previous && flow.steps[index]?.command === entry.command);
     places.set(entry, meant ?? Math.max(previous, 0));
-    if (meant !== undefined) failures.set(meant, { step: meant + 1, kind: 'failed', text: 'failed in this session' });
+    if (meant !== undefined) fail(meant);
   }
 
   const observer = {
