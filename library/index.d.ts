@@ -248,8 +248,8 @@ export interface Results {
   'errors clear': { data: { cleared: number } };
   'script': { data: unknown; line?: number; logs: (string)[]; steps: (string)[] };
   'get dom': { data?: string | boolean | (string | boolean)[] };
-  'journal': { data: never[] | { number: number; step: string; tab?: string }[] };
-  'record': { data: { doubts: { step: number; text: string }[]; errors: number; failures: (string)[]; path: string; requests: number; steps: number; unchecked: number[]; variables: (string)[] } };
+  'journal': { data: { number: number; step: string; tab?: string }[] };
+  'record': { data: { doubts: { step: number; text: string }[]; errors: number; failures: (string)[]; path: string; requests: number; steps: number; variables: (string)[] } };
   'diff': { data: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; name: string; steps: (string)[] } };
   'replay': { data: { flows: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; ms: number; name: string; newFailures?: (string)[]; path: string; steps: { ms: number; status: "different" | "failed" | "passed" | "skipped"; text: string }[]; updated?: boolean }[]; reports: (string)[] } };
   'export': { data: string | { path: string } };

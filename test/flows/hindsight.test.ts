@@ -38,9 +38,7 @@ test('namesakes on a large page are counted before a later step renames one', as
 
 test('one path with two queries is two endpoints, one of which may come late', async () => {
   let name: unknown = 'Tea';
-  site.route('/shape', () =>
-    Response.json({ items: [site.hits.at(-1)?.path.includes('?') ? { id: 1 } : { id: 1, name }] }),
-  );
+  site.route('/shape', (_, { path }) => Response.json({ items: [path.includes('?') ? { id: 1 } : { id: 1, name }] }));
   const url = site.page(`<button>Load</button><script>document.querySelector('button').onclick = async () => {
       await (await fetch('/shape?ids=1')).json();
       setTimeout(() => fetch('/shape'), localStorage.slow ? 2500 : 50);

@@ -156,6 +156,9 @@ describe('requests', () => {
     const poll = { timing: 'polled', status: [200] } satisfies Partial<Exchange>;
     expect(kinds(run([[]], [poll]), run([[]]))).toEqual([]);
     expect(kinds(run([[]]), run([[]], [poll]))).toEqual([]);
+    const read = { request: 'GET /inbox' };
+    expect(kinds(run([[]]), run([[read]], [{ ...poll, ...read }]))).toEqual([]);
+    expect(kinds(run([[]]), run([[{}]], [poll]))).toEqual(['1 added']);
     expect(kinds(run([[]], [poll]), run([[]], [{ ...poll, status: [500] }]))).toEqual(['undefined status']);
   });
 

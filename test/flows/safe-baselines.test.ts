@@ -60,7 +60,7 @@ test('record warns of a write that a replay would not require', async () => {
   );
   await ok('click', 'button');
   await eventually(() => site.hits.some(({ path }) => path === '/save?late'));
-  expect(await ok('record', 'late.json')).toMatch(/step 2 is in doubt: POST \/save came after .*wait network/);
+  expect(await ok('record', 'late.json')).toMatch(/step 2 is in doubt: POST \/save\?late came after .*wait network/);
 });
 
 test("a replay names the variables and files that are not the flow's own", async () => {

@@ -91,8 +91,9 @@ function compareEndpoint(request: string, expected: Placed[], seen: Placed[]): D
     about(step, 'added', [`request added: ${request}`, ...status, ...(timing ? [MAY_BE_POLL] : [])].join(' '));
   const inBackground = (all: Placed[]): boolean => all.some(({ step }) => step === undefined);
 
-  // Whether a poll shows up at all depends on how long the run took.
-  if (expected.length === 0) return seen.filter(({ timing }) => timing !== 'polled').map(added);
+  // Whether a poll shows up at all depends on how long the run took, and its first turn may look like a step's own.
+  const isPoll = READS.test(request) && seen.some(({ timing }) => timing === 'polled');
+  if (expected.length === 0) return seen.filter(({ timing }) => !isPoll && timing !== 'polled').map(added);
   const required = expected.filter(({ step, timing }) => step !== undefined && !(timing && inBackground(expected)));
   if (seen.length === 0) return required.map(removed);
 
