@@ -38,6 +38,11 @@ describe('the example shop', () => {
     expect(shop.orders.map(({ qty }) => qty)).toEqual([1, 3, 2]);
   }, 180_000);
 
+  test('replays from the file that 0.1.0 wrote, whose requests name no query', async () => {
+    const old = join(ROOT, 'test/fixtures/shop-v1.flow.json');
+    expect(await ok('replay', old, '--base-url', shop.origin)).toBe('ok shop-v1: 5 steps, no differences');
+  });
+
   test('names the variable that a replay lacks', async () => {
     const { exitCode, stderr } = await runWith({ env: { FLOW_PASSWORD: undefined } }, 'replay', FIXTURE);
     expect(stderr).toContain('error missing-variable: shop needs the variable FLOW_PASSWORD');
