@@ -34,6 +34,11 @@ export function isTopLevelReturn(description: string): boolean {
   return description.startsWith('SyntaxError: Illegal return statement');
 }
 
+/** Whether a line of the browser's log may mean that a service worker's script had an untrusted certificate. On a new connection Chrome gives no cause. */
+export function isWorkerFetchError(text: string): boolean {
+  return /^An (SSL certificate|unknown) error occurred when fetching the script/.test(text);
+}
+
 /** Chrome ends a navigation this way when it became a download, had no content or was overtaken. */
 export const ABORTED = 'net::ERR_ABORTED';
 /** An HTTP error with an empty body: Chrome shows its own page, but the server did answer. */

@@ -34,7 +34,9 @@ export interface ScreenshotApi {
   hideCaret(): boolean;
   /** For a picture that goes beyond the viewport. */
   hideScrollbar(): void;
-  /** Undoes the three above. */
+  /** Has the parts drawn that `content-visibility: auto` leaves out while they are off screen. */
+  showSkipped(): void;
+  /** Undoes the four above. */
   unpose(): void;
   /** Scrolls to the images above `bottom` that wait to be seen, and back. Returns how many have not come in time. */
   loadLazyImages(bottom: number, waitMs: number): number;

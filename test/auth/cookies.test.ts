@@ -129,6 +129,13 @@ describe('cookies', () => {
     expect(await sent()).toEqual(['a=x%20y=', 'b=']);
   });
 
+  test('that an export calls unrestricted and not secure are set, and stay not secure', async () => {
+    const cookie = { name: 'old', value: '1', domain: 'localhost', sameSite: 'no_restriction', secure: false };
+    await ok('cookies', 'import', file(JSON.stringify([cookie])));
+    expect(await sent()).toEqual(['old=1']);
+    expect(await ok('cookies', 'list')).toBe('old=1  localhost/');
+  });
+
   test('from a cURL command go to its host, and not to the open page', async () => {
     await ok('cookies', 'import', file(`curl -H 'Referer: ${page}' -H 'cookie: a=1' ${site.otherOrigin}/api`));
     expect(await sent()).toEqual([]);

@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from 'bun:test';
 import { join } from 'node:path';
-import { cli } from '../support/cli.ts';
+import { cli, LOOPBACK_ONLY } from '../support/cli.ts';
 import { html, serve } from '../support/site.ts';
 
 const [site, api] = [serve(), serve()];
@@ -131,7 +131,10 @@ test('an untrusted certificate is refused until errors are ignored, and again af
     hostname: '127.0.0.1',
     port: 0,
     tls,
-    fetch: () => html('<title>Inside</title>', { headers: { connection: 'close' } }),
+    fetch: (request) =>
+      request.url.endsWith('/sw.js')
+        ? new Response('', { headers: { 'content-type': 'text/javascript', connection: 'close' } })
+        : html('<title>Inside</title>', { headers: { connection: 'close' } }),
   });
   const url = `https://localhost:${server.port}/`;
   expect(await fails('navigation-failed', 'open', url)).toContain('ERR_CERT');
@@ -139,6 +142,17 @@ test('an untrusted certificate is refused until errors are ignored, and again af
   expect(await ok('tab', 'new', url)).toContain('Inside');
   await ok('set', 'ignore-https-errors', 'off');
   await fails('navigation-failed', 'open', `${url}again`);
+
+  await ok('set', 'ignore-https-errors');
+  await ok('open', url);
+  const register = `navigator.serviceWorker.register('/sw.js').then(() => 'registered', () => 'refused')`;
+  const replies = [await run('eval', register), await run('get', 'title')];
+  const advice = /a service worker did not register.*: pagehand (.*)/.exec(
+    replies.map((each) => each.stdout + each.stderr).join(''),
+  );
+  await ok(...advice![1]!.split(' '), `--chrome-arg=${LOOPBACK_ONLY}`);
+  await ok('open', url);
+  expect(await seen(register)).toBe('registered');
   await ok('close');
 });
 

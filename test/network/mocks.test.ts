@@ -216,6 +216,46 @@ test("a HAR in the manner of Chrome's plays back what it holds, and says what it
   expect(await seen('document.cookie')).toBe('a=1; b=2');
 });
 
+test('multipart forms get their own answers from a HAR, whatever their boundary', async () => {
+  site.route('/form', async (request) => new Response(`for ${(await request.formData()).get('who')}`));
+  const post = (who: string, withFile: boolean) =>
+    seen(`{ const body = new FormData(); body.set('who', '${who}');
+      if (${withFile}) body.set('photo', new File([new Uint8Array([255, 0, 200])], 'a.png'));
+      fetch('/form', { method: 'POST', body }).then((r) => r.text()) }`);
+  const forms = [
+    ['ann', false],
+    ['bob', false],
+    ['cy', true],
+    ['di', true],
+  ] as const;
+  await ok('open', home);
+  for (const [who, withFile] of forms) await post(who, withFile);
+  await ok('har', 'forms.har');
+  await ok('intercept', 'har', 'forms.har', '--strict');
+  for (const [who, withFile] of forms.toReversed()) expect(await post(who, withFile)).toBe(`for ${who}`);
+  expect(site.hitsOn('/form')).toHaveLength(4);
+});
+
+test('a HAR entry with no text is left out, unless it shows that the body was empty', async () => {
+  const entry = (path: string, status: number, content: object, length?: string) => ({
+    request: { method: 'GET', url: site.origin + path },
+    response: { status, content, headers: length ? [{ name: 'Content-Length', value: length }] : [] },
+  });
+  const entries = [
+    entry('/api/user?1', 200, { mimeType: 'image/png' }),
+    entry('/api/user?2', 200, { size: -1 }),
+    entry('/api/user?3', 200, { size: 0 }, '12'),
+    entry('/api/user?4', 200, { size: 0 }),
+    entry('/api/user?5', 200, {}, '0'),
+    entry('/api/user?6', 204, {}),
+  ];
+  await Bun.write(join(cwd, 'firefox.har'), JSON.stringify({ log: { entries } }));
+  await ok('open', home);
+  expect((await run('intercept', 'har', 'firefox.har')).stderr).toContain('left out 3 responses');
+  const answers = await Promise.all(entries.map(({ request }) => ask(request.url)));
+  expect(answers).toEqual(['200 real', '200 real', '200 real', '200 ', '200 ', '204 ']);
+});
+
 test('a file that is not a HAR is named, with what is wrong', async () => {
   await Bun.write(join(cwd, 'odd.har'), '{"log":{"entries":[{"request":{}}]}}');
   expect(await fails('bad-har', 'intercept', 'har', 'odd.har')).toContain('log.entries.0.request.method');

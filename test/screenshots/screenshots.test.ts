@@ -35,6 +35,23 @@ test.each([1, 2])('an element below the fold is all of the picture, at pixel rat
   }
 });
 
+test('a touch screen stays one in a picture of the whole page, and after it', async () => {
+  await ok('set', 'viewport', '400x600,mobile,touch');
+  await open(`<meta name=viewport content="width=device-width">
+    <style>body { background: ${RED} } @media (pointer: coarse) { body { background: ${BLUE} } }</style>${gap(2000)}`);
+  for (let round = 0; round < 3; round++) expect((await shot('--full')).at(200, 1900)).toBe(BLUE);
+  expect(await seen(`matchMedia('(pointer: coarse)').matches`)).toBe(true);
+});
+
+test('a section that is drawn only near the screen is in a picture of the whole page, laid out as on screen', async () => {
+  const badge = box('badge', BLUE, 20, 20, 'position:absolute;top:0;left:200px');
+  await open(`${gap(5000)}<section style="content-visibility:auto;contain-intrinsic-size:50px">
+    ${box('red', RED, 100, 300, 'margin:10px 0')}${badge}</section>`);
+  const { size, count, at } = await shot('--full');
+  expect([size[1], count(RED), at(210, 5005)]).toEqual([5320, 100 * 300, BLUE]);
+  expect(await seen(`[getComputedStyle(red.parentNode).contentVisibility, scrollY]`)).toEqual(['auto', 0]);
+});
+
 test('a centred element taller than the viewport is exact, and the page keeps its scrollbar', async () => {
   await open(`${gap(300)}${box('red', RED, 200, 1500, 'margin:auto')}${gap(300)}`);
   const width = await seen('document.documentElement.clientWidth');

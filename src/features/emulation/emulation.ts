@@ -1,5 +1,6 @@
 import type { Attached, Tab } from '../../browser/tabs/tab.ts';
 import type { Allowlist } from '../../security/allowlist.ts';
+import { isWorkerFetchError } from '../../cdp/errors.ts';
 import { ignore } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 import { broadcast } from '../shared/broadcast.ts';
@@ -23,6 +24,10 @@ export class Emulation {
     browser.eachTarget((target) => {
       this.#replay(target, OVERRIDES);
       if (target.kind.endsWith('_worker')) this.#noteWorkerAgent(target);
+      target.cdp.on(
+        'Log.entryAdded',
+        ({ entry }) => isWorkerFetchError(entry.text) && this.#noteWorkerCertificate(target),
+      );
       // It may have been the one that held an override for its whole process.
       target.cdp.ended.on(() => browser.targets.forEach((other) => this.#replay(other, PER_PROCESS)));
     });
@@ -100,6 +105,14 @@ export class Emulation {
     this.#notedAgent = userAgent;
     const text = `Chrome keeps the real navigator.userAgent in this ${target.kind.replace('_', ' ')}: ${target.info.url}`;
     this.host.browser.activity.report(undefined, { kind: 'note', text });
+  }
+
+  /** The browser itself fetches that script, so no tab's override covers it. */
+  #noteWorkerCertificate(target: Attached): void {
+    if (!this.stateOf(placeOfTarget(target)).ignoreHttpsErrors || target.tab?.url.startsWith('http:')) return;
+    const text =
+      'a service worker did not register, and ignore-https-errors does not cover its script; if its certificate is the cause: pagehand restart --chrome-arg=--ignore-certificate-errors';
+    this.host.browser.activity.report(target.tab, { kind: 'note', text });
   }
 
   #tabsWith(place: InContext): Tab[] {

@@ -1,8 +1,8 @@
 /** The protocol calls behind each setting. */
-import type { Attached } from '../../browser/tabs/tab.ts';
+import type { Attached, Tab } from '../../browser/tabs/tab.ts';
 import type { CdpSession } from '../../cdp/session.ts';
 import type { Allowlist } from '../../security/allowlist.ts';
-import { ignoring } from '../../base/errors.ts';
+import { ignore, ignoring } from '../../base/errors.ts';
 import { clientHints } from './client-hints.ts';
 import { isOffline, NETWORKS, userAgentOf, viewportOf, type EmulationState } from './state.ts';
 
@@ -53,9 +53,19 @@ const touch: Override = {
     const enabled = viewportOf(wanted)?.touch ?? false;
     if (enabled) touched.add(cdp);
     else if (!touched.delete(cdp)) return;
-    await cdp.request('Emulation.setTouchEmulationEnabled', { enabled, maxTouchPoints: 5 });
+    await sendTouch(cdp, enabled);
   },
 };
+
+function sendTouch(cdp: CdpSession, enabled: boolean): Promise<unknown> {
+  return cdp.request('Emulation.setTouchEmulationEnabled', { enabled, maxTouchPoints: 5 });
+}
+
+/** Whenever Chrome sends a page its preferences anew, the mouse that it was launched with replaces the finger. */
+export function renewTouch(tab: Tab): void {
+  for (const cdp of new Set(tab.frames.all.map((frame) => frame.cdp)))
+    if (touched.has(cdp)) sendTouch(cdp, true).catch(ignore);
+}
 
 const media: Override = {
   keys: ['media', 'reducedMotion', 'contrast', 'forcedColors'],

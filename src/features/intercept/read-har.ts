@@ -1,4 +1,4 @@
-/** Reads the HAR files of Chrome, Playwright and Pagehand. */
+/** Reads the HAR files of Chrome, Firefox, Playwright and Pagehand. */
 import { decodeText } from '../../store/files.ts';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -20,7 +20,7 @@ const entry = z.object({
       .trim()
       .regex(/^[a-z-]+$/i, 'expected an HTTP method'),
     url: z.string(),
-    postData: content.nullish(),
+    postData: content.extend({ _encoding: z.string().nullish() }).nullish(),
   }),
   response: z.object({
     status: z.number().int().max(999),
@@ -54,8 +54,9 @@ export async function readHar(path: string, read: ReadBytes): Promise<ReadHar> {
   if (whole.length === 0) throw badHar(path, 'it holds no response that can be served', 'save it again, with content');
   const exchanges: Exchange[] = [];
   for (const { request, response } of whole) {
-    const { text, _file: file } = request.postData ?? {};
-    const requestBody = file ? new TextDecoder().decode(await beside(file)) : (text ?? undefined);
+    const { text, _file: file, _encoding: encoding } = request.postData ?? {};
+    const bytes = file ? await beside(file) : encoding === 'base64' && Buffer.from(text ?? '', 'base64');
+    const requestBody = bytes ? new TextDecoder().decode(bytes) : (text ?? undefined);
     const answer = response.status > 0 ? await answerOf(response, beside) : undefined;
     exchanges.push({ method: request.method, url: request.url, requestBody, answer });
   }
@@ -84,9 +85,16 @@ function isReplayable({ request, response: { status, content: body } }: Entry): 
   return isHttp && (status <= 0 || status >= 200) && (status !== 304 || Boolean(body.text ?? body._file));
 }
 
-function lacksBody({ request, response: { status, content: body } }: Entry): boolean {
-  const expected = request.method !== 'HEAD' && Math.floor(status / 100) !== 3 && (body.size ?? 0) > 0;
-  return expected && !body.text && !body._file;
+/** A body that is absent counts as empty only where the entry shows that it was. */
+function lacksBody({ request, response: { status, headers, content: body } }: Entry): boolean {
+  const hasNone =
+    request.method === 'HEAD' || status <= 0 || [204, 205].includes(status) || Math.floor(status / 100) === 3;
+  if (hasNone || body.text || body._file) return false;
+  const length = headers.find(({ name }) => name.toLowerCase() === 'content-length')?.value;
+  const sizes = [body.size, Number(length)].filter((size) => size !== undefined && size >= 0);
+  // Even an empty body has a length once it is compressed.
+  if (body.text === '') return (body.size ?? 0) > 0;
+  return sizes.length === 0 || sizes.some(Boolean);
 }
 
 async function answerOf({ status, headers, content: body }: Entry['response'], beside: ReadBytes): Promise<Answer> {

@@ -24,11 +24,19 @@ export class HarRecording {
   }
 
   /** Those with the same body are preferred. Repeats are answered in the recorded order, and the last answer stays. */
-  answer({ method, url, postData }: Protocol.Network.Request): Answer | undefined {
-    const candidates = this.#candidates(method, url);
-    const bodies = postData === undefined ? [] : [postData, new Redactor().text(postData)];
-    const sameBody = candidates.filter(({ requestBody }) => requestBody !== undefined && bodies.includes(requestBody));
-    const fitting = sameBody.length > 0 ? sameBody : candidates;
+  answer(request: Protocol.Network.Request): Answer | undefined {
+    const candidates = this.#candidates(request.method, request.url);
+    const body = bodyOf(request);
+    const bodies = body === undefined ? [] : [body, new Redactor().text(body)];
+    const alike = (form: (text: string) => string): Exchange[] => {
+      const wanted = bodies.map(form);
+      return candidates.filter(({ requestBody }) => requestBody !== undefined && wanted.includes(form(requestBody)));
+    };
+    const fitting =
+      [withoutBoundary, withoutFiles]
+        .values()
+        .map(alike)
+        .find(({ length }) => length > 0) ?? candidates;
     const exchange = fitting.find((each) => !this.#served.has(each)) ?? fitting.at(-1);
     if (exchange) this.#served.add(exchange);
     return exchange?.answer;
@@ -41,6 +49,25 @@ export class HarRecording {
     );
   }
 }
+
+/** A form with a file on disk comes in pieces, without that file. */
+function bodyOf({ postData, postDataEntries: pieces }: Protocol.Network.Request): string | undefined {
+  return pieces ? Buffer.concat(pieces.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))).toString() : postData;
+}
+
+/** The parts of a multipart body, or any other body whole. The boundary is made up anew for each request. */
+function partsOf(body: string): string[] {
+  const boundary = /^--[^\r\n]+(?=\r\n)/.exec(body)?.[0];
+  return boundary ? body.split(boundary) : [body];
+}
+
+const withoutBoundary = (body: string): string => partsOf(body).join('--');
+
+/** Few HARs hold what an uploaded file had in it. */
+const withoutFiles = (body: string): string =>
+  partsOf(body)
+    .map((part) => (/^\r\ncontent-disposition:.*; filename=/i.test(part) ? part.split('\r\n\r\n', 1)[0] : part))
+    .join('--');
 
 function keyOf(method: string, address: string): string {
   const url = new URL(address);

@@ -49,7 +49,7 @@ export async function viewportArea(page: TabScope): Promise<Area> {
 export async function pageArea(page: TabScope, stage: ViewportOverride): Promise<Area> {
   const { tab, task } = page;
   const document = await tab.document(task);
-  await stage.hideScrollbar();
+  await stage.unfold();
   const late = await document.call(
     'loadLazyImages',
     [MAX_SIDE_PX, Math.min(IMAGES_TIMEOUT_MS, task.remaining / 2)],
@@ -91,7 +91,7 @@ export function elementArea(page: TabScope, stage: ViewportOverride, target: Tar
     };
     const area = await measure();
     if (!area.beyondViewport) return area;
-    await stage.hideScrollbar();
+    await stage.unfold();
     return measure();
   });
 }

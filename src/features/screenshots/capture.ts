@@ -6,6 +6,8 @@ import { PagehandError } from '../../base/errors.ts';
 import type { Rect } from '../../protocol/page-api.ts';
 import type { Task } from '../../base/task.ts';
 
+import { renewTouch } from '../emulation/overrides.ts';
+
 export type Format = 'png' | 'jpeg' | 'webp';
 
 export interface Screenshot {
@@ -43,6 +45,12 @@ export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}
   task.waitingFor = `${tab.id} to draw a frame for Page.captureScreenshot`;
   const ask = (): Promise<{ data: string }> => tab.send(tab.cdp, 'Page.captureScreenshot', params, task);
   const first = ask();
+  // Chrome changes the page's preferences before such a picture, and again after it.
+  if (beyondViewport) {
+    const renew = (): void => renewTouch(tab);
+    renew();
+    first.then(renew, renew);
+  }
   let answer = await task.within(FRAME_TIMEOUT_MS, first);
   if (!answer) {
     // Chrome may draw nothing for a tab at the back or in a minimised window.

@@ -26,9 +26,14 @@ export class ViewportOverride implements AsyncDisposable {
     for (const document of untouched) this.#touched.delete(document);
   }
 
-  async hideScrollbar(): Promise<void> {
+  /** For a picture that goes beyond the viewport. */
+  async unfold(): Promise<void> {
     const { tab, task } = this.page;
-    await this.#touch(await tab.document(task)).call('hideScrollbar', [], task);
+    const main = this.#touch(await tab.document(task));
+    await main.call('hideScrollbar', [], task);
+    const show = (document: PageDocument): Promise<void> => this.#touch(document).call('showSkipped', [], task);
+    const frames = tab.frames.all.flatMap(({ document, parent }) => (parent && document ? show(document) : []));
+    await Promise.all([show(main), task.within(ANSWER_TIMEOUT_MS, Promise.allSettled(frames))]);
   }
 
   pose(document: PageDocument, id: number): Promise<Posed> {

@@ -5,6 +5,7 @@ import { loadLazyImages } from './lazy-images.ts';
 import { locate } from '../locators/query.ts';
 import { failHidden, receives } from '../pointer/hit-test.ts';
 import { found, peek } from '../refs/refs.ts';
+import { allRoots } from '../dom/roots.ts';
 import { closest, elementAt, focusedElement, parentOf } from '../dom/tree.ts';
 import { boxesOf, clippersOf, viewportRect } from '../visibility/boxes.ts';
 import { hiddenFromPointer } from '../visibility/visibility.ts';
@@ -39,6 +40,17 @@ export const screenshotApi: Implementation<ScreenshotApi> = {
     noteScroll(document.scrollingElement ?? document.documentElement);
     // Chrome hides it for such a image, which moves what was measured, and leaves it hidden until the next layout.
     holdStyle(document.documentElement, { scrollbarWidth: 'none' });
+  },
+
+  showSkipped() {
+    const skippable = allRoots()
+      .flatMap((root) => [...root.querySelectorAll('*')])
+      .map((element) => ({ element, style: getComputedStyle(element) }))
+      .filter(({ style }) => style.contentVisibility === 'auto')
+      .map(({ element, style }) => ({ element, overflow: style.overflow === 'visible' ? 'hidden' : style.overflow }));
+    // `auto` also contains layout and paint. No animation can set `contain`, and the other two have the same effect.
+    for (const { element, overflow } of skippable)
+      holdStyle(element, { contentVisibility: 'visible', overflow, perspective: '1000000px' });
   },
 
   unpose() {

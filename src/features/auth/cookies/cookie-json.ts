@@ -85,6 +85,7 @@ export const jsonCookie = z.preprocess(withUsualKeys, fields).transform((given):
   const { name, value, domain, hostOnly, partitionKey: key } = given;
   const { topLevelSite, hasCrossSiteAncestor } =
     typeof key === 'string' ? { topLevelSite: key, hasCrossSiteAncestor: given._crHasCrossSiteAncestor } : (key ?? {});
+  const policy = SAME_SITE.get(given.sameSite ?? '');
   return {
     name,
     value,
@@ -95,7 +96,8 @@ export const jsonCookie = z.preprocess(withUsualKeys, fields).transform((given):
     expires: given.session ? SESSION : (given.expires ?? given.expirationDate ?? given.expiry ?? SESSION),
     httpOnly: given.httpOnly ?? undefined,
     secure: given.secure ?? undefined,
-    sameSite: SAME_SITE.get(given.sameSite ?? ''),
+    // Firefox and older Chromes export a cookie that had no SameSite as None, which Chrome takes only with Secure.
+    sameSite: policy === 'None' && given.secure === false ? undefined : policy,
     ...(topLevelSite && { partitionKey: topLevelSite, _crHasCrossSiteAncestor: hasCrossSiteAncestor ?? true }),
   };
 });
