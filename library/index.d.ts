@@ -537,7 +537,7 @@ export interface Pagehand extends Connection {
   type(target: string, text: string, flags?: Options): Promise<ActionResult<Results['type']>>;
   /** Press keys, one after another. */
   press(key: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['press']>>;
-  /** Choose options of a native or ARIA list, by value or label. */
+  /** Choose options of a list, native or drawn by the page, by label or value. */
   select(target: string, option: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['select']>>;
   /** Check a checkbox, radio button or switch. */
   check(target: string, flags?: Options): Promise<ActionResult<Results['check']>>;

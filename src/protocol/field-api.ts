@@ -91,9 +91,14 @@ export interface ListState extends Found {
   hasOptions: boolean;
   editable: boolean;
   inDialog: boolean;
+  /** What its field holds, if it is editable. */
+  text: string;
+  /** The choices that it shows as tags, each with what removes it. */
+  tags: { label: string; remover: Found }[];
 }
 
 export interface Option extends Found {
+  label: string;
   selected: boolean;
   /** The labels of all that are selected, where the list takes several. */
   multiple?: string[];

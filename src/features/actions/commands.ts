@@ -251,7 +251,7 @@ export const actions = group({
       },
     }),
     select: command({
-      summary: 'Choose options of a native or ARIA list, by value or label.',
+      summary: 'Choose options of a list, native or drawn by the page, by label or value.',
       scope: 'tab',
       effect: 'act',
       step: { typesText: true },

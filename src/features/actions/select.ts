@@ -1,6 +1,6 @@
 /** Lists: work them as a person would, then see that they took it. */
 import { Keyboard } from '../../browser/input/keyboard.ts';
-import { GONE } from '../../cdp/errors.ts';
+
 import { hasCode, ignoring, PagehandError } from '../../base/errors.ts';
 import type { ListState, Option } from '../../protocol/field-api.ts';
 import type { Target } from '../../protocol/target.ts';
@@ -30,7 +30,7 @@ export async function select(
   return async () => {
     const unverified = { element, chosen, unverified: whyUnread(page) };
     for (const [listId, option] of clicked ?? []) {
-      const { name } = option.element;
+      const name = option.label;
       const shown = await tryCall(page, document, 'showsChoice', listId, option.id, name);
       if (shown === undefined) return unverified;
       const cause = `${JSON.stringify(name)} was clicked, and ${elementText(element)} does not show it`;
@@ -51,65 +51,129 @@ async function chooseFromWidget(
   id: number,
   wanted: string[],
 ): Promise<{ chosen: string[]; clicked?: [list: number, Option][] }> {
-  const { task } = page;
-  let state = await document.call('listState', [id], task);
-  const wasOpen = state.open;
-  const look = async (): Promise<ListState> => (state = await document.call('listState', [state.id], task));
+  const widget = new Widget(page, document, await document.call('listState', [id], page.task));
+  const tags = widget.first.tags.map(({ label }) => label);
+  const tagFor = (text: string): string | undefined => tags.find((tag) => tag.toLowerCase() === text.toLowerCase());
   const chosen: string[] = [];
   const clicked: [number, Option][] = [];
+  const kept: string[] = [];
   let selected: string[] | undefined;
+  // All are looked for first, so that a miss changes nothing.
+  for (const text of wanted.length > 1 ? wanted : []) if (!tagFor(text)) await widget.find(text);
   for (const text of wanted) {
-    if (chosen.length > 0) await look();
-    const option = await findInWidget(page, document, state, text);
-    const { name } = option.element;
-    selected = option.multiple;
-    chosen.push(name);
-    if (option.selected) continue;
-    await click(page, pin(document, option));
-    clicked.push([state.id, option]);
+    const option = tagFor(text) ? undefined : await widget.find(text);
+    const label = option?.label ?? (tagFor(text) as string);
+    chosen.push(label);
+    selected = option?.multiple ?? selected;
+    // A tag may give the label in short.
+    if (option?.selected) kept.push(...tags.filter((tag) => label.startsWith(tag) && !selected?.includes(tag)));
+    if (!option || option.selected || tags.includes(label)) continue;
+    await widget.click(option);
+    clicked.push([widget.first.id, option]);
   }
-  const stays = async (): Promise<boolean> =>
-    !document.frame.navigation.pending && (await look().catch(ignoring('stale', 'dialog', ...GONE)))?.open === true;
-  if (!selected) return { chosen, clicked };
-  for (const other of selected.filter((label) => !chosen.includes(label))) {
-    await look();
-    const option = await findInWidget(page, document, state, other);
-    if (option.selected) await click(page, pin(document, option));
-    await page.retry(async () => {
-      if (!(await stays()) || !(await document.call('findOption', [state.id, other], task)).selected) return;
-      const cause = `${elementText(option.element)} was clicked, and is still selected`;
-      throw new PageError({ code: 'not-selected', cause, next: 'pagehand snapshot', retryable: true });
-    });
-  }
-  if (!wasOpen && (await stays())) await close(page, document, state);
+  const tagsNow = (await widget.lookIfThere())?.tags ?? [];
+  if (!selected && !tagsNow.some(({ label }) => chosen.includes(label))) return { chosen, clicked };
+  for (const other of new Set([...tags, ...(selected ?? [])]).difference(new Set([...chosen, ...kept])))
+    await (tags.includes(other) ? widget.removeTag(other) : widget.deselect(other));
+  await widget.tidy();
   return { chosen, clicked };
 }
 
-/** Escape may close the dialog around a list as well. */
-async function close(page: TabScope, document: PageDocument, list: ListState): Promise<void> {
-  const keyboard = page.tab.use(Keyboard);
-  const byClick = list.inDialog && !list.editable;
-  if (byClick && (await click(page.with({ wait: 0 }), pin(document, list)).catch(ignoreRetryable))) return;
-  await keyboard.press('Escape', page.task);
-}
+/** A list that is not the browser's own, for the length of one `select`. */
+class Widget {
+  /** Its field holds what was typed to search it. */
+  #searched = false;
 
-async function findInWidget(page: TabScope, document: PageDocument, state: ListState, text: string): Promise<Option> {
-  const { tab, task } = page;
-  const keyboard = tab.use(Keyboard);
-  const list = pin(document, state);
-  const find = (waitMs?: number) => page.retry(() => document.call('findOption', [list.id, text], task), waitMs);
-  if (!state.open) await open(page, document, list, state.editable);
+  constructor(
+    private readonly page: TabScope,
+    private readonly document: PageDocument,
+    readonly first: ListState,
+  ) {}
 
-  let option = await find(OPTION_TIMEOUT_MS).catch(ignoring('no-option'));
-  if (!option && state.editable) {
-    // What is typed may filter everything out, so the error is the one from before.
-    const { hasOptions } = await document.call('listState', [list.id], task);
-    const miss = hasOptions && (await find(0).catch((error: unknown) => error));
-    await document.call('focus', [{ by: 'id', id: list.id }, 'all'], task);
-    await keyboard.insert(text, task);
-    option = await find().catch((error: unknown) => Promise.reject(hasCode(miss, 'no-option') ? miss : error));
+  #look(): Promise<ListState> {
+    return this.document.call('listState', [this.first.id], this.page.task);
   }
-  return option ?? find();
+
+  /** A choice may lead to a dialog or to another page. */
+  lookIfThere(): Promise<ListState | undefined> {
+    return tryCall(this.page, this.document, 'listState', this.first.id);
+  }
+
+  /** A miss leaves the field as it was. */
+  find(text: string): Promise<Option> {
+    return this.#find(text).catch(async (error: unknown) => {
+      if (hasCode(error, 'no-option')) await this.tidy();
+      throw error;
+    });
+  }
+
+  async #find(text: string): Promise<Option> {
+    const { page, document } = this;
+    const state = await this.#look();
+    const find = (waitMs?: number) =>
+      page.retry(() => document.call('findOption', [state.id, text], page.task), waitMs);
+    if (!state.open) await open(page, document, pin(document, state), state.editable);
+    const option = await find(OPTION_TIMEOUT_MS).catch(ignoring('no-option'));
+    if (option || !state.editable) return option ?? find();
+    // What is typed may filter everything out, so the error is the one from before.
+    const miss = (await this.#look()).hasOptions && (await find(0).catch((error: unknown) => error));
+    await this.#enter(text);
+    this.#searched = true;
+    return find().catch((error: unknown) => Promise.reject(hasCode(miss, 'no-option') ? miss : error));
+  }
+
+  async #enter(text: string): Promise<void> {
+    const { tab, task } = this.page;
+    await this.page.onTarget(pin(this.document, await this.#look()), (document, locator) =>
+      document.call('focus', [locator, 'all'], task),
+    );
+    await (text ? tab.use(Keyboard).insertByKey(text, task) : tab.use(Keyboard).press('Backspace', task));
+  }
+
+  async click(option: Option): Promise<void> {
+    await click(this.page, pin(this.document, option));
+    this.#searched = false;
+  }
+
+  async deselect(label: string): Promise<void> {
+    const option = await this.find(label);
+    if (option.selected) await this.click(option);
+    await this.#untilGone(
+      label,
+      async ({ id, open: isOpen }) =>
+        isOpen && (await this.document.call('findOption', [id, label], this.page.task)).selected,
+    );
+  }
+
+  async removeTag(label: string): Promise<void> {
+    const tagIn = ({ tags }: ListState) => tags.find((tag) => tag.label === label);
+    const tag = tagIn(await this.#look());
+    if (tag) await click(this.page, pin(this.document, tag.remover));
+    await this.#untilGone(label, async (state) => tagIn(state) !== undefined);
+  }
+
+  #untilGone(label: string, isThere: (state: ListState) => Promise<boolean>): Promise<void> {
+    return this.page.retry(async () => {
+      const state = await this.lookIfThere();
+      if (!state || !(await isThere(state))) return;
+      const cause = `${JSON.stringify(label)} was clicked to remove it, and is still selected`;
+      throw new PageError({ code: 'not-selected', cause, next: 'pagehand snapshot', retryable: true });
+    });
+  }
+
+  /** Takes back what was typed, and closes the list if it was closed. */
+  async tidy(): Promise<void> {
+    const { page, document, first } = this;
+    // In an empty field, Backspace would remove a tag.
+    if (this.#searched && ((await this.lookIfThere())?.text ?? first.text) !== first.text)
+      await this.#enter(first.text);
+    const state = await this.lookIfThere();
+    if (first.open || !state?.open) return;
+    // Escape may close the dialog around a list as well.
+    const byClick = state.inDialog && !state.editable;
+    if (byClick && (await click(page.with({ wait: 0 }), pin(document, state)).catch(ignoreRetryable))) return;
+    await page.tab.use(Keyboard).press('Escape', page.task);
+  }
 }
 
 /** For what stands in the way of a click, and not of a key. */

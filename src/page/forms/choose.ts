@@ -2,8 +2,9 @@
 import type { ChooseApi } from '../../protocol/field-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
-import { clickables, identify, isLarge, label, quote } from '../aria/identify.ts';
+import { clickables, identify, label, quote } from '../aria/identify.ts';
 import { requireEnabled, requireNotInert, requireUsable } from '../pointer/field-checks.ts';
+import { isMirror, rowsBeside, standInFor, tagsBefore, textHolders, wrappersOf } from './drawn-lists.ts';
 import { announceChange, fieldOf } from './edit.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm, hasArrived } from '../effects/settle.ts';
@@ -14,8 +15,8 @@ import { asDrawn } from '../locators/text-match.ts';
 import { follow, found, idOf, infoOf, isStillTarget, peek } from '../refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';
 import { checkedState, isDisabled, isReadOnly, isTextField, valueOf } from '../aria/state.ts';
-import { closest, contains, enclosing, matches, parentOf, placeFinder, referenced, rootsIn } from '../dom/tree.ts';
-import { hiddenFromPointer, isRendered } from '../visibility/visibility.ts';
+import { closest, contains, enclosing, matches, placeFinder, referenced, rootsIn } from '../dom/tree.ts';
+import { isRendered } from '../visibility/visibility.ts';
 
 const MAX_LISTED = 20;
 const TOGGLES = 'input:is([type=checkbox],[type=radio]),[aria-checked]';
@@ -24,11 +25,13 @@ const OPTIONS =
 const LISTS = 'select,[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup]';
 const OPENERS = '[aria-expanded][aria-controls]';
 /** What stands for an option in a popup that has none. */
-const ITEMS = 'button,[role=button],a[href]';
+const ITEMS = 'button,[role=button],a[href],[role=gridcell]';
 const MULTIPLE = '[aria-multiselectable=true]';
 
 /** What `select` knows of the widget that it works. */
 export interface ListChoice {
+  /** It may be named after its choice, which ends its ref. */
+  list?: Element;
   /** The options that were showing before the list was opened belong to other lists. */
   foreignOptions: Set<Element>;
   /** What the list's widget said before it was opened. */
@@ -78,17 +81,20 @@ export const chooseApi: Implementation<ChooseApi> = {
   },
 
   beginSelect(locator, wanted) {
-    const given = widgetFor(locate(locator));
+    const named = locate(locator);
+    const standIn = named instanceof HTMLSelectElement ? standInFor(named) : undefined;
+    const given = standIn ?? named;
     const list = matches(given, `${LISTS},${OPENERS}`)
       ? given
       : (onlyOne(given, '[role=combobox]') ?? onlyOne(given, LISTS) ?? onlyOne(given, OPENERS) ?? fieldOf(given));
     if (list instanceof HTMLSelectElement || suggestionsOf(list))
       return { ...found(list), labels: chooseNative(list as HTMLSelectElement | HTMLInputElement, wanted) };
     const open = isOpen(list);
-    if (!open && !clickables.has(list) && !/^(combobox|button|textbox|searchbox)$/.test(roleOf(list)))
+    if (!open && !standIn && !clickables.has(list) && !/^(combobox|button|textbox|searchbox)$/.test(roleOf(list)))
       fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
     const foreignOptions = new Set(open ? [] : optionsIn(document));
     arm().list = {
+      list,
       foreignOptions,
       wordsBefore: widgetAround(list).map(wordsOf),
       otherLabels: [],
@@ -107,6 +113,8 @@ export const chooseApi: Implementation<ChooseApi> = {
       open: isOpen(list),
       hasOptions: optionsOf(list).length > 0,
       editable: isTextField(list) && !isReadOnly(list),
+      text: isTextField(list) ? list.value : '',
+      tags: tagsBefore(list).map((tag) => ({ ...tag, remover: found(tag.remover) })),
       inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
     };
   },
@@ -119,7 +127,7 @@ export const chooseApi: Implementation<ChooseApi> = {
     let option: Element;
     try {
       option = pick(list, options, wanted, (each) => [
-        identify(each).name,
+        nameOf(each),
         // A second line often describes the option.
         (each as HTMLElement).innerText.trim().split('\n')[0],
         each.getAttribute('data-value') ?? each.getAttribute('value'),
@@ -129,18 +137,19 @@ export const chooseApi: Implementation<ChooseApi> = {
       throw miss;
     }
     const choice = currentChoice();
-    choice.otherLabels = options.filter((each) => each !== option).map((each) => identify(each).name.toLowerCase());
+    choice.otherLabels = options.filter((each) => each !== option).map((each) => nameOf(each).toLowerCase());
     const multiple = isMultiple(option);
     if (multiple) choice.lastChosen = { labels: [], words: '' };
     return {
       ...found(option),
+      label: labelOf(option),
       selected: (multiple || roleOf(list) !== 'combobox') && isChosen(option),
       multiple: multiple ? options.filter((each) => isChosen(each) && !isDisabled(each)).map(labelOf) : undefined,
     };
   },
 
   showsChoice(listId, optionId, text) {
-    const [list, clicked] = [peek(listId), peek(optionId)];
+    const [list, clicked] = [currentList(listId), peek(optionId)];
     if (!list?.isConnected) return redrawnShows(text);
     // A list may draw its options anew, or give their elements to others.
     const isIt = (each?: Element): boolean => each?.isConnected === true && labelOf(each) === text;
@@ -160,6 +169,10 @@ export const chooseApi: Implementation<ChooseApi> = {
     // Many widgets draw the choice beside an input that they empty. Beside another value, it must be new.
     return widgetAround(list).some((widget, level) => {
       const words = wordsOf(widget);
+      const pieces = textHolders(widget).map((each) => wordsOf(each).toLowerCase());
+      // New Ulm is not Ulm.
+      if (!pieces.includes(wanted) && pieces.some((each) => each.includes(wanted) && otherLabels.includes(each)))
+        return false;
       const marked = [clicked, option].some((each) => each && isChosen(each));
       return words.toLowerCase().includes(wanted) && (!shown || words !== wordsBefore[level] || marked);
     });
@@ -197,8 +210,15 @@ function chooseNative(select: HTMLSelectElement | HTMLInputElement, wanted: stri
   return chosen.toSorted((a, b) => a.index - b.index).map((option) => option.label);
 }
 
-const listWith = (id: number): Element => peek(id) ?? fail('stale', 'the list is no longer in the page');
-const labelOf = (option: Element): string => truncate(identify(option).name, 100);
+function currentList(id: number): Element | undefined {
+  const { list } = currentChoice();
+  return list?.isConnected ? list : peek(id);
+}
+
+const listWith = (id: number): Element => currentList(id) ?? fail('stale', 'the list is no longer in the page');
+const nameOf = (option: Element): string =>
+  (roleOf(option) && identify(option).name) || wordsOf(option) || identify(option).name;
+const labelOf = (option: Element): string => truncate(nameOf(option), 100);
 const isMultiple = (option: Element): boolean => closest(option, (each) => matches(each, MULTIPLE)) !== undefined;
 
 function namesWhole(words: string, name: string): boolean {
@@ -221,6 +241,8 @@ function optionsOf(list: Element, wanted = ''): Element[] {
     ...referenced(list, 'aria-owns'),
     ...(list.ariaControlsElements ?? []),
   ];
+  const mirror = popups.find(isMirror);
+  if (mirror) return rowsBeside(mirror);
   let options = [list, ...popups].flatMap(optionsIn);
   if (options.length === 0) options = newOptions(list, wanted);
   if (options.length === 0) options = popups.flatMap((popup) => allIn(popup, ITEMS)).filter(isRendered);
@@ -235,20 +257,9 @@ export function chosenIn(list: Element): string[] | undefined {
     .map((each) => each.getAttribute('data-value') ?? each.getAttribute('value') ?? labelOf(each));
 }
 
-/** Libraries hide a native list and put a widget of their own after it. */
-function widgetFor(given: Element): Element {
-  const next = given instanceof HTMLSelectElement && hiddenFromPointer(given) ? given.nextElementSibling : null;
-  return (next && (matches(next, '[role=combobox]') ? next : onlyOne(next, '[role=combobox]'))) ?? given;
-}
-
-/** The list and the wrappers around it, short of any that shows options. */
+/** Short of any wrapper that shows options. */
 function widgetAround(list: Element): Element[] {
-  const levels: Element[] = [];
-  for (let widget: Element | null = list; widget && levels.length < 4; widget = parentOf(widget)) {
-    if (widget === document.body || isLarge(widget) || optionsIn(widget).length > 0) break;
-    levels.push(widget);
-  }
-  return levels;
+  return wrappersOf(list).filter((widget) => optionsIn(widget).length === 0);
 }
 
 /** What opening the list has shown: options, or in a widget without roles the wanted words. */
@@ -264,7 +275,10 @@ function newOptions(list: Element, wanted: string): Element[] {
 function drawNextOptions(options: Element[]): void {
   const pane = closest(
     options[0] ?? null,
-    (each) => /auto|scroll/.test(getComputedStyle(each).overflowY) && each.scrollHeight > each.clientHeight,
+    (each) =>
+      /auto|scroll|hidden/.test(getComputedStyle(each).overflowY) &&
+      each.scrollHeight > each.clientHeight * 1.5 &&
+      !contains(options[0] as Element, each),
   );
   const drawn = options.reduce((sum, option) => sum + option.getBoundingClientRect().height, 0);
   if (!pane || pane === document.documentElement || pane === document.body || drawn > pane.scrollHeight / 2) return;

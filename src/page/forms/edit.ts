@@ -20,7 +20,7 @@ import { currentAction } from '../effects/action.ts';
 import { arm } from '../effects/settle.ts';
 import { fail, failForNow, message } from '../rpc/problem.ts';
 import { locate } from '../locators/query.ts';
-import { failHidden } from '../pointer/hit-test.ts';
+import { failHidden, middleOf } from '../pointer/hit-test.ts';
 import { found, peek, redrawnAs, refOf } from '../refs/refs.ts';
 import { isEditorRoot, roleOf, TOGGLE_ROLES } from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
@@ -175,8 +175,7 @@ export const editApi: Implementation<EditApi> = {
     const field = current(id);
     const hovered = [...document.querySelectorAll(':hover')].filter((each) => !contains(each, field ?? null));
     if (!field || !hovered.some((each) => /absolute|fixed/.test(getComputedStyle(each).position))) return undefined;
-    const { x, y, width, height } = field.getBoundingClientRect();
-    return { x: x + width / 2, y: y + height / 2 };
+    return middleOf(field);
   },
 
   dispatch(locator, type) {

@@ -14,7 +14,7 @@ import * as guard from './guard.ts';
 import { failForNow, PageProblem } from '../rpc/problem.ts';
 import { onScreen, outerPoint, screenRect } from '../dom/projection.ts';
 import { locate } from '../locators/query.ts';
-import { fadedOut, failHidden, failUnreachable, reach, surfacesOf, type Reach } from './hit-test.ts';
+import { fadedOut, failHidden, failUnreachable, middleOf, reach, surfacesOf, type Reach } from './hit-test.ts';
 import { found, peek } from '../refs/refs.ts';
 import { reveal } from './reveal.ts';
 import { controlAround } from '../aria/roles.ts';
@@ -126,11 +126,6 @@ function hasHiddenFrame(): boolean {
 /** The browser gives no click to a disabled control, nor to anything around it. */
 function requireLive(hit: Element): void {
   if (isDisabled(hit)) requireEnabled(controlAround(hit) ?? hit);
-}
-
-function middleOf(element: Element): Point {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x: x + width / 2, y: y + height / 2 };
 }
 
 /** Waits for frames only when something is moving. */

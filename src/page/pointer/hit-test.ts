@@ -1,6 +1,6 @@
 /** Where on the screen an element can really be reached, and what is in the way when it cannot. */
 import type { Point, Rect } from '../../protocol/page-api.ts';
-import { hasArea, intersect } from '../../protocol/rect.ts';
+import { covers, hasArea, intersect } from '../../protocol/rect.ts';
 import { clickables, isLarge, label } from '../aria/identify.ts';
 import { centre, placesClearOfBars } from './sticky-bars.ts';
 import { clearCaches } from '../dom/cache.ts';
@@ -11,7 +11,7 @@ import { failForNow, message, type Message } from '../rpc/problem.ts';
 import { screenRect } from '../dom/projection.ts';
 import { labelWithRef, refOf } from '../refs/refs.ts';
 import { controlAround, DIALOG_ROLES, isControl, roleOf } from '../aria/roles.ts';
-import { closest, contains, elementAt, hasAttribute, matches, parentOf } from '../dom/tree.ts';
+import { closest, contains, elementAt, enclosing, hasAttribute, matches, parentOf } from '../dom/tree.ts';
 import { boxesOf, clippersOf, imageOf, textBoxes } from '../visibility/boxes.ts';
 import { explainHidden } from '../visibility/explain.ts';
 import {
@@ -29,6 +29,7 @@ const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) =
 /** Fractions of a stroke's length. */
 const ALONG = [0.5, 0.35, 0.65, 0.2, 0.8];
 const MAX_CORNERS = 100;
+const FIELD_PADDING_PX = 16;
 /** A sticky bar that covers the element in one position leaves it clear in another. */
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 
@@ -91,7 +92,36 @@ export function receives(element: Element, hit: Element | null): boolean {
   const control = controlAround(hit);
   // An icon or a caption may let the pointer through to its button.
   if (control && !isControl(element) && control === controlAround(element)) return true;
-  return control ? isStretchedOver(control, element) : labelsOf(element).some((each) => contains(each, hit));
+  if (control) return isStretchedOver(control, element);
+  return labelsOf(element).some((each) => contains(each, hit)) || (hit !== null && isOneDrawing(element, hit));
+}
+
+/** A list draws its value over its input, and a diagram a label over its shape. A person takes the two for one thing. */
+function isOneDrawing(element: Element, hit: Element): boolean {
+  if (element instanceof SVGElement) return isLabelOf(element, hit) || isLabelOf(hit, element);
+  if (!matches(element, 'input[role=combobox]') || !wordsOf(hit)) return false;
+  const box = closest(element, (each) => contains(each, hit));
+  const isNear = box === parentOf(element) || box === parentOf(parentOf(element) ?? element);
+  return isNear && box !== undefined && box.clientHeight <= element.clientHeight * 2 + FIELD_PADDING_PX;
+}
+
+/** They are in one group, and the text lies on the shape. */
+function isLabelOf(words: Element, shape: Element): boolean {
+  const text = enclosing(words, 'text,foreignObject');
+  const group = shape.parentElement;
+  if (!text || !(shape instanceof SVGGeometryElement) || group?.localName !== 'g' || !group.contains(text))
+    return false;
+  const labels = [...group.querySelectorAll('text,foreignObject')].filter((each) => each.textContent.trim());
+  const holder = (each: Element): Element | undefined => closest(each, (outer) => outer.parentElement === group);
+  return (
+    labels.every((each) => holder(each) === holder(text)) &&
+    covers(shape.getBoundingClientRect(), { ...middleOf(text), width: 0, height: 0 })
+  );
+}
+
+export function middleOf(element: Element): Point {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
 }
 
 /** A card's link may be spread over the whole card, so that a click on its title or picture follows the link. */
