@@ -164,8 +164,8 @@ export const chooseApi: Implementation<ChooseApi> = {
     const wanted = oneLine(text).toLowerCase();
     const shown = oneLine(valueOf(list) ?? '').toLowerCase();
     if (shown !== wanted && otherLabels.includes(shown) && !multiple) return false;
-    if (shown && list.getAttribute('aria-expanded') !== 'true' && (shown.includes(wanted) || wanted.startsWith(shown)))
-      return true;
+    const isClosed = list.getAttribute('aria-expanded') !== 'true' || optionsOf(list).length === 0;
+    if (shown && isClosed && (shown.includes(wanted) || wanted.startsWith(shown))) return true;
     // Many widgets draw the choice beside an input that they empty. Beside another value, it must be new.
     return widgetAround(list).some((widget, level) => {
       const words = wordsOf(widget);

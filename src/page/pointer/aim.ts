@@ -1,5 +1,5 @@
 /** The actionability checks of a click, a tap or a hover, and the point to send it to. */
-import type { Implementation, Point, Rect } from '../../protocol/page-api.ts';
+import type { Implementation, Rect } from '../../protocol/page-api.ts';
 import type { PointerApi } from '../../protocol/pointer-api.ts';
 import { covers } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
