@@ -85,3 +85,9 @@ test('a label and the shape that it is drawn on take a click for each other', as
   await fails('covered', 'click', 'text=Node b', '--wait', '0');
   expect(await seen('hits')).toEqual(['a']);
 });
+
+test("what is typed into a list's search box is no password", async () => {
+  await ok('open', site.page('<input role=combobox aria-label=Town autocomplete=new-password>'));
+  await ok('fill', 'Town', 'Town 41');
+  expect(await ok('get', 'value', 'Town')).toBe('Town 41');
+});

@@ -122,16 +122,6 @@ describe('a list that is drawn anew', () => {
   });
 });
 
-test('a dropdown with no role is found by its title, and read back after a redraw', async () => {
-  await open(`<div id=rows></div><script>values = ['Small', 'Small', 'Small'];
-    draw = () => (rows.innerHTML = ['Font', 'Icons', 'Margins'].map((name, at) => '<div class=row><div><div>' + name + '</div><div>How large it is drawn.</div></div><div>' +
-      '<div style="cursor:pointer" onclick="nextSibling.hidden = false">' + values[at] + '</div><div hidden>' +
-      ['Small', 'Large'].map((size) => '<div onclick="values[' + at + '] = textContent; draw()">' + size + '</div>').join('') + '</div></div></div>').join(''));
-    draw()</script>`);
-  expect(await ok('select', 'Icons', 'Large')).not.toContain('unverified');
-  expect(await seen('values')).toEqual(['Small', 'Large', 'Small']);
-});
-
 describe('a small change', () => {
   test('comes with its record', async () => {
     await open(APP);

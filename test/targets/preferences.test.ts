@@ -56,3 +56,26 @@ test("a closed dropdown's option names the control that opens it", async () => {
   await ok('select', refOf(error, 'open it first'), 'Coffee');
   expect(await seen('got')).toEqual([1]);
 });
+
+test('a dropdown with no role is found by its title, and read back after a redraw', async () => {
+  await open(`<div id=rows></div><script>values = ['Small', 'Small', 'Small'];
+    draw = () => (rows.innerHTML = ['Font', 'Icons', 'Margins'].map((name, at) => '<div class=row><div><div>' + name + '</div><div>How large it is drawn.</div></div><div>' +
+      '<div style="cursor:pointer" onclick="nextSibling.hidden = false">' + values[at] + '</div><div hidden>' +
+      ['Small', 'Large'].map((size) => '<div onclick="values[' + at + '] = textContent; draw()">' + size + '</div>').join('') + '</div></div></div>').join(''));
+    draw()</script>`);
+  expect(await ok('select', 'Icons', 'Large')).not.toContain('unverified');
+  expect(await seen('values')).toEqual(['Small', 'Large', 'Small']);
+});
+
+test('a choice that the page ignores is not proved by the list beside it', async () => {
+  const list = (name, value) =>
+    `<div><label>${name}</label><div><div class=item onclick="nextSibling.hidden = false">${value}</div><div hidden onclick="hidden = true"><div>Everyone</div><div>Nobody</div></div></div></div>`;
+  await open(`<section>${list('Photo', 'Everyone')}${list('Phone', 'Nobody')}</section>`);
+  await fails('not-selected', 'select', 'Photo', 'Nobody');
+});
+
+test('typing over a selection may give the same text again', async () => {
+  await open('<input id=hex value=ABC123>');
+  await ok('batch', 'selectall "#hex"', 'type ABC123');
+  expect(await seen('hex.value')).toBe('ABC123');
+});

@@ -16,7 +16,8 @@ export function isSecret(element: Element): boolean {
   const secret =
     fields.has(element) ||
     type === 'password' ||
-    SECRET_AUTOCOMPLETE.test(attributeOf(element, 'autocomplete') ?? '') ||
+    // A list's search box may claim to be a new password, to keep the browser's own suggestions away.
+    (SECRET_AUTOCOMPLETE.test(attributeOf(element, 'autocomplete') ?? '') && element.role !== 'combobox') ||
     (type === 'hidden' ? isSecretField(name, value) : Boolean(name || id) && reported.has(`${name || id} ${value}`));
   if (secret) fields.add(element);
   return secret;

@@ -174,7 +174,12 @@ export const chooseApi: Implementation<ChooseApi> = {
       if (!pieces.includes(wanted) && pieces.some((each) => each.includes(wanted) && otherLabels.includes(each)))
         return false;
       const marked = [clicked, option].some((each) => each && isChosen(each));
-      return words.toLowerCase().includes(wanted) && (!shown || words !== wordsBefore[level] || marked);
+      const countIn = (all = ''): number => all.toLowerCase().split(wanted).length - 1;
+      if (countIn(words) > countIn(wordsBefore[level])) return true;
+      // It was there already, perhaps in the list beside this one.
+      return (
+        countIn(words) > 0 && (marked || ((!shown || words !== wordsBefore[level]) && !holdsAnother(widget, list)))
+      );
     });
   },
 
@@ -196,6 +201,12 @@ function redrawnShows(text: string): true | undefined {
   const list = currentChoice().findAgain?.();
   const shows = list && isRendered(list) && namesWhole(`${wordsOf(list)} ${valueOf(list) ?? ''}`, text);
   return shows || undefined;
+}
+
+function holdsAnother(widget: Element, list: Element): boolean {
+  const isLike = (other: Element): boolean =>
+    other !== list && other.classList[0] === list.classList[0] && roleOf(other) === roleOf(list);
+  return [...widget.getElementsByTagName(list.localName)].some(isLike);
 }
 
 function chooseNative(select: HTMLSelectElement | HTMLInputElement, wanted: string[]): string[] {

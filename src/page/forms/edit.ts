@@ -139,7 +139,7 @@ export const editApi: Implementation<EditApi> = {
       ...found(element),
       kind,
       secret: isSecret(element),
-      before: valueOf(element) ?? '',
+      before: isWhollySelected(element) ? '' : (valueOf(element) ?? ''),
       batched,
       partlyDrawn,
       proxy: isInputProxy(element),
@@ -318,4 +318,9 @@ function selectContent(element: Element, caret: 'end' | 'all'): void {
   else return;
   // `setSelectionRange` throws on e-mail and number fields.
   if (caret === 'end') selection?.modify('move', 'forward', 'documentboundary');
+}
+
+/** The first key then replaces all that it holds. */
+function isWhollySelected(field: Element): boolean {
+  return isTextField(field) && field.selectionStart === 0 && field.selectionEnd === field.value.length;
 }

@@ -48,7 +48,9 @@ function optionsIn(list: Element): string[] {
     oneLine(item.textContent).length <= MAX_OPTION_LENGTH &&
     !item.querySelector('input:not([type=checkbox],[type=radio]),textarea,select');
   const isList = items.length >= 2 && items.length <= MAX_OPTIONS && items.every(isOption);
-  return isList ? items.map((item) => textOf(item.textContent)) : [];
+  return isList
+    ? items.map((item) => textOf([...item.childNodes].map(({ textContent }) => textContent).join(' ')))
+    : [];
 }
 
 const textOf = (text: string): string => truncate(oneLine(text), MAX_OPTION_LENGTH) || '""';
