@@ -193,9 +193,11 @@ export interface Results {
   'clear': { data: { boxes?: number; element: { context?: string; name: string; ref: string; role: string }; secret: boolean; uncommitted?: boolean; unverified?: string; value?: string } };
   'selectall': { data: { element: { context?: string; name: string; ref: string; role: string } } };
   'dispatch': { data: { cancelled: boolean; element: { context?: string; name: string; ref: string; role: string } } };
-  'scroll': { data: { at: { x: number; y: number }; frame?: number; max: { x: number; y: number }; moved: { x: number; y: number }; wheel?: { at: { x: number; y: number }; by: { x: number; y: number } }; within?: string } };
+  'scroll': { data: { at: { x: number; y: number }; found?: string; frame?: number; max: { x: number; y: number }; moved: { x: number; y: number }; pane?: number; wheel?: { at: { x: number; y: number }; by: { x: number; y: number } }; within?: string } };
   'scrollintoview': { data: { element: { context?: string; name: string; ref: string; role: string } } };
   'drag': { data: { element: { context?: string; name: string; ref: string; role: string }; to: { context?: string; name: string; ref: string; role: string }; unverified?: string } };
+  'keydown': { data: { held: (string)[] } };
+  'keyup': { data: { held: (string)[] } };
   'mouse move': { data: { x: number; y: number } };
   'mouse down': { data: { x: number; y: number } };
   'mouse up': { data: { x: number; y: number } };
@@ -504,6 +506,8 @@ export interface Pagehand extends Connection {
     button?: 'left' | 'right' | 'middle';
     /** 2 for a double click */
     clicks?: number;
+    /** Keys to hold, as in Shift,Control */
+    modifiers?: string | number;
     /** Open a link in a new tab */
     newTab?: boolean;
     /** Click by script where the pointer cannot reach */
@@ -536,7 +540,10 @@ export interface Pagehand extends Connection {
   /** Type key by key, after what the field holds. Without a target, into the focused element. */
   type(target: string, text: string, flags?: Options): Promise<ActionResult<Results['type']>>;
   /** Press keys, one after another. */
-  press(key: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['press']>>;
+  press(key: string | number | Array<string | number>, flags?: Options & {
+    /** Repeat them all */
+    times?: number;
+  }): Promise<ActionResult<Results['press']>>;
   /** Choose options of a list, native or drawn by the page, by label or value. */
   select(target: string, option: string | number | Array<string | number>, flags?: Options): Promise<ActionResult<Results['select']>>;
   /** Check a checkbox, radio button or switch. */
@@ -557,7 +564,14 @@ export interface Pagehand extends Connection {
   /** Scroll until an element is in sight. */
   scrollintoview(target: string, flags?: Options): Promise<ActionResult<Results['scrollintoview']>>;
   /** Drag one element or point onto another. */
-  drag(from: string, to: string, flags?: Options): Promise<ActionResult<Results['drag']>>;
+  drag(from: string, onto: string, flags?: Options & {
+    /** before, after, or x,y from the target's top left corner */
+    to?: string | number;
+  }): Promise<ActionResult<Results['drag']>>;
+  /** Press a key, and hold it for the keys and clicks that follow. */
+  keydown(key: string | number, flags?: Options): Promise<ActionResult<Results['keydown']>>;
+  /** Release a key. */
+  keyup(key: string | number, flags?: Options): Promise<ActionResult<Results['keyup']>>;
   /** Move the pointer to a point of the viewport. */
   mouseMove(x: number, y: number, flags?: Options): Promise<ActionResult<Results['mouse move']>>;
   /** Press a mouse button, and hold it. */

@@ -29,12 +29,27 @@ export interface RevealStep {
   hover?: Point;
 }
 
+export interface ScrollStep {
+  by: Point;
+  unit: 'px' | 'screens';
+  /** If the pane holds this, it is brought into sight instead. */
+  until?: Locator;
+}
+
+export type Side = 'before' | 'after';
+/** On a drop zone. A point counts from its top left corner. */
+export type Place = Side | Point;
+
 export interface Scrolled {
   moved: Point;
   at: Point;
   max: Point;
   /** What scrolled, when it was not the page. */
   within?: string;
+/** The id of what scrolled. */
+pane?: number;
+/** What `until` matched. */
+found?: string;
   /** Nothing was scrolled: it is for the frame with this id to do, or for the wheel. */
   frame?: number;
   wheel?: { at: Point; by: Point };
@@ -58,7 +73,7 @@ export interface PointerApi {
 }
 
 export interface ScrollApi {
-  scroll(locator: Locator | undefined, by: Point, unit: 'px' | 'screens'): Scrolled;
+  scroll(locator: Locator | undefined, step: ScrollStep): Scrolled;
   scrollTo(locator: Locator): Found & { point: Point };
   afterWheel(): void;
 }
@@ -70,7 +85,10 @@ export interface DragApi extends FileDropApi {
   holdPress(): void;
   /** Whether the page may not have caught up with the pointer, after this many rounds over the target. */
   needsLingering(rounds: number): boolean;
-  /** Whether a native drop came, and whether the DOM shows an effect of the drag. */
+  pointAt(target: number, place: Place): Point;
+/** On which side of the target the item is, if they are in one list. */
+sideOf(item: number, target: number): Side | undefined;
+/** Whether a native drop came, and whether the DOM shows an effect of the drag. */
   endDrag(): { dropped: boolean; changed: boolean };
 }
 

@@ -58,6 +58,9 @@ const SCRIPTS: Record<string, string> = {
     await page.locator('tr:has-text("Ada") >> td').count(), await page.locator('"Ghost"').count(), await page.locator('p:visible').count()]`,
   'fill and press': `const name = page.getByLabel('Name'); await name.fill('--json "Ada"'); await name.press('Enter'); return name.inputValue()`,
   'type and clear': `const name = page.locator('#who'); await name.fill('x'); await name.clear(); await name.pressSequentially('-q'); return name.inputValue()`,
+  'held keys': `await page.evaluate(() => addEventListener('click', (e) => seen.push([e.shiftKey, e.altKey])));
+    await page.locator('h1').click({ modifiers: ['Alt'] }); await page.fill('#who', 'abc'); await page.keyboard.down('Shift');
+    await page.keyboard.press('ArrowLeft'); await page.keyboard.up('Shift'); await page.keyboard.type('d'); await page.click('h1')`,
   keyboard: `await page.focus('#who'); await page.keyboard.type('abc'); await page.keyboard.press('Backspace'); await page.keyboard.press('Enter')`,
   checkboxes: `const box = (name) => page.getByRole('row', { name }).getByRole('checkbox');
     await box('Ada').check(); await box('Bob').setChecked(false); return [await box('Ada').isChecked(), await box('Bob').isChecked()]`,

@@ -83,7 +83,7 @@ const LINES = `
   state save kept; state list; state load kept; state delete kept; set; status; session list; tab list
   click '#ask'; dialog info; wait dialog; dialog accept; click '#ask'; dialog dismiss
   dblclick '#out'; !tap '#out'; hover '#link'; focus '#code'; press End; select '#s' B; check '#c'; uncheck '#c'; selectall '#code'
-  dispatch '#out' click; scroll down; scrollintoview '#out'; !drag h1 '#out'; mouse move 1 1; mouse down; mouse up; mouse wheel 1
+  dispatch '#out' click; scroll down; scrollintoview '#out'; !drag h1 '#out'; keydown Shift; keyup Shift; mouse move 1 1; mouse down; mouse up; mouse wheel 1
   clipboard set x; selectall '#code'; press ctrl+c; clipboard get; addstyle 'p{color:red}'; pause; resume
   upload '#f' upload.txt; download-path downloads; click '#dl'; wait download
   screenshot a.png --annotate; !diff-screenshot a.png; pdf a.pdf; audit --mode snapshot --out audit; perf

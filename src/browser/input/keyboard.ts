@@ -4,15 +4,25 @@ import { ignoring } from '../../base/errors.ts';
 import { BATCH_WINDOW_MS } from '../../protocol/field-api.ts';
 import type { Task } from '../../base/task.ts';
 import { beginInput, sendInput } from './input.ts';
-import { chordFor, editingCommands, keyNamed, MODIFIER_BITS, parseChord, type Chord, type Key } from './keys.ts';
+import { chordFor, editingCommands, isModifier, keyNamed, MODIFIER_BITS, parseChord, type Chord, type Key, type Modifier } from './keys.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 type KeyEvent = Params<'Input.dispatchKeyEvent'>;
 
 const SEGMENTER = new Intl.Segmenter();
 
+const modifierKey = (name: Modifier): Key => keyNamed(name) as Key;
+
 export class Keyboard {
-  constructor(private readonly tab: Tab) {}
+  /** The keys that `down` has left down, by name. */
+readonly held = new Map<string, Key>();
+
+constructor(private readonly tab: Tab) {}
+
+/** A mask of the `MODIFIER_BITS` that are held. */
+get modifiers(): number {
+return [...this.held.keys()].filter(isModifier).reduce((mask, name) => mask | MODIFIER_BITS[name], 0);
+}
 
   /** The browser's platform, which need not be ours. */
   get mac(): boolean {
@@ -25,34 +35,69 @@ export class Keyboard {
     await sendInput(this.tab, 'Input.dispatchKeyEvent', this.#eventsOf(chord), task);
   }
 
+  /** A key that is down already repeats. */
+  async down({ modifiers, key }: Chord, task: Task): Promise<void> {
+    this.tab.requireResponsive();
+    const events = [...modifiers.map(modifierKey), key].map((each) => {
+      const autoRepeat = this.held.has(each.key);
+      this.held.set(each.key, each);
+      return { ...this.#downEvent(each, this.modifiers), autoRepeat };
+    });
+    await sendInput(this.tab, 'Input.dispatchKeyEvent', events, task);
+  }
+
+  async up({ modifiers, key }: Chord, task: Task): Promise<void> {
+    this.tab.requireResponsive();
+    await sendInput(this.tab, 'Input.dispatchKeyEvent', this.#release([key, ...modifiers.map(modifierKey)]), task);
+  }
+
+  /** Some pages go by the keys that they saw go down, and not by what a click says of them. */
+  async holding(modifiers: Modifier[], input: () => Promise<void>, task: Task): Promise<void> {
+    const keys = modifiers.filter((each) => !this.held.has(each)).map(modifierKey);
+    try {
+      for (const key of keys) await this.down({ modifiers: [], key }, task);
+      await input();
+    } finally {
+      // Not awaited, since the input may have blocked the page or left it.
+      for (const event of this.#release(keys)) this.tab.cdp.post('Input.dispatchKeyEvent', event);
+    }
+  }
+
+  #release(keys: Key[]): KeyEvent[] {
+    return keys.map((key) => {
+      this.held.delete(key.key);
+      return { type: 'keyUp', modifiers: this.modifiers, ...fieldsOf(key) };
+    });
+  }
+
+  #downEvent(key: Key, modifiers: number): KeyEvent {
+    const text = modifiers & ~MODIFIER_BITS.Shift ? '' : key.text;
+    const down = Object.keys(MODIFIER_BITS)
+      .filter(isModifier)
+      .filter((name) => modifiers & MODIFIER_BITS[name]);
+    const commands = editingCommands({ modifiers: down, key }, this.mac);
+    return { type: text ? 'keyDown' : 'rawKeyDown', text, unmodifiedText: text, commands, modifiers, ...fieldsOf(key) };
+  }
+
   #eventsOf(chord: Chord): KeyEvent[] {
     const downs: KeyEvent[] = [];
     const ups: KeyEvent[] = [];
-    let modifiers = 0;
-    for (const modifier of chord.modifiers) {
-      const key = fieldsOf(keyNamed(modifier) as Key);
-      ups.unshift({ type: 'keyUp', modifiers, ...key });
+    let { modifiers } = this;
+    for (const modifier of chord.modifiers.filter((each) => !this.held.has(each))) {
+      const key = modifierKey(modifier);
+      ups.unshift({ type: 'keyUp', modifiers, ...fieldsOf(key) });
       modifiers |= MODIFIER_BITS[modifier];
-      downs.push({ type: 'rawKeyDown', modifiers, ...key });
+      downs.push(this.#downEvent(key, modifiers));
     }
-    const text = modifiers & ~MODIFIER_BITS.Shift ? '' : chord.key.text;
-    const key = { modifiers, ...fieldsOf(chord.key) };
-    downs.push({
-      type: text ? 'keyDown' : 'rawKeyDown',
-      text,
-      unmodifiedText: text,
-      commands: editingCommands(chord, this.mac),
-      ...key,
-    });
-    return [...downs, { type: 'keyUp', ...key }, ...ups];
+    return [...downs, this.#downEvent(chord.key, modifiers), { type: 'keyUp', modifiers, ...fieldsOf(chord.key) }, ...ups];
   }
 
-  /** Key by key. What has no key, such as CJK and emoji, is inserted. */
+/** Key by key. What no one key makes, such as an emoji or a letter with its marks, is inserted. */
   async type(text: string, task: Task): Promise<void> {
     for (const segment of charactersOf(text)) {
       this.tab.requireResponsive();
       const chord = chordFor(segment);
-      await (chord ? this.press(chord, task) : this.insert(segment, task));
+      await (chord ? this.press(chord, task) : this.insertByKey(segment, task));
     }
   }
 
@@ -76,7 +121,7 @@ export class Keyboard {
 
   /** As one insertion, between the events of the key for its last character. */
   async insertByKey(text: string, task: Task): Promise<void> {
-    const last = /[\p{L}\p{N}]$/u.exec(text)?.[0];
+    const last = /[\p{L}\p{M}\p{N}]$/u.exec(text)?.[0];
     if (!last) return this.insert(text, task);
     const key = fieldsOf(parseChord(last, this.mac).key);
     await Promise.all([

@@ -58,23 +58,41 @@ export function keyNamed(name: string, shift = false): Key | undefined {
   return { key, code, keyCode, location, text: definition.text ?? (key.length === 1 ? key : '') };
 }
 
-/** The keys that type one character, if a US keyboard has them. */
+/** A key of another layout than the US one. */
+const foreignKey = (character: string): Key => ({ key: character, code: '', keyCode: 0, location: 0, text: character });
+
+/** The keys that type one character, if a keyboard could have them. */
 export function chordFor(character: string): Chord | undefined {
   const key =
     character === '\t' ? keyNamed('Tab') : character >= ' ' || character === '\n' ? keyNamed(character) : undefined;
-  return key && { key, modifiers: SHIFTED.has(character) ? ['Shift'] : [] };
+  if (key) return { key, modifiers: SHIFTED.has(character) ? ['Shift'] : [] };
+  return character.length === 1 && /\P{C}/u.test(character) ? { key: foreignKey(character), modifiers: [] } : undefined;
+}
+
+export const isModifier = (name: string): name is Modifier => Object.hasOwn(MODIFIER_BITS, name);
+
+/** `Shift,Control` */
+export function parseModifiers(typed: string, mac: boolean): Modifier[] {
+  const modifiers = typed.split(/[,+]/).map((part) => {
+    const name = fullName(part.trim(), mac);
+    if (isModifier(name)) return name;
+    throw usageError(`"${part}" in "${typed}" is not a modifier`, 'use Control, Shift, Alt or Meta');
+  });
+  return [...new Set(modifiers)];
+}
+
+function fullName(part: string, mac: boolean): string {
+  if (/^(mod|controlormeta|cmdorctrl)$/i.test(part)) return mac ? 'Meta' : 'Control';
+  return NAMES.get(part.toLowerCase()) ?? part;
 }
 
 /** `Enter`, `Shift+Tab`, `ctrl+a`. `mod` is the browser's own shortcut key. */
 export function parseChord(typed: string, mac: boolean): Chord {
   const parts = typed.length === 1 ? [typed] : typed.split(/\+(?!$)/);
-  const names = parts.map((part) => {
-    if (/^(mod|controlormeta|cmdorctrl)$/i.test(part)) return mac ? 'Meta' : 'Control';
-    return NAMES.get(part.toLowerCase()) ?? part;
-  });
-  const last = names.pop() as string;
+  const names = parts.map((part) => fullName(part, mac));
+const last = names.pop() as string;
   const modifiers = names.map((name) => {
-    if (Object.hasOwn(MODIFIER_BITS, name)) return name as Modifier;
+    if (isModifier(name)) return name;
     throw usageError(`"${name}" in "${typed}" is not a modifier`, 'use Control, Shift, Alt or Meta, as in Control+a');
   });
   // `Control+A` means the same as `Control+a`.
@@ -83,7 +101,7 @@ export function parseChord(typed: string, mac: boolean): Chord {
     modifiers.includes('Shift'),
   );
   if (key) return { modifiers: modifiers.length === 0 && SHIFTED.has(last) ? ['Shift'] : [...new Set(modifiers)], key };
-  if (/^\P{C}$/u.test(last)) return { modifiers, key: { key: last, code: '', keyCode: 0, location: 0, text: last } };
+  if (/^\P{C}$/u.test(last)) return { modifiers, key: foreignKey(last) };
   const [near] = suggest(last, NAMES.values());
   throw usageError(
     `"${last}" is not a key`,

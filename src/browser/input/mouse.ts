@@ -2,6 +2,8 @@ import type { Params, Protocol } from '../../cdp/session.ts';
 import type { Point } from '../../protocol/page-api.ts';
 import type { Task } from '../../base/task.ts';
 import { sendInput } from './input.ts';
+import { Keyboard } from './keyboard.ts';
+import type { Modifier } from './keys.ts';
 import { raiseForPointer } from '../tabs/foreground.ts';
 import type { Tab } from '../tabs/tab.ts';
 
@@ -14,8 +16,7 @@ const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 export interface ClickOptions {
   button?: Button;
   clicks?: number;
-  /** A mask of `MODIFIER_BITS`. */
-  modifiers?: number;
+  modifiers?: Modifier[];
 }
 
 /** The pointer's place and its held buttons, in the main frame's viewport. */
@@ -90,19 +91,17 @@ export class Mouse {
   async #sendDrag(types: ('dragOver' | 'drop')[], task: Task): Promise<void> {
     const drag = this.#drag;
     if (!drag) return;
+const { modifiers } = this.tab.use(Keyboard);
     for (const type of drag.entered ? types : (['dragEnter', ...types] as const))
-      await sendInput(this.tab, 'Input.dispatchDragEvent', [{ type, ...this.at, data: drag.data }], task);
+      await sendInput(this.tab, 'Input.dispatchDragEvent', [{ type, ...this.at, data: drag.data, modifiers }], task);
     drag.entered = true;
   }
 
-  click(point: Point, { button = 'left', clicks = 1, modifiers = 0 }: ClickOptions, task: Task): Promise<void> {
+  click(point: Point, { button = 'left', clicks = 1, modifiers = [] }: ClickOptions, task: Task): Promise<void> {
     const events = [this.#moveTo(point)];
     for (let count = 1; count <= clicks; count++)
       events.push(this.#button('mousePressed', button, count), this.#button('mouseReleased', button, count));
-    return this.#send(
-      events.map((event) => ({ ...event, modifiers })),
-      task,
-    );
+    return this.tab.use(Keyboard).holding(modifiers, () => this.#send(events, task), task);
   }
 
   async wheel(by: Point, task: Task): Promise<void> {
@@ -140,6 +139,7 @@ export class Mouse {
 
   #send(events: MouseEvent[], task: Task): Promise<void> {
     raiseForPointer(this.tab);
-    return sendInput(this.tab, 'Input.dispatchMouseEvent', events, task);
+    const { modifiers } = this.tab.use(Keyboard);
+return sendInput(this.tab, 'Input.dispatchMouseEvent', events.map((event) => ({ ...event, modifiers })), task);
   }
 }

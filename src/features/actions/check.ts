@@ -1,5 +1,7 @@
 /** Checkboxes, radio buttons and switches: click them as a person would, then see that they took it. */
-import { PagehandError } from '../../base/errors.ts';
+import { ignoring, PagehandError } from '../../base/errors.ts';
+import { GONE } from '../../cdp/errors.ts';
+import { discoverRoles } from '../../browser/frames/discovery.ts';
 import type { ControlState } from '../../protocol/field-api.ts';
 import type { ElementInfo } from '../../protocol/page-api.ts';
 import type { Target } from '../../protocol/target.ts';
@@ -15,10 +17,12 @@ export async function setChecked(
   wanted: boolean,
 ): Promise<ReadBack<Acted & { changed: boolean }>> {
   const { task } = page;
-  const [document, toggle] = await page
-    .for('check')
-    .onTarget(target, async (at, locator) => [at, await at.call('toggleState', [locator], task)] as const);
-  const { element, id } = toggle;
+  const [document, toggle, custom] = await page.for('check').onTarget(target, async (at, locator) => {
+    const undeclared = await at.call('undeclared', [locator], task);
+    if (undeclared) await discoverRoles(at, [undeclared], task);
+    return [at, await at.call('toggleState', [locator], task), undeclared] as const;
+  });
+const { element, id } = toggle;
   if (toggle.checked === wanted) return async () => ({ element, changed: false });
   if (toggle.radio && !wanted) {
     throw new PagehandError(
@@ -27,7 +31,11 @@ export async function setChecked(
       'check another button of its group',
     );
   }
-  const state = () => tryCall(page, document, 'checkedNow', id);
+  const state = async () => {
+    // A state that is set through `ElementInternals` shows in no attribute.
+    if (custom && !document.gone) await discoverRoles(document, [custom], task).catch(ignoring('stale', 'dialog', 'protocol', ...GONE));
+    return tryCall(page, document, 'checkedNow', id);
+  };
   const afterReload = followReload(page, document, element);
   await click(page, pin(document, toggle));
   // From mixed, a click leads to one of the two.

@@ -4,7 +4,7 @@ import { select } from './select.ts';
 import { elementText } from '../../browser/frames/element.ts';
 import { fill, type Entry, type Filled } from './fill.ts';
 import { onFocused } from './focus.ts';
-import { MODIFIER_BITS, parseChord } from '../../browser/input/keys.ts';
+import { parseChord, parseModifiers } from '../../browser/input/keys.ts';
 import { failAfter, type Acted, type ReadBack } from './outcome.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click, hover, tap, type Pointed } from './pointer.ts';
@@ -16,6 +16,8 @@ import { parseTarget, type Target } from '../../protocol/target.ts';
 import { plural, truncate } from '../../base/text.ts';
 import { arg } from '../../command/args.ts';
 import { command, group, type Contexts } from '../../command/define.ts';
+
+const MAX_TIMES = 1000;
 
 export async function readBack<Result>(
   input: Promise<ReadBack<Result>>,
@@ -111,14 +113,17 @@ export const actions = group({
         target: arg.target(),
         button: arg.choice('left', 'right', 'middle').optional(),
         clicks: arg.integer(1, 100).optional().describe('2 for a double click'),
-        newTab: arg.switch().describe('Open a link in a new tab'),
+        modifiers: arg.text().optional().describe('Keys to hold, as in Shift,Control'),
+newTab: arg.switch().describe('Open a link in a new tab'),
         force: arg.switch().describe('Click by script where the pointer cannot reach'),
       }),
       positional: ['target'],
       examples: ['e12', 'Approve --in Sertraline', '"#save" --until Saved', 'role=link:Docs --new-tab'],
-      run({ target, newTab, ...options }, { page, tab }) {
-        const modifiers = newTab ? MODIFIER_BITS[tab.use(Keyboard).mac ? 'Meta' : 'Control'] : 0;
-        return click(page, target, { ...options, modifiers });
+      check: ({ modifiers }) => void (modifiers === undefined || parseModifiers(modifiers, false)),
+      run({ target, newTab, modifiers: typed, ...options }, { page, tab }) {
+        const names = [typed, newTab && 'mod'].filter(Boolean).join();
+        const modifiers = names ? parseModifiers(names, tab.use(Keyboard).mac) : [];
+return click(page, target, { ...options, modifiers });
       },
       text: clickedText,
       unverified: ({ unverified }) => unverified,
@@ -228,21 +233,20 @@ export const actions = group({
       effect: 'act',
       wordKind: ({ value }) => (String(value).length === 1 ? 'secret' : undefined),
       expectsEffect: ({ key }) => !key.some((typed) => /tab$/i.test(typed)),
-      input: () => ({ key: arg.text().array() }),
+      input: () => ({ key: arg.text().array(), times: arg.integer(1, MAX_TIMES).optional().describe('Repeat them all') }),
       positional: ['key'],
-      examples: ['Enter', 'ctrl+a Backspace', 'Shift+Tab'],
+      examples: ['Enter', 'ctrl+a Backspace', 'Shift+Tab', 'ArrowDown --times 5'],
       check: ({ key }) => key.forEach((typed) => parseChord(typed, false)),
-      async run({ key }, { page, tab, task, settle }) {
+      async run({ key, times = 1 }, { page, tab, task, settle }) {
         const focused = (): Promise<ElementInfo> =>
           onFocused(page, async (document, locator) => (await document.call('focus', [locator, 'keep'], task)).element);
         const element = await focused();
-        for (const typed of key) await tab.use(Keyboard).press(typed, task);
+        for (let round = 0; round < times; round++) for (const typed of key) await tab.use(Keyboard).press(typed, task);
         if (!key.some((typed) => /tab$/i.test(typed))) return { element };
         await settle();
         return { element, focused: tab.isResponsive ? await focused() : undefined };
       },
-      text: ({ focused }, { key }) =>
-        `pressed ${key.join(' ')}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
+      text: ({ focused }, { key, times = 1 }) => `pressed ${key.join(' ')}${times > 1 ? ` ${times} times` : ''}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
       step: {
         secretLabel: ({ value }, _, pressed) =>
           String(value).length === 1 && builtInTest(pressed?.element.name ?? '')

@@ -1,9 +1,11 @@
 import { Mouse } from '../../browser/input/mouse.ts';
+import { Keyboard } from '../../browser/input/keyboard.ts';
+import { parseChord } from '../../browser/input/keys.ts';
 import { useClipboard } from './clipboard.ts';
-import { drag } from './drag.ts';
+import { drag, parsePlace } from './drag.ts';
 import { elementText, pointInTab } from '../../browser/frames/element.ts';
 import { pause, resume } from '../../browser/tabs/pause.ts';
-import { scroll } from './scroll.ts';
+import { SCREEN_SHARE, scroll, scrollUntil } from './scroll.ts';
 import { PagehandError, usageError } from '../../base/errors.ts';
 import type { Point } from '../../protocol/page-api.ts';
 import type { Scrolled } from '../../protocol/pointer-api.ts';
@@ -24,7 +26,7 @@ const AMOUNT = /^([+-]?(?:\d+\.?\d*|\.\d+))(px)?$/i;
 function scrollAmount([first = '', second, ...more]: string[]): { by: Point; unit: 'px' | 'screens' } {
   const direction = Object.hasOwn(DIRECTIONS, first.toLowerCase()) ? DIRECTIONS[first.toLowerCase()] : undefined;
   const [, down] = AMOUNT.exec(first) ?? [];
-  const [, digits, px] = AMOUNT.exec(second ?? (direction ? '1' : '0')) ?? [];
+  const [, digits, px] = AMOUNT.exec(second ?? (direction ? String(SCREEN_SHARE) : '0')) ?? [];
   const amount = Number(digits);
   const inPixels = px || more.join().toLowerCase() === 'px';
   if (!(direction || down) || !digits || (more.length > 0 && !inPixels) || (direction && amount < 0))
@@ -34,7 +36,7 @@ function scrollAmount([first = '', second, ...more]: string[]): { by: Point; uni
   return { by: { x: direction.x * amount, y: direction.y * amount }, unit };
 }
 
-function scrolledText({ moved, at, max, within, wheel }: Scrolled, { x, y }: Point): string {
+function scrolledText({ moved, at, max, within, wheel, found }: Scrolled, { x, y }: Point): string {
   if (wheel) return 'did not scroll: nothing there has a scroll bar; turned the wheel over it instead';
   const axes = [
     { wanted: y, by: moved.y, at: at.y, max: max.y, ways: ['up', 'down'], ends: ['top', 'bottom'] },
@@ -47,9 +49,9 @@ function scrolledText({ moved, at, max, within, wheel }: Scrolled, { x, y }: Poi
     const place = `${axis.at} of ${axis.max}${atEnd ? `, the ${axis.ends[side]}` : ''}`;
     return axis.by === 0
       ? `did not scroll: at ${place}`
-      : `scrolled ${axis.ways[side]} ${Math.abs(axis.by)}px to ${place}`;
+      : `scrolled ${axis.ways[Number(axis.by > 0)]} ${Math.abs(axis.by)}px to ${place}`;
   });
-  return parts.join('; ') + (within ? ` in ${within}` : '');
+  return parts.join('; ') + (within ? ` in ${within}` : '') + (found ? `; ${found} is in sight` : '');
 }
 
 function buttonCommand(summary: string, way: 'down' | 'up') {
@@ -68,22 +70,44 @@ function buttonCommand(summary: string, way: 'down' | 'up') {
   });
 }
 
+function keyCommand(summary: string, way: 'down' | 'up') {
+  return command({
+    summary,
+    scope: 'tab',
+    effect: 'act',
+    wordKind: ({ value }) => (String(value).length === 1 ? 'secret' : undefined),
+    input: () => ({ key: arg.text() }),
+    positional: ['key'],
+    examples: ['Shift'],
+    check: ({ key }) => void parseChord(key, false),
+    async run({ key }, { tab, task }) {
+      const keyboard = tab.use(Keyboard);
+      await tab.arm(task);
+      await keyboard[way](parseChord(key, keyboard.mac), task);
+      return { held: [...keyboard.held.keys()] };
+    },
+    text: ({ held }, { key }) => `${key} is ${way}${held.length > Number(way === 'down') ? `; held: ${held.join(', ')}` : ''}`,
+    step: { secretLabel: () => undefined },
+  });
+}
+
 export const gestures = group({
   title: 'Act',
   commands: {
     scroll: command({
       summary: 'Scroll the page, or the pane at a place, and say how far it moved.',
-      details: 'After a direction, a number up to 10 counts screens; a larger one, or one with px, counts pixels.',
+      details: 'After a direction, a number up to 10 counts screens; a larger one, or one with px, counts pixels. With --until it goes on until that is in sight.',
       scope: 'tab',
       effect: 'act',
       input: () => ({ how: arg.text().array(), at: arg.target().optional().describe('A place in the pane') }),
       positional: ['how'],
       usage: 'up|down|left|right [n] | <dy> [dx]',
-      examples: ['down', 'up 300px', '--at e7 -300 0'],
+      examples: ['down', 'up 300px', '--at e7 -300 0', 'down --until "Invoice 240"'],
       check: ({ how }) => void scrollAmount(how),
-      run({ how, at }, { page }) {
+      run({ how, at }, { page, settings, settle }) {
         const { by, unit } = scrollAmount(how);
-        return scroll(page, at, by, unit);
+        const { until } = settings;
+return until === undefined ? scroll(page, at, { by, unit }) : scrollUntil(page, at, { by, unit }, until, settle);
       },
       text: (scrolled, { how }) => scrolledText(scrolled, scrollAmount(how).by),
     }),
@@ -99,14 +123,18 @@ export const gestures = group({
       details: 'It is unverified when the DOM shows no effect of it, as on a canvas.',
       scope: 'tab',
       effect: 'act',
-      input: () => ({ from: arg.target(), to: arg.target() }),
-      positional: ['from', 'to'],
-      examples: ['e4 e9', 'e4 600,200'],
-      run: ({ from, to }, context) => readBack(drag(context.page, from, to), context),
-      text: ({ element, to }) => `dragged ${elementText(element)} to ${elementText(to)}`,
+      input: () => ({ from: arg.target(), onto: arg.target(), to: arg.text().optional().describe("before, after, or x,y from the target's top left corner") }), positional: ['from', 'onto'],
+      examples: ['e4 e9', 'e4 600,200', 'e4 e9 --to before'],
+check({ onto, to }) {
+if (parsePlace(to) && onto.by === 'point') throw usageError('--to is relative to an element, and the target is a point');
+},
+      run: ({ from, onto, to }, context) => readBack(drag(context.page, from, onto, parsePlace(to)), context),
+      text: ({ element, to }, { to: place }) => `dragged ${elementText(element)} ${place?.includes(',') ? `to ${place} in` : (place ?? 'to')} ${elementText(to)}`,
       unverified: ({ unverified }) => unverified,
     }),
-    'mouse move': command({
+    keydown: keyCommand('Press a key, and hold it for the keys and clicks that follow.', 'down'),
+keyup: keyCommand('Release a key.', 'up'),
+'mouse move': command({
       summary: 'Move the pointer to a point of the viewport.',
       scope: 'tab',
       effect: 'act',

@@ -58,6 +58,12 @@ export function toggleFor(given: Element): Element {
 }
 
 export const chooseApi: Implementation<ChooseApi> = {
+  undeclared(locator) {
+    const given = locate(locator);
+    const element = enclosing<HTMLLabelElement>(given, 'label')?.control ?? given;
+    return element.localName.includes('-') && !matches(element, '[aria-checked],[aria-pressed]') ? idOf(element) : undefined;
+  },
+
   toggleState(locator) {
     const toggle = toggleFor(locate(locator));
     return { ...found(toggle), checked: checkedState(toggle) ?? false, radio: /radio/.test(roleOf(toggle)) };

@@ -8,6 +8,7 @@ import { currentAction } from '../effects/action.ts';
 import { arm } from '../effects/settle.ts';
 import { activity, nextTask } from '../effects/work.ts';
 import { fileDropApi } from '../features/file-drop.ts';
+import { pointAt, sideOf } from './drop-place.ts';
 import { isModal } from './hit-test.ts';
 import { peek } from '../refs/refs.ts';
 import { valueOf } from '../aria/state.ts';
@@ -173,6 +174,8 @@ const contentOf = (nodes: Node[]): string =>
 
 export const dragApi: Implementation<DragApi> = {
   ...fileDropApi,
+pointAt,
+sideOf,
 
   watchDrag(target) {
     const action = arm();

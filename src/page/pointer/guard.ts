@@ -10,12 +10,13 @@ import { innerControl, receives } from './hit-test.ts';
 import { isStillTarget, redrawnAs } from '../refs/refs.ts';
 import { whyNotRepeated } from './repeated-clicks.ts';
 import { roleOf } from '../aria/roles.ts';
+import { isTextField } from '../aria/state.ts';
 import { Shield } from './frame-shield.ts';
-import { elementAt, isFrame, matches, shadowOf } from '../dom/tree.ts';
+import { elementAt, focusedElement, isFrame, matches, shadowOf } from '../dom/tree.ts';
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
 const TOUCHES = ['touchstart', 'touchend'];
-const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', ...CLICKS];
+const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', 'focus', ...CLICKS];
 /** These act on `click`. Menus, tabs and options may rightly act on the press alone. */
 const NEEDS_CLICK = /^(button|link|checkbox|radio|switch)$/;
 
@@ -26,7 +27,9 @@ export interface PointerExpectation {
   verdict: PointerVerdict;
   /** The press took focus from a field, whose message may have moved the target. */
   blurred: boolean;
-  /** A control within the element may take the input. */
+  /** The press gave it the focus. */
+focused?: boolean;
+/** A control within the element may take the input. */
   onInner: boolean;
   /** It is to be pressed, and was enabled when it was aimed at. */
   wasEnabled: boolean;
@@ -89,11 +92,15 @@ export function verdict(final: boolean): PointerVerdict {
   release();
   if (seen.outcome !== 'pressed') return seen;
   if (touches.some((each) => each.defaultPrevented) && !isUneventful()) return { outcome: 'hit' };
-  const opensOnPress = matches(element, '[aria-haspopup],[aria-expanded]');
+  // A placeholder hands the focus to the field that takes its place.
+if (expected.focused && !element.isConnected && takesText(focusedElement())) return { outcome: 'hit' };
+const opensOnPress = matches(element, '[aria-haspopup],[aria-expanded]');
   if (gesture === 'drag' || opensOnPress || !needsClick(element, gesture)) return { outcome: 'hit' };
   const cause = `it ${element.isConnected ? 'moved, or was covered or disabled,' : 'was replaced'} between the press and the release`;
   return { outcome: blurred ? 'missed' : 'broken', cause };
 }
+
+const takesText = (element: Element | null): boolean => element !== null && (isTextField(element) || (element as HTMLElement).isContentEditable);
 
 function needsClick(element: Element, gesture: Gesture): boolean {
   if (NEEDS_CLICK.test(roleOf(element))) return true;
@@ -113,7 +120,8 @@ function onEvent(event: Event): void {
   if (!state || !event.isTrusted) return;
   const { type } = event;
   const { outcome } = state.verdict;
-  if (type === 'pointerdown') state.shield?.stopWatching();
+if (type === 'focus') return void (state.focused ||= outcome === 'pressed' && event.composedPath().includes(state.element));
+ if (type === 'pointerdown') state.shield?.stopWatching();
   if (type === 'pointerdown' && (outcome === 'hit' || outcome === 'pressed')) {
     if (state.gesture === 'click') checkRepeat(state, event as PointerEvent);
   } else if (outcome === 'hit') return;

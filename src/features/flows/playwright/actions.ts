@@ -1,14 +1,17 @@
 /** Each action and wait in Playwright's terms. */
 import { parseSwitch } from '../../../config/flag-values.ts';
-import { parseChord } from '../../../browser/input/keys.ts';
+import { parseChord, parseModifiers } from '../../../browser/input/keys.ts';
 import { parseDuration } from '../../../base/duration.ts';
 import { looksLikeTarget, parseTarget, parseWithin } from '../../../protocol/target.ts';
 import { isBelow, isDescription, type Value } from '../flow.ts';
+import { parsePlace } from '../../actions/drag.ts';
+import { SCREEN_SHARE } from '../../actions/scroll.ts';
 import { literal } from './code.ts';
 import { maybeLiteral, optionsCode, urlPattern, type CodegenContext, type Writer } from './codegen-context.ts';
 
 const TOGGLE = /^(checkbox|radio|switch)$/;
 const MAX_SCREENS = 10;
+const SEARCH_TURN_PX = 100;
 
 function pointOf(value: Value | undefined): string | undefined {
   const target = typeof value === 'string' ? parseTarget(value) : undefined;
@@ -27,14 +30,16 @@ function pointer(context: CodegenContext, method: string, atPoint: string, optio
   return `await ${context.target()}.${method}(${options})`;
 }
 
-function click(context: CodegenContext): string {
+function click(context: CodegenContext): string | string[] {
   if (context.has('force')) return `await ${context.target()}.dispatchEvent('click')`;
   const options = optionsCode({
     button: maybeLiteral(context.flag('button')),
     clickCount: context.has('clicks') ? Number(context.flag('clicks')) : undefined,
     modifiers: context.has('new-tab') ? "['ControlOrMeta']" : undefined,
   });
-  return pointer(context, 'click', 'mouse.click', options);
+  const modifiers = context.has('modifiers') ? parseModifiers(context.flag('modifiers') ?? '', false) : [];
+  const keys = (way: string): string[] => modifiers.map((key) => `await ${context.page}.keyboard.${way}(${literal(key)})`);
+  return [...keys('down'), pointer(context, 'click', 'mouse.click', options), ...keys('up')];
 }
 
 function fill(context: CodegenContext): string[] {
@@ -67,6 +72,31 @@ function chord(context: CodegenContext, value: Value): string {
   return literal([...held, key.key].join('+'));
 }
 
+function press(context: CodegenContext): string | string[] {
+  const presses = context.args.map((key) => `await ${context.page}.keyboard.press(${chord(context, key)})`);
+  if (!context.has('times')) return presses;
+  return `for (let round = 0; round < ${Number(context.flag('times'))}; round++) { ${presses.join('; ')}; }`;
+}
+
+const hold =
+  (way: 'down' | 'up'): Writer =>
+  ({ page, code, args: [value] }) => {
+    if (typeof value !== 'string') return `await ${page}.keyboard.${way}(${code.text(value)})`;
+    const { modifiers, key } = parseChord(value, false);
+    return [...modifiers, key.key].map((each) => `await ${page}.keyboard.${way}(${literal(each)})`);
+  };
+
+/** `--to` as Playwright's `position`. Before and after are the corners at the two ends of a row or a column. */
+function moveToPlace(context: CodegenContext, value: Value | undefined): string {
+  const place = parsePlace(context.flag('to'));
+  if (!place) return moveTo(context, value);
+  const target = context.code.locator(context.scope, value);
+  if (typeof place === 'object') return `await ${target}.hover({ position: { x: ${place.x}, y: ${place.y} }, force: true })`;
+  const share = place === 'before' ? 0.15 : 0.85;
+  const position = `{ x: width * ${share}, y: height * ${share} }`;
+  return `await ${target}.boundingBox().then(({ width, height }) => ${target}.hover({ position: ${position}, force: true }))`;
+}
+
 function moveTo(context: CodegenContext, value: Value | undefined): string {
   const point = pointOf(value);
   return point
@@ -77,16 +107,26 @@ function moveTo(context: CodegenContext, value: Value | undefined): string {
 function scroll(context: CodegenContext): string[] {
   const [first = '', second, unit] = context.words.map((word) => word.toLowerCase());
   const way = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] }[first];
-  const amount = parseFloat(second ?? (way ? '1' : '0'));
+  const amount = parseFloat(second ?? (way ? String(SCREEN_SHARE) : '0'));
   const screens = way && amount <= MAX_SCREENS && !unit && !second?.endsWith('px');
   const [x, y] = way?.map((sign) => sign * amount) ?? [amount, parseFloat(first)];
   const size = (side: string, by = 0): string =>
     screens && by ? `${by} * ${context.page}.viewportSize().${side}` : `${by}`;
   const [at] = context.values('at');
   const middle = `await ${context.page}.mouse.move(${context.page}.viewportSize().width / 2, ${context.page}.viewportSize().height / 2)`;
+  const [wanted] = context.values('until');
+  const start = at ? moveTo(context, at) : middle;
+  if (wanted === undefined) return [start, `await ${context.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`];
+  const sought =
+    typeof wanted === 'string' && looksLikeTarget(wanted)
+      ? context.code.locator(context.scope, wanted)
+      : `${context.scope}.getByText(${context.code.text(wanted)})`;
+  // The pane's size is not known here, and a larger turn could pass over rows that it never draws.
+  const turn = `await ${context.page}.mouse.wheel(${Math.sign(x ?? 0) * SEARCH_TURN_PX}, ${Math.sign(y ?? 0) * SEARCH_TURN_PX})`;
   return [
-    at ? moveTo(context, at) : middle,
-    `await ${context.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`,
+    start,
+    `await expect.poll(async () => (await ${shown(sought)}.count()) || (${turn}, 0), { intervals: [50], timeout: 30_000 }).toBe(1)`,
+    `await ${shown(sought)}.scrollIntoViewIfNeeded()`,
   ];
 }
 
@@ -97,8 +137,7 @@ function drag(context: CodegenContext): string[] {
   return [
     moveTo(context, from),
     `await ${page}.mouse.down()`,
-    moveTo(context, to),
-    moveTo(context, to),
+    moveToPlace(context, to), moveToPlace(context, to),
     `await ${page}.mouse.up()`,
   ];
 }
@@ -202,7 +241,9 @@ export const ACTIONS: Record<string, Writer> = {
   scrollintoview: onTarget('scrollIntoViewIfNeeded'),
   fill,
   type,
-  press: (context) => context.args.map((key) => `await ${context.page}.keyboard.press(${chord(context, key)})`),
+  press,
+keydown: hold('down'),
+keyup: hold('up'),
   select: (context) => `await ${context.code.call('choose', context.scope, context.target(), ...context.textsFrom(1))}`,
   dispatch: (context) => `await ${context.target()}.dispatchEvent(${context.text(1)})`,
   upload: (context) => `await ${context.code.call('upload', context.page, context.target(), ...context.textsFrom(1))}`,

@@ -19,7 +19,7 @@ const INSTEAD: Record<string, string> = {
   route: 'await pagehand("intercept mock <pattern> <body>")',
   frames: 'page.frameLocator("iframe")',
   frame: 'page.frameLocator("iframe")',
-  down: 'keyboard.press("Shift+ArrowDown") holds a modifier for one key',
+  
 };
 
 /** The calls that failed and whose promise the script never looked at. */

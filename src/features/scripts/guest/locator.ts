@@ -27,6 +27,7 @@ interface Filter {
 export interface ClickOptions extends Timed {
   button?: string;
   clickCount?: number;
+modifiers?: string[];
   force?: boolean;
   position?: { x: number; y: number };
 }
@@ -243,8 +244,8 @@ export class Locator extends Finder {
     return locatorOf(await this.#run('get dom', ['ref'], options));
   }
 
-  async click({ button, clickCount, force, position, ...options }: ClickOptions = {}): Promise<void> {
-    const flags = { button, clicks: clickCount, force, wait: timeoutOf(options, 'button', 'clickCount', 'position') };
+  async click({ button, clickCount, force, position, modifiers, ...options }: ClickOptions = {}): Promise<void> {
+    const flags = { button, clicks: clickCount, force, modifiers: String(modifiers ?? '') || undefined, wait: timeoutOf(options, 'button', 'clickCount', 'position', 'modifiers') };
     await step(line('click', [position ? await this.#pointAt(position, options) : this.#target], flags));
   }
 
@@ -334,8 +335,9 @@ export class Locator extends Finder {
     await this.#act('upload', words, options);
   }
 
-  async dragTo(target: Locator, options?: Timed): Promise<void> {
-    await this.#act('drag', [targetOf(selectorOf(target))], options);
+  async dragTo(target: Locator, { targetPosition: at, ...options }: Timed & { targetPosition?: ClickOptions['position'] } = {}): Promise<void> {
+    const flags = { to: at && `${at.x},${at.y}`, wait: timeoutOf(options, 'targetPosition') };
+    await step(line('drag', [this.#target, targetOf(selectorOf(target))], flags));
   }
 
   async dispatchEvent(type: string, init: object = {}, options?: Timed): Promise<void> {
