@@ -144,8 +144,8 @@ export interface EditApi extends EditorApi {
 
 export interface ChooseApi {
   /** The custom element that the target is, if only the browser can tell its role and state. */
-undeclared(locator: Locator): number | undefined;
-toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
+  undeclared(locator: Locator): number | undefined;
+  toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };
   /** The state after a click. Absent when the control has left the page, and none was drawn in its place. */
   checkedNow(id: number): boolean | 'mixed' | undefined;
   /** Of the only control with this role, name and row. */

@@ -46,10 +46,10 @@ export interface Scrolled {
   max: Point;
   /** What scrolled, when it was not the page. */
   within?: string;
-/** The id of what scrolled. */
-pane?: number;
-/** What `until` matched. */
-found?: string;
+  /** The id of what scrolled. */
+  pane?: number;
+  /** What `until` matched. */
+  found?: string;
   /** Nothing was scrolled: it is for the frame with this id to do, or for the wheel. */
   frame?: number;
   wheel?: { at: Point; by: Point };
@@ -86,9 +86,9 @@ export interface DragApi extends FileDropApi {
   /** Whether the page may not have caught up with the pointer, after this many rounds over the target. */
   needsLingering(rounds: number): boolean;
   pointAt(target: number, place: Place): Point;
-/** On which side of the target the item is, if they are in one list. */
-sideOf(item: number, target: number): Side | undefined;
-/** Whether a native drop came, and whether the DOM shows an effect of the drag. */
+  /** On which side of the target the item is, if they are in one list. */
+  sideOf(item: number, target: number): Side | undefined;
+  /** Whether a native drop came, and whether the DOM shows an effect of the drag. */
   endDrag(): { dropped: boolean; changed: boolean };
 }
 

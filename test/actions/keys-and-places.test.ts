@@ -19,19 +19,34 @@ test('modifiers are held for one click, or until they are released', async () =>
   await open(KEYS);
   await ok('click', 'Go', '--modifiers', 'Shift,ctrl');
   await ok('click', 'Go');
-  expect(await seen('log.splice(0)')).toEqual(['keydown Shift S', 'keydown Control S C', 'click S C', 'keyup Shift C', 'keyup Control', 'click']);
+  expect(await seen('log.splice(0)')).toEqual([
+    'keydown Shift S',
+    'keydown Control S C',
+    'click S C',
+    'keyup Shift C',
+    'keyup Control',
+    'click',
+  ]);
   await ok('keydown', 'Shift');
   await ok('click', 'Go', '--modifiers', 'Shift');
   await ok('press', 'ArrowDown');
   await ok('keyup', 'Shift');
-  expect(await seen('log')).toEqual(['keydown Shift S', 'click S', 'keydown ArrowDown S', 'keyup ArrowDown S', 'keyup Shift']);
+  expect(await seen('log')).toEqual([
+    'keydown Shift S',
+    'click S',
+    'keydown ArrowDown S',
+    'keyup ArrowDown S',
+    'keyup Shift',
+  ]);
   await fails('usage', 'click', 'Go', '--modifiers', 'Enter');
 });
 
 test('keys of any script send key events, and a key is repeated', async () => {
   await open(KEYS);
   await ok('type', '#field', 'жé日कि😀');
-  expect(await seen('log.filter((each) => each.startsWith("keydown"))')).toEqual(['ж', 'é', '日', 'ि'].map((key) => `keydown ${key}`));
+  expect(await seen('log.filter((each) => each.startsWith("keydown"))')).toEqual(
+    ['ж', 'é', '日', 'ि'].map((key) => `keydown ${key}`),
+  );
   await ok('press', 'a', 'b', '--times', '3');
   expect(await seen('field.value')).toBe('жé日कि😀ababab');
 });
@@ -96,13 +111,24 @@ test('a checkbox whose role and state come from ElementInternals is checked', as
 });
 
 test('a replay and an exported test do the same', async () => {
-  
-  const page = site.page(`<button onclick="log.push(event.shiftKey + ' ' + event.altKey)">Go</button><input aria-label=Word id=word>
+  const page =
+    site.page(`<button onclick="log.push(event.shiftKey + ' ' + event.altKey)">Go</button><input aria-label=Word id=word>
     <button onclick="fetch('/told/' + [log, word.value, pane.scrollTop > 900].join('|'))">Tell</button><b id=pin>Pin</b>
     <div id=pad style="height:50px" onpointerup="log.push(event.offsetX)">Pad</div><script>log = []</script>${VIRTUAL}`);
-  const steps = [`open ${page}`, 'click Go --modifiers Shift', 'keydown Alt', 'click Go', 'keyup Alt', 'focus Word', 'press a b --times 2',
-    "drag '#pin' '#pad' --to 30,9", `scroll down --until "Row 45" --at '#pane'`, 'click Tell'];
-  const heard = (): string[] => site.hits.splice(0).flatMap(({ path }) => (path.startsWith('/told/') ? decodeURIComponent(path) : []));
+  const steps = [
+    `open ${page}`,
+    'click Go --modifiers Shift',
+    'keydown Alt',
+    'click Go',
+    'keyup Alt',
+    'focus Word',
+    'press a b --times 2',
+    "drag '#pin' '#pad' --to 30,9",
+    `scroll down --until "Row 45" --at '#pane'`,
+    'click Tell',
+  ];
+  const heard = (): string[] =>
+    site.hits.splice(0).flatMap(({ path }) => (path.startsWith('/told/') ? decodeURIComponent(path) : []));
   const expected = ['/told/true false,false true,30|abab|true'];
   await ok('batch', ...steps, `record a.json --last ${steps.length}`);
   expect(heard()).toEqual(expected);

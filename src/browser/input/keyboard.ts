@@ -4,7 +4,17 @@ import { ignoring } from '../../base/errors.ts';
 import { BATCH_WINDOW_MS } from '../../protocol/field-api.ts';
 import type { Task } from '../../base/task.ts';
 import { beginInput, sendInput } from './input.ts';
-import { chordFor, editingCommands, isModifier, keyNamed, MODIFIER_BITS, parseChord, type Chord, type Key, type Modifier } from './keys.ts';
+import {
+  chordFor,
+  editingCommands,
+  isModifier,
+  keyNamed,
+  MODIFIER_BITS,
+  parseChord,
+  type Chord,
+  type Key,
+  type Modifier,
+} from './keys.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 type KeyEvent = Params<'Input.dispatchKeyEvent'>;
@@ -15,14 +25,14 @@ const modifierKey = (name: Modifier): Key => keyNamed(name) as Key;
 
 export class Keyboard {
   /** The keys that `down` has left down, by name. */
-readonly held = new Map<string, Key>();
+  readonly held = new Map<string, Key>();
 
-constructor(private readonly tab: Tab) {}
+  constructor(private readonly tab: Tab) {}
 
-/** A mask of the `MODIFIER_BITS` that are held. */
-get modifiers(): number {
-return [...this.held.keys()].filter(isModifier).reduce((mask, name) => mask | MODIFIER_BITS[name], 0);
-}
+  /** A mask of the `MODIFIER_BITS` that are held. */
+  get modifiers(): number {
+    return [...this.held.keys()].filter(isModifier).reduce((mask, name) => mask | MODIFIER_BITS[name], 0);
+  }
 
   /** The browser's platform, which need not be ours. */
   get mac(): boolean {
@@ -89,10 +99,15 @@ return [...this.held.keys()].filter(isModifier).reduce((mask, name) => mask | MO
       modifiers |= MODIFIER_BITS[modifier];
       downs.push(this.#downEvent(key, modifiers));
     }
-    return [...downs, this.#downEvent(chord.key, modifiers), { type: 'keyUp', modifiers, ...fieldsOf(chord.key) }, ...ups];
+    return [
+      ...downs,
+      this.#downEvent(chord.key, modifiers),
+      { type: 'keyUp', modifiers, ...fieldsOf(chord.key) },
+      ...ups,
+    ];
   }
 
-/** Key by key. What no one key makes, such as an emoji or a letter with its marks, is inserted. */
+  /** Key by key. What no one key makes, such as an emoji or a letter with its marks, is inserted. */
   async type(text: string, task: Task): Promise<void> {
     for (const segment of charactersOf(text)) {
       this.tab.requireResponsive();

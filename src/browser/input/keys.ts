@@ -90,7 +90,7 @@ function fullName(part: string, mac: boolean): string {
 export function parseChord(typed: string, mac: boolean): Chord {
   const parts = typed.length === 1 ? [typed] : typed.split(/\+(?!$)/);
   const names = parts.map((part) => fullName(part, mac));
-const last = names.pop() as string;
+  const last = names.pop() as string;
   const modifiers = names.map((name) => {
     if (isModifier(name)) return name;
     throw usageError(`"${name}" in "${typed}" is not a modifier`, 'use Control, Shift, Alt or Meta, as in Control+a');

@@ -91,7 +91,7 @@ export class Mouse {
   async #sendDrag(types: ('dragOver' | 'drop')[], task: Task): Promise<void> {
     const drag = this.#drag;
     if (!drag) return;
-const { modifiers } = this.tab.use(Keyboard);
+    const { modifiers } = this.tab.use(Keyboard);
     for (const type of drag.entered ? types : (['dragEnter', ...types] as const))
       await sendInput(this.tab, 'Input.dispatchDragEvent', [{ type, ...this.at, data: drag.data, modifiers }], task);
     drag.entered = true;
@@ -140,6 +140,11 @@ const { modifiers } = this.tab.use(Keyboard);
   #send(events: MouseEvent[], task: Task): Promise<void> {
     raiseForPointer(this.tab);
     const { modifiers } = this.tab.use(Keyboard);
-return sendInput(this.tab, 'Input.dispatchMouseEvent', events.map((event) => ({ ...event, modifiers })), task);
+    return sendInput(
+      this.tab,
+      'Input.dispatchMouseEvent',
+      events.map((event) => ({ ...event, modifiers })),
+      task,
+    );
   }
 }

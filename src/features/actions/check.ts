@@ -22,7 +22,7 @@ export async function setChecked(
     if (undeclared) await discoverRoles(at, [undeclared], task);
     return [at, await at.call('toggleState', [locator], task), undeclared] as const;
   });
-const { element, id } = toggle;
+  const { element, id } = toggle;
   if (toggle.checked === wanted) return async () => ({ element, changed: false });
   if (toggle.radio && !wanted) {
     throw new PagehandError(
@@ -33,7 +33,8 @@ const { element, id } = toggle;
   }
   const state = async () => {
     // A state that is set through `ElementInternals` shows in no attribute.
-    if (custom && !document.gone) await discoverRoles(document, [custom], task).catch(ignoring('stale', 'dialog', 'protocol', ...GONE));
+    if (custom && !document.gone)
+      await discoverRoles(document, [custom], task).catch(ignoring('stale', 'dialog', 'protocol', ...GONE));
     return tryCall(page, document, 'checkedNow', id);
   };
   const afterReload = followReload(page, document, element);

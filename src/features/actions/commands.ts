@@ -114,7 +114,7 @@ export const actions = group({
         button: arg.choice('left', 'right', 'middle').optional(),
         clicks: arg.integer(1, 100).optional().describe('2 for a double click'),
         modifiers: arg.text().optional().describe('Keys to hold, as in Shift,Control'),
-newTab: arg.switch().describe('Open a link in a new tab'),
+        newTab: arg.switch().describe('Open a link in a new tab'),
         force: arg.switch().describe('Click by script where the pointer cannot reach'),
       }),
       positional: ['target'],
@@ -123,7 +123,7 @@ newTab: arg.switch().describe('Open a link in a new tab'),
       run({ target, newTab, modifiers: typed, ...options }, { page, tab }) {
         const names = [typed, newTab && 'mod'].filter(Boolean).join();
         const modifiers = names ? parseModifiers(names, tab.use(Keyboard).mac) : [];
-return click(page, target, { ...options, modifiers });
+        return click(page, target, { ...options, modifiers });
       },
       text: clickedText,
       unverified: ({ unverified }) => unverified,
@@ -233,7 +233,10 @@ return click(page, target, { ...options, modifiers });
       effect: 'act',
       wordKind: ({ value }) => (String(value).length === 1 ? 'secret' : undefined),
       expectsEffect: ({ key }) => !key.some((typed) => /tab$/i.test(typed)),
-      input: () => ({ key: arg.text().array(), times: arg.integer(1, MAX_TIMES).optional().describe('Repeat them all') }),
+      input: () => ({
+        key: arg.text().array(),
+        times: arg.integer(1, MAX_TIMES).optional().describe('Repeat them all'),
+      }),
       positional: ['key'],
       examples: ['Enter', 'ctrl+a Backspace', 'Shift+Tab', 'ArrowDown --times 5'],
       check: ({ key }) => key.forEach((typed) => parseChord(typed, false)),
@@ -246,7 +249,8 @@ return click(page, target, { ...options, modifiers });
         await settle();
         return { element, focused: tab.isResponsive ? await focused() : undefined };
       },
-      text: ({ focused }, { key, times = 1 }) => `pressed ${key.join(' ')}${times > 1 ? ` ${times} times` : ''}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
+      text: ({ focused }, { key, times = 1 }) =>
+        `pressed ${key.join(' ')}${times > 1 ? ` ${times} times` : ''}${focused ? `; focus is on ${elementText(focused)} [ref=${focused.ref}]` : ''}`,
       step: {
         secretLabel: ({ value }, _, pressed) =>
           String(value).length === 1 && builtInTest(pressed?.element.name ?? '')

@@ -23,7 +23,12 @@ export function parsePlace(word: string | undefined): Place | undefined {
   throw usageError(`--to is before, after or x,y, not "${word}"`, 'pagehand drag e4 e9 --to after');
 }
 
-export async function drag(page: TabScope, from: Target, to: Target, place?: Place): Promise<ReadBack<Acted & { to: ElementInfo }>> {
+export async function drag(
+  page: TabScope,
+  from: Target,
+  to: Target,
+  place?: Place,
+): Promise<ReadBack<Acted & { to: ElementInfo }>> {
   const { tab, task } = page;
   const mouse = tab.use(Mouse);
   const atEnd = page.with({ in: undefined, nth: undefined });
@@ -31,8 +36,8 @@ export async function drag(page: TabScope, from: Target, to: Target, place?: Pla
     pin(document, await document.call('locate', [locator], task)),
   );
   // A place that is not on it is refused before anything is pressed.
-if (place) await end.document.call('pointAt', [end.id, place], task);
-const start = await page.actOn(from, async (document, locator) => {
+  if (place) await end.document.call('pointAt', [end.id, place], task);
+  const start = await page.actOn(from, async (document, locator) => {
     const aimed = await aim(page, document, locator, 'drag');
     const watchers = [...new Set([end.document, document])];
     await Promise.all(
@@ -68,20 +73,21 @@ const start = await page.actOn(from, async (document, locator) => {
         await end.document.call('nextFrame', [], task);
       }
     }
-return aimed.element;
+    return aimed.element;
   };
   const isOnWrongSide = async (): Promise<boolean> => {
     if (typeof place !== 'string' || start.document !== end.document) return false;
     return ((await tryCall(page, end.document, 'sideOf', start.id, end.id)) ?? place) !== place;
   };
 
-  try { await start.document.call('holdPress', [], task);
+  try {
+    await start.document.call('holdPress', [], task);
     const heading = to.by === 'point' ? direction(start.point, to) : { x: 0.7, y: 0.7 };
     for (const distance of FIRST_MOVES)
       if (!mouse.isDragging) await mouse.move(along(start.point, heading, distance), task);
-const element = await approach();
-// A list that sorts as the pointer comes swaps the two, whichever side it is on, and swaps them back the next time.
-if (await isOnWrongSide()) await approach();
+    const element = await approach();
+    // A list that sorts as the pointer comes swaps the two, whichever side it is on, and swaps them back the next time.
+    if (await isOnWrongSide()) await approach();
     const native = mouse.isDragging;
     await mouse.up('left', task);
     return async () => {

@@ -86,7 +86,8 @@ function keyCommand(summary: string, way: 'down' | 'up') {
       await keyboard[way](parseChord(key, keyboard.mac), task);
       return { held: [...keyboard.held.keys()] };
     },
-    text: ({ held }, { key }) => `${key} is ${way}${held.length > Number(way === 'down') ? `; held: ${held.join(', ')}` : ''}`,
+    text: ({ held }, { key }) =>
+      `${key} is ${way}${held.length > Number(way === 'down') ? `; held: ${held.join(', ')}` : ''}`,
     step: { secretLabel: () => undefined },
   });
 }
@@ -96,7 +97,8 @@ export const gestures = group({
   commands: {
     scroll: command({
       summary: 'Scroll the page, or the pane at a place, and say how far it moved.',
-      details: 'After a direction, a number up to 10 counts screens; a larger one, or one with px, counts pixels. With --until it goes on until that is in sight.',
+      details:
+        'After a direction, a number up to 10 counts screens; a larger one, or one with px, counts pixels. With --until it goes on until that is in sight.',
       scope: 'tab',
       effect: 'act',
       input: () => ({ how: arg.text().array(), at: arg.target().optional().describe('A place in the pane') }),
@@ -107,7 +109,9 @@ export const gestures = group({
       run({ how, at }, { page, settings, settle }) {
         const { by, unit } = scrollAmount(how);
         const { until } = settings;
-return until === undefined ? scroll(page, at, { by, unit }) : scrollUntil(page, at, { by, unit }, until, settle);
+        return until === undefined
+          ? scroll(page, at, { by, unit })
+          : scrollUntil(page, at, { by, unit }, until, settle);
       },
       text: (scrolled, { how }) => scrolledText(scrolled, scrollAmount(how).by),
     }),
@@ -123,18 +127,25 @@ return until === undefined ? scroll(page, at, { by, unit }) : scrollUntil(page, 
       details: 'It is unverified when the DOM shows no effect of it, as on a canvas.',
       scope: 'tab',
       effect: 'act',
-      input: () => ({ from: arg.target(), onto: arg.target(), to: arg.text().optional().describe("before, after, or x,y from the target's top left corner") }), positional: ['from', 'onto'],
+      input: () => ({
+        from: arg.target(),
+        onto: arg.target(),
+        to: arg.text().optional().describe("before, after, or x,y from the target's top left corner"),
+      }),
+      positional: ['from', 'onto'],
       examples: ['e4 e9', 'e4 600,200', 'e4 e9 --to before'],
-check({ onto, to }) {
-if (parsePlace(to) && onto.by === 'point') throw usageError('--to is relative to an element, and the target is a point');
-},
+      check({ onto, to }) {
+        if (parsePlace(to) && onto.by === 'point')
+          throw usageError('--to is relative to an element, and the target is a point');
+      },
       run: ({ from, onto, to }, context) => readBack(drag(context.page, from, onto, parsePlace(to)), context),
-      text: ({ element, to }, { to: place }) => `dragged ${elementText(element)} ${place?.includes(',') ? `to ${place} in` : (place ?? 'to')} ${elementText(to)}`,
+      text: ({ element, to }, { to: place }) =>
+        `dragged ${elementText(element)} ${place?.includes(',') ? `to ${place} in` : (place ?? 'to')} ${elementText(to)}`,
       unverified: ({ unverified }) => unverified,
     }),
     keydown: keyCommand('Press a key, and hold it for the keys and clicks that follow.', 'down'),
-keyup: keyCommand('Release a key.', 'up'),
-'mouse move': command({
+    keyup: keyCommand('Release a key.', 'up'),
+    'mouse move': command({
       summary: 'Move the pointer to a point of the viewport.',
       scope: 'tab',
       effect: 'act',

@@ -60,14 +60,18 @@ export async function scrollUntil(
   const step = { ...by, until };
   let [document, last] = await scrollAt(page, at, step);
   const moved = { ...last.moved };
-  for (let stalls = 0; !last.found; ) {
+  for (let stalls = 0; !last.found;) {
     stalls = last.moved.x || last.moved.y ? 0 : stalls + 1;
     const isAtEnd = stalls > (last.wheel ? MAX_WHEEL_TURNS : MAX_STALLS);
     if (isAtEnd || page.remainingMs < MARGIN_MS) {
       const way = last.wheel ? `${stalls} turns of the wheel` : `${Math.abs(moved.x) + Math.abs(moved.y)}px`;
       const cause = `${JSON.stringify(wanted)} did not show in ${way}${last.within ? ` of ${last.within}` : ''}`;
       if (!isAtEnd) throw new PagehandError('timeout', `${cause}, and there is more`, 'repeat the command to go on');
-      throw new PagehandError('not-found', last.wheel ? cause : `${cause}, up to the end`, 'scroll the other way, or name a pane with --at');
+      throw new PagehandError(
+        'not-found',
+        last.wheel ? cause : `${cause}, up to the end`,
+        'scroll the other way, or name a pane with --at',
+      );
     }
     await settle();
     // What `at` named may be a row that is drawn no more.

@@ -61,7 +61,9 @@ export const chooseApi: Implementation<ChooseApi> = {
   undeclared(locator) {
     const given = locate(locator);
     const element = enclosing<HTMLLabelElement>(given, 'label')?.control ?? given;
-    return element.localName.includes('-') && !matches(element, '[aria-checked],[aria-pressed]') ? idOf(element) : undefined;
+    return element.localName.includes('-') && !matches(element, '[aria-checked],[aria-pressed]')
+      ? idOf(element)
+      : undefined;
   },
 
   toggleState(locator) {

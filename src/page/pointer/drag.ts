@@ -174,8 +174,8 @@ const contentOf = (nodes: Node[]): string =>
 
 export const dragApi: Implementation<DragApi> = {
   ...fileDropApi,
-pointAt,
-sideOf,
+  pointAt,
+  sideOf,
 
   watchDrag(target) {
     const action = arm();

@@ -22,7 +22,7 @@ function rowOf(target: Element): Element {
 function flowAt(row: Element): Point {
   const box = row.getBoundingClientRect();
   const isBeside = [row.previousElementSibling, row.nextElementSibling].some((other) => {
-    if (!other || !other.clientWidth && !other.getClientRects().length) return false;
+    if (!other || (!other.clientWidth && !other.getClientRects().length)) return false;
     const { x, y } = middleOf(other);
     return y > box.top && y < box.bottom && (x < box.left || x > box.right);
   });
@@ -34,7 +34,10 @@ export function pointAt(id: number, place: Place): Point {
   if (typeof place === 'object') {
     const { x, y, width, height } = target.getBoundingClientRect();
     if (place.x > width || place.y > height)
-      fail('invalid-value', `${label(target)} is ${Math.round(width)} by ${Math.round(height)}, so ${place.x},${place.y} is not on it`);
+      fail(
+        'invalid-value',
+        `${label(target)} is ${Math.round(width)} by ${Math.round(height)}, so ${place.x},${place.y} is not on it`,
+      );
     return onScreen({ x: x + place.x, y: y + place.y });
   }
   const row = rowOf(target);

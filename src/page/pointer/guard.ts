@@ -16,7 +16,17 @@ import { elementAt, focusedElement, isFrame, matches, shadowOf } from '../dom/tr
 
 const CLICKS = ['click', 'auxclick', 'contextmenu'];
 const TOUCHES = ['touchstart', 'touchend'];
-const EVENTS = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'dblclick', 'focusout', 'focus', ...CLICKS];
+const EVENTS = [
+  'pointermove',
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'dblclick',
+  'focusout',
+  'focus',
+  ...CLICKS,
+];
 /** These act on `click`. Menus, tabs and options may rightly act on the press alone. */
 const NEEDS_CLICK = /^(button|link|checkbox|radio|switch)$/;
 
@@ -28,8 +38,8 @@ export interface PointerExpectation {
   /** The press took focus from a field, whose message may have moved the target. */
   blurred: boolean;
   /** The press gave it the focus. */
-focused?: boolean;
-/** A control within the element may take the input. */
+  focused?: boolean;
+  /** A control within the element may take the input. */
   onInner: boolean;
   /** It is to be pressed, and was enabled when it was aimed at. */
   wasEnabled: boolean;
@@ -93,14 +103,15 @@ export function verdict(final: boolean): PointerVerdict {
   if (seen.outcome !== 'pressed') return seen;
   if (touches.some((each) => each.defaultPrevented) && !isUneventful()) return { outcome: 'hit' };
   // A placeholder hands the focus to the field that takes its place.
-if (expected.focused && !element.isConnected && takesText(focusedElement())) return { outcome: 'hit' };
-const opensOnPress = matches(element, '[aria-haspopup],[aria-expanded]');
+  if (expected.focused && !element.isConnected && takesText(focusedElement())) return { outcome: 'hit' };
+  const opensOnPress = matches(element, '[aria-haspopup],[aria-expanded]');
   if (gesture === 'drag' || opensOnPress || !needsClick(element, gesture)) return { outcome: 'hit' };
   const cause = `it ${element.isConnected ? 'moved, or was covered or disabled,' : 'was replaced'} between the press and the release`;
   return { outcome: blurred ? 'missed' : 'broken', cause };
 }
 
-const takesText = (element: Element | null): boolean => element !== null && (isTextField(element) || (element as HTMLElement).isContentEditable);
+const takesText = (element: Element | null): boolean =>
+  element !== null && (isTextField(element) || (element as HTMLElement).isContentEditable);
 
 function needsClick(element: Element, gesture: Gesture): boolean {
   if (NEEDS_CLICK.test(roleOf(element))) return true;
@@ -120,8 +131,9 @@ function onEvent(event: Event): void {
   if (!state || !event.isTrusted) return;
   const { type } = event;
   const { outcome } = state.verdict;
-if (type === 'focus') return void (state.focused ||= outcome === 'pressed' && event.composedPath().includes(state.element));
- if (type === 'pointerdown') state.shield?.stopWatching();
+  if (type === 'focus')
+    return void (state.focused ||= outcome === 'pressed' && event.composedPath().includes(state.element));
+  if (type === 'pointerdown') state.shield?.stopWatching();
   if (type === 'pointerdown' && (outcome === 'hit' || outcome === 'pressed')) {
     if (state.gesture === 'click') checkRepeat(state, event as PointerEvent);
   } else if (outcome === 'hit') return;

@@ -14,7 +14,6 @@ import { closest, elementAt, isFrame, matches } from '../dom/tree.ts';
 import { boxesOf, viewportRect } from '../visibility/boxes.ts';
 import { hiddenState, isRendered } from '../visibility/visibility.ts';
 
-
 /** The page hears within this many frames of what the wheel has scrolled. */
 const WHEEL_FRAMES = 2;
 /** A turn of the wheel that moves nothing. */
@@ -72,7 +71,7 @@ async function scroll(locator: Locator | undefined, { by, unit, until }: ScrollS
   };
   const scrolls = (element: Element): boolean => {
     const overflow = overflowOf(element);
-if (!overflow) return false;
+    if (!overflow) return false;
     if (element === page) return overflow !== 'hidden';
     const passedToPage = element === document.body && getComputedStyle(document.documentElement).overflow === 'visible';
     return /auto|scroll/.test(overflow) && !passedToPage;
@@ -81,12 +80,11 @@ if (!overflow) return false;
   arm();
   const isWheeled = (element: Element): boolean =>
     element !== page && element !== document.body && overflowOf(element) === 'hidden' && takesWheel(element, by);
-  const pane = given ? closest(given, (each) => isFrame(each) || scrolls(each) || isWheeled(each)) : mainScroller(page, scrolls);
+  const pane = given
+    ? closest(given, (each) => isFrame(each) || scrolls(each) || isWheeled(each))
+    : mainScroller(page, scrolls);
   const scroller = pane ?? page;
-  const size =
-    unit === 'px'
-      ? { x: 1, y: 1 }
-      : { x: scroller.clientWidth, y: scroller.clientHeight };
+  const size = unit === 'px' ? { x: 1, y: 1 } : { x: scroller.clientWidth, y: scroller.clientHeight };
   const before = { x: scroller.scrollLeft, y: scroller.scrollTop };
   const distance = { x: by.x * size.x, y: by.y * size.y };
   const unmoved = { moved: { x: 0, y: 0 }, at: before, max: before };
@@ -120,7 +118,10 @@ if (!overflow) return false;
     moved: { x: Math.round(at.x - before.x), y: Math.round(at.y - before.y) },
     at: { x: at.x + (backwards.x ? max.x : 0), y: at.y + (backwards.y ? max.y : 0) },
     max,
-    within: scroller === page ? undefined : labelWithRef(scroller), pane: idOf(scroller), found: named, };
+    within: scroller === page ? undefined : labelWithRef(scroller),
+    pane: idOf(scroller),
+    found: named,
+  };
 }
 
 /** Returns whether the page took it. */

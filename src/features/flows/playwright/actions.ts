@@ -38,7 +38,8 @@ function click(context: CodegenContext): string | string[] {
     modifiers: context.has('new-tab') ? "['ControlOrMeta']" : undefined,
   });
   const modifiers = context.has('modifiers') ? parseModifiers(context.flag('modifiers') ?? '', false) : [];
-  const keys = (way: string): string[] => modifiers.map((key) => `await ${context.page}.keyboard.${way}(${literal(key)})`);
+  const keys = (way: string): string[] =>
+    modifiers.map((key) => `await ${context.page}.keyboard.${way}(${literal(key)})`);
   return [...keys('down'), pointer(context, 'click', 'mouse.click', options), ...keys('up')];
 }
 
@@ -91,7 +92,8 @@ function moveToPlace(context: CodegenContext, value: Value | undefined): string 
   const place = parsePlace(context.flag('to'));
   if (!place) return moveTo(context, value);
   const target = context.code.locator(context.scope, value);
-  if (typeof place === 'object') return `await ${target}.hover({ position: { x: ${place.x}, y: ${place.y} }, force: true })`;
+  if (typeof place === 'object')
+    return `await ${target}.hover({ position: { x: ${place.x}, y: ${place.y} }, force: true })`;
   const share = place === 'before' ? 0.15 : 0.85;
   const position = `{ x: width * ${share}, y: height * ${share} }`;
   return `await ${target}.boundingBox().then(({ width, height }) => ${target}.hover({ position: ${position}, force: true }))`;
@@ -116,7 +118,8 @@ function scroll(context: CodegenContext): string[] {
   const middle = `await ${context.page}.mouse.move(${context.page}.viewportSize().width / 2, ${context.page}.viewportSize().height / 2)`;
   const [wanted] = context.values('until');
   const start = at ? moveTo(context, at) : middle;
-  if (wanted === undefined) return [start, `await ${context.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`];
+  if (wanted === undefined)
+    return [start, `await ${context.page}.mouse.wheel(${size('width', x)}, ${size('height', y)})`];
   const sought =
     typeof wanted === 'string' && looksLikeTarget(wanted)
       ? context.code.locator(context.scope, wanted)
@@ -137,7 +140,8 @@ function drag(context: CodegenContext): string[] {
   return [
     moveTo(context, from),
     `await ${page}.mouse.down()`,
-    moveToPlace(context, to), moveToPlace(context, to),
+    moveToPlace(context, to),
+    moveToPlace(context, to),
     `await ${page}.mouse.up()`,
   ];
 }
@@ -242,8 +246,8 @@ export const ACTIONS: Record<string, Writer> = {
   fill,
   type,
   press,
-keydown: hold('down'),
-keyup: hold('up'),
+  keydown: hold('down'),
+  keyup: hold('up'),
   select: (context) => `await ${context.code.call('choose', context.scope, context.target(), ...context.textsFrom(1))}`,
   dispatch: (context) => `await ${context.target()}.dispatchEvent(${context.text(1)})`,
   upload: (context) => `await ${context.code.call('upload', context.page, context.target(), ...context.textsFrom(1))}`,

@@ -19,7 +19,6 @@ const INSTEAD: Record<string, string> = {
   route: 'await pagehand("intercept mock <pattern> <body>")',
   frames: 'page.frameLocator("iframe")',
   frame: 'page.frameLocator("iframe")',
-  
 };
 
 /** The calls that failed and whose promise the script never looked at. */

@@ -27,7 +27,7 @@ interface Filter {
 export interface ClickOptions extends Timed {
   button?: string;
   clickCount?: number;
-modifiers?: string[];
+  modifiers?: string[];
   force?: boolean;
   position?: { x: number; y: number };
 }
@@ -245,7 +245,13 @@ export class Locator extends Finder {
   }
 
   async click({ button, clickCount, force, position, modifiers, ...options }: ClickOptions = {}): Promise<void> {
-    const flags = { button, clicks: clickCount, force, modifiers: String(modifiers ?? '') || undefined, wait: timeoutOf(options, 'button', 'clickCount', 'position', 'modifiers') };
+    const flags = {
+      button,
+      clicks: clickCount,
+      force,
+      modifiers: String(modifiers ?? '') || undefined,
+      wait: timeoutOf(options, 'button', 'clickCount', 'position', 'modifiers'),
+    };
     await step(line('click', [position ? await this.#pointAt(position, options) : this.#target], flags));
   }
 
@@ -335,7 +341,10 @@ export class Locator extends Finder {
     await this.#act('upload', words, options);
   }
 
-  async dragTo(target: Locator, { targetPosition: at, ...options }: Timed & { targetPosition?: ClickOptions['position'] } = {}): Promise<void> {
+  async dragTo(
+    target: Locator,
+    { targetPosition: at, ...options }: Timed & { targetPosition?: ClickOptions['position'] } = {},
+  ): Promise<void> {
     const flags = { to: at && `${at.x},${at.y}`, wait: timeoutOf(options, 'targetPosition') };
     await step(line('drag', [this.#target, targetOf(selectorOf(target))], flags));
   }

@@ -43,8 +43,8 @@ const READERS = [
 const act = async (...words: Parameters<typeof line>): Promise<void> => void (await step(line(...words)));
 
 const keyboard = {
-down: async (key: string) => act('keydown', [textOf(key, 'the key')]),
-up: async (key: string) => act('keyup', [textOf(key, 'the key')]),
+  down: async (key: string) => act('keydown', [textOf(key, 'the key')]),
+  up: async (key: string) => act('keyup', [textOf(key, 'the key')]),
   press: async (key: string) => act('press', [textOf(key, 'the key')]),
   type: async (text: string) => act('type', [textOf(text, 'the text to type')]),
   insertText: async (text: string) => keyboard.type(text),
