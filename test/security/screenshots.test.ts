@@ -28,7 +28,7 @@ test('each kind of picture says when the page showed a known secret, and only th
       '--html',
       'report.html',
     );
-    return [...said, replay.stderr.includes(NOTE)];
+    return [...said, replay.stderr.includes('the report lacks 1 picture in which the page showed a secret')];
   };
   await ok('batch', `open ${page}`, 'fill input sesame4711');
   expect(await notes()).toEqual(Array(5).fill(false));

@@ -171,7 +171,7 @@ export const flows = group({
         state: arg.text().min(1, 'is empty').optional().describe('Start from a saved state, by name or file'),
         jobs: arg.integer(1, MAX_JOBS).default(1).describe('Flows to run side by side'),
         junit: arg.outputFile().optional().describe('Write a JUnit report'),
-        html: arg.outputFile().optional().describe('Write a report with a screenshot of each step'),
+        html: arg.outputFile().optional().describe("Write a report with each step's picture, requests and changes"),
       }),
       positional: ['flows'],
       usage: '<name|file>…',

@@ -2,6 +2,8 @@
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import { ignore, PagehandError } from '../../../base/errors.ts';
 import { Task } from '../../../base/task.ts';
+import type { Effect } from '../../../base/effect.ts';
+import type { Outcome } from '../../../command/define.ts';
 import { Contexts } from '../../shared/contexts.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { Journal } from '../journal.ts';
@@ -11,12 +13,14 @@ const TAB_TIMEOUT_MS = 5000;
 const CLOSE_TIMEOUT_MS = 10_000;
 
 /** Runs a command line through the whole pipeline. */
-export type Invoke = (argv: string[]) => Promise<{ error?: PagehandError }>;
+export type Invoke = (argv: string[]) => Promise<Outcome>;
 
 export class ReplayContext implements AsyncDisposable {
   /** In the order in which they opened, closed ones included. */
   readonly tabs: Tab[] = [];
   readonly requestLog: RequestLog;
+  /** What the commands have reported, until it is taken. `earlier` had happened before an action began. */
+  readonly reported = { earlier: [] as Effect[], own: [] as Effect[] };
 
   readonly #name = `replay-${crypto.randomUUID().slice(0, 8)}`;
   /** By the names that the flow gives them. Its first has none. */
@@ -56,7 +60,18 @@ export class ReplayContext implements AsyncDisposable {
   }
 
   async run(tab: Tab, command: string, args: string[] = [], flags: string[] = []): Promise<void> {
-    const { error } = await this.invoke([...command.split(' '), '--quiet', '--tab', tab.id, ...flags, '--', ...args]);
+    const { error, late, effects, hadEffect } = await this.invoke([
+      ...command.split(' '),
+      '--quiet',
+      '--tab',
+      tab.id,
+      ...flags,
+      '--',
+      ...args,
+    ]);
+    // Only an action says whether it had an effect. What a wait tells as late came while it waited.
+    this.reported[hadEffect === undefined ? 'own' : 'earlier'].push(...late);
+    this.reported.own.push(...effects);
     if (error) throw error;
   }
 

@@ -1,9 +1,9 @@
 /** Plays one flow in a clean context, and compares what it caused with the recording. */
 import type { Redactor } from '../../../security/redactor.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
-import { hasCode, ignore, toPagehandError } from '../../../base/errors.ts';
-import { capture } from '../../screenshots/capture.ts';
-import { showsSecret } from '../../screenshots/shown-secrets.ts';
+import { hasCode, toPagehandError } from '../../../base/errors.ts';
+import type { Effect } from '../../../base/effect.ts';
+import { evidenceOf, pictureOf, withoutRefs, type Evidence, type Picture } from './evidence.ts';
 import { Addresses } from '../addresses.ts';
 import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
 import type { Flow } from '../flow.ts';
@@ -12,9 +12,6 @@ import { rebased, type Move } from './play.ts';
 import type { FlowResult, StepResult } from './results.ts';
 import type { ReplayContext } from './replay-context.ts';
 import { judge, type ReplayVerdict } from './verdict.ts';
-
-const SCREENSHOT_TIMEOUT_MS = 3000;
-const PICTURE = { format: 'jpeg', quality: 60 } as const;
 
 export interface Script {
   name: string;
@@ -28,9 +25,8 @@ export interface Script {
 }
 
 export interface PlayedStep extends StepResult {
-  /** A JPEG. */
-  image?: Uint8Array;
-  showsSecret?: boolean;
+  picture?: Picture;
+  evidence?: Evidence;
 }
 
 export interface Replayed extends FlowResult {
@@ -40,7 +36,8 @@ export interface Replayed extends FlowResult {
 }
 
 interface ReplayOptions {
-  pictures: boolean;
+  /** Keeps what a report shows of each step. */
+  report?: { reveal: boolean };
   /** Runs in the first tab before the first step. */
   prepare(tab: Tab): Promise<void>;
   beforeStep(text: string): void;
@@ -48,10 +45,12 @@ interface ReplayOptions {
 
 export async function replay(script: Script, stage: ReplayContext, options: ReplayOptions): Promise<Replayed> {
   const { name, path, moves, flow } = script;
+  const { report } = options;
   const began = performance.now();
   await options.prepare(await stage.newTab());
   const steps = moves.map(({ text }): PlayedStep => ({ text, status: 'skipped', ms: 0 }));
   const spans: Span[] = [];
+  const effects: Effect[][] = [];
   let failure: Difference | undefined;
   let tab: Tab | undefined;
 
@@ -66,9 +65,11 @@ export async function replay(script: Script, stage: ReplayContext, options: Repl
     const endedAt = performance.now();
     stage.requestLog.endStep();
     spans.push({ startedAt, endedAt, url: tab?.url ?? '', step: index });
-    const image = options.pictures ? await captureArea(tab ?? stage.anyTab, stage) : undefined;
-    steps[index] = { text: move.text, status: failure ? 'failed' : 'passed', ms: endedAt - startedAt, image };
-    if (image) steps[index].showsSecret = await showsSecret(tab ?? stage.anyTab);
+    effects.at(-1)?.push(...stage.reported.earlier);
+    stage.reported.earlier.length = 0;
+    effects.push(stage.reported.own.splice(0));
+    const picture = report && (await pictureOf(tab ?? stage.anyTab, report.reveal, stage.task));
+    steps[index] = { text: move.text, status: failure ? 'failed' : 'passed', ms: endedAt - startedAt, picture };
     if (failure) break;
   }
 
@@ -78,20 +79,21 @@ export async function replay(script: Script, stage: ReplayContext, options: Repl
     const played = steps[(step ?? 0) - 1];
     if (played?.status === 'passed') played.status = 'different';
   }
+  if (report) {
+    const byStep = Map.groupBy(stage.requestLog.requests, ({ at }) =>
+      spans.findLastIndex(({ startedAt }) => startedAt <= at),
+    );
+    const origin = URL.parse(script.baseUrl ?? '')?.origin;
+    for (const [index, own] of effects.entries())
+      (steps[index] as PlayedStep).evidence = evidenceOf(byStep.get(index) ?? [], own, origin);
+  }
   const observed = failure ? undefined : checked?.observed;
   return { name, path, ms: performance.now() - began, steps, differences, observed };
 }
 
-/** Refs mean nothing once the stage has gone. */
 function failureText(error: unknown): string {
   const { code, message } = toPagehandError(error);
-  return `failed: ${code}: ${message.replace(/ ?\[ref=e\d+\]/g, '')}`;
-}
-
-async function captureArea(tab: Tab, { task }: ReplayContext): Promise<Uint8Array | undefined> {
-  // A page that a dialog has stopped draws nothing.
-  if (!tab.isResponsive) return undefined;
-  return (await task.within(SCREENSHOT_TIMEOUT_MS, capture(tab, task, PICTURE)).catch(ignore))?.bytes;
+  return `failed: ${code}: ${withoutRefs(message)}`;
 }
 
 /** `end` is absent when a step failed. Then what that step was to cause is lacking, which need not be reported. */

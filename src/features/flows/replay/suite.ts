@@ -10,14 +10,15 @@ import type { SessionPaths } from '../../../ipc/paths.ts';
 import type { Task } from '../../../base/task.ts';
 import type { Caller } from '../../../ipc/wire.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
-import { shownSecretNote } from '../../screenshots/shown-secrets.ts';
+import { plural } from '../../../base/text.ts';
 import { loadState, openState } from '../../auth/state/state.ts';
 import { FlowFile } from '../file.ts';
 import { expectedOf, newFailures } from './compare.ts';
 import { filesOf, variablesOf, type Flow } from '../flow.ts';
 import { movesOf, requireVariables } from './play.ts';
 import { replay, updated, type Replayed, type Script } from './replay.ts';
-import { htmlReport, junitReport } from './reports.ts';
+import { htmlReport } from '../report/html.ts';
+import { junitReport } from '../report/junit.ts';
 import type { FlowResult } from './results.ts';
 import { ReplayContext, type Invoke } from './replay-context.ts';
 
@@ -69,7 +70,7 @@ export async function replayAll(
     for (const [index, script] of queue) {
       await using stage = new ReplayContext(session, task, invoke);
       results[index] = await replay(script, stage, {
-        pictures: options.html !== undefined,
+        report: html ? { reveal: settings.reveal === true } : undefined,
         prepare: async ({ contextId }) => void (state && (await loadState(session, state, contextId, task))),
         beforeStep(text) {
           if (settings.timeout === undefined) task.restart(STEP_TIMEOUT_MS);
@@ -96,9 +97,12 @@ export async function replayAll(
   }
 
   if (junit) await context.files.write(junit, junitReport(results, performance.now() - began));
-  if (html) await context.files.write(html, htmlReport(results));
-  if (html && results.some(({ steps }) => steps.some((step) => step.showsSecret)))
-    context.note(shownSecretNote(html.path));
+  if (html) await context.files.write(html, htmlReport(results, context.redactor));
+  const withheld = results.flatMap(({ steps }) => steps.filter(({ picture }) => picture === 'secret')).length;
+  if (withheld > 0)
+    context.note(
+      `the report lacks ${plural(withheld, 'picture')} in which the page showed a secret; --reveal keeps them`,
+    );
   return {
     flows: results.map(withoutEvidence),
     reports: [options.junit, options.html].filter((path) => path !== undefined),
