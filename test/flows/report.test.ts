@@ -41,7 +41,7 @@ test("a step has its own requests and changes, and the page's text stays text", 
   expect(step).toMatch(/500\s+POST \/save\?token=\[hidden\][^]*got \{"error":"Locked","tried":"\[hidden\]"\}/);
   expect(step).toContain(HOSTILE);
   expect(source).not.toContain('ref=e');
-expect(await texts('h1')).toEqual(['1 of 2 flows failed']);
+  expect(await texts('h1')).toEqual(['1 of 2 flows failed']);
   expect(await texts('#flow-1-step-5 .request')).toEqual([]);
 });
 

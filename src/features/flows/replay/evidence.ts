@@ -54,5 +54,12 @@ export function evidenceOf(requests: CapturedRequest[], effects: Effect[], origi
     };
   });
   const others = effects.filter(({ kind }) => kind !== 'request');
-  return { requests: seen, effects: others.map(({ kind, text, sign }) => ({ kind, text: kind === 'error' ? text.replace(/^c\d+ /, '') : withoutRefs(text), sign })) };
+  return {
+    requests: seen,
+    effects: others.map(({ kind, text, sign }) => ({
+      kind,
+      text: kind === 'error' ? text.replace(/^c\d+ /, '') : withoutRefs(text),
+      sign,
+    })),
+  };
 }
