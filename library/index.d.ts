@@ -933,7 +933,7 @@ export interface Pagehand extends Connection {
     jobs?: number;
     /** Write a JUnit report */
     junit?: string;
-    /** Write a report with a screenshot of each step */
+    /** Write a report with each step's picture, requests and changes */
     html?: string;
     /** Replace a file that is an input, or of another kind */
     force?: boolean;

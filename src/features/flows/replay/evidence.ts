@@ -44,7 +44,8 @@ export function evidenceOf(requests: CapturedRequest[], effects: Effect[], origi
   const seen = requests.map(({ id, method, url, operation, status, failed, failure, startedAt, endedAt }) => {
     const told = effects.find((effect) => effect.kind === 'request' && effect.id === id);
     const address = origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
-    const detail = [failure, told?.from && `from ${told.from}`, told?.body && `got ${told.body}`];
+    const part = (label: string, text: unknown): string | false => typeof text === 'string' && `${label} ${text}`;
+    const detail = [failure, part('from', told?.from), part('got', told?.body)];
     return {
       line: [method, address, operation].filter(Boolean).join(' '),
       status,
