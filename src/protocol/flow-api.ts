@@ -9,6 +9,8 @@ export interface Description {
   /** In place of a role, for an element that has none. */
   tag?: string;
   name?: string;
+  /** Where a link leads. With the same address, a count in its name may change. */
+  href?: string;
   /** Texts that its row shows. The tag only helps other tools to find the row. */
   row?: { tag: string; texts: string[] };
   /** A dialog or landmark around it. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { cli, LOOPBACK_ONLY, refOf } from '../support/cli.ts';
 import { eventually } from '../support/eventually.ts';
 import { playwrightProject } from '../support/playwright-test.ts';
-import { serve } from '../support/site.ts';
+import { html, serve } from '../support/site.ts';
 
 const site = serve();
 const { ok, fails, cwd, env } = cli();
@@ -34,6 +34,17 @@ test('namesakes on a large page are counted before a later step renames one', as
   expect(await ok('record', 'wires.json', '--last', '4')).toMatch(/step 3 is in doubt: nothing tells/);
   expect(await ok('replay', 'wires.json')).toContain('no differences');
   expect(done()).toEqual(['0>1', '1>2', '0>1', '1>2']);
+});
+
+test('a count in the name of a link may change, as long as its address does not', async () => {
+  let links = '<a href="/did?issues">Issues</a>';
+  await ok('batch', `open ${site.route('/tabs', () => html(links))}`, 'click Issues');
+  await ok('record', 'tabs.json', '--last', '2');
+  links = '<a href="/did?other">Issues 5</a> <a href="/did?issues">Issues <b>6</b></a>';
+  await ok('replay', 'tabs.json');
+  expect(site.hits.at(-1)?.path).toBe('/did?issues');
+  links = '<a href="/did?other">Issues 6</a> <a href="/did?issues">Tickets 6</a>';
+  expect(await fails('step-failed', 'replay', 'tabs.json', '--wait', '0')).toContain('nothing matches link "Issues"');
 });
 
 test('one path with two queries is two endpoints, one of which may come late', async () => {

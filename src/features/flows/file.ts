@@ -30,6 +30,7 @@ const element = z
     row: z.strictObject({ tag: text.regex(/^[a-z][\w-]*$/i, 'expected a tag name'), texts: text.array() }).optional(),
     within: z.strictObject({ role: text, name: text.optional() }).optional(),
     selector: text.optional(),
+    href: text.optional(),
     nth: count.optional(),
     of: count.optional(),
     css: text.optional(),

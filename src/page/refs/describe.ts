@@ -19,7 +19,7 @@ import { pageTree } from '../snapshot/page-tree.ts';
 import { asRecord, isDeclared } from '../snapshot/records.ts';
 import { closest, contains, matches, parentOf } from '../dom/tree.ts';
 import { domTexts, duplicates, isShown, isWithin, lastingName, mayShow } from './find-described.ts';
-import { scopesOf, type Scope } from './fingerprint.ts';
+import { addressOf, scopesOf, type Scope } from './fingerprint.ts';
 
 /** Beyond this, a selector that finds the element alone spares the search for its namesakes. */
 const MAX_ELEMENTS = 2500;
@@ -97,12 +97,16 @@ function factsOf(element: Element, locator: Locator): Facts {
   const isCss = locator.by === 'css' || locator.by === 'bare';
   const typed = isCss && selectIn(locator.value, pageTree.roots)?.includes(element) ? [locator.value] : [];
   const css = plain ? undefined : [uniqueSelector(element), row && uniqueSelector(element, row.element)];
+  const selectors = ownSelectors(element);
+  // An address with a secret in it has no selector.
+  const href =
+    role === 'link' && selectors.some((each) => each.startsWith('a[href=')) && addressOf({ tag: 'a', element });
   return {
     element,
-    own: { ...(role ? { role } : { tag: element.localName }), ...(name && { name }) },
+    own: { ...(role ? { role } : { tag: element.localName }), ...(name && { name }), ...(name && href && { href }) },
     row,
     containers: containersOf(element),
-    selectors: [...ownSelectors(element), ...typed, ...scopedSelectors(element)],
+    selectors: [...selectors, ...typed, ...scopedSelectors(element)],
     css: css && ((inRow) => css[Number(inRow)] as string),
   };
 }

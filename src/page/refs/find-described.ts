@@ -9,7 +9,7 @@ import { labelsOf, nameOf, wordsOf } from '../aria/names.ts';
 import { failForNow } from '../rpc/problem.ts';
 import { CONTROL_ROLES, MAYBE_CONTROL, roleOf, selectorFor } from '../aria/roles.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
-import { closest, contains, matches, parentOf, shadowOf } from '../dom/tree.ts';
+import { attributeOf, closest, contains, matches, parentOf, shadowOf } from '../dom/tree.ts';
 import { isRendered } from '../visibility/visibility.ts';
 import { scopesOf } from './fingerprint.ts';
 
@@ -91,9 +91,20 @@ export function mayShow(element: Element, word: string): boolean {
 }
 
 export function findDescribed(description: Description, roots: ParentNode[]): Element[] {
-  const { row, within, selector, nth, of } = description;
+  const found = narrowed(duplicates(description, roots), description, roots);
+  const { role, name = '', href } = description;
+  if (found.length > 0 || href === undefined) return found;
+  // "Issues" becomes "Issues 6" as the flow itself adds them.
+  const recounted = duplicates({ role }, roots).filter(
+    (link) => attributeOf(link, 'href') === href && uncounted(lastingName(link)) === uncounted(name),
+  );
+  return narrowed(recounted, description, roots);
+}
+
+const uncounted = (name: string): string => oneLine(name.replace(/\(?\d[\d.,]*[kK+]?\)?/g, ''));
+
+function narrowed(named: Element[], { row, within, selector, nth, of }: Description, roots: ParentNode[]): Element[] {
   const selected = selector === undefined ? undefined : new Set(selectAll(selector, roots));
-  const named = duplicates(description, roots);
   if (row) pageTree.update();
   const all = named.filter(
     (element) =>

@@ -208,7 +208,7 @@ const rowAmongOthers = (node: PageNode, [record]: DataRecord[]): DataRecord | un
   record && repeatsIn(record, node) ? record : undefined;
 
 /** None for a link that only runs a script. */
-function addressOf({ tag, element }: PageNode): string | undefined {
+export function addressOf({ tag, element }: Pick<PageNode, 'tag' | 'element'>): string | undefined {
   const href = tag === 'a' ? attributeOf(element, 'href') : null;
   if (!href || /^(#!?$|javascript:)/.test(href)) return undefined;
   return /^#[a-z-]+$/i.test(href) && !document.getElementById(href.slice(1)) ? undefined : href;
