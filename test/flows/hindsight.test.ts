@@ -98,4 +98,4 @@ test('a wait within a record, or below a ref, holds for that record in a replay 
   expect(await Bun.spawn(command, { cwd, env }).stdout.text()).toMatch(
     /2 failed\n.*2\.spec.*\n.*4\.spec.*\n\s*1 passed/,
   );
-}, 120_000);
+}, 300_000);

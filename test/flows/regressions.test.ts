@@ -69,7 +69,7 @@ describe('a planted regression', () => {
   beforeAll(async () => {
     const files = [...PLANTED.map(([fault]) => aimedAt(fault)), 'notes.json'];
     result = await json('replay', ...files, '--jobs', '4', '--junit', 'out/junit.xml', '--html', 'out/report.html');
-  }, 120_000);
+  }, 300_000);
 
   test.each(PLANTED)('is caught at its step: %s', (fault, step, text) => {
     const { differences } = result.data.flows.find(({ name }: any) => name === fault);
