@@ -49,7 +49,9 @@ test('a list whose ARIA is a mirror is worked by its drawn rows, and clicked thr
     expect(await seen('shown.textContent')).toBe(city);
   }
 
-  await ok('click', 'label=City');
+  expect(await fails('no-option', 'select', 'label=City', 'Atlantis')).toContain('the page is idle');
+await seen('show(false)');
+await ok('click', 'label=City');
   expect(await seen('pop.hidden')).toBe(false);
 });
 
@@ -69,7 +71,7 @@ test('a popup that is a grid', async () => {
 test('a miss puts back the text that the search replaced', async () => {
   await open('keyup-combobox');
   await ok('fill', 'role=combobox', 'Ohio');
-  await fails('no-option', 'select', 'role=combobox', 'Atlantis', '--wait', '0.1');
+  await fails('no-option', 'select', 'role=combobox', 'Atlantis');
   expect(await seen('i.value')).toBe('Ohio');
 });
 

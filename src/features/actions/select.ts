@@ -8,6 +8,7 @@ import { PageError, type PageDocument } from '../../browser/frames/document.ts';
 import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
 import { tryCall, whyUnread, type Acted, type ReadBack } from './outcome.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
+import { watchIdleness } from '../../browser/frames/misses.ts';
 import { click } from './pointer.ts';
 import { followReload } from './check.ts';
 
@@ -110,16 +111,22 @@ class Widget {
   async #find(text: string): Promise<Option> {
     const { page, document } = this;
     const state = await this.#look();
-    const find = (waitMs?: number) =>
-      page.retry(() => document.call('findOption', [state.id, text], page.task), waitMs);
+    const find = (waitMs?: number, isInVain?: Parameters<TabScope['retry']>[2]) => page.retry(() => document.call('findOption', [state.id, text], page.task), waitMs, isInVain);
+const findAtLength = (): Promise<Option> => {
+      const isIdle = watchIdleness(page.tab, page.task);
+      const { wait, timeout } = page.settings;
+      const isInVain = async (error: unknown, leftMs: number): Promise<boolean> =>
+        (await isIdle(error, leftMs)) && !(await this.#look()).paging;
+      return find(undefined, wait === undefined && timeout === undefined ? isInVain : undefined);
+    };
     if (!state.open) await open(page, document, pin(document, state), state.editable);
     const option = await find(OPTION_TIMEOUT_MS).catch(ignoring('no-option'));
-    if (option || !state.editable) return option ?? find();
+    if (option || !state.editable) return option ?? findAtLength();
     // What is typed may filter everything out, so the error is the one from before.
     const miss = (await this.#look()).hasOptions && (await find(0).catch((error: unknown) => error));
     await this.#enter(text);
     this.#searched = true;
-    return find().catch((error: unknown) => Promise.reject(hasCode(miss, 'no-option') ? miss : error));
+    return findAtLength().catch((error: unknown) => Promise.reject(hasCode(miss, 'no-option') ? miss : error));
   }
 
   async #enter(text: string): Promise<void> {

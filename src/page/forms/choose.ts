@@ -4,7 +4,7 @@ import type { Implementation } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { clickables, identify, label, quote } from '../aria/identify.ts';
 import { requireEnabled, requireNotInert, requireUsable } from '../pointer/field-checks.ts';
-import { isMirror, rowsBeside, standInFor, tagsBefore, textHolders, wrappersOf } from './drawn-lists.ts';
+import { drawNextOptions, isMirror, rowsBeside, standInFor, tagsBefore, textHolders, wrappersOf } from './drawn-lists.ts';
 import { announceChange, fieldOf } from './edit.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm, hasArrived } from '../effects/settle.ts';
@@ -38,7 +38,9 @@ export interface ListChoice {
   wordsBefore: string[];
   /** The labels of the options that were not wanted. */
   otherLabels: string[];
-  /** Finds it if the page draws it anew. */
+  /** How often the search of a virtual list has come to its end. It may have begun anywhere. */
+search?: { wanted: string; ends: number };
+/** Finds it if the page draws it anew. */
   findAgain?: () => Element | undefined;
   /** The options of a multiple choice as they last showed, before its list was closed. */
   lastChosen?: { labels: string[]; words: string };
@@ -123,15 +125,16 @@ export const chooseApi: Implementation<ChooseApi> = {
       editable: isTextField(list) && !isReadOnly(list),
       text: isTextField(list) ? list.value : '',
       tags: tagsBefore(list).map((tag) => ({ ...tag, remover: found(tag.remover) })),
-      inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
+      paging: choice.search !== undefined && choice.search.ends < 2,
+inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
     };
   },
 
   findOption(id, wanted) {
     const list = listWith(id);
     const options = optionsOf(list, wanted);
-    if (options.length === 0)
-      failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
+    if (options.length === 0) currentChoice().search = undefined;
+if (options.length === 0) failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
     let option: Element;
     try {
       option = pick(list, options, wanted, (each) => [
@@ -141,7 +144,10 @@ export const chooseApi: Implementation<ChooseApi> = {
         each.getAttribute('data-value') ?? each.getAttribute('value'),
       ]);
     } catch (miss) {
-      drawNextOptions(options);
+      const turn = drawNextOptions(options);
+      const choice = currentChoice();
+      const ends = (choice.search?.wanted === wanted ? choice.search.ends : 0) + Number(turn === 'wrapped');
+      choice.search = turn && { wanted, ends };
       throw miss;
     }
     const choice = currentChoice();
@@ -288,21 +294,6 @@ function newOptions(list: Element, wanted: string): Element[] {
   return locateAll({ by: 'text', value: wanted }).filter(
     (each) => isRendered(each) && !contains(each, list) && hasArrived(each),
   );
-}
-
-/** A virtual list draws only the options in sight, so each miss turns a page of it, round and round. */
-function drawNextOptions(options: Element[]): void {
-  const pane = closest(
-    options[0] ?? null,
-    (each) =>
-      /auto|scroll|hidden/.test(getComputedStyle(each).overflowY) &&
-      each.scrollHeight > each.clientHeight * 1.5 &&
-      !contains(options[0] as Element, each),
-  );
-  const drawn = options.reduce((sum, option) => sum + option.getBoundingClientRect().height, 0);
-  if (!pane || pane === document.documentElement || pane === document.body || drawn > pane.scrollHeight / 2) return;
-  const atEnd = pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
-  pane.scrollTo({ top: atEnd ? 0 : pane.scrollTop + pane.clientHeight, behavior: 'instant' });
 }
 
 /** A click on an option of a native list. */
