@@ -91,8 +91,8 @@ export interface ListState extends Found {
   hasOptions: boolean;
   editable: boolean;
   inDialog: boolean;
-/** It is a virtual list, of which the search has yet to see every page. */
-paging: boolean;
+  /** It is a virtual list, of which the search has yet to see every page. */
+  paging: boolean;
   /** What its field holds, if it is editable. */
   text: string;
   /** The choices that it shows as tags, each with what removes it. */

@@ -50,8 +50,8 @@ test('a list whose ARIA is a mirror is worked by its drawn rows, and clicked thr
   }
 
   expect(await fails('no-option', 'select', 'label=City', 'Atlantis')).toContain('the page is idle');
-await seen('show(false)');
-await ok('click', 'label=City');
+  await seen('show(false)');
+  await ok('click', 'label=City');
   expect(await seen('pop.hidden')).toBe(false);
 });
 

@@ -111,8 +111,9 @@ class Widget {
   async #find(text: string): Promise<Option> {
     const { page, document } = this;
     const state = await this.#look();
-    const find = (waitMs?: number, isInVain?: Parameters<TabScope['retry']>[2]) => page.retry(() => document.call('findOption', [state.id, text], page.task), waitMs, isInVain);
-const findAtLength = (): Promise<Option> => {
+    const find = (waitMs?: number, isInVain?: Parameters<TabScope['retry']>[2]) =>
+      page.retry(() => document.call('findOption', [state.id, text], page.task), waitMs, isInVain);
+    const findAtLength = (): Promise<Option> => {
       const isIdle = watchIdleness(page.tab, page.task);
       const { wait, timeout } = page.settings;
       const isInVain = async (error: unknown, leftMs: number): Promise<boolean> =>

@@ -4,7 +4,15 @@ import type { Implementation } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { clickables, identify, label, quote } from '../aria/identify.ts';
 import { requireEnabled, requireNotInert, requireUsable } from '../pointer/field-checks.ts';
-import { drawNextOptions, isMirror, rowsBeside, standInFor, tagsBefore, textHolders, wrappersOf } from './drawn-lists.ts';
+import {
+  drawNextOptions,
+  isMirror,
+  rowsBeside,
+  standInFor,
+  tagsBefore,
+  textHolders,
+  wrappersOf,
+} from './drawn-lists.ts';
 import { announceChange, fieldOf } from './edit.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm, hasArrived } from '../effects/settle.ts';
@@ -39,8 +47,8 @@ export interface ListChoice {
   /** The labels of the options that were not wanted. */
   otherLabels: string[];
   /** How often the search of a virtual list has come to its end. It may have begun anywhere. */
-search?: { wanted: string; ends: number };
-/** Finds it if the page draws it anew. */
+  search?: { wanted: string; ends: number };
+  /** Finds it if the page draws it anew. */
   findAgain?: () => Element | undefined;
   /** The options of a multiple choice as they last showed, before its list was closed. */
   lastChosen?: { labels: string[]; words: string };
@@ -126,7 +134,7 @@ export const chooseApi: Implementation<ChooseApi> = {
       text: isTextField(list) ? list.value : '',
       tags: tagsBefore(list).map((tag) => ({ ...tag, remover: found(tag.remover) })),
       paging: choice.search !== undefined && choice.search.ends < 2,
-inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
+      inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
     };
   },
 
@@ -134,7 +142,8 @@ inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
     const list = listWith(id);
     const options = optionsOf(list, wanted);
     if (options.length === 0) currentChoice().search = undefined;
-if (options.length === 0) failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
+    if (options.length === 0)
+      failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
     let option: Element;
     try {
       option = pick(list, options, wanted, (each) => [

@@ -97,7 +97,12 @@ export function drawNextOptions(options: Element[]): 'turned' | 'wrapped' | unde
     (each) => /auto|scroll|hidden/.test(getComputedStyle(each).overflowY) && each.scrollHeight > each.clientHeight + 1,
   );
   const drawn = options.reduce((sum, option) => sum + option.getBoundingClientRect().height, 0);
-  if (!pane || pane === document.documentElement || pane === document.body || drawn > pane.scrollHeight * MAX_DRAWN_SHARE)
+  if (
+    !pane ||
+    pane === document.documentElement ||
+    pane === document.body ||
+    drawn > pane.scrollHeight * MAX_DRAWN_SHARE
+  )
     return undefined;
   const atEnd = pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
   pane.scrollTo({ top: atEnd ? 0 : pane.scrollTop + pane.clientHeight, behavior: 'instant' });
