@@ -21,8 +21,8 @@ const next = site.page('<title>Next</title>');
 
 async function withFailure(nth: number, argv: string[]) {
   // The calls that the last command did not wait for must not take the planted failure.
-await json('get', 'title');
-let calls = 0;
+  await json('get', 'title');
+  let calls = 0;
   proxy.hooks.onCall = () => (++calls === nth ? { error: 'Planted failure' } : undefined);
   const reply = await json(...argv, '--timeout', '10s');
   proxy.hooks.onCall = undefined;
