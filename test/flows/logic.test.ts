@@ -9,7 +9,7 @@ import { stepTraitsOf } from '../../src/command/signature.ts';
 import { Addresses } from '../../src/features/flows/addresses.ts';
 import { compare, mergeExchanges, type Observation } from '../../src/features/flows/replay/compare.ts';
 import { changedFields, fieldsNamed, fieldsOf } from '../../src/features/flows/fields.ts';
-import type { Exchange, Value } from '../../src/features/flows/flow.ts';
+import { lasting, type Exchange, type Value } from '../../src/features/flows/flow.ts';
 import { Journal, type Entry } from '../../src/features/flows/journal.ts';
 import { rebased } from '../../src/features/flows/replay/play.ts';
 import { literal, patternSource, regExp } from '../../src/features/flows/playwright/code.ts';
@@ -179,6 +179,15 @@ describe('requests', () => {
     expect(rebased('http://a:1/app/x', 'http://a:1', 'http://b/app')).toBe('http://b/app/x');
     expect(rebased('http://a:10/x', 'http://a:1', 'http://b')).toBe('http://a:10/x');
   });
+});
+
+test('the id in an anchor is no difference, unless the flow names it', () => {
+  const endsAt = (url: string): Observation => ({ steps: [{ url }], background: [] });
+  const recorded = { steps: [lasting({ url: '/a#comment-27' })], background: [] };
+  expect(compare(recorded, endsAt('/a#comment-28'))).toEqual([]);
+  expect(compare(recorded, endsAt('/a#review-28'))).toHaveLength(1);
+  expect(compare(endsAt('/a#tab-1'), endsAt('/a#tab-1'))).toEqual([]);
+  expect(compare(endsAt('/a#tab-1'), endsAt('/a#tab-2'))).toHaveLength(1);
 });
 
 test('a secret in an address, a header or a script becomes a variable that restores it', () => {

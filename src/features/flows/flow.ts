@@ -86,6 +86,13 @@ export function flagValues(value: FlagValue): (Value | boolean)[] {
   return typeof value === 'object' && 'each' in value ? value.each : [value];
 }
 
+/** An anchor such as `#comment-27` ends in an id, which the next run will not have. */
+export const anyAnchorId = (url: string): string => url.replace(/(#[\p{L}_-]+[_-])\d+$/u, '$1*');
+
+/** What a flow keeps of what a step caused. */
+export const lasting = (seen: Expectation | undefined): Expectation | undefined =>
+  seen && { ...seen, url: seen.url && anyAnchorId(seen.url) };
+
 function valuesOf({ steps }: Flow): (Value | boolean)[] {
   return steps.flatMap(({ args = [], flags = {} }) => [...args, ...Object.values(flags).flatMap(flagValues)]).flat();
 }

@@ -8,7 +8,7 @@ import type { CapturedRequest } from '../network/capture/request.ts';
 import { requestTest } from '../network/filter.ts';
 import { Addresses } from './addresses.ts';
 import { READS } from './replay/compare.ts';
-import { stepText, type Flow, type Step } from './flow.ts';
+import { lasting, stepText, type Flow, type Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
 import { draft, draftSteps, type Drafted } from './steps.ts';
@@ -73,7 +73,7 @@ export async function record(
   });
   const steps = drafted.map(({ step, entry }, index): Step => {
     const compared = entry && !entry.isIncidental && !entry.overflowed;
-    return { ...step, expect: compared ? seen.steps[index] : undefined };
+    return { ...step, expect: compared ? lasting(seen.steps[index]) : undefined };
   });
   const isWaitAt = (index: number): boolean =>
     drafted.slice(index, index + 1).some(({ entry }) => entry && isWait(entry));

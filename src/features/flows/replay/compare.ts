@@ -1,6 +1,6 @@
 /** The differences that matter between what a flow recorded and what a run did. */
 import { changedFields, mergeFields } from '../fields.ts';
-import type { Exchange, Expectation, Fields, Flow } from '../flow.ts';
+import { anyAnchorId, type Exchange, type Expectation, type Fields, type Flow } from '../flow.ts';
 import { pairVariants, routeOf, withoutQuery } from '../variants.ts';
 
 export interface Difference {
@@ -183,8 +183,10 @@ function newErrors(recorded: Observation['steps'], run: Observation['steps']): D
 function otherEnd(recorded: Observation['steps'], run: Observation['steps']): Difference[] {
   const urlAfter = (steps: Observation['steps'], count: number): string | undefined =>
     steps.slice(0, count).findLast((step) => step?.url)?.url;
-  const differs = (count: number): boolean =>
-    urlAfter(recorded, count) !== undefined && urlAfter(recorded, count) !== urlAfter(run, count);
+  const differs = (count: number): boolean => {
+    const [was, now] = [urlAfter(recorded, count), urlAfter(run, count)];
+    return was !== undefined && was !== now && was !== anyAnchorId(now ?? '');
+  };
   let step = recorded.length;
   if (!recorded.at(-1) || !differs(step)) return [];
   const text = `ends at ${urlAfter(run, step)}, was ${urlAfter(recorded, step)}`;

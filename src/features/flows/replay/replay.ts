@@ -6,7 +6,7 @@ import type { Effect } from '../../../base/effect.ts';
 import { evidenceOf, pictureOf, withoutRefs, type Evidence, type Picture } from './evidence.ts';
 import { Addresses } from '../addresses.ts';
 import { compare, expectedOf, type Difference, type Observation } from './compare.ts';
-import type { Flow } from '../flow.ts';
+import { lasting, type Flow } from '../flow.ts';
 import { observe, type Span } from '../observe.ts';
 import { rebased, type Move } from './play.ts';
 import type { FlowResult, StepResult } from './results.ts';
@@ -124,7 +124,9 @@ export function updated(flow: Flow, { steps, background }: Observation): Flow {
   const kept = flow.background?.filter(({ request }) => !background.some((each) => each.request === request)) ?? [];
   return {
     ...flow,
-    steps: flow.steps.map((step, index) => (step.expect || handWritten ? { ...step, expect: steps[index] } : step)),
+    steps: flow.steps.map((step, index) =>
+      step.expect || handWritten ? { ...step, expect: lasting(steps[index]) } : step,
+    ),
     // A replay is over before many a poll comes round.
     background: [...kept, ...background].toSorted((a, b) => (a.request < b.request ? -1 : 1)),
   };
