@@ -115,3 +115,9 @@ test('the shapes of a drawing that take clicks are listed', async () => {
   for (const seat of ['seat-1', 'seat-2']) await ok('click', refOf(view, `clickable "${seat}"`));
   expect(await seen('got')).toEqual(['seat-1', 'seat-2']);
 });
+
+test('a grid that listens for clicks keeps its rows, and a slider gives its range', async () => {
+  const view = await open(`<div id=g role=grid aria-label=Fruit><div role=row><div role=gridcell>Apple</div></div></div>
+    <input type=range aria-label=Volume min=0 max=255><script>g.addEventListener('click', () => {})</script>`);
+  expect(view).toMatch(/grid "Fruit".*\n {2}\| Apple\n- slider "Volume" .*\(0 to 255\)$/);
+});

@@ -30,6 +30,8 @@ export interface Fingerprint {
   list?: WeakRef<Element>;
   /** It is in a row that has its like beside it, so the first lines of its section are left out. */
   isInRow: boolean;
+  /** Outside a list: the controls of its name that stood beside it, and so have not taken its place. */
+  twins?: WeakSet<Element>;
   /** Nothing tells it from another control, so only the element itself can be it. */
   isAmbiguous: boolean;
 }
@@ -162,6 +164,7 @@ export function fingerprintOf(element: Element, sources: Element[] = []): Finger
   const [nearest] = recordsAround(node);
   print.list = nearest && weakly((nearest.node.parent as PageNode).element);
   return Object.assign(print, {
+    twins: records.length === 0 ? elementsNamed(node.name) : undefined,
     pageIds: href ? '' : pageIdsOf(node),
     titles,
     isAmbiguous: isAmbiguous(node, records),
@@ -176,6 +179,10 @@ const isOnlyOfKind = (node: PageNode): boolean =>
 
 /** Whether the address is all that says what the link stands for. */
 export const goesByAddress = ({ href, records }: Fingerprint): boolean => href !== undefined && records.length === 0;
+
+const elementsNamed = memoize(
+  (name: string) => new WeakSet(pageTree.controlsNamed(name).map(({ target }) => target as Element)),
+);
 
 const weakly = memoize((element: Element) => new WeakRef(element));
 

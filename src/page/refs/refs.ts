@@ -97,6 +97,7 @@ function hasMovedTo(element: Element, entry: Entry): boolean {
   const { print, ended } = entry;
   const old = entry.element.deref();
   if (!print || print.isAmbiguous || (old?.isConnected && old !== element && holds(entry, old))) return false;
+  if (old !== element && print.twins?.has(element)) return false;
   return standsFor(element, print, { replaced: old !== element, action: ended ? undefined : currentAction() });
 }
 

@@ -292,7 +292,8 @@ export class TreeBuilder {
     const holds = holdsControl(node);
     if (holds && !invitesClick && node.kind !== 'row' && !hasAttribute(element, 'draggable')) return;
     if (holds && node.kind === 'generic' && wrapsOneButton(node)) return;
-    const short = !holds && hasFewWords(element);
+    // A grid that listens for its rows is still a grid.
+    const short = !holds && !/grid|table/.test(node.role) && hasFewWords(element);
     if ((!short && !invitesClick && !holds && !listeners.has(element)) || boxesOf(element).length === 0) return;
     node.target = element;
     node.role ||= 'clickable';

@@ -20,6 +20,13 @@ export function iconHint({ element, name, kind }: PageNode): string {
   return hint === name ? '' : truncate(hint, MAX_OPTION_LENGTH);
 }
 
+/** `0 to 255`, for a slider. */
+export function rangeOf({ element, role }: PageNode): string {
+  if (role !== 'slider') return '';
+  const [min, max] = ['min', 'max'].map((end) => attributeOf(element, `aria-value${end}`) ?? attributeOf(element, end));
+  return min && max && Number.isFinite(Number(min) + Number(max)) ? `${Number(min)} to ${Number(max)}` : '';
+}
+
 /** The options that a click on the control would show, if they are few and in the DOM. */
 export function closedOptions(node: PageNode): string {
   const { element, role, parent } = node;

@@ -1,7 +1,7 @@
 /** Writes lines as text in which nothing from the page can pass for a control, a ref or a line of ours. */
 import { MIN_LONG_LIST } from './records.ts';
 import { siblingMarks } from './marks.ts';
-import { closedOptions, iconHint } from './hints.ts';
+import { closedOptions, iconHint, rangeOf } from './hints.ts';
 import type { Segment, SnapshotOptions } from '../../protocol/page-api.ts';
 import { MASK, oneLine, printable, truncate } from '../../base/text.ts';
 import { quote } from '../aria/identify.ts';
@@ -112,7 +112,7 @@ class Output {
     if (value) this.text(`: ${node.secret && !reveal ? MASK : quote(truncate(printable(value), maxValueLength))}`);
     else if (emptied) this.text(': ""');
     const options = hints && this.listsOptions && node.kind === 'control' && closedOptions(node);
-    const hint = options || (hints && iconHint(node));
+    const hint = options || (hints && (rangeOf(node) || iconHint(node)));
     if (hint) this.text(` (${printable(hint)})`);
     return urls && role === 'link' ? this.text(` ${this.#address(node)}`) : this;
   }
