@@ -95,6 +95,7 @@ test('a virtual list says how much of it is drawn', async () => {
   expect(view).toContain('grid "Items" (rows 1-5 of 2,000)');
   expect(view.match(/\(\d+ lines drawn.*\)/g)).toEqual(['(5 lines drawn, of about 1,000)']);
   expect(view).toContain('Item 4');
+  expect(await ok('read')).toContain('(rows 1-5 of 2,000; extract gets all)');
 });
 
 test('a form inside a row is laid out in full', async () => {

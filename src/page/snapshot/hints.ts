@@ -1,6 +1,6 @@
 /** What a line adds about content that is not drawn: a closed list's options, and a virtual list's length. */
 import { oneLine, plural, truncate } from '../../base/text.ts';
-import { attributeOf, referenced } from '../dom/tree.ts';
+import { attributeOf, hasAttribute, referenced } from '../dom/tree.ts';
 import { isRendered } from '../visibility/visibility.ts';
 import type { Line } from './lines.ts';
 import { ancestry, isNode, type PageNode } from './nodes.ts';
@@ -65,8 +65,7 @@ const textOf = (text: string): string => truncate(oneLine(text), MAX_OPTION_LENG
 /** `rows 1-21 of 2,000`, for a group that draws only some of its rows. `lines` are those within it. */
 export function drawnPart(group: PageNode, lines: Line[]): string {
   const { element, role } = group;
-  const total = Number(attributeOf(element, 'aria-rowcount'));
-  if (total) return declaredRows(element, total);
+  if (hasAttribute(element, 'aria-rowcount')) return declaredRows(element);
   const scrolls = role === 'scrollable' || group.states?.includes('scrollable');
   if (!scrolls || lines.length < MIN_DRAWN_ROWS || lines.some(({ note }) => note?.startsWith('rows '))) return '';
   const size = Number(attributeOf(lines.at(-1)?.node.element ?? element, 'aria-setsize'));
@@ -83,7 +82,10 @@ function rowOf({ node }: Line, group: PageNode): Element {
   return (ancestry(node).includes(group) ? node : group).element;
 }
 
-function declaredRows(grid: Element, total: number): string {
+/** For a grid that says how many rows it has, and draws fewer. */
+export function declaredRows(grid: Element): string {
+  const total = Number(attributeOf(grid, 'aria-rowcount'));
+  if (!total) return '';
   const rows = [...grid.querySelectorAll('[aria-rowindex]:is(tr,[role=row])')];
   const isHeader = (row: Element): boolean => row.querySelector('[role=columnheader],thead th') !== null;
   const indexesOf = (some: Element[]): Set<number> => new Set(some.map((row) => Number(row.ariaRowIndex)));

@@ -1,4 +1,5 @@
 /** Nodes as the light tree that the daemon writes as Markdown. */
+import { declaredRows } from '../snapshot/hints.ts';
 import type { Content, ContentOptions, InspectApi } from '../../protocol/inspect-api.ts';
 import type { RefText } from '../../protocol/page-api.ts';
 import { locate } from '../locators/query.ts';
@@ -77,6 +78,8 @@ export function content({ extent, within, withSources }: ContentOptions): Return
       else if (tag !== 'sup' || child !== RAISED) addText(children, child, element);
     }
     if (spaced) into.push(' ');
+    const drawn = tag === 'table' && declaredRows(element);
+    if (drawn) into.push({ tag: 'p', children: [`(${drawn}; extract gets all)`] });
   };
 
   const found: Content[] = [];
