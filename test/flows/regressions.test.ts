@@ -95,6 +95,7 @@ describe('a planted regression', () => {
     await ok('--session', 'report', 'open', `file://${cwd}/out/report.html`);
     const look = (js: string) => seen(js, '--session', 'report');
     expect(await look('document.title')).toContain(`${PLANTED.length} of`);
+    await look('Promise.all([...document.images].map((image) => image.decode())).then(() => true)');
     // The flow with the missing element never got to its last step.
     expect(await look('[...document.images].map((image) => image.naturalWidth > 500)')).toEqual(
       Array(PLANTED.length * 4 + 3).fill(true),
