@@ -1,4 +1,5 @@
 /** Reports what has no line of its own: messages that an action sent on a socket, and a request that never rests. */
+import { AT_ONCE_MS } from './capture/polling.ts';
 import type { Effect } from '../../base/effect.ts';
 import { plural } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
@@ -8,8 +9,6 @@ import type { CapturedRequest } from './capture/request.ts';
 import { shortAddress } from './lines.ts';
 import { Network } from './network.ts';
 
-/** A request that starts this soon after the last one ended did not pause. */
-const MAX_PAUSE_MS = 100;
 const MIN_TURNS = 20;
 /** A loop that goes on is named again after this long. */
 const REMINDER_MS = 30_000;
@@ -43,7 +42,7 @@ export class BackgroundReports {
   #followLoop(request: CapturedRequest): void {
     const { tab, url, method, startedAt } = request;
     const previous = request.previous?.deref();
-    if (!tab || previous?.url !== url || startedAt - (previous.endedAt ?? -Infinity) > MAX_PAUSE_MS) return;
+    if (!tab || previous?.url !== url || startedAt - (previous.endedAt ?? -Infinity) > AT_ONCE_MS) return;
     const loop = this.#loops.get(previous) ?? { startedAt, turns: 0, reportedAt: -Infinity };
     this.#loops.set(request, loop);
     if (++loop.turns < MIN_TURNS || startedAt - loop.reportedAt < REMINDER_MS) return;

@@ -5,6 +5,7 @@ const words = (list: string): Set<string> => new Set(list.split(' '));
 export const CONTROL_ROLES = words(
   'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem',
 );
+export const FIELD_ROLE = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 export const TOGGLE_ROLES = words('checkbox radio switch menuitemcheckbox menuitemradio');
 export const ALERT_ROLES = words('alert status log');
 export const DIALOG_ROLES = words('dialog alertdialog');

@@ -1,12 +1,10 @@
 /** Which elements a command can act on, and what they are called. */
 import type { Purpose } from '../../protocol/target.ts';
 import { clickables, identify } from '../aria/identify.ts';
-import { CONTROL_ROLES, isEditorRoot, roleOf, TOGGLE_ROLES } from '../aria/roles.ts';
+import { CONTROL_ROLES, FIELD_ROLE, isEditorRoot, roleOf, TOGGLE_ROLES } from '../aria/roles.ts';
 import { hasAttribute, matches } from '../dom/tree.ts';
 import { isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
-
-const FIELD_ROLE = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
 
 export const isForFields = (purpose: Purpose | undefined): boolean =>
   purpose === 'fill' || purpose === 'select' || purpose === 'check';
@@ -15,7 +13,7 @@ export function isUsable(element: Element, purpose: Purpose | undefined): boolea
   const role = roleOf(element);
   switch (purpose) {
     case 'fill':
-      return FIELD_ROLE.test(role) || TOGGLE_ROLES.has(role) || isEditorRoot(element);
+      return FIELD_ROLE.test(role) || role === 'listbox' || TOGGLE_ROLES.has(role) || isEditorRoot(element);
     case 'select':
       return (
         /^(combobox|listbox|radiogroup)$/.test(role) ||

@@ -2,6 +2,7 @@
  * What an element stands for: its role and name, with the text that tells its record from the others, or else its
  * section's labels, headings and first lines. Refs, redraws and flows all go by it.
  */
+import { FIELD_ROLE } from '../aria/roles.ts';
 import { truncate } from '../../base/text.ts';
 import { memoize } from '../dom/cache.ts';
 import { labelsOf } from '../aria/names.ts';
@@ -52,7 +53,6 @@ const PAGE_ID = /^data-(?!test)(?:.*-)?(?:id|key)$/;
 const MAX_RECORDS = 2;
 const MAX_MENU_ITEMS = 20;
 const MAX_ID_LEVELS = 4;
-const FIELD_ROLE = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 
 /** The element's node, or that of the label or the block that shows it. The tree must be up to date. */
 export function nodeFor(element: Element): PageNode | undefined {

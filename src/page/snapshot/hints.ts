@@ -67,7 +67,12 @@ export function drawnPart(group: PageNode, lines: Line[]): string {
   const { element, role } = group;
   if (hasAttribute(element, 'aria-rowcount')) return declaredRows(element);
   const scrolls = role === 'scrollable' || group.states?.includes('scrollable');
-  if (!scrolls || lines.length < MIN_DRAWN_ROWS || lines.some(({ note }) => note?.startsWith('rows '))) return '';
+  if (
+    !scrolls ||
+    lines.length < MIN_DRAWN_ROWS ||
+    lines.some(({ node, note }) => note && hasAttribute(node.element, 'aria-rowcount'))
+  )
+    return '';
   const size = Number(attributeOf(lines.at(-1)?.node.element ?? element, 'aria-setsize'));
   const [first, last] = [lines[0], lines.at(-1)].map((line) => rowOf(line as Line, group).getBoundingClientRect());
   const drawn = Math.max(first?.bottom ?? 0, last?.bottom ?? 0) - Math.min(first?.top ?? 0, last?.top ?? 0);

@@ -2,7 +2,7 @@
 import type { DataRecord } from './records.ts';
 import { oneLine } from '../../base/text.ts';
 import { nameOf } from '../aria/names.ts';
-import { DIALOG_ROLES } from '../aria/roles.ts';
+import { DIALOG_ROLES, FIELD_ROLE } from '../aria/roles.ts';
 import { struck } from '../text/separators.ts';
 import { ancestry, holdsControl, isNode, type Child, type PageNode } from './nodes.ts';
 
@@ -47,7 +47,7 @@ const MAX_TREE_LEVEL = 20;
 /** A record with more is laid out in full. */
 export const MAX_RECORD_LINES = 24;
 const MAX_FIELDS_IN_CELL = 3;
-const FIELD_ROLE = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
+
 /** How far above a node to look for the line that it is a part of. */
 const MAX_LINE_LEVELS = 8;
 const WORD = /[\p{L}\p{N}\p{Sc}\p{So}]/u;

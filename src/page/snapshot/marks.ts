@@ -2,7 +2,7 @@
 import { clickables } from '../aria/identify.ts';
 import { memoize } from '../dom/cache.ts';
 import { attributeOf, closest, matches } from '../dom/tree.ts';
-import type { PageNode } from './nodes.ts';
+import { isNode, type PageNode } from './nodes.ts';
 import type { RecordList } from './records.ts';
 
 const MAX_MARKS = 3;
@@ -79,7 +79,7 @@ export function siblingMarks(node: PageNode): string[] {
 }
 
 const marksByKind = memoize(({ children }: PageNode) => {
-  const controls = children.filter((child): child is PageNode => typeof child === 'object' && child.kind === 'control');
+  const controls = children.filter(isNode).filter(({ kind }) => kind === 'control');
   const kinds = Map.groupBy(controls, (node) => classesOf(node)[0]);
   return new Map([...kinds].map(([kind, nodes]) => [kind, marksAmong(nodes)]));
 });

@@ -16,7 +16,6 @@ import {
 import { lineText } from './render.ts';
 
 /** A record with more than this is laid out in full. */
-
 const MAX_TEXT_LENGTH = 500;
 const MAX_FIELDS = 2;
 const SEPARATOR = /^[\s·•|]*$/;

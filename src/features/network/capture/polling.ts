@@ -6,7 +6,7 @@ import { isLoading, type PageLoad } from '../../shared/pages.ts';
 import type { CapturedRequest } from './request.ts';
 
 /** A request that starts this soon after the answer to the last one was waiting for it. */
-const AT_ONCE_MS = 100;
+export const AT_ONCE_MS = 100;
 const LONG_POLL_MS = 3000;
 const MAX_SERIES = 1000;
 /** A timer that an action started is the page's own after this many turns. */
