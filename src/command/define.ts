@@ -41,6 +41,8 @@ export interface BaseContext {
   invoke: (argv: string[]) => Promise<Outcome>;
   /** As `invoke`, for a command that the caller's script gives. It inherits this one's flags, and its outcome is masked. */
   runStep: (command: string[] | string, signal: AbortSignal) => Promise<StepOutcome>;
+  /** Throws for a line that `runStep` would refuse. */
+  checkStep: (command: string) => void;
 }
 
 export interface Contexts {

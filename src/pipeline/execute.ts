@@ -27,7 +27,7 @@ import type { SessionHost } from '../session/host.ts';
 import type { Session } from '../session/session.ts';
 import { watchAction } from './debug.ts';
 import { takeTurn } from './queue.ts';
-import { runStep } from './step.ts';
+import { checkStep, runStep } from './step.ts';
 import { failed } from './render.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -110,6 +110,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
           signal: stop,
         }),
       ),
+    checkStep: (command) => checkStep(command, invocation, caller),
     async invoke(argv) {
       try {
         return await execute(parse(['--session', session, ...argv], caller), {

@@ -1,4 +1,4 @@
-/** A command that a script gives. It may do what its caller could by typing it, within the session as it is. */
+/** A command that a script, or a command that wraps others, gives. It may do what its caller could by typing it, within the session as it is. */
 import { splitLine } from '../command/split-line.ts';
 import { PagehandError, toPagehandError } from '../base/errors.ts';
 import type { Invocation, Outcome, StepOutcome } from '../command/define.ts';
@@ -20,7 +20,7 @@ export async function runStep(
   const caller = inheriting(outerCaller, outer);
   let invocation: Invocation;
   try {
-    invocation = parseStep(typeof given === 'string' ? splitLine(given) : given, caller);
+    invocation = parseStep(given, outer, caller);
   } catch (error) {
     const redacted = redactError(toPagehandError(error), new Redactor(outer.settings));
     return { name: '', maskedLine: 'a step that was not run', error: redacted, late: [], effects: [], notes: [] };
@@ -46,15 +46,20 @@ function inheriting(caller: Caller, { layers, session }: Invocation): Caller {
   return { ...caller, output: 'whole', streamsOutput: undefined, env };
 }
 
-function parseStep(argv: string[], caller: Caller): Invocation {
+/** Throws what `runStep` would fail with before it ran anything. */
+export function checkStep(given: string, outer: Invocation, caller: Caller): void {
+  parseStep(given, outer, inheriting(caller, outer));
+}
+
+function parseStep(given: string[] | string, outer: Invocation, caller: Caller): Invocation {
+  const refusal = (what: string, next: string): PagehandError =>
+    new PagehandError('not-allowed', `${what} from within a ${outer.name} command`, next);
+  const argv = typeof given === 'string' ? splitLine(given) : given;
   const flag = sessionFlagIn(parseFlags(tokenize(argv).flags, caller.cwd));
-  if (flag) throw refusal(`--${kebabCase(flag)} cannot be changed`, 'give it to script itself');
+  if (flag) throw refusal(`--${kebabCase(flag)} cannot be changed`, `give it to ${outer.name} itself`);
   const invocation = parse(argv, caller);
   const { inClient, endsSession, restarts, runsSteps } = invocation.command;
   if (inClient || endsSession || restarts || runsSteps)
     throw refusal(`${invocation.name} cannot be run`, 'run it as a command of its own');
   return invocation;
 }
-
-const refusal = (what: string, next: string): PagehandError =>
-  new PagehandError('not-allowed', `${what} from within a script`, next);

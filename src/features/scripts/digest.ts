@@ -29,7 +29,10 @@ export class Digest {
   readonly #doubts: string[] = [];
   #lastAction?: { entry: Entry; rest: string[] };
 
-  add({ place, expected = [], silent }: StepRequest, outcome: StepOutcome): void {
+  add(
+    { place, expected = [], silent }: Pick<StepRequest, 'place' | 'expected' | 'silent'>,
+    outcome: StepOutcome,
+  ): void {
     const { name, maskedLine, acts, text = '', error, unverified, late, effects } = outcome;
 
     this.#remark(late);

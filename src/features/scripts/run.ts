@@ -1,18 +1,16 @@
 /** One run of a script: its steps, through the pipeline, and what the reply tells of them. */
 import { Task } from '../../base/task.ts';
-import { line } from '../../base/command-line.ts';
+
 import { PagehandError } from '../../base/errors.ts';
-import { looksLikeTarget } from '../../protocol/target.ts';
+
 import type { Contexts } from '../../command/define.ts';
+import { awaitUntil, reportChanges, VIEW_TIMEOUT_MS } from '../shared/steps.ts';
 import { tabNamed } from '../tabs/commands.ts';
 import { Digest } from './digest.ts';
 import { DEFAULT_TIMEOUT_MS } from './limits.ts';
 import type { Ending, Failure, StepRequest, StepResponse, TabState } from './messages.ts';
 import { STRICT_MARK } from './messages.ts';
 import { runInSandbox } from './sandbox.ts';
-
-/** The view is due even when the script has used all its time. */
-const VIEW_TIMEOUT_MS = 5000;
 
 export interface ScriptResult extends Ending {
   logs: string[];
@@ -48,7 +46,8 @@ export async function runScript(source: string, context: Context): Promise<Scrip
   const ending = await runInSandbox(source, { tab: tabState(context), step, log: (text) => logs.push(text) }, script);
   if (!ending.failure && settings.until !== undefined) {
     task.restart(script.remaining + 2 * VIEW_TIMEOUT_MS);
-    ending.failure = await awaitUntil(settings.until, script.remaining, context);
+    const unmet = await awaitUntil(settings.until, script.remaining, context);
+    ending.failure = unmet && { ...failureOf(unmet), message: `the script was done, but it ${unmet.message}` };
   }
   notes.forEach(context.note);
   const hasChanges = !settings.brief && (await reportChanges(context));
@@ -65,21 +64,4 @@ const failureOf = ({ code, message, next }: PagehandError): Failure => ({
 function tabState({ browser, settings, redactor }: Context): TabState {
   const tab = settings.tab === undefined ? browser.selected : tabNamed(browser, settings.tab);
   return redactor.data({ url: tab?.url ?? 'about:blank', dialog: tab?.dialogs.open });
-}
-
-async function awaitUntil(until: string, ms: number, { runStep, task }: Context): Promise<Failure | undefined> {
-  const timeout = `${Math.ceil(ms)}ms`;
-  const wait = looksLikeTarget(until)
-    ? line('wait element', [until], { visible: true, timeout })
-    : line('wait text', [until], { timeout });
-  const { error } = await runStep(wait, task.signal);
-  return error && { ...failureOf(error), message: `the script was done, but it ${error.message}` };
-}
-
-/** Adds what the steps have held back to the reply, and says whether there was anything. */
-async function reportChanges({ runStep, task, report, note }: Context): Promise<boolean> {
-  const changes = await runStep(line('changes', [], { timeout: `${VIEW_TIMEOUT_MS}ms` }), task.signal);
-  report(changes);
-  if (changes.error) note(`the page's changes could not be read: ${changes.error.message}`);
-  return changes.effects.length > 0;
 }
