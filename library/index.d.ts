@@ -483,7 +483,7 @@ export interface Pagehand extends Connection {
   findLabel(value: string | number, flags?: Options): Promise<Result<Results['find label']>>;
   /** The fields with a placeholder. */
   findPlaceholder(value: string | number, flags?: Options): Promise<Result<Results['find placeholder']>>;
-  /** The elements with a test id. */
+  /** The elements with this data-testid, data-test-id, data-test, data-cy or data-qa. */
   findTestid(value: string | number, flags?: Options): Promise<Result<Results['find testid']>>;
   /** A property's computed value, or the rules that apply, with file and line. */
   styles(target: string, flags?: Options): Promise<Result<Results['styles']>>;

@@ -215,6 +215,7 @@ export const actions = group({
     }),
     type: command({
       summary: 'Type key by key, after what the field holds. Without a target, into the focused element.',
+      details: 'It refuses a button, link or checkbox, which a space would press.',
       scope: 'tab',
       effect: 'act',
       input: () => ({ target: arg.target().optional(), text: arg.secret() }),
@@ -260,6 +261,8 @@ export const actions = group({
     }),
     select: command({
       summary: 'Choose options of a list, native or drawn by the page, by label or value.',
+      details:
+        'It tries labels before values. A list that takes several options is left with only those named. A miss lists the options and changes nothing.',
       scope: 'tab',
       effect: 'act',
       step: { typesText: true },

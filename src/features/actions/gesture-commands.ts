@@ -98,7 +98,7 @@ export const gestures = group({
     scroll: command({
       summary: 'Scroll the page, or the pane at a place, and say how far it moved.',
       details:
-        'After a direction, a number up to 10 counts screens; a larger one, or one with px, counts pixels. With --until it goes on until that is in sight.',
+        'After a direction, a number up to 10 counts screens; a larger one, or one with px, counts pixels. With --until it goes on until that is in sight. It moves an open modal, else the page, else the largest pane. Where nothing has a scroll bar, as on a map, it turns the wheel.',
       scope: 'tab',
       effect: 'act',
       input: () => ({ how: arg.text().array(), at: arg.target().optional().describe('A place in the pane') }),
@@ -124,7 +124,8 @@ export const gestures = group({
     ),
     drag: command({
       summary: 'Drag one element or point onto another.',
-      details: 'It is unverified when the DOM shows no effect of it, as on a canvas.',
+      details:
+        'It is unverified when the DOM shows no effect of it, as on a canvas. It fails when the page refuses a native drop or the item lands on the wrong side of --to. To drop on a covered zone, give a point.',
       scope: 'tab',
       effect: 'act',
       input: () => ({

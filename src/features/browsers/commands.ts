@@ -67,7 +67,7 @@ export const browsers = group({
     'cloud start': command({
       summary: 'Start a browser on a provider, to run until cloud stop.',
       details:
-        "The JSON's fields go into the provider's create call. For a browser that ends with the session, use --provider with open.",
+        "The JSON's fields go into the provider's create call. For a browser that ends with the session, use --provider with open. Attach to it with --cdp cloud:<id>.",
       scope: 'none',
       inClient: true,
       effect: 'act',
@@ -165,7 +165,7 @@ export const browsers = group({
     'sync-profile': command({
       summary: "Copy a local profile's cookies into a cloud profile.",
       details:
-        'They go into the cloud profile of the same name, which is made if need be. The local profile is only read.',
+        'They go into the cloud profile of the same name, which is made if need be. The local profile is only read. Storage and cookies without an expiry are not copied. Nor are cookies that cannot be decrypted, as with Chrome on Windows: for those, use --auto-connect and state save. Steel and Browserbase cannot find a profile by name, so there it makes a new one.',
       scope: 'none',
       inClient: true,
       effect: 'act',

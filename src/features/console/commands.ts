@@ -40,6 +40,8 @@ export const consoleGroup = group({
     'console get': command({
       ...READS_CAPTURE,
       summary: 'One message whole, with its arguments and its source-mapped stack.',
+      details:
+        'Objects are read just after they are logged, eight levels deep, without calling getters. In a flood they have one level.',
       input: () => ({ id: arg.text() }),
       positional: ['id'],
       examples: ['c4'],

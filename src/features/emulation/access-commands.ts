@@ -105,7 +105,7 @@ const originFlag = () => arg.text().optional().describe("The origin that gets th
 export const accessCommands = {
   'set headers': command({
     summary: 'Extra request headers for one origin.',
-    details: SCOPING,
+    details: `${SCOPING} WebSocket handshakes do not get them.`,
     scope: 'session',
     effect: 'act',
     step: { kind: 'setting', perOrigin: true, secretLabel: () => undefined },
@@ -131,7 +131,7 @@ export const accessCommands = {
   }),
   credentials: command({
     summary: 'A user and password for HTTP authentication on one origin.',
-    details: SCOPING,
+    details: `${SCOPING} Chrome remembers Digest and NTLM credentials until restart.`,
     scope: 'session',
     effect: 'act',
     step: { kind: 'setting', perOrigin: true },

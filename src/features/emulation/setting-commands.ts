@@ -20,6 +20,7 @@ const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
 
 interface Setting<K extends keyof EmulationState> {
   summary: string;
+  details?: string;
   usage: string;
   examples?: string[];
   /** What the command means with no value. */
@@ -148,6 +149,7 @@ function parsePosition(text: string): EmulationState['geolocation'] {
 export const settingCommands = {
   'set viewport': setting('viewport', {
     summary: 'The size of the page, and optionally its pixel ratio and traits.',
+    details: 'A side is at most 10,000, and the ratio at most 10.',
     usage: '<width> <height>|off',
     examples: ['1024 768', '390x844x3,mobile,touch'],
     parse: parseViewport,
@@ -155,7 +157,7 @@ export const settingCommands = {
   'set device': command({
     ...COMMON,
     summary: "A phone's or tablet's viewport, touch and user agent.",
-    details: 'Add "landscape" to the name to turn it.',
+    details: 'Add "landscape" to the name to turn it. The names are Puppeteer\'s, and Pixel 6, 7 and 8.',
     input: () => ({ name: arg.text().array(), thisTab: thisTabFlag() }),
     positional: ['name'],
     usage: '<name>|off',
@@ -202,6 +204,7 @@ export const settingCommands = {
   }),
   'set cpu': setting('cpu', {
     summary: 'Slow the processor by this factor.',
+    details: 'From 1 to 20. Workers are not slowed.',
     usage: '<factor>|off',
     examples: ['4'],
     parse: parseCpu,
@@ -220,6 +223,8 @@ export const settingCommands = {
   }),
   'set useragent': setting('userAgent', {
     summary: 'The user agent, with client hints to match.',
+    details:
+      "navigator.userAgent stays as it was in shared, service and running workers, and so does the request for a service worker's script.",
     usage: '<text>|off',
     parse: parseUserAgent,
   }),
@@ -253,6 +258,8 @@ export const settingCommands = {
   }),
   'set ignore-https-errors': setting('ignoreHttpsErrors', {
     summary: 'Load pages whose certificates are not trusted.',
+    details:
+      "A connection that it allowed stays usable after off. A service worker's script needs --chrome-arg=--ignore-certificate-errors.",
     usage: '[on|off]',
     byDefault: 'on',
     parse: turnedOn(),

@@ -33,7 +33,8 @@ function formatOf(format: Format | undefined, out: string | undefined): Format {
 export const extracting = {
   extract: command({
     summary: 'The records of a table, grid or list, by default the largest.',
-    details: 'It scrolls through virtual and endless lists, and says how many records it got and whether that is all.',
+    details:
+      'It scrolls through virtual and endless lists, and says how many records it got and whether that is all. A column with links is followed by one with their addresses. It stops after two minutes unless --timeout says otherwise, and --limit is at most 100,000.',
     scope: 'tab',
     effect: 'read',
     sideEffects: true,

@@ -131,7 +131,7 @@ export const flows = group({
     diff: command({
       summary: "Compare this session's latest run of a flow with its recording.",
       details:
-        'Requests added or removed, a status, a field of either body, new errors and the final address count. Ids, timestamps, tokens, order and polling do not. Exits 1 on a difference.',
+        'Requests added or removed, a status, a field of either body, new errors and the final address count. Ids, timestamps, tokens, order and polling do not. Exits 1 on a difference. A write that is sent more or fewer times counts, and so does an asset that starts or stops failing. A request that came after its step is treated as polling; add wait network to require it. A poll that the recording was too short to see may count as added.',
       scope: 'daemon',
       effect: 'read',
       input: () => ({ flow: flowName() }),
@@ -159,7 +159,8 @@ export const flows = group({
     }),
     replay: command({
       summary: 'Perform flows in clean contexts, and compare each with its recording.',
-      details: "Also plays files from Chrome's Recorder panel. Exits 1 when a step fails or differs, and names it.",
+      details:
+        "Also plays files from Chrome's Recorder panel. Exits 1 when a step fails or differs, and names it. A Recorder file cannot be updated, diffed or exported, its throttling takes the nearest preset, and its custom steps are refused.",
       scope: 'session',
       effect: 'act',
       autoStart: true,
@@ -202,7 +203,8 @@ export const flows = group({
     }),
     export: command({
       summary: 'Write a flow as a Playwright test.',
-      details: 'Without a file it is printed.',
+      details:
+        "Without a file it is printed. The test checks requests, statuses, waits and the final path, but not queries or body fields. Device, locale, time zone, user agent and credentials hold for the whole test, and headers or throttling need Chromium. A popup's first script may miss a setting that changed in mid-test.",
       scope: 'none',
       effect: 'read',
       mcpRefusal: allowedOverMcp,

@@ -66,6 +66,8 @@ export const frontends = group({
     ...workspaceCommands,
     completion: command({
       summary: 'A completion script for a shell.',
+      details:
+        'In bash or zsh: eval "$(pagehand completion bash)". In fish, pipe it to source, and in PowerShell to Out-String | Invoke-Expression.',
       scope: 'none',
       effect: 'read',
       bare: true,

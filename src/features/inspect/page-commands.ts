@@ -73,6 +73,7 @@ export const overview = {
   }),
   cdp: command({
     summary: 'Any DevTools protocol call, on the page or on the browser as the method needs.',
+    details: 'It shows no protocol events, and does not disable a domain that Pagehand relies on.',
     scope: 'tab',
     effect: 'read',
     protocolCall: (call) => call,
@@ -93,6 +94,7 @@ export const overview = {
   }),
   events: command({
     summary: 'Recent lifecycle, navigation, dialog, tab and download events, oldest first.',
+    details: 'The last 40, or 200 with --all. Times are in UTC.',
     scope: 'session',
     effect: 'read',
     run(_, { browser, settings, note }) {

@@ -82,7 +82,7 @@ export const intercept = group({
   commands: {
     'intercept mock': command({
       summary: 'Answer matching requests with this body, from any origin.',
-      details: `${PATTERNS} The type is taken from the body or the file's name, unless --header gives one.`,
+      details: `${PATTERNS} The type is taken from the body or the file's name, unless --header gives one. A body has at most 50 MB and is not cached. JSON or XML must be valid; send a broken one as text/plain. To mock a CORS refusal, give your own Access-Control-Allow-Origin.`,
       scope: 'session',
       effect: 'act',
       step: { kind: 'setting' },
@@ -142,7 +142,8 @@ export const intercept = group({
     }),
     'intercept har': command({
       summary: 'Answer requests from a recorded HAR.',
-      details: 'Requests match by method and URL, then by body. Those that it lacks go to the network.',
+      details:
+        'Requests match by method and URL, then by body. Those that it lacks go to the network. Repeats get the recorded answers in order, then the last again. It reads the HARs of Chrome, Firefox and Playwright (unzipped), up to 250 MB. Entries without a body are left out. A hidden secret matches any value in a request, and is served as [hidden] in a response.',
       scope: 'session',
       effect: 'act',
       step: { kind: 'setting' },

@@ -16,7 +16,8 @@ export const exportCommands = {
   analyze: command({
     ...LISTS_CAPTURE,
     summary: "The page's API: endpoints, parameters, auth, schemas, GraphQL operations and socket messages.",
-    details: 'It knows the calls that the page has made, so use the page first. --json gives whole JSON Schemas.',
+    details:
+      'It knows the calls that the page has made, so use the page first. --json gives whole JSON Schemas. A field that some call lacked is optional, an object keyed by ids is a map, and a path segment that looks like an id is a parameter. OpenAPI leaves out sockets, and merges hosts that share a method and path.',
     input: () => ({
       pattern: arg.text().optional(),
       openapi: arg.outputFile().optional().describe('Also write it as OpenAPI 3.1, in YAML if the name says so'),
@@ -64,7 +65,8 @@ export const exportCommands = {
   har: command({
     ...READS_CAPTURE,
     summary: "Save this tab's requests, with their bodies, as HAR 1.2.",
-    details: 'It holds the earlier pages too. Secrets are hidden, so add --reveal to play back a signed-in session.',
+    details:
+      'It holds the earlier pages too. Secrets are hidden, so add --reveal to play back a signed-in session. Socket messages are in _webSocketMessages.',
     input: () => ({ file: arg.outputFile().optional() }),
     positional: ['file'],
     examples: ['session.har'],

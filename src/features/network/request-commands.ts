@@ -104,7 +104,8 @@ export const requestCommands = {
   'network search': command({
     ...LISTS_CAPTURE,
     summary: 'Which response or socket message carries a value, with its JSON path.',
-    details: 'Letter case does not count. An amount such as $48,213.50 finds 48213.5 and 4821350 too.',
+    details:
+      'Letter case does not count. An amount such as $48,213.50 finds 48213.5 and 4821350 too. Headers are not searched.',
     input: () => ({
       value: arg.text().regex(/\S/, 'is empty').max(2000, 'is over 2,000 characters'),
       preserved: preserved(),
@@ -128,7 +129,7 @@ export const requestCommands = {
   'network resend': command({
     summary: 'Send a request again from the page, with its live cookies.',
     details:
-      'A path names a field of a JSON or form body, or of the query when there is no body; query.NAME and header.NAME name those. An HTTP error is a success that shows its status; no response is a failure.',
+      'A path names a field of a JSON or form body, or of the query when there is no body; query.NAME and header.NAME name those. An HTTP error is a success that shows its status; no response is a failure. A value is read as JSON, but a field that held text stays text. A form that is not in UTF-8 can be given only ASCII.',
     scope: 'tab',
     effect: 'act',
     step: false,

@@ -123,7 +123,7 @@ export const performanceGroup = group({
     perf: command({
       summary: 'Load the page in a side tab under a trace, and say what makes it slow.',
       details:
-        'Gives LCP with its phases, CLS, blocking time and the ranked causes with their source lines. The cache is bypassed, as on a first visit. For INP, act between trace start and trace stop.',
+        "Gives LCP with its phases, CLS, blocking time and the ranked causes with their source lines. The cache is bypassed, as on a first visit. For INP, act between trace start and trace stop. It stops when the page has been quiet for 500ms, or 5s after the load event. Causes are ranked by their share of the good limit: 2.5s of LCP, 200ms of blocking or INP, 0.1 of CLS. Blocking time covers the whole trace, unlike Lighthouse's TBT. What pushed a layout shift is a guess, since Chrome names only what moved.",
       scope: 'tab',
       effect: 'act',
       step: { kind: 'load' },
@@ -138,7 +138,8 @@ export const performanceGroup = group({
     }),
     'trace start': command({
       summary: 'Start a performance trace.',
-      details: 'It is saved as .json or .json.gz, which DevTools opens.',
+      details:
+        'It is saved as .json or .json.gz, which DevTools opens. A session records one trace at a time, of one tab. If the buffer fills (--buffer is at most 400), the summary begins with DATA LOST.',
       scope: 'tab',
       effect: 'act',
       step: false,
@@ -180,6 +181,8 @@ export const performanceGroup = group({
     }),
     'trace insight': command({
       summary: "One of DevTools' insights on the last trace, in full.",
+      details:
+        'The names are LCPBreakdown, LCPDiscovery, RenderBlocking, NetworkDependencyTree, DocumentLatency, FontDisplay, CharacterSet, Cache, ImageDelivery, ModernHTTP, ThirdParties, LegacyJavaScript, DuplicatedJavaScript, INPBreakdown, CLSCulprits, ForcedReflow, DOMSize, Viewport and SlowCSSSelector, which needs trace start --selectors.',
       scope: 'daemon',
       effect: 'read',
       timeout: LONG_TIMEOUT_MS,
@@ -198,6 +201,8 @@ export const performanceGroup = group({
     }),
     'profiler start': command({
       summary: "Start a profile of the page's JavaScript.",
+      details:
+        'It leaves out workers and frames of other sites, and cannot start during a trace. A navigation may begin it anew.',
       scope: 'tab',
       effect: 'read',
       input: optionalPath,
@@ -252,7 +257,7 @@ export const performanceGroup = group({
     audit: command({
       summary: "Lighthouse's scores, and each failing audit with refs.",
       details:
-        'Covers accessibility, best practices, SEO and agentic browsing. Navigation mode loads the page in a side tab; snapshot mode audits it as it stands.',
+        "Covers accessibility, best practices, SEO and agentic browsing. Navigation mode loads the page in a side tab; snapshot mode audits it as it stands. It leaves the site's storage and service workers alone, and your network throttling stays in force. Under --allowed-domains, a robots.txt or llms.txt that the page cannot fetch counts as missing.",
       scope: 'tab',
       effect: 'act',
       step: false,

@@ -34,7 +34,8 @@ export const reading = {
   }),
   read: command({
     summary: 'The main content, article or PDF as Markdown, or only the blocks that answer a question.',
-    details: 'With a URL, the tab goes there first. --find gives the best matches first, each under its headings.',
+    details:
+      'With a URL, the tab goes there first. --find gives the best matches first, each under its headings. Its answer has at most 2,500 characters, and ignores case, accents and common English endings. The values of input fields are left out.',
     scope: 'tab',
     effect: 'read',
     // The `open` that it may run takes the tab's turn.

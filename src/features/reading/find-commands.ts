@@ -52,5 +52,9 @@ export const finding = {
   'find text': findCommand('text', 'The elements that show a text, closest match first.', '"Sign in"'),
   'find label': findCommand('label', 'The fields with a label.', 'Email'),
   'find placeholder': findCommand('placeholder', 'The fields with a placeholder.', 'Search'),
-  'find testid': findCommand('testid', 'The elements with a test id.', 'save'),
+  'find testid': findCommand(
+    'testid',
+    'The elements with this data-testid, data-test-id, data-test, data-cy or data-qa.',
+    'save',
+  ),
 };

@@ -56,7 +56,7 @@ export const screenshots = group({
   commands: {
     screenshot: command({
       summary: 'Save a picture of the viewport, the whole page or one element.',
-      details: `The format follows the file's name. ${DEFAULT_PLACE}`,
+      details: `The format follows the file's name. ${DEFAULT_PLACE} A side is cut at 16,383 px, and a pane that scrolls shows only its visible part. --full waits 3s for lazy images and draws one screenful of each of the first 20 frames of other origins. It does not scroll an endless list, and the page sees a resize event.`,
       scope: 'tab',
       effect: 'read',
       input: () => ({
@@ -98,7 +98,8 @@ export const screenshots = group({
     }),
     'diff-screenshot': command({
       summary: 'Compare a PNG with another, or with the live page. Exits 1 on a difference.',
-      details: 'Prints the share of pixels that changed, and saves an image with those in red.',
+      details:
+        'Prints the share of pixels that changed, and saves an image with those in red. The match is exact unless --threshold is given; 0.1 forgives what the eye would. Pictures of different sizes are aligned at the top left. The limit is 64 million pixels.',
       scope: 'daemon',
       effect: 'read',
       input: () => ({
@@ -143,7 +144,7 @@ export const screenshots = group({
     }),
     pdf: command({
       summary: 'Print the page to a PDF.',
-      details: DEFAULT_PLACE,
+      details: `${DEFAULT_PLACE} It uses the page's print styles, backgrounds and @page size.`,
       scope: 'tab',
       effect: 'read',
       timeout: 120_000,
@@ -161,7 +162,7 @@ export const screenshots = group({
     }),
     'video start': command({
       summary: 'Start recording a video, as .webm or .mp4. Needs FFmpeg.',
-      details: `It follows the selected tab, or stays with the one given by --tab. ${DEFAULT_PLACE}`,
+      details: `It follows the selected tab, or stays with the one given by --tab. ${DEFAULT_PLACE} It has up to 25 frames a second, no sound and no pointer. Closing the session saves it.`,
       scope: 'tab',
       effect: 'read',
       input: () => ({ path: arg.outputFile().optional() }),

@@ -25,7 +25,11 @@ export const scripts = group({
     script: command({
       summary: "Run several steps as JavaScript, with Playwright's page.",
       details:
-        'A body, or async page => …; with - it is read from standard input. Each step is a command of ours, and await pagehand("any command line") reaches the rest. The reply has the steps, what was logged, the value and the changes to the page. It has no files, network or environment, and 100s unless --timeout says otherwise.',
+        'A body, or async page => …; with - it is read from standard input. Each step is a command of ours, and await pagehand("any command line") reaches the rest. The reply has the steps, what was logged, the value and the changes to the page. It has no files, network or environment, and 100s unless --timeout says otherwise. Its limits are 256 MB of memory, 3s of computing between two steps, 1 MB for a file and 1,000,000 characters of log. Values cross to and from the page as JSON.' +
+        '\n\nTo find: locator, getByRole, getByText, getByLabel, getByPlaceholder, getByAltText, getByTitle, getByTestId, frameLocator, $, $$, $eval, $$eval, waitForSelector, filter, and, or, nth, first, last, all, contentFrame, elementHandle, elementHandles.' +
+        '\n\nTo act: click, dblclick, tap, hover, focus, blur, fill, clear, type, pressSequentially, press, check, uncheck, setChecked, selectOption, selectText, setInputFiles, dragTo, dispatchEvent, scrollIntoViewIfNeeded, waitFor.' +
+        '\n\nTo read: count, innerText, textContent, allInnerTexts, allTextContents, innerHTML, inputValue, getAttribute, isVisible, isHidden, isEnabled, isDisabled, isChecked, isEditable, boundingBox, ariaSnapshot, screenshot, evaluate, evaluateAll.' +
+        '\n\nOn page: goto, reload, goBack, goForward, url, title, content, evaluate, screenshot, setViewportSize, setDefaultTimeout, dragAndDrop, waitForURL, waitForLoadState, waitForFunction, waitForTimeout, keyboard, mouse, on, once and off for "dialog", and shortcuts such as click(selector). Besides page there are console, the timers and a read-only URL.',
       scope: 'session',
       effect: 'act',
       autoStart: true,

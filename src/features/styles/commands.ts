@@ -29,7 +29,8 @@ function explanationText({ element, reasons, needsScrolling }: Explanation): str
 export const styling = {
   styles: command({
     summary: "A property's computed value, or the rules that apply, with file and line.",
-    details: 'Rules come strongest first, and ✓ marks the declarations that win. Put -- before a custom property.',
+    details:
+      'Rules come strongest first, and ✓ marks the declarations that win. Put -- before a custom property. Rules for pseudo-elements are not listed.',
     scope: 'tab',
     effect: 'read',
     bare: true,
@@ -63,6 +64,7 @@ export const styling = {
   }),
   why: command({
     summary: 'Why an element cannot be seen or clicked: what is at fault, and its CSS rule.',
+    details: 'It makes the checks that click makes, sends no input, and exits 0 whatever it finds.',
     scope: 'tab',
     effect: 'read',
     input: () => ({ target: arg.target() }),

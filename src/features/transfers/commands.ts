@@ -40,7 +40,8 @@ export const transfers = group({
   commands: {
     upload: command({
       summary: 'Give files to a file input, hidden or not, a button that opens a chooser, or a drop zone.',
-      details: 'The files must exist and fit the input, and the page must be seen to get them.',
+      details:
+        'The files must exist and fit the input, and the page must be seen to get them. An input with webkitdirectory takes one folder. A page that uses showOpenFilePicker cannot be answered.',
       scope: 'tab',
       effect: 'act',
       input: () => ({

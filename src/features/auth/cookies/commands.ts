@@ -179,6 +179,8 @@ export const cookieCommands = {
   }),
   'cookies import': command({
     summary: 'Set the cookies in a file: JSON, cookies.txt, a Cookie header or a copied cURL command.',
+    details:
+      "A file with a bad entry imports nothing, and expired cookies are skipped. A header's cookies become session cookies that scripts can read. The limits are 10,000 cookies and 20 MB.",
     scope: 'tab',
     effect: 'act',
     autoStart: true,

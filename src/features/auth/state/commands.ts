@@ -37,7 +37,7 @@ export const stateCommands = {
   'state save': command({
     summary: 'Save the cookies, and the storage of every origin visited.',
     details:
-      "The file is Playwright's storageState, with session storage added. The state that it replaces is kept, for state load --earlier.",
+      "The file is Playwright's storageState, with session storage added. The state that it replaces is kept, for state load --earlier. Values nested over 100 deep are left out, and so is the session storage of a frame from another site. A Blob, File or CryptoKey is saved in a form that only Pagehand restores. Electron saves only the origins that are open.",
     scope: 'tab',
     effect: 'read',
     writesFiles: true,
@@ -63,7 +63,8 @@ export const stateCommands = {
   }),
   'state load': command({
     summary: "Lay a saved state, or Playwright's, over what the browser holds.",
-    details: "It is all in place before the next page's first script. No server is asked for anything.",
+    details:
+      "It is all in place before the next page's first script. No server is asked for anything. Session storage goes to the first tab that opens its origin. Playwright's passkeys and private files are not loaded. Leave any page that holds one of the state's databases open with another layout.",
     scope: 'tab',
     effect: 'act',
     wordKind: ({ value }) => (namesFile(String(value)) ? 'inputFile' : undefined),
