@@ -849,7 +849,7 @@ export interface Pagehand extends Connection {
   }): Promise<ActionResult<Results['intercept delay']>>;
   /** Answer requests from a recorded HAR. */
   interceptHar(file: string, flags?: Options & {
-    /** Fail the requests that it lacks */
+    /** Fail the requests that it lacks, or has only with another body */
     strict?: boolean;
   }): Promise<ActionResult<Results['intercept har']>>;
   /** The rules, oldest first, with their hits. */

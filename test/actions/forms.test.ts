@@ -88,7 +88,7 @@ describe('keys', () => {
     await ok('type', '#f', "a.B'@");
     await ok('type', '語😀');
     expect(await seen('f.value')).toBe("to:a.B'@語😀");
-    expect((await seen('keys')).filter((key) => key !== 'Shift')).toEqual(['a', '.', 'B', "'", '@', '語']);
+    expect((await seen('keys')).filter((key) => key !== 'Shift')).toEqual(['a', '.', 'B', "'", '@', '語', '😀']);
   });
 
   test('type follows a code across fields that pass the focus on', async () => {

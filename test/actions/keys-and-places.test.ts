@@ -43,12 +43,12 @@ test('modifiers are held for one click, or until they are released', async () =>
 
 test('keys of any script send key events, and a key is repeated', async () => {
   await open(KEYS);
-  await ok('type', '#field', 'жé日कि😀');
+  await ok('type', '#field', 'жé日कि😀👩🏽‍💻');
   expect(await seen('log.filter((each) => each.startsWith("keydown"))')).toEqual(
-    ['ж', 'é', '日', 'ि'].map((key) => `keydown ${key}`),
+    ['ж', 'é', '日', 'ि', '😀', '👩🏽‍💻'].map((key) => `keydown ${key}`),
   );
   await ok('press', 'a', 'b', '--times', '3');
-  expect(await seen('field.value')).toBe('жé日कि😀ababab');
+  expect(await seen('field.value')).toBe('жé日कि😀👩🏽‍💻ababab');
 });
 
 const VIRTUAL = `<p>Row 150 is elsewhere</p><div id=pane style="height:300px;overflow:auto"><div id=rows style="height:6000px;position:relative"></div></div>

@@ -131,7 +131,8 @@ describe('cookies', () => {
 
   test('that an export calls unrestricted and not secure are set, and stay not secure', async () => {
     const cookie = { name: 'old', value: '1', domain: 'localhost', sameSite: 'no_restriction', secure: false };
-    await ok('cookies', 'import', file(JSON.stringify([cookie])));
+    const { notes } = await json('cookies', 'import', file(JSON.stringify([cookie])));
+    expect(notes).toEqual([expect.stringContaining('left SameSite=None off old,')]);
     expect(await sent()).toEqual(['old=1']);
     expect(await ok('cookies', 'list')).toBe('old=1  localhost/');
   });

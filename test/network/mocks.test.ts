@@ -233,7 +233,22 @@ test('multipart forms get their own answers from a HAR, whatever their boundary'
   await ok('har', 'forms.har');
   await ok('intercept', 'har', 'forms.har', '--strict');
   for (const [who, withFile] of forms.toReversed()) expect(await post(who, withFile)).toBe(`for ${who}`);
+  await expect(post('eve', false)).rejects.toThrow('Failed to fetch');
+  await ok('intercept', 'har', 'forms.har');
+  expect(await post('eve', false)).toStartWith('for ');
   expect(site.hitsOn('/form')).toHaveLength(4);
+});
+
+test('a strict HAR answers a request whose body it holds with the secrets hidden', async () => {
+  site.route('/sign-in', (_, { body }) => new Response(`${body.length} bytes`));
+  const SIGN_IN = `Promise.all([JSON.stringify({ user: 'ann', password: 'hunter2!' }), new URLSearchParams('user=ann&password=hunter2!')]
+    .map(async (body) => (await fetch('/sign-in', { method: 'POST', body })).text()))`;
+  await ok('open', home);
+  const recorded = await seen(SIGN_IN);
+  await ok('har', 'sign-in.har');
+  await ok('intercept', 'har', 'sign-in.har', '--strict');
+  expect(await seen(SIGN_IN)).toEqual(recorded);
+  expect(site.hitsOn('/sign-in')).toHaveLength(2);
 });
 
 test('a HAR entry with no text is left out, unless it shows that the body was empty', async () => {

@@ -9,6 +9,7 @@ import {
   editingCommands,
   isModifier,
   keyNamed,
+  lastKeyOf,
   MODIFIER_BITS,
   parseChord,
   type Chord,
@@ -136,9 +137,9 @@ export class Keyboard {
 
   /** As one insertion, between the events of the key for its last character. */
   async insertByKey(text: string, task: Task): Promise<void> {
-    const last = /[\p{L}\p{M}\p{N}]$/u.exec(text)?.[0];
+    const last = lastKeyOf(text);
     if (!last) return this.insert(text, task);
-    const key = fieldsOf(parseChord(last, this.mac).key);
+    const key = fieldsOf(last);
     await Promise.all([
       sendInput(this.tab, 'Input.dispatchKeyEvent', [{ type: 'rawKeyDown', ...key }], task),
       this.insert(text, task),

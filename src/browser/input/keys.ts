@@ -20,6 +20,7 @@ export interface Chord {
   key: Key;
 }
 
+const MAX_EMOJI_LENGTH = 16;
 const DEFINITIONS = new Map<string, KeyDefinition>(Object.entries(_keyDefinitions));
 const NAMES = new Map([
   ...[...DEFINITIONS.keys()].filter((name) => name.length > 1).map((name) => [name.toLowerCase(), name] as const),
@@ -60,6 +61,12 @@ export function keyNamed(name: string, shift = false): Key | undefined {
 
 /** A key of another layout than the US one. */
 const foreignKey = (character: string): Key => ({ key: character, code: '', keyCode: 0, location: 0, text: character });
+
+/** The key of the letter, digit or emoji that the text ends with. */
+export function lastKeyOf(text: string): Key | undefined {
+  const last = /(\p{RGI_Emoji}|[\p{L}\p{M}\p{N}]|[\p{S}--\p{ASCII}])$/v.exec(text.slice(-MAX_EMOJI_LENGTH))?.[0];
+  return last ? (keyNamed(last) ?? foreignKey(last)) : undefined;
+}
 
 /** The keys that type one character, if a keyboard could have them. */
 export function chordFor(character: string): Chord | undefined {

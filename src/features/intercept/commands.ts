@@ -148,7 +148,10 @@ export const intercept = group({
       effect: 'act',
       step: { kind: 'setting' },
       autoStart: true,
-      input: () => ({ file: arg.inputFile(), strict: arg.switch().describe('Fail the requests that it lacks') }),
+      input: () => ({
+        file: arg.inputFile(),
+        strict: arg.switch().describe('Fail the requests that it lacks, or has only with another body'),
+      }),
       positional: ['file'],
       async run({ file, strict = false }, context) {
         const { readHar } = await import('./read-har.ts');

@@ -23,8 +23,11 @@ export class HarRecording {
     return this.#candidates(method, url).length > 0;
   }
 
-  /** Those with the same body are preferred. Repeats are answered in the recorded order, and the last answer stays. */
-  answer(request: Protocol.Network.Request): Answer | undefined {
+  /**
+   * Those with the same body are preferred, and `strict` takes none that is known to have another. Repeats are answered in
+   * the recorded order, and the last answer stays.
+   */
+  answer(request: Protocol.Network.Request, strict: boolean): Answer | undefined {
     const candidates = this.#candidates(request.method, request.url);
     const body = bodyOf(request);
     const bodies = body === undefined ? [] : [body, new Redactor().text(body)];
@@ -32,11 +35,13 @@ export class HarRecording {
       const wanted = bodies.map(form);
       return candidates.filter(({ requestBody }) => requestBody !== undefined && wanted.includes(form(requestBody)));
     };
+    const isUnread = body === undefined && request.hasPostData;
+    const others = strict && !isUnread ? candidates.filter(({ requestBody }) => !requestBody) : candidates;
     const fitting =
       [withoutBoundary, withoutFiles]
         .values()
         .map(alike)
-        .find(({ length }) => length > 0) ?? candidates;
+        .find(({ length }) => length > 0) ?? others;
     const exchange = fitting.find((each) => !this.#served.has(each)) ?? fitting.at(-1);
     if (exchange) this.#served.add(exchange);
     return exchange?.answer;

@@ -136,6 +136,7 @@ function matches(rule: Rule, method: string, url: string): boolean {
 }
 
 function verdictOf(rule: Rule, request: Protocol.Network.Request): InterceptDecision {
-  const answer = rule.kind === 'mock' ? rule.answer : rule.kind === 'har' ? rule.recording.answer(request) : undefined;
+  const answer =
+    rule.kind === 'mock' ? rule.answer : rule.kind === 'har' ? rule.recording.answer(request, rule.strict) : undefined;
   return answer ? { answer: readableBy(request, answer) } : { fail: 'Failed' };
 }

@@ -5,7 +5,8 @@ import { oneLine } from '../../base/text.ts';
 import { attributeOf, enclosing, matches } from '../dom/tree.ts';
 import { createNode, isNode, type Child, type PageNode } from '../snapshot/nodes.ts';
 import { plainText } from '../text/plain-text.ts';
-import { classOf, nodesIn, numberIn, type Row } from './lists.ts';
+import { classOf } from '../snapshot/records.ts';
+import { nodesIn, numberIn, type Row } from './lists.ts';
 
 export interface Field extends Cell {
   element: Element;

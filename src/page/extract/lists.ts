@@ -8,7 +8,7 @@ import { attributeOf, contains, matches } from '../dom/tree.ts';
 import { buildSubtree, type BuildOptions } from '../snapshot/builder.ts';
 import { ARIA_HIDDEN, isOrnament } from '../snapshot/hidden-nodes.ts';
 import { ancestry, isNode, type Child, type PageNode } from '../snapshot/nodes.ts';
-import { asRecord, contentOf, isDeclared } from '../snapshot/records.ts';
+import { asRecord, classOf, contentOf, isDeclared } from '../snapshot/records.ts';
 
 const TABLE_ROLE = /^(table|grid|treegrid)$/;
 const SURROUNDING_ROLE = /^(navigation|banner|contentinfo|complementary|menu|menubar|tablist)$/;
@@ -30,7 +30,6 @@ export interface List {
   size: number;
 }
 
-export const classOf = ({ element }: PageNode): string => attributeOf(element, 'class')?.trim().split(/\s/, 1)[0] ?? '';
 export const nodesIn = ({ children }: PageNode): PageNode[] => children.filter(isShown);
 const isShown = (child: Child): child is PageNode =>
   isNode(child) && child.kind !== 'absent' && (child.readable || child.hidden === 'transparent');

@@ -78,7 +78,7 @@ export function contentOf(children: Child[], skip?: (node: PageNode) => boolean,
 
 const ownContent = (node: PageNode): Content => (derivedOf(node).content ??= contentOf([node]));
 const sharesControl = (a: Content, b: Content): boolean => a.names.some((name) => b.names.includes(name));
-const classOf = ({ element }: PageNode): string => attributeOf(element, 'class')?.split(' ', 1)[0] ?? '';
+export const classOf = ({ element }: PageNode): string => attributeOf(element, 'class')?.trim().split(/\s/, 1)[0] ?? '';
 
 export class DataRecord {
   #content?: Content;

@@ -192,11 +192,10 @@ export const cookieCommands = {
     examples: ['cookies.txt', 'header.txt --domain example.com'],
     async run({ file, domain }, context) {
       const { parseCookieFile } = await import('./cookie-file.ts');
-      const { set, expired } = await write(
-        parseCookieFile(await context.files.readText(file, MAX_FILE_BYTES), file),
-        domain,
-        context,
-      );
+      const given = parseCookieFile(await context.files.readText(file, MAX_FILE_BYTES), file);
+      const { set, expired } = await write(given, domain, context);
+      const changed = truncate(oneLine(given.flatMap((each) => (each.lostSameSite ? each.name : [])).join(', ')), 200);
+      if (changed) context.note(`left SameSite=None off ${changed}, since Chrome takes it only with Secure`);
       return { imported: set.length, expired: expired.length, domains: [...new Set(set.map((each) => each.domain))] };
     },
     text: ({ imported, expired, domains }) =>

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { SESSION, type Cookie } from './cookies.ts';
 
 /** A cookie that may not say where it belongs. */
-export type LooseCookie = Pick<Cookie, 'name' | 'value'> & Partial<Cookie> & { url?: string };
+export type LooseCookie = Pick<Cookie, 'name' | 'value'> & Partial<Cookie> & { url?: string; lostSameSite?: true };
 
 const SAME_SITE = new Map<string, Cookie['sameSite']>([
   ['strict', 'Strict'],
@@ -86,6 +86,8 @@ export const jsonCookie = z.preprocess(withUsualKeys, fields).transform((given):
   const { topLevelSite, hasCrossSiteAncestor } =
     typeof key === 'string' ? { topLevelSite: key, hasCrossSiteAncestor: given._crHasCrossSiteAncestor } : (key ?? {});
   const policy = SAME_SITE.get(given.sameSite ?? '');
+  // Firefox and older Chromes export a cookie that had no SameSite as None, which Chrome takes only with Secure.
+  const lostSameSite = policy === 'None' && given.secure === false;
   return {
     name,
     value,
@@ -96,8 +98,7 @@ export const jsonCookie = z.preprocess(withUsualKeys, fields).transform((given):
     expires: given.session ? SESSION : (given.expires ?? given.expirationDate ?? given.expiry ?? SESSION),
     httpOnly: given.httpOnly ?? undefined,
     secure: given.secure ?? undefined,
-    // Firefox and older Chromes export a cookie that had no SameSite as None, which Chrome takes only with Secure.
-    sameSite: policy === 'None' && given.secure === false ? undefined : policy,
+    ...(lostSameSite ? { lostSameSite } : { sameSite: policy }),
     ...(topLevelSite && { partitionKey: topLevelSite, _crHasCrossSiteAncestor: hasCrossSiteAncestor ?? true }),
   };
 });
@@ -107,7 +108,7 @@ export function placeCookie(
   loose: LooseCookie,
   fallback: Pick<LooseCookie, 'domain' | 'url'> = {},
 ): Cookie | undefined {
-  const { url: _, ...cookie } = loose;
+  const { url: _, lostSameSite: _lost, ...cookie } = loose;
   const where = loose.domain || loose.url ? loose : fallback;
   const url = where.domain ? undefined : URL.parse(where.url ?? '');
   const domain = where.domain ?? (url?.protocol.startsWith('http') ? url.hostname : undefined);
