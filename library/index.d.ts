@@ -124,6 +124,8 @@ export interface Flags {
   provider?: string;
   /** The only hosts that the browser may reach */
   allowedDomains?: string;
+  /** Run no script of yours in a page, until the session is closed */
+  noEval?: boolean;
   /** Wrap what comes from pages in markers */
   contentBoundaries?: boolean;
   /** Under MCP, a folder whose files may be used */

@@ -11,6 +11,7 @@ export const ERROR_CODES = {
   'bad-har': 'A HAR file cannot be used',
   'blocked-domain': 'The host is outside the allowlist',
   'blocked-path': 'The path is outside the allowed folders',
+  'blocked-script': 'It could run a script of yours in a page, which `--no-eval` forbids',
   'browser-failed': 'The browser stopped while starting',
   'browser-gone': 'The browser has closed or crashed',
   cancelled: 'The caller left, or the session was closed',

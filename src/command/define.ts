@@ -101,6 +101,8 @@ export interface Definition<S extends Shape, In extends Scope, Data, Json = { da
   typesStoredPassword?: true;
   /** The protocol call that it passes on, for the guards to judge. */
   protocolCall?(input: InputOf<S>): { method: string; params?: Record<string, unknown> };
+  /** It puts the caller's script into a page, so `--no-eval` refuses it. A function names the part of the input that does, if any. */
+  runsScript?: true | ((input: InputOf<S>) => string | undefined);
   /** What it is to a flow. An action in a tab is a step unless this is `false`; any other command only if this says so. */
   step?: false | (Partial<StepTraits> & StepRecording<InputOf<S>, Data>);
   /** The kind of one word, where that depends on its place or on a flag. `index` counts within a list. */

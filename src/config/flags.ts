@@ -78,6 +78,7 @@ export const FLAGS = {
     summary: 'Run on a cloud provider or a Selenium Grid',
   },
   allowedDomains: { kind: 'text', value: 'LIST', summary: 'The only hosts that the browser may reach' },
+  noEval: { kind: 'switch', summary: 'Run no script of yours in a page, until the session is closed' },
   contentBoundaries: { kind: 'switch', summary: 'Wrap what comes from pages in markers' },
   workspace: { kind: 'paths', value: 'DIR', trusted: true, summary: 'Under MCP, a folder whose files may be used' },
   allowUnrestrictedPaths: { kind: 'switch', trusted: true, summary: 'Under MCP, let any file be used' },

@@ -78,7 +78,8 @@ function overlay(lower: Settings, higher: Settings): Settings {
     if (alternatives.some((name) => given[name])) for (const name of alternatives) delete kept[name];
   // Headers that were meant for one endpoint must not reach another.
   if (lower.cdp && lower.cdp !== (given.cdp ?? kept.cdp)) delete kept.cdpHeader;
-  return { ...kept, ...given };
+  // No higher place can take this guard off.
+  return { ...kept, ...given, ...(lower.noEval && { noEval: true }) };
 }
 
 /** The variables that would give a command these settings. */

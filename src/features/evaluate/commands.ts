@@ -26,6 +26,7 @@ export const evaluation = group({
       wordKind: ({ key }, { file }) => (key === 'targets' || (key === 'js' && file) ? 'target' : undefined),
       bare: true,
       sideEffects: true,
+      runsScript: true,
       input: () => ({
         js: arg.text().optional(),
         targets: arg.text().array().optional(),

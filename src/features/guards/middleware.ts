@@ -9,7 +9,8 @@ import { FileGuard } from './file-guard.ts';
 import type { SessionHost } from '../../session/host.ts';
 import { type Invocation, type Middleware } from '../../command/define.ts';
 import { pathsOf, refusedMethod, urlsOf } from './resources.ts';
-import { forgetAllLists, forgetList, listInForce } from './session-allowlist.ts';
+import { checkScripts } from './no-eval.ts';
+import { forgetAllGuards, forgetGuards, type Guards, guardsInForce } from './session-guards.ts';
 
 function checkFolders(invocation: Invocation, folders: FolderGuard): void {
   for (const path of pathsOf(invocation)) folders.requirePath(path);
@@ -26,12 +27,12 @@ function checkDomains(invocation: Invocation, list: Allowlist): void {
 }
 
 /** For a first `open` the daemon launches ahead of every check. That browser is kept only if it has the right flags. */
-async function settleList(host: SessionHost, paths: SessionPaths, settings: Settings): Promise<Allowlist | undefined> {
+async function settleGuards(host: SessionHost, paths: SessionPaths, settings: Settings): Promise<Guards> {
   let fits = false;
   try {
-    const list = listInForce(host, paths, settings);
-    fits = !list || host.early?.settings.allowedDomains !== undefined;
-    return list;
+    const guards = guardsInForce(host, paths, settings);
+    fits = !guards.list || host.early?.settings.allowedDomains !== undefined;
+    return guards;
   } finally {
     if (host.early && !fits) {
       const { lost } = host;
@@ -46,10 +47,12 @@ export const enforceGuards: Middleware = async (invocation, context, next) => {
   const { command } = invocation;
   const folders = FolderGuard.of(caller);
   if (folders) checkFolders(invocation, folders);
-  if (command.endsSession) return next().finally(() => (settings.all ? forgetAllLists : forgetList)(paths));
+  if (command.endsSession) return next().finally(() => (settings.all ? forgetAllGuards : forgetGuards)(paths));
   if (!host || command.scope === 'none' || command.scope === 'daemon') return next();
 
-  const list = await settleList(host, paths, settings);
+  const { list, noEval } = await settleGuards(host, paths, settings);
+  if (noEval) settings.noEval = true;
+  checkScripts(invocation, host, context.note);
   if (list) {
     // A browser that this command starts is bound from its launch.
     settings.allowedDomains = list.text;

@@ -77,6 +77,7 @@ export const overview = {
     scope: 'tab',
     effect: 'read',
     protocolCall: (call) => call,
+    runsScript: true,
     bare: true,
     sideEffects: true,
     publicKeys: ['sessionId'],

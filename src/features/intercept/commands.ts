@@ -5,7 +5,7 @@ import { PagehandError, usageError } from '../../base/errors.ts';
 import { requireAllowedPath } from '../../security/folder-guard.ts';
 import { formatBytes, MASK, plural } from '../../base/text.ts';
 import { parseHeaderLine } from './header-syntax.ts';
-import { mockAnswer } from './mock.ts';
+import { isPlainData, mockAnswer } from './mock.ts';
 import { ProxySignIn } from './proxy-sign-in.ts';
 import { Rules, type Rule } from './rules.ts';
 import { arg } from '../../command/args.ts';
@@ -96,6 +96,7 @@ export const intercept = group({
         delay: arg.duration().optional().describe('Answer after this long'),
       }),
       positional: ['pattern', 'body'],
+      runsScript: (mock) => (isPlainData(mock) ? undefined : 'a mock with headers, or with a body that is not JSON'),
       examples: [`/api/user '{"name":"Ada"}'`, `'*/orders/*' '{"error":"down"}' --status 503 --times 1`],
       check({ body, file, status, header = [] }) {
         if (body !== undefined && file !== undefined) throw usageError('give a body or --file, not both');
@@ -153,6 +154,7 @@ export const intercept = group({
         strict: arg.switch().describe('Fail the requests that it lacks, or has only with another body'),
       }),
       positional: ['file'],
+      runsScript: true,
       async run({ file, strict = false }, context) {
         const { readHar } = await import('./read-har.ts');
         const { recording, withoutBody, hidden } = await readHar(file, (path) =>

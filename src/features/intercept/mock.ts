@@ -45,6 +45,13 @@ export function mockAnswer({ status, headers, body, fileType }: Mock): Answer {
   };
 }
 
+/** JSON does nothing when it is loaded as a script or a page. Any other text could, and a header could lead to some. */
+export function isPlainData({ body, file, header = [] }: { body?: string; file?: string; header?: string[] }): boolean {
+  if (!header.every((line) => /^content-type:\s*application\/json$/i.test(line))) return false;
+  // `mockAnswer` holds a file to the type that its name gives.
+  return file ? /\.json$/i.test(file) : !body || !problemOf(() => JSON.parse(body));
+}
+
 function typeOf(text: string): string {
   if (/^\s*[{[]/.test(text) || !problemOf(() => JSON.parse(text))) return 'application/json';
   if (/^\s*<svg/i.test(text)) return 'image/svg+xml';

@@ -31,6 +31,8 @@ const departure = () => ({
   onBeforeunload: arg.choice('accept', 'dismiss').optional(),
 });
 const DEPARTURE = ['initScript', 'onBeforeunload'] as const;
+const runsScript = ({ initScript }: { initScript?: string }): string | undefined =>
+  initScript ? 'an init script' : undefined;
 
 /** Goes somewhere, with a script and an answer that hold for this navigation only. */
 async function travel(
@@ -68,6 +70,7 @@ function historyCommand(summary: string, step: 1 | -1) {
     effect: 'act',
     input: departure,
     unlisted: [...DEPARTURE],
+    runsScript,
     run: (input, context) => travel(input, context, () => traverse(context.tab, step, context.task)),
     text: openedText,
   });
@@ -94,6 +97,7 @@ export const navigation = group({
       usage: '<url>',
       short: { i: 'interactive' },
       unlisted: ['urlOptional', ...DEPARTURE],
+      runsScript,
       examples: ['example.com', 'localhost:3000/orders -i'],
       check({ url, urlOptional }) {
         if (!url && !urlOptional) throw usageError('open needs <url>', 'pagehand open example.com');
@@ -116,6 +120,7 @@ export const navigation = group({
       effect: 'act',
       input: () => ({ hard: arg.switch().describe('Ignore the cache'), ...departure() }),
       unlisted: [...DEPARTURE],
+      runsScript,
       run: ({ hard = false, ...input }, context) =>
         travel(input, context, () => reload(context.tab, hard, context.task)),
       text: openedText,

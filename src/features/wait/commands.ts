@@ -106,6 +106,7 @@ export const wait = group({
     'wait js': command({
       ...WAIT,
       summary: 'Wait until an expression is truthy.',
+      runsScript: true,
       input: () => ({ expression: arg.text().min(1, 'is empty') }),
       positional: ['expression'],
       examples: ['"window.app?.ready"'],
