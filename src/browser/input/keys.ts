@@ -65,7 +65,9 @@ const foreignKey = (character: string): Key => ({ key: character, code: '', keyC
 /** The key of the letter, digit or emoji that the text ends with. */
 export function lastKeyOf(text: string): Key | undefined {
   const last = /(\p{RGI_Emoji}|[\p{L}\p{M}\p{N}]|[\p{S}--\p{ASCII}])$/v.exec(text.slice(-MAX_EMOJI_LENGTH))?.[0];
-  return last ? (keyNamed(last) ?? foreignKey(last)) : undefined;
+  // A key is one code point, so an emoji of several goes by its first.
+  const [first] = last ?? '';
+  return first ? (keyNamed(first) ?? foreignKey(first)) : undefined;
 }
 
 /** The keys that type one character, if a keyboard could have them. */
