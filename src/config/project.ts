@@ -24,9 +24,13 @@ export function findUpwards(caller: Pick<Caller, 'cwd' | 'env'>, names: string[]
   return undefined;
 }
 
+export function projectRoot(caller: Pick<Caller, 'cwd' | 'env'>): string | undefined {
+  return findUpwards(caller, ['.git', WORKSPACE, CONFIG_FILE])?.replace(/\/[^/]*$/, '');
+}
+
 /** The session of a command that names none: that of the caller's project, such as `shop-1x9k2f`, or `default`. */
 export function projectSession(caller: Pick<Caller, 'cwd' | 'env'>): string {
-  const root = findUpwards(caller, ['.git', WORKSPACE, CONFIG_FILE])?.replace(/\/[^/]*$/, '');
+  const root = projectRoot(caller);
   if (root === undefined) return 'default';
   const name = /[\p{L}\p{N}][^/]*$/u.exec(root)?.[0].replace(/[^\p{L}\p{N}_.]+/gu, '-') ?? 'project';
   return `${[...name].slice(0, 30).join('')}-${Bun.hash(root).toString(36).slice(-6)}`;

@@ -10,6 +10,8 @@ export interface FeatureHost {
   readonly settings: Settings;
   readonly env: Environment;
   readonly paths: SessionPaths;
+  /** Of the latest command. Sources are named from there. */
+  readonly cwd: string;
   /** The session's one instance of a feature, made on first use. */
   use<T extends object>(feature: Feature<T>): T;
 }

@@ -74,6 +74,7 @@ export class SessionHost {
     this.#starting ??= { session: this.#start(request, kept, { command, layers }, note), task };
     const { session: starting } = this.#starting;
     const session = await task.race(starting);
+    session.cwd = caller.cwd;
     // Naming the program that was found anyway is no conflict.
     const { pid, description } = session.browser.endpoint;
     refuseConflict({ ...(pid && { executablePath: description }), ...session.settings }, request.settings);

@@ -15,6 +15,7 @@ const SAVE_TIMEOUT_MS = 4000;
 /** One browser's life, with the features that hold its state. */
 export class Session implements FeatureHost {
   readonly startedAt = Date.now();
+  cwd = process.cwd();
   readonly #features = new Map<Feature, object>();
 
   private constructor(

@@ -1,4 +1,3 @@
-import type { Protocol } from '../../cdp/session.ts';
 import { readStream } from '../../cdp/stream.ts';
 import { ignore } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
@@ -8,6 +7,7 @@ import { Network } from '../network/network.ts';
 import { fetchInPage } from '../network/resend/page-fetch.ts';
 import { Pages, type PageLoad } from '../shared/pages.ts';
 import { absolute, mapComment } from './map-address.ts';
+import { parsedScript } from './parsed-scripts.ts';
 
 const MAX_MAP_BYTES = 64e6;
 
@@ -51,23 +51,8 @@ export class SourceLoader {
   /** Code that was evaluated, or loaded before we came, is known to the debugger only. */
   async #parsed(url: string, { tab }: PageLoad, task: Task): Promise<Script | undefined> {
     if (!tab.isResponsive) return undefined;
-    const { root, connection } = this.host.browser;
-    // The debugger slows a page down and `pause` has its own use for it, so it gets a short session to itself.
-    const { sessionId } = await root.send('Target.attachToTarget', { targetId: tab.targetId, flatten: true }, task);
-    try {
-      const cdp = connection.session(sessionId);
-      let found: Protocol.Debugger.ScriptParsedEvent | undefined;
-      cdp.on('Debugger.scriptParsed', (script) => script.url === url && (found = script));
-      const enabled = cdp.send('Debugger.enable', {}, task);
-      cdp.post('Debugger.setSkipAllPauses', { skip: true });
-      await enabled;
-      if (!found) return undefined;
-      const { scriptId, sourceMapURL, startLine } = found;
-      const { scriptSource } = await cdp.send('Debugger.getScriptSource', { scriptId }, task);
-      return startLine > 0 ? undefined : { text: scriptSource, mapUrl: absolute(sourceMapURL, url) };
-    } finally {
-      root.post('Target.detachFromTarget', { sessionId });
-    }
+    const script = await parsedScript(this.host.browser, tab, url, task);
+    return script && { text: script.text, mapUrl: absolute(script.sourceMapURL, url) };
   }
 
   /** A map or a source that `referrer` names. */

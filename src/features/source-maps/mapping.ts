@@ -52,7 +52,8 @@ export class Mapping {
   /** Throws for what is not a source map. Indexed maps are flattened. */
   constructor(
     json: string,
-    private readonly url: string,
+    /** What its sources are relative to. */
+    readonly url: string,
   ) {
     // The format allows a first line that keeps the file from running as a script.
     this.#map = AnyMap(JSON.parse(json.replace(/^\)\]\}.*/, ''), refuseCorrupt));

@@ -1,6 +1,5 @@
 import type { Protocol } from '../../cdp/session.ts';
 import { OWN_SCHEME } from '../../protocol/page-api.ts';
-import { oneLine, truncate } from '../../base/text.ts';
 
 /** A place in a script or a stylesheet as the browser has it, counted from 0. */
 export interface RawPosition {
@@ -58,14 +57,4 @@ export function stackOf(trace: Protocol.Runtime.StackTrace | undefined): Stack {
 /** `src/editor.ts:22:38` */
 export function positionText({ file, line, column }: SourcePosition): string {
   return `${file}:${line}:${column}`;
-}
-
-/** The shortest name that says which file it is: `src/editor.ts` for a source, `/app.js` for the page's own script. */
-export function fileName(url: string, pageUrl: string | undefined, isSource: boolean): string {
-  const origin = URL.parse(pageUrl ?? '')?.origin;
-  const path = url.startsWith(`${origin}/`) ? url.slice(origin?.length) : url;
-  const name = isSource
-    ? path.replace(/^(?!https?:|file:)[\w-]+:\/\/[^/]*\//, '').replace(/^(\.{0,2}\/)+/, '')
-    : path.replace(/^(data:[^,]*),.*/s, '$1');
-  return truncate(oneLine(name), 160) || '(script)';
 }

@@ -7,7 +7,8 @@ import type { FeatureHost } from '../../session/feature.ts';
 import { Pages, type PageLoad } from '../shared/pages.ts';
 import { withinInlineScript } from './map-address.ts';
 import type { Mapping, Original } from './mapping.ts';
-import { fileName, type RawPosition, type SourcePosition, type Stack } from './position.ts';
+import { ProjectPaths, scriptName } from './paths.ts';
+import type { RawPosition, SourcePosition, Stack } from './position.ts';
 import { SourceLoader, type Script } from './loader.ts';
 
 /** A map that takes longer goes on loading, for the next reply. */
@@ -18,7 +19,7 @@ const MAX_CODE_LENGTH = 140;
 const SECRET_REACH = 2000;
 /** The quotes and signs between a key and its value. */
 const KEY_GAP = 16;
-const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js/;
+const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js|\/@(vite\/|react-refresh)/;
 
 /** Where a position was seen. A URL may hold other code after a reload, so an earlier page is named. */
 export interface PositionOrigin {
@@ -38,6 +39,7 @@ interface SourceFile {
 export class SourceMaps {
   readonly #files = new Map<string, { text: Promise<SourceFile>; mapped: Promise<unknown> }>();
   readonly #loader: SourceLoader;
+  #project?: { cwd: string; paths: ProjectPaths };
 
   constructor(private readonly host: FeatureHost) {
     this.#loader = new SourceLoader(host);
@@ -48,7 +50,7 @@ export class SourceMaps {
     const tab = seenIn.page?.tab ?? seenIn.tab ?? this.host.browser.selected;
     const page = seenIn.page ?? (tab && this.host.use(Pages).of(tab));
     const raw: SourcePosition = {
-      file: fileName(url, page?.url, false),
+      file: scriptName(url, page?.url),
       line: lineNumber + 1,
       column: columnNumber + 1,
       functionName: functionName || undefined,
@@ -65,20 +67,27 @@ export class SourceMaps {
       const { text, mapped } = this.#file(at, page);
       const [file] = await Promise.all([text, mapped]);
       const original = file.mapping?.original(at);
-      if (!original || (!at.mapUrl && !file.mapping?.fitsScript(at, generated))) return;
+      if (!file.mapping || !original || (!at.mapUrl && !file.mapping.fitsScript(at, generated))) return;
       const { source, line, column, ignored } = original;
-      const thirdParty = ignored || LIBRARY.test(source);
-      best = { ...raw, file: fileName(source, page.url, true), line, column, mapped: true, thirdParty };
+      const path = this.project.of(source, file.mapping.url);
+      const thirdParty = ignored || [source, path, original.url].some((name) => LIBRARY.test(name));
+      best = { ...raw, file: path, line, column, mapped: true, thirdParty };
       const lines = await this.#sourceLines(file, original, page);
       // A source that is not in the map comes from the server, and may have been edited since the build.
-      if (original.content === undefined && !file.mapping?.fitsSource(at, lines)) return;
+      if (original.content === undefined && !file.mapping.fitsSource(at, lines)) return;
       const lineAt = (place: Original): string => (place.source === source && lines[place.line - 1]) || '';
       best.code = excerpt(lines[line - 1], column - 1);
       best.functionName =
-        file.mapping?.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
+        file.mapping.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
     };
     await task.within(Math.min(LOAD_WAIT_MS, task.remaining / 2), refine().catch(ignore));
     return best;
+  }
+
+  get project(): ProjectPaths {
+    const { cwd, env } = this.host;
+    if (this.#project?.cwd !== cwd) this.#project = { cwd, paths: new ProjectPaths({ cwd, env }) };
+    return this.#project.paths;
   }
 
   /** The innermost frame that is the page's own code, or else the innermost. */

@@ -34,6 +34,24 @@ export async function describeStack(
   }));
 }
 
+/** A run of library frames takes one line, unless the stack has nothing else. */
 export function stackLines(frames: DescribedFrame[]): string[] {
-  return frames.flatMap((frame) => [...(frame.async ? [`— ${oneLine(frame.async)} —`] : []), frameLine(frame)]);
+  const folds = frames.some(({ thirdParty }) => !thirdParty);
+  const runs: DescribedFrame[][] = [];
+  for (const frame of frames) {
+    const run = runs.at(-1);
+    if (folds && frame.thirdParty && run?.[0]?.thirdParty) run.push(frame);
+    else runs.push([frame]);
+  }
+  return runs.flatMap((run) => {
+    const [first] = run as [DescribedFrame];
+    const libraries = [...new Set(run.map(({ file }) => libraryOf(file)))].join(', ');
+    const line = run.length === 1 ? frameLine(first) : `… ${run.length} frames in ${libraries}`;
+    return [...(first.async ? [`— ${oneLine(first.async)} —`] : []), line];
+  });
+}
+
+/** The package, or else the file's own name. */
+function libraryOf(file: string): string {
+  return /.*node_modules\/((?:@[^/]+\/)?[^./][^/]*)/.exec(file)?.[1] ?? file.replace(/\?.*/, '').replace(/.*\//, '');
 }

@@ -9,6 +9,7 @@ import { oneLine } from '../../base/text.ts';
 import type { SourceMaps } from '../source-maps/source-maps.ts';
 import { cascade, isDefault, propertiesIn, type Applied, type Declared } from './cascade.ts';
 import { longhandsFrom } from './properties.ts';
+import { placeInViteSheet, viteSheet, type ViteSheet } from './vite-sheets.ts';
 
 export interface StyleRule {
   selector: string;
@@ -32,7 +33,7 @@ export interface Declaration {
 /** Past this column a line is minified, and its number alone says little. */
 const MINIFIED_COLUMN = 200;
 
-type Sheets = Map<string, Protocol.CSS.CSSStyleSheetHeader>;
+type Sheets = Map<string, Protocol.CSS.CSSStyleSheetHeader & { vite?: ViteSheet }>;
 
 /** One element's cascade. */
 export class Styles {
@@ -65,6 +66,7 @@ export class Styles {
       async (applied, range) => {
         if (!applied.rule || isDefault(applied)) return undefined;
         const sheet = sheets.get(applied.rule.styleSheetId ?? '');
+        if (sheet?.vite && range) return placeInViteSheet(sheet.vite, range.startLine, maps);
         return sheet ? placeIn(sheet, range, document, maps, task) : 'a stylesheet of an extension';
       },
     );
@@ -136,6 +138,10 @@ async function matchedStyles(document: PageDocument, id: number, task: Task) {
       // Older browsers lack it.
       frame.tab.send(cdp, 'CSS.getAnimatedStylesForNode', { nodeId }, task).catch(ignoring('unsupported')),
     ]);
+    const holders = [matched, ...(matched.inherited ?? [])].map(({ matchedCSSRules }) => matchedCSSRules);
+    const matches = [...holders, ...(matched.pseudoElements ?? []).map((pseudo) => pseudo.matches)].flat();
+    const used = new Set(matches.flatMap((match) => sheets.get(match?.rule.styleSheetId ?? '') ?? []));
+    await Promise.all([...used].map(async (sheet) => (sheet.vite = await viteSheet(cdp, sheet, task))));
     const styles = [moving?.transitionsStyle, ...(moving?.animationStyles ?? []).map(({ style }) => style)];
     const animated = new Set(styles.flatMap((style) => style?.cssProperties ?? []).map(({ name }) => name));
     return { matched, animated: [...animated], sheets };

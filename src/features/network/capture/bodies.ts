@@ -121,7 +121,7 @@ export class Bodies {
 
   /** The memory cache goes with its page, but the request that filled it may still have the body. */
   async #cachedCopy(request: CapturedRequest, side: Side): Promise<Buffer | undefined> {
-    if (side !== 'response' || request.servedBy !== 'cache') return undefined;
+    if (side !== 'response' || (request.servedBy !== 'cache' && request.status !== 304)) return undefined;
     const { url, startedAt } = request;
     const first = this.captured().findLast(
       (each) => each.url === url && each.startedAt < startedAt && each.status === 200 && !each.servedBy,
@@ -167,6 +167,8 @@ async function download(cdp: CdpSession, request: CapturedRequest, side: Side): 
   }
   if (isLocalPdf(request)) return blobBytes(request, MAX_BODY_BYTES);
   const { body, base64Encoded } = await cdp.request('Network.getResponseBody', { requestId });
+  // The durable buffer has what crossed the wire, which for a 304 is nothing.
+  if (body === '' && request.size > 0) throw new Error('the body came from the cache');
   // Text comes decoded, whatever it was in.
   if (!base64Encoded) request.charset = '';
   return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
