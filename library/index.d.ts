@@ -250,6 +250,7 @@ export interface Results {
   'console clear': { data: { cleared: number } };
   'errors': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string }[] };
   'errors clear': { data: { cleared: number } };
+  'a11y': { data: { documents: number; findings: { elements: { context?: string; detail?: string; guessed?: true; name: string; ref: string; role: string; source?: string }[]; help: string; impact: string; rule: string; total: number }[]; tabStops?: number; undecided: { [key: string]: number } } };
   'script': { data: unknown; line?: number; logs: (string)[]; steps: (string)[] };
   'get dom': { data?: string | boolean | (string | boolean)[] };
   'journal': { data: { number: number; step: string; tab?: string }[] };
@@ -888,6 +889,20 @@ export interface Pagehand extends Connection {
   }): Promise<Result<Results['errors']>>;
   /** Forget this tab's uncaught errors. */
   errorsClear(flags?: Options): Promise<Result<Results['errors clear']>>;
+  /** Accessibility faults of the page as it stands, each with a ref. */
+  a11y(flags?: Options & {
+    /** Add axe-core's rules that WCAG does not require */
+    bestPractices?: boolean;
+    /** Leave out the walk by Tab, which fields take for a visit */
+    axeOnly?: boolean;
+  }): Promise<ActionResult<Results['a11y']>>;
+  /** Accessibility faults of the page as it stands, each with a ref. */
+  a11y(target: string, flags?: Options & {
+    /** Add axe-core's rules that WCAG does not require */
+    bestPractices?: boolean;
+    /** Leave out the walk by Tab, which fields take for a visit */
+    axeOnly?: boolean;
+  }): Promise<ActionResult<Results['a11y']>>;
   /** Run several steps as JavaScript, with Playwright's page. */
   script(flags?: Options & {
     /** Read the script from a file */

@@ -7,6 +7,7 @@ import {
   type Problem,
   type EffectsApi,
 } from '../protocol/page-api.ts';
+import { a11yApi } from './a11y/focus-walk.ts';
 import { holdBackAppLinks } from './features/app-links.ts';
 import { chooseApi } from './forms/choose.ts';
 import * as clipboard from './forms/clipboard.ts';
@@ -52,6 +53,7 @@ const api: Implementation<PageApi> = {
   ...chooseApi,
   ...watching,
   ...replayApi,
+  ...a11yApi,
   ...screenshotApi,
   ...inspectApi,
   ...extractApi,

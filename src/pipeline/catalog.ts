@@ -4,6 +4,7 @@ import { actions } from '../features/actions/commands.ts';
 import { browsers } from '../features/browsers/commands.ts';
 import { consoleGroup } from '../features/console/commands.ts';
 import type { Command, Group } from '../command/define.ts';
+import { debugging } from '../features/debugger/commands.ts';
 import { dialog } from '../features/dialogs/commands.ts';
 import { emulationGroup } from '../features/emulation/commands.ts';
 import { flows } from '../features/flows/commands.ts';
@@ -45,6 +46,7 @@ const GROUPS = [
   network,
   intercept,
   consoleGroup,
+  debugging,
   scripts,
   flows,
 

@@ -1,5 +1,6 @@
 /** The contract between the daemon and the code that runs in each document's isolated world. */
 import type { ErrorCode } from '../base/error-codes.ts';
+import type { A11yApi } from './a11y-api.ts';
 import type { ExtractApi } from './extract-api.ts';
 import type { Content, InspectApi } from './inspect-api.ts';
 import type { ScreenshotApi } from './screenshot-api.ts';
@@ -229,6 +230,7 @@ export type PageApi = LocatorApi &
   ChooseApi &
   EffectsApi &
   FlowApi &
+  A11yApi &
   ScreenshotApi &
   ExtractApi &
   InspectApi;

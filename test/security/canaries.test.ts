@@ -86,7 +86,7 @@ const LINES = `
   dispatch '#out' click; scroll down; scrollintoview '#out'; !drag h1 '#out'; keydown Shift; keyup Shift; mouse move 1 1; mouse down; mouse up; mouse wheel 1
   clipboard set x; selectall '#code'; press ctrl+c; clipboard get; addstyle 'p{color:red}'; pause; resume
   upload '#f' upload.txt; download-path downloads; click '#dl'; wait download
-  screenshot a.png --annotate; !diff-screenshot a.png; pdf a.pdf; audit --mode snapshot --out audit; perf
+  screenshot a.png --annotate; !diff-screenshot a.png; pdf a.pdf; audit --mode snapshot --out audit; a11y; perf
   open ${url}; ${FILL}; journal; record flow.json --last 5; !diff flow.json; export flow.json a.spec.ts
   !replay flow.json --html report.html --junit junit.xml
   tab new; window new; tab switch t1; tab close 1; clear '#code'; !back; !forward; reload

@@ -75,7 +75,7 @@ export class PageDocument {
   }
 
   /** A call whose answer does not matter, and which gives out no refs. */
-  post<M extends 'arm' | 'disarm' | 'releaseClipboard' | 'dropDeferred' | 'reportSecrets'>(
+  post<M extends 'arm' | 'disarm' | 'releaseClipboard' | 'dropDeferred' | 'endFocusWalk' | 'reportSecrets'>(
     method: M,
     args: Parameters<PageApi[M]>,
   ): void {
