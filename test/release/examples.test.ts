@@ -18,11 +18,17 @@ const GIVEN = {
 
 const scriptOf = (file: string): string =>
   [...readFileSync(join(ROOT, file), 'utf8').matchAll(/^ *```sh\n(.*?)^ *```/gms)].map(([, block]) => block).join('');
-const FILES = ['README.md', 'skills/**/*.md', 'docs/*.md']
-  .flatMap((pattern) => [...new Bun.Glob(pattern).scanSync(ROOT)].toSorted())
-  .filter(scriptOf);
+const PAGES = ['README.md', 'skills/**/*.md', 'docs/*.md'].flatMap((pattern) =>
+  [...new Bun.Glob(pattern).scanSync(ROOT)].toSorted((a, b) => (a < b ? -1 : 1)),
+);
+const FILES = PAGES.filter(scriptOf);
 
-test('there are examples', () => expect(FILES.length).toBeGreaterThan(15));
+test('every page has examples, except the generated ones and the architecture', () =>
+  expect(PAGES.filter((page) => !FILES.includes(page))).toEqual([
+    'skills/pagehand/references/commands.md',
+    'docs/architecture.md',
+    'docs/commands.md',
+  ]));
 
 /** A page that signs in by itself starts a session, so its ids hold. The others start on the orders. */
 async function setScene(script: string): Promise<void> {
