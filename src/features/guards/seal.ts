@@ -1,6 +1,7 @@
 import type { Attached } from '../../browser/tabs/tab.ts';
 import type { Browser } from '../../browser/tabs/browser.ts';
 import type { Allowlist } from '../../security/allowlist.ts';
+import { holdDebugger } from '../../cdp/debugger.ts';
 import { ignore } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 import { broadcast } from '../shared/broadcast.ts';
@@ -25,12 +26,12 @@ export class Seal {
     if (hasDocuments(target)) return void run(source, target).catch(ignore);
     // A new worker gets its globals only as its script is about to run.
     const { cdp } = target;
-    const stop = cdp.on('Debugger.paused', () => {
-      stop();
-      run(source, target).catch(ignore);
-      cdp.post('Debugger.disable', {});
+    const hold = holdDebugger(cdp, {
+      onPause() {
+        run(source, target).catch(ignore);
+        hold[Symbol.dispose]();
+      },
     });
-    cdp.post('Debugger.enable', {});
     cdp.post('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' });
   }
 }

@@ -51,7 +51,7 @@ export class SourceLoader {
   /** Code that was evaluated, or loaded before we came, is known to the debugger only. */
   async #parsed(url: string, { tab }: PageLoad, task: Task): Promise<Script | undefined> {
     if (!tab.isResponsive) return undefined;
-    const script = await parsedScript(this.host.browser, tab, url, task);
+    const script = await parsedScript(tab, url, task);
     return script && { text: script.text, mapUrl: absolute(script.sourceMapURL, url) };
   }
 
