@@ -9,6 +9,7 @@ import {
 } from '../protocol/page-api.ts';
 import { a11yApi } from './a11y/focus-walk.ts';
 import { holdBackAppLinks } from './features/app-links.ts';
+import { listenForClickListeners } from './features/click-listeners.ts';
 import { chooseApi } from './forms/choose.ts';
 import * as clipboard from './forms/clipboard.ts';
 import { clearCaches } from './dom/cache.ts';
@@ -90,6 +91,7 @@ if (!Object.hasOwn(globalThis, WORLD)) {
   textGuard.listen();
   listenForWork();
   listenForSecrets();
+  listenForClickListeners();
   holdBackAppLinks();
   // The page may come back from the cache long after the action that left it.
   addEventListener('pagehide', () => disarm(true));

@@ -16,6 +16,8 @@ export const BINDING = 'pagehandNotify';
 /** The scheme of the scripts that Pagehand itself runs in a page, to be left out of stack traces. */
 export const OWN_SCHEME = 'pagehand:';
 export const HOOK_URL = `${OWN_SCHEME}//timers`;
+/** A listener for one of these makes an element clickable. */
+export const CLICK_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'] as const;
 
 /** A document knows its elements by local ids, and the daemon gives out the refs. A number is the id of an element. */
 export type Segment = string | number;
@@ -182,6 +184,8 @@ export interface LocatorApi {
   countShadowRoots(): number;
   /** The same number as before, unless the document may have a new shadow root. */
   growth(): number;
+  /** Whether every click listener has been announced to the page, so that the browser need not list them. */
+  knowsListeners(): boolean;
   setRoles(roles: [id: number, role: string, name: string, states: string[]][]): void;
 }
 

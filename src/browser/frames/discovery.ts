@@ -2,12 +2,12 @@
 import { GONE } from '../../cdp/errors.ts';
 import type { Method, Params, Result } from '../../cdp/session.ts';
 import { ignore, ignoring, PagehandError } from '../../base/errors.ts';
-import type { Discovery } from '../../protocol/page-api.ts';
+import { CLICK_EVENTS, type Discovery } from '../../protocol/page-api.ts';
 import type { Task } from '../../base/task.ts';
 import type { PageDocument } from './document.ts';
 import type { Frame } from './frame.ts';
 
-const CLICK_EVENT = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
+const CLICKS = new Set<string>(CLICK_EVENTS);
 /** Each costs a call, and a page with more marks its clickable elements with a cursor as well. */
 const MAX_NODES = 5000;
 const FIRST_IN_SHADOW = ':host > :first-child';
@@ -92,14 +92,14 @@ class Search implements Disposable {
 
   async listeners(): Promise<string[]> {
     const { adopted, frame } = this.document;
+    if (await this.document.call('knowsListeners', [], this.task)) return [];
     // Asked through an isolated world, Chrome wraps the nodes for the wrong one, and the renderer later crashes.
     const objectId = await this.task.race(Promise.resolve(frame.documentHandle));
     if (!objectId) return [];
     const { listeners } = await this.#ask('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true });
     const nodes: NodeId[] = [];
     for (const { type, backendNodeId } of listeners) {
-      if (!backendNodeId || !CLICK_EVENT.test(type) || adopted.has(backendNodeId) || nodes.length >= MAX_NODES)
-        continue;
+      if (!backendNodeId || !CLICKS.has(type) || adopted.has(backendNodeId) || nodes.length >= MAX_NODES) continue;
       adopted.add(backendNodeId);
       nodes.push({ backendNodeId });
     }

@@ -1,14 +1,18 @@
 /** Which elements hear clicks. */
 import { MAYBE_CONTROL } from './roles.ts';
+import { CLICK_EVENTS } from '../../protocol/page-api.ts';
 import { matches } from '../dom/tree.ts';
 
-/** Elements with a click listener, which only the browser can list, and the items that a list listens for. */
+/** Elements whose script has given them a click listener, and the items that a list listens for. */
 export const listeners = new WeakSet<Element>();
 
 /** Those of them that the tree was built without knowing of. */
-export const learnedListeners: Element[] = [];
+export const learnedListeners: WeakRef<Element>[] = [];
 
 export const drawingsWithListeners = new WeakSet<Element>();
+
+/** Listeners that are written in the HTML. */
+export const INLINE_LISTENER = CLICK_EVENTS.map((type) => `[on${type}]`).join(',');
 
 const MAX_ITEMS = 500;
 

@@ -179,7 +179,7 @@ function lateDifferences(log: ChangeLog): Differences {
 
 /** To learn that an element listens is a change only where the element has yet to be reported. */
 function absorbListeners(): void {
-  const elements = learnedListeners.splice(0);
+  const elements = learnedListeners.splice(0).flatMap((each) => each.deref() ?? []);
   if (elements.length === 0) return;
   const added = [idle.log, idle.deferred].flatMap((log) => log?.added ?? []);
   const arrived = new Set(added.flatMap(({ node }) => ancestry(node)).map(({ element }) => element));

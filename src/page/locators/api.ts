@@ -1,7 +1,7 @@
 /** Finding elements, and taking in what the browser found for us. */
 import type { Discovery, DomProperty, Locator, LocatorApi, Implementation } from '../../protocol/page-api.ts';
 import { failForNow, type Message } from '../rpc/problem.ts';
-import { drawingsWithListeners, learnedListeners, listeners } from '../aria/listeners.ts';
+import { knowsListeners, noteListener } from '../features/click-listeners.ts';
 import { hasWorkDue } from '../effects/due-work.ts';
 import { alternatives } from './candidates.ts';
 import { locate, locateAll } from './query.ts';
@@ -52,6 +52,8 @@ export const locatorApi: Implementation<LocatorApi> = {
 
   growth,
 
+  knowsListeners,
+
   setRoles(roles) {
     for (const [id, role, name, states] of roles) {
       const element = peek(id);
@@ -68,11 +70,8 @@ export function adopt(kind: Discovery, nodes: (Node | undefined)[]): (number | u
     if (!(node instanceof Element)) return undefined;
     if (kind === 'element') return idOf(node);
     const root = node.getRootNode();
-    if (kind === 'listener') {
-      listeners.add(node);
-      if (node instanceof SVGElement && node.ownerSVGElement) drawingsWithListeners.add(node.ownerSVGElement);
-      if (pageTree.isBuilt) learnedListeners.push(node);
-    } else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
+    if (kind === 'listener') noteListener(node);
+    else if (root instanceof ShadowRoot && !shadowOf(root.host)) {
       adoptShadowRoot(root);
       noteGrowth();
       pageTree.invalidate(root.host);

@@ -1,19 +1,23 @@
 /** For code in the page's own world: wraps a built-in so that the isolated world hears of its use. */
-import { TIMER_EVENT } from './timer-event.ts';
+import { LISTENER_EVENT, TIMER_EVENT } from './timer-event.ts';
 
 const { apply } = Reflect;
 const Announcement = CustomEvent;
+const ElementAnnouncement = FocusEvent;
 const { dispatchEvent: dispatch } = EventTarget.prototype;
 
 export function announce(detail: string): void {
   apply(dispatch, window, [new Announcement(TIMER_EVENT, { detail })]);
 }
 
-export function hook<T extends object>(
-  owner: T,
-  name: keyof T,
-  after: (args: unknown[], result: unknown, self: unknown) => void,
-): void {
+/** A `detail` cannot carry a node to another world. `relatedTarget` can, and an event at the window does not retarget it. */
+export function announceElement(relatedTarget: EventTarget): void {
+  apply(dispatch, window, [new ElementAnnouncement(LISTENER_EVENT, { relatedTarget })]);
+}
+
+type After = (args: unknown[], result: unknown, self: unknown) => void;
+
+export function hook<T extends object>(owner: T, name: keyof T, after: After): void {
   const announcing = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
     apply(target, self, args: unknown[]) {
       const result: unknown = apply(target, self, args);
@@ -24,8 +28,8 @@ export function hook<T extends object>(
   Reflect.set(owner, name, announcing);
 }
 
-export function hookAccessor<T extends object>(owner: T, name: keyof T, way: 'get' | 'set', news: string): void {
+export function hookAccessor<T extends object>(owner: T, name: keyof T, way: 'get' | 'set', after: After): void {
   const accessors = Reflect.getOwnPropertyDescriptor(owner, name) as PropertyDescriptor;
-  hook(accessors, way, () => announce(news));
+  hook(accessors, way, after);
   Reflect.defineProperty(owner, name, accessors);
 }

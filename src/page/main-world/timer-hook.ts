@@ -3,6 +3,7 @@
  * action started, so this announces each one to the isolated world. The page's calls pass through unchanged.
  */
 import { announce, hook, hookAccessor } from './hooks.ts';
+import { hookClickListeners } from './listener-hook.ts';
 
 /** A message may have no answer, so the wait for one is announced as a timer of this length. */
 const ANSWER_TIMEOUT_MS = 400;
@@ -60,13 +61,15 @@ hook(window, 'requestAnimationFrame', (args) => announce(`frame 0 0 ${sizeOf(arg
 for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView'] as const)
   hook(Element.prototype, name, () => announce('scroll'));
 for (const name of ['scroll', 'scrollTo', 'scrollBy'] as const) hook(window, name, () => announce('scroll'));
-for (const name of ['scrollTop', 'scrollLeft'] as const) hookAccessor(Element.prototype, name, 'set', 'scroll');
+for (const name of ['scrollTop', 'scrollLeft'] as const)
+  hookAccessor(Element.prototype, name, 'set', () => announce('scroll'));
 hook(Element.prototype, 'attachShadow', () => {
   if (!hasAttached) announce('shadow');
   hasAttached = true;
 });
 // Only this tells a drop zone from a page that merely keeps a dropped file from opening.
-for (const name of ['files', 'items'] as const) hookAccessor(DataTransfer.prototype, name, 'get', 'files');
+for (const name of ['files', 'items'] as const)
+  hookAccessor(DataTransfer.prototype, name, 'get', () => announce('files'));
 for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer', 'readAsBinaryString'] as const)
   hook(FileReader.prototype, name, (_args, _result, reader) =>
     apply(listen, reader, ['loadend', expectRead(), { once: true }]),
@@ -82,3 +85,4 @@ hook(Document.prototype, 'startViewTransition', (_args, transition) => {
   // A handler on `updateCallbackDone` would hide a failed update from the page.
   (transition as ViewTransition).ready.then(answered, answered);
 });
+hookClickListeners();

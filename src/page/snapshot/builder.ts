@@ -7,7 +7,7 @@ import { MAX_OPTIONS } from './hints.ts';
 import { oneLine } from '../../base/text.ts';
 import { clickables } from '../aria/identify.ts';
 import { May, PHRASING, possibleStyles } from '../dom/style-index.ts';
-import { delegatesToItems, drawingsWithListeners, listeners } from '../aria/listeners.ts';
+import { delegatesToItems, drawingsWithListeners, INLINE_LISTENER, listeners } from '../aria/listeners.ts';
 import { hasAuthoredName, hasUndrawnText, nameOf, withoutGlyphs, wordsOf } from '../aria/names.ts';
 import * as roles from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
@@ -36,10 +36,10 @@ const SKIPPED = new Set('script style head template noscript meta link title dat
 const CHILDLESS = new Set('textarea input iframe frame img video audio progress meter'.split(' '));
 /** The commonest tags that mean nothing without attributes. */
 const PLAIN = new Set('span div code em strong b i dt dd'.split(' '));
-const OPERABLE = '[onclick],[draggable=true],[tabindex="0"]';
+const OPERABLE = '[draggable=true],[tabindex="0"]';
 /** Most elements have none of these attributes, and one question costs less than one for each. */
-const MARKED = `[role],[contenteditable],${ARIA_HIDDEN},${OPERABLE}`;
-const MEANINGFUL_SHAPE = 'a,text,foreignObject,[role],[tabindex],[onclick],[style*=pointer]';
+const MARKED = `[role],[contenteditable],${ARIA_HIDDEN},${OPERABLE},${INLINE_LISTENER}`;
+const MEANINGFUL_SHAPE = `a,text,foreignObject,[role],[tabindex],[style*=pointer],${INLINE_LISTENER}`;
 
 const TOO_DEEP = ` (content nested over ${MAX_DEPTH} deep is left out) `;
 const { hasAttributes } = Element.prototype;
@@ -102,6 +102,7 @@ export class TreeBuilder {
     const { prose } = this.options;
     const styles = possibleStyles(element);
     const marked = hasAttributes.call(element) && matches(element, MARKED);
+    if (marked && matches(element, INLINE_LISTENER)) listeners.add(element);
     if (tag === 'pre' || tag === 'code') this.#inCode = true;
     const isUnstyled =
       (styles & ~May.beOutOfBounds) === 0 && !this.#blockifies && !parent.pointer && parent.kind !== 'invisible';
