@@ -14,6 +14,7 @@ import { coloured } from './colour.ts';
 const MAX_OUTPUT = 20_000;
 
 const MAX_EFFECT_LINE_LENGTH = 400;
+const MAX_EARLIER_READS = 3;
 /** No one kind may crowd out the others. */
 const MAX_OF_KIND: Partial<Record<Effect['kind'], [most: number, listedBy: string]>> = {
   request: [10, 'network list'],
@@ -56,7 +57,9 @@ export function render(
     command?.whole ||
     (output !== 'stream' && settings.maxOutput === undefined && settings.page === undefined);
   const notes = [...outcome.notes];
-  const late = effectLines(outcome.late, whole).map((line) => `earlier: ${line}`);
+  const late = effectLines(settings.all ? outcome.late : withReadsFolded(outcome.late), whole).map(
+    (line) => `earlier: ${line}`,
+  );
   const silent = settings.quiet && !error && command?.effect === 'act';
   // Even a quiet reply must not pass for a checked one.
   const doubt = outcome.unverified && !error ? [`unverified: ${outcome.unverified}`] : [];
@@ -129,6 +132,16 @@ export function envelope(
     notes: notes.length > 0 ? notes : undefined,
     debug,
   };
+}
+
+/** An app that loads or polls between two commands makes many requests that change nothing. */
+function withReadsFolded(effects: Effect[]): Effect[] {
+  const reads = effects.filter(({ kind, method, failed }) => kind === 'request' && method === 'GET' && !failed);
+  if (reads.length <= MAX_EARLIER_READS) return effects;
+  const text = `${reads.length} GET requests succeeded; see: network list`;
+  return effects.flatMap((effect) =>
+    effect === reads[0] ? { kind: 'request', text } : reads.includes(effect) ? [] : effect,
+  );
 }
 
 /** The page bounds its own changes, and never cuts a line through its controls. */

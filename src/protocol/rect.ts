@@ -20,3 +20,8 @@ export function covers(outer: Rect, inner: Rect): boolean {
   const { width, height } = intersect(outer, inner);
   return width >= inner.width - 1 && height >= inner.height - 1;
 }
+
+export function holdsCentre(outer: Rect, { x, y, width, height }: Rect): boolean {
+  const [right, down] = [x + width / 2 - outer.x, y + height / 2 - outer.y];
+  return right >= 0 && right < outer.width && down >= 0 && down < outer.height;
+}

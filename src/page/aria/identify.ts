@@ -1,4 +1,5 @@
 /** What we call an element: its accessible name, or for a control that has none the best guess. */
+import { covers } from '../../protocol/rect.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { codeName, iconName, nameOf, withoutGlyphs, wordsOf } from './names.ts';
 import { CELL_ROLES, CONTROL_ROLES, roleOf, TOGGLE_ROLES } from './roles.ts';
@@ -12,6 +13,8 @@ export interface Identity {
 
 const CONTROL = 'input,select,textarea,button,[role=button],[contenteditable]';
 const MAX_LABEL_LENGTH = 80;
+/** What has more parts is a whole drawing, and its shapes are backdrops. */
+const MAX_SHAPE_PARTS = 12;
 /** A status with its value, or a sentence, is no field's label. */
 const STATEMENT = /: [\p{L}\p{N}]|\p{Ll}{4}[.!]$/u;
 
@@ -24,7 +27,17 @@ export function controlName(element: Element, role: string): string {
   return givenName(element, role) || guessName(element, role);
 }
 
-export const givenName = (element: Element, role: string): string => withoutGlyphs(nameOf(element, role, true));
+export const givenName = (element: Element, role: string): string =>
+  withoutGlyphs(nameOf(element, role, true)) || labelOver(element);
+
+/** A shape in a drawing can hold no text, so its label is a sibling that is drawn over it. */
+function labelOver(shape: Element): string {
+  const holder = shape instanceof SVGGeometryElement && shape.parentElement;
+  if (!holder || holder.childElementCount > MAX_SHAPE_PARTS) return '';
+  const box = shape.getBoundingClientRect();
+  const labels = [...holder.querySelectorAll('text')].filter((text) => covers(box, text.getBoundingClientRect()));
+  return truncate(oneLine(labels.map(wordsOf).join(' ')), MAX_LABEL_LENGTH);
+}
 
 export function guessName(element: Element, role: string): string {
   // The class of an empty cell says how it looks, as `disabled` does.
@@ -81,8 +94,8 @@ export function isLarge(element: Element): boolean {
   return element.getElementsByTagName('*').length > 200;
 }
 
-/** An element with no role goes by its tag, as in `div#main`. */
-export function identify(element: Element): Identity {
+/** An element with no role goes by its tag, as in `div#main`. `words` spares reading its text again. */
+export function identify(element: Element, words?: string): Identity {
   const role = roleOf(element) || (clickables.has(element) ? 'clickable' : '');
   if (CONTROL_ROLES.has(role)) return { role, name: controlName(element, role) };
   const large = isLarge(element);
@@ -90,7 +103,7 @@ export function identify(element: Element): Identity {
   const [id, className] = [attributeOf(element, 'id'), element.classList[0]];
   const tag = `${element.localName}${id ? `#${id}` : className ? `.${className}` : ''}`.replace(/[^\w#.-]/g, '_');
   const heading = element.querySelector('h1,h2,h3,h4');
-  const name = nameOf(element, '') || (heading ? wordsOf(heading) : large ? '' : wordsOf(element));
+  const name = nameOf(element, '') || (heading ? wordsOf(heading) : large ? '' : (words ?? wordsOf(element)));
   return { role: role || tag, name: truncate(name, 60) };
 }
 

@@ -51,7 +51,9 @@ function editorText(editor: HTMLElement): string {
     const placeholder = block.querySelector<HTMLElement>(
       '[contenteditable=false]:is([class*=placeholder],[data-slate-placeholder])',
     );
-    return block.innerText.replace(placeholder?.innerText ?? '', '').replace(/\n$/, '');
+    // There is no `innerText` where the browser has skipped what is off screen.
+    const text = block.checkVisibility({ contentVisibilityAuto: true }) ? block.innerText : block.textContent;
+    return text.replace(placeholder?.innerText ?? '', '').replace(/\n$/, '');
   });
   return lines
     .join('\n')

@@ -2,7 +2,15 @@
 import { memoize } from '../dom/cache.ts';
 import { looksModal } from '../aria/backdrops.ts';
 import { ownMarks } from './marks.ts';
-import { hasFewWords, iconTitle, MAX_ICON_LENGTH, mayDrawPart, setName, wrapsOneButton } from './naming.ts';
+import {
+  hasFewWords,
+  iconTitle,
+  MAX_ICON_LENGTH,
+  mayDrawPart,
+  setName,
+  onlyWrapsControl,
+  isFaceOfControl,
+} from './naming.ts';
 import { MAX_OPTIONS } from './hints.ts';
 import { oneLine } from '../../base/text.ts';
 import { clickables } from '../aria/identify.ts';
@@ -62,6 +70,7 @@ export class TreeBuilder {
   /** The last text of the line: its node, or the element that holds nothing else. */
   #lastSource?: Node;
   #lastText = '';
+  #lastName = '';
   /** The text of an element that was asked for is read even if it is out of sight. */
   #scopeIsHidden = false;
 
@@ -241,6 +250,7 @@ export class TreeBuilder {
     const tag = target.localName;
     node.target = target;
     setName(node, target, role);
+    this.#lastName = node.name;
     node.states = statesOf(target, tag);
     if (node.struck) node.states.push('struck');
     if (node.guessed && role === 'button') node.marks = ownMarks(node);
@@ -292,7 +302,7 @@ export class TreeBuilder {
     const { element } = node;
     const holds = holdsControl(node);
     if (holds && !invitesClick && node.kind !== 'row' && !hasAttribute(element, 'draggable')) return;
-    if (holds && node.kind === 'generic' && wrapsOneButton(node)) return;
+    if (node.kind === 'generic' && (holds ? onlyWrapsControl(node) : isFaceOfControl(node))) return;
     // A grid that listens for its rows is still a grid.
     const short = !holds && !/grid|table/.test(node.role) && hasFewWords(element);
     if ((!short && !invitesClick && !holds && !listeners.has(element)) || boxesOf(element).length === 0) return;
@@ -331,7 +341,7 @@ export class TreeBuilder {
         this.#child(child, node, shown);
     if (drawn) this.#addText(drawn(element, '::after'), node);
     if (shown && !this.#inCode && !this.options.prose && text.length <= MAX_ICON_LENGTH)
-      this.#addText(iconTitle(element), node);
+      this.#addText(iconTitle(element, this.#lastName), node);
   }
 
   #closedDetails(details: HTMLDetailsElement, node: PageNode): void {

@@ -8,6 +8,7 @@ const CHARACTERS_PER_TOKEN = 3.6;
 const REF_TOKENS = 5;
 const TEXT_LENGTHS = [600, 200];
 const MIN_RUN = 6;
+const MIN_REPEATS = 10;
 const MIN_SHOWN_RECORDS = 3;
 /** No budget holds more, and finding the records of a long page takes time. */
 const MAX_CONSIDERED = 800;
@@ -23,6 +24,25 @@ export function fold(all: Line[], budget: number): Line[] {
   for (let share = budget; share > budget / 20 && tokensOf(folded) > budget; share *= 0.85)
     folded = foldRuns(lines, runs, share);
   return foldText([...folded, ...rest], budget, new Set(folded));
+}
+
+/** A run of parts that only one class names, such as the wires of a diagram, says no more than its first lines do. */
+export function foldRepeats(lines: Line[]): Line[] {
+  const keyOf = ({ form, node, depth }: Line): string =>
+    form === 'node' && node.role === 'clickable' && node.guessed && !node.marks?.length && !node.states?.length
+      ? `${depth} ${node.hidden} ${node.name}`
+      : '';
+  const runs: Line[][] = [];
+  for (const line of lines) {
+    const run = runs.at(-1);
+    if (run && keyOf(line) && keyOf(line) === keyOf(run[0] as Line)) run.push(line);
+    else runs.push([line]);
+  }
+  return runs.flatMap((run) => {
+    if (run.length < MIN_REPEATS) return run;
+    const note = `${run.length - MIN_SHOWN_RECORDS} more like it: pagehand snapshot --all`;
+    return [...run.slice(0, MIN_SHOWN_RECORDS), { ...(run[0] as Line), form: 'more', note }];
+  });
 }
 
 /** With its text cut to `length`, or each cell's to half of that. Links in the part that is cut go with it, and no other control does. */

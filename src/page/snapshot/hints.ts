@@ -73,6 +73,8 @@ export function drawnPart(group: PageNode, lines: Line[]): string {
     lines.some(({ node, note }) => note && hasAttribute(node.element, 'aria-rowcount'))
   )
     return '';
+  // The empty part of a drawing is no rows.
+  if (lines.at(-1)?.node.element instanceof SVGElement) return '';
   const size = Number(attributeOf(lines.at(-1)?.node.element ?? element, 'aria-setsize'));
   const [first, last] = [lines[0], lines.at(-1)].map((line) => rowOf(line as Line, group).getBoundingClientRect());
   const drawn = Math.max(first?.bottom ?? 0, last?.bottom ?? 0) - Math.min(first?.top ?? 0, last?.top ?? 0);

@@ -81,5 +81,5 @@ export function siblingMarks(node: PageNode): string[] {
 const marksByKind = memoize(({ children }: PageNode) => {
   const controls = children.filter(isNode).filter(({ kind }) => kind === 'control');
   const kinds = Map.groupBy(controls, (node) => classesOf(node)[0]);
-  return new Map([...kinds].map(([kind, nodes]) => [kind, marksAmong(nodes)]));
+  return new Map([...kinds].flatMap(([kind, nodes]) => (nodes.length > 1 ? [[kind, marksAmong(nodes)]] : [])));
 });

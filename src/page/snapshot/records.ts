@@ -65,7 +65,8 @@ export function contentOf(children: Child[], skip?: (node: PageNode) => boolean,
         shown && (child.readable || !child.parent?.readable || (children.length === 1 && siblings === children));
       if (child.kind === 'control' || child.role === 'img') {
         content.hasControl ||= child.kind === 'control';
-        add(child.name, shows && NAMED_BY_DATA.test(child.role) ? words : names);
+        // A name that was guessed from a class says nothing of the data.
+        add(child.name, shows && NAMED_BY_DATA.test(child.role) && !child.guessed ? words : names);
         if (child.tag === 'img' && !child.name)
           content.images.push(attributeOf(child.element, 'src')?.split('?')[0]?.slice(-80) ?? '');
         if (!child.secret) add(child.value, values);
@@ -76,7 +77,7 @@ export function contentOf(children: Child[], skip?: (node: PageNode) => boolean,
   return content;
 }
 
-const ownContent = (node: PageNode): Content => (derivedOf(node).content ??= contentOf([node]));
+export const ownContent = (node: PageNode): Content => (derivedOf(node).content ??= contentOf([node]));
 const sharesControl = (a: Content, b: Content): boolean => a.names.some((name) => b.names.includes(name));
 export const classOf = ({ element }: PageNode): string => attributeOf(element, 'class')?.trim().split(/\s/, 1)[0] ?? '';
 

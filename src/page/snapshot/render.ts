@@ -1,10 +1,10 @@
 /** Writes lines as text in which nothing from the page can pass for a control, a ref or a line of ours. */
-import { MIN_LONG_LIST } from './records.ts';
+import { MIN_LONG_LIST, ownContent } from './records.ts';
 import { siblingMarks } from './marks.ts';
 import { closedOptions, iconHint, rangeOf } from './hints.ts';
 import type { Segment, SnapshotOptions } from '../../protocol/page-api.ts';
 import { MASK, oneLine, printable, truncate } from '../../base/text.ts';
-import { quote } from '../aria/identify.ts';
+import { identify, quote } from '../aria/identify.ts';
 import { issueRef } from '../refs/refs.ts';
 import { attributeOf } from '../dom/tree.ts';
 import { CELL_BREAK, type Line, type Part } from './lines.ts';
@@ -108,7 +108,7 @@ class Output {
     const { reveal, maxValueLength = Infinity, emptied, urls, hints } = this.options;
     this.text(name ? `${role} ${quote(name)}` : role).tag(node);
     if (node.marks) this.marks(node.marks);
-    else if (hints) this.marks(siblingMarks(node));
+    else if (hints) this.marks(siblingMarks(node).filter((mark) => !(node.guessed && mark.endsWith(name))));
     if (value) this.text(`: ${node.secret && !reveal ? MASK : quote(truncate(printable(value), maxValueLength))}`);
     else if (emptied) this.text(': ""');
     const options = hints && this.listsOptions && node.kind === 'control' && closedOptions(node);
@@ -133,7 +133,8 @@ class Output {
     if (isHidden(node)) entries.push('hidden');
     if (target && target === this.options.focused) entries.push('focused');
     if (!target || !this.options.refs) return entries.length > 0 ? this.text(` [${entries.join(', ')}]`) : this;
-    const id = issueRef(target, node.kind === 'control' ? node : undefined);
+    const words = node.kind !== 'control' && target === node.element ? ownContent(node).inOrder.join(' ') : undefined;
+    const id = issueRef(target, node.kind === 'control' ? node : identify(target, words));
     return this.text(` [${[...entries, 'ref='].join(', ')}`)
       .add(id)
       .text(']');

@@ -1,6 +1,6 @@
 import { takeView } from '../effects/report.ts';
 import { joinRecord, recordLineAround, withLists } from './record-lines.ts';
-import { fold, shorten } from './fold.ts';
+import { fold, foldRepeats, shorten } from './fold.ts';
 import { drawnPart } from './hints.ts';
 import type { DocumentSnapshot, RefText, SnapshotLine, SnapshotOptions } from '../../protocol/page-api.ts';
 import { hasArea, intersect } from '../../protocol/rect.ts';
@@ -53,7 +53,8 @@ export function snapshot(options: SnapshotOptions, within?: Element): DocumentSn
     if (options.interactive)
       omitted += lines.filter((line) => line.form !== 'node' && line.form !== 'alert' && !keepsItsLine(line)).length;
     const listed = withLists(options.interactive ? controlsOnly(lines) : lines, Boolean(whole || options.urls));
-    return view ? fold(listed, VIEW_TOKENS[view]) : listed;
+    const brief = whole || labels || within || options.interactive ? listed : foldRepeats(listed);
+    return view ? fold(brief, VIEW_TOKENS[view]) : brief;
   });
   const focused = document.hasFocus() ? focusedElement() : null;
   const style: RenderOptions = {
@@ -61,7 +62,7 @@ export function snapshot(options: SnapshotOptions, within?: Element): DocumentSn
     refs: !labels,
     hints: !labels,
     maxValueLength: view && MAX_VIEW_VALUE_LENGTH,
-    contextOf: contextAmong([...first, ...rest]),
+    contextOf: contextAmong([...first, ...rest], Boolean(options.interactive)),
   };
   const flush = { ...style, flush: true };
   const toWire = (line: Line): SnapshotLine => {
@@ -87,8 +88,11 @@ function buildPart(element: Element): ReturnType<typeof pageTree.rebuild> {
 }
 
 /** Controls that share a role and a name carry their record's text or their heading, unless they all lead to one place. */
-function contextAmong(lines: Line[]): (node: PageNode) => string {
-  const controls = lines.flatMap(({ node }) => (node.kind === 'control' && node.tag ? node : []));
+function contextAmong(lines: Line[], isTextLeftOut: boolean): (node: PageNode) => string {
+  // What only its class names, and a field that shows its value, are told apart by their place among the lines.
+  const needsContext = ({ role, guessed, value }: PageNode): boolean =>
+    isTextLeftOut || !guessed || (role !== 'clickable' && !value?.trim());
+  const controls = lines.flatMap(({ node }) => (node.kind === 'control' && node.tag && needsContext(node) ? node : []));
   const contexts = new Map<PageNode, string>();
   for (const duplicates of Map.groupBy(controls, ({ role, name }) => `${role} ${name}`).values()) {
     if (duplicates.length < 2) continue;
