@@ -12,7 +12,7 @@ export const LOOPBACK_ONLY =
 
 let listsAreFresh = false;
 
-function aptInstall(packages: string[]): void {
+export function aptInstall(packages: string[]): void {
   const byHand = `install ${packages.join(', ')} with your system's package manager, then try again`;
   if (!Bun.which('apt-get')) throw new Error(byHand);
   const apt = (...args: string[]): void => {

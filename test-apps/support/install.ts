@@ -1,5 +1,5 @@
 /** Installs an app once, into a cache outside the repository. Each function returns the app's folder. */
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
@@ -41,3 +41,12 @@ export const fromNpm = (...packages: string[]): Promise<string> =>
   cached(packages, (folder) =>
     exec(['npm', 'install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', ...packages]),
   );
+
+/** Unpacked and not installed, since a web app's package would start a web server for the whole network. */
+export const fromDebian = (...packages: string[]): Promise<string> =>
+  cached(packages, async (cwd) => {
+    if (!Bun.which('apt-get')) throw new Error(`${packages[0]} comes from Debian, and this system has no apt-get`);
+    mkdirSync(cwd);
+    await exec(['apt-get', 'download', ...packages], { cwd });
+    for (const file of readdirSync(cwd)) await exec(['dpkg', '--extract', file, '.'], { cwd });
+  });
