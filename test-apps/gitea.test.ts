@@ -75,10 +75,19 @@ job('Gitea: file an issue and close it', {
     const comments = (await get('/issues/1/comments')).map((comment: any) => comment.body);
     return [title, body, state, labels.map(({ name }: any) => name), milestone?.title, assignee?.login, comments];
   },
-  expected: ['Mill jams', 'It stops at card 7.', 'closed', ['bug', 'help wanted'], 'First run', 'ada', ['Mended with oil.']],
+  expected: [
+    'Mill jams',
+    'It stops at card 7.',
+    'closed',
+    ['bug', 'help wanted'],
+    'First run',
+    'ada',
+    ['Mended with oil.'],
+  ],
 });
 
-const CODE = 'def total(items):\n    if not items:\n        return 0\n    return sum(item["price"] for item in items)\n';
+const CODE =
+  'def total(items):\n    if not items:\n        return 0\n    return sum(item["price"] for item in items)\n';
 
 job('Gitea: commit a file from its editor', {
   steps: [

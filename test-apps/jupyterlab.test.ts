@@ -16,7 +16,13 @@ beforeAll(async () => {
   const settings = join(dir, '.jupyter/lab/user-settings/@jupyterlab/apputils-extension');
   mkdirSync(settings, { recursive: true });
   writeFileSync(join(settings, 'notification.jupyterlab-settings'), '{"fetchNews":"false","checkForUpdates":false}');
-  const flags = ['--ip=127.0.0.1', `--port=${port}`, '--no-browser', '--allow-root', '--LabApp.extension_manager=readonly'];
+  const flags = [
+    '--ip=127.0.0.1',
+    `--port=${port}`,
+    '--no-browser',
+    '--allow-root',
+    '--LabApp.extension_manager=readonly',
+  ];
   const env = { PATH: `${bin}:${process.env.PATH}`, JUPYTER_TOKEN: PASSWORD, SHELL: '/bin/sh' };
   await start([join(bin, 'jupyter-lab'), ...flags], { ready: `${url}/api`, cwd: work, env });
 });
@@ -25,15 +31,20 @@ const api = (path: string, method = 'GET'): Promise<Response> =>
   fetch(`${url}/api/${path}`, { method, headers: { authorization: `token ${PASSWORD}` } });
 
 const { job } = jobs(async () => {
-  for (const [kind, key] of [['sessions', 'id'], ['terminals', 'name']] as const)
-    for (const each of (await (await api(kind)).json()) as Record<string, string>[]) await api(`${kind}/${each[key]}`, 'DELETE');
+  for (const [kind, key] of [
+    ['sessions', 'id'],
+    ['terminals', 'name'],
+  ] as const)
+    for (const each of (await (await api(kind)).json()) as Record<string, string>[])
+      await api(`${kind}/${each[key]}`, 'DELETE');
   for (const file of new Bun.Glob('*').scanSync({ cwd: work, dot: true, onlyFiles: false }))
     rmSync(join(work, file), { recursive: true });
   rmSync(join(dir, '.jupyter/lab/workspaces'), { recursive: true, force: true });
 });
 
 const signIn = [`open ${url}/lab`, `fill "Password or token" ${PASSWORD} --submit --until Launcher`];
-const read = (name: string): string | undefined => existsSync(join(work, name)) ? readFileSync(join(work, name), 'utf8') : undefined;
+const read = (name: string): string | undefined =>
+  existsSync(join(work, name)) ? readFileSync(join(work, name), 'utf8') : undefined;
 
 const CODE = 'def total(n):\n    if n:\n        return n * 7000\n    return 0\ntotal(6)';
 
@@ -55,8 +66,11 @@ job('JupyterLab: run a cell and save the notebook', {
 });
 
 job('JupyterLab: run a command in a terminal', {
-  steps: [...signIn, 'click role=button:Terminal', `fill "Terminal input" 'echo $((6 * 7)) > answer.txt' --submit --until answer.txt`],
+  steps: [
+    ...signIn,
+    'click role=button:Terminal',
+    `fill "Terminal input" 'echo $((6 * 7)) > answer.txt' --submit --until answer.txt`,
+  ],
   result: () => read('answer.txt'),
   expected: '42\n',
 });
-

@@ -47,7 +47,13 @@ beforeAll(async () => {
   const hasMysqli = Bun.which('php') && (await exec(['php', '-m'])).includes('mysqli');
   if (!hasMysqli || !Bun.which(MARIADB) || !Bun.which('mariadb'))
     aptInstall(['php-cli', 'php-mysql', 'mariadb-server-core', 'mariadb-client-core']);
-  const packages = ['wordpress', 'wordpress-theme-twentytwentythree', 'libjs-underscore', 'libjs-cropper', 'php-getid3'];
+  const packages = [
+    'wordpress',
+    'wordpress-theme-twentytwentythree',
+    'libjs-underscore',
+    'libjs-cropper',
+    'php-getid3',
+  ];
   const root = await fromDebian(...packages);
   // Apache's file is a link into /etc.
   rmSync(join(root, 'usr/share/wordpress/.htaccess'), { force: true });
@@ -104,7 +110,9 @@ job('WordPress: rename one post and trash another from the list', {
     'select "Select bulk action" "Move to Trash" --nth 0',
     'click Apply --nth 0',
   ],
-  result: () => sql(`select post_title, post_status from wp.wp_posts where post_type = 'post' and post_date < '2021-01-01' order by ID`),
+  result: () =>
+    sql(
+      `select post_title, post_status from wp.wp_posts where post_type = 'post' and post_date < '2021-01-01' order by ID`,
+    ),
   expected: 'Looms\tpublish\nPunched cards\tdraft\nGears\ttrash\n',
 });
-

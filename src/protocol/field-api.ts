@@ -29,6 +29,8 @@ export interface Field extends Found {
   around?: Around;
   /** What a picker, which is set at once, made of the text. */
   value?: string;
+  /** It is a slider that has been set one step short of that, for a key to take the last. */
+  isShort?: boolean;
 }
 
 export interface FieldValue {
@@ -90,7 +92,8 @@ export interface ListState extends Found {
   open: boolean;
   hasOptions: boolean;
   editable: boolean;
-  inDialog: boolean;
+  /** Escape would close a dialog around it as well, and does not reach it when nothing has the focus. */
+  hearsEscapeAlone: boolean;
   /** It is a virtual list, of which the search has yet to see every page. */
   paging: boolean;
   /** What its field holds, if it is editable. */
@@ -125,6 +128,8 @@ export interface EditApi extends EditorApi {
   refocus(id: number): void;
   /** Checks that the field can take `text`. Text fields are left focused with their content selected. */
   beginFill(locator: Locator, text: string): Field;
+  /** Sets a picker that does not have the value yet. */
+  setPicker(id: number, value: string): void;
   /** Follows the text of a fill. */
   endFill(id: number, around?: Around): FillEnd;
   /** Leaves the field focused, with the caret after what it holds. */
@@ -145,6 +150,8 @@ export interface EditApi extends EditorApi {
 }
 
 export interface ChooseApi {
+  /** Whether the list has stayed open after the click on this option, with nothing more to ask. */
+  lingers(listId: number, optionId: number): boolean;
   /** The custom element that the target is, if only the browser can tell its role and state. */
   undeclared(locator: Locator): number | undefined;
   toggleState(locator: Locator): Found & { checked: boolean | 'mixed'; radio: boolean };

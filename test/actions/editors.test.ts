@@ -94,6 +94,17 @@ test('sliders and spinbuttons are stepped, or set through their hidden input', a
   expect(await seen('thumb.style.left')).toBe('65%');
 });
 
+test('a slider that commits only what a key has ended on gets its last step by one', async () => {
+  await ok(
+    'open',
+    site.page(`<input type=range aria-label=Up max=5000 step=5 value=0 onkeyup="saved.up = value">
+      <input type=range aria-label=Down dir=rtl onkeyup="saved.down = value">
+      <input type=range aria-label=Deaf onkeydown="return false" onchange="saved.deaf = value"><script>saved = {}</script>`),
+  );
+  await ok('fill', 'Up', '4000', 'Down', '0', 'Deaf', '70');
+  expect(await seen('saved')).toEqual({ up: '4000', down: '0', deaf: '70' });
+});
+
 test('suggestions that wait for a key open', async () => {
   await open('keyup-combobox');
   expect(await ok('fill', 'role=combobox', 'Nev')).toContain('Nevada');

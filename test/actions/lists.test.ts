@@ -93,3 +93,24 @@ test("what is typed into a list's search box is no password", async () => {
   await ok('fill', 'Town', 'Town 41');
   expect(await ok('get', 'value', 'Town')).toBe('Town 41');
 });
+
+test('a list that stays open is closed, and its choice is proved by what is drawn and not by its options', async () => {
+  const widget = (
+    name: string,
+    keeps: boolean,
+  ) => `<div><div role=combobox aria-label=${name} aria-expanded=false aria-controls=${name}List tabindex=0
+    onclick="toggle(this, event, ${keeps})">Choose<div id=${name}List hidden style="position:absolute;background:#fff">
+    <a href=#>bug</a><br><a href=#>idea</a></div></div><span aria-label=Chosen></span></div>`;
+  await ok(
+    'open',
+    site.page(`${widget('Labels', true)}${widget('Broken', false)}<script>picked = [];
+    function toggle(list, { target }, keeps) {
+      if (target !== list) return keeps && picked.push(target.text), target.blur();
+      list.ariaExpanded = !(list.lastChild.hidden = !list.lastChild.hidden);
+      if (keeps && list.lastChild.hidden) list.nextSibling.append(saved = picked.join(' '));
+    }</script>`),
+  );
+  await ok('select', 'Labels', 'bug', 'idea');
+  expect(await seen('saved')).toBe('bug idea');
+  await fails('not-selected', 'select', 'Broken', 'bug');
+});

@@ -2,7 +2,12 @@ import { expect, test } from 'bun:test';
 import { cli, refOf } from '../support/cli.ts';
 import { serve } from '../support/site.ts';
 
-const site = serve({ message: (socket, data) => void setTimeout(() => socket.send(data), 1200) });
+const site = serve({
+  message(socket, data) {
+    if (data === 'draw') socket.send('begun');
+    setTimeout(() => socket.send(data), data === 'draw' ? 900 : 1200);
+  },
+});
 const { ok, fails, seen } = cli();
 
 test('ambiguous and a bad --nth list the matches with what tells their records apart', async () => {
@@ -69,6 +74,7 @@ test.each([
   ['an interval', 'setInterval(show, 1200)'],
   ['a request', `fetch('${slow}').then(show)`],
   ['a socket message', 'socket.onmessage = show; socket.send("?")'],
+  ['an answer in parts', 'socket.onmessage = ({ data }) => data === "draw" && show(); socket.send("draw")'],
 ])('%s keeps a command waiting for its target', async (_, start) => {
   site.route('/socket', (request, _hit, server) => void server.upgrade(request, { data: undefined }));
   await ok(
@@ -78,6 +84,15 @@ test.each([
   );
   await ok('wait', 'js', 'socket.readyState === 1');
   await ok('eval', `${start}; 0`);
+  await ok('click', 'Late');
+  expect(await seen('hit')).toBe(1);
+});
+
+test('the wait for a target goes on while a starting page makes headway', async () => {
+  const part = () => Bun.sleep(1200).then(() => new Response('', { headers: { 'content-type': 'text/javascript' } }));
+  const start = `${[...'abcdefg'].map((name) => `await import('${site.route(`/${name}.js`, part)}')`).join(';')};
+    document.body.innerHTML = '<button onclick="hit=1">Late</button>'`;
+  await ok('open', site.page(`<body><script type=module>${start}</script>`));
   await ok('click', 'Late');
   expect(await seen('hit')).toBe(1);
 });

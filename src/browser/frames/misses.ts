@@ -10,6 +10,10 @@ const QUIET_MS = 250;
 /** A frame that takes longer to answer is busy. */
 const ANSWER_MS = 200;
 const OFFER_TIMEOUT_MS = 1500;
+/** How long an app may take to start. */
+const START_MS = 20_000;
+/** A try that takes this long was held up by the page's scripts. */
+const HELD_UP_MS = 1000;
 
 export class Miss extends PageError {
   constructor(
@@ -35,10 +39,23 @@ export function watchIdleness(tab: Tab, task: Task): (error: unknown, leftMs: nu
   };
 }
 
+/** Returns what tells, after each failed try, when a page that is starting last made headway. */
+export function watchStart(tab: Tab): () => number {
+  let triedAt = performance.now();
+  let heldUpAt = 0;
+  return () => {
+    const now = performance.now();
+    if (now - triedAt > HELD_UP_MS) heldUpAt = now;
+    triedAt = now;
+    const { committedAt = -Infinity } = tab.frames.main.navigation.current;
+    const latest = Math.max(committedAt, heldUpAt, tab.browser.activity.lastEndedAt.get(tab) ?? 0);
+    return Math.min(latest, committedAt + START_MS);
+  };
+}
+
 async function hasWork(tab: Tab, withinMs: number, task: Task): Promise<boolean> {
   const frames = tab.frames.all;
-  if (tab.browser.activity.pending(tab, 0).length > 0 || frames.some(({ navigation }) => navigation.pending))
-    return true;
+  if (tab.browser.activity.isExpecting(tab) || frames.some(({ navigation }) => navigation.pending)) return true;
   const asked = frames.flatMap(({ document }) => document?.call('hasWorkDue', [withinMs], task).catch(ignore) ?? []);
   const answers = await task.within(ANSWER_MS, Promise.all(asked));
   return answers?.every((answer) => answer === false) !== true;

@@ -4,7 +4,7 @@ import { hasCode, ignore, ignoring, PagehandError } from '../../base/errors.ts';
 import type { Settings } from '../../config/flags.ts';
 import type { Locator } from '../../protocol/page-api.ts';
 import { enterFrames } from './chain.ts';
-import { Miss, watchIdleness, withAlternatives } from './misses.ts';
+import { Miss, watchIdleness, watchStart, withAlternatives } from './misses.ts';
 import { parseWithin, type Chain, type Purpose, type Target } from '../../protocol/target.ts';
 import type { Task } from '../../base/task.ts';
 import { discoverShadowRoots } from './discovery.ts';
@@ -104,7 +104,8 @@ export class TabScope {
   /** Finds the target and runs `operation` on it, trying again while the page may yet put things right. */
   async onTarget<T>(target: Target | Pinned, operation: Operation<T>, waitMs = this.waitMs): Promise<T> {
     const { wait, timeout } = this.settings;
-    const waitsInFull = wait !== undefined || timeout !== undefined || target.by === 'description';
+    const isTimed = wait !== undefined || timeout !== undefined;
+    const isInVain = isTimed || target.by === 'description' ? undefined : watchIdleness(this.tab, this.task);
     let miss: Miss | undefined;
     const attempt = (): Promise<T> =>
       this.#attempt(target, describing(operation, target, this.task)).catch((error: unknown) => {
@@ -112,7 +113,7 @@ export class TabScope {
         throw error;
       });
     try {
-      return await this.retry(attempt, waitMs, waitsInFull ? undefined : watchIdleness(this.tab, this.task));
+      return await this.retry(attempt, waitMs, isInVain, isTimed || waitMs === 0 ? undefined : watchStart(this.tab));
     } catch (error) {
       throw miss && hasCode(error, 'not-found') ? await withAlternatives(error, miss, this.task) : error;
     }
@@ -154,13 +155,15 @@ export class TabScope {
     });
   }
 
-  /** Repeats `attempt` while it fails in a way that may pass, then fails as it last did. */
+  /** Repeats `attempt` while it fails in a way that may pass, then fails as it last did. The wait begins anew at `headwayAt`. */
   async retry<T>(
     attempt: () => Promise<T>,
     waitMs = this.waitMs,
     isInVain?: (error: unknown, leftMs: number) => Promise<boolean>,
+    headwayAt?: () => number,
   ): Promise<T> {
-    const deadline = performance.now() + waitMs;
+    const began = performance.now();
+    const limit = began + Math.max(waitMs, this.remainingMs);
     for (let tries = 0; ; tries++) {
       try {
         return await attempt();
@@ -171,10 +174,11 @@ export class TabScope {
         const replaced = hasCode(error, ...GONE) ? tries < PAUSES.length : hasCode(error, 'missed') && tries === 0;
         const retryable = error instanceof PageError ? error.retryable : hasCode(error, ...GONE);
         if (!retryable) throw error;
+        const deadline = Math.min(Math.max(began, headwayAt?.() ?? 0) + waitMs, limit);
         const left = deadline - performance.now();
         if (left <= 0 && !replaced)
           throw waitMs > 0
-            ? remarked(error, `waited ${formatDuration(Math.round(waitMs / 100) * 100 || waitMs)}`)
+            ? remarked(error, `waited ${formatDuration(Math.round((deadline - began) / 100) * 100 || waitMs)}`)
             : error;
         if (await isInVain?.(error, left)) throw remarked(error, 'the page is idle; --wait S waits anyway');
         await this.task.sleep(Math.min(Math.max(left, 0), PAUSES[tries] ?? (PAUSES.at(-1) as number)));

@@ -22,6 +22,8 @@ export interface Visit {
   /** Chrome's reason, when no response came. */
   error?: string;
   state: 'requested' | 'committed' | 'parsed' | 'loaded' | 'abandoned';
+  /** By `performance.now()`. */
+  committedAt?: number;
   /** It goes back or forward, perhaps to a page in the cache. */
   traverses?: boolean;
   /** A command has said this itself. */
@@ -103,7 +105,7 @@ export class Navigation {
     const expected = pending && (pending.loaderId === loaderId || !pending.loaderId || restored);
     const visit: Visit = expected ? pending : { url: '', loaderId, statuses: [], state: 'requested' };
     if (expected) this.pending = undefined;
-    Object.assign(visit, { url: frame.url, state: 'committed' });
+    Object.assign(visit, { url: frame.url, state: 'committed', committedAt: performance.now() });
     const isStartPage = frame.url.startsWith('chrome://new-tab') || (this.count === 0 && frame.url === 'about:blank');
     const isReported = frame.parent ? this.#watched : !isStartPage;
     this.current.told = true;

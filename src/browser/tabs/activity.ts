@@ -48,9 +48,12 @@ export class Activity {
   readonly logged = new Signal<LoggedEvent>();
   /** Counts the work of actions that has ended. */
   finished = 0;
+  /** When any work last ended in each tab. */
+  readonly lastEndedAt = new WeakMap<Tab, number>();
 
   readonly #unreported = new Map<Tab | undefined, { reports: Report[]; dropped: number }>();
   readonly #work = new Set<Work>();
+  readonly #expectedUntil = new WeakMap<Tab, number>();
 
   /** Reported once, by the next reply about `tab`, or by any reply when there is none. */
   report(tab: Tab | undefined, report: Report): void {
@@ -84,9 +87,19 @@ export class Activity {
     this.changed.emit();
     return () => {
       if (!this.#work.delete(work)) return;
+      this.lastEndedAt.set(tab, performance.now());
       if (work.startedAt >= (tab.action.runningSince ?? Infinity)) this.finished++;
       this.changed.emit();
     };
+  }
+
+  /** Something may yet reach `tab` within this time. No action waits for that, but a missing element does. */
+  expect(tab: Tab, withinMs: number): void {
+    this.#expectedUntil.set(tab, performance.now() + withinMs);
+  }
+
+  isExpecting(tab: Tab): boolean {
+    return performance.now() < (this.#expectedUntil.get(tab) ?? 0) || this.pending(tab, 0).length > 0;
   }
 
   pending(tab: Tab, since: number): Work[] {

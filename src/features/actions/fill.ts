@@ -122,6 +122,11 @@ export async function fill(
   if (around) await document.call('nextFrame', [], task);
   if (kind !== 'picker') await replaceSelection(page, field, byKeys ? '' : text);
   if (byKeys) await tab.use(Keyboard).type(text, task);
+  if (field.isShort) {
+    await stepTo(page, document, field, Number(wanted));
+    // The page may have other uses for the keys.
+    await tryCall(page, document, 'setPicker', id, wanted);
+  }
   let end = await endFill(page, document, field);
   end.value = await withoutPreview(end.value);
   // Some masks and editors listen to keys alone, and some indent all lines but those that are pasted.

@@ -73,7 +73,12 @@ async function chooseFromWidget(
     clicked.push([widget.first.id, option]);
   }
   const tagsNow = (await widget.lookIfThere())?.tags ?? [];
-  if (!selected && !tagsNow.some(({ label }) => chosen.includes(label))) return { chosen, clicked };
+  if (!selected && !tagsNow.some(({ label }) => chosen.includes(label))) {
+    // One that takes several without saying so covers what is under it, and may save only as it closes.
+    const [listId, last] = clicked.at(-1) ?? [];
+    if (listId && last && (await tryCall(page, document, 'lingers', listId, last.id))) await widget.tidy();
+    return { chosen, clicked };
+  }
   for (const other of new Set([...tags, ...(selected ?? [])]).difference(new Set([...chosen, ...kept])))
     await (tags.includes(other) ? widget.removeTag(other) : widget.deselect(other));
   await widget.tidy();
@@ -177,8 +182,7 @@ class Widget {
       await this.#enter(first.text);
     const state = await this.lookIfThere();
     if (first.open || !state?.open) return;
-    // Escape may close the dialog around a list as well.
-    const byClick = state.inDialog && !state.editable;
+    const byClick = !state.hearsEscapeAlone && !state.editable;
     if (byClick && (await click(page.with({ wait: 0 }), pin(document, state)).catch(ignoreRetryable))) return;
     await page.tab.use(Keyboard).press('Escape', page.task);
   }

@@ -15,6 +15,8 @@ const REMINDER_MS = 30_000;
 
 /** What comes later is no answer to the message. */
 const ANSWER_TIMEOUT_MS = 5000;
+/** An answer may come in parts, the first of which only says that work has begun. */
+const NEXT_PART_MS = 1500;
 
 interface Loop {
   startedAt: number;
@@ -29,6 +31,7 @@ export class BackgroundReports {
 
   /** Ends the wait for a socket's answer. */
   readonly #awaited = new WeakMap<CapturedRequest, () => void>();
+  readonly #askedAt = new WeakMap<CapturedRequest, number>();
   /** The sockets that left the last action's message unanswered. */
   readonly #silent = new WeakSet<CapturedRequest>();
 
@@ -67,9 +70,19 @@ export class BackgroundReports {
     this.#awaited.set(socket, () => (this.#silent.delete(socket), stop()));
   }
 
+  /** A page that a server draws gets all its content so. Messages that nobody asked for are a feed, and do not count. */
+  #expectMore(socket: CapturedRequest, tab: Tab, sent: boolean): void {
+    const now = performance.now();
+    if (sent) this.#askedAt.set(socket, now);
+    const left = (this.#askedAt.get(socket) ?? -Infinity) + ANSWER_TIMEOUT_MS - now;
+    if (left > 0 && !this.#silent.has(socket))
+      this.host.browser.activity.expect(tab, sent ? left : Math.min(left, NEXT_PART_MS));
+  }
+
   #followSocket(socket: CapturedRequest, sent: boolean): void {
     const { tab, id } = socket;
     if (!sent) this.#awaited.get(socket)?.();
+    if (tab) this.#expectMore(socket, tab, sent);
     const known = this.#sent.get(socket);
     if (known) Object.assign(known, { count: known.count + Number(sent), isAnswered: !sent });
     if (known || !sent || tab?.action.runningSince === undefined) return;

@@ -1,6 +1,6 @@
 /** What a control holds and what state it is in. */
 import { declared, isEditorRoot, roleOf, TOGGLE_ROLES } from './roles.ts';
-import { attributeOf, closest, matches } from '../dom/tree.ts';
+import { attributeOf, closest, matches, referenced } from '../dom/tree.ts';
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -37,9 +37,12 @@ export function valueOf(element: Element): string | undefined {
   if (isEditorRoot(element)) return editorText(element as HTMLElement);
   const range = attributeOf(element, 'aria-valuetext') ?? attributeOf(element, 'aria-valuenow');
   if (range !== null) return range;
-  return /^(combobox|textbox|searchbox)$/.test(attributeOf(element, 'role') ?? '')
-    ? (element as HTMLElement).innerText
-    : undefined;
+  if (!/^(combobox|textbox|searchbox)$/.test(attributeOf(element, 'role') ?? '')) return undefined;
+  const { innerText } = element as HTMLElement;
+  // The options of a list that opens inside it are not its value.
+  const [popup] = referenced(element, 'aria-controls') as HTMLElement[];
+  const isInside = popup && popup !== element && element.contains(popup) && popup.checkVisibility();
+  return isInside ? innerText.replace(popup.innerText, '').trim() : innerText;
 }
 
 /** A line per block, where `innerText` would put a blank line between paragraphs. */

@@ -1,5 +1,5 @@
 /** Checkboxes, lists and file inputs. */
-import type { ChooseApi } from '../../protocol/field-api.ts';
+import { MAX_DEBOUNCE_MS, type ChooseApi } from '../../protocol/field-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { clickables, identify, label, quote } from '../aria/identify.ts';
@@ -16,6 +16,7 @@ import {
 import { announceChange, fieldOf } from './edit.ts';
 import { currentAction } from '../effects/action.ts';
 import { arm, hasArrived } from '../effects/settle.ts';
+import { nextFrame } from '../effects/work.ts';
 import { wordsOf } from '../aria/names.ts';
 import { fail, failForNow } from '../rpc/problem.ts';
 import { locate, locateAll } from '../locators/query.ts';
@@ -46,6 +47,8 @@ export interface ListChoice {
   wordsBefore: string[];
   /** The labels of the options that were not wanted. */
   otherLabels: string[];
+  /** How many options it showed as the wanted one was found. */
+  offered?: number;
   /** How often the search of a virtual list has come to its end. It may have begun anywhere. */
   search?: { wanted: string; ends: number };
   /** Finds it if the page draws it anew. */
@@ -114,7 +117,7 @@ export const chooseApi: Implementation<ChooseApi> = {
     arm().list = {
       list,
       foreignOptions,
-      wordsBefore: widgetAround(list).map(wordsOf),
+      wordsBefore: widgetAround(list).map(saidAndDrawn),
       otherLabels: [],
       findAgain: placeFinder(list),
     };
@@ -134,7 +137,8 @@ export const chooseApi: Implementation<ChooseApi> = {
       text: isTextField(list) ? list.value : '',
       tags: tagsBefore(list).map((tag) => ({ ...tag, remover: found(tag.remover) })),
       paging: choice.search !== undefined && choice.search.ends < 2,
-      inDialog: closest(list, (each) => DIALOG_ROLES.has(roleOf(each))) !== undefined,
+      hearsEscapeAlone:
+        document.activeElement !== document.body && !closest(list, (each) => DIALOG_ROLES.has(roleOf(each))),
     };
   },
 
@@ -161,6 +165,7 @@ export const chooseApi: Implementation<ChooseApi> = {
     }
     const choice = currentChoice();
     choice.otherLabels = options.filter((each) => each !== option).map((each) => nameOf(each).toLowerCase());
+    choice.offered = optionsOf(list).length;
     const multiple = isMultiple(option);
     if (multiple) choice.lastChosen = { labels: [], words: '' };
     return {
@@ -169,6 +174,24 @@ export const chooseApi: Implementation<ChooseApi> = {
       selected: (multiple || roleOf(list) !== 'combobox') && isChosen(option),
       multiple: multiple ? options.filter((each) => isChosen(each) && !isDisabled(each)).map(labelOf) : undefined,
     };
+  },
+
+  async lingers(listId, optionId) {
+    const isUnchanged = (): boolean => {
+      const [list, option] = [currentList(listId), peek(optionId)];
+      if (list?.ariaExpanded !== 'true' || !option || !isRendered(option)) return false;
+      const options = optionsOf(list);
+      // A further level, or a button that applies the choice, is for the next command.
+      const isOption = (button: Element): boolean => options.some((each) => contains(each, button));
+      return (
+        options.length <= (currentChoice().offered ?? 0) &&
+        referenced(list, 'aria-controls').every((popup) => allIn(popup, 'button').filter(isRendered).every(isOption))
+      );
+    };
+    if (!isUnchanged()) return false;
+    await currentAction()?.work.inputTimersEnded(MAX_DEBOUNCE_MS);
+    await nextFrame();
+    return isUnchanged();
   },
 
   showsChoice(listId, optionId, text) {
@@ -181,6 +204,7 @@ export const chooseApi: Implementation<ChooseApi> = {
     const multiple = lastChosen !== undefined;
     if (option && isChosen(option) && (multiple || roleOf(list) !== 'combobox')) return true;
     if (/^(listbox|radiogroup)$/.test(roleOf(list))) return false;
+
     // Closed, a multiple choice may say no more than how many it has.
     if (!option && lastChosen?.labels.includes(text) && lastChosen.words === wordsOf(list)) return true;
     if (option && multiple && !namesWhole(wordsOf(list), text)) return false;
@@ -191,7 +215,7 @@ export const chooseApi: Implementation<ChooseApi> = {
     if (shown && isClosed && (shown.includes(wanted) || wanted.startsWith(shown))) return true;
     // Many widgets draw the choice beside an input that they empty. Beside another value, it must be new.
     return widgetAround(list).some((widget, level) => {
-      const words = wordsOf(widget);
+      const words = saidAndDrawn(widget);
       const pieces = textHolders(widget).map((each) => wordsOf(each).toLowerCase());
       // New Ulm is not Ulm.
       if (!pieces.includes(wanted) && pieces.some((each) => each.includes(wanted) && otherLabels.includes(each)))
@@ -225,6 +249,9 @@ function redrawnShows(text: string): true | undefined {
   const shows = list && isRendered(list) && namesWhole(`${wordsOf(list)} ${valueOf(list) ?? ''}`, text);
   return shows || undefined;
 }
+
+/** A label for screen readers may stand in for the text of a tag, or of all the tags. */
+const saidAndDrawn = (widget: Element): string => `${wordsOf(widget)} ${oneLine((widget as HTMLElement).innerText)}`;
 
 function holdsAnother(widget: Element, list: Element): boolean {
   const isLike = (other: Element): boolean =>

@@ -13,7 +13,7 @@ import type { Implementation } from '../../protocol/page-api.ts';
 import { label } from '../aria/identify.ts';
 import { showsAnew, wasFormatted, watchArrivals } from './drawn-input.ts';
 import { editorApi, editorInput, isCodeInput, isInputProxy, isTerminal } from './editors.ts';
-import { numberOf, pickerValue, requireFit, requireInRange } from './fit.ts';
+import { numberOf, pickerValue, requireFit, requireInRange, stopBefore } from './fit.ts';
 import { watchLeaving } from './left-fields.ts';
 import { requireUsable } from '../pointer/field-checks.ts';
 import { currentAction } from '../effects/action.ts';
@@ -86,6 +86,7 @@ export const editApi: Implementation<EditApi> = {
     if (kind === 'terminal' && !text)
       fail('not-editable', `${label(element)} is a terminal, which has no text to replace`, 'pagehand press Control+u');
     const value = kind === 'picker' ? pickerValue(element as HTMLInputElement, text) : undefined;
+    const stop = value && stopBefore(element as HTMLInputElement, value);
     const action = arm(element, true);
     const unfocused = valueOf(element);
     takeFocus(element);
@@ -96,13 +97,30 @@ export const editApi: Implementation<EditApi> = {
       watchArrivals(element);
       if (kind === 'text') watchLeaving(element);
     } else {
-      (element as HTMLInputElement).value = value;
-      announceChange(element);
+      (element as HTMLInputElement).value = stop || value;
+      if (stop) announceInput(element);
+      else announceChange(element);
     }
     const around = part && textAround(part, element);
     const suggests = kind === 'text' && matches(element, SUGGESTING);
     const completes = /^(both|inline)$/.test(element.ariaAutoComplete ?? '');
-    return { ...field, value, masked, around, suggests, completes, empty: field.empty && !masked };
+    return {
+      ...field,
+      value,
+      masked,
+      around,
+      suggests,
+      completes,
+      empty: field.empty && !masked,
+      isShort: Boolean(stop),
+    };
+  },
+
+  setPicker(id, value) {
+    const picker = current(id) as HTMLInputElement | undefined;
+    if (!picker || picker.value === value) return;
+    picker.value = value;
+    announceChange(picker);
   },
 
   endFill(id, around) {
@@ -239,8 +257,12 @@ function firstBlank(field: Element): number | undefined {
   return length < field.value.length ? length : undefined;
 }
 
-export function announceChange(field: Element): void {
+function announceInput(field: Element): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+}
+
+export function announceChange(field: Element): void {
+  announceInput(field);
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }
 

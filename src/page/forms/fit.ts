@@ -1,5 +1,6 @@
 /** Whether a field can take a text, asked before anything is changed. */
 import { label, quote } from '../aria/identify.ts';
+import { matches } from '../dom/tree.ts';
 import { refOf } from '../refs/refs.ts';
 import { fail, message } from '../rpc/problem.ts';
 
@@ -52,7 +53,16 @@ export function pickerValue(input: HTMLInputElement, text: string): string {
 const numberIn = (text: string | null): number | undefined =>
   text?.trim() && Number.isFinite(Number(text)) ? Number(text) : undefined;
 
-export const numberOf = (stepper: Element): number | undefined => numberIn(stepper.ariaValueNow);
+export const numberOf = (stepper: Element): number | undefined =>
+  numberIn(matches(stepper, 'input[type=range]') ? (stepper as HTMLInputElement).value : stepper.ariaValueNow);
+
+/** The last stop on a slider's way to the value. Many commit only what a key or a drag has ended on. */
+export function stopBefore(input: HTMLInputElement, value: string): string | undefined {
+  if (input.type !== 'range' || input.step === 'any' || input.value === value) return undefined;
+  const trial = Object.assign(input.cloneNode() as HTMLInputElement, { value });
+  trial.stepUp(Math.sign(input.valueAsNumber - trial.valueAsNumber));
+  return trial.value;
+}
 
 export function requireInRange(stepper: Element, text: string): void {
   const [wanted, min, max] = [text, stepper.ariaValueMin, stepper.ariaValueMax].map(numberIn);
