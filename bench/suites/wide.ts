@@ -19,7 +19,8 @@ const CONTROLS = `<div><label>Nickname <input id=who name=nick placeholder=Who v
   <button id=ask class=thing onclick="confirm('Sure?')">Ask</button>
   <button id=call onclick="fetch('/api').then(() => { console.log('called'); throw new Error('planted') })">Call</button>
   <a id=download download=note.txt href=/api>Download</a> <span id=count>no clicks</span> <span id=card draggable=true>Card</span>
-  <span id=zone ondragover="event.preventDefault()" ondrop="this.append('.')">Drop zone</span></div>`;
+  <span id=zone ondragover="event.preventDefault()" ondrop="this.append('.')">Drop zone</span></div>
+  <script>document.modelContext?.registerTool({ name: 'count', description: 'Count', execute: async () => count.textContent })</script>`;
 
 const SCRIPT = readFileSync(`${ROOT}/bench/every-command.txt`, 'utf8')
   .split('\n')
@@ -73,7 +74,12 @@ export const suite: Suite = async (bench) => {
     (name) => !UNTIMED.test(name) && !SCRIPT.some((line) => line.name === name),
   );
   if (missing.length > 0) throw new Error(`every-command.txt lacks: ${missing.join(', ')}`);
-  const files = { 'note.txt': 'A note', 'cookies.txt': 'Cookie: a=1', 'script.sh': '"$PAGEHAND_BIN" get title' };
+  const files = {
+    'note.txt': 'A note',
+    'cookies.txt': 'Cookie: a=1',
+    'init.js': 'window.early = 1',
+    'script.sh': '"$PAGEHAND_BIN" get title',
+  };
   for (const [name, text] of Object.entries(files)) writeFileSync(`${bench.dir}/${name}`, text);
   bench.route('/api', () => Response.json({ total: 4821350 }));
   bench.route('/home', '<title>Home</title><h1>Welcome</h1><a href=/login>Sign out</a>');

@@ -125,6 +125,7 @@ export const ERROR_CODES = {
   'target-closed': 'The tab has closed',
   terminated: 'The script was stopped',
   timeout: 'The time ran out',
+  'tool-failed': "A page's WebMCP tool threw, or said that it failed",
   'too-large': 'The input or output is past a limit',
   'too-long': 'The text is longer than the field takes',
 

@@ -9,6 +9,8 @@ export interface StepTraits {
   opensTab?: true;
   /** `--tab` keeps it to one tab, as `--this-tab` does, and a later one replaces it. */
   perTab?: true;
+  /** The command whose settings it ends. */
+  undoes?: string;
   /** It goes to one origin. */
   perOrigin?: true;
   /** Its text is what a person entered, so `--base-url` leaves an address in it alone. */

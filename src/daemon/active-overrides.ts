@@ -5,6 +5,8 @@ import { truncate } from '../base/text.ts';
 import type { InContext } from '../features/shared/contexts.ts';
 import { Emulation } from '../features/emulation/emulation.ts';
 import { SiteAccess } from '../features/emulation/site-access.ts';
+import { Passkeys } from '../features/auth/passkeys/passkeys.ts';
+import { InitScripts } from '../features/init-scripts/init-scripts.ts';
 import { Rules } from '../features/intercept/rules.ts';
 import type { Session } from '../session/session.ts';
 
@@ -34,6 +36,8 @@ export function activeOverrides(session: Session): string | undefined {
     ...(rules.length > MAX_RULES ? [`${rules.length - MAX_RULES} more of intercept`] : []),
     ...settings,
     ...access,
+    ...named((place) => (session.peek(InitScripts)?.list(place).length ? ['init-script'] : [])),
+    ...named((place) => (session.peek(Passkeys)?.isOn(place) ? ['passkey on'] : [])),
   ];
   return names.join(', ') || undefined;
 }

@@ -21,6 +21,7 @@ import { activity, listenForWork } from './effects/work.ts';
 import { adopt, locatorApi } from './locators/api.ts';
 import * as guard from './pointer/guard.ts';
 import { inspectApi } from './features/inspect.ts';
+import { dismissPrompt, listenForPrompts } from './features/prompts.ts';
 import { screenshotApi } from './features/screenshot.ts';
 import { pointerApi } from './pointer/aim.ts';
 import { PageProblem } from './rpc/problem.ts';
@@ -41,6 +42,7 @@ const watching: Implementation<EffectsApi> = {
   dropDeferred,
   inputsSeen: () => activity.inputs,
   reportSecrets,
+  dismissPrompt,
 };
 
 const api: Implementation<PageApi> = {
@@ -92,6 +94,7 @@ if (!Object.hasOwn(globalThis, WORLD)) {
   listenForWork();
   listenForSecrets();
   listenForClickListeners();
+  listenForPrompts();
   holdBackAppLinks();
   // The page may come back from the cache long after the action that left it.
   addEventListener('pagehide', () => disarm(true));

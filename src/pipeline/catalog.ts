@@ -20,6 +20,7 @@ import { network } from '../features/network/commands.ts';
 import { screenshots } from '../features/screenshots/commands.ts';
 import { auth } from '../features/auth/commands.ts';
 import { tabs } from '../features/tabs/commands.ts';
+import { webmcp } from '../features/webmcp/commands.ts';
 import { wait } from '../features/wait/commands.ts';
 import { transfers } from '../features/transfers/commands.ts';
 import { intercept } from '../features/intercept/commands.ts';
@@ -40,6 +41,7 @@ const GROUPS = [
   gestures,
   transfers,
   dialog,
+  webmcp,
   wait,
   networkWaits,
   tabs,

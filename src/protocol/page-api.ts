@@ -56,7 +56,10 @@ export interface PageReply<T> {
   refs: [id: number, role: string, name: string][];
 }
 
+export type Prompt = 'passkey' | 'passkey-ended' | 'print' | 'save' | 'open' | 'folder';
+
 export type PageEvent =
+  | { news: 'prompt'; prompt: Prompt }
   | { news: 'changed' }
   | { news: 'input'; verdict: PointerVerdict }
   | { news: 'secret'; value: string; field: string };
@@ -222,6 +225,8 @@ export interface EffectsApi {
   inputsSeen(): number;
   /** Sends the values of the password fields to the daemon. */
   reportSecrets(): void;
+  /** Declines the passkey prompt that this document has opened. */
+  dismissPrompt(): void;
 }
 
 export type PageApi = LocatorApi &

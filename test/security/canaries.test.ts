@@ -19,6 +19,8 @@ const CANARIES = {
   cookie: 'Qx7Cookie-Kw8',
   basic: 'Qx7Basic-Kw9',
 };
+/** A key for one-time codes is Base32, so it cannot have the marks. */
+const TOTP = 'QX7CANARYQX7CANARYQX7CAN';
 const site = serve();
 const { run, runWith, cwd, home, env } = cli({
   env: { CODE: CANARIES.variable, FLOW_PASSWORD: CANARIES.typed, FLOW_PIN: CANARIES.keyed },
@@ -42,6 +44,7 @@ const PAGE = `<title>Canaries</title><style>#out, #link { white-space: pre }</st
   <button id=ask onclick="confirm(all())">Ask</button><p id=out data-testid=out></p><a id=link></a></main>
   <script>
     window.ready = fetch('/start').then((r) => r.json()).then(({ x, y }) => { window.x = x; old.value = y });
+    document.modelContext.registerTool({ name: 'all', description: 'All', execute: async () => all() });
     const all = () => 'ada:' + [p.value, k.value, old.value, code.value, x].join(':');
     async function leak() {
       const text = all(), base64 = btoa(unescape(encodeURIComponent(text)));
@@ -64,7 +67,7 @@ site.route('/socket', (request, _, server) => void server.upgrade(request, { dat
 const FILL = `fill '#p' '${CANARIES.typed}'; type '#k' ${CANARIES.keyed}; fill '#code' CODE --from-env; click '#go'`;
 /** In order. One that starts with `!` may fail, which is output too. */
 const LINES = `
-  open about:blank; auth save site --url ${url} --username ada --password ${CANARIES.vault}; !auth login site --timeout 3s; auth list; auth show site
+  open about:blank; auth save site --url ${url} --username ada --password ${CANARIES.vault} --totp ${TOTP}; !auth login site --timeout 3s; auth list; auth show site
   set headers '{"X-Api-Key":"${CANARIES.setHeader}"}'; credentials ada ${CANARIES.basic}
   open ${url} -i; video start a.webm; profiler start; trace start; ${FILL}
   profiler stop a.cpuprofile; trace stop a.json.gz; !trace insight LCPBreakdown; video stop; heap snapshot a.heapsnapshot
@@ -83,17 +86,18 @@ const LINES = `
   state save kept; state list; state load kept; state delete kept; set; status; session list; tab list
   click '#ask'; dialog info; wait dialog; dialog accept; click '#ask'; dialog dismiss
   dblclick '#out'; !tap '#out'; hover '#link'; focus '#code'; press End; select '#s' B; check '#c'; uncheck '#c'; selectall '#code'
-  dispatch '#out' click; scroll down; scrollintoview '#out'; !drag h1 '#out'; keydown Shift; keyup Shift; mouse move 1 1; mouse down; mouse up; mouse wheel 1
+  webmcp list; webmcp call all; dispatch '#out' click; scroll down; scrollintoview '#out'; !drag h1 '#out'; keydown Shift; keyup Shift; mouse move 1 1; mouse down; mouse up; mouse wheel 1
   clipboard set x; selectall '#code'; press ctrl+c; clipboard get; addstyle 'p{color:red}'; pause; resume
   upload '#f' upload.txt; download-path downloads; click '#dl'; wait download
   screenshot a.png --annotate; !diff-screenshot a.png; pdf a.pdf; audit --mode snapshot --out audit; a11y; perf
   open ${url}; ${FILL}; journal; record flow.json --last 5; !diff flow.json; export flow.json a.spec.ts
   !replay flow.json --html report.html --junit junit.xml
   tab new; window new; tab switch t1; tab close 1; clear '#code'; !back; !forward; reload
-  intercept mock /a b; intercept fail /b; intercept delay /c 1; intercept har a.har; intercept list; intercept remove /a; intercept clear
+  intercept mock /a b; intercept redirect /d ${site.otherOrigin}; intercept fail /b; intercept delay /c 1; intercept har a.har; intercept list; intercept remove /a; intercept clear
   set viewport 800 600; set device 'Pixel 7'; set media dark; set reduced-motion; set contrast more; set forced-colors
-  set network 'Fast 4G'; set cpu 2; set timezone UTC; set locale de; set useragent x; set geolocation 1 2
+  set network 'Fast 4G'; set cpu 2; set timezone UTC; set clock 2030-01-01; set locale de; set useragent x; set geolocation 1 2
   set permissions grant notifications; set ignore-https-errors; set offline; set reset
+  init-script add init.js; init-script list; init-script clear; passkey on; passkey list; passkey off
   cookies set b c; cookies import cookies.txt; cookies clear; storage local set a b; storage local clear
   storage session set a b; storage session clear; network clear; console clear; errors clear
   auth delete site; !doctor; find-chrome; local-profiles; !cloud start; !cloud list; !cloud stop x; !cloud profiles; !sync-profile x
@@ -107,7 +111,7 @@ function canariesIn(text: string): string[] {
   const decoded = (text.match(/[\w+/-]{12,}/g) ?? []).flatMap((run) =>
     [0, 1, 2, 3].map((skip) => Buffer.from(run.slice(skip), 'base64').toString('latin1')),
   );
-  return [text, ...decoded].flatMap((each) => each.match(/Qx7[A-Z][a-z]{3}.{0,20}|.{0,20}[/-]Kw\d\b/g) ?? []);
+  return [text, ...decoded].flatMap((each) => each.match(/QX7CANARY|Qx7[A-Z][a-z]{3}.{0,20}|.{0,20}[/-]Kw\d\b/g) ?? []);
 }
 
 test('the list has every command of the catalog', () => {
@@ -119,6 +123,7 @@ test('the list has every command of the catalog', () => {
 test('no command prints or writes a secret', async () => {
   writeFileSync(join(cwd, 'upload.txt'), 'x');
   writeFileSync(join(cwd, 'cookies.txt'), 'd=e');
+  writeFileSync(join(cwd, 'init.js'), 'window.early = 1');
   const leaks: string[] = [];
   const search = (place: string, text: string) =>
     leaks.push(

@@ -1,3 +1,4 @@
+import { Prompts } from '../tabs/prompts.ts';
 import { secrets } from '../../security/secrets.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { hasCode, ignore } from '../../base/errors.ts';
@@ -70,6 +71,7 @@ export class FrameTree {
       )?.document;
       if (name !== BINDING) return;
       const news = JSON.parse(payload) as PageEvent;
+      if (news.news === 'prompt') return this.tab.use(Prompts).hear(news.prompt, document);
       if (news.news === 'secret') return secrets.addPassword(news.value, news.field);
       if (!document) return;
       if (news.news === 'input') document.verdict = news.verdict;

@@ -3,6 +3,7 @@ import type { Method, Params } from '../../cdp/session.ts';
 import { ignoring } from '../../base/errors.ts';
 import type { Task } from '../../base/task.ts';
 import { withProofOfArrival } from '../navigation/app-links.ts';
+import { Prompts } from '../tabs/prompts.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 const PRESSES = /^(keyUp|mousePressed)$/;
@@ -23,5 +24,6 @@ export async function sendInput<M extends Method>(tab: Tab, method: M, events: P
 
 export function beginInput(tab: Tab, task: Task): void {
   tab.requireResponsive();
+  tab.use(Prompts).requireNone();
   task.waitingFor = 'the page to finish with the input, which was sent and will not be sent again';
 }

@@ -6,7 +6,7 @@ import { oneLine, truncate } from '../../base/text.ts';
 import type { Tab } from './tab.ts';
 
 export interface Dialog {
-  type: Protocol.Page.DialogType;
+  type: Protocol.Page.DialogType | 'passkey';
   message: string;
   defaultValue?: string;
 }

@@ -1,4 +1,4 @@
-/** Signing in with a saved name and password. */
+/** Signing in with a saved name and password, and a one-time code. */
 import { Keyboard } from '../../browser/input/keyboard.ts';
 import type { ErrorCode } from '../../base/error-codes.ts';
 import { PageError, type PageDocument } from '../../browser/frames/document.ts';
@@ -7,6 +7,7 @@ import { navigate } from '../../browser/navigation/navigate.ts';
 import { shortUrl } from '../../browser/navigation/navigation.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { click } from '../actions/pointer.ts';
+import { type } from '../actions/type.ts';
 import { waitUntil } from '../wait/wait.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { hasCode, ignore, ignoring, PagehandError } from '../../base/errors.ts';
@@ -18,6 +19,7 @@ import type { CapturedRequest } from '../network/capture/request.ts';
 import { PageScript } from '../shared/page-script.ts';
 import { readCookies, reaches } from './cookies/cookies.ts';
 import { hasToken, needsCookies } from './proof.ts';
+import { freshCode } from './totp.ts';
 import type { SignIn } from './vault.ts';
 
 const script = new PageScript<SignInApi>('features/sign-in.ts', SIGN_IN_API, 'internal');
@@ -31,12 +33,19 @@ const CLEANUP_MS = 1000;
 
 type Form = SignInForm & { document: PageDocument };
 /** The main frame and the frames of the saved origin, at one moment. */
-type PageState = Omit<SignInView, 'form'> & { form?: Form; cookies: string[] };
+type PageState = Omit<SignInView, 'form' | 'codeForm'> & {
+  form?: Form;
+  asksForCode: boolean;
+  codeForm?: Form;
+  cookies: string[];
+};
 
 export class Login {
   readonly #origin: string;
   /** The form that was last sent, its address, the time by `performance.now()`, and the page just before. */
   #sent?: { form: Form; url: string; at: number; before: PageState };
+  /** The one-time code that was typed in a step of its own, and when. */
+  #code?: { text: string; at: number };
   /** Requests that the form started were under way at the last look. */
   #wasBusy = false;
   /** So that polling does not ask the site the same again. */
@@ -74,10 +83,17 @@ export class Login {
     }
     try {
       await this.#fill(form, form.password as number, signIn.password);
+      if (form.code !== undefined && signIn.totp)
+        await this.#fill(form, form.code, await freshCode(signIn.totp, page.task));
       // What the form's own page shows proves nothing.
       const until = (await this.#untilHolds()) ? undefined : signIn.until;
       await this.#send(form);
-      return await this.#poll(() => this.#outcome(until), until !== undefined);
+      const outcome = (): Promise<string> => this.#poll(() => this.#outcome(until), until !== undefined);
+      return await outcome().catch(async (error: unknown) => {
+        if (!hasCode(error, 'login-incomplete') || !signIn.totp) throw error;
+        await this.#codeStep(signIn.totp);
+        return outcome();
+      });
     } finally {
       // Left in the field, the password would be there for any later command to read.
       await this.#erase().catch(ignore);
@@ -110,17 +126,44 @@ export class Login {
     return this.#fail('login-failed', 'no password field came', now, true);
   }
 
+  /** The code is sent once: a site locks the account after a few wrong ones. */
+  async #codeStep(totp: string): Promise<void> {
+    const { tab, task } = this.page;
+    const code = await freshCode(totp, task);
+    const { codeForm: form, lines } = await this.#look();
+    if (form?.code === undefined) throw this.#elsewhere('another origin asks for a code', 'code');
+    this.#sent?.before.lines.push(...lines);
+    this.#requireOwnAction(form, 'code');
+    this.#code = { text: code, at: performance.now() };
+    // Key by key, for a row of boxes. Many pages send the code with its last digit, and take the field away.
+    await type(this.page, await this.#target(form, form.code), code).catch(ignoring(...GONE));
+    await this.settle();
+    const wasSent = this.network.list(tab, { preserved: true }).some((each) => this.#carriesCode(each));
+    const left = wasSent ? undefined : (await this.#look()).codeForm;
+    if (left?.document === form.document) await this.#submit(left);
+  }
+
   async #outcome(until?: string): Promise<string> {
     const now = await this.#look();
     const { at = 0, form } = this.#sent ?? {};
     const requests = this.network.list(this.page.tab, { preserved: true }).filter(({ startedAt }) => startedAt >= at);
-    const status = requests.findLast((request) => this.#carriesPassword(request))?.status ?? 0;
+    const status =
+      requests.findLast((each) => (this.#code ? this.#carriesCode(each) : this.#carriesPassword(each)))?.status ?? 0;
     const refusal = status >= 400 && `the site answered ${status}`;
     const formState = `the sign-in form is ${form?.document.gone ? 'shown again' : 'still there'}`;
     const retryable = this.#wasBusy || !(refusal || form?.document.gone);
     if (now.passwordForms > 0) this.#fail('login-failed', refusal || formState, now, retryable);
     if (until !== undefined && (await this.#untilHolds())) return `the page shows ${JSON.stringify(until)}`;
-    if (now.asksForCode) this.#fail('login-incomplete', 'the site asks for a code', now, false);
+    if (now.asksForCode && this.#code)
+      this.#fail('login-failed', refusal || 'the site still asks for one', now, this.#wasBusy || !refusal);
+    if (now.asksForCode)
+      this.#fail(
+        'login-incomplete',
+        'the site asks for a code',
+        now,
+        false,
+        "fill it in; auth save --totp keeps an authenticator app's key",
+      );
     if (refusal) this.#fail('login-failed', refusal, now, retryable);
     if (until !== undefined) this.#fail('login-unconfirmed', `${JSON.stringify(until)} did not show`, now, true);
     const proof = await this.#proof(now, requests);
@@ -133,7 +176,8 @@ export class Login {
   #fail(code: ErrorCode, problem: string, now: PageState, retryable: boolean, next = SNAPSHOT): never {
     const text = now.lines.filter((line) => !this.#sent?.before.lines.includes(line)).join(' ');
     const quote = text && `; the page says ${JSON.stringify(truncate(text, MAX_QUOTE_LENGTH))}`;
-    const sent = this.#sent?.form.password === undefined ? 'username' : 'password';
+    const sent =
+      this.#code === undefined ? (this.#sent?.form.password === undefined ? 'username' : 'password') : 'one-time code';
     throw new PageError({ code, cause: `the ${sent} was sent, and ${problem}${quote}`, next, retryable });
   }
 
@@ -169,6 +213,16 @@ export class Login {
     return 'text' in body && spellings.some((spelling) => body.text?.includes(spelling));
   }
 
+  /** A row of boxes may send its digits apart. */
+  #carriesCode(request: CapturedRequest): boolean {
+    if (!this.#code || request.startedAt < this.#code.at || !request.hasRequestBody) return false;
+    const body = this.network.bodies.peek(request, 'request');
+    return (
+      request.type === 'Document' ||
+      ('text' in body && body.text?.replace(/\D/g, '').includes(this.#code.text) === true)
+    );
+  }
+
   async #untilHolds(): Promise<boolean> {
     const { until } = this.signIn;
     return until !== undefined && (await waitUntil(this.page, until, 0).then(() => true, ignoring('timeout'))) === true;
@@ -197,7 +251,7 @@ export class Login {
     const top = await tab.document(task);
     const view = async (document: PageDocument) => ({
       document,
-      ...(await script.call(document, 'view', [this.#sent?.url ?? this.signIn.url], task)),
+      ...(await script.call(document, 'view', [this.#sent?.url ?? this.signIn.url, this.#code !== undefined], task)),
     });
     const [cookies, ...seen] = await Promise.all([
       readCookies(tab.browser, tab.contextId, task),
@@ -212,7 +266,10 @@ export class Login {
     return {
       form: forms.find(({ password }) => password !== undefined) ?? forms[0],
       passwordForms: Math.max(...views.map((each) => each.passwordForms)),
-      asksForCode: views.some((each) => each.asksForCode),
+      asksForCode: views.some((each) => each.codeForm),
+      codeForm: views.flatMap(({ codeForm, document }) =>
+        codeForm && this.#isOurs(document) ? { ...codeForm, document } : [],
+      )[0],
       unfinished: views.some((each) => each.unfinished),
       lines: views.flatMap(({ lines }) => lines),
       cookies: cookies
@@ -235,9 +292,13 @@ export class Login {
     if (URL.parse(url)?.origin !== this.#origin) throw this.#elsewhere(`the tab has gone to ${shortUrl(url)}`);
   }
 
-  #elsewhere(what: string): PagehandError {
-    const cause = `${what}, and this sign-in is for ${this.#origin}; the password was not entered`;
+  #elsewhere(what: string, secret = 'password'): PagehandError {
+    const cause = `${what}, and this sign-in is for ${this.#origin}; the ${secret} was not entered`;
     return new PagehandError('wrong-origin', cause, 'if you trust that site, save the sign-in with its --url');
+  }
+
+  #requireOwnAction({ postsTo }: Form, secret?: string): void {
+    if (postsTo && postsTo !== this.#origin) throw this.#elsewhere(`the form is sent to ${postsTo}`, secret);
   }
 
   /** A ref is bound to its document, so nothing can be typed into a page that has replaced this one. */
@@ -247,7 +308,7 @@ export class Login {
   }
 
   async #fill(form: Form, id: number, text: string): Promise<void> {
-    if (form.postsTo && form.postsTo !== this.#origin) throw this.#elsewhere(`the form is sent to ${form.postsTo}`);
+    this.#requireOwnAction(form);
     // The read-back of a password is masked whatever --reveal says.
     const entry = await fill(this.page.with({ reveal: false }), await this.#target(form, id), text);
     if (entry.busy) await this.settle();
@@ -264,8 +325,12 @@ export class Login {
   }
 
   async #send(form: Form): Promise<void> {
-    const { tab, task } = this.page;
     this.#sent = { form, url: form.document.frame.url, before: await this.#look(), at: performance.now() };
+    await this.#submit(form);
+  }
+
+  async #submit(form: Form): Promise<void> {
+    const { tab, task } = this.page;
     if (form.submit === undefined) await tab.use(Keyboard).press('Enter', task);
     else await click(this.page, await this.#target(form, form.submit), {});
     await this.settle();

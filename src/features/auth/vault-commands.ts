@@ -19,9 +19,9 @@ async function vaultOf({ paths, task }: BaseContext): Promise<Vault> {
 async function describe(
   vault: Vault,
   name: string,
-): Promise<{ name: string; url: string; username: string; until?: string }> {
-  const { url, username, until } = await vault.open(name);
-  return { name, url, username, until };
+): Promise<{ name: string; url: string; username: string; until?: string; hasTotp?: true }> {
+  const { url, username, until, totp } = await vault.open(name);
+  return { name, url, username, until, hasTotp: totp === undefined ? undefined : true };
 }
 
 export const authCommands = {
@@ -39,6 +39,7 @@ export const authCommands = {
       username: arg.text().min(1, 'is empty'),
       password: arg.secret().optional(),
       passwordStdin: arg.switch().describe("Read the password from stdin, which keeps it out of the shell's history"),
+      totp: arg.secret().optional().describe('The key for one-time codes, or its otpauth:// address'),
     }),
     positional: ['name'],
     examples: [
@@ -50,14 +51,15 @@ export const authCommands = {
       if ((password !== undefined) === passwordStdin)
         throw usageError('auth save needs either --password or --password-stdin');
     },
-    async run({ name, url, username, password: given }, context) {
+    async run({ name, url, username, password: given, totp: key }, context) {
+      const totp = key === undefined ? undefined : String((await import('./totp.ts')).parseTotp(key));
       const password = given ?? (await context.files.readText('-')).replace(/[\r\n]+$/, '');
       if (!/^[^\r\n]+$/.test(password)) throw usageError(password ? 'a password is one line' : 'the password is empty');
       const { until } = context.settings;
       if (until !== undefined && (!until.trim() || refIn(until)))
         throw usageError('a saved --until is text or a selector; a ref ends with its page');
       const vault = await vaultOf(context);
-      const place = await vault.save(name, { url, username, password, until });
+      const place = await vault.save(name, { url, username, password, totp, until });
       return { name, origin: new URL(url).origin, key: place === 'file' ? vault.keys.path : 'the system keychain' };
     },
     text: ({ name, origin, key }) => `saved ${name} for ${origin}; the key is in ${key}`,
@@ -65,7 +67,7 @@ export const authCommands = {
   'auth login': command({
     summary: 'Open a saved sign-in page, fill it in and send it, and say whether it worked.',
     details:
-      'It succeeds only on proof: the site grants what it refuses to a stranger, or --until holds. It handles forms of one step or two, and stops if the page or the form leads to another origin.',
+      'It succeeds only on proof: the site grants what it refuses to a stranger, or --until holds. It handles forms of one step or two and a one-time code, and stops if the page or the form leads to another origin.',
     scope: 'tab',
     effect: 'act',
     typesStoredPassword: true,
@@ -101,15 +103,15 @@ export const authCommands = {
         .join('\n') || 'no saved sign-ins',
   }),
   'auth show': command({
-    summary: 'Show a saved sign-in. The password is never shown, even with --reveal.',
+    summary: 'Show a saved sign-in. The password and the key for codes are never shown, even with --reveal.',
     scope: 'none',
     effect: 'read',
     mcpRefusal,
     input: nameArg,
     positional: ['name'],
     run: async ({ name }, context) => describe(await vaultOf(context), name),
-    text: ({ name, url, username, until }) =>
-      `name: ${name}\nurl: ${url}\nusername: ${username}${until ? `\nuntil: ${until}` : ''}`,
+    text: ({ name, url, username, until, hasTotp }) =>
+      `name: ${name}\nurl: ${url}\nusername: ${username}${until ? `\nuntil: ${until}` : ''}${hasTotp ? '\nwith one-time codes' : ''}`,
   }),
   'auth delete': command({
     summary: 'Delete a saved sign-in.',

@@ -14,6 +14,8 @@ export interface SignIn {
   url: string;
   username: string;
   password: string;
+  /** The `otpauth://` address from which one-time codes are made. */
+  totp?: string;
   /** What shows once the user is signed in. */
   until?: string;
 }

@@ -1,11 +1,14 @@
 import { isSecretField } from '../../security/secret-keys.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import type { Browser } from '../../browser/tabs/browser.ts';
-import { dialogText } from '../../browser/tabs/dialogs.ts';
+import { dialogText, type Dialog } from '../../browser/tabs/dialogs.ts';
+import { Prompts } from '../../browser/tabs/prompts.ts';
 import { parsed } from '../../browser/navigation/navigate.ts';
 import { PagehandError } from '../../base/errors.ts';
 import { arg } from '../../command/args.ts';
 import { command, group, type Contexts } from '../../command/define.ts';
+
+const PASSKEY_PROMPT: Dialog = { type: 'passkey', message: 'Use or make a passkey' };
 
 /** The tab of the only dialog there is, wherever it is: a popup's blocks its opener too. */
 function onlyBlockedTab({ tabs }: Browser): Tab | undefined {
@@ -21,6 +24,13 @@ async function answer(context: Contexts['tab'], accept: boolean, text?: string) 
   const tab = tabWithDialog(context);
   const { dialogs } = tab;
   const dialog = dialogs.open;
+  const prompts = tab.use(Prompts);
+  if (!dialog && prompts.passkey) {
+    if (accept) prompts.requireNone();
+    await tab.arm(context.task);
+    await prompts.dismiss(context.task);
+    return PASSKEY_PROMPT;
+  }
   if (!dialog)
     throw new PagehandError(
       'no-dialog',
@@ -69,7 +79,8 @@ export const dialog = group({
       scope: 'tab',
       effect: 'read',
       immediate: true,
-      run: (_, context) => tabWithDialog(context).dialogs.open ?? null,
+      run: (_, context) =>
+        tabWithDialog(context).dialogs.open ?? (context.tab.use(Prompts).passkey ? PASSKEY_PROMPT : null),
       text: (open) =>
         open
           ? `${dialogText(open)}${open.defaultValue ? `, offering ${JSON.stringify(open.defaultValue)}` : ''}`

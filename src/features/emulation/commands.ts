@@ -1,3 +1,5 @@
+import { Passkeys } from '../auth/passkeys/passkeys.ts';
+import { initScriptCommands, initScriptsOf } from '../init-scripts/commands.ts';
 import { Emulation } from './emulation.ts';
 import { SiteAccess } from './site-access.ts';
 import { without } from './state.ts';
@@ -16,17 +18,29 @@ export const emulationGroup = group({
       details: 'A setting holds for every tab, or with --tab for that one, until it is set to off.',
       scope: 'session',
       effect: 'read',
-      run: (_, context) => ({
-        ...context.session.use(Emulation).stateOf(aimedTab(context) ?? context.browser.selected),
-        ...accessInfo(context),
-      }),
-      text: (state) => [...settingLines(state), ...accessLines(state)].join('\n') || 'nothing is set',
+      run(_, context) {
+        const files = initScriptsOf(context).map(({ file }) => file);
+        return {
+          ...context.session.use(Emulation).stateOf(aimedTab(context) ?? context.browser.selected),
+          ...accessInfo(context),
+          initScripts: files.length > 0 ? files : undefined,
+          passkey: context.session.peek(Passkeys)?.isOn(placeOf(context)) || undefined,
+        };
+      },
+      text: ({ initScripts = [], passkey, ...state }) =>
+        [
+          ...settingLines(state),
+          ...accessLines(state),
+          ...initScripts.map((file) => `init-script ${file}`),
+          ...(passkey ? ['passkey on'] : []),
+        ].join('\n') || 'nothing is set',
     }),
     ...settingCommands,
     ...accessCommands,
     'set reset': command({
       summary: 'Undo every setting.',
-      details: "For one tab, it leaves the session's headers, credentials and permissions.",
+      details:
+        "It leaves rules, init scripts and the passkey authenticator. For one tab, it leaves the session's headers, credentials and permissions.",
       scope: 'session',
       effect: 'act',
       step: { kind: 'setting', perTab: true },
@@ -61,5 +75,6 @@ export const emulationGroup = group({
           ? `every setting is off in ${tab} but ${keepHeaders ? '' : "the session's "}headers, credentials and permissions`
           : `every setting is off${keepHeaders ? ' but headers and credentials' : ''}`,
     }),
+    ...initScriptCommands,
   },
 });

@@ -20,6 +20,7 @@ const WORDING: SettingTexts = {
   network: ['network'],
   cpu: ['cpu', (rate) => `${rate}x slower`],
   timezone: ['timezone'],
+  clock: ['clock', ({ from }) => `running from ${from}`],
   locale: ['locale'],
   userAgent: ['useragent', (text, state) => (userAgentOf(state) === text ? text : `${text} (overruled by the device)`)],
   geolocation: ['geolocation', ({ latitude, longitude }) => `${latitude} ${longitude}`],

@@ -6,7 +6,7 @@ import type { Task } from '../../base/task.ts';
 import { broadcast } from '../shared/broadcast.ts';
 import { Contexts, PerScope, placeOfTarget, type InContext } from '../shared/contexts.ts';
 import type { FeatureHost } from '../../session/feature.ts';
-import { conditions, OVERRIDES, PER_PROCESS, type Override, type DesiredState } from './overrides.ts';
+import { conditions, media, OVERRIDES, PER_PROCESS, type Override, type DesiredState } from './overrides.ts';
 import { sendPermissions } from './permissions.ts';
 import { changed, userAgentOf, without, type EmulationState } from './state.ts';
 
@@ -27,6 +27,11 @@ export class Emulation {
       target.cdp.on(
         'Log.entryAdded',
         ({ entry }) => isWorkerFetchError(entry.text) && this.#noteWorkerCertificate(target),
+      );
+      // Chrome drops the media type with the last document, though it keeps the media features.
+      target.cdp.on(
+        'Page.frameNavigated',
+        () => this.#wanted(target).media === 'print' && this.#replay(target, [media]),
       );
       // It may have been the one that held an override for its whole process.
       target.cdp.ended.on(() => browser.targets.forEach((other) => this.#replay(other, PER_PROCESS)));
@@ -130,7 +135,7 @@ export class Emulation {
 
   #send(target: Attached, overrides: Override[]): Promise<unknown> {
     const fitting = overrides.filter(({ kinds }) => kinds.includes(target.kind));
-    return Promise.all(fitting.map((override) => override.send(target.cdp, this.#wanted(target))));
+    return Promise.all(fitting.map((override) => override.send(target.cdp, this.#wanted(target), target.kind)));
   }
 
   #wanted(target: Attached): DesiredState {

@@ -4,6 +4,7 @@ import type { CdpSession } from '../../cdp/session.ts';
 import type { Allowlist } from '../../security/allowlist.ts';
 import { ignore, ignoring } from '../../base/errors.ts';
 import { clientHints } from './client-hints.ts';
+import { sendClock } from './clock.ts';
 import { isOffline, NETWORKS, userAgentOf, viewportOf, type EmulationState } from './state.ts';
 
 /** The allowlist is here because it shares Chrome's one table of network conditions with throttling. */
@@ -14,7 +15,7 @@ export interface Override {
   keys: (keyof DesiredState)[];
   kinds: Attached['kind'][];
   /** Makes the target match, whether the settings are on or off. */
-  send(cdp: CdpSession, wanted: DesiredState): Promise<unknown>;
+  send(cdp: CdpSession, wanted: DesiredState, kind: Attached['kind']): Promise<unknown>;
 }
 
 const PAGES: Attached['kind'][] = ['page'];
@@ -67,13 +68,14 @@ export function renewTouch(tab: Tab): void {
     if (touched.has(cdp)) sendTouch(cdp, true).catch(ignore);
 }
 
-const media: Override = {
+export const media: Override = {
   keys: ['media', 'reducedMotion', 'contrast', 'forcedColors'],
   kinds: FRAMES,
   send: (cdp, wanted) =>
     cdp.request('Emulation.setEmulatedMedia', {
+      media: wanted.media === 'print' ? 'print' : '',
       features: [
-        { name: 'prefers-color-scheme', value: wanted.media ?? '' },
+        { name: 'prefers-color-scheme', value: wanted.media === 'print' ? '' : (wanted.media ?? '') },
         { name: 'prefers-reduced-motion', value: wanted.reducedMotion ? 'reduce' : '' },
         { name: 'prefers-contrast', value: wanted.contrast ?? '' },
         { name: 'forced-colors', value: wanted.forcedColors ? 'active' : '' },
@@ -135,6 +137,7 @@ export const OVERRIDES: Override[] = [
   identity,
   conditions,
   ...PER_PROCESS,
+  { keys: ['clock'], kinds: ALL, send: (cdp, { clock }, kind) => sendClock(cdp, kind, clock) },
   {
     keys: ['cpu'],
     kinds: FRAMES,

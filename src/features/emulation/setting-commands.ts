@@ -2,6 +2,7 @@
 import { usageError } from '../../base/errors.ts';
 import { suggest } from '../../base/suggest.ts';
 import { truncate } from '../../base/text.ts';
+import { parseTime, startClock } from './clock.ts';
 import { findDevice, squeezed } from './devices.ts';
 import { Emulation } from './emulation.ts';
 import { permissionName } from './permissions.ts';
@@ -20,6 +21,7 @@ const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
 
 interface Setting<K extends keyof EmulationState> {
   summary: string;
+  details?: string;
   details?: string;
   usage: string;
   examples?: string[];
@@ -169,9 +171,10 @@ export const settingCommands = {
     text: changesText,
   }),
   'set media': setting('media', {
-    summary: 'The preferred colour scheme.',
-    usage: 'dark|light|off',
-    parse: oneOf(['dark', 'light'] as const),
+    summary: 'The preferred colour scheme, or print styles.',
+    details: "Chrome applies print as a page arrives, so the page's first script may still see a screen.",
+    usage: 'dark|light|print|off',
+    parse: (text) => (/^screen$/i.test(text) ? undefined : oneOf(['dark', 'light', 'print'] as const)(text)),
   }),
   'set reduced-motion': setting('reducedMotion', {
     summary: 'Prefer reduced motion.',
@@ -214,6 +217,23 @@ export const settingCommands = {
     usage: '<id>|off',
     examples: ['Asia/Tokyo'],
     parse: parseTimezone,
+  }),
+  'set clock': command({
+    ...COMMON,
+    summary: "The page's date and time, which keep running. Timers are not changed.",
+    details:
+      "A time with no offset is in the page's time zone. Cookies and certificates still expire by the real time.",
+    input: () => ({ time: arg.text().array(), thisTab: thisTabFlag() }),
+    positional: ['time'],
+    usage: '<time>|off',
+    examples: ['2030-12-31T23:59'],
+    check: ({ time }) => void (isOff(time.join(' ')) || parseTime(time.join(' '))),
+    async run({ time, thisTab }, context) {
+      const text = time.join(' ');
+      const { timezone } = context.session.use(Emulation).stateOf(aimedTab(context) ?? context.browser.selected);
+      return apply({ clock: isOff(text) ? undefined : await startClock(parseTime(text, timezone)) }, thisTab, context);
+    },
+    text: changesText,
   }),
   'set locale': setting('locale', {
     summary: 'The language, for Intl, navigator.language and Accept-Language.',

@@ -1,5 +1,7 @@
 /** What is being emulated, and what that comes to once a device and the single settings are laid over each other. */
 
+import type { Clock } from './clock.ts';
+
 export interface Viewport {
   width: number;
   height: number;
@@ -29,7 +31,7 @@ export type NetworkName = keyof typeof NETWORKS;
 export interface EmulationState {
   viewport?: Viewport;
   device?: Device;
-  media?: 'dark' | 'light';
+  media?: 'dark' | 'light' | 'print';
   reducedMotion?: true;
   contrast?: 'more' | 'less' | 'custom';
   forcedColors?: true;
@@ -37,6 +39,7 @@ export interface EmulationState {
   network?: NetworkName;
   cpu?: number;
   timezone?: string;
+  clock?: Clock;
   locale?: string;
   userAgent?: string;
   geolocation?: { latitude: number; longitude: number };

@@ -125,7 +125,9 @@ export function inForce(entries: Entry[]): Entry[] {
     .reduce<Entry[]>((kept, entry) => {
       const left = kept.filter((earlier) => !undoes(entry, earlier));
       if (entry.command === 'set reset' && isForOneTab(entry)) return [...left, ...turnedOffBy(entry, left)];
-      return /^(set reset|intercept (remove|clear))$/.test(entry.command) ? left : [...left, entry];
+      return entry.traits.undoes || /^(set reset|intercept (remove|clear))$/.test(entry.command)
+        ? left
+        : [...left, entry];
     }, []);
 }
 
@@ -144,7 +146,11 @@ function undoes(entry: Entry, earlier: Entry): boolean {
   const { command, words } = entry;
   if (isForOneTab(entry) && !(isForOneTab(earlier) && earlier.tab === entry.tab)) return false;
   const isMock = earlier.command.startsWith('intercept');
-  if (command === 'set reset') return !isMock && !(earlier.traits.perOrigin && hasSwitch(entry, 'keep-headers'));
+  if (entry.traits.undoes) return earlier.command === entry.traits.undoes;
+  if (command === 'set reset')
+    return (
+      /^(set |credentials)/.test(earlier.command) && !(earlier.traits.perOrigin && hasSwitch(entry, 'keep-headers'))
+    );
   if (command === 'intercept clear') return isMock;
   if (command === 'intercept remove') return isMock && earlier.words[0]?.value === words[0]?.value;
   // Headers, credentials and permissions add up.

@@ -7,34 +7,50 @@ import { formatBytes, MASK, plural } from '../../base/text.ts';
 import { parseHeaderLine } from './header-syntax.ts';
 import { isPlainData, mockAnswer } from './mock.ts';
 import { ProxySignIn } from './proxy-sign-in.ts';
-import { Rules, type Rule } from './rules.ts';
+import { checkRedirect, MAX_BODY_BYTES } from './redirect.ts';
+import { RULE_TYPES, Rules, type Rule } from './rules.ts';
 import { arg } from '../../command/args.ts';
 import { command, group, type Contexts } from '../../command/define.ts';
 import { placeOf } from '../emulation/tab-target.ts';
 
-/** A body crosses the protocol in one message, as Base64. */
-const MAX_BODY_BYTES = 50_000_000;
 const MAX_HAR_BYTES = 250_000_000;
 const PATTERNS = 'A pattern is a part of the URL, or a glob when it has *. The newest rule that matches answers.';
 
-interface RuleInfo extends Pick<Rule, 'kind' | 'pattern' | 'method' | 'times' | 'hits' | 'delay'> {
+interface RuleInfo extends Pick<Rule, 'kind' | 'pattern' | 'method' | 'type' | 'times' | 'hits' | 'delay'> {
   status?: number;
   bytes?: number;
   entries?: number;
+  url?: string;
+  withCredentials?: boolean;
 }
 
 function infoOf(rule: Rule): RuleInfo {
-  const { kind, pattern, method, times, hits, delay } = rule;
-  const info = { kind, pattern, method, times, hits, delay };
+  const { kind, pattern, method, type, times, hits, delay } = rule;
+  const info = { kind, pattern, method, type, times, hits, delay };
+  if (rule.kind === 'redirect') return { ...info, url: rule.url, withCredentials: rule.credentials };
   if (rule.kind === 'mock') return { ...info, status: rule.answer.status, bytes: rule.answer.body.length };
   return rule.kind === 'har' ? { ...info, entries: rule.recording.exchanges.length } : info;
 }
 
-function ruleText({ kind, method, pattern, status, bytes = 0, entries, delay, times }: RuleInfo): string {
+function ruleText({
+  kind,
+  method,
+  pattern,
+  type,
+  url,
+  withCredentials,
+  status,
+  bytes = 0,
+  entries,
+  delay,
+  times,
+}: RuleInfo): string {
   return [
     kind,
     method,
     pattern,
+    type && `(${type} only)`,
+    url && `→ ${url}${withCredentials ? ' with credentials' : ''}`,
     status && `→ ${status} (${formatBytes(bytes)})`,
     entries && `(${plural(entries, 'response')})`,
     delay && `${kind === 'delay' ? 'by' : 'after'} ${formatDuration(delay)}`,
@@ -62,6 +78,12 @@ function readBytes(path: string, limit: number, context: Contexts['session']): P
   return context.files.read(path, limit);
 }
 
+const typeFlag = () =>
+  arg
+    .choice(...RULE_TYPES)
+    .optional()
+    .describe('Only requests of this type');
+
 const matching = () => ({
   pattern: arg
     .text()
@@ -73,6 +95,7 @@ const matching = () => ({
     .toUpperCase()
     .optional()
     .describe('Only requests with this method'),
+  type: typeFlag(),
   times: arg.integer(1).optional().describe('Only the next N requests'),
 });
 
@@ -115,6 +138,36 @@ export const intercept = group({
       },
       text: ruleText,
     }),
+    'intercept redirect': command({
+      summary:
+        'Answer matching requests from another server, such as a local build. The page sees no change of address.',
+      details: `${PATTERNS} A bare origin keeps each request's path, and a * at the end stands for what the pattern's last * matched. This machine asks the server, and waits for its whole answer.`,
+      scope: 'session',
+      effect: 'act',
+      step: { kind: 'setting' },
+      runsScript: true,
+      autoStart: true,
+      input: () => ({
+        ...matching(),
+        url: arg.url(),
+        credentials: arg
+          .switch()
+          .describe("Pass on the requests' cookies and other headers, and let the server set cookies"),
+      }),
+      positional: ['pattern', 'url'],
+      examples: ['/api/ localhost:8080', `'/assets/*' 'localhost:5173/dist/*' --type script`],
+      check: ({ pattern, url }) => checkRedirect(pattern, url),
+      run({ credentials = false, ...rule }, context) {
+        if (context.caller.mcp && context.browser.endpoint.remote)
+          throw new PagehandError(
+            'not-allowed',
+            "a redirect would let a remote browser reach this machine's network",
+            'the user can run it from a shell',
+          );
+        return add({ kind: 'redirect', ...rule, credentials, hits: 0 }, context);
+      },
+      text: ruleText,
+    }),
     'intercept fail': command({
       summary: 'Fail matching requests as a network error would.',
       details: PATTERNS,
@@ -152,10 +205,11 @@ export const intercept = group({
       input: () => ({
         file: arg.inputFile(),
         strict: arg.switch().describe('Fail the requests that it lacks, or has only with another body'),
+        type: typeFlag(),
       }),
       positional: ['file'],
       runsScript: true,
-      async run({ file, strict = false }, context) {
+      async run({ file, type, strict = false }, context) {
         const { readHar } = await import('./read-har.ts');
         const { recording, withoutBody, hidden } = await readHar(file, (path) =>
           readBytes(path, MAX_HAR_BYTES, context),
@@ -165,7 +219,7 @@ export const intercept = group({
           context.note(
             `${plural(hidden, 'value')} in its responses will be served as ${MASK}; har --reveal saves them`,
           );
-        return add({ kind: 'har', pattern: file, recording, strict, hits: 0 }, context);
+        return add({ kind: 'har', pattern: file, type, recording, strict, hits: 0 }, context);
       },
       text: ruleText,
     }),

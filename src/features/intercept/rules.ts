@@ -1,6 +1,6 @@
 import { navigate } from '../../browser/navigation/navigate.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
-import { ignore } from '../../base/errors.ts';
+import { ignore, messageOf } from '../../base/errors.ts';
 import type { Protocol } from '../../cdp/session.ts';
 import type { Task } from '../../base/task.ts';
 import { matchesPattern } from '../../base/url.ts';
@@ -18,6 +18,9 @@ import {
   type InterceptStage,
   type InterceptDecision,
 } from './interceptor.ts';
+import { Emulation } from '../emulation/emulation.ts';
+import { DomainGuard } from '../guards/domain-guard.ts';
+import { fetchAnswer, redirectedUrl, type Redirect } from './redirect.ts';
 import { LeavingRequests } from './unload-requests.ts';
 import type { HarRecording } from './recording.ts';
 
@@ -25,10 +28,24 @@ const LEAVES_TIMEOUT_MS = 2000;
 /** No event reports that the last page's `pagehide` has run. */
 const STDERR_TIMEOUT_MS = 300;
 
+/** As Chrome names them, in lower case. A paused request does not tell `fetch` from `xhr`, so each stands for both. */
+export const RULE_TYPES = [
+  'document',
+  'script',
+  'stylesheet',
+  'image',
+  'font',
+  'media',
+  'fetch',
+  'xhr',
+  'other',
+] as const;
+
 export type Rule = {
   /** For a HAR, its path. */
   pattern: string;
   method?: string;
+  type?: (typeof RULE_TYPES)[number];
   /** It rests after this many hits. */
   times?: number;
   hits: number;
@@ -36,6 +53,7 @@ export type Rule = {
   delay?: number;
 } & (
   | { kind: 'mock'; answer: Answer }
+  | ({ kind: 'redirect' } & Redirect)
   | { kind: 'fail' }
   | { kind: 'delay' }
   | { kind: 'har'; recording: HarRecording; strict: boolean }
@@ -48,6 +66,7 @@ export class Rules implements InterceptStage {
   readonly #contextIds = new Set<string | undefined>();
   readonly #leaving: LeavingRequests;
   readonly #missed = new WeakSet<Rule>();
+  readonly #unreported = new Set<string>();
 
   constructor(private readonly host: FeatureHost) {
     this.#rules = new PerScope(host, () => []);
@@ -62,7 +81,7 @@ export class Rules implements InterceptStage {
       type === 'WebSocket' ? 'a WebSocket' : servedBy === 'service worker' && "answered from a service worker's cache";
     if (!tab || !what) return;
     const rule = this.list(tab).findLast(
-      (each) => each.kind !== 'har' && each.hits === 0 && matches(each, method, url),
+      (each) => each.kind !== 'har' && each.hits === 0 && matches(each, method, url, type),
     );
     if (!rule || this.#missed.has(rule)) return;
     this.#missed.add(rule);
@@ -77,8 +96,12 @@ export class Rules implements InterceptStage {
 
   /** A rule without a limit takes the place of its like, which could never match again. */
   async add(place: InContext, rule: Rule, task: Task): Promise<void> {
-    const isShadowed = ({ kind, pattern, method }: Rule): boolean =>
-      rule.times === undefined && kind === rule.kind && pattern === rule.pattern && method === rule.method;
+    const isShadowed = ({ kind, pattern, method, type }: Rule): boolean =>
+      rule.times === undefined &&
+      kind === rule.kind &&
+      pattern === rule.pattern &&
+      method === rule.method &&
+      type === rule.type;
     this.#contextIds.add(place.contextId);
     this.#rules.set(place, [...this.list(place).filter((each) => !isShadowed(each)), rule]);
     await this.host.use(Interceptor).refresh(task);
@@ -113,23 +136,61 @@ export class Rules implements InterceptStage {
     return this.#leaving.decide(paused, source, (place) => this.#apply(paused, place));
   }
 
-  async #apply({ request }: PausedRequest, place: InContext): Promise<InterceptDecision | undefined> {
+  async #apply({ request, resourceType }: PausedRequest, place: InContext): Promise<InterceptDecision | undefined> {
     const asksAbout = preflightMethod(request);
-    const matching = this.list(place).filter((rule) => matches(rule, asksAbout ?? request.method, request.url));
+    const matching = this.list(place).filter((rule) =>
+      matches(rule, asksAbout ?? request.method, request.url, asksAbout ? 'Fetch' : resourceType),
+    );
     const answering = matching.findLast(({ kind }) => kind !== 'delay');
     // The request itself is the hit, and the one to hold or fail.
     if (asksAbout) return answering && { answer: preflightAnswer(request) };
 
     const used = [matching.findLast(({ kind }) => kind === 'delay'), answering].filter((rule) => rule !== undefined);
     for (const rule of used) rule.hits++;
-    const verdict = answering && verdictOf(answering, request);
+    const verdict =
+      answering?.kind === 'redirect'
+        ? this.#redirect(answering, request, place)
+        : answering && verdictOf(answering, request);
     const delay = used.reduce((sum, rule) => sum + (rule.delay ?? 0), 0);
     if (delay > 0) await Bun.sleep(delay);
     return verdict;
   }
+
+  async #redirect(
+    rule: Rule & Redirect,
+    request: Protocol.Network.Request,
+    place: InContext,
+  ): Promise<InterceptDecision> {
+    const { host } = this;
+    try {
+      const url = redirectedUrl(rule.pattern, rule.url, request.url);
+      if (!url) throw new Error('the request leads out of that folder');
+      // The list may have been narrowed since the rule was made.
+      host.use(DomainGuard).require(url);
+      const trustsAll = host.use(Emulation).stateOf(place).ignoreHttpsErrors;
+      const answer = await fetchAnswer(url, request, {
+        credentials: rule.credentials,
+        proxy: host.settings.proxy,
+        trustsAll,
+      });
+      return { answer: readableBy(request, answer) };
+    } catch (error) {
+      const text = `${rule.url} could not answer for ${rule.pattern}: ${messageOf(error)}`;
+      if (!this.#unreported.has(text))
+        host.browser.activity.report(undefined, () => (this.#unreported.delete(text), { kind: 'note', text }));
+      this.#unreported.add(text);
+      return { fail: 'Failed' };
+    }
+  }
 }
 
-function matches(rule: Rule, method: string, url: string): boolean {
+function typeOf(name: string): string {
+  const type = name.toLowerCase();
+  return type === 'xhr' ? 'fetch' : (RULE_TYPES.find((each) => each === type) ?? 'other');
+}
+
+function matches(rule: Rule, method: string, url: string, type: string): boolean {
+  if (rule.type && typeOf(rule.type) !== typeOf(type)) return false;
   if (rule.kind === 'har') return rule.strict || rule.recording.has(method, url);
   if (rule.hits >= (rule.times ?? Infinity)) return false;
   return (rule.method ?? method.toUpperCase()) === method.toUpperCase() && matchesPattern(rule.pattern, url);

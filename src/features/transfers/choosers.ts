@@ -1,5 +1,6 @@
 import type { PageDocument } from '../../browser/frames/document.ts';
 import type { Attached, Tab } from '../../browser/tabs/tab.ts';
+import { Prompts } from '../../browser/tabs/prompts.ts';
 import type { Effect } from '../../base/effect.ts';
 import { ignore, PagehandError } from '../../base/errors.ts';
 import { Signal } from '../../base/signal.ts';
@@ -71,6 +72,12 @@ export async function inputOf({ tab, document, backendNodeId }: Chooser, task: T
 }
 
 async function unanswered(chooser: Chooser, task: Task): Promise<Effect> {
+  if (chooser.backendNodeId === undefined) {
+    const { picker = 'file' } = chooser.tab.use(Prompts);
+    const way = picker === 'save' ? 'a download' : 'a file input or a drop';
+    const text = `the page's ${picker} picker was cancelled, as none can be answered; look for ${way} in its place`;
+    return { kind: 'dialog', text, type: 'picker', picker, tab: chooser.tab.id };
+  }
   // An input that a script made and never put in the page can have no ref.
   const input = await inputOf(chooser, task)
     .then((id) => chooser.document.call('locate', [{ by: 'id', id }], task))

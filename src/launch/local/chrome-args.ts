@@ -72,6 +72,8 @@ export function chromeArgs(
     `--disable-features=${DISABLED_FEATURES.join(',')}`,
     // One process fewer to start and to hold in memory.
     '--enable-features=NetworkServiceInProcess2',
+    // Pages get `document.modelContext`.
+    '--enable-features=WebMCP',
     `--user-data-dir=${profile.folder}`,
     ...(profile.usesKeychain ? [] : ['--password-store=basic', '--use-mock-keychain']),
     ...proxyArgs(settings),

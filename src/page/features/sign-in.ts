@@ -24,7 +24,11 @@ function shown<T extends Element>(selector: string): T[] {
 }
 
 const declares = (field: Field, purpose: string): boolean => field.autocomplete.split(' ').includes(purpose);
-const isPassword = (field: Field): boolean => field.type === 'password';
+
+const isCode = (field: Field): boolean => declares(field, 'one-time-code');
+/** Some sites mark a password as a code, to keep autofill away. */
+const isPassword = (field: Field): boolean =>
+  field.type === 'password' && !(isCode(field) && matches(field, CODE_FIELD));
 const isText = (field: Field): boolean => /^(text|email|tel)$/.test(field.type) && !field.readOnly;
 
 /** The controls that go with a field: those of its form, or else those around it as far as the next button. */
@@ -66,24 +70,32 @@ function passwordForms(allFields: Field[]): SignInForm[] {
     if (group.fields.filter(isPassword).length > 1 || (declares(password, 'new-password') && !resistsAutofill))
       return [];
     const rank = declares(password, 'current-password') ? 0 : group.fields.length;
-    return { rank, form: describe(group, username, password) };
+    return {
+      rank,
+      form: describe(group, username, password, group.fields.slice(group.fields.indexOf(password) + 1).find(isCode)),
+    };
   });
   return forms.filter(({ rank }) => forms.every((other) => rank <= other.rank)).map(({ form }) => form);
 }
 
-function describe({ form, submit }: ReturnType<typeof groupOf>, username?: Element, password?: Element): SignInForm {
+function describe(
+  { form, submit }: ReturnType<typeof groupOf>,
+  username?: Element,
+  password?: Element,
+  code?: Element,
+): SignInForm {
   // The ids are those of the document's main script, which shares this world.
   const main = Reflect.get(globalThis, WORLD) as { adopt: typeof adopt };
-  const [usernameId, passwordId, submitId] = main.adopt('element', [username, password, submit]);
+  const [usernameId, passwordId, codeId, submitId] = main.adopt('element', [username, password, code, submit]);
   // Not `form.action`, which a field of that name would replace.
   const action = submit?.getAttribute('formaction') ?? form?.getAttribute('action');
   const target = action ? URL.parse(action, document.baseURI) : undefined;
   const postsTo = target?.protocol === 'javascript:' ? undefined : target?.origin;
-  return { username: usernameId, password: passwordId, submit: submitId, postsTo };
+  return { username: usernameId, password: passwordId, code: codeId, submit: submitId, postsTo };
 }
 
 expose<SignInApi>(SIGN_IN_API, {
-  view(formUrl: string) {
+  view(formUrl: string, hasTyped: boolean) {
     const fields = shown<Field>(FIELDS);
     const forms = passwordForms(fields);
     const inContent = fields.filter((field) => !closest(field, (each) => matches(each, OUTSIDE_CONTENT)));
@@ -97,13 +109,13 @@ expose<SignInApi>(SIGN_IN_API, {
     const step = group?.fields.length === 1 && !fields.some(isPassword) ? describe(group, name) : undefined;
     const links =
       isFormPage || pathname === '/' ? [] : [...document.links].filter((link) => link.pathname === pathname);
+    const isForDigits = inContent.every((each) => (!each.value || hasTyped) && matches(each, CODE_FIELD));
+    const code = fields.find(isCode) ?? (isForDigits ? inContent[0] : undefined);
     const lines = (document.body?.innerText ?? '').split('\n').map((line) => line.trim());
     return {
       form: forms.length === 1 ? forms[0] : step,
       passwordForms: forms.length,
-      asksForCode:
-        fields.some((each) => declares(each, 'one-time-code')) ||
-        (inContent.length > 0 && inContent.every((each) => !each.value && matches(each, CODE_FIELD))),
+      codeForm: code && describe(groupOf(code, fields), undefined, undefined, code),
       unfinished: sole?.value === '' || links.some((link) => !link.search && isVisible(link)),
       lines: lines.filter((line) => line && line.length <= MAX_LINE_LENGTH).slice(0, MAX_LINES),
     };

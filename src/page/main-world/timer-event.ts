@@ -2,3 +2,5 @@
 export const TIMER_EVENT = 'pagehand:timer';
 /** Its `relatedTarget` has been given a click listener. */
 export const LISTENER_EVENT = 'pagehand:listener';
+/** From the isolated world to the page's own: decline the passkey prompt. */
+export const DISMISS_EVENT = `${TIMER_EVENT}-dismiss`;

@@ -4,6 +4,7 @@
  */
 import { announce, hook, hookAccessor } from './hooks.ts';
 import { hookClickListeners } from './listener-hook.ts';
+import { hookPrompts } from './prompt-hook.ts';
 
 /** A message may have no answer, so the wait for one is announced as a timer of this length. */
 const ANSWER_TIMEOUT_MS = 400;
@@ -78,6 +79,7 @@ for (const name of ['text', 'arrayBuffer', 'bytes'] as const) hook(Blob.prototyp
 hook(window, 'createImageBitmap', (args, result) => args[0] instanceof Blob && awaitRead(args, result));
 hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));
 hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));
+hookPrompts(expectAnswer);
 hook(IDBFactory.prototype, 'open', (_args, request) => awaitAnswer(request, 'success', 'error'));
 hook(IDBDatabase.prototype, 'transaction', (_args, transaction) => awaitAnswer(transaction, 'complete', 'abort'));
 hook(Document.prototype, 'startViewTransition', (_args, transition) => {

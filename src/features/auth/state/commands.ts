@@ -16,13 +16,13 @@ const MAX_OMISSIONS = 5;
 const states = () => import('./state.ts');
 const stateArg = () => ({ state: arg.text().describe('A name, or a file that ends in .json') });
 
-function countsText({ cookies, origins, localStorage, sessionStorage, indexedDB }: Counts): string {
+function countsText({ cookies, origins, localStorage, sessionStorage, indexedDB, passkeys }: Counts): string {
   const storage = [
     localStorage && plural(localStorage, 'local item'),
     sessionStorage && plural(sessionStorage, 'session item'),
     indexedDB && plural(indexedDB, 'IndexedDB record'),
   ].filter(Boolean);
-  return `${plural(cookies, 'cookie')}, ${plural(origins, 'origin')}${storage.length > 0 ? ` (${storage.join(', ')})` : ''}`;
+  return `${plural(cookies, 'cookie')}, ${plural(origins, 'origin')}${storage.length > 0 ? ` (${storage.join(', ')})` : ''}${passkeys ? `, ${plural(passkeys, 'passkey')}` : ''}`;
 }
 
 function omittedText(omitted: string[]): string {
@@ -35,7 +35,7 @@ function omittedText(omitted: string[]): string {
 
 export const stateCommands = {
   'state save': command({
-    summary: 'Save the cookies, and the storage of every origin visited.',
+    summary: 'Save the cookies, the passkeys, and the storage of every origin visited.',
     details:
       "The file is Playwright's storageState, with session storage added. The state that it replaces is kept, for state load --earlier. Values nested over 100 deep are left out, and so is the session storage of a frame from another site. A Blob, File or CryptoKey is saved in a form that only Pagehand restores. Electron saves only the origins that are open.",
     scope: 'tab',
@@ -64,7 +64,7 @@ export const stateCommands = {
   'state load': command({
     summary: "Lay a saved state, or Playwright's, over what the browser holds.",
     details:
-      "It is all in place before the next page's first script. No server is asked for anything. Session storage goes to the first tab that opens its origin. Playwright's passkeys and private files are not loaded. Leave any page that holds one of the state's databases open with another layout.",
+      "It is all in place before the next page's first script. No server is asked for anything. Session storage goes to the first tab that opens its origin. Passkeys turn the virtual authenticator on. Playwright's private files are not loaded. Leave any page that holds one of the state's databases open with another layout.",
     scope: 'tab',
     effect: 'act',
     wordKind: ({ value }) => (namesFile(String(value)) ? 'inputFile' : undefined),

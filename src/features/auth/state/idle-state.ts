@@ -22,8 +22,9 @@ function browserOf({ browser, settings }: FeatureHost): string {
 }
 
 /** A lasting profile keeps the rest itself, and another session may change that meanwhile. */
-function transientPart({ cookies, origins }: State): State {
+function transientPart({ cookies, origins, credentials }: State): State {
   return {
+    credentials,
     cookies: cookies.filter(({ expires }) => expires === SESSION),
     origins: origins.map(({ origin, sessionStorage }) => ({ origin, localStorage: [], sessionStorage })),
   };

@@ -2,7 +2,7 @@
 import { parseVersioned } from '../../../store/json-file.ts';
 import { z } from 'zod';
 import type { OriginStorage } from '../../../protocol/storage-api.ts';
-import { plural } from '../../../base/text.ts';
+import { storedPasskey, type StoredPasskey } from '../passkeys/stored.ts';
 import { jsonCookie, placeCookie } from '../cookies/cookie-json.ts';
 import type { Cookie } from '../cookies/cookies.ts';
 
@@ -13,6 +13,8 @@ export interface State {
   origins: OriginStorage[];
   /** What origins keep inside frames on other sites. Apart from `origins`, where Playwright would misplace it. */
   partitions?: (OriginStorage & { topLevelSite: string })[];
+  /** Passkeys. */
+  credentials?: StoredPasskey[];
 }
 
 export interface Counts {
@@ -21,6 +23,7 @@ export interface Counts {
   localStorage: number;
   sessionStorage: number;
   indexedDB: number;
+  passkeys?: number;
 }
 
 const origin = z
@@ -57,7 +60,7 @@ const schema = z
     cookies: z.array(cookie).optional(),
     origins: z.array(storage).optional(),
     partitions: z.array(storage.extend({ topLevelSite: origin })).optional(),
-    credentials: z.array(z.unknown()).optional(),
+    credentials: z.array(storedPasskey).optional(),
   })
   .refine(({ cookies, origins }) => cookies ?? origins, 'expected the lists cookies and origins');
 
@@ -69,19 +72,17 @@ export function parseState(text: string, path: string): State & { unused: string
     partitions,
     credentials,
   } = parseVersioned(text, path, { what: 'state', version: STATE_VERSION, schema });
-  const unused = [
-    ...(credentials?.length ? [plural(credentials.length, 'passkey')] : []),
-    ...origins.flatMap((each) => (each.opfs?.length ? `the private files of ${each.origin}` : [])),
-  ];
-  return { cookies, origins, partitions, unused };
+  const unused = origins.flatMap((each) => (each.opfs?.length ? `the private files of ${each.origin}` : []));
+  return { cookies, origins, partitions, credentials, unused };
 }
 
-export function countsOf({ cookies, origins, partitions = [] }: State): Counts {
+export function countsOf({ cookies, origins, partitions = [], credentials }: State): Counts {
   const all = [...origins, ...partitions];
   const total = (count: (each: OriginStorage) => number): number => all.reduce((sum, each) => sum + count(each), 0);
   return {
     cookies: cookies.length,
     origins: all.length,
+    passkeys: credentials?.length || undefined,
     localStorage: total((each) => each.localStorage.length),
     sessionStorage: total((each) => each.sessionStorage?.length ?? 0),
     indexedDB: total(

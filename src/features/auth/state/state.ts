@@ -13,6 +13,8 @@ import { plural } from '../../../base/text.ts';
 import type { Caller } from '../../../ipc/wire.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { identityOf, readCookies, refusal, writeCookies } from '../cookies/cookies.ts';
+import { Passkeys } from '../passkeys/passkeys.ts';
+import { fromStored, toStored } from '../passkeys/stored.ts';
 import { EarlierStates } from './earlier-states.ts';
 import { storageScript } from '../storage/script.ts';
 import { SessionSeeds } from '../storage/seeds.ts';
@@ -71,7 +73,7 @@ export async function writeState(
 ): Promise<Counts & { replaced?: Counts }> {
   const earlier = stateAt(path, files.force);
   const output = files.output(path, 'state');
-  if (earlier && state.cookies.length + state.origins.length + (state.partitions?.length ?? 0) === 0) {
+  if (earlier && ![state.cookies, state.origins, state.partitions, state.credentials].some((list) => list?.length)) {
     const cause = `the browser holds no cookies or storage, so ${path} was left as it is`;
     throw new PagehandError('empty-state', cause, 'sign in first, or check --session');
   }
@@ -96,7 +98,12 @@ export async function collectState(
   const cookies = await readCookies(host.browser, tab.contextId, task);
   omitted.push(...unopenedSites(host, tab, cookies));
   const origins = places.filter(({ topLevelSite }) => !topLevelSite);
-  return { state: { cookies, origins, partitions: partitions.length > 0 ? partitions : undefined }, omitted };
+  const passkeys = host.use(Passkeys).list(tab).map(toStored);
+  const credentials = passkeys.length > 0 ? passkeys : undefined;
+  return {
+    state: { cookies, origins, partitions: partitions.length > 0 ? partitions : undefined, credentials },
+    omitted,
+  };
 }
 
 /** Chrome lists no origins, so a cookie is the only sign that a browser with a past may hold more. */
@@ -187,6 +194,7 @@ export async function loadState(
       });
   }
   await host.use(SessionSeeds).plant(contextId, seeds, task);
+  if (state.credentials?.length) await host.use(Passkeys).load(state.credentials.map(fromStored), { contextId }, task);
   const written = await writeCookies(host.browser, contextId, state.cookies, task);
   const refused = refusal(written);
   if (refused) throw refused;

@@ -170,6 +170,19 @@ async function upload(page, target, ...files) {
   await (chooser ?? (await page.waitForEvent('filechooser'))).setFiles(files);
 }`,
 
+  redirected: `/** Another server's answer. Only the headers that \`passed\` matches go to it, and it then sets no cookies. */
+async function redirected(route, to, after, passed) {
+  const request = route.request();
+  const { pathname, search, href } = new URL(request.url());
+  const whole = [pathname + search, href].find((form) => form.includes(after));
+  const rest = whole.slice(whole.indexOf(after) + after.length);
+  const url = to.endsWith('*') ? to.slice(0, -1) + rest : to === new URL(to).origin + '/' ? to + rest.slice(1) : to;
+  const headers = Object.entries(await request.allHeaders()).filter(([name]) => passed?.test(name) ?? !/^(:|host$)/.test(name));
+  const response = await fetch(url, { method: request.method(), headers, body: request.postDataBuffer(), redirect: 'manual' });
+  const kept = [...response.headers].filter(([name]) => !/-(encoding|length)$/.test(name) && !(passed && name === 'set-cookie'));
+  return { status: response.status, headers: Object.fromEntries(kept), body: Buffer.from(await response.arrayBuffer()) };
+}`,
+
   headersByOrigin: `/** Playwright's own extra headers would follow a redirect to another origin, so these go through Chromium's protocol. */
 async function headersByOrigin(context) {
   const byOrigin = new Map();

@@ -1,12 +1,21 @@
 /** Emulation, mocks and stored data in Playwright's terms. */
 import { parseDuration } from '../../../base/duration.ts';
 import { completeUrl } from '../../../base/url.ts';
+import { parseTime } from '../../emulation/clock.ts';
+import { PLAIN_HEADER } from '../../intercept/redirect.ts';
 import { squeezed } from '../../emulation/devices.ts';
 import { NETWORKS } from '../../emulation/state.ts';
 import { parseViewport } from '../../emulation/viewport.ts';
 import { parseHeaderLine } from '../../intercept/header-syntax.ts';
-import { literal, unsupported } from './code.ts';
-import { maybeLiteral, optionsCode, urlPattern, type CodegenContext, type Writer } from './codegen-context.ts';
+import { literal, patternSource, regExp, unsupported } from './code.ts';
+import {
+  maybeLiteral,
+  optionsCode,
+  urlPattern,
+  type CodegenContext,
+  type TestContext,
+  type Writer,
+} from './codegen-context.ts';
 
 const DEFAULT_VIEWPORT = '1280x720';
 
@@ -106,10 +115,18 @@ function credentials(context: CodegenContext): string[] {
 const patternOf = (context: CodegenContext): string =>
   urlPattern((context.word(0) ?? '').replace(context.code.baseUrl ?? '', ''));
 
+/** Whether a route's request is of another type. */
+function typeTest(typed: string): string {
+  const type = typed.toLowerCase();
+  if (type === 'other') throw unsupported('--type other');
+  return `!${/^(fetch|xhr)$/.test(type) ? '/^(fetch|xhr)$/' : regExp(`^${patternSource(type)}$`)}.test(route.request().resourceType())`;
+}
+
 function route(context: CodegenContext, answer: string, delay: string | undefined): string {
   const method = context.flag('method')?.toUpperCase();
   const body = [
     method && `if (route.request().method() !== ${literal(method)}) return route.fallback();`,
+    context.has('type') && `if (${typeTest(context.flag('type') as string)}) return route.fallback();`,
     delay && `await new Promise((resolve) => setTimeout(resolve, ${parseDuration(delay)}));`,
     `await route.${answer};`,
   ];
@@ -139,6 +156,35 @@ function mock(context: CodegenContext): string {
   return route(context, `fulfill(${answer})`, context.flag('delay'));
 }
 
+function redirect(context: CodegenContext): string {
+  const [pattern = '', url = ''] = context.words;
+  const headers = context.has('credentials') ? [] : [String(PLAIN_HEADER)];
+  const after = literal(url.endsWith('*') ? (pattern.split(/\*+/).at(-2) ?? '') : '');
+  const answer = context.code.call('redirected', 'route', context.code.url(url), after, ...headers);
+  return route(context, `fulfill(await ${answer})`, undefined);
+}
+
+function clock(context: CodegenContext): string {
+  const time = valueOf(context);
+  const zone = context.test.options.flatMap((each) => /^timezoneId: '(.*)'$/.exec(each)?.[1] ?? [])[0];
+  return `await context.clock.setSystemTime(${time === undefined ? 'Date.now()' : literal(parseTime(time, zone))})`;
+}
+
+/** The tests that have turned print styles on, which any later `set media` turns off. */
+const printing = new WeakSet<TestContext>();
+
+function mediaOrPrint(context: CodegenContext): string[] {
+  const emulate = (options: string): string[] => perPage(context, (page) => `${page}.emulateMedia({ ${options} })`);
+  const value = valueOf(context)?.toLowerCase();
+  if (value === 'print') printing.add(context.test);
+  if (value === 'print' || value === 'screen') return emulate(`media: '${value}', colorScheme: null`);
+  return [...(printing.has(context.test) ? emulate('media: null') : []), ...[media('colorScheme')(context)].flat()];
+}
+
+const inexpressible: Writer = ({ step }) => {
+  throw unsupported(step.command);
+};
+
 function setCookie(context: CodegenContext): string {
   const domain = context.flag('domain');
   const place = domain
@@ -165,7 +211,8 @@ export const SETTINGS: Record<string, Writer> = {
   'set locale': option((tag) => `locale: ${literal(tag.replaceAll('_', '-'))}`),
   'set useragent': option((text) => `userAgent: ${literal(text)}`),
   'set ignore-https-errors': option(() => 'ignoreHTTPSErrors: true'),
-  'set media': media('colorScheme'),
+  'set clock': clock,
+  'set media': mediaOrPrint,
   'set reduced-motion': media('reducedMotion', 'reduce'),
   'set contrast': media('contrast'),
   'set forced-colors': media('forcedColors', 'active'),
@@ -187,11 +234,19 @@ export const SETTINGS: Record<string, Writer> = {
       : 'await context.clearPermissions()',
   'set headers': headers,
   credentials,
+  'init-script add': (context) => `await context.addInitScript({ path: ${context.text(0)} })`,
+  'init-script clear': inexpressible,
+  'passkey on': () => 'await context.credentials.install()',
+  'passkey off': inexpressible,
+  'webmcp call': inexpressible,
   'intercept mock': mock,
+  'intercept redirect': redirect,
   'intercept fail': (context) => route(context, 'abort()', undefined),
   'intercept delay': (context) => route(context, 'fallback()', context.word(1)),
-  'intercept har': (context) =>
-    `await context.routeFromHAR(${context.text(0)}, { notFound: '${context.has('strict') ? 'abort' : 'fallback'}' })`,
+  'intercept har': (context) => {
+    if (context.has('type')) throw unsupported('--type on a HAR');
+    return `await context.routeFromHAR(${context.text(0)}, { notFound: '${context.has('strict') ? 'abort' : 'fallback'}' })`;
+  },
   'intercept remove': (context) => `await context.unroute(${patternOf(context)})`,
   'intercept clear': () => 'await context.unrouteAll()',
   'cookies set': setCookie,
