@@ -177,7 +177,7 @@ export interface Results {
   'find testid': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
   'styles': { data: string | { element: { context?: string; name: string; ref: string; role: string }; rules: { declarations: { except?: (string)[]; important: boolean; name: string; value: string; wins: boolean }[]; inheritedFrom?: string; selector: string; source?: string; within: (string)[] }[]; total: number } };
   'why': { data: { element: { context?: string; name: string; ref: string; role: string }; needsScrolling: boolean; reasons: { cause: string; prevents: "clicking" | "seeing"; rules: { declarations: unknown[]; inheritedFrom?: string; selector: string; source?: string; within: (string)[] }[] }[] } };
-  'page-info': { data: { dialog: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; url: string } | { height: number; pageHeight: number; pageWidth: number; pixelRatio: number; readyState: string; scrollX: number; scrollY: number; title: string; url: string; width: number } };
+  'page-info': { data: { dialog: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" }; url: string } | { height: number; pageHeight: number; pageWidth: number; pixelRatio: number; readyState: string; scrollX: number; scrollY: number; title: string; url: string; width: number } };
   'frames': { data: { crossSite?: true; frames: { crossSite?: true; frames: { crossSite?: true; frames: unknown[]; name?: string; url: string }[]; name?: string; url: string }[]; name?: string; url: string } };
   'cdp': { data: unknown };
   'events': { data: { kind: "dialog" | "download" | "lifecycle" | "navigation" | "tab"; tab?: string; text: string; time: number }[] };
@@ -212,16 +212,18 @@ export interface Results {
   'upload': { data: { dropped?: true; element: { context?: string; name: string; ref: string; role: string }; files: { name: string; size: number }[]; unverified?: string } };
   'download-path': { data: { path: string | null } };
   'wait download': { data: { bytes: number; error?: string; guid: string; name: string; path?: string; state: "canceled" | "completed" | "failed" | "inProgress"; tab: string; url: string } };
-  'dialog accept': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
-  'dialog dismiss': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
-  'dialog info': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } | null };
+  'dialog accept': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" } };
+  'dialog dismiss': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" } };
+  'dialog info': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" } | null };
+  'webmcp list': { data: { description: string; frame?: string; inputSchema: unknown; name: string; readOnly?: true }[] };
+  'webmcp call': { data: { result: unknown; unanswered?: string } };
   'wait': { data: string };
   'wait load': { data: string };
   'wait element': { data: string };
   'wait text': { data: string };
   'wait url': { data: string };
   'wait js': { data: string };
-  'wait dialog': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" } };
+  'wait dialog': { data: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" } };
   'wait networkidle': { data: string };
   'wait network': { data: { failure?: string; id: string; line: string; method: string; mimeType?: string; ms?: number; operation?: string; pending: boolean; size: number; status?: number; type: string; url: string } };
   'wait console': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string } };
@@ -238,11 +240,12 @@ export interface Results {
   'network clear': { data: { cleared: number } };
   'analyze': { data: { endpoints: { auth: ({ scheme: string; type: "http" } | { in: "cookie" | "header" | "query"; name: string; type: "apiKey" })[][]; count: number; example: string; graphql?: { count: number; operation: string; response?: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown }; variables?: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; method: string; origin: string; path: string; pathParameters: { name: string; required: boolean; schema: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; queryParameters: { name: string; required: boolean; schema: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; request?: { [key: string]: { schema?: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } } }; responses: { [key: string]: { [key: string]: { schema?: unknown } } } }[]; openapi?: string; streams: { example: string; kind: "events" | "websocket"; messages: { count: number; direction: "received" | "sent"; name?: string; schema: { additionalProperties?: unknown; anyOf?: unknown; items?: unknown; properties?: unknown; required?: unknown; type?: unknown } }[]; origin: string; path: string }[] } };
   'har': { data: { entries: number; path: string } };
-  'intercept mock': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
-  'intercept fail': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
-  'intercept delay': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
-  'intercept har': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number } };
-  'intercept list': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock"; method?: string; pattern: string; status?: number; times?: number }[] };
+  'intercept mock': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock" | "redirect"; method?: string; pattern: string; status?: number; times?: number; type?: "document" | "fetch" | "font" | "image" | "media" | "other" | "script" | "stylesheet" | "xhr"; url?: string; withCredentials?: boolean } };
+  'intercept redirect': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock" | "redirect"; method?: string; pattern: string; status?: number; times?: number; type?: "document" | "fetch" | "font" | "image" | "media" | "other" | "script" | "stylesheet" | "xhr"; url?: string; withCredentials?: boolean } };
+  'intercept fail': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock" | "redirect"; method?: string; pattern: string; status?: number; times?: number; type?: "document" | "fetch" | "font" | "image" | "media" | "other" | "script" | "stylesheet" | "xhr"; url?: string; withCredentials?: boolean } };
+  'intercept delay': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock" | "redirect"; method?: string; pattern: string; status?: number; times?: number; type?: "document" | "fetch" | "font" | "image" | "media" | "other" | "script" | "stylesheet" | "xhr"; url?: string; withCredentials?: boolean } };
+  'intercept har': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock" | "redirect"; method?: string; pattern: string; status?: number; times?: number; type?: "document" | "fetch" | "font" | "image" | "media" | "other" | "script" | "stylesheet" | "xhr"; url?: string; withCredentials?: boolean } };
+  'intercept list': { data: { bytes?: number; delay?: number; entries?: number; hits: number; kind: "delay" | "fail" | "har" | "mock" | "redirect"; method?: string; pattern: string; status?: number; times?: number; type?: "document" | "fetch" | "font" | "image" | "media" | "other" | "script" | "stylesheet" | "xhr"; url?: string; withCredentials?: boolean }[] };
   'intercept remove': { data: { removed: number } };
   'intercept clear': { data: { removed: number } };
   'console list': { data: { count: number; id: string; level: "debug" | "error" | "info" | "log" | "warning"; line: string; source?: string; stack?: { async?: string; code?: string; column: number; file: string; functionName?: string; line: number; mapped: boolean; thirdParty: boolean }[]; text: string; type: string; uncaught: boolean; worker?: string }[] };
@@ -271,25 +274,29 @@ export interface Results {
   'profiler stop': { data: { duration: number; functions: { name: string; self: number; total: number }[]; path: string; restarted: boolean } };
   'heap snapshot': { data: { bytes: number; objects: number; path: string } };
   'audit': { data: { failed: { category: string; count: number; culprits: { path?: string; ref?: string; text: string }[]; id: string; title: string; value?: string }[]; reports: { html: string; json: string }; scores: { [key: string]: number | null }; url: string; warnings: (string)[] } };
-  'set': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; credentials: { [key: string]: { username: string } }; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; headers: { [key: string]: { [key: string]: string } }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set viewport': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set device': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set media': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set reduced-motion': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set contrast': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set forced-colors': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set offline': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set network': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set cpu': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set timezone': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set locale': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set useragent': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set geolocation': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set permissions': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
-  'set ignore-https-errors': { data: { contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; credentials: { [key: string]: { username: string } }; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; headers: { [key: string]: { [key: string]: string } }; ignoreHttpsErrors?: true; initScripts?: (string)[]; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; passkey?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set viewport': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set device': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set media': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set reduced-motion': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set contrast': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set forced-colors': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set offline': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set network': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set cpu': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set timezone': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set clock': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set locale': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set useragent': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set geolocation': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set permissions': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
+  'set ignore-https-errors': { data: { clock?: { from: string; offset: number }; contrast?: "custom" | "less" | "more"; cpu?: number; device?: { name: string; userAgent: string; viewport: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } }; forcedColors?: true; geolocation?: { latitude: number; longitude: number }; ignoreHttpsErrors?: true; locale?: string; media?: "dark" | "light" | "print"; network?: "Fast 3G" | "Fast 4G" | "Offline" | "Slow 3G" | "Slow 4G"; offline?: true; permissions?: { [key: string]: "denied" | "granted" }; reducedMotion?: true; timezone?: string; userAgent?: string; viewport?: { height: number; landscape?: boolean; mobile?: boolean; scale?: number; touch?: boolean; width: number } } };
   'set headers': { data: { headers: { [key: string]: { [key: string]: string } } } };
   'credentials': { data: { credentials: { [key: string]: { username: string } } } };
   'set reset': { data: { reset: true; tab?: string } };
+  'init-script add': { data: { file: string } };
+  'init-script list': { data: { bytes: number; file: string }[] };
+  'init-script clear': { data: { removed: number } };
   'cookies list': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean; value: string }[] };
   'cookies get': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean; value: string } };
   'cookies set': { data: { _crHasCrossSiteAncestor?: boolean; domain: string; expires: number; httpOnly: boolean; name: string; partitionKey?: string; path: string; sameSite?: "Lax" | "None" | "Strict"; secure: boolean } };
@@ -303,17 +310,20 @@ export interface Results {
   'storage session get': { data: string | { [key: string]: string } };
   'storage session set': { data: { key: string } };
   'storage session clear': { data: { removed: number } };
-  'state save': { data: { cookies: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; path: string; replaced?: { cookies: number; indexedDB: number; localStorage: number; origins: number; sessionStorage: number }; sessionStorage: number } };
-  'state load': { data: { cookies: number; expired: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; overwritten: number; sessionStorage: number } };
-  'state list': { data: ({ cookies: number; error?: undefined; indexedDB: number; localStorage: number; name: string; origins: number; path: string; savedAt: string; sessionStorage: number } | { error: string; name: string; path: string })[] };
+  'state save': { data: { cookies: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; passkeys?: number; path: string; replaced?: { cookies: number; indexedDB: number; localStorage: number; origins: number; passkeys?: number; sessionStorage: number }; sessionStorage: number } };
+  'state load': { data: { cookies: number; expired: number; indexedDB: number; localStorage: number; omitted: (string)[]; origins: number; overwritten: number; passkeys?: number; sessionStorage: number } };
+  'state list': { data: ({ cookies: number; error?: undefined; indexedDB: number; localStorage: number; name: string; origins: number; passkeys?: number; path: string; savedAt: string; sessionStorage: number } | { error: string; name: string; path: string })[] };
   'state delete': { data: { deleted: string } };
   'auth save': { data: { key: string; name: string; origin: string } };
   'auth login': { data: { evidence: string; url: string; username: string } };
-  'auth list': { data: ({ name: string; until?: string; url: string; username: string } | { error: string; name: string })[] };
-  'auth show': { data: { name: string; until?: string; url: string; username: string } };
+  'auth list': { data: ({ hasTotp?: true; name: string; until?: string; url: string; username: string } | { error: string; name: string })[] };
+  'auth show': { data: { hasTotp?: true; name: string; until?: string; url: string; username: string } };
   'auth delete': { data: { deleted: string } };
-  'status': { data: { browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; stuckPid?: number; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; stuckPid?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string } };
-  'session list': { data: ({ browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; stuckPid?: number; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; stuckPid?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "prompt" }; id: string; url: string }[]; version: string })[] };
+  'passkey on': { data: { count: number; on: boolean } };
+  'passkey off': { data: { on: boolean } };
+  'passkey list': { data: { signCount: number; site?: string; user?: string }[] };
+  'status': { data: { browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; stuckPid?: number; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; stuckPid?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" }; id: string; url: string }[]; version: string } };
+  'session list': { data: ({ browser?: undefined; browserPid?: undefined; ended?: string; endpoint?: undefined; flags?: undefined; pid?: undefined; profile?: undefined; running: false; selected?: undefined; session: string; starting: boolean; stuckPid?: number; tabs?: undefined; version?: undefined } | { browser: string; browserPid?: number; ended?: undefined; endpoint: string; flags: (string)[]; pid: number; profile?: string; running: true; selected?: string; session: string; starting?: undefined; stuckPid?: undefined; tabs: { crashed: boolean; dialog?: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" }; id: string; url: string }[]; version: string })[] };
   'doctor': { data: { check: string; detail: string; ok: boolean; remedy?: string }[] };
   'find-chrome': { data: string };
   'cloud start': { data: { cdpUrl?: string; id: string; liveUrl?: string; provider: string } };
@@ -620,6 +630,12 @@ export interface Pagehand extends Connection {
   dialogDismiss(flags?: Options): Promise<ActionResult<Results['dialog dismiss']>>;
   /** The open dialog, if there is one. */
   dialogInfo(flags?: Options): Promise<Result<Results['dialog info']>>;
+  /** The tools that the page offers through WebMCP, with their input. */
+  webmcpList(flags?: Options): Promise<Result<Results['webmcp list']>>;
+  /** Call one of the page's WebMCP tools, and report its result and what it caused. */
+  webmcpCall(tool: string | number, flags?: Options): Promise<ActionResult<Results['webmcp call']>>;
+  /** Call one of the page's WebMCP tools, and report its result and what it caused. */
+  webmcpCall(tool: string | number, input: object | string, flags?: Options): Promise<ActionResult<Results['webmcp call']>>;
   /** Wait for a fixed time. The other waits end sooner, and fail when nothing came. */
   wait(ms: Duration, flags?: Options): Promise<Result<Results['wait']>>;
   /** Wait until the page has loaded. */
@@ -810,6 +826,8 @@ export interface Pagehand extends Connection {
   interceptMock(pattern: string | number, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
+    /** Only requests of this type */
+    type?: 'document' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'fetch' | 'xhr' | 'other';
     /** Only the next N requests */
     times?: number;
     /** By default 200 */
@@ -825,6 +843,8 @@ export interface Pagehand extends Connection {
   interceptMock(pattern: string | number, body: string | number, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
+    /** Only requests of this type */
+    type?: 'document' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'fetch' | 'xhr' | 'other';
     /** Only the next N requests */
     times?: number;
     /** By default 200 */
@@ -836,10 +856,23 @@ export interface Pagehand extends Connection {
     /** Answer after this long */
     delay?: Duration;
   }): Promise<ActionResult<Results['intercept mock']>>;
+  /** Answer matching requests from another server, such as a local build. The page sees no change of address. */
+  interceptRedirect(pattern: string | number, url: string, flags?: Options & {
+    /** Only requests with this method */
+    method?: string | number;
+    /** Only requests of this type */
+    type?: 'document' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'fetch' | 'xhr' | 'other';
+    /** Only the next N requests */
+    times?: number;
+    /** Pass on the requests' cookies and other headers, and let the server set cookies */
+    credentials?: boolean;
+  }): Promise<ActionResult<Results['intercept redirect']>>;
   /** Fail matching requests as a network error would. */
   interceptFail(pattern: string | number, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
+    /** Only requests of this type */
+    type?: 'document' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'fetch' | 'xhr' | 'other';
     /** Only the next N requests */
     times?: number;
   }): Promise<ActionResult<Results['intercept fail']>>;
@@ -847,6 +880,8 @@ export interface Pagehand extends Connection {
   interceptDelay(pattern: string | number, ms: Duration, flags?: Options & {
     /** Only requests with this method */
     method?: string | number;
+    /** Only requests of this type */
+    type?: 'document' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'fetch' | 'xhr' | 'other';
     /** Only the next N requests */
     times?: number;
   }): Promise<ActionResult<Results['intercept delay']>>;
@@ -854,6 +889,8 @@ export interface Pagehand extends Connection {
   interceptHar(file: string, flags?: Options & {
     /** Fail the requests that it lacks, or has only with another body */
     strict?: boolean;
+    /** Only requests of this type */
+    type?: 'document' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'fetch' | 'xhr' | 'other';
   }): Promise<ActionResult<Results['intercept har']>>;
   /** The rules, oldest first, with their hits. */
   interceptList(flags?: Options): Promise<Result<Results['intercept list']>>;
@@ -1158,12 +1195,12 @@ export interface Pagehand extends Connection {
     /** For the one tab, not the session */
     thisTab?: boolean;
   }): Promise<ActionResult<Results['set device']>>;
-  /** The preferred colour scheme. */
+  /** The preferred colour scheme, or print styles. */
   setMedia(flags?: Options & {
     /** For the one tab, not the session */
     thisTab?: boolean;
   }): Promise<ActionResult<Results['set media']>>;
-  /** The preferred colour scheme. */
+  /** The preferred colour scheme, or print styles. */
   setMedia(value: string | number | Array<string | number>, flags?: Options & {
     /** For the one tab, not the session */
     thisTab?: boolean;
@@ -1238,6 +1275,11 @@ export interface Pagehand extends Connection {
     /** For the one tab, not the session */
     thisTab?: boolean;
   }): Promise<ActionResult<Results['set timezone']>>;
+  /** The page's date and time, which keep running. Timers are not changed. */
+  setClock(time: string | number | Array<string | number>, flags?: Options & {
+    /** For the one tab, not the session */
+    thisTab?: boolean;
+  }): Promise<ActionResult<Results['set clock']>>;
   /** The language, for Intl, navigator.language and Accept-Language. */
   setLocale(flags?: Options & {
     /** For the one tab, not the session */
@@ -1306,6 +1348,12 @@ export interface Pagehand extends Connection {
     /** For the one tab, not the session */
     thisTab?: boolean;
   }): Promise<ActionResult<Results['set reset']>>;
+  /** Run a file's JavaScript in every new page and frame, before its own scripts. */
+  initScriptAdd(file: string, flags?: Options): Promise<ActionResult<Results['init-script add']>>;
+  /** The init scripts, in the order in which they run. */
+  initScriptList(flags?: Options): Promise<Result<Results['init-script list']>>;
+  /** Remove every init script. Open pages keep what those did. */
+  initScriptClear(flags?: Options): Promise<ActionResult<Results['init-script clear']>>;
   /** List the cookies, the page's first. */
   cookiesList(flags?: Options & {
     /** Only this domain and those under it */
@@ -1369,7 +1417,7 @@ export interface Pagehand extends Connection {
   storageSessionClear(flags?: Options): Promise<ActionResult<Results['storage session clear']>>;
   /** Remove all of the page's sessionStorage, or one item. */
   storageSessionClear(key: string | number, flags?: Options): Promise<ActionResult<Results['storage session clear']>>;
-  /** Save the cookies, and the storage of every origin visited. */
+  /** Save the cookies, the passkeys, and the storage of every origin visited. */
   stateSave(state: string | number, flags?: Options & {
     /** Replace a file that is an input, or of another kind */
     force?: boolean;
@@ -1391,15 +1439,23 @@ export interface Pagehand extends Connection {
     password?: string;
     /** Read the password from stdin, which keeps it out of the shell's history */
     passwordStdin?: boolean;
+    /** The key for one-time codes, or its otpauth:// address */
+    totp?: string;
   }): Promise<ActionResult<Results['auth save']>>;
   /** Open a saved sign-in page, fill it in and send it, and say whether it worked. */
   authLogin(name: string | number, flags?: Options): Promise<ActionResult<Results['auth login']>>;
   /** List the saved sign-ins. */
   authList(flags?: Options): Promise<Result<Results['auth list']>>;
-  /** Show a saved sign-in. The password is never shown, even with --reveal. */
+  /** Show a saved sign-in. The password and the key for codes are never shown, even with --reveal. */
   authShow(name: string | number, flags?: Options): Promise<Result<Results['auth show']>>;
   /** Delete a saved sign-in. */
   authDelete(name: string | number, flags?: Options): Promise<ActionResult<Results['auth delete']>>;
+  /** Give every tab a virtual authenticator, which makes and uses passkeys without asking. */
+  passkeyOn(flags?: Options): Promise<ActionResult<Results['passkey on']>>;
+  /** Take the virtual authenticator away. Its passkeys are kept for the next passkey on. */
+  passkeyOff(flags?: Options): Promise<ActionResult<Results['passkey off']>>;
+  /** The passkeys, by site and user. Their keys are never shown. */
+  passkeyList(flags?: Options): Promise<Result<Results['passkey list']>>;
   /** Whether the session is running, and with what. It starts nothing. */
   status(flags?: Options): Promise<Result<Results['status']>>;
   /** Every session, with its browser and its page. It starts nothing. */

@@ -22,7 +22,6 @@ const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
 interface Setting<K extends keyof EmulationState> {
   summary: string;
   details?: string;
-  details?: string;
   usage: string;
   examples?: string[];
   /** What the command means with no value. */
