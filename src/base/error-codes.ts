@@ -69,6 +69,7 @@ export const ERROR_CODES = {
   'no-dialog': 'No dialog is open',
   'no-ffmpeg': 'FFmpeg is not installed',
   'no-frame': 'No frame matches',
+  'no-framework': 'The page has no React or Vue app',
   'no-frame-drawn': 'The page drew nothing',
   'no-history': 'There is no page to go back or forward to',
   'no-insight': 'The trace has no such insight',

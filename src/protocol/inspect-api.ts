@@ -80,6 +80,8 @@ export interface InspectApi extends TransferApi {
   sourceRecord(source: number): string | undefined;
   computedStyle(locator: Locator, property: string): string;
   styleContext(locator: Locator): Found & StyleContext;
+  /** With a target that outlasts its ref, and the values of the document's secret fields. */
+  identify(locator: Locator): Found & { locator: string; secretValues: string[] };
   /** The longhands that each property sets. */
   longhands(properties: string[]): Record<string, string[]>;
   /** With `inner`, the element is the frame of the one asked about, which the pointer would reach at `point`. */

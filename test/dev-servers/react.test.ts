@@ -6,9 +6,10 @@ import { serve } from '../support/site.ts';
 const site = serve();
 site.route('/api/checkout', () => Response.json({ error: 'empty' }, { status: 422 }));
 site.route('/api/messages', () => Response.json([1, 2]));
-const { ok, cwd } = cli();
+const { ok, fails, json, seen, cwd } = cli();
 const app = viteProject(cwd, `${import.meta.dir}/apps/react`, { api: site.otherOrigin });
 const CART = 'src/pages/cart/index.jsx';
+const ROWS = 'src/pages/rows/index.jsx';
 let dev: Served;
 let build: Served;
 
@@ -29,4 +30,49 @@ describe('paths', () => {
     const id = /^c\d+/m.exec(await ok('click', 'Use coupon'))![0];
     expect(await ok('console', 'get', id)).toMatch(/index\.jsx:13:\d+ Coupon │.*\n {2}… \d+ frames in react-dom/);
   });
+});
+
+describe.each(['dev', 'build'])('components: %s', (mode) => {
+  test('inspect gives the lines, the values as they are now, and a locator that works', async () => {
+    await ok('open', (mode === 'dev' ? dev : build).origin);
+    await ok('fill', 'PIN', '4711');
+    // An element's fiber is the stale twin on every other commit.
+    for (const count of [2, 3]) {
+      await ok('click', 'Add', '--in', 'Lamp');
+      expect(await ok('inspect', 'Add', '--in', 'Lamp')).toContain(`props: {item: {name: "Lamp", count: ${count}}`);
+    }
+    const { data } = await json('inspect', 'Add', '--in', 'Lamp');
+    const line = app.place(CART, 'onAdd(item.name)');
+    expect(data.source).toBe(mode === 'dev' ? line : undefined);
+    expect(data.handlers).toMatchObject([{ event: 'onClick', source: line }]);
+    expect(data.components.map(({ name }: any) => name)).toEqual(['Line', 'Cart', 'Boundary', 'App']);
+    expect(data.components[1]).toMatchObject({
+      source: app.place(CART, 'function Cart'),
+      props: { currency: 'EUR', apiKey: '[hidden]' },
+      state: { coupon: null, password: '[hidden]' },
+    });
+    expect(await ok('inspect', 'PIN', '--reveal')).toContain('password: "4711"');
+    expect(await ok('click', data.locator)).toContain('Lamp × 4');
+  });
+
+  test('renders names the callback that defeats memo, and leaves the page as it was', async () => {
+    await ok('click', 'Rows', '--until', 'Row 1499', '--wait', '30');
+    const reply = await ok('renders', 'fill Note a');
+    expect(reply).toMatch(new RegExp(`Row \\(memo\\) ×1500 .*${app.place(ROWS, 'function Row(')}\n`));
+    expect(reply).toContain(`prop onPick: a new function with the same code, made at ${app.place(ROWS, '<Row ')}`);
+    expect(reply).toMatch(/Rows ×1 .*\n {2}state note/);
+    const root = `Object.values(document.getElementById('root')).find((each) => each?.stateNode).stateNode`;
+    expect(await seen(`'value' in Object.getOwnPropertyDescriptor(${root}, 'current')`)).toBe(true);
+  });
+});
+
+test('renders fails where it cannot count', async () => {
+  await ok('open', build.origin);
+  expect(await fails('incomplete', 'renders', 'reload')).toContain('the page was left');
+  await ok(
+    'open',
+    site.page('<ul><li><button>Go</button></ul>\n<script>document.querySelector("ul").onclick = () => 1</script>'),
+  );
+  await fails('no-framework', 'renders', 'click Go');
+  expect(await ok('inspect', 'Go')).toMatch(/click on <ul> {2}\/page\d+:2 │ .*\nno React or Vue/);
 });

@@ -73,7 +73,7 @@ const LINES = `
   profiler stop a.cpuprofile; trace stop a.json.gz; !trace insight LCPBreakdown; video stop; heap snapshot a.heapsnapshot
   changes; snapshot --urls; snapshot --annotate; text; read; read --find ada; !extract main; !extract --out records.csv; get text '#out'; get html main; get value '#code'
   get attr '#out' data-z; get count p; get url; get title; is visible '#out'; is enabled '#go'; is checked '#c'
-  boundingbox '#out'; eval 'all()'; eval '({ z: [all()] })'; !eval 'throw new Error(all())'; styles '#out'; why '#link'
+  boundingbox '#out'; eval 'all()'; eval '({ z: [all()] })'; !eval 'throw new Error(all())'; styles '#out'; why '#link'; inspect '#out'; !renders "click '#out'"
   get dom '#out' text-content; get dom p inner-text --each
   script 'return [await page.innerText("#out"), page.url(), console.log(await page.evaluate(() => all()))]'; !script 'throw new Error(await pagehand("eval all()"))'
   find role link; find text ada; find label Code; find placeholder Code; find testid out; page-info; frames; events

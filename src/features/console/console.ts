@@ -95,8 +95,11 @@ export class Console {
     });
     cdp.post('Log.enable', {});
     cdp.post('Audits.enable', {});
-    // It is refused before the runtime is enabled, which comes later in the set-up.
-    queueMicrotask(() => cdp.post('Runtime.setAsyncCallStackDepth', { maxDepth: ASYNC_DEPTH }));
+    const recordAsyncStacks = (): void =>
+      queueMicrotask(() => cdp.post('Runtime.setAsyncCallStackDepth', { maxDepth: ASYNC_DEPTH }));
+    // It is refused before the runtime is enabled, which comes later in the set-up. The debugger's end undoes it.
+    recordAsyncStacks();
+    cdp.anyCall.on(({ method }) => method === 'Debugger.disable' && recordAsyncStacks());
   }
 
   #write({ tab, kind }: Attached, reader: ObjectReader, values: Value[], written: Written): void {

@@ -1,11 +1,9 @@
 /** The arguments of a console call as text. */
 import type { Protocol } from '../../cdp/session.ts';
-import { stackOf, type Stack } from '../source-maps/position.ts';
+import { parseStack, type Stack } from '../source-maps/position.ts';
 
 type Value = Protocol.Runtime.RemoteObject;
 type Preview = Protocol.Runtime.ObjectPreview;
-
-const STACK_LINE = /^ {4}at (?:async )?(?:(.*?) \()?(\S+?):(\d+):(\d+)\)?$/gm;
 
 /** An error's description without its stack. */
 function headline(description: string): string {
@@ -14,16 +12,7 @@ function headline(description: string): string {
 
 /** Where an error was made, read from its description. */
 export function errorStack({ subtype, description = '' }: Value): Stack {
-  const callFrames = [...(subtype === 'error' ? description.slice(0, 20_000).matchAll(STACK_LINE) : [])].map(
-    ([, functionName = '', url = '', line, column]) => ({
-      functionName,
-      url: url === '<anonymous>' ? '' : url,
-      scriptId: '',
-      lineNumber: Number(line) - 1,
-      columnNumber: Number(column) - 1,
-    }),
-  );
-  return stackOf({ callFrames });
+  return parseStack(subtype === 'error' ? description : '');
 }
 
 export function valueText({ type, subtype, value, unserializableValue, description, preview }: Value): string {

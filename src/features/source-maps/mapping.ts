@@ -22,6 +22,7 @@ export interface Original {
 
 /** How far back in minified code a function's name is looked for. */
 const MAX_LOOK_BACK = 20_000;
+const MAX_LOOK_AHEAD = 80;
 /** How many segments on each side of a position are compared with the text. */
 const COMPARED = 30;
 
@@ -66,6 +67,17 @@ export class Mapping {
     const content = sourceContentFor(this.#map, source) ?? undefined;
     const url = URL.parse(source, this.url)?.href ?? source;
     return { source, url, line, column: column + 1, content, ignored: isIgnored(this.#map, source) };
+  }
+
+  /** The position itself, or the first one soon after it that has a source. A compiler's wrapper has none. */
+  firstMapped(position: RawPosition): RawPosition {
+    const { lineNumber, columnNumber } = position;
+    if (this.original(position)) return position;
+    const next = this.#around(position).find(
+      ({ line, segment }) => segment.length > 1 && line === lineNumber && segment[0] > columnNumber,
+    );
+    const isNear = next && next.segment[0] - columnNumber <= MAX_LOOK_AHEAD;
+    return isNear ? { ...position, columnNumber: next.segment[0] } : position;
   }
 
   /** Whether the map was made for this script, as far as the code around `position` shows. */

@@ -73,7 +73,8 @@ export class ProjectPaths {
     // The server may put a prefix before the project's paths. What is left must still have a folder, or it could be any file.
     const unprefixed = paths.flatMap((path) => {
       const parts = path.split('/');
-      return parts.includes('node_modules') ? [] : parts.slice(2).map((_, index) => parts.slice(index + 1).join('/'));
+      if (parts.includes('node_modules')) return parts.slice(parts.indexOf('node_modules')).join('/');
+      return parts.slice(2).map((_, index) => parts.slice(index + 1).join('/'));
     });
     const direct = [...paths, ...unprefixed].find(exists);
     if (direct) return direct;

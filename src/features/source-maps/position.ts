@@ -9,6 +9,8 @@ export interface RawPosition {
   functionName?: string;
   /** The map's absolute address, for text that `url` does not identify, as that of a `<style>` made by a script. */
   mapUrl?: string;
+  /** It is where a function starts, so a place in that function's first words will do. */
+  isFunction?: boolean;
 }
 
 /** A place as its author knows it, counted from 1. */
@@ -33,6 +35,7 @@ interface StackFrame extends RawPosition {
 /** Innermost first. Equal stacks are one object, since a busy page has few and repeats them. */
 export type Stack = readonly StackFrame[];
 
+const STACK_LINE = /^ {4}at (?:async )?(?:(.*?) \()?(\S+?):(\d+):(\d+)\)?$/gm;
 const MAX_FRAMES = 32;
 const MAX_URL_LENGTH = 2000;
 const MAX_SHARED = 1000;
@@ -52,6 +55,20 @@ export function stackOf(trace: Protocol.Runtime.StackTrace | undefined): Stack {
   const key = JSON.stringify(frames);
   if (shared.size >= MAX_SHARED) shared.clear();
   return shared.getOrInsert(key, frames);
+}
+
+/** From the text of an error's stack. */
+export function parseStack(text: string): Stack {
+  const callFrames = [...text.slice(0, 20_000).matchAll(STACK_LINE)].map(
+    ([, functionName = '', url = '', line, column]) => ({
+      functionName,
+      url: url === '<anonymous>' ? '' : url,
+      scriptId: '',
+      lineNumber: Number(line) - 1,
+      columnNumber: Number(column) - 1,
+    }),
+  );
+  return stackOf({ callFrames });
 }
 
 /** `src/editor.ts:22:38` */

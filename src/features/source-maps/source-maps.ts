@@ -11,25 +11,37 @@ import { ProjectPaths, scriptName } from './paths.ts';
 import type { RawPosition, SourcePosition, Stack } from './position.ts';
 import { SourceLoader, type Script } from './loader.ts';
 
-/** A map that takes longer goes on loading, for the next reply. */
-const LOAD_WAIT_MS = 1500;
+/** Or half of the command's time. A map that takes longer goes on loading, for the next reply. */
+const LOAD_WAIT_MS = 5000;
 const LOAD_TIMEOUT_MS = 15_000;
 const MAX_FILES = 40;
 const MAX_CODE_LENGTH = 140;
 const SECRET_REACH = 2000;
 /** The quotes and signs between a key and its value. */
 const KEY_GAP = 16;
-const LIBRARY = /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js|\/@(vite\/|react-refresh)/;
+/** Turbopack names a chunk after the folder that all its modules are in. */
+const LIBRARY =
+  /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js|\/@(vite\/|react-refresh)|\/(node_modules_|turbopack-)[^/]*\.js/;
+/** A script that bundles libraries with the app may have any name, but not these. */
+const ONLY_LIBRARIES = /\/node_modules[/_]|\/@(vite\/|react-refresh)/;
+/** React stands in for each of the server's frames with an empty script that has the map of the server's file. */
+const SERVER_FRAME = /^(about|rsc):\/\/React\//;
+const MAX_REST_LINES = 300;
+
+export const isLibrary = (path: string): boolean => LIBRARY.test(path);
 
 /** Where a position was seen. A URL may hold other code after a reload, so an earlier page is named. */
 export interface PositionOrigin {
   tab?: Tab;
   page?: PageLoad;
+  /** A library's position is wanted only to be passed over, which is not worth reading its map. */
+  skipsLibraries?: boolean;
 }
 
 interface SourceFile {
   lines: string[];
   hasInlineMaps?: boolean;
+  mapUrl?: string;
   mapping?: Mapping;
   /** The lines of its sources, by URL. */
   sources: Map<string, Promise<string[]>>;
@@ -39,6 +51,7 @@ interface SourceFile {
 export class SourceMaps {
   readonly #files = new Map<string, { text: Promise<SourceFile>; mapped: Promise<unknown> }>();
   readonly #loader: SourceLoader;
+  readonly #sources = new WeakMap<SourcePosition, string[]>();
   #project?: { cwd: string; paths: ProjectPaths };
 
   constructor(private readonly host: FeatureHost) {
@@ -58,15 +71,17 @@ export class SourceMaps {
       thirdParty: LIBRARY.test(url),
     };
     if (!(url || position.mapUrl) || !page || lineNumber < 0) return raw;
+    if (seenIn.skipsLibraries && ONLY_LIBRARIES.test(url)) return raw;
     let best = raw;
     const refine = async (): Promise<void> => {
-      const { lines: generated, hasInlineMaps } = await this.#file(position, page).text;
-      best = { ...raw, code: excerpt(generated[lineNumber], columnNumber) };
+      const { lines: generated, hasInlineMaps, mapUrl } = await this.#file(position, page).text;
+      const isServer = SERVER_FRAME.test(url);
+      if (!isServer) best = { ...raw, code: excerpt(generated[lineNumber], columnNumber) };
       const inScript = hasInlineMaps ? withinInlineScript(generated, position) : undefined;
-      const at = inScript?.position ?? position;
+      const at = isServer ? { ...position, url: url.replace(/\?\d+$/, ''), mapUrl } : (inScript?.position ?? position);
       const { text, mapped } = this.#file(at, page);
       const [file] = await Promise.all([text, mapped]);
-      const original = file.mapping?.original(at);
+      const original = file.mapping?.original(at.isFunction ? file.mapping.firstMapped(at) : at);
       if (!file.mapping || !original || (!at.mapUrl && !file.mapping.fitsScript(at, generated))) return;
       const { source, line, column, ignored } = original;
       const path = this.project.of(source, file.mapping.url);
@@ -77,11 +92,22 @@ export class SourceMaps {
       if (original.content === undefined && !file.mapping.fitsSource(at, lines)) return;
       const lineAt = (place: Original): string => (place.source === source && lines[place.line - 1]) || '';
       best.code = excerpt(lines[line - 1], column - 1);
+      this.#sources.set(best, lines);
       best.functionName =
         file.mapping.functionName(at, inScript?.line ?? generated[lineNumber] ?? '', lineAt) ?? raw.functionName;
     };
     await task.within(Math.min(LOAD_WAIT_MS, task.remaining / 2), refine().catch(ignore));
     return best;
+  }
+
+  /** The source from the line of a position on, if that came through a map. */
+  sourceFrom(position: SourcePosition): string {
+    return (
+      this.#sources
+        .get(position)
+        ?.slice(position.line - 1, position.line + MAX_REST_LINES)
+        .join('\n') ?? ''
+    );
   }
 
   get project(): ProjectPaths {
@@ -93,11 +119,12 @@ export class SourceMaps {
   /** The innermost frame that is the page's own code, or else the innermost. */
   async origin(stack: Stack, seenIn: PositionOrigin, task: Task): Promise<SourcePosition | undefined> {
     const frames = stack.filter(({ url }) => url !== '');
-    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, seenIn, task));
+    const search = { tab: seenIn.tab, page: seenIn.page, skipsLibraries: true };
+    const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, search, task));
     if ((await positions[0])?.thirdParty)
-      positions.push(...frames.slice(1).map((at) => this.resolve(at, seenIn, task)));
-    const resolved = await Promise.all(positions);
-    return resolved.find(({ thirdParty }) => !thirdParty) ?? resolved[0];
+      positions.push(...frames.slice(1).map((at) => this.resolve(at, search, task)));
+    const own = (await Promise.all(positions)).find(({ thirdParty }) => !thirdParty);
+    return own ?? (frames[0] && this.resolve(frames[0], seenIn, task));
   }
 
   #file({ url, mapUrl }: RawPosition, page: PageLoad) {
@@ -116,11 +143,12 @@ export class SourceMaps {
     const text = script.then((found): SourceFile => ({
       lines: linesOf(found?.text),
       hasInlineMaps: found?.hasInlineMaps,
+      mapUrl: found?.mapUrl,
       sources: new Map(),
     }));
     const mapped = withinLoadWait(async (task) => {
       const mapUrl = (await script)?.mapUrl;
-      if (!mapUrl) return;
+      if (!mapUrl || (!knownMap && SERVER_FRAME.test(url))) return;
       const [json, isRebuilt, { Mapping }] = await Promise.all([
         this.#loader.fetch(mapUrl, url, page, task),
         !mapUrl.startsWith('data:') && this.#loader.isRebuilt(url, page, task),

@@ -52,6 +52,8 @@ export function stackLines(frames: DescribedFrame[]): string[] {
 }
 
 /** The package, or else the file's own name. */
-function libraryOf(file: string): string {
-  return /.*node_modules\/((?:@[^/]+\/)?[^./][^/]*)/.exec(file)?.[1] ?? file.replace(/\?.*/, '').replace(/.*\//, '');
+export function libraryOf(file: string): string {
+  return (
+    /.*node_modules\/((?:@[^/]+\/)?[^./][^/]*)/.exec(file)?.[1] ?? file.replace(/\?.*/, '').replace(/.*\/|\.js$/g, '')
+  );
 }

@@ -2,6 +2,9 @@ import type { InspectApi } from '../../protocol/inspect-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { diagnose } from './diagnosis.ts';
 import { list } from '../locators/list-matches.ts';
+import { isSecret } from '../aria/secret-fields.ts';
+import { allRoots } from '../dom/roots.ts';
+import { lastingTarget } from '../locators/lasting.ts';
 import { fail } from '../rpc/problem.ts';
 import { locate } from '../locators/query.ts';
 import { found } from '../refs/refs.ts';
@@ -29,6 +32,13 @@ export const inspectApi: Implementation<InspectApi> = {
       return [property, [...style]];
     };
     return Object.fromEntries(properties.map(expand));
+  },
+
+  identify(locator) {
+    const element = locate(locator);
+    const fields = allRoots().flatMap((root) => [...root.querySelectorAll('input')]);
+    const secretValues = fields.flatMap((field) => (field.value && isSecret(field) ? field.value : []));
+    return { ...found(element), locator: lastingTarget(element), secretValues };
   },
 
   styleContext(locator) {
