@@ -175,7 +175,7 @@ export interface Results {
   'find label': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
   'find placeholder': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
   'find testid': { data: { context?: string; frame?: string; hidden?: true; line: string; name: string; ref: string; role: string }[] };
-  'styles': { data: string | { element: { context?: string; name: string; ref: string; role: string }; rules: { declarations: { except?: (string)[]; important: boolean; name: string; value: string; wins: boolean }[]; inheritedFrom?: string; selector: string; source?: string; within: (string)[] }[]; total: number } };
+  'styles': { data: string | { computed?: { [key: string]: string }; element: { context?: string; name: string; ref: string; role: string }; rules: { declarations: { except?: (string)[]; important: boolean; name: string; value: string; wins: boolean }[]; inheritedFrom?: string; selector: string; source?: string; within: (string)[] }[]; total: number } };
   'why': { data: { element: { context?: string; name: string; ref: string; role: string }; needsScrolling: boolean; reasons: { cause: string; prevents: "clicking" | "seeing"; rules: { declarations: unknown[]; inheritedFrom?: string; selector: string; source?: string; within: (string)[] }[] }[] } };
   'page-info': { data: { dialog: { defaultValue?: string; message: string; type: "alert" | "beforeunload" | "confirm" | "passkey" | "prompt" }; url: string } | { height: number; pageHeight: number; pageWidth: number; pixelRatio: number; readyState: string; scrollX: number; scrollY: number; title: string; url: string; width: number } };
   'frames': { data: { crossSite?: true; frames: { crossSite?: true; frames: { crossSite?: true; frames: unknown[]; name?: string; url: string }[]; name?: string; url: string }[]; name?: string; url: string } };
@@ -268,10 +268,11 @@ export interface Results {
   'pdf': { data: { bytes: number; path: string } };
   'video start': { data: { path: string } };
   'video stop': { data: { bytes: number; duration: number; path: string } };
-  'perf': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; unfinished?: string } };
-  'trace start': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; unfinished?: string } | { sideTabOf?: string; tab: string; throttling: string } };
-  'trace stop': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; unfinished?: string } };
+  'perf': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; tracks: { group?: string; name: string }[]; unfinished?: string } };
+  'trace start': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; tracks: { group?: string; name: string }[]; unfinished?: string } | { sideTabOf?: string; tab: string; throttling: string } };
+  'trace stop': { data: { bytes: number; duration: number; earlierPeriods: (string)[]; field?: { cls?: number; device: "desktop" | "phone"; fcp?: number; inp?: number; lcp?: number; scope: "origin" | "page" } | { none: string }; lost?: string; path: string; periods: { causes: (string)[]; id: string; insights: { name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen" }[]; isLoad: boolean; lcpElement?: string; metrics: { blockingTime: number; cls: number; fcp?: number; inp?: number; lcp?: number; lcpPhases?: { loadDelay?: number; loadDuration?: number; renderDelay?: number; ttfb?: number } }; samplerDelay: number; smallerCauses: number; url: string }[]; sideTab?: { id: string; of: string; open: boolean }; throttling: string; tracks: { group?: string; name: string }[]; unfinished?: string } };
   'trace insight': { data: { docs?: string; lines: (string)[]; name: string; savings?: string; state: "fail" | "informative" | "pass" | "unknown" | "unseen"; title: string } };
+  'trace track': { data: { bounds: { max: number; min: number }; count: number; entries: { duration: number; name: string; start: number }[]; group?: string; name: string; totals: { count: number; duration: number; name: string }[] } };
   'profiler start': { data: { tab: string } };
   'profiler stop': { data: { duration: number; functions: { name: string; self: number; total: number }[]; path: string; restarted: boolean } };
   'heap snapshot': { data: { bytes: number; objects: number; path: string } };
@@ -501,9 +502,15 @@ export interface Pagehand extends Connection {
   /** The elements with this data-testid, data-test-id, data-test, data-cy or data-qa. */
   findTestid(value: string | number, flags?: Options): Promise<Result<Results['find testid']>>;
   /** A property's computed value, or the rules that apply, with file and line. */
-  styles(target: string, flags?: Options): Promise<Result<Results['styles']>>;
+  styles(target: string, flags?: Options & {
+    /** With the rules, this property's computed value; may be repeated */
+    computed?: string | number | Array<string | number>;
+  }): Promise<Result<Results['styles']>>;
   /** A property's computed value, or the rules that apply, with file and line. */
-  styles(target: string, property: string | number, flags?: Options): Promise<Result<Results['styles']>>;
+  styles(target: string, property: string | number, flags?: Options & {
+    /** With the rules, this property's computed value; may be repeated */
+    computed?: string | number | Array<string | number>;
+  }): Promise<Result<Results['styles']>>;
   /** Why an element cannot be seen or clicked: what is at fault, and its CSS rule. */
   why(target: string, flags?: Options): Promise<Result<Results['why']>>;
   /** The URL, title, ready state, viewport, scroll position and page size, or the open dialog. */
@@ -1016,6 +1023,8 @@ export interface Pagehand extends Connection {
     selector?: string;
     /** Draw [N] on each control eN, and print the legend */
     annotate?: boolean;
+    /** Leave out the default white background, in png and webp */
+    transparent?: boolean;
     format?: 'png' | 'jpeg' | 'webp';
     /** For jpeg and webp */
     quality?: number;
@@ -1030,6 +1039,8 @@ export interface Pagehand extends Connection {
     selector?: string;
     /** Draw [N] on each control eN, and print the legend */
     annotate?: boolean;
+    /** Leave out the default white background, in png and webp */
+    transparent?: boolean;
     format?: 'png' | 'jpeg' | 'webp';
     /** For jpeg and webp */
     quality?: number;
@@ -1143,6 +1154,17 @@ export interface Pagehand extends Connection {
     /** Which page load of the trace, if not the last */
     set?: string | number;
   }): Promise<Result<Results['trace insight']>>;
+  /** A track that the page added to the last trace, as React does: its longest entries, then each in turn. */
+  traceTrack(name: string | number, flags?: Options & {
+    /** The group that holds it, if several have that name */
+    group?: string | number;
+    /** From this time, in the microseconds of the trace's bounds */
+    min?: number;
+    /** Up to this time */
+    max?: number;
+    limit?: number;
+    offset?: number;
+  }): Promise<Result<Results['trace track']>>;
   /** Start a profile of the page's JavaScript. */
   profilerStart(flags?: Options & {
     /** Replace a file that is an input, or of another kind */

@@ -1,10 +1,12 @@
 /** Looking, debugging and measuring, under chrome-devtools-mcp's names. */
 import { z } from 'zod';
+import { PagehandError } from '../base/errors.ts';
 import { line } from '../base/command-line.ts';
 import { pageTool, paging, pagingFlags, param } from './tool.ts';
 
 const filePath = param.optionalText;
 const RULES_PER_PAGE = 10;
+const ENTRIES_PER_PAGE = 50;
 
 export const DEVTOOLS_TOOLS = {
   take_snapshot: pageTool({
@@ -22,10 +24,17 @@ export const DEVTOOLS_TOOLS = {
       quality: z.number().min(0).max(100).optional(),
       uid: param.optionalText,
       fullPage: param.switch,
+      omitBackground: param.switch,
       filePath,
     },
-    steps: ({ format, quality, uid, fullPage, filePath: path }) => [
-      line('screenshot', [path], { format, quality: quality && Math.round(quality), selector: uid, full: fullPage }),
+    steps: ({ format, quality, uid, fullPage, omitBackground, filePath: path }) => [
+      line('screenshot', [path], {
+        format,
+        quality: quality && Math.round(quality),
+        selector: uid,
+        full: fullPage,
+        transparent: omitBackground,
+      }),
     ],
   }),
   take_heapsnapshot: pageTool({
@@ -37,8 +46,13 @@ export const DEVTOOLS_TOOLS = {
   get_css_styles: pageTool({
     description: 'The CSS rules on an element, winners marked, with file and line.',
     effect: 'read',
-    input: { uid: param.text, ...paging },
-    steps: ({ uid, pageSize = RULES_PER_PAGE, pageIdx }) => [line('styles', [uid], pagingFlags({ pageSize, pageIdx }))],
+    input: { uid: param.text, computedProperties: z.array(param.text).optional(), ...paging },
+    steps: ({ uid, pageSize = RULES_PER_PAGE, pageIdx, computedProperties = [] }) => [
+      line('styles', [uid], {
+        ...pagingFlags({ pageSize, pageIdx }),
+        computed: ['display', 'width', 'height', ...computedProperties],
+      }),
+    ],
   }),
   list_console_messages: pageTool({
     description: 'Console messages, errors and issues. The msgid of c4 is 4.',
@@ -115,6 +129,20 @@ export const DEVTOOLS_TOOLS = {
       line('trace insight', [insightName], { set: insightSetId || undefined }),
     ],
   }),
+  performance_analyze_custom_track: pageTool({
+    description: 'A track that the page added to the last trace.',
+    effect: 'read',
+    input: {
+      trackName: param.text,
+      trackGroup: param.optionalText,
+      min: z.number().optional().describe('µs'),
+      max: z.number().optional(),
+      ...paging,
+    },
+    steps: ({ trackName, trackGroup, min, max, pageSize = ENTRIES_PER_PAGE, pageIdx }) => [
+      line('trace track', [trackName], { group: trackGroup, min, max, ...pagingFlags({ pageSize, pageIdx }) }),
+    ],
+  }),
   lighthouse_audit: pageTool({
     description: "Lighthouse's accessibility, best-practices, SEO and agentic-browsing scores, and what fails.",
     effect: 'act',
@@ -128,8 +156,12 @@ export const DEVTOOLS_TOOLS = {
   screencast_start: pageTool({
     description: 'Start a .webm or .mp4 video.',
     effect: 'mild',
-    input: { filePath },
-    steps: (input) => [line('video start', [input.filePath])],
+    input: { filePath, browserWindow: param.switch.describe('Only false') },
+    steps({ filePath: path, browserWindow }) {
+      if (browserWindow)
+        throw new PagehandError('unsupported', 'only the page can be recorded', 'leave browserWindow out');
+      return [line('video start', [path])];
+    },
   }),
   screencast_stop: pageTool({
     description: 'Finish the video.',

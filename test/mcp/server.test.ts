@@ -5,9 +5,9 @@ import { pathToFileURL } from 'node:url';
 import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+
 import { BIN, cli } from '../support/cli.ts';
-import { mcpServers, toolCalls } from '../support/mcp.ts';
+import { definitionTokens, mcpServers, toolCalls } from '../support/mcp.ts';
 import { serve } from '../support/site.ts';
 
 const site = serve();
@@ -42,12 +42,8 @@ describe('without a browser', () => {
     const [{ tools }, slim] = await Promise.all(
       [server(), server('--slim')].map(async (each) => (await start(each)).client.listTools()),
     );
-    const tokens = (all: any[]): number =>
-      countTokens(
-        JSON.stringify(all.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
-      );
-    expect(tokens(tools)).toBeLessThanOrEqual(3400);
-    expect(tokens(slim.tools)).toBeLessThanOrEqual(500);
+    expect(definitionTokens(tools)).toBeLessThanOrEqual(3400);
+    expect(definitionTokens(slim.tools)).toBeLessThanOrEqual(500);
     expect(slim.tools.map(({ name }: any) => name)).toEqual(['run', 'script']);
     expect(tools).toContainEqual(expect.objectContaining({ name: 'list_pages', annotations: { readOnlyHint: true } }));
     expect(slim.tools[0].annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });

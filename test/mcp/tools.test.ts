@@ -1,10 +1,11 @@
 import { beforeAll, describe, expect, test } from 'bun:test';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PNG } from 'pngjs';
 import { ACCOUNT, serveShop } from '../../examples/shop/server.ts';
 import { ensureBrowser } from '../../scripts/setup.ts';
 import { BIN, cli, LOOPBACK_ONLY, ROOT } from '../support/cli.ts';
-import { mcpServers } from '../support/mcp.ts';
+import { definitionTokens, mcpServers } from '../support/mcp.ts';
 import { html, serve } from '../support/site.ts';
 
 const site = serve();
@@ -33,9 +34,20 @@ beforeAll(async () => {
   const peer = join(ROOT, 'node_modules/.bin/chrome-devtools-mcp');
   [ours, theirs] = await Promise.all([
     start({ ...place, command: BIN, args: ['mcp', ...flags] }),
-    start({ ...place, command: 'node', args: [peer, ...flags, '--experimentalScreencast'] }),
+    start({ ...place, command: 'node', args: [peer, ...flags] }),
   ]);
 }, 60_000);
+
+const NEED_DEVTOOLS_WINDOW = [
+  'open_devtools',
+  'reveal_in_devtools',
+  'get_devtools_comments',
+  'resolve_devtools_comment',
+];
+/** What it now offers only behind a flag, and our clients may use. */
+const KEPT: Record<string, object> = {
+  list_console_messages: { serviceWorkerId: ['string', undefined, undefined, undefined] },
+};
 
 describe('in place of chrome-devtools-mcp', () => {
   test('each of its tools but logpoints takes the same parameters here, and requires no more', async () => {
@@ -47,15 +59,16 @@ describe('in place of chrome-devtools-mcp', () => {
           [type.replace('integer', 'number'), choices, items?.type, items?.required],
         ]),
       );
-    const shared = peer!.filter(({ name }) => name !== 'set_logpoints');
+    const shared = peer!.filter(({ name }) => name !== 'set_logpoints' && !NEED_DEVTOOLS_WINDOW.includes(name));
     expect(own!.map(({ name }) => name).toSorted()).toEqual(
       [...shared.map(({ name }) => name), 'run', 'script'].toSorted(),
     );
     for (const { name, inputSchema } of shared) {
       const mine = own!.find((tool) => tool.name === name)!.inputSchema;
-      expect({ name, ...types(mine) }).toEqual({ name, ...types(inputSchema) });
+      expect({ name, ...types(mine) }).toEqual({ name, ...types(inputSchema), ...KEPT[name] });
       expect(inputSchema.required ?? []).toEqual(expect.arrayContaining(mine.required ?? []));
     }
+    expect(definitionTokens(own!)).toBeLessThan(definitionTokens(shared) / 2);
   });
 
   test.each(['chrome-devtools-mcp', 'pagehand'])('one debugging job finds the same fault with %s', async (name) => {
@@ -180,6 +193,9 @@ describe('the other tools', () => {
     expect(readFileSync(join(cwd, 'body.txt'), 'utf8')).toBe('not found');
     const second = await ours.ok('get_css_styles', { uid: '#p', pageSize: 1, pageIdx: 1 });
     expect([second.includes('red'), second.includes('blue')]).toEqual([true, false]);
+    expect(await ours.ok('get_css_styles', { uid: '#p', computedProperties: ['color'] })).toMatch(
+      /computed: display: block;.*color: rgb\(0, 0, 255\)/,
+    );
   });
 
   test('a screenshot comes inline and no larger than 2,000 px, or goes to a file', async () => {
@@ -188,6 +204,14 @@ describe('the other tools', () => {
     expect((await new Bun.Image(Buffer.from(image?.data ?? '', 'base64')).metadata()).height).toBeWithin(1000, 2001);
     expect((await ours.call('take_screenshot', { uid: '#p', filePath: 'p.png' })).content).toHaveLength(1);
     expect(statSync(join(cwd, 'p.png')).size).toBeGreaterThan(100);
+  });
+
+  test('omitBackground holds for one screenshot', async () => {
+    const cornerAlpha = async (omitBackground: boolean) => {
+      const [, image] = (await ours.call('take_screenshot', { omitBackground })).content;
+      return PNG.sync.read(Buffer.from(image?.data ?? '', 'base64')).data[3];
+    };
+    expect([await cornerAlpha(true), await cornerAlpha(false)]).toEqual([0, 255]);
   });
 
   test('emulate replaces all settings but the headers', async () => {
@@ -232,7 +256,14 @@ describe('the other tools', () => {
       await ours.ok('performance_analyze_insight', { insightSetId: 'NAVIGATION_0', insightName: 'LCPBreakdown' }),
     ).toContain('ms');
     await ours.ok('performance_start_trace', { reload: false, autoStop: false });
-    await ours.ok('performance_stop_trace', { filePath: 'idle.json' });
+    await seen(
+      `[1, 2, 4].map((ms) => performance.measure(ms > 2 ? "paint" : "sort", { start: performance.now() - 5 + ms / 9, duration: ms, detail: { devtools: { track: "Grid", trackGroup: "App" } } })).length`,
+    );
+    expect(await ours.ok('performance_stop_trace', { filePath: 'idle.json' })).toContain('"Grid" in "App"');
+    const track = await ours.ok('performance_analyze_custom_track', { trackName: 'Grid', pageSize: 2, pageIdx: 1 });
+    expect(track).toMatch(/3 events.*\n  4 ms in 1 × "paint"\n  3 ms in 2 × "sort"\nat [\d.]+ ms: "paint" for 4 ms$/);
+    expect(await ours.ok('performance_analyze_custom_track', { trackName: 'Grid', max: 0 })).toContain('0 events');
+    await ours.fails('performance_analyze_custom_track', { trackName: 'Grid', trackGroup: 'Other' });
     await ours.ok('take_heapsnapshot', { filePath: 'a.heapsnapshot' });
     await ours.ok('screencast_start', { filePath: 'a.webm' });
     await ours.ok('fill', { uid: '#text', value: 'on film' });

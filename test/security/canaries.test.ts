@@ -57,7 +57,7 @@ const PAGE = `<title>Canaries</title><style>#out, #link { white-space: pre }</st
       out.dataset.z = localStorage.z = sessionStorage.z = text;
       document.cookie = 'z=' + encodeURIComponent(text);
       history.replaceState(null, '', (link.href = '?q=' + encodeURIComponent(text)));
-      performance.mark(text); console.log('login', text, { z: { z: base64 } }); console.error(answer);
+      performance.mark(text); performance.measure(text, { start: performance.now() - 1, detail: { devtools: { track: 'Own' } } }); console.log('login', text, { z: { z: base64 } }); console.error(answer);
       setTimeout(() => { throw new Error('refused ' + text) });
     }
   </script>`;
@@ -70,7 +70,7 @@ const LINES = `
   open about:blank; auth save site --url ${url} --username ada --password ${CANARIES.vault} --totp ${TOTP}; !auth login site --timeout 3s; auth list; auth show site
   set headers '{"X-Api-Key":"${CANARIES.setHeader}"}'; credentials ada ${CANARIES.basic}
   open ${url} -i; video start a.webm; profiler start; trace start; ${FILL}
-  profiler stop a.cpuprofile; trace stop a.json.gz; !trace insight LCPBreakdown; video stop; heap snapshot a.heapsnapshot
+  profiler stop a.cpuprofile; trace stop a.json.gz; !trace insight LCPBreakdown; trace track Own; video stop; heap snapshot a.heapsnapshot
   changes; snapshot --urls; snapshot --annotate; text; read; read --find ada; !extract main; !extract --out records.csv; get text '#out'; get html main; get value '#code'
   get attr '#out' data-z; get count p; get url; get title; is visible '#out'; is enabled '#go'; is checked '#c'
   boundingbox '#out'; eval 'all()'; eval '({ z: [all()] })'; !eval 'throw new Error(all())'; styles '#out'; why '#link'; inspect '#out'; !renders "click '#out'"

@@ -1,6 +1,7 @@
 import { afterAll } from 'bun:test';
 import { Client, type ClientOptions } from '@modelcontextprotocol/client';
 import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/client/stdio';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 
 interface ToolResult {
   content: { type: string; text?: string; data?: string; mimeType?: string }[];
@@ -8,6 +9,13 @@ interface ToolResult {
 }
 
 type CallTool = (name: string, input: Record<string, unknown>) => Promise<unknown>;
+
+/** What a model pays for a list of tools. */
+export function definitionTokens(tools: { name: string; description?: string; inputSchema: object }[]): number {
+  return countTokens(
+    JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
+  );
+}
 
 /** Shorthands over any client's way to call a tool. */
 export function toolCalls(callTool: CallTool) {

@@ -11,6 +11,7 @@ import { Rules } from '../intercept/rules.ts';
 import { Pages } from '../shared/pages.ts';
 import type { SideTab } from './side-tab.ts';
 import { insightText, summaryText, throttlingText, type TraceSummary } from './trace/summary.ts';
+import { trackText } from './trace/tracks.ts';
 import type { TraceOptions } from './trace/tracer.ts';
 import { Action } from '../../session/action.ts';
 import { renderReports } from '../../session/effects.ts';
@@ -198,6 +199,27 @@ export const performanceGroup = group({
         return host.current.use(Tracer).insight(name, set, task);
       },
       text: insightText,
+    }),
+    'trace track': command({
+      summary: 'A track that the page added to the last trace, as React does: its longest entries, then each in turn.',
+      scope: 'daemon',
+      effect: 'read',
+      input: () => ({
+        name: arg.text(),
+        group: arg.text().optional().describe('The group that holds it, if several have that name'),
+        min: arg.number().optional().describe("From this time, in the microseconds of the trace's bounds"),
+        max: arg.number().optional().describe('Up to this time'),
+        limit: arg.integer(1).default(50),
+        offset: arg.integer(0).default(0),
+      }),
+      positional: ['name'],
+      examples: ['Blocking --limit 10'],
+      async run(query, { host }) {
+        const { Tracer, noFindings } = await import('./trace/tracer.ts');
+        if (!host?.current) throw noFindings();
+        return host.current.use(Tracer).track(query);
+      },
+      text: trackText,
     }),
     'profiler start': command({
       summary: "Start a profile of the page's JavaScript.",

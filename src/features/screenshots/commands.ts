@@ -63,6 +63,7 @@ export const screenshots = group({
         path: arg.outputFile().optional(),
         ...areaInput(),
         annotate: arg.switch().describe('Draw [N] on each control eN, and print the legend'),
+        transparent: arg.switch().describe('Leave out the default white background, in png and webp'),
         format: arg.choice('png', 'jpeg', 'webp').optional(),
         quality: arg.integer(0, 100).optional().describe('For jpeg and webp'),
       }),

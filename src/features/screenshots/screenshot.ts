@@ -11,6 +11,7 @@ export interface ScreenshotOptions {
   full?: boolean;
   target?: Target;
   annotate?: boolean;
+  transparent?: boolean;
   format?: Format;
   quality?: number;
 }
@@ -25,6 +26,7 @@ export async function screenshot(page: TabScope, options: ScreenshotOptions = {}
   const { full, target, annotate, format, quality } = options;
   await using stage = new ViewportOverride(page);
   await stage.hideCaret();
+  if (options.transparent && format !== 'jpeg') await stage.clearBackground();
   if (target) return await shoot(page, stage, await elementArea(page, stage, target), options);
   if (full) return await shoot(page, stage, await pageArea(page, stage), options);
   if (annotate) return await shoot(page, stage, await viewportArea(page), options);

@@ -10,6 +10,7 @@ const ANSWER_TIMEOUT_MS = 500;
 /** Readies a tab for a screenshot. Disposing of it puts everything back, even after a time-out. */
 export class ViewportOverride implements AsyncDisposable {
   readonly #touched = new Set<PageDocument>();
+  #isClear = false;
 
   constructor(private readonly page: TabScope) {}
 
@@ -24,6 +25,12 @@ export class ViewportOverride implements AsyncDisposable {
     };
     await task.within(ANSWER_TIMEOUT_MS, Promise.allSettled(documents.map(hide)));
     for (const document of untouched) this.#touched.delete(document);
+  }
+
+  async clearBackground(): Promise<void> {
+    const { tab, task } = this.page;
+    this.#isClear = true;
+    await tab.send(tab.cdp, 'Emulation.setDefaultBackgroundColorOverride', { color: { r: 0, g: 0, b: 0, a: 0 } }, task);
   }
 
   /** For a picture that goes beyond the viewport. */
@@ -51,6 +58,7 @@ export class ViewportOverride implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    if (this.#isClear) this.page.tab.cdp.post('Emulation.setDefaultBackgroundColorOverride', {});
     using task = new Task(ANSWER_TIMEOUT_MS);
     await Promise.all([...this.#touched].map((document) => document.call('unpose', [], task).catch(ignore)));
   }

@@ -2,6 +2,7 @@ import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import type { Protocol } from '../../cdp/session.ts';
 import { PagehandError, usageError } from '../../base/errors.ts';
 import { oneLine, truncate } from '../../base/text.ts';
+import type { Redactor } from '../../security/redactor.ts';
 import type { PageTool } from './page-tools.ts';
 
 export interface Called {
@@ -12,7 +13,12 @@ export interface Called {
 
 const MAX_ERROR_LENGTH = 500;
 
-export async function callTool({ tab, task }: TabScope, tool: PageTool, input: object): Promise<Called> {
+export async function callTool(
+  { tab, task }: TabScope,
+  tool: PageTool,
+  input: object,
+  redactor: Redactor,
+): Promise<Called> {
   const { name: toolName, frameId, frame } = tool;
   const { cdp } = frame;
   requireFields(tool, input);
@@ -41,7 +47,7 @@ export async function callTool({ tab, task }: TabScope, tool: PageTool, input: o
   const { exception, errorText } = answer;
   const said = exception?.description?.replace(/\n +at .*/s, '') ?? exception?.value ?? (errorText || result);
   const text = truncate(
-    oneLine(typeof said === 'string' ? said : JSON.stringify(said ?? answer.status)),
+    oneLine(redactor.text(typeof said === 'string' ? said : JSON.stringify(said ?? answer.status))),
     MAX_ERROR_LENGTH,
   );
   throw new PagehandError(

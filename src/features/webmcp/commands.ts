@@ -68,7 +68,7 @@ export const webmcp = group({
       examples: [`add-todo '{"text":"Buy milk"}'`],
       async run({ tool, input = {} }, context) {
         const { callTool } = await import('./call.ts');
-        return callTool(context.page, toolNamed(tool, context), input);
+        return callTool(context.page, toolNamed(tool, context), input, context.redactor);
       },
       unverified: ({ unanswered }) => unanswered,
       text: ({ result }, { tool }) =>

@@ -3,7 +3,7 @@ import * as Trace from '@paulirish/trace_engine';
 import { messageOf, PagehandError } from '../../../base/errors.ts';
 import { serveJob, type Parent } from '../../shared/child-process.ts';
 import { rankedCauses, type TraceContext } from './causes.ts';
-import type { AnalysisJob, Metrics, Period, Place } from './findings.ts';
+import type { AnalysisJob, Metrics, Period, Place, Track } from './findings.ts';
 import { keepOwnShifts, separatePages } from './handover.ts';
 import { describeInsights, lcpElement } from './insights.ts';
 import { LONG_TASK, MainThread } from './main-thread.ts';
@@ -59,6 +59,16 @@ function wholeTrace({ Meta }: Data): InsightSet {
   return { id, url, frameId: Meta.mainFrameId, bounds: Meta.traceBounds, model: {}, modelErrors: {} };
 }
 
+function tracksOf({ ExtensionTraceData }: Data): Track[] {
+  return ExtensionTraceData.extensionTrackData.flatMap(({ name: group, isTrackGroup, entriesByTrack }) =>
+    Object.entries(entriesByTrack).map(([track, entries]) => ({
+      name: track,
+      group: isTrackGroup ? group : undefined,
+      entries: entries.map(({ name, ts, dur = 0 }) => ({ name, ts, dur })),
+    })),
+  );
+}
+
 async function sourceMapsFrom(parent: Parent<AnalysisJob>): Promise<ParseOptions['resolveSourceMap']> {
   const { default: SDK } = await import('lighthouse/core/lib/cdt/SDK.js');
   return async ({ scriptUrl, sourceMapUrl: mapUrl }) => {
@@ -87,5 +97,6 @@ serveJob<AnalysisJob>(async (job, parent) => {
   const periods = (sets.length > 0 ? sets : [wholeTrace(data)]).map((set) =>
     periodOf(set, data, places, set.navigation && commits.get(set.navigation.ts)),
   );
-  return { duration: toMs(data.Meta.traceBounds.range), periods, places };
+  const { min, max, range } = data.Meta.traceBounds;
+  return { duration: toMs(range), bounds: { min, max }, tracks: tracksOf(data), periods, places };
 });

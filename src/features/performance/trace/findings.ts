@@ -47,8 +47,18 @@ export interface Period {
   insights: Insight[];
 }
 
+/** One that the page added. Its times are the trace's own, in microseconds. */
+export interface Track {
+  name: string;
+  group?: string;
+  entries: { name: string; ts: number; dur: number }[];
+}
+
 export interface Findings {
   duration: number;
+  /** In the trace's own microseconds. */
+  bounds: { min: number; max: number };
+  tracks: Track[];
   periods: Period[];
   places: Place[];
 }

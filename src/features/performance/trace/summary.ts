@@ -4,7 +4,8 @@ import { PagehandError } from '../../../base/errors.ts';
 import { formatBytes, truncate } from '../../../base/text.ts';
 import { isOffline, type EmulationState } from '../../emulation/state.ts';
 import type { FieldData } from './field-data.ts';
-import type { Findings, Insight, Metrics, Period } from './findings.ts';
+import type { Findings, Insight, Metrics, Period, Track } from './findings.ts';
+import { trackNames } from './tracks.ts';
 
 /** Loading every map is slow, so this insight is worked out only when it is asked for. */
 export const NEEDS_SOURCE_MAPS = 'DuplicatedJavaScript';
@@ -25,6 +26,8 @@ export interface TraceSummary {
   periods: PeriodSummary[];
   /** Those that there was no room for. */
   earlierPeriods: string[];
+  /** Those that the page added. */
+  tracks: Pick<Track, 'name' | 'group'>[];
   field?: FieldData;
   /** The page was loaded beside the user's tab. */
   sideTab?: { id: string; of: string; open: boolean };
@@ -99,6 +102,7 @@ export function summaryText(summary: TraceSummary): string {
     lost && `DATA LOST: ${lost}; trace for less time, or raise --buffer`,
     earlierPeriods.length > 0 && `not shown: ${earlierPeriods.join(', ')}`,
     ...periods.flatMap((period) => periodLines(period, periods.length === 1)),
+    summary.tracks.length > 0 && `the page's own tracks, for "trace track <name>": ${trackNames(summary.tracks)}`,
     field && fieldText(field),
     unfinished && `when the trace ended, ${unfinished}`,
     sideTab &&

@@ -21,6 +21,7 @@ import type { AnalysisJob, Findings, Insight, Period } from './findings.ts';
 import { PlaceNames } from './places.ts';
 import { TraceRecording, type RecordingOptions } from './recording.ts';
 import { NEEDS_SOURCE_MAPS, pickInsight, throttlingText, type PeriodSummary, type TraceSummary } from './summary.ts';
+import { reportTrack, type TrackQuery, type TrackReport } from './tracks.ts';
 
 const ANALYSER = `${import.meta.dir}/analyse.ts`;
 const MAX_PERIODS = 4;
@@ -132,9 +133,15 @@ export class Tracer {
       lost,
       periods: await Promise.all(periods.slice(-MAX_PERIODS).map((period) => this.#summarise(period, task))),
       earlierPeriods: periods.slice(0, -MAX_PERIODS).map(({ id }) => id),
+      tracks: findings.tracks.map(({ name, group }) => ({ name, group })),
       field: await field,
       sideTab: side && { id: tab.id, of: side.original.id, open: side.staysOpen },
     };
+  }
+
+  track(query: TrackQuery): TrackReport {
+    if (!this.#last) throw noFindings();
+    return reportTrack(this.#last.findings, query);
   }
 
   /** Of the last period, unless `periodId` names another. */
