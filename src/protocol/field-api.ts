@@ -7,6 +7,7 @@ export const BATCH_WINDOW_MS = 60;
 export const MAX_DEBOUNCE_MS = 1000;
 /** These draw only the lines in sight. */
 export const CODE_EDITORS = '.cm-editor,.CodeMirror,.ace_editor,.monaco-editor';
+export const TERMINALS = '.xterm';
 
 /** White space, which an editor rearranges as it likes, and the characters that it pads empty blocks with. */
 export const BLANKS = /[\s\u200b]/g;

@@ -22,6 +22,8 @@ export interface Description {
   of?: number;
   /** CSS within the row or the page, for tools that would not arrive at our name. Finding ignores it. */
   css?: string;
+  /** It is, or holds, a field that only passes input on. Also for other tools alone. */
+  editor?: 'code' | 'terminal';
 }
 
 /** Rides on the reply to the call that found the element. */

@@ -34,6 +34,7 @@ const element = z
     nth: count.optional(),
     of: count.optional(),
     css: text.optional(),
+    editor: z.enum(['code', 'terminal']).optional(),
   })
   .refine(({ role, tag }) => role ?? tag, 'an element needs a role or a tag')
   .refine(({ nth, of }) => nth === undefined || nth < (of ?? 0), 'nth needs an "of" that is larger');

@@ -6,7 +6,7 @@ import type { Exchange } from './flow.ts';
 
 const QUERY = /(?<=^\S+ [^\s?]*)\?(\S*)/;
 
-const pairsOf = (request: string): string[] => QUERY.exec(request)?.[1]?.split('&') ?? [];
+export const pairsOf = (request: string): string[] => QUERY.exec(request)?.[1]?.split('&') ?? [];
 const namesOf = (request: string): Set<string> => new Set(pairsOf(request).map((pair) => pair.replace(/=.*/, '')));
 
 export const withoutQuery = (request: string): string => request.replace(QUERY, '');

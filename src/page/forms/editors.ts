@@ -1,5 +1,5 @@
 /** Editors and terminals that keep their text to themselves, and take input through an element that only passes it on. */
-import { BLANKS, CODE_EDITORS, type EditorApi } from '../../protocol/field-api.ts';
+import { BLANKS, CODE_EDITORS, TERMINALS, type EditorApi } from '../../protocol/field-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { isEditorRoot } from '../aria/roles.ts';
 import { isTextField, valueOf } from '../aria/state.ts';
@@ -8,7 +8,6 @@ import { nextFrame } from '../effects/work.ts';
 import { peek } from '../refs/refs.ts';
 import { hiddenFromPointer } from '../visibility/visibility.ts';
 
-const TERMINALS = '.xterm';
 /** Some editors work a paste out in steps, and give it up if a key comes meanwhile. */
 const MAX_PASTE_MS = 500;
 

@@ -4,6 +4,7 @@ import type { Locator } from '../../protocol/page-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { controlName } from '../aria/identify.ts';
 import { selectAll, selectIn } from '../locators/css.ts';
+import { editorInput, isCodeInput, isTerminal } from '../forms/editors.ts';
 import { nameOf } from '../aria/names.ts';
 import {
   CONTROL_ROLES,
@@ -199,5 +200,11 @@ function narrow({ element, own, row, containers, selectors, css }: Facts, all: E
       element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_PRECEDING;
     Object.assign(description, { nth: candidates.filter(precedes).length, of: candidates.length + 1 });
   }
-  return { ...description, css: css?.(description.row !== undefined) };
+  return { ...description, css: css?.(description.row !== undefined), editor: editorKindOf(element) };
+}
+
+function editorKindOf(element: Element): Description['editor'] {
+  const field = editorInput(element) ?? element;
+  if (!isCodeInput(field)) return undefined;
+  return isTerminal(field) ? 'terminal' : 'code';
 }

@@ -51,6 +51,14 @@ function fill(context: CodegenContext): string[] {
     const [target, text] = [context.target(index), context.text(index + 1)];
     if (TOGGLE.test(role))
       return `await ${target}.setChecked(${parseSwitch(context.word(index + 1) ?? '', 'the value')})`;
+    const editor = isDescription(field) && field.editor;
+    if (editor) {
+      code.need('focusEditor');
+      return editor === 'code'
+        ? `await ${code.call('replaceCode', target, text)}`
+        : [`await ${code.call('focusEditor', target)}`, `await ${page}.keyboard.type(${text})`];
+    }
+    if (role === 'slider' || role === 'spinbutton') return `await ${code.call('stepTo', target, text)}`;
     if (role !== 'combobox' && role !== 'listbox') return `await ${target}.fill(${text})`;
     code.need('choose');
     return `await ${code.call('enter', scope, target, text)}`;

@@ -1,5 +1,7 @@
 /** Functions that an exported test carries when it needs them. They are valid as both JavaScript and TypeScript. */
 
+import { CODE_EDITORS, TERMINALS } from '../../../protocol/field-api.ts';
+
 export const HELPERS = {
   variable: `function variable(name) {
   const value = process.env[name];
@@ -68,12 +70,15 @@ async function everyPage(context, apply) {
   return page;
 }`,
 
-  response: `/** Waits for a request to be answered with one of the statuses. */
-function response(context, method, path, ...statuses) {
+  response: `/** Waits for a request to be answered with one of the statuses. Its query must have these names. */
+function response(context, method, path, statuses, query = {}) {
   return context.waitForEvent('response', (answer) => {
-    const { origin, pathname } = new URL(answer.url());
+    const { origin, pathname, searchParams } = new URL(answer.url());
     const status = answer.status() === 304 ? 200 : answer.status();
-    return answer.request().method() === method && path.test(origin + pathname) && statuses.includes(status);
+    const has = ([name, wanted]) =>
+      [...searchParams].some(([key, value]) => key.replace(/\\[\\d+\\]/g, '[]') === name && (wanted === true || wanted.test(value)));
+    const isIt = answer.request().method() === method && path.test(origin + pathname) && Object.entries(query).every(has);
+    return isIt && statuses.includes(status);
   });
 }`,
 
@@ -127,6 +132,50 @@ async function choose(scope, list, ...options) {
 async function enter(scope, field, text) {
   const takesText = await field.evaluate((element) => element.matches('input, textarea'));
   await (takesText ? field.fill(text) : choose(scope, field, text));
+}`,
+
+  focusEditor: `/** A code editor or a terminal takes its input in an element that does not show. */
+async function focusEditor(editor) {
+  await editor.evaluate((element) => {
+    const root = element.closest('${CODE_EDITORS},${TERMINALS}') ?? element;
+    const inputs = [element, ...root.querySelectorAll('*')].filter((each) => each.editContext || each.matches('textarea, [contenteditable=true]'));
+    (inputs.find((each) => each.editContext) ?? inputs[0]).focus();
+  });
+}`,
+
+  replaceCode: `/** By a paste, since an editor indents what is typed and closes its brackets. */
+async function replaceCode(editor, text) {
+  const { keyboard } = editor.page();
+  await focusEditor(editor);
+  await keyboard.press('ControlOrMeta+a');
+  if (!text) return keyboard.press('Backspace');
+  const isLeft = await editor.evaluate(async (element, pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', pasted);
+    await new Promise(requestAnimationFrame);
+    const paste = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+    const [before, deadline] = [document.body.textContent, Date.now() + 500];
+    if (element.getRootNode().activeElement.dispatchEvent(paste)) return true;
+    // Some work a paste out in steps, and give it up if a key comes meanwhile.
+    while (document.body.textContent === before && Date.now() < deadline) await new Promise(requestAnimationFrame);
+  }, text);
+  if (isLeft) await keyboard.insertText(text);
+}`,
+
+  stepTo: `/** Brings a slider or a spinbutton to the number. A slider gets there by keys, since many commit nothing else. */
+async function stepTo(control, text) {
+  const type = await control.evaluate((element) => element.localName === 'input' && element.type);
+  if (type && (type !== 'range' || (await control.getAttribute('step')) === 'any')) return control.fill(text);
+  const read = async () => Number(type ? await control.inputValue() : await control.getAttribute('aria-valuenow'));
+  const wanted = Number(text);
+  for (const keys of [['ArrowDown', 'ArrowUp'], ['ArrowLeft', 'ArrowRight']]) {
+    for (let now = await read(), gap = Infinity; now !== wanted && Math.abs(wanted - now) < gap; now = await read()) {
+      gap = Math.abs(wanted - now);
+      await control.press(keys[Number(wanted > now)]);
+      await control.evaluate(() => new Promise(requestAnimationFrame));
+    }
+  }
+  await expect.poll(read).toBe(wanted);
 }`,
 
   toggle: `/** Unlike check(), it lets the page take the box away once it is clicked. */

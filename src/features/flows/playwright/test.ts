@@ -4,7 +4,7 @@ import { isSetting, isWait } from '../../../command/step-traits.ts';
 import { PagehandError } from '../../../base/errors.ts';
 import type { FlowFile } from '../file.ts';
 import { stepText, type Exchange, type Flow, type Step } from '../flow.ts';
-import { routeOf, withoutQuery } from '../variants.ts';
+import { pairsOf, routeOf, withoutQuery } from '../variants.ts';
 import { ACTIONS, LOGS, until } from './actions.ts';
 import { Code, literal, patternSource, regExp, unsupported } from './code.ts';
 import { pageName, CodegenContext, type TestContext, type Writer } from './codegen-context.ts';
@@ -116,9 +116,18 @@ function responseOf({ request, type, status = [], timing }: Exchange, { backgrou
   const statuses = status.filter((each) => each !== 'failed');
   const polled = timing !== undefined && background.some((each) => routeOf(each.request) === routeOf(request));
   if (statuses.length === 0 || polled || (type !== undefined && type !== 'document')) return [];
-  return [
-    code.call('response', 'context', literal(method), regExp(`${addressSource(address)}$`), ...statuses.map(String)),
-  ];
+  const path = regExp(`${addressSource(address)}$`);
+  return [code.call('response', 'context', literal(method), path, `[${statuses.join(', ')}]`, ...queryCode(request))];
+}
+
+/** As in a replay, the names count, and the values that are paths. */
+function queryCode(request: string): string[] {
+  const entries = pairsOf(request).flatMap((pair) => {
+    const [name = '', value = ''] = pair.split('=').map((part) => part.replace(/%(20|26|3D)/g, decodeURIComponent));
+    if (name === '*') return [];
+    return `${literal(name)}: ${value.startsWith('/') ? regExp(`^${patternSource(value)}($|[?#])`) : true}`;
+  });
+  return entries.length > 0 ? [`{ ${[...new Set(entries)].join(', ')} }`] : [];
 }
 
 /** An address on another host is written with no port when that is the machine itself. */
