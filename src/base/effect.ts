@@ -3,7 +3,11 @@ export interface Effect {
   kind: EffectKind;
   text: string;
   [field: string]: unknown;
+  [BEGAN]?: number;
 }
+
+/** When the page did it, by the browser's clock. No reply shows it. */
+export const BEGAN = Symbol('began');
 
 /** In the order in which a reply lists them. */
 export const EFFECT_KINDS = [

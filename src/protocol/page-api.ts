@@ -142,15 +142,31 @@ export interface Changes {
 /** `brief` gives only alerts, and holds the rest back for a later report. `diff` never gives a view. */
 export type ReportMode = 'view' | 'diff' | 'brief';
 
+export interface TimeSpan {
+  from: number;
+  to: number;
+}
+
+/** Work that `began` at one time lets the page go on `at` another, as a response does. */
+export interface Resumption {
+  began: number;
+  at: number;
+  name?: string;
+}
+
 export interface Settled {
-  /** What changed before the action began. */
+  /** What changed before the action began, and what earlier work has changed since. */
   earlier: Changes;
-  /** All that has changed since it began. */
+  /** The rest of what has changed since it began. */
   changes: Changes;
   /** Work that was still going on when time ran out. */
   pending: string[];
   /** Work of earlier actions that ended meanwhile. */
   overlapped: string[];
+  /** The names of the earlier work that has no part in `changes`. */
+  explained: string[];
+  /** When the page was running earlier work, by the browser's clock. */
+  lateSpans: TimeSpan[];
   /** It has changed something, whether or not `changes` shows that. */
   hadEffect: boolean;
 }
@@ -215,7 +231,7 @@ export interface EffectsApi {
   arm(): void;
   /** Waits up to `budget` ms for the work that the action started. May be called again as more work ends.
    * It answers `discover` if it first needs the listeners of what has arrived. */
-  settle(budget: number, mode: ReportMode, discovered: boolean): Settled | 'discover';
+  settle(budget: number, mode: ReportMode, discovered: boolean, answers?: Resumption[]): Settled | 'discover';
   /** What changes from here on goes into a later reply, as is the action's own work if it was not `reported`. */
   disarm(reported: boolean, isBrief?: boolean): void;
   takeLateChanges(mode: ReportMode): Changes;

@@ -5,7 +5,7 @@ import type { Settings } from '../config/flags.ts';
 import { GONE } from '../cdp/errors.ts';
 import type { PageDocument } from '../browser/frames/document.ts';
 import type { TabScope } from '../browser/frames/tab-scope.ts';
-import type { Effect } from '../base/effect.ts';
+import { BEGAN, type Effect } from '../base/effect.ts';
 import { hasCode, ignore } from '../base/errors.ts';
 import type { ReportMode, Settled } from '../protocol/page-api.ts';
 import { renderReports, unknownEffect } from './effects.ts';
@@ -15,6 +15,7 @@ const SETTLE_TIMEOUT_MS = 2000;
 /** How much longer than its budget a busy page may take to answer. */
 const GRACE_MS = 500;
 const MAX_PENDING = 5;
+const MAX_LATE_SPANS = 500;
 
 /** How much of the page a command's reply is to show. */
 export function reportModeOf({ brief, quiet }: Settings): ReportMode {
@@ -32,6 +33,9 @@ export class Action {
   readonly #earlier: Promise<Effect[]>;
   /** The requests and answers that were on their way before it began. */
   readonly #inherited: Work[];
+  /** Those, and all that has begun since. */
+  readonly #work: Work[];
+  readonly #stopWatching: Disposable;
   readonly #navigations: number;
   readonly #settled = new Map<PageDocument, Settled>();
   #unanswered = false;
@@ -48,6 +52,8 @@ export class Action {
     const { activity } = tab.browser;
     this.#navigations = tab.frames.main.navigation.count;
     this.#inherited = activity.pending(tab, 0).filter(({ id }) => id);
+    this.#work = [...this.#inherited];
+    this.#stopWatching = activity.begun.on((work) => work.tab === tab && this.#work.push(work));
     this.#earlier = renderReports(activity.take(tab), { late: true });
     tab.action.runningSince = tab.action.lastBeganAt = this.#since;
   }
@@ -72,12 +78,19 @@ export class Action {
     this.#isSettled = true;
     for (let final = false; !final && tab.isResponsive;) {
       if (!idle()) await activity.changed.until(idle, task, left());
-      const { finished } = activity;
+      const ended = this.#ended;
       final = left() === 0;
       this.#unanswered = false;
       await Promise.all([...tab.action.armed].map((document) => this.#settleDocument(document, left())));
-      final ||= idle() && activity.finished === finished;
+      final ||= idle() && this.#ended === ended;
     }
+  }
+
+  /** Earlier work counts too, since the page must hear when that ended to tell its changes apart. */
+  get #ended(): number {
+    const { tab } = this.page;
+    const { activity } = tab.browser;
+    return activity.finished - activity.pending(tab, 0).filter((work) => this.#inherited.includes(work)).length;
   }
 
   async #settleDocument(document: PageDocument, budget: number): Promise<void> {
@@ -89,7 +102,8 @@ export class Action {
     using _ = tab.browser.activity.changed.on(() => leaving() && resolve('left'));
     document.dirty = false;
     const ask = async (discovered: boolean): Promise<Settled> => {
-      const answer = await document.call('settle', [discovered ? 0 : budget, this.mode, discovered], task);
+      const answers = this.#work.flatMap((work) => work.answers?.() ?? []);
+      const answer = await document.call('settle', [discovered ? 0 : budget, this.mode, discovered, answers], task);
       return answer === 'discover' ? discover(document, task).then(() => ask(true)) : answer;
     };
     ask(false).then(resolve, (error: unknown) => {
@@ -116,7 +130,11 @@ export class Action {
         ...(this.#unanswered ? ['a script that keeps the page busy'] : []),
       ]),
     ];
+    this.#stopWatching[Symbol.dispose]();
     tab.action.runningSince = undefined;
+    tab.action.lateSpans = [...(tab.action.lateSpans ?? []), ...settled.flatMap((each) => each.lateSpans)].slice(
+      -MAX_LATE_SPANS,
+    );
     // The handler that opened a dialog goes on once that is answered, so the page keeps watching.
     if (!tab.dialogs.open) {
       for (const document of tab.action.armed) {
@@ -127,12 +145,18 @@ export class Action {
     }
     const open = new Set(activity.pending(tab, 0));
     const ended = this.#hasArrived ? [] : this.#inherited.filter((work) => !open.has(work));
-    const isInherited = (effect: Effect): boolean => 'method' in effect && ended.some(({ id }) => id === effect.id);
+    const isInherited = (effect: Effect): boolean =>
+      ('method' in effect && ended.some(({ id }) => id === effect.id)) || tab.wasLateWork(effect[BEGAN] ?? NaN);
     const all = await renderReports(activity.take(tab), { late: false });
     const reports = all.filter((effect) => !isInherited(effect));
     const effects = [...this.#withDeferred(reports), ...(await this.#pageEffects(documents, reports))];
-    const overlapped = [...ended.map((work) => work.describe()), ...settled.flatMap((each) => each.overlapped)];
-    if (overlapped.length > 0 && this.mode !== 'brief' && settled.some(({ hadEffect }) => hadEffect)) {
+    const changed = settled.filter(({ hadEffect }) => hadEffect);
+    const isUnexplained = (name = ''): boolean => changed.some(({ explained }) => !explained.includes(name));
+    const overlapped = [
+      ...ended.flatMap((work) => (isUnexplained(work.id) ? work.describe() : [])),
+      ...settled.flatMap((each) => each.overlapped).filter((name) => isUnexplained(name)),
+    ];
+    if (overlapped.length > 0) {
       const text = `some changes may come from earlier work that ended meanwhile: ${listed(overlapped)}`;
       effects.push({ kind: 'note', text, overlapped });
     }

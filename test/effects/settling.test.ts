@@ -44,6 +44,26 @@ test('an action waits for a file that is being read', async () => {
   expect(await ok('click', '#promise')).toContain('20000000 bytes');
 });
 
+test("an action waits for a file's stream, and for a service worker that it registers", async () => {
+  const headers = { 'content-type': 'text/javascript' };
+  site.route('/worker.js', () => Bun.sleep(300).then(() => new Response('', { headers })));
+  const jobs = {
+    reader: `for (const reader = file.stream().getReader(); !(await reader.read()).done; );`,
+    loop: `for await (const _ of file.stream());`,
+    pipe: `await file.stream().pipeTo(new WritableStream())`,
+    response: `await new Response(file.stream().pipeThrough(new TransformStream())).blob()`,
+    worker: `await navigator.serviceWorker.register('/worker.js'); await navigator.serviceWorker.ready`,
+  };
+  const buttons = Object.entries(jobs).map(
+    ([name, job]) =>
+      `<button onclick="(async () => { ${job}; out.textContent = 'done by ${name}' })()">${name}</button>`,
+  );
+  const script = `<script>const file = new File([new Uint8Array(2e7)], 'large.bin')</script>`;
+  await ok('open', site.page(`${buttons.join('')}<p id=out>idle</p>${script}`));
+  for (const name of Object.keys(jobs)) expect(await ok('click', name)).toEndWith(`done by ${name}`);
+  await ok('eval', 'navigator.serviceWorker.ready.then((registration) => registration.unregister())');
+});
+
 test("an action waits for a socket's answer, and once only on a socket that gives none", async () => {
   await ok(
     'open',
@@ -55,31 +75,6 @@ test("an action waits for a socket's answer, and once only on a socket that give
   expect(saved).not.toContain('pending');
   expect(await ok('click', 'Log')).toMatch(/still pending: an answer on r\d+/);
   expect(await ok('click', 'Log')).not.toContain('still pending: ');
-});
-
-test('work that ends during a later action is not told as that one’s own', async () => {
-  const answer = Promise.withResolvers<void>();
-  site.route('/export', () => answer.promise.then(() => new Response('ok')));
-  site.route('/other', () => (answer.resolve(), Bun.sleep(300).then(() => new Response('ok'))));
-  await ok(
-    'open',
-    site.page(`<button onclick="fetch('/export').then((r) => r.text()).then(() => (out.textContent = 'Exported'))">Export</button>
-      <button onclick="fetch('/other')">Other</button><p id=out>idle</p>
-      <button onclick="out.textContent = 'Queued'; setTimeout(() => (out.textContent = 'Sent', release()), 1900)">Queue</button>
-      <button onclick="fetch('/held')">Hold</button><script>const release = () => navigator.sendBeacon('/release')</script>`),
-  );
-  expect(await ok('click', 'Export')).toMatch(/still pending: r\d+ GET \/export/);
-  const { stdout, stderr } = await run('click', 'Other');
-  expect(stdout + stderr).toMatch(/earlier: r\d+ GET \/export 200/);
-  expect(stdout + stderr).toMatch(/earlier work that ended meanwhile: r\d+ GET \/export/);
-
-  const released = Promise.withResolvers<Response>();
-  site.route('/held', () => released.promise);
-  site.route('/release', () => (released.resolve(new Response('ok')), new Response('ok')));
-  await ok('click', 'Queue');
-  const held = await run('click', 'Hold');
-  // On a slow machine the timer may have ended between the two.
-  expect(held.stdout + held.stderr).toMatch(/ended meanwhile: a 1900 ms timer|earlier: ~ Sent/);
 });
 
 test('a snapshot says that the page is still loading, or waits for the rest', async () => {

@@ -1,6 +1,7 @@
 import type { Effect } from '../../base/effect.ts';
 import { Signal } from '../../base/signal.ts';
 import type { Task } from '../../base/task.ts';
+import type { Resumption } from '../../protocol/page-api.ts';
 import { plural } from '../../base/text.ts';
 
 const MAX_UNREPORTED = 500;
@@ -29,6 +30,8 @@ export interface Work {
   /** Of the request or socket that it waits for. */
   id?: string;
   describe(): string;
+  /** When it has let the page go on so far, by the browser's clock. */
+  answers?(): Resumption[];
 }
 
 export interface LoggedEvent {
@@ -46,6 +49,7 @@ export class Activity {
   /** The recent ones, oldest first. */
   readonly events: LoggedEvent[] = [];
   readonly logged = new Signal<LoggedEvent>();
+  readonly begun = new Signal<Work>();
   /** Counts the work of actions that has ended. */
   finished = 0;
   /** When any work last ended in each tab. */
@@ -81,9 +85,10 @@ export class Activity {
   }
 
   /** Marks work that an action in `tab` should wait for. Call the result when it is over. */
-  begin(tab: Tab, describe: () => string, id?: string): () => void {
-    const work = { tab, describe, id, startedAt: performance.now() };
+  begin(tab: Tab, describe: () => string, id?: string, answers?: Work['answers']): () => void {
+    const work = { tab, describe, id, answers, startedAt: performance.now() };
     this.#work.add(work);
+    this.begun.emit(work);
     this.changed.emit();
     return () => {
       if (!this.#work.delete(work)) return;

@@ -1,3 +1,4 @@
+import type { TimeSpan } from '../../protocol/page-api.ts';
 import type { Effect } from '../../base/effect.ts';
 import type { Signal } from '../../base/signal.ts';
 import type { RefTable } from '../frames/refs.ts';
@@ -15,6 +16,8 @@ import { StuckScripts } from './stuck-scripts.ts';
 
 /** On a page with more frames than this, an action watches only those that the agent has looked into. */
 const FEW_FRAMES = 6;
+/** The page's clock gives whole milliseconds. */
+const CLOCK_SLACK_MS = 1;
 
 /** All that a tab knows of its actions. `session/action.ts` begins and ends them. Times are by `performance.now()`. */
 export interface ActionState {
@@ -27,6 +30,8 @@ export interface ActionState {
   readonly unshown: Set<Frame>;
   /** After a brief action: the effects that its reply left out. */
   deferred?: Effect[];
+  /** The latest times, by the browser's clock, at which the page ran earlier work during an action. */
+  lateSpans?: TimeSpan[];
 }
 
 /** Anything with a protocol session of its own that can run scripts and make requests. */
@@ -134,6 +139,11 @@ export class Tab {
   get lastActionAt(): number {
     const neighbours = this.browser.tabs.filter(({ contextId }) => contextId === this.contextId);
     return Math.max(...[this, ...neighbours].map(({ action }) => action.lastBeganAt));
+  }
+
+  /** Whether what the page did at this time, by the browser's clock, came of work older than the action under way then. */
+  wasLateWork(time: number): boolean {
+    return this.action.lateSpans?.some(({ from, to }) => from - CLOCK_SLACK_MS <= time && time <= to) ?? false;
   }
 
   /** The main frame's document. */

@@ -15,7 +15,7 @@ import type { ConsoleMessage, Level } from './message.ts';
 import { ObjectReader } from './objects.ts';
 
 type Value = Protocol.Runtime.RemoteObject;
-type Written = Pick<ConsoleMessage, 'level' | 'type' | 'stack'>;
+type Written = Pick<ConsoleMessage, 'level' | 'type' | 'stack'> & { time?: number };
 
 const BOUNDS = { count: 10_000, bytes: 8e6 };
 const MAX_TEXT_LENGTH = 20_000;
@@ -69,7 +69,7 @@ export class Console {
       // A logged error is about where it was made, not where it was caught.
       const made = level === 'error' ? args.map(errorStack).find(({ length }) => length > 0) : undefined;
       const values = type === 'assert' ? [textValue('Assertion failed:'), ...args] : args;
-      this.#write(target, reader, values, { level, type, stack: made ?? stackOf(stackTrace) });
+      this.#write(target, reader, values, { level, type, stack: made ?? stackOf(stackTrace), time: timestamp });
     });
     cdp.on('Runtime.exceptionThrown', ({ exceptionDetails: details, timestamp }) => {
       if (isReplay(timestamp)) return;
@@ -78,7 +78,7 @@ export class Console {
       const stack = stacks.find(({ length }) => length > 0) ?? [];
       const lead = textValue(exception ? (/^Uncaught( \(in promise\))?/.exec(text)?.[0] ?? 'Uncaught') : text);
       const values = exception?.subtype === 'error' ? [exception] : [lead, exception ?? []].flat();
-      this.#write(target, reader, values, { level: 'error', type: 'exception', stack });
+      this.#write(target, reader, values, { level: 'error', type: 'exception', stack, time: timestamp });
     });
     cdp.on('Log.entryAdded', ({ entry }) => {
       const { source: type, level, text, url, stackTrace, networkRequestId } = entry;
@@ -129,7 +129,7 @@ export class Console {
       shallow: !deeper && values.some(isAbridged),
       count: 1,
       at: performance.now(),
-      time: Date.now(),
+      time: written.time ?? Date.now(),
     };
     message.reading = deeper?.then((whole) => {
       Object.assign(message, wording(texts.map((text, index) => whole[index] ?? text)), { reading: undefined });

@@ -1,7 +1,7 @@
 import { plural } from '../../base/text.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import type { ReportOptions } from '../../browser/tabs/activity.ts';
-import type { Effect } from '../../base/effect.ts';
+import { BEGAN, type Effect } from '../../base/effect.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { mayDetail, RateLimit } from '../shared/rate-limit.ts';
 import { positionText } from '../source-maps/position.ts';
@@ -54,8 +54,9 @@ export class ErrorReports {
       reading && task.within(READING_TIMEOUT_MS, reading),
     ]);
     const text = messageLine(message, count) + (origin ? `\n  ${frameLine(origin)}` : '');
+    const began = message.count === 1 ? message.time : undefined;
     const source = origin && positionText(origin);
-    return { kind: 'error', text, id, message: message.text, uncaught, failed: uncaught, source };
+    return { kind: 'error', text, id, message: message.text, uncaught, failed: uncaught, source, [BEGAN]: began };
   }
 }
 

@@ -1,5 +1,6 @@
 /** Turns a trail into what each step caused. */
 import { ignore } from '../../base/errors.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
 import type { Task } from '../../base/task.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { jsonOf, type Body } from '../network/capture/bodies.ts';
@@ -41,11 +42,13 @@ export async function observe(
 ): Promise<Observation & { late: { step: number; request: string }[] }> {
   const { requestLog, addresses, ignored } = observer;
   const ignoreTests = ignored.map((pattern) => requestTest({ pattern }));
-  const spanAt = (at: number): Span | undefined => spans.findLast(({ startedAt }) => startedAt <= at);
+  /** What earlier work does during a command counts as if it had come just before that. */
+  const spanOf = ({ at, tab, time }: Pick<CapturedRequest, 'at' | 'time'> & { tab?: Tab }): Span | undefined =>
+    spans[spans.findLastIndex(({ startedAt }) => startedAt <= at) - Number(tab?.wasLateWork(time) ?? 0)];
   const seen: { request: CapturedRequest; span: Span; bodies: Pick<Exchange, 'sent' | 'got'> }[] = [];
   for (const request of requestLog.requests.slice()) {
     if (ignoreTests.some((matches) => matches(request))) continue;
-    const span = spanAt(request.at);
+    const span = spanOf(request);
     if (span?.step !== undefined) seen.push({ request, span, bodies: await shapesOf(request, observer) });
   }
   // Only now, when every body has told its ids.
@@ -68,7 +71,7 @@ export async function observe(
       .map(mergeExchanges)
       .toSorted((a, b) => (a.request < b.request ? -1 : 1));
   };
-  const errors = Map.groupBy(requestLog.errors, ({ at }) => spanAt(at)?.step);
+  const errors = Map.groupBy(requestLog.errors, (error) => spanOf(error)?.step);
 
   let lastUrl: string | undefined;
   const steps = Array.from({ length: stepCount }, (_, step): Expectation => {

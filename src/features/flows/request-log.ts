@@ -25,6 +25,9 @@ const MEASURED_TIME = /\d\.\d+ ?ms\b/;
 const BROWSERS_OWN = /^(?!https?:|wss?:)|\/favicon\.ico$/;
 
 interface SeenError {
+  tab?: Tab;
+  /** By the browser's clock. */
+  time: number;
   /** By `performance.now()`. */
   at: number;
   text: string;
@@ -79,11 +82,11 @@ export class RequestLog implements Disposable {
     this.#push(this.requests, request);
   }
 
-  #keepError({ level, type, text, at }: ConsoleMessage): void {
+  #keepError({ level, type, text, at, tab, time, count }: ConsoleMessage): void {
     if (level !== 'error' || !PAGES_OWN_ERROR.test(type) || this.#messages.size >= MAX_ERRORS_IN_STEP) return;
     if (this.#messages.has(text) || (type === 'error' && MEASURED_TIME.test(text))) return;
     this.#messages.add(text);
-    this.#push(this.errors, { at, text: text.slice(0, MAX_ERROR_LENGTH) });
+    this.#push(this.errors, { at, tab, time: count === 1 ? time : NaN, text: text.slice(0, MAX_ERROR_LENGTH) });
   }
 
   #push<T extends { at: number }>(list: T[], item: T): void {

@@ -1,5 +1,6 @@
 import type { ReportOptions } from '../../browser/tabs/activity.ts';
-import type { Effect } from '../../base/effect.ts';
+import { BEGAN, type Effect } from '../../base/effect.ts';
+import type { Resumption } from '../../protocol/page-api.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { isLoading } from '../shared/pages.ts';
 import { mayDetail, RateLimit } from '../shared/rate-limit.ts';
@@ -18,6 +19,14 @@ const STATIC_FILE = /^GET .*\.(html|m?js|css|svg|hbs|mustache|ejs|tpl|wasm)$/;
 const BODY_START = 200;
 const BODY_TIMEOUT_MS = 1000;
 const MAX_REMEMBERED = 500;
+
+/** A page goes on when the headers have come, and again with the body. */
+function answersOf({ id, time, timings }: CapturedRequest): Resumption[] {
+  if (!timings) return [];
+  const { blocked, dns, connect, send, wait, receive } = timings;
+  const responded = [blocked, dns, connect, send, wait].reduce((sum, phase) => sum + Math.max(phase, 0), time);
+  return [responded, responded + Math.max(receive, 0)].map((at) => ({ name: id, began: time, at }));
+}
 
 /** Has actions wait for the requests that they start, and report those that matter. */
 export class RequestReports {
@@ -55,7 +64,12 @@ export class RequestReports {
     if (!tab || (repeat && (repeat === 'paced' || !isLoading(page))) || !AWAITED.test(type)) return;
     const first = redirectedFrom && this.#network.history.get(redirectedFrom);
     if (first && first.startedAt < (tab.action.runningSince ?? 0)) return;
-    const end = this.host.browser.activity.begin(tab, () => requestLine(request), request.id);
+    const end = this.host.browser.activity.begin(
+      tab,
+      () => requestLine(request),
+      request.id,
+      () => answersOf(request),
+    );
     this.#ends.set(request, end);
   }
 
@@ -108,6 +122,7 @@ export class RequestReports {
     const failed = request.failed || errors.length > 0;
     const effect: Effect = { kind: 'request', text: line, id, method, url: request.url, status, failed };
     Object.assign(effect, { failure, operation, count: count > 1 ? count : undefined });
+    if (count === 1) effect[BEGAN] = request.time;
     if (!failed || !mayDetail(task, 'request')) return effect;
 
     const [origin, response] = await Promise.all([

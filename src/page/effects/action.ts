@@ -4,6 +4,7 @@ import type { DragObserver } from '../pointer/drag.ts';
 import type { PointerExpectation } from '../pointer/guard.ts';
 import type { TextExpectation } from '../forms/text-guard.ts';
 import type { ChangeLog } from './diff.ts';
+import type { Timeline } from './late-work.ts';
 import type { MinorEffects } from './minor-effects.ts';
 import type { PendingWork } from './work.ts';
 
@@ -13,6 +14,7 @@ export interface Action {
   readonly earlier: ChangeLog;
   readonly minorEffects: MinorEffects;
   readonly work: PendingWork;
+  readonly timeline: Timeline;
   /** Aborted as it ends, which removes its listeners. */
   readonly ended: AbortController;
 

@@ -2,6 +2,7 @@
 import { MAX_RECORD_LEVELS, recordsAround } from '../snapshot/records.ts';
 import { currentAction } from './action.ts';
 import type { Change } from '../../protocol/page-api.ts';
+import type { Moment } from './late-work.ts';
 import { nodeFor } from '../refs/fingerprint.ts';
 import { hasRef, lastIdOf, reviewRefs } from '../refs/refs.ts';
 import { type Line, linesOf, MAX_RECORD_LINES, nodesOn } from '../snapshot/lines.ts';
@@ -13,6 +14,7 @@ const MAX_GONE = 40;
 const MAX_REORDERED = 200;
 const MAX_BREAKS_OF_MOVE = 3;
 const MAX_AFTER_MOVE = 8;
+const MAX_HISTORY_LINES = 20_000;
 
 interface Keyed extends Line {
   text: string;
@@ -91,6 +93,9 @@ export class ChangeLog {
   /** Controls that stand where one with a ref stood. */
   readonly #successors = new Set<Element>();
   readonly #textBefore = new WeakMap<Element, string>();
+  /** All that it has recorded, unless that grew too long. */
+  #history?: { moment: Moment; before: Keyed[]; after: Keyed[] }[] = [];
+  #historyLines = 0;
 
   get isEmpty(): boolean {
     return (
@@ -108,10 +113,41 @@ export class ChangeLog {
     return [...this.#added.lines].filter(({ node }) => !this.expected || node.target !== this.expected);
   }
 
-  record(oldLines: Line[], newLines: Line[]): void {
+  record(oldLines: Line[], newLines: Line[], moment: Moment): void {
     const [before, after] = withoutCommonEnds(oldLines, newLines).map((lines) =>
       this.#keyed(currentAction()?.hovering ? lines : lines.filter((line) => !showsOnHover(line))),
     ) as [Keyed[], Keyed[]];
+    if ((this.#historyLines += before.length + after.length) > MAX_HISTORY_LINES) this.#history = undefined;
+    if (before.length + after.length > 0) this.#history?.push({ moment, before, after });
+    this.#apply(before, after);
+  }
+
+  /** The changes of its late moments apart from the rest, if it has any. */
+  split(): { own: ChangeLog; late: ChangeLog } | undefined {
+    if (!this.#history?.some(({ moment }) => moment.isLate)) return undefined;
+    const [own, late] = [new ChangeLog(), new ChangeLog()];
+    for (const element of [this.expected, ...this.stated]) own.stated.add(element);
+    const drawnLate = new Set<Element | undefined>();
+    for (const { moment, before, after } of this.#history) {
+      (moment.isLate ? late : own).#apply(before, after);
+      if (!moment.isLate) continue;
+      for (const { target } of after.flatMap(nodesOn)) drawnLate.add(target);
+      own.#supersede(before, after);
+    }
+    for (const element of this.#successors) (drawnLate.has(element) ? late : own).#successors.add(element);
+    return { own, late };
+  }
+
+  /** What it added and other work has since replaced is no longer in the page. */
+  #supersede(before: Keyed[], after: Keyed[]): void {
+    const stayed = new Set(after.map(({ key }) => key));
+    for (const line of before) {
+      const replaced = !stayed.has(line.key) && this.#added.take(line);
+      if (replaced && line.form !== 'node') this.#gone.set(line.key, replaced);
+    }
+  }
+
+  #apply(before: Keyed[], after: Keyed[]): void {
     const left = new Bag();
     for (const line of before) if (line.form !== 'reused') left.add(line);
     // In a list that was drawn anew, a line that many rows have is first looked for in its own row.

@@ -3,6 +3,7 @@ import { runningAnimations } from '../dom/animations.ts';
 import { TIMER_EVENT } from '../main-world/timer-event.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { currentAction } from './action.ts';
+import { unwatchTimer, watchInterval, watchTimer } from './late-work.ts';
 import { unprompted } from './tickers.ts';
 import { activity } from './work.ts';
 
@@ -43,6 +44,10 @@ function onTimer(event: Event): void {
   const [id, delay, now] = [Number(written), Number(length), performance.now()];
   // What an action has set going, such as a progress bar, is given time to come to its end.
   const since = currentAction() ? now + ANSWER_MS : now;
+  if (kind === 'clear') unwatchTimer(id);
+  if (kind === 'interval') watchInterval(id, delay);
+  // The answer of a worker, a socket or a database may be for this action, whenever it was asked for.
+  if (id < 0 && (kind === 'clear' || kind === 'done')) currentAction()?.timeline.noteOwnWork();
   if (kind === 'clear' || kind === 'done') timers.delete(id);
   else if (kind === 'interval') timers.set(id, { from: now, until: Infinity, every: Math.max(delay, 1), delay, since });
   else if (id < 0) timers.set(id, { from: now, until: now + ANSWER_MS, delay: 0, since: Infinity });
@@ -52,6 +57,7 @@ function onTimer(event: Event): void {
     const timer = { from: now + delay, until: now + delay + SLACK_MS, delay, since: repeats ? last.since : since };
     timers.set(id, timer);
     lastAlike.set(`${delay} ${size}`, timer);
+    watchTimer(id, delay, Number(size));
   }
   if (timers.size < sweepAt) return;
   for (const [each, { until }] of timers) if (until < now) timers.delete(each);

@@ -147,7 +147,7 @@ export class MinorEffects {
   #scrolls(): string[] {
     return [...(this.#panes ?? [])].flatMap(([pane, was]) => {
       const { x, y } = positionOf(pane);
-      if (!pane.isConnected || (was?.x === x && was.y === y)) return [];
+      if (!pane.isConnected || !pane.checkVisibility() || (was?.x === x && was.y === y)) return [];
       const sideways = was ? was.y === y : x !== 0 || pane.scrollHeight <= pane.clientHeight;
       const place = sideways
         ? `sideways to ${x} of ${pane.scrollWidth - pane.clientWidth}`

@@ -15,7 +15,7 @@ import type { Differences, Entry } from './diff.ts';
 import { asWholeRecords, isDialog, isInView, placeOf, type View, viewOf } from './view.ts';
 
 /** More than this is a view, where the changes lie close together. */
-const MAX_DIFF_LINES = 10;
+export const MAX_DIFF_LINES = 10;
 const MAX_LINES = 40;
 const MAX_REMOVED = 6;
 const MAX_GONE = 5;

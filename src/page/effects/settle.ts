@@ -1,35 +1,33 @@
 /** Watches one action from its first input until the work that it started is done. */
 import type { Message } from '../rpc/problem.ts';
-import { reportAlerts, reportChanges } from './report.ts';
+import { MAX_DIFF_LINES, reportAlerts, reportChanges } from './report.ts';
 import { learnedListeners } from '../aria/listeners.ts';
 import { ancestry } from '../snapshot/nodes.ts';
-import type { Changes, InPage, ReportMode, Settled } from '../../protocol/page-api.ts';
+import type { Changes, InPage, ReportMode, Resumption, Settled } from '../../protocol/page-api.ts';
 import { label } from '../aria/identify.ts';
-import { runningAnimations } from '../dom/animations.ts';
 import { notify } from '../rpc/notify.ts';
 import { contextOf, nodeFor } from '../refs/fingerprint.ts';
 import { lastPopup, POPUP } from '../refs/section.ts';
 import { isEditorRoot } from '../aria/roles.ts';
-import { nodesOn, type Line } from '../snapshot/lines.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { isTextField, valueOf } from '../aria/state.ts';
 import { isTicker, noteTicks } from './tickers.ts';
-import { closest, contains, focusedElement, matches } from '../dom/tree.ts';
+import { closest, contains, focusedElement } from '../dom/tree.ts';
 import { currentAction, setCurrentAction, type Action } from './action.ts';
+import { pendingWork, seemsToWait } from './awaited.ts';
 import { ChangeLog, type Differences, type Entry } from './diff.ts';
+import { Timeline, timerText, type Moment } from './late-work.ts';
 import { MinorEffects } from './minor-effects.ts';
-import { listenForWork, MAX_AWAITED_TIMER_MS, nextTask, PendingWork, READ, timerText } from './work.ts';
+import { listenForWork, nextTask, PendingWork } from './work.ts';
 import { awaitTasks, TASKS } from './tasks.ts';
 
-/** Debounces are shorter than this. A longer timer is waited for only while the page seems to be waiting too. */
-const SHORT_TIMER_MS = 600;
-const MAX_ANIMATION_MS = 700;
 /** For so long after an action the tree keeps up with the page, to catch what comes and goes. */
 const LINGER_MS = 15_000;
 /** A clock or a ticker is reported until it has changed so often with no action behind it. */
 const MAX_BACKGROUND_CHANGES = 3;
-const MAX_BUSY_LINES = 50;
+
 const MAX_SEARCHED_ELEMENTS = 10_000;
+const BETWEEN_ACTIONS: Moment = { from: 0, to: 0, isLate: true };
 
 /** The document between actions. It has no log before the first. */
 const idle: {
@@ -48,11 +46,13 @@ const idle: {
 const backgroundChanges = new WeakMap<Element, number>();
 
 pageTree.onChange = (before, after) => {
-  for (const log of new Set([(currentAction() ?? idle).log, idle.deferred])) log?.record(before, after);
+  const moment = currentAction()?.timeline.moment() ?? BETWEEN_ACTIONS;
+  for (const log of new Set([(currentAction() ?? idle).log, idle.deferred])) log?.record(before, after, moment);
 };
 
 pageTree.onMutation = (records) => {
   const action = currentAction();
+  action?.timeline.noteMutation();
   if (!action) noteTicks(records);
   else
     for (const { target, addedNodes, attributeName } of records) {
@@ -66,6 +66,7 @@ pageTree.onMutation = (records) => {
   const update = (): void => {
     idle.updateTimer = undefined;
     pageTree.update();
+    currentAction()?.timeline.noteUpdate();
     currentAction()?.wake?.();
   };
   idle.updateTimer ??= window.setTimeout(update, action ? 10 : 100);
@@ -101,6 +102,7 @@ function begin(control: Element | undefined): Action {
     earlier,
     minorEffects: new MinorEffects(control, ended.signal),
     work: new PendingWork(() => (onProgress(), action.wake?.())),
+    timeline: new Timeline(ended.signal),
     ended,
     targets: new Map(),
     edited: false,
@@ -217,10 +219,11 @@ export async function settle(
   budget: number,
   mode: ReportMode,
   discovered: boolean,
+  answers: Resumption[] = [],
 ): Promise<InPage<Settled> | 'discover'> {
   const deadline = performance.now() + budget;
   const action = currentAction() ?? arm();
-  const { log, earlier, minorEffects, work } = action;
+  const { log, minorEffects, work } = action;
   let pending: string[];
   for (let scrolled = false; ;) {
     // Frameworks render a task or two after the event.
@@ -247,38 +250,57 @@ export async function settle(
   if (!discovered && mode !== 'brief' && mayHaveNewListeners(action)) return 'discover';
   absorbListeners();
   notePopup(action);
+  if (seemsToWait(action)) pending.push(...work.distantTimers.values().map(timerText));
+  idle.notified = false;
+  const attribution = action.timeline.attribute(answers);
+  return { ...report(action, mode), ...attribution, pending, overlapped: [...work.overlapped] };
+}
+
+function report(action: Action, mode: ReportMode): Pick<InPage<Settled>, 'earlier' | 'changes' | 'hadEffect'> {
+  const { log, earlier, minorEffects } = action;
+  const { deferred } = idle;
   const isBrief = mode === 'brief';
-  log.reviewRefs(idle.deferred);
-  const own = log.differences(
+  // A deferred log holds what came between the steps too.
+  const run = deferred === log ? undefined : deferred;
+  log.reviewRefs(deferred);
+  const parts = log.split();
+  const own = (parts?.own ?? log).differences(
     (element) => isNotBackground(element) || !earlier.added.some(({ node }) => node.element === element),
   );
   const isQuiet = Object.values(own).every(({ length }) => length === 0);
   const invalid = [...action.invalid].map(([field, text]) => `${label(field)} is invalid: ${text}`);
   const minor = minorEffects.lines(isQuiet && invalid.length === 0);
-  const { deferred } = idle;
   deferred?.stated.add(log.expected);
+  const whole = run && !isBrief ? splitRun(run) : undefined;
   const changes = isBrief
     ? reportAlerts(own)
-    : reportChanges(
-        deferred && deferred !== log ? { ...deferred.differences(isNotBackground), gone: own.gone } : own,
-        mode === 'view',
-      );
+    : reportChanges(whole ? { ...whole.own, gone: own.gone } : own, mode === 'view');
   withMinor(changes, [...invalid, ...(action.altered ?? []), ...(isBrief ? [] : minor)]);
-  if (seemsToWait(action)) pending.push(...work.distantTimers.values().map(timerText));
-  // A deferred log holds what came between the steps too.
-  const before =
-    deferred && deferred !== log
-      ? reportAlerts(lateDifferences(earlier))
-      : reportChanges(lateDifferences(earlier), false);
+  const before = whole?.late
+    ? [reportChanges(whole.late, false)]
+    : [
+        reportLate(earlier, run !== undefined),
+        ...(parts ? [reportLate(parts.late, run !== undefined || isBrief)] : []),
+      ];
   if (isBrief) Object.assign(idle, { deferred: deferred ?? log, minor });
-  idle.notified = false;
   return {
-    earlier: before,
+    earlier: { lines: before.flatMap(({ lines }) => lines), more: before.reduce((sum, { more }) => sum + more, 0) },
     changes,
-    pending,
-    overlapped: [...work.overlapped],
     hadEffect: !isQuiet || minor.length > 0,
   };
+}
+
+function reportLate(log: ChangeLog, alertsOnly: boolean): InPage<Changes> {
+  return alertsOnly ? reportAlerts(lateDifferences(log)) : reportChanges(lateDifferences(log), false);
+}
+
+/** Late changes are told apart from those of a run of brief actions, unless they are a whole view of it. */
+function splitRun(run: ChangeLog): { own: Differences; late?: Differences } {
+  const parts = run.split();
+  const late = parts?.late.differences(isNotBackground);
+  return parts && late && late.entries.length + late.removed.length <= MAX_DIFF_LINES
+    ? { own: parts.own.differences(isNotBackground), late: withoutGone(late) }
+    : { own: run.differences(isNotBackground) };
 }
 
 /** Only the browser can list listeners, and it goes through the whole document for that. */
@@ -306,69 +328,6 @@ function notePopup({ log, opener }: Action): void {
   });
   const node = pageTree.nodeOf(popup);
   if (node) log.noteChanged(node);
-}
-
-function pendingWork(action: Action): string[] {
-  const { work, mutated, targets, animationsBefore } = action;
-  const delays = [...work.timers.values()];
-  const waitsLong = delays.some((delay) => delay > SHORT_TIMER_MS) && seemsToWait(action);
-  const pending = delays.filter((delay) => waitsLong || delay <= SHORT_TIMER_MS).map(timerText);
-  if (work.reads.size > 0) pending.push(READ);
-  if (work.frames > 0) pending.push('an animation frame');
-  const targetRoots = targets
-    .keys()
-    .flatMap((target) => (target.isConnected ? [target.getRootNode() as Document] : []));
-  const roots = new Set([document, ...targetRoots, ...(mutated.size > 0 ? pageTree.shadowRoots : [])]);
-  for (const { animation, target } of runningAnimations('showing', [...roots])) {
-    if (animationsBefore.has(animation) || !isAwaited(animation, target, action)) continue;
-    pending.push('an animation');
-    const finish = (): void => {
-      pageTree.touch(target);
-      action.wake?.();
-    };
-    animation.finished.then(finish, finish);
-  }
-  return pending;
-}
-
-function isAwaited(animation: Animation, target: Element, action: Action): boolean {
-  const { log, mutated, inserted, animationsBefore, hovering } = action;
-  // What is empty is a ripple or a bar.
-  if (!target.firstChild && !(target instanceof HTMLImageElement)) return false;
-  const length = Number(animation.effect?.getComputedTiming().endTime);
-  if (animation instanceof CSSAnimation || animation instanceof CSSTransition) {
-    const touched = [target, target.parentNode as Node].some((node) => mutated.has(node) || inserted.has(node));
-    // With nothing else to show for the action, a class further up or the pointer may be what set it off.
-    const setOff = (): boolean =>
-      Boolean(closest(target, (each) => mutated.has(each))) || (hovering && matches(target, ':hover > *'));
-    return (touched || (log.isEmpty && setOff())) && length <= MAX_ANIMATION_MS;
-  }
-  // A script animates without touching the DOM, and does the rest when that ends.
-  if (animationsBefore.values().some((animated) => animated === target)) return false;
-  return length <= MAX_ANIMATION_MS || (length <= MAX_AWAITED_TIMER_MS && seemsToWait(action));
-}
-
-/** The page has shown nothing new, or has shown that it is busy. */
-function seemsToWait({ log, animationsBefore }: Action): boolean {
-  const { added } = log;
-  if (added.length === 0) return log.isEmpty || log.expected !== undefined;
-  const isSpinner = (animation: Animation): boolean =>
-    !animationsBefore.has(animation) && animation.effect?.getComputedTiming().endTime === Infinity;
-  return added.slice(0, MAX_BUSY_LINES).some(showsBusy) || document.getAnimations().some(isSpinner);
-}
-
-function showsBusy(line: Line): boolean {
-  const nodes = [line.node, ...nodesOn(line)];
-  const text = line.form === 'node' ? line.node.name : line.parts.filter((part) => typeof part === 'string').join('');
-  return (
-    /(…|\.\.\.)\s*$/.test(text) ||
-    nodes.some(
-      ({ role, states, element }) =>
-        role === 'progressbar' ||
-        states?.includes('disabled') ||
-        matches(element, '[aria-busy=true],[aria-busy=true] *'),
-    )
-  );
 }
 
 /** Returns whether the element's changes are still worth reporting. */

@@ -1,6 +1,7 @@
 /** The timers, frames and file reads that an action started, told apart from those that the page runs anyway. */
 import { TIMER_EVENT } from '../main-world/timer-event.ts';
 import { currentAction } from './action.ts';
+import { endWhenIdle, timerText } from './late-work.ts';
 
 /** Longer timers are not waited for. */
 export const MAX_AWAITED_TIMER_MS = 2000;
@@ -31,8 +32,10 @@ const routines = new Map<string, number>();
 /** By the page's id: the timers and reads of any action that have yet to end. */
 const unfinished = new Map<number, { owner: PendingWork; text: string }>();
 
-export const READ = 'a file being read';
-export const timerText = (delay: number): string => `a ${delay} ms timer`;
+const JOBS = new Map([
+  ['read', 'a file being read'],
+  ['register', "a service worker's registration"],
+]);
 
 /** Work that ends in a later action than its own may be what changed the page then. */
 function finish(id: number): void {
@@ -54,7 +57,8 @@ export class PendingWork {
   readonly timers = new Map<number, number>();
   /** Those that the input itself set for later than an action waits. */
   readonly distantTimers = new Map<number, number>();
-  readonly reads = new Set<number>();
+  /** What is sure to end, such as the read of a file, in words. */
+  readonly jobs = new Map<number, string>();
   /** The work of earlier actions that has ended during this one. */
   readonly overlapped = new Set<string>();
   readonly began = performance.now();
@@ -93,19 +97,24 @@ export class PendingWork {
     this.onProgress();
   }
 
-  addRead(id: number): void {
-    unfinished.set(id, { owner: this, text: READ });
-    this.reads.add(id);
+  addJob(id: number, text: string): void {
+    unfinished.set(id, { owner: this, text });
+    this.jobs.set(id, text);
     this.onProgress();
   }
 
   end(id: number): void {
     this.distantTimers.delete(id);
-    if (this.timers.delete(id) || this.reads.delete(id)) this.onProgress();
+    if (this.timers.delete(id) || this.jobs.delete(id)) this.onProgress();
     this.#onTimerEnd?.();
   }
 
   async addFrame(): Promise<void> {
+    const began = performance.now();
+    requestAnimationFrame((at) => {
+      const run = currentAction()?.timeline.resume(began, undefined, Math.max(at, began));
+      if (run) void endWhenIdle(run);
+    });
     this.frames++;
     this.onProgress();
     await nextFrame();
@@ -141,11 +150,12 @@ function onInput({ isTrusted }: Event): void {
 }
 
 function onTimer(event: Event): void {
-  const [kind, id = '', delay = '', size] = String((event as CustomEvent).detail).split(' ');
+  const [kind = '', id = '', delay = '', size] = String((event as CustomEvent).detail).split(' ');
   const work = currentAction()?.work;
   if (kind === 'clear') return cancel(Number(id));
   if (kind === 'done') return finish(Number(id));
-  if (kind === 'read' && isCaused('timer', 'timer 0 read', work)) work?.addRead(Number(id));
+  const job = JOBS.get(kind);
+  if (job && isCaused('timer', `timer 0 ${kind}`, work)) work?.addJob(Number(id), job);
   if (kind === 'scroll' && work) work.askedToScroll = true;
   if (kind !== 'timer' && kind !== 'frame') return;
   activity.scheduled++;

@@ -2,6 +2,7 @@
 import { LISTENER_EVENT, TIMER_EVENT } from './timer-event.ts';
 
 const { apply } = Reflect;
+const { then } = Promise.prototype;
 const Announcement = CustomEvent;
 const ElementAnnouncement = FocusEvent;
 const { dispatchEvent: dispatch } = EventTarget.prototype;
@@ -23,6 +24,27 @@ export function hook<T extends object>(owner: T, name: keyof T, after: After): v
       const result: unknown = apply(target, self, args);
       after(args, result, self);
       return result;
+    },
+  });
+  Reflect.set(owner, name, announcing);
+}
+
+/** The page gets a promise that follows the real one, so that a rejection which it does not handle still shows. */
+export function hookPromise<T extends object>(
+  owner: T,
+  name: keyof T,
+  begin: (args: unknown[], self: unknown) => ((value?: unknown) => void) | false,
+): void {
+  const announcing = new Proxy(owner[name] as (...args: unknown[]) => Promise<unknown>, {
+    apply(target, self, args: unknown[]) {
+      const result = apply(target, self, args) as Promise<unknown>;
+      const ended = begin(args, self);
+      if (!ended) return result;
+      const rethrow = (error: unknown): never => {
+        ended();
+        throw error;
+      };
+      return apply(then, result, [(value: unknown) => (ended(value), value), rethrow]);
     },
   });
   Reflect.set(owner, name, announcing);

@@ -2,7 +2,7 @@
  * Runs in the page's own world, before its scripts. No protocol event reports a timer, and a debounce is work that an
  * action started, so this announces each one to the isolated world. The page's calls pass through unchanged.
  */
-import { announce, hook, hookAccessor } from './hooks.ts';
+import { announce, hook, hookAccessor, hookPromise } from './hooks.ts';
 import { hookClickListeners } from './listener-hook.ts';
 import { hookPrompts } from './prompt-hook.ts';
 
@@ -34,16 +34,56 @@ function awaitAnswer(from: unknown, ...events: string[]): void {
   for (const type of events) apply(listen, from, [type, answered, options]);
 }
 
-/** Unlike a message, a read always ends. Returns what to call then. */
-function expectRead(): () => void {
+/** Unlike a message, a job always ends. Returns what to call then. */
+function expectJob(kind: 'read' | 'register' = 'read'): () => void {
   const id = --lastAnswer;
-  announce(`read ${id}`);
+  announce(`${kind} ${id}`);
   return () => announce(`done ${id}`);
 }
 
-function awaitRead(_args: unknown[], result: unknown): void {
-  const ended = expectRead();
-  void apply(then, result, [ended, ended]);
+/** A stream from a file ends, which one from a server need not. */
+function hookFileStreams(): void {
+  const streams = new WeakSet<object>();
+  const isOfFile = (stream: unknown): boolean => streams.has(stream as object);
+  hook(Blob.prototype, 'stream', (_args, stream) => streams.add(stream as object));
+  hook(
+    ReadableStream.prototype,
+    'pipeThrough',
+    (_args, next, stream) => isOfFile(stream) && streams.add(next as object),
+  );
+  hookPromise(ReadableStream.prototype, 'pipeTo', (_args, stream) => isOfFile(stream) && expectJob());
+  hook(ReadableStream.prototype, 'getReader', (_args, reader, stream) => {
+    const ended = isOfFile(stream) && expectJob();
+    if (ended) void apply(then, (reader as ReadableStreamDefaultReader).closed, [ended, ended]);
+  });
+  for (const name of ['values', Symbol.asyncIterator] as const)
+    hook(ReadableStream.prototype, name, (_args, chunks, stream) => {
+      const ended = isOfFile(stream) && expectJob();
+      if (!ended) return;
+      const onStep = (step: unknown): unknown =>
+        (step as IteratorResult<unknown> | undefined)?.done !== false && ended();
+      for (const method of ['next', 'return'] as const)
+        hookPromise(chunks as AsyncIterator<unknown>, method, () => onStep);
+    });
+  for (const name of ['text', 'json', 'blob', 'arrayBuffer', 'bytes'] as const)
+    hookPromise(Response.prototype, name, (_args, self) => {
+      const response = self as Response | undefined;
+      return response?.url === '' && isOfFile(response.body) && expectJob();
+    });
+}
+
+/** Until the worker is active, or waits for its predecessor to go. */
+function expectRegistration(): (value?: unknown) => void {
+  const ended = expectJob('register');
+  return (value) => {
+    const registration = value as ServiceWorkerRegistration | undefined;
+    const worker = registration?.installing;
+    if (!worker) return ended();
+    const isOver = (): boolean =>
+      /^(activated|redundant)$/.test(worker.state) ||
+      (worker.state === 'installed' && registration.active !== null && registration.active !== worker);
+    apply(listen, worker, ['statechange', () => isOver() && ended()]);
+  };
 }
 
 /** Tells one callback from another well enough to know a loop. */
@@ -73,10 +113,12 @@ for (const name of ['files', 'items'] as const)
   hookAccessor(DataTransfer.prototype, name, 'get', () => announce('files'));
 for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer', 'readAsBinaryString'] as const)
   hook(FileReader.prototype, name, (_args, _result, reader) =>
-    apply(listen, reader, ['loadend', expectRead(), { once: true }]),
+    apply(listen, reader, ['loadend', expectJob(), { once: true }]),
   );
-for (const name of ['text', 'arrayBuffer', 'bytes'] as const) hook(Blob.prototype, name, awaitRead);
-hook(window, 'createImageBitmap', (args, result) => args[0] instanceof Blob && awaitRead(args, result));
+for (const name of ['text', 'arrayBuffer', 'bytes'] as const) hookPromise(Blob.prototype, name, () => expectJob());
+hookPromise(window, 'createImageBitmap', (args) => args[0] instanceof Blob && expectJob());
+hookFileStreams();
+if ('ServiceWorkerContainer' in window) hookPromise(ServiceWorkerContainer.prototype, 'register', expectRegistration);
 hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));
 hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));
 hookPrompts(expectAnswer);
