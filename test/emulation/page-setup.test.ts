@@ -37,6 +37,8 @@ describe('the clock, print styles and init scripts', () => {
     ]);
     expect([await seen(PRINTS), await seen(PRINTS, '--frame', 'inner')]).toEqual([true, true]);
     expect(await seen(worker)).toBe(2040);
+    const popup = `const popup = open(location); while (!popup.first) await new Promise((done) => setTimeout(done, 20)); const { first } = popup; popup.close(); return [...first]`;
+    expect(await seen(popup)).toEqual([2040, 1]);
     expect(await ok('set')).toMatch(/media print\n.*\nclock running from 2040.*\ninit-script .*early.js/);
   });
 
