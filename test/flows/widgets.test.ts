@@ -56,3 +56,34 @@ test('a console.error that gives a measured time is no difference, and any other
   script = `console.error('slow start: 574.900ms'); console.error('no answer in 500 ms')`;
   expect(await fails('different', 'replay', 'start.json')).toMatch(/ 1 difference\n.*\n.*new error: no answer/);
 });
+
+test('a page that was left while it loaded may read more in a replay, and a replay waits for what the recording saw', async () => {
+  let [delay, start] = [60_000, `fetch('/api?late=1')`];
+  const script = () => Bun.sleep(delay).then(() => new Response(start, { headers: { 'cache-control': 'no-store' } }));
+  const url = site.page(
+    `<a href="${site.page('Next')}">Next</a><script async src="${site.route('/late.js', script)}"></script>`,
+  );
+  const [first, go] = [site.page(`<a href="${url}">Go</a>`), 'click role=link:Go'];
+  await ok('batch', `open ${first}`, go, 'click Next', 'record cut.json --last 3');
+  delay = 0;
+  site.hits.length = 0;
+  expect(await ok('replay', 'cut.json')).toContain('no differences');
+  expect(site.hitsOn('/api')).toHaveLength(1);
+  await ok('batch', `open ${first}`, go, 'click Next', 'record whole.json --last 3');
+  start = `fetch('/api', { method: 'POST' })`;
+  expect(await fails('different', 'replay', 'cut.json')).toContain('request added: POST /api');
+  [delay, start] = [2500, `fetch('/api?late=1')`];
+  expect(await ok('replay', 'whole.json')).toContain('no differences');
+});
+
+test('a debounced write may be sent once for two steps, or once for each', async () => {
+  let wait = 60_000;
+  const page = () =>
+    html(`<input aria-label=A oninput="save()"><input aria-label=B oninput="save()"><script>let timer;
+    const save = () => { clearTimeout(timer); timer = setTimeout(() => fetch('/api', { method: 'POST' }), document.activeElement.ariaLabel === 'A' ? ${wait} : 50) }</script>`);
+  await ok('batch', `open ${site.route('/draft', page)}`, 'fill A 1', 'fill B 2', 'record draft.json --last 3');
+  wait = 50;
+  site.hits.length = 0;
+  expect(await ok('replay', 'draft.json')).toContain('no differences');
+  expect(site.hitsOn('/api')).toHaveLength(2);
+});

@@ -53,7 +53,7 @@ export function watchStart(tab: Tab): () => number {
   };
 }
 
-async function hasWork(tab: Tab, withinMs: number, task: Task): Promise<boolean> {
+export async function hasWork(tab: Tab, withinMs: number, task: Task): Promise<boolean> {
   const frames = tab.frames.all;
   if (tab.browser.activity.isExpecting(tab) || frames.some(({ navigation }) => navigation.pending)) return true;
   const asked = frames.flatMap(({ document }) => document?.call('hasWorkDue', [withinMs], task).catch(ignore) ?? []);

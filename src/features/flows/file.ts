@@ -73,7 +73,14 @@ const step = z.strictObject({
   args: value.array().optional(),
   flags: z.record(text, z.union([value, z.boolean(), z.strictObject({ each: value.array() })])).optional(),
   tab: count.min(1).optional(),
-  expect: z.strictObject({ url: text.optional(), requests: exchanges, errors: text.array().optional() }).optional(),
+  expect: z
+    .strictObject({
+      url: text.optional(),
+      requests: exchanges,
+      errors: text.array().optional(),
+      partial: z.boolean().optional(),
+    })
+    .optional(),
 });
 const schema = z.strictObject({
   version: z.number(),

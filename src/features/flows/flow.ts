@@ -49,6 +49,8 @@ export interface Expectation {
   url?: string;
   requests?: Exchange[];
   errors?: string[];
+  /** Its page was left, or the recording ended, with work under way. So it may read more than is listed. */
+  partial?: boolean;
 }
 
 export interface Step {

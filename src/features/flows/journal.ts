@@ -48,6 +48,10 @@ export interface Entry {
   unmetUntil?: boolean;
   /** It stands for a command that loaded the page for ends of its own, so its requests are not the page's usual ones. */
   isIncidental?: boolean;
+  /** As it began, the page still had earlier work under way. */
+  wasBusy?: boolean;
+  /** It ended on another document. */
+  left?: boolean;
   /** It made more requests than are kept. */
   overflowed?: boolean;
 }

@@ -31,6 +31,8 @@ export const journaling: Middleware = async (invocation, { host, task, caller },
   if (aimed && !before.use(Journal).covers(aimed)) return next();
   const from = aimed?.url ?? 'about:blank';
   const loads = aimed?.frames.main.navigation.count;
+  const visit = aimed?.frames.main.navigation.current;
+  const wasBusy = aimed && aimed.browser.activity.pending(aimed, 0).length > 0;
   const roots = aimed && (await describeRoots(invocation, traits, aimed, task));
   const described = isIncidental ? new Map() : describeTargets(task);
   const startedAt = performance.now();
@@ -57,6 +59,8 @@ export const journaling: Middleware = async (invocation, { host, task, caller },
     hadEffect: outcome.hadEffect || outcome.effects.some(({ kind }) => kind !== 'note' && kind !== 'pending'),
     unmetUntil: outcome.unmetUntil,
     isIncidental,
+    wasBusy,
+    left: tab === aimed && tab.frames.main.navigation.current !== visit,
   });
   return outcome;
 };

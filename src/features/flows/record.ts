@@ -8,6 +8,7 @@ import type { CapturedRequest } from '../network/capture/request.ts';
 import { requestTest } from '../network/filter.ts';
 import { Addresses } from './addresses.ts';
 import { READS } from './replay/compare.ts';
+import { isLoading } from './replay/verdict.ts';
 import { lasting, stepText, type Flow, type Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
@@ -49,7 +50,9 @@ export async function record(
   if (entries.every(isSetting)) throw nothingDone();
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
 
-  await session.browser.activity.changed.until(() => journal.requestLog.isAnswered, task, ANSWER_TIMEOUT_MS);
+  const isDone = (): boolean => journal.requestLog.isAnswered && !isLoading(session);
+  await session.browser.activity.changed.until(isDone, task, ANSWER_TIMEOUT_MS);
+  const partial = cutShort(entries, !isDone());
   const originOf = ({ from, startedAt }: Entry): string | undefined =>
     originAmong([from]) ?? baseOf(done.filter((later) => later.startedAt > startedAt));
   const variables = new Variables(journal.entries, redactor);
@@ -73,7 +76,10 @@ export async function record(
   });
   const steps = drafted.map(({ step, entry }, index): Step => {
     const compared = entry && !entry.isIncidental && !entry.overflowed;
-    return { ...step, expect: compared ? lasting(seen.steps[index]) : undefined };
+    return {
+      ...step,
+      expect: compared ? { ...lasting(seen.steps[index]), partial: partial.has(entry) || undefined } : undefined,
+    };
   });
   const isWaitAt = (index: number): boolean =>
     drafted.slice(index, index + 1).some(({ entry }) => entry && isWait(entry));
@@ -100,6 +106,17 @@ export async function record(
     needsState:
       hasPast && journal.requestLog.requests.some((request) => request.at >= startedAt && isSignedIn(request)),
   };
+}
+
+/** The steps during which a page had work that it never got to finish. */
+function cutShort(entries: Entry[], isBusyNow: boolean): Set<Entry> {
+  const cut = new Set<Entry>();
+  let isCut = isBusyNow;
+  for (const entry of entries.filter((each) => !isSetting(each)).toReversed()) {
+    if (isCut || (entry.left && entry.wasBusy)) cut.add(entry);
+    isCut = entry.wasBusy === true && cut.has(entry);
+  }
+  return cut;
 }
 
 function indexOf(number: number, { done, forgotten }: Journal): number {

@@ -42,7 +42,16 @@ export function compare(recorded: Observation, run: Observation): Difference[] {
   const differences = [...new Set([...expected.keys(), ...seen.keys()])].flatMap((request) =>
     compareEndpoint(request, expected.get(request) ?? [], seen.get(request) ?? []),
   );
-  return [...differences, ...newErrors(recorded.steps, steps), ...otherEnd(recorded.steps, run.steps)].toSorted(byStep);
+  const wasCutOff = ({ kind, step = 0, request = '' }: Difference): boolean =>
+    kind === 'added' &&
+    recorded.steps[step - 1]?.partial === true &&
+    READS.test(request) &&
+    !seen.get(request)?.some(({ status = [] }) => status.some((each) => Number(each) >= 400));
+  return [
+    ...differences.filter((each) => !wasCutOff(each)),
+    ...newErrors(recorded.steps, steps),
+    ...otherEnd(recorded.steps, run.steps),
+  ].toSorted(byStep);
 }
 
 export function byStep(a: Difference, b: Difference): number {
@@ -104,8 +113,15 @@ function compareEndpoint(request: string, expected: Placed[], seen: Placed[]): D
   const surplus = total(seen) - total(expected);
   const counted = !READS.test(request) && [...expected, ...seen].every(({ timing }) => !timing);
   if (counted || !repeats) {
-    if (surplus < 0) differences.push(...expected.filter((each) => !inStep(seen, each)).map(removed));
-    if (surplus > 0) differences.push(...seen.filter((each) => !inStep(expected, each)).map(added));
+    // A debounce makes one request of two steps' when they follow closely.
+    const lackingIn = (others: Placed[], all: Placed[]): Placed[] =>
+      all.filter(
+        (each) =>
+          !inStep(others, each) &&
+          !(each.timing === 'delayed' && others.some(({ step = 0, timing }) => timing && step > (each.step ?? 0))),
+      );
+    if (surplus < 0) differences.push(...lackingIn(seen, expected).map(removed));
+    if (surplus > 0) differences.push(...lackingIn(expected, seen).map(added));
   }
   for (const now of seen) {
     const was = inStep(expected, now);

@@ -11,7 +11,8 @@ import { observe, type Span } from '../observe.ts';
 import { rebased, type Move } from './play.ts';
 import type { FlowResult, StepResult } from './results.ts';
 import type { ReplayContext } from './replay-context.ts';
-import { judge, type ReplayVerdict } from './verdict.ts';
+import { hasWork } from '../../../browser/frames/misses.ts';
+import { judge, LINGER_MS, type ReplayVerdict } from './verdict.ts';
 
 export interface Script {
   name: string;
@@ -53,6 +54,7 @@ export async function replay(script: Script, stage: ReplayContext, options: Repl
   const effects: Effect[][] = [];
   let failure: Difference | undefined;
   let tab: Tab | undefined;
+  const observer = observerOf(script, stage);
 
   for (const [index, move] of moves.entries()) {
     options.beforeStep(`${name}, step ${index + 1}: ${move.text}`);
@@ -62,6 +64,7 @@ export async function replay(script: Script, stage: ReplayContext, options: Repl
       failure = { step: index + 1, kind: 'failed', text: failureText(error) };
       return tab?.closed === false ? tab : stage.anyTab;
     });
+    if (flow && tab && !failure && index + 1 < moves.length) await catchUp(flow, index, startedAt, tab, observer);
     const endedAt = performance.now();
     stage.requestLog.endStep();
     spans.push({ startedAt, endedAt, url: tab?.url ?? '', step: index });
@@ -73,7 +76,7 @@ export async function replay(script: Script, stage: ReplayContext, options: Repl
     if (failure) break;
   }
 
-  const checked = flow && (await check(script, flow, spans, stage, failure ? undefined : { tab }));
+  const checked = flow && (await check(flow, spans, observer, failure ? undefined : { tab }));
   const differences = [...(checked?.differences ?? []), ...(failure ? [failure] : [])];
   for (const { step } of differences) {
     const played = steps[(step ?? 0) - 1];
@@ -96,17 +99,32 @@ function failureText(error: unknown): string {
   return `failed: ${code}: ${withoutRefs(message)}`;
 }
 
+type Observer = ReturnType<typeof observerOf>;
+
+function observerOf({ flow, baseUrl, redactor }: Script, { session, requestLog, task, tabs }: ReplayContext) {
+  const ignored = (flow?.ignore ?? []).map((pattern) => rebased(pattern, flow?.baseUrl, baseUrl));
+  return { session, requestLog, task, tabs, ignored, addresses: new Addresses(baseUrl, redactor) };
+}
+
+/** The next step might leave the page, or set a debounce anew, before this one's requests have come. */
+async function catchUp(flow: Flow, index: number, startedAt: number, tab: Tab, observer: Observer): Promise<void> {
+  const { requests = [] } = flow.steps[index]?.expect ?? {};
+  const came = observer.requestLog.requests;
+  const count = came.length - 1 - came.findLastIndex(({ at }) => at < startedAt);
+  if (count >= requests.length || !tab.isResponsive || !(await hasWork(tab, LINGER_MS, observer.task))) return;
+  const isLacking = ({ kind }: Difference): boolean => kind === 'removed';
+  const look = (): Promise<Observation> => observe([{ startedAt, endedAt: Infinity, url: '', step: 0 }], 1, observer);
+  await judge({ steps: [{ requests }], background: flow.background ?? [] }, { ...observer, observe: look }, isLacking);
+}
+
 /** `end` is absent when a step failed. Then what that step was to cause is lacking, which need not be reported. */
 async function check(
-  { baseUrl, redactor }: Script,
   flow: Flow,
   spans: Span[],
-  { session, requestLog, task }: ReplayContext,
+  observer: Observer,
   end: { tab?: Tab } | undefined,
 ): Promise<ReplayVerdict> {
   const expected = expectedOf({ ...flow, steps: flow.steps.slice(0, spans.length) });
-  const ignored = (flow.ignore ?? []).map((pattern) => rebased(pattern, flow.baseUrl, baseUrl));
-  const observer = { session, requestLog, task, ignored, addresses: new Addresses(baseUrl, redactor) };
   const look = (): Promise<Observation> => {
     if (end?.tab) (spans.at(-1) as Span).url = end.tab.url;
     return observe(spans, spans.length, observer);
@@ -125,7 +143,9 @@ export function updated(flow: Flow, { steps, background }: Observation): Flow {
   return {
     ...flow,
     steps: flow.steps.map((step, index) =>
-      step.expect || handWritten ? { ...step, expect: lasting(steps[index]) } : step,
+      step.expect || handWritten
+        ? { ...step, expect: { ...lasting(steps[index]), partial: step.expect?.partial } }
+        : step,
     ),
     // A replay is over before many a poll comes round.
     background: [...kept, ...background].toSorted((a, b) => (a.request < b.request ? -1 : 1)),
