@@ -258,11 +258,14 @@ export interface Results {
   'a11y': { data: { documents: number; findings: { elements: { context?: string; detail?: string; guessed?: true; name: string; ref: string; role: string; source?: string }[]; help: string; impact: string; rule: string; total: number }[]; tabStops?: number; undecided: { [key: string]: number } } };
   'script': { data: unknown; line?: number; logs: (string)[]; steps: (string)[] };
   'get dom': { data?: string | boolean | (string | boolean)[] };
-  'journal': { data: { number: number; step: string; tab?: string }[] };
+  'journal': { data: { byPerson?: boolean; number: number; step: string; tab?: string }[] };
   'record': { data: { doubts: { step: number; text: string }[]; errors: number; failures: (string)[]; path: string; requests: number; steps: number; variables: (string)[] } };
   'diff': { data: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; name: string; steps: (string)[] } };
   'replay': { data: { flows: { differences: { field?: string; kind: "added" | "count" | "error" | "failed" | "field" | "removed" | "status" | "url"; request?: string; step?: number; text: string }[]; ms: number; name: string; newFailures?: (string)[]; path: string; steps: { ms: number; status: "different" | "failed" | "passed" | "skipped"; text: string }[]; updated?: boolean }[]; reports: (string)[] } };
   'export': { data: string | { path: string } };
+  'watch': { data: { url: string } };
+  'watch stop': { data: { stopped: boolean } };
+  'ask': { data: { comment?: string; endedBy: "done" | "until"; picked?: { element: { context?: string; name: string; ref: string; role: string }; picture?: string }; steps: { command: string; tab: string; text: string }[]; title: string; until?: { expected: string; met: boolean }; url: string } };
   'screenshot': { data: { cut?: string; format: "jpeg" | "png" | "webp"; height: number; legend?: { line: string; ref: string }[]; path: string; width: number } };
   'diff-screenshot': { data: { changed: number; diff?: string; percent: number; sizes?: (string)[]; total: number; within?: { height: number; width: number; x: number; y: number } } };
   'pdf': { data: { bytes: number; path: string } };
@@ -1015,6 +1018,17 @@ export interface Pagehand extends Connection {
     /** Replace a file that is an input, or of another kind */
     force?: boolean;
   }): Promise<Result<Results['export']>>;
+  /** Print a link to a live view of the session: the page, its tabs, and each command with its reply. */
+  watch(flags?: Options): Promise<Result<Results['watch']>>;
+  /** End the live view, and take back a tab that a person has. */
+  watchStop(flags?: Options): Promise<ActionResult<Results['watch stop']>>;
+  /** Hand the tab to a person through the live view, and reply with what they did. */
+  ask(message: string | number, flags?: Options & {
+    /** They point at an element; the reply has its ref, its component and a picture */
+    pick?: boolean;
+    /** Replace a file that is an input, or of another kind */
+    force?: boolean;
+  }): Promise<Result<Results['ask']>>;
   /** Save a picture of the viewport, the whole page or one element. */
   screenshot(flags?: Options & {
     /** The whole page */

@@ -33,6 +33,8 @@ export interface BaseContext {
   redactor: Redactor;
   /** A remark beside the result, on stderr. */
   note: (text: string) => void;
+  /** A line that cannot wait for the reply. It goes to a command line's stderr at once, and to no other caller. */
+  announce: (text: string) => Promise<void>;
   /** Puts a picture into the reply. Present only where the caller can show one, as an MCP client can. */
   showImage?: (bytes: Uint8Array, mimeType: string) => void;
   /** Adds to the reply's effects, for a command that runs an `Action` of its own. */

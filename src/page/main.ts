@@ -23,6 +23,7 @@ import * as guard from './pointer/guard.ts';
 import { inspectApi } from './features/inspect.ts';
 import { dismissPrompt, listenForPrompts } from './features/prompts.ts';
 import { screenshotApi } from './features/screenshot.ts';
+import { personApi } from './features/person.ts';
 import { pointerApi } from './pointer/aim.ts';
 import { PageProblem } from './rpc/problem.ts';
 import { readApi } from './read-api.ts';
@@ -56,6 +57,7 @@ const api: Implementation<PageApi> = {
   ...chooseApi,
   ...watching,
   ...replayApi,
+  ...personApi,
   ...a11yApi,
   ...screenshotApi,
   ...inspectApi,

@@ -25,6 +25,7 @@ import { wait } from '../features/wait/commands.ts';
 import { transfers } from '../features/transfers/commands.ts';
 import { intercept } from '../features/intercept/commands.ts';
 import { networkWaits } from '../features/network/wait-commands.ts';
+import { liveView } from '../features/live-view/commands.ts';
 import { scripts } from '../features/scripts/commands.ts';
 import { install } from '../features/setup/commands.ts';
 import { frontends } from '../features/help/frontends.ts';
@@ -51,7 +52,7 @@ const GROUPS = [
   debugging,
   scripts,
   flows,
-
+  liveView,
   screenshots,
   performanceGroup,
   emulationGroup,

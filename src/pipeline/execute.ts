@@ -26,7 +26,9 @@ import { inOrder, renderReports } from '../session/effects.ts';
 import type { SessionHost } from '../session/host.ts';
 import type { Session } from '../session/session.ts';
 import { watchAction } from './debug.ts';
-import { takeTurn } from './queue.ts';
+import { takeTurn } from '../browser/tabs/queue.ts';
+import { waitForPerson } from '../features/live-view/watching.ts';
+import { feedTimeline } from './timeline.ts';
 import { checkStep, runStep } from './step.ts';
 import { failed } from './render.ts';
 
@@ -36,7 +38,16 @@ const LEEWAY_MS = 200;
 /** A line that wrapped could not be drawn over. */
 const PROGRESS_WIDTH = 79;
 /** Outermost first. */
-const MIDDLEWARE: Middleware[] = [limitMcp, enforceGuards, reachNamedTab, journaling, holdChoosers, prepareRestart];
+const MIDDLEWARE: Middleware[] = [
+  feedTimeline,
+  limitMcp,
+  enforceGuards,
+  reachNamedTab,
+  waitForPerson,
+  journaling,
+  holdChoosers,
+  prepareRestart,
+];
 
 /** Who runs a command, and for whom. */
 export interface Runner {
@@ -95,6 +106,7 @@ export async function execute(invocation: Invocation, runner: Runner): Promise<O
     files,
     redactor,
     note,
+    announce: async (text) => caller.streamsOutput && streams.write('/dev/stderr', Buffer.from(`${text}\n`)),
     showImage:
       caller.mcp && ((bytes, mimeType) => void (outcome.images ??= []).push({ data: bytes.toBase64(), mimeType })),
     report({ late, effects }) {

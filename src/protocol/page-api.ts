@@ -7,6 +7,7 @@ import type { ScreenshotApi } from './screenshot-api.ts';
 import type { Described, FlowApi } from './flow-api.ts';
 import type { ChooseApi, EditApi } from './field-api.ts';
 import type { DragApi, PointerApi, ScrollApi, PointerVerdict } from './pointer-api.ts';
+import type { InputNews, PersonApi } from './person-api.ts';
 import type { Purpose, Query } from './target.ts';
 
 /** The name of the world, and of its global that holds the API. */
@@ -61,6 +62,7 @@ export type Prompt = 'passkey' | 'passkey-ended' | 'print' | 'save' | 'open' | '
 export type PageEvent =
   | { news: 'prompt'; prompt: Prompt }
   | { news: 'changed' }
+  | { news: 'observed'; input: InputNews }
   | { news: 'input'; verdict: PointerVerdict }
   | { news: 'secret'; value: string; field: string };
 
@@ -255,6 +257,7 @@ export type PageApi = LocatorApi &
   ChooseApi &
   EffectsApi &
   FlowApi &
+  PersonApi &
   A11yApi &
   ScreenshotApi &
   ExtractApi &

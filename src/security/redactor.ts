@@ -9,7 +9,7 @@ import { tokenSpans } from './token-shapes.ts';
 
 const MASKS = new Set([MASK, encodeURIComponent(MASK)]);
 
-/** One command's view of the secrets. With `reveal` it changes nothing. */
+/** One command's view of the secrets. With `reveal` it hides only what a person typed. */
 export class Redactor {
   /** How many values it has hidden. */
   count = 0;
@@ -32,6 +32,10 @@ export class Redactor {
     return new Redactor({ secretKey: this.settings.secretKey }, this.publicKeys);
   }
 
+  get #showsAll(): boolean {
+    return Boolean(this.settings.reveal) && secrets.withheld.isEmpty;
+  }
+
   readonly #testOf: TestOf = (key) =>
     this.#tests.getOrInsertComputed(key, () => {
       if (this.publicKeys.includes(key)) return undefined;
@@ -44,10 +48,11 @@ export class Redactor {
 
   /** Where the secrets are, in order. `key` is the one that the whole text stands under. */
   spans(text: string, key?: string): Span[] {
-    if (this.settings.reveal) return [];
+    const withheld = secrets.withheld.spans(text, Boolean(this.settings.reveal));
+    if (this.settings.reveal) return merged(withheld);
     const whole = key ? spansUnder(key, { start: 0, end: text.length, text }, this.#testOf) : [];
     const keyed = this.publicKeys === 'all' ? [] : keyedSpans(text, this.#testOf);
-    const all = [...whole, ...secrets.known.spans(text), ...tokenSpans(text), ...keyed];
+    const all = [...withheld, ...whole, ...secrets.known.spans(text), ...tokenSpans(text), ...keyed];
     return merged(all).filter(({ start, end }) => !MASKS.has(text.slice(start, end)));
   }
 
@@ -69,7 +74,7 @@ export class Redactor {
 
   /** The same bytes, unless they hold a secret. */
   bytes(bytes: Uint8Array, isBinary?: boolean): Uint8Array {
-    if (this.settings.reveal) return bytes;
+    if (this.#showsAll) return bytes;
     const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
     // A multipart form is text around its files.
     if (!(isBinary ?? (text.includes('\0') && !text.startsWith('--')))) {
@@ -78,7 +83,8 @@ export class Redactor {
     }
     // In binary data a short key turns up by chance, and offsets must stay as they are.
     const copy = Buffer.from(bytes);
-    for (const { start, end } of merged([...secrets.known.spans(text), ...tokenSpans(text)])) {
+    const known = this.settings.reveal ? [] : [...secrets.known.spans(text), ...tokenSpans(text)];
+    for (const { start, end } of merged([...secrets.withheld.spans(text, false), ...known])) {
       copy.fill('*', start, end);
       this.count++;
     }
@@ -87,7 +93,7 @@ export class Redactor {
 
   /** A copy of plain data. A value also counts under its key, under the `name` of a pair, and in a cookie that is HttpOnly or holds a token. */
   data<T>(value: T, key?: string): T {
-    if (this.settings.reveal) return value;
+    if (this.#showsAll) return value;
     if (typeof value === 'string') return this.text(value, key) as T;
     if (typeof value === 'number') return key && this.text(`${value}`, key) === MASK ? (MASK as T) : value;
     if (Array.isArray(value))
@@ -96,7 +102,9 @@ export class Redactor {
     if ('toJSON' in value) return this.data(JSON.parse(JSON.stringify(value)) as T, key);
     const { name, httpOnly } = value as { name?: unknown; httpOnly?: unknown };
     const hidesValue =
-      'value' in value && (httpOnly === true || (httpOnly === false && looksRandom(String(value.value))));
+      !this.settings.reveal &&
+      'value' in value &&
+      (httpOnly === true || (httpOnly === false && looksRandom(String(value.value))));
     if (hidesValue) this.count++;
     const entries = Object.entries(value).map(([own, field]) => [
       // A plain word is the name of a field, whatever password it may equal.

@@ -1,6 +1,7 @@
 /** The secrets that this process has seen at their origin. A daemon serves one session, so they are that session's. */
 import { KnownValues, MIN_LENGTH } from './known-values.ts';
 import { builtInTest, spellingsOf } from './secret-keys.ts';
+import { Withheld } from './withheld.ts';
 
 /** Words that people keep as a password, and that pages are full of. */
 const COMMON =
@@ -14,6 +15,7 @@ function isDistinctive(value: string): boolean {
 
 class Secrets {
   readonly known = new KnownValues();
+  readonly withheld = new Withheld(isDistinctive);
   /** The passwords that were typed, by the name of their field. A short or common one is hidden only there. */
   readonly byField = new Map<string, Set<string>>();
 

@@ -84,6 +84,7 @@ const LINES = `
   click '#go'; wait network /echo; wait console login; wait error; !click '#nothing' --wait 0; !click input --wait 0
   cookies list; cookies get a; storage local; storage local get z; storage session; storage session get z
   state save kept; state list; state load kept; state delete kept; set; status; session list; tab list
+  watch; ask Hello --until 'Sign in'; !ask --pick Which --timeout 300ms; watch stop
   click '#ask'; dialog info; wait dialog; dialog accept; click '#ask'; dialog dismiss
   dblclick '#out'; !tap '#out'; hover '#link'; focus '#code'; press End; select '#s' B; check '#c'; uncheck '#c'; selectall '#code'
   webmcp list; webmcp call all; dispatch '#out' click; scroll down; scrollintoview '#out'; !drag h1 '#out'; keydown Shift; keyup Shift; mouse move 1 1; mouse down; mouse up; mouse wheel 1

@@ -1,6 +1,6 @@
 import type { Described } from '../../protocol/flow-api.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
-import { PagehandError } from '../../base/errors.ts';
+import { ignore, PagehandError } from '../../base/errors.ts';
 import {
   WORLD,
   type Discovery,
@@ -62,7 +62,7 @@ export class PageDocument {
     const { refs, ...reply } = JSON.parse(json as string) as PageReply<unknown>;
     for (const [id, role, name] of refs) this.frame.tab.browser.refs.assign(this, id, role, name);
     const { value, problem, described } = this.#withRefs(reply) as typeof reply;
-    if (described) noteDescribed(described, this, task);
+    if (described) describedFor.get(task)?.set(described.typed, describedIn(described, this.frame));
     if (problem) throw new PageError(problem);
     return value as ReturnType<PageApi[M]>;
   }
@@ -79,7 +79,12 @@ export class PageDocument {
     method: M,
     args: Parameters<PageApi[M]>,
   ): void {
-    this.cdp.post('Runtime.callFunctionOn', {
+    this.request(method, args).catch(ignore);
+  }
+
+  /** A call outside any command. It waits out a dialog, and gives out no refs. */
+  request<M extends keyof PageApi>(method: M, args: Parameters<PageApi[M]>): Promise<unknown> {
+    return this.cdp.request('Runtime.callFunctionOn', {
       functionDeclaration: CALL,
       arguments: [{ value: method }, { value: JSON.stringify(args) }],
       uniqueContextId: this.context.uniqueId,
@@ -168,9 +173,8 @@ export function describeTargets(task: Task): Map<string, DescribedIn> {
 
 export const wantsDescriptions = (task: Task): boolean => describedFor.has(task);
 
-function noteDescribed(described: Described, document: PageDocument, task: Task): void {
-  const { frame } = document;
+export function describedIn(described: Described, frame: Frame): DescribedIn {
   const all = frame.parent ? new Set([frame, ...frame.tab.frames.all.filter(({ parent }) => parent)]) : [];
   const frames = [...all].map(({ url, name }) => ({ url, name }));
-  describedFor.get(task)?.set(described.typed, { ...described, frames });
+  return { ...described, frames };
 }

@@ -1,4 +1,6 @@
 import { Prompts } from '../tabs/prompts.ts';
+import { Signal } from '../../base/signal.ts';
+import type { InputNews } from '../../protocol/person-api.ts';
 import { secrets } from '../../security/secrets.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { hasCode, ignore } from '../../base/errors.ts';
@@ -10,6 +12,8 @@ import type { Tab } from '../tabs/tab.ts';
 
 /** A tab's frames and their documents, across all the processes that hold them. */
 export class FrameTree {
+  /** Input, from the documents that have been asked to tell of it. */
+  readonly observed = new Signal<{ frame: Frame; input: InputNews }>();
   readonly main: Frame;
   readonly #frames = new Map<string, Frame>();
 
@@ -74,6 +78,7 @@ export class FrameTree {
       if (news.news === 'prompt') return this.tab.use(Prompts).hear(news.prompt, document);
       if (news.news === 'secret') return secrets.addPassword(news.value, news.field);
       if (!document) return;
+      if (news.news === 'observed') return this.observed.emit({ frame: document.frame, input: news.input });
       if (news.news === 'input') document.verdict = news.verdict;
       else document.dirty = true;
       this.tab.browser.activity.changed.emit();

@@ -39,7 +39,7 @@ export class Mouse {
     return this.#drag ? this.#sendDrag(['dragOver'], task) : this.#send([event], task);
   }
 
-  down(button: Button, task: Task): Promise<void> {
+  down(button: Button, task: Task, clicks = 1): Promise<void> {
     if (button === 'left' && !this.held.has(button)) {
       this.tab.cdp.post('Input.setInterceptDrags', { enabled: true });
       this.#stopIntercepting = this.tab.cdp.on(
@@ -47,11 +47,11 @@ export class Mouse {
         ({ data }) => (this.#drag = { data, entered: false }),
       );
     }
-    return this.#send([this.#button('mousePressed', button)], task);
+    return this.#send([this.#button('mousePressed', button, clicks)], task);
   }
 
-  async up(button: Button, task: Task): Promise<void> {
-    const event = this.#button('mouseReleased', button);
+  async up(button: Button, task: Task, clicks = 1): Promise<void> {
+    const event = this.#button('mouseReleased', button, clicks);
     try {
       await (this.#drag && button === 'left' ? this.#sendDrag(['dragOver', 'drop'], task) : this.#send([event], task));
     } finally {

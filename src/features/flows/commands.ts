@@ -65,7 +65,10 @@ export const flows = group({
       },
       text(steps) {
         const namesTabs = steps.some(({ tab }) => tab !== steps[0]?.tab);
-        const lines = steps.map(({ number, step, tab }) => `${number}. ${step}${namesTabs ? ` (in ${tab})` : ''}`);
+        const lines = steps.map(
+          ({ number, step, tab, byPerson }) =>
+            `${number}. ${step}${namesTabs ? ` (in ${tab})` : ''}${byPerson ? ' (by the person)' : ''}`,
+        );
         return lines.join('\n') || 'no steps yet';
       },
     }),

@@ -54,6 +54,8 @@ export interface Entry {
   left?: boolean;
   /** It made more requests than are kept. */
   overflowed?: boolean;
+  /** A person did it, during `ask`. */
+  byPerson?: boolean;
 }
 
 export class Journal {

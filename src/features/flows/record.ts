@@ -130,7 +130,7 @@ function indexOf(number: number, { done, forgotten }: Journal): number {
 export function listSteps(
   session: FeatureHost,
   { folder, last, redactor }: Pick<RecordOptions, 'folder' | 'last' | 'redactor'>,
-): { number: number; step: string; tab?: string }[] {
+): { number: number; step: string; tab?: string; byPerson?: boolean }[] {
   const { entries, done, forgotten, opened } = session.use(Journal);
   const shown = done.slice(-(last ?? done.length));
 
@@ -140,6 +140,7 @@ export function listSteps(
     number: first + index,
     step: stepText(draft(entry, drafting).step),
     tab: entry.tab,
+    byPerson: entry.byPerson,
   }));
 }
 

@@ -77,16 +77,10 @@ export async function upload(
     const unverified = 'the page read the dropped files, and has no input to read back';
     return async () => ({ element, files: input, dropped: true, unverified });
   }
-  const [wanted, byPath, inputHandle] = await Promise.all([
-    input.document.call('fileInput', [input.id], task),
-    canSee(input.document, files, task),
-    input.document.element(input.id, task),
-  ]);
-  using handle = inputHandle;
+  const wanted = await input.document.call('fileInput', [input.id], task);
   const subject = `${elementText(element)}${found.input ? '' : ' was clicked, and its chooser'}`;
   requireFit(subject, force ? { ...wanted, accept: '' } : wanted, files);
-  if (!byPath) await sendBytes(input, files, task);
-  const received = await deliver(input, files, byPath ? handle.objectId : undefined, task);
+  const received = await giveFiles(input, files, task);
   const got = received ? requireAll(received.files ?? [], files) : files.map(({ name, size }) => ({ name, size }));
   return async () => {
     if (!received) return { element, files: got, unverified: whyUnread(page) };
@@ -98,6 +92,16 @@ export async function upload(
       unverified: 'the page emptied the input, as one does that keeps its own list or refuses the files',
     };
   };
+}
+
+export async function giveFiles(input: Input, files: LocalFile[], task: Task): ReturnType<typeof deliver> {
+  const [byPath, inputHandle] = await Promise.all([
+    canSee(input.document, files, task),
+    input.document.element(input.id, task),
+  ]);
+  using handle = inputHandle;
+  if (!byPath) await sendBytes(input, files, task);
+  return await deliver(input, files, byPath ? handle.objectId : undefined, task);
 }
 
 /** The input behind the chooser that a click opens. Failing that, the files that the target took by a drop. */

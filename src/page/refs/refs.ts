@@ -44,6 +44,12 @@ export function idOf(element: Element): number {
   return (entry && holds(entry, element) ? entry : createEntry(element)).id;
 }
 
+/** An id for `peek` alone. Unlike `idOf` it never ends a ref, so an onlooker may ask in the middle of an action. */
+export function handleOf(element: Element): number {
+  const entry = byElement.get(element);
+  return entry?.element.deref() === element ? entry.id : idOf(element);
+}
+
 /** The element's ref, for a reply: the one that it has, else the one of the control that it replaced, else a new one. */
 export function issueRef(element: Element, { role, name }: Identity = identify(element)): number {
   pageTree.update();

@@ -8,10 +8,10 @@ import { ignore, PagehandError } from '../../../base/errors.ts';
 import { Task } from '../../../base/task.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { capture } from '../capture.ts';
+import { QUALITY, Screencast } from '../screencast.ts';
 import { showsSecret } from '../shown-secrets.ts';
 import { convert, Encoder, FRAMES_PER_SECOND, type VideoFormat } from './encoder.ts';
 
-const QUALITY = 80;
 const FINISH_TIMEOUT_MS = 10_000;
 
 interface SavedVideo {
@@ -37,7 +37,7 @@ class VideoRecording {
   readonly #clock = setInterval(() => this.#tick(), 1000 / FRAMES_PER_SECOND);
   readonly #secretCheck = setInterval(() => void this.#checkForSecret(), 1000);
   #filmed?: { tab: Tab; cdp: CdpSession; stop(): void };
-  #unacknowledged: (() => void)[] = [];
+
   #written?: Buffer;
   #lastNumber = -1;
   #writing?: Promise<unknown>;
@@ -77,7 +77,7 @@ class VideoRecording {
     const tab = this.wanted();
     if (tab && tab.cdp !== this.#filmed?.cdp) this.#film(tab);
     if (this.#writing) return;
-    for (const acknowledge of this.#unacknowledged.splice(0)) acknowledge();
+    if (this.#filmed) Screencast.of(this.#filmed.cdp).acknowledge();
     const number = this.#written ? this.#frameNumber : 0;
     // A still page is repeated each second, so that players can seek in it.
     const gap = this.latest === this.#written ? FRAMES_PER_SECOND : 1;
@@ -90,15 +90,7 @@ class VideoRecording {
   #film(tab: Tab): void {
     const { cdp } = tab;
     this.#filmed?.stop();
-    const unsubscribe = cdp.on('Page.screencastFrame', ({ data, sessionId }) => {
-      this.latest = Buffer.from(data, 'base64');
-      this.#unacknowledged.push(() => cdp.post('Page.screencastFrameAck', { sessionId }));
-    });
-    cdp.post('Page.startScreencast', { format: 'jpeg', quality: QUALITY });
-    const stop = (): void => {
-      unsubscribe();
-      cdp.post('Page.stopScreencast', {});
-    };
+    const stop = Screencast.of(cdp).listen(({ bytes }) => (this.latest = bytes));
     this.#filmed = { tab, cdp, stop };
   }
 }

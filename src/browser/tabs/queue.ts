@@ -1,5 +1,5 @@
-import type { Tab } from '../browser/tabs/tab.ts';
-import type { Task } from '../base/task.ts';
+import type { Tab } from './tab.ts';
+import type { Task } from '../../base/task.ts';
 
 const lastInLine = new WeakMap<Tab, Promise<unknown>>();
 

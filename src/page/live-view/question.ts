@@ -1,0 +1,40 @@
+/** The agent's question, and the person's answer. */
+import type { ViewState } from '../../protocol/live-view.ts';
+import { byId, setText } from './dom.ts';
+import { send } from './outbox.ts';
+
+let shownId: number | undefined;
+
+export function hasControl({ ask, tabs, shown }: ViewState): boolean {
+  return ask !== undefined && tabs.some(({ id, handed }) => id === shown && handed);
+}
+
+function hintOf(state: ViewState): string {
+  const { pick, picked, hovered } = state.ask ?? {};
+  const usesKeys = document.activeElement === byId('keys');
+  if (!hasControl(state)) return 'This tab is the agent’s, so you can only watch it.';
+  if (pick && usesKeys) return `Arrows move, Enter picks, Escape leaves. ${hovered?.label ?? ''}`;
+  if (document.activeElement === byId('picture')) return 'Press Enter to send your keys to the page.';
+if (pick) return picked ? `You picked ${picked}.` : 'Click it in the page below.';
+  return usesKeys ? 'Your keys go to the page. Escape leaves it.' : 'Use the page below, then press Done.';
+}
+
+export function showQuestion(state: ViewState): void {
+  const { ask } = state;
+  const comment = byId<HTMLInputElement>('comment');
+  byId('ask').hidden = !ask;
+  if (!hasControl(state)) byId('keys').blur();
+  if (hasControl(state)) document.body.dataset.control = ask?.pick ? 'pick' : 'use';
+  else delete document.body.dataset.control;
+  if (!ask) return;
+  if (ask.id !== shownId) comment.value = '';
+  shownId = ask.id;
+  setText(byId('question'), ask.message);
+  setText(byId('hint'), hintOf(state));
+  byId<HTMLButtonElement>('done').disabled = ask.pick && !ask.picked;
+  byId('decline').onclick = () => send(state, { type: 'decline', comment: comment.value });
+  byId('answer').onsubmit = (event) => {
+    event.preventDefault();
+    send(state, { type: 'done', comment: comment.value });
+  };
+}
