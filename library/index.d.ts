@@ -265,7 +265,7 @@ export interface Results {
   'export': { data: string | { path: string } };
   'watch': { data: { url: string } };
   'watch stop': { data: { stopped: boolean } };
-  'ask': { data: { comment?: string; endedBy: "done" | "until"; picked?: { element: { context?: string; name: string; ref: string; role: string }; picture?: string }; steps: { command: string; tab: string; text: string }[]; title: string; until?: { expected: string; met: boolean }; url: string } };
+  'ask': { data: { comment?: string; endedBy: "done" | "until"; picked?: { code?: string; components: { name: string; props: { [key: string]: unknown }; server?: true; source?: string; state: { [key: string]: unknown }; usedAt?: string }[]; element: { context?: string; name: string; ref: string; role: string }; framework?: "React" | "Vue"; handlers: { code?: string; event: string; library?: string; on?: string; source?: string }[]; libraryComponents: number; locator: string; picture?: string; production?: true; source?: string }; steps: { command: string; tab: string; text: string }[]; title: string; until?: { expected: string; met: boolean }; url: string } };
   'screenshot': { data: { cut?: string; format: "jpeg" | "png" | "webp"; height: number; legend?: { line: string; ref: string }[]; path: string; width: number } };
   'diff-screenshot': { data: { changed: number; diff?: string; percent: number; sizes?: (string)[]; total: number; within?: { height: number; width: number; x: number; y: number } } };
   'pdf': { data: { bytes: number; path: string } };

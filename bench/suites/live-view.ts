@@ -50,7 +50,12 @@ export const suite: Suite = async (bench) => {
   const own = await delay(() => person('click', '#picture').then(() => numberIn(person, 'pressedAt')));
   await person('close');
 
-  const row = (name: string, pagehand: number | undefined, limit?: number): Row => ({ name, unit: 'ms', values: { pagehand }, limit });
+  const row = (name: string, pagehand: number | undefined, limit?: number): Row => ({
+    name,
+    unit: 'ms',
+    values: { pagehand },
+    limit,
+  });
   return [
     row("the agent's click shows in the view", agents, 150),
     row("the person's click shows in the view", own, 150),

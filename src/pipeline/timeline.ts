@@ -17,8 +17,8 @@ export const feedTimeline: Middleware = async (invocation, { host, redactor }, n
   const tab = aimedTab(invocation, session.browser);
   if (command.scope === 'tab' || command.effect === 'act') view.named = settings.tab === undefined ? undefined : tab;
   // It is for reading, so a quote in a word needs no shell's escape.
-const title = maskedLine(invocation, redactor.strict).replaceAll(`'"'"'`, `'`);
-const id = view.timeline.add({ actor: 'agent', title, status: 'running' });
+  const title = maskedLine(invocation, redactor.strict).replaceAll(`'"'"'`, `'`);
+  const id = view.timeline.add({ actor: 'agent', title, status: 'running' });
   if (tab && command.scope === 'tab' && command.effect === 'act' && !command.runsSteps) view.unmarked.set(id, tab);
   const startedAt = performance.now();
   const finish = (outcome: Outcome): void => {

@@ -41,10 +41,10 @@ export interface ViewState {
   tabs: { id: string; title: string; url: string; handed: boolean }[];
   /** The tab in the picture, and its viewport in CSS pixels. */
   shown?: string;
-  
+
   viewport?: Size;
-/** Where an action's target is now, or the picked element. */
-marked?: Rect;
+  /** Where an action's target is now, or the picked element. */
+  marked?: Rect;
   ask?: { id: number; message: string; pick: boolean; hovered?: Pointed; picked?: string };
   offer?: Offer;
 }

@@ -43,6 +43,6 @@ export interface PersonApi {
   /** `inner` is the same point in the document of a frame that is there. */
   elementAtPoint(point: Point): { id: number; label: string; rect: Rect; inner?: Point } | undefined;
   /** Nothing once the element is no longer drawn. */
-boxOf(id: number): Rect | undefined;
-answerPopup(id: number, value: string): void;
+  boxOf(id: number): Rect | undefined;
+  answerPopup(id: number, value: string): void;
 }

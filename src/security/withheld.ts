@@ -32,10 +32,13 @@ export class Withheld {
       const [before, after] = everywhere || !PLAIN_WORD.test(value) ? AS_WORD : AS_VALUE;
       return [...text.matchAll(new RegExp(before + RegExp.escape(value) + after, 'g'))];
     });
-    return [...known.spans(text), ...matches.map(({ index, 0: { length } }) => ({ start: index, end: index + length }))];
+    return [
+      ...known.spans(text),
+      ...matches.map(({ index, 0: { length } }) => ({ start: index, end: index + length })),
+    ];
   }
 
-#build(): { known: KnownValues; short: string[] } {
+  #build(): { known: KnownValues; short: string[] } {
     const index = { known: new KnownValues(), short: [] as string[] };
     for (const value of this.#values.values())
       if (this.isDistinctive(value)) index.known.add(value, true);

@@ -157,7 +157,8 @@ test('a person signs in through a timeout, while actions wait; the flow replays 
   expect(await ok('get', 'value', '#name')).toBe('');
 
   await personClicks(AT.name);
-  await person('press', 'A', 'x', 'Backspace', 'd', 'a', 'Tab', ...PASSWORD, 'Tab', 'Space');
+  expect(await person('a11y')).toContain('no findings');
+  await person('press', 'Enter', 'A', 'x', 'Backspace', 'd', 'a', 'Tab', ...PASSWORD, 'Tab', 'Space');
   await person('click', 'role=option:Large');
   await personClicks(AT.agree);
   const queued = run('fill', '#name', 'Agent');
@@ -178,23 +179,23 @@ the person took 5 steps:
   expect((await queued).stdout.trim()).toBe('filled textbox "Name"');
 
   const request = /r\d+(?= POST \/send)/.exec(stdout)?.[0] as string;
-  const told = await Promise.all([
-    ok('journal'),
-    ok('record', 'person.json', '--from', `${from}`),
+  const journal = await ok('journal', '--last', '2');
+await ok('record', 'person.json', '--from', `${from}`);
+const told = await Promise.all([
     ok('eval', 'password.value'),
     ok('snapshot', '--reveal'),
     ok('network', 'get', request),
     ok('har', 'all.har', '--reveal'),
     personSees('document.body.innerText'),
   ]);
-  expect(told[0]).toMatch(/click button "Send" \(by the person\)\n\d+\. fill textbox "Name" Agent$/);
-  expect(told[4]).toContain('Large');
+  expect(journal).toMatch(/click button "Send" \(by the person\)\n\d+\. fill textbox "Name" Agent$/);
+  expect(told[2]).toContain('Large');
   const files = [cwd, join(home, 'traces')].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).flatMap((name) =>
       /^[^.].*\.(json|har)$/.test(name) ? readFileSync(join(folder, name), 'utf8') : [],
     ),
   );
-  expect([stdout, ...told, ...files].filter((text) => text.includes(PASSWORD))).toEqual([]);
+  expect([stdout, journal, ...told, ...files].filter((text) => text.includes(PASSWORD))).toEqual([]);
 
   const replay = await runWith({ env: { FLOW_PASSWORD: PASSWORD } }, 'replay', 'person.json');
   expect(replay.exitCode, replay.stdout + replay.stderr).toBe(0);
@@ -206,8 +207,8 @@ test('dialogs, file choosers and popups are offered, and a Done between calls is
   await fails('timeout', 'ask', 'Finish it', '--timeout', '300ms');
   await viewShows('Finish it');
   await personClicks(AT.ask);
-await viewShows('Town?');
-expect(await person('a11y')).toContain('no findings');
+  await viewShows('Town?');
+  expect(await person('a11y')).toContain('no findings');
   await person('fill', 'Your answer', 'Leeds', '--submit');
   await personClicks(AT.file);
   await person('upload', '#offer input', 'photo.txt');
@@ -223,11 +224,11 @@ expect(await person('a11y')).toContain('no findings');
   await person('click', '#done');
 
   await viewShows('Live');
-expect((await run('get', 'title')).stderr).toContain('earlier: the person pressed Done');
+  expect((await run('get', 'title')).stderr).toContain('earlier: the person pressed Done');
   expect((await run('ask', 'Finish it')).stdout).toMatch(
     /pressed Done.*accepted prompt "Town\?" with \[hidden\].*uploaded "photo.txt" to \w+ "Photo".*clicked button "Allow" \(in t\d+\)/s,
   );
-  
+
   expect(await seen('[said, await file.files[0].text(), allowed]')).toEqual(['Leeds', 'smile', true]);
 });
 
@@ -244,7 +245,7 @@ test('over MCP, a person picks an element in a frame from a phone, without worki
   await person('fill', '#comment', 'too wide', '--submit');
   const { content } = await reply;
   const text = content.map((part) => part.text).join('');
-  expect(text).toMatch(/picked button "Inner" \[ref=e\d+\]\ntheir comment: "too wide"/);
+  expect(text).toMatch(/picked button "Inner" \[ref=e\d+\]\nlocator: .*\nclick .*their comment: "too wide"/s);
   expect(await ok('get', 'text', /e\d+(?=\])/.exec(text)?.[0] as string)).toBe('Inner');
   const picture = Buffer.from(content.find(({ type }) => type === 'image')?.data ?? '', 'base64');
   expect(await new Bun.Image(picture).metadata()).toMatchObject({ width: 200, height: 30 });

@@ -1,7 +1,7 @@
 /** What `ask` replies. */
 import { plural } from '../../base/text.ts';
-import { elementText } from '../../browser/frames/element.ts';
-import type { ElementInfo } from '../../protocol/page-api.ts';
+import type { Inspection } from '../components/inspect.ts';
+import { inspectionText } from '../components/text.ts';
 
 export interface AnsweredStep {
   command: string;
@@ -19,10 +19,9 @@ export interface Answer {
   /** The page as they left it. */
   url: string;
   title: string;
-  picked?: { element: ElementInfo; picture?: string };
+  picked?: Inspection & { picture?: string };
 }
 
-/** `what the person did, in 2 steps:` and a line for each. */
 export function stepsText(steps: AnsweredStep[]): string {
   if (steps.length === 0) return 'the person did nothing in the page';
   const namesTabs = steps.some(({ tab }) => tab !== steps[0]?.tab);
@@ -36,7 +35,7 @@ export const commentText = (comment: string | undefined): string[] =>
 export function answerText({ endedBy, steps, comment, until, url, title, picked }: Answer): string {
   if (picked)
     return [
-      `the person picked ${elementText(picked.element)} [ref=${picked.element.ref}]`,
+      `the person picked ${inspectionText(picked)}`,
       ...commentText(comment),
       ...(picked.picture ? [`picture: ${picked.picture}`] : []),
     ].join('\n');

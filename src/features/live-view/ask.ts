@@ -8,6 +8,7 @@ import type { Contexts } from '../../command/define.ts';
 import { parseTarget } from '../../protocol/target.ts';
 import { lateChanges, newDocumentViews, shownLandmarks } from '../../session/changes.ts';
 import { renderReports } from '../../session/effects.ts';
+import { inspectElement } from '../components/inspect.ts';
 import { inlineScreenshot } from '../screenshots/capture.ts';
 import { screenshot } from '../screenshots/screenshot.ts';
 import { shownSecretNote, showsSecret } from '../screenshots/shown-secrets.ts';
@@ -28,7 +29,7 @@ const REPLY_TIMEOUT_MS = 20_000;
 
 export async function ask(question: Question, context: Context): Promise<Answer> {
   const { session, sessionName, tab, task, caller, page } = context;
-const view = await LiveView.open(session, sessionName, task);
+  const view = await LiveView.open(session, sessionName, task);
   const wasShown = question.until !== undefined && (await isShown(page, question.until));
   const earlier = view.handover;
   const goesOn = earlier?.tabs.has(tab) && earlier.answers(question);
@@ -54,10 +55,10 @@ const view = await LiveView.open(session, sessionName, task);
 
   const startedAt = performance.now();
   const ending = await endingOf(view, handover, context);
-if (!ending) throw stillWaiting(view, handover, performance.now() - startedAt);
+  if (!ending) throw stillWaiting(view, handover, performance.now() - startedAt);
 
   handover.isTold = true;
-  
+
   task.restart(REPLY_TIMEOUT_MS);
   return await answerOf(handover, ending, context);
 }
@@ -77,7 +78,7 @@ async function endingOf(view: LiveView, handover: Handover, context: Context): P
 
 function stillWaiting(view: LiveView, { steps }: Handover, waitedMs: number): PagehandError {
   view.isLinkKnown = true;
-const waited = waitedMs < 500 ? 'yet' : `after ${formatDuration(Math.round(waitedMs / 1000) * 1000)}`;
+  const waited = waitedMs < 500 ? 'yet' : `after ${formatDuration(Math.round(waitedMs / 1000) * 1000)}`;
   const state = view.hasViewers ? `the view is open, and so far ${stepsText(steps.all)}` : 'nobody has the view open';
   const next = `give the person ${view.url} and repeat this call to go on waiting; watch stop takes the tab back`;
   return new PagehandError('timeout', `no answer ${waited}; ${state}`, next);
@@ -115,20 +116,22 @@ async function reportEffects({ page, tab, task, report }: Context): Promise<void
 }
 
 async function describePicked({ document, id }: Spot, context: Context): Promise<Answer['picked']> {
-  const { task, files, note, showImage, page } = context;
+  const { task, files, note, showImage, page, session } = context;
   const found = await document.call('locate', [{ by: 'id', id }], task).catch((error: unknown) => {
     if (document.gone || hasCode(error, 'stale'))
       throw new PagehandError('stale', 'the element that the person picked has left the page', 'ask again');
     throw error;
   });
   const { element } = found;
-  const shot = await screenshot(page, { target: parseTarget(element.ref) }).catch((error: unknown) =>
+  const target = parseTarget(element.ref);
+  const inspection = await inspectElement(session, page, target);
+  const shot = await screenshot(page, { target }).catch((error: unknown) =>
     note(`there is no picture of ${elementText(element)}: ${messageOf(error)}`),
   );
-  if (!shot) return { element };
+  if (!shot) return inspection;
   const picture = files.capturePath(undefined, 'picked', '.png');
   await files.write(files.output(picture, 'screenshot'), shot.bytes);
   if (await showsSecret(page.tab)) note(shownSecretNote(picture));
   if (showImage) showImage((await inlineScreenshot(shot.bytes, 'png')).bytes, 'image/png');
-  return { element, picture };
+  return { ...inspection, picture };
 }

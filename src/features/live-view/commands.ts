@@ -21,8 +21,8 @@ export const liveView = group({
       async run(_, { session, sessionName, task }) {
         const { LiveView } = await import('./live-view.ts');
         const view = await LiveView.open(session, sessionName, task);
-view.isLinkKnown = true;
-return { url: view.url };
+        view.isLinkKnown = true;
+        return { url: view.url };
       },
       text: ({ url }) => url,
     }),

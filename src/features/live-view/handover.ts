@@ -68,7 +68,7 @@ export class Handover {
     cwd: string,
   ) {
     this.tabs = new Set([root]);
-this.picker = new Picker(view.spotlight);
+    this.picker = new Picker(view.spotlight);
     this.steps = new PersonSteps(view, cwd);
     this.offers = this.#cleanUp.use(new Offers(view, this.tabs, this.steps));
   }
@@ -92,8 +92,8 @@ this.picker = new Picker(view.spotlight);
   }
 
   /** Until `ask` has replied, or its reply would take in what the next action causes. */
-holds(tab: Tab): boolean {
-return (!this.ending || this.#waiting > 0) && this.tabs.has(tab);
+  holds(tab: Tab): boolean {
+    return (!this.ending || this.#waiting > 0) && this.tabs.has(tab);
   }
 
   /** An open question may be reworded. An answer is only to the one that was asked. */
@@ -110,9 +110,9 @@ return (!this.ending || this.#waiting > 0) && this.tabs.has(tab);
   awaited(): Disposable {
     this.#waiting++;
     return subscription(() => {
-this.#waiting--;
-this.view.changed.emit();
-});
+      this.#waiting--;
+      this.view.changed.emit();
+    });
   }
 
   begin(): void {
@@ -129,8 +129,8 @@ this.view.changed.emit();
     );
     view.timeline.add({ actor: 'agent', title: 'Asked for help', reply: this.question.message, status: 'done' });
     view.spotlight.set(undefined);
-view.show(undefined);
-if (root.closed) this.end({ by: 'closed' });
+    view.show(undefined);
+    if (root.closed) this.end({ by: 'closed' });
     void this.#awaitUntil();
   }
 
@@ -139,7 +139,7 @@ if (root.closed) this.end({ by: 'closed' });
     this.ending = ending;
     this.#cleanUp.dispose();
     this.steps.finish();
-this.view.spotlight.set(undefined);
+    this.view.spotlight.set(undefined);
     for (const tab of this.tabs) tab.use(Mouse).abandon();
     const title = { done: 'Done', until: 'Done', decline: 'Could not do it', stopped: '', closed: '' }[ending.by];
     if (title && this.#hasBegun)
@@ -147,8 +147,8 @@ this.view.spotlight.set(undefined);
     // Whatever the agent does next must not take the person's work for its own.
     const text = [this.endingText, ...commentText(ending.comment), stepsText(this.steps.all)].join('\n');
     this.root.browser.activity.report(undefined, () =>
-        this.isTold ? undefined : { kind: 'note', text, byPerson: true },
-      );
+      this.isTold ? undefined : { kind: 'note', text, byPerson: true },
+    );
     this.view.show(undefined);
   }
 

@@ -38,9 +38,9 @@ export class LiveView {
   readonly changed = new Signal();
   readonly timeline = new Timeline(() => this.changed.emit());
   readonly spotlight = new Spotlight(() => this.changed.emit());
-readonly observer: InputObserver;
-/** A reply has given the agent the link. */
-isLinkKnown = false;
+  readonly observer: InputObserver;
+  /** A reply has given the agent the link. */
+  isLinkKnown = false;
   /** The latest. It stays after its end, for an `ask` that is repeated. */
   handover?: Handover;
   /** The timeline's entries for the actions that are under way and have no mark yet, oldest first. */
@@ -71,7 +71,7 @@ isLinkKnown = false;
         input: (request) => this.#takeInput(request),
         files: (request) => this.#takeFiles(request),
         target: async (request) => this.#light(this.timeline.targetOf(Number(await request.text()))),
-show: async (request) => this.show(await request.text()),
+        show: async (request) => this.show(await request.text()),
       },
     });
     this.url = `http://127.0.0.1:${this.#server.port}/${token}/`;
@@ -114,8 +114,6 @@ show: async (request) => this.show(await request.text()),
     return this.#chosen?.closed === false ? this.#chosen : this.#followed;
   }
 
-  
-
   /** With no tab, or with the one that is worked in, the view follows the work again. */
   show(id: string | undefined): void {
     this.#chosen = this.session.browser.tabs.find((tab) => tab.id === id && tab !== this.#followed);
@@ -123,12 +121,14 @@ show: async (request) => this.show(await request.text()),
   }
 
   mark(entryId: number, { tab, document }: Frame, id: number, inFrame: Rect): void {
-const viewport = tab.cdp === this.#filmed?.cdp && this.#filmed.viewport;
-if (!viewport || !document) return;
-void placeInTab(document, inFrame).then((rect) => rect && this.timeline.update(entryId, { mark: { rect, viewport } }, { document, id }));
-}
+    const viewport = tab.cdp === this.#filmed?.cdp && this.#filmed.viewport;
+    if (!viewport || !document) return;
+    void placeInTab(document, inFrame).then(
+      (rect) => rect && this.timeline.update(entryId, { mark: { rect, viewport } }, { document, id }),
+    );
+  }
 
-async close(reason: EndReason): Promise<void> {
+  async close(reason: EndReason): Promise<void> {
     const watching = this.session.use(Watching);
     if (watching.view !== this) return;
     watching.view = undefined;
@@ -136,7 +136,7 @@ async close(reason: EndReason): Promise<void> {
     this.#sendUpdates();
     for (const viewer of this.#viewers) viewer.end(reason);
     this.#viewers.clear();
-this.spotlight.set(undefined);
+    this.spotlight.set(undefined);
     clearTimeout(this.#updateTimer);
     this.#cleanUp.dispose();
     using task = new Task(2 * CLOSE_TIMEOUT_MS);
@@ -151,22 +151,22 @@ this.spotlight.set(undefined);
     if (entryId === undefined || frame.tab.action.runningSince === undefined) return;
     this.unmarked.delete(entryId);
     this.mark(entryId, frame, id, rect);
-this.#light(frame.document && { document: frame.document, id });
-}
+    this.#light(frame.document && { document: frame.document, id });
+  }
 
-#light(spot: Spot | undefined): void {
-if (!this.handover?.state?.pick) this.spotlight.set(spot, SPOTLIGHT_MS);
-}
+  #light(spot: Spot | undefined): void {
+    if (!this.handover?.state?.pick) this.spotlight.set(spot, SPOTLIGHT_MS);
+  }
 
   #sync(): void {
     this.observer.sync();
     this.#film(this.#isWatched ? this.#shown?.cdp : undefined);
     for (const viewer of this.#viewers) viewer.sendFrame(this.#filmed?.frame);
     if (!this.hasViewers) {
-clearInterval(this.#titleTimer);
-this.#titleTimer = undefined;
-return;
-}
+      clearInterval(this.#titleTimer);
+      this.#titleTimer = undefined;
+      return;
+    }
     if (!this.#titleTimer) void this.#readTitles();
     this.#titleTimer ??= setInterval(() => void this.#readTitles(), TITLE_INTERVAL_MS);
     this.#updateTimer ??= setTimeout(() => this.#sendUpdates(), UPDATE_DELAY_MS);
@@ -185,7 +185,7 @@ return;
       screencast.acknowledge();
       for (const viewer of this.#viewers) viewer.sendFrame(bytes);
       if (isResized) this.#sync();
-void this.spotlight.follow();
+      void this.spotlight.follow();
     });
     Object.assign(filmed, { stop });
   }

@@ -47,7 +47,7 @@ export class Spotlight {
     this.#hasMoved = true;
     if (this.#isMeasuring) return;
     this.#isMeasuring = true;
-    for (let spot; this.#hasMoved && (spot = this.#spot); ) {
+    for (let spot; this.#hasMoved && (spot = this.#spot);) {
       this.#hasMoved = false;
       using task = new Task(MEASURE_TIMEOUT_MS);
       const inFrame = await spot.document.call('boxOf', [spot.id], task).catch(ignore);

@@ -30,15 +30,15 @@ export class Timeline {
       .slice(0, MAX_EFFECTS)
       .map((effect) => ({ ...effect, text: truncate(effect.text, MAX_REPLY_LENGTH) }));
     kept.version = ++this.version;
-kept.target ??= target;
+    kept.target ??= target;
     this.onChange();
   }
 
   targetOf(id: number): Spot | undefined {
-return this.#entries.get(id)?.target;
-}
+    return this.#entries.get(id)?.target;
+  }
 
-since(version: number): TimelineEntry[] {
+  since(version: number): TimelineEntry[] {
     return [...this.#entries.values()].filter((kept) => kept.version > version).map(({ entry }) => entry);
   }
 }

@@ -3,7 +3,6 @@ import type { ModifierName, PersonInput, ViewState } from '../../protocol/live-v
 import type { Point } from '../../protocol/page-api.ts';
 import { byId } from './dom.ts';
 import { send } from './outbox.ts';
-import { hasControl } from './question.ts';
 
 /** These only lead to a text, or to another key. */
 const PARTIAL_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/;
@@ -29,13 +28,18 @@ function makesText(event: KeyboardEvent): boolean {
   // AltGr comes as Control with Alt.
   const isShortcut = metaKey || (ctrlKey && !altKey);
   const pastes = (isShortcut && key.toLowerCase() === 'v') || (shiftKey && key === 'Insert');
-  return isComposing || pastes || PARTIAL_KEY.test(key) || ([...key].length === 1 && !isShortcut);
+  return isComposing || pastes || ([...key].length === 1 && !isShortcut);
 }
 
-/** The field is there only while it is in use, since Tab cannot leave it. */
+/** Tab passes through the field, until it is taken. From then on Tab belongs to the page, and Escape is the way out. */
+function setTaken(isTaken: boolean): void {
+  byId('keys').toggleAttribute('data-taken', isTaken);
+  byId('keys').dispatchEvent(new Event('toggle'));
+}
+
 export function takeKeys(): void {
-byId('keys').hidden = false;
-byId('keys').focus({ preventScroll: true });
+  byId('keys').focus({ preventScroll: true });
+  setTaken(document.activeElement === byId('keys'));
 }
 
 export function forwardKeys(current: () => ViewState): void {
@@ -57,28 +61,31 @@ export function forwardKeys(current: () => ViewState): void {
     if (key === 'Enter') byId('comment').focus();
   };
 
-  byId('use-keyboard').onclick = () => void (hasControl(current()) && takeKeys());
+  byId('use-keyboard').onclick = takeKeys;
   byId('picture').onkeydown = (event) => {
-if (event.key !== 'Enter' || !hasControl(current())) return;
-event.preventDefault();
-takeKeys();
-};
-keys.onfocus = () => {
+    if (event.key !== 'Enter' || keys.hidden) return;
+    event.preventDefault();
+    takeKeys();
+  };
+  keys.onfocus = () => {
     crosshair.hidden = !current().ask?.pick;
     if (!crosshair.hidden) point({ key: '', shiftKey: false });
   };
   keys.onblur = () => {
-// The focus stays while the person fetches a code from another window.
-if (document.activeElement !== keys) keys.hidden = crosshair.hidden = true;
-};
+    // The focus stays while the person fetches a code from another window.
+    if (document.activeElement === keys) return;
+    crosshair.hidden = true;
+    setTaken(false);
+  };
   keys.onkeydown = (event) => {
     const picks = current().ask?.pick;
-    if (picks ? event.key === 'Tab' : makesText(event)) return;
+    const isTaken = keys.hasAttribute('data-taken');
+    if ((event.key === 'Tab' && (picks || !isTaken)) || PARTIAL_KEY.test(event.key)) return;
+    setTaken(event.key !== 'Escape');
+    if (!picks && makesText(event)) return;
     event.preventDefault();
     if (picks) point(event);
-    else forward({ type: 'key', key: event.key, modifiers: modifiersOf(event) });
-    // Tab belongs to the page, so this is the way out.
-    if (event.key === 'Escape') byId('picture').focus();
+    else if (isTaken || event.key !== 'Enter') forward({ type: 'key', key: event.key, modifiers: modifiersOf(event) });
   };
   const flush = (): void => {
     if (keys.value) forward({ type: 'text', text: keys.value });

@@ -20,11 +20,12 @@ function show(latest: ViewState, phase: Phase): void {
   for (const showPart of [showTabs, showMarks, showQuestion, showOffer]) showPart(state);
 }
 
-const disconnected = (phase: Phase): void => show({ ...state, ask: undefined, marked: undefined, offer: undefined }, phase);
+const disconnected = (phase: Phase): void =>
+  show({ ...state, ask: undefined, marked: undefined, offer: undefined }, phase);
 
 forwardPointer(() => state);
 forwardKeys(() => state);
-for (const type of ['focusin', 'focusout']) byId('screen').addEventListener(type, () => showQuestion(state));
+for (const type of ['focus', 'blur', 'toggle']) byId('keys').addEventListener(type, () => showQuestion(state));
 connect({
   update(latest, entries) {
     show(latest, latest.ask ? 'asking' : 'live');

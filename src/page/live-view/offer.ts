@@ -74,7 +74,7 @@ export function showOffer(state: ViewState): void {
   if (!offer) {
     form.replaceChildren();
     if (hadFocus && ask && lastFocused === byId('keys')) takeKeys();
-else if (hadFocus && lastFocused instanceof HTMLElement) lastFocused.focus();
+    else if (hadFocus && lastFocused instanceof HTMLElement) lastFocused.focus();
     return;
   }
   const field = ask && fieldOf(offer);
@@ -96,11 +96,11 @@ else if (hadFocus && lastFocused instanceof HTMLElement) lastFocused.focus();
   };
   form.onclick = ({ target }) => void (target instanceof HTMLOptionElement && !target.disabled && answer(true));
   // A phone has a list of its own, with no click on an option. Arrows change the choice too, and only lead to one.
-let isKeyDown = false;
-form.onchange = () => void (offer.kind === 'list' && !isKeyDown && answer(true));
-form.onkeyup = () => (isKeyDown = false);
-form.onkeydown = (event) => {
-isKeyDown = true;
+  let isKeyDown = false;
+  form.onchange = () => void (offer.kind === 'list' && !isKeyDown && answer(true));
+  form.onkeyup = () => (isKeyDown = false);
+  form.onkeydown = (event) => {
+    isKeyDown = true;
     if (event.key === 'Escape') answer(false);
     if (event.key !== 'Enter' || !(event.target instanceof HTMLSelectElement)) return;
     event.preventDefault();

@@ -35,7 +35,7 @@ export function forwardPointer(current: () => ViewState): void {
     if (offer && offer.kind !== 'dialog') return forward({ type: 'answer', offer: offer.id, accept: false });
     if (offer) return;
     if (ask?.pick) byId('comment').focus({ preventScroll: true });
-else takeKeys();
+    else takeKeys();
     isDown = true;
     press('down', event);
   };

@@ -13,17 +13,19 @@ function hintOf(state: ViewState): string {
   const { pick, picked, hovered } = state.ask ?? {};
   const usesKeys = document.activeElement === byId('keys');
   if (!hasControl(state)) return 'This tab is the agent’s, so you can only watch it.';
-  if (pick && usesKeys) return `Arrows move, Enter picks, Escape leaves. ${hovered?.label ?? ''}`;
-  if (document.activeElement === byId('picture')) return 'Press Enter to send your keys to the page.';
-if (pick) return picked ? `You picked ${picked}.` : 'Click it in the page below.';
-  return usesKeys ? 'Your keys go to the page. Escape leaves it.' : 'Use the page below, then press Done.';
+  if (pick && usesKeys) return `Arrows move, Enter picks. ${hovered?.label ?? ''}`;
+  if (pick) return picked ? `You picked ${picked}.` : 'Click it in the page below.';
+  if (!usesKeys) return 'Use the page below, then press Done.';
+  return byId('keys').hasAttribute('data-taken')
+    ? 'Your keys go to the page. Escape leaves it.'
+    : 'Press Enter to send your keys to the page.';
 }
 
 export function showQuestion(state: ViewState): void {
   const { ask } = state;
   const comment = byId<HTMLInputElement>('comment');
   byId('ask').hidden = !ask;
-  if (!hasControl(state)) byId('keys').blur();
+  byId('keys').hidden = !hasControl(state);
   if (hasControl(state)) document.body.dataset.control = ask?.pick ? 'pick' : 'use';
   else delete document.body.dataset.control;
   if (!ask) return;

@@ -9,7 +9,13 @@ function buttonFor(id: string): HTMLButtonElement {
   const button =
     buttons.get(id) ??
     byId('tabs').appendChild(
-      create('button', { onclick: () => void (isLive() && post('show', id)) }, create('small', {}, id), ' ', create('span', {})),
+      create(
+        'button',
+        { onclick: () => void (isLive() && post('show', id)) },
+        create('small', {}, id),
+        ' ',
+        create('span', {}),
+      ),
     );
   buttons.set(id, button);
   return button;

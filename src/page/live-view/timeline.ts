@@ -18,15 +18,14 @@ function follow(): void {
   if (follows) log.scrollTop = log.scrollHeight;
 }
 
-log.onscroll = () => (void (follows = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_PX));
+log.onscroll = () => void (follows = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_PX);
 new ResizeObserver(follow).observe(log);
 
 function metaOf({ actor, time, status, durationMs }: TimelineEntry): string {
   return [
     actor === 'person' && 'You',
     new Date(time).toLocaleTimeString(),
-    durationMs !== undefined &&
-      formatDuration(durationMs),
+    durationMs !== undefined && formatDuration(durationMs),
     status !== 'done' && status,
   ]
     .filter(Boolean)
@@ -80,7 +79,7 @@ export function showEntries(entries: TimelineEntry[]): void {
     if (old) old.item.replaceWith(item);
     else list.append(item);
     items.set(entry.id, { item, entry });
-    }
+  }
   for (const [id, { item }] of items) if (items.size > MAX_TIMELINE_ENTRIES && items.delete(id)) item.remove();
   byId('empty').hidden = items.size > 0;
   if (entries.length > 0) follow();
