@@ -180,8 +180,8 @@ the person took 5 steps:
 
   const request = /r\d+(?= POST \/send)/.exec(stdout)?.[0] as string;
   const journal = await ok('journal', '--last', '2');
-await ok('record', 'person.json', '--from', `${from}`);
-const told = await Promise.all([
+  await ok('record', 'person.json', '--from', `${from}`);
+  const told = await Promise.all([
     ok('eval', 'password.value'),
     ok('snapshot', '--reveal'),
     ok('network', 'get', request),
@@ -266,7 +266,7 @@ test('the view passes a11y, reconnects, and says when it has ended', async () =>
   await expect(fetch(link)).rejects.toThrow();
 
   const script = `const { connect } = await import('${ROOT}/library/index.js'); const page = await connect();
-    console.log((await page.watch()).data.url, (await page.ask('Ready?', { until: 'Welcome back' })).data.endedBy); await page.disconnect()`;
+    console.log((await page.watch()).data.url, (await page.ask('Ready?', { until: 'Paint' })).data.endedBy); await page.disconnect()`;
   const { stdout } = await runWith({ bin: 'node' }, '--input-type=module', '-e', script);
   const [second = '', endedBy] = stdout.trim().split(' ');
   expect(endedBy).toBe('until');

@@ -24,11 +24,13 @@ const UNOPENED_TIMEOUT_MS = 15_000;
 /** MCP clients commonly give up after a minute. */
 const MCP_TIMEOUT_MS = 50_000;
 const SETTLE_TIMEOUT_MS = 2000;
-/** The reply takes a time of its own, however late the answer came. */
-const REPLY_TIMEOUT_MS = 20_000;
+/** The timeout is for the person. However short it is, the tab is handed over, and an answer is reported whole. */
+const OWN_WORK_TIMEOUT_MS = 20_000;
 
 export async function ask(question: Question, context: Context): Promise<Answer> {
   const { session, sessionName, tab, task, caller, page } = context;
+  const deadline = performance.now() + task.remaining;
+  task.restart(task.remaining + OWN_WORK_TIMEOUT_MS);
   const view = await LiveView.open(session, sessionName, task);
   const wasShown = question.until !== undefined && (await isShown(page, question.until));
   const earlier = view.handover;
@@ -54,19 +56,24 @@ export async function ask(question: Question, context: Context): Promise<Answer>
   if (!handover.ending) await context.announce(`waiting for a person at ${view.url}`);
 
   const startedAt = performance.now();
-  const ending = await endingOf(view, handover, context);
+  const ending = await endingOf(view, handover, deadline, context);
   if (!ending) throw stillWaiting(view, handover, performance.now() - startedAt);
 
   handover.isTold = true;
 
-  task.restart(REPLY_TIMEOUT_MS);
+  task.restart(OWN_WORK_TIMEOUT_MS);
   return await answerOf(handover, ending, context);
 }
 
-async function endingOf(view: LiveView, handover: Handover, context: Context): Promise<Ending | undefined> {
-  const { settings, caller, page, task } = context;
+async function endingOf(
+  view: LiveView,
+  handover: Handover,
+  deadline: number,
+  context: Context,
+): Promise<Ending | undefined> {
+  const { settings, caller, task } = context;
   const wait = (ms: number): Promise<Ending | undefined> =>
-    view.changed.until(() => handover.ending, task, Math.min(ms, page.remainingMs));
+    view.changed.until(() => handover.ending, task, Math.max(0, Math.min(ms, deadline - performance.now())));
   if (settings.timeout !== undefined) return wait(Infinity);
   // An agent sees a command's output only when that ends, and until then nobody has the link.
   if (!view.isLinkKnown && !caller.colour?.stderr) {
