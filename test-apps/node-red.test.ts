@@ -1,5 +1,4 @@
-import { beforeAll } from 'bun:test';
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromNpm } from './support/install.ts';
 import { jobs } from './support/jobs.ts';
@@ -9,7 +8,11 @@ const { dir, start } = servers();
 const port = freePort();
 const url = `http://127.0.0.1:${port}`;
 
-beforeAll(async () => {
+let stop: (() => Promise<void>) | undefined;
+
+/** The editor keeps a user's settings in the server, which has no way to forget them. */
+async function restart(): Promise<void> {
+  await stop?.();
   const red = join(await fromNpm('node-red@4.1.18'), 'node_modules/node-red/red.js');
   const settings = {
     uiHost: '127.0.0.1',
@@ -19,9 +22,12 @@ beforeAll(async () => {
     externalModules: { palette: { allowInstall: false } },
     editorTheme: { tours: false, palette: { catalogues: [] } },
   };
-  writeFileSync(join(dir, 'settings.js'), `module.exports = ${JSON.stringify(settings)};`);
-  await start(['node', red, '--userDir', dir], { ready: `${url}/flows` });
-});
+  const data = mkdtempSync(join(dir, 'data-'));
+  writeFileSync(join(data, 'settings.js'), `module.exports = ${JSON.stringify(settings)};`);
+  writeFileSync(join(data, 'flows.json'), JSON.stringify(FLOW));
+  const ready = async (): Promise<boolean> => (await fetch(`${url}/total`)).ok;
+  stop = await start(['node', red, '--userDir', data], { ready });
+}
 
 const FLOW = [
   { id: 'a000000000000001', type: 'tab', label: 'Shop' },
@@ -48,13 +54,7 @@ const FLOW = [
   ].map((node) => ({ ...node, z: 'a000000000000001', y: 100 })),
 ];
 
-const { job } = jobs(() =>
-  fetch(`${url}/flows`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(FLOW),
-  }),
-);
+const { job } = jobs(restart);
 
 const CODE =
   'const { a, b } = msg.payload;\nif (a) {\n  msg.payload = { total: Number(a) + Number(b) };\n}\nreturn msg;';

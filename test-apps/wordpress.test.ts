@@ -71,13 +71,13 @@ const { job } = jobs(async () => {
   await exec(['php', '-r', INSTALL], { cwd: site });
 });
 
-const signIn = (path: string): string[] => [
+const signIn = (path: string, until: string): string[] => [
   `open ${url}/wp-admin/${path}`,
-  `fill "Username or Email Address" ada Password ${PASSWORD} --submit`,
+  `fill "Username or Email Address" ada Password ${PASSWORD} --submit --until "${until}" --timeout 2m`,
 ];
 job('WordPress: write a post in the block editor', {
   steps: [
-    ...signIn('post-new.php'),
+    ...signIn('post-new.php', 'Welcome to the block editor'),
     'click "Close dialog"',
     'fill "Add title" "On engines"',
     'click Categories',
@@ -101,7 +101,7 @@ job('WordPress: write a post in the block editor', {
 
 job('WordPress: rename one post and trash another from the list', {
   steps: [
-    ...signIn('edit.php'),
+    ...signIn('edit.php', 'Looms'),
     'click "Quick Edit" --in Cards',
     'fill Title "Punched cards"',
     'select Status Draft',

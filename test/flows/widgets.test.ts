@@ -87,3 +87,19 @@ test('a debounced write may be sent once for two steps, or once for each', async
   expect(await ok('replay', 'draft.json')).toContain('no differences');
   expect(site.hitsOn('/api')).toHaveLength(2);
 });
+
+test('a shape is saved by the label that is drawn over it', async () => {
+  let names = ['Ask', 'Add up', 'Answer'];
+  const node = (name: string, at: number) => `<g transform="translate(0,${at * 40})">
+    <rect width=120 height=30 fill=pink style="cursor:pointer" onclick="fetch('/api', { method: 'POST', body: '&quot;${name}&quot;' })" />
+    <text x=10 y=20 style="pointer-events:none">${name}</text></g>`;
+  site.hits.length = 0;
+  await ok(
+    'open',
+    site.route('/drawing', () => html(`<svg height=200>${names.map(node).join('')}</svg>`)),
+  );
+  expect(await ok('batch', 'click "Add up"', 'record shape.json --last 2')).not.toContain('doubt');
+  names = ['Add up', 'Answer'];
+  await ok('replay', 'shape.json');
+  expect(saved()).toEqual(['Add up', 'Add up']);
+});

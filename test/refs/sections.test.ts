@@ -63,7 +63,9 @@ describe.each(LANGUAGES)('in %s', (language, w) => {
   });
 
   test('and is not when only a count, a message or what follows it changes', async () => {
+    const age = new Intl.RelativeTimeFormat(language, { numeric: 'auto' });
     const cases = {
+      age: `<h2>${w.ann}</h2><p>{${age.format(0, 'second')}|${age.format(-1, 'minute')}}</p>@`,
       count: `<h2>${w.ann}</h2><p>{1|2} ${w.votes}</p>@`,
       status: `<h2>${w.ann}</h2><p role=status>{${w.open}|${w.closed}}</p>@`,
       result: `<h2>${w.ann}</h2>@<p>{${w.open}|${w.closed}}</p>`,

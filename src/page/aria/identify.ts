@@ -31,7 +31,7 @@ export const givenName = (element: Element, role: string): string =>
   withoutGlyphs(nameOf(element, role, true)) || labelOver(element);
 
 /** A shape in a drawing can hold no text, so its label is a sibling that is drawn over it. */
-function labelOver(shape: Element): string {
+export function labelOver(shape: Element): string {
   const holder = shape instanceof SVGGeometryElement && shape.parentElement;
   if (!holder || holder.childElementCount > MAX_SHAPE_PARTS) return '';
   const box = shape.getBoundingClientRect();

@@ -2,7 +2,7 @@
 import { MAX_NAME_LENGTH, type Description } from '../../protocol/flow-api.ts';
 import { oneLine, truncate } from '../../base/text.ts';
 import { steady } from '../../protocol/volatile-text.ts';
-import { controlName, isLarge } from '../aria/identify.ts';
+import { controlName, isLarge, labelOver } from '../aria/identify.ts';
 import { selectAll } from '../locators/css.ts';
 import { memoize } from '../dom/cache.ts';
 import { labelsOf, nameOf, wordsOf } from '../aria/names.ts';
@@ -25,7 +25,7 @@ export function isShown(element: Element): boolean {
 /** Unlike the name in a snapshot, it does not depend on whether the element is known to be clickable. */
 export function lastingName(element: Element, role = roleOf(element)): string {
   if (CONTROL_ROLES.has(role)) return truncate(controlName(element, role), MAX_NAME_LENGTH);
-  const name = nameOf(element, '') || (isLarge(element) ? '' : wordsOf(element));
+  const name = nameOf(element, '') || labelOver(element) || (isLarge(element) ? '' : wordsOf(element));
   return name.length > MAX_NAME_LENGTH ? '' : name;
 }
 
@@ -87,7 +87,8 @@ export function duplicates({ role, tag, name }: Description, roots: ParentNode[]
 
 /** Spares most elements the cost of being named. */
 export function mayShow(element: Element, word: string): boolean {
-  return element.textContent.includes(word) || matches(element, NAMING) || shadowOf(element) !== null;
+  const holder = (element instanceof SVGGeometryElement && element.parentElement) || element;
+  return holder.textContent.includes(word) || matches(element, NAMING) || shadowOf(element) !== null;
 }
 
 export function findDescribed(description: Description, roots: ParentNode[]): Element[] {

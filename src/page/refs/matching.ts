@@ -1,4 +1,5 @@
 /** Whether an element stands for what a fingerprint says. Texts are compared and never read. When in doubt, it does not. */
+import { ageless } from '../../protocol/volatile-text.ts';
 import { memoize } from '../dom/cache.ts';
 import type { Action } from '../effects/action.ts';
 import { ancestry, type PageNode } from '../snapshot/nodes.ts';
@@ -31,6 +32,7 @@ const MAX_TICKER_SEARCH = 200;
 
 /** Without counts, times and amounts. A long number on its own is more likely an id. */
 const blurNumbers = (text: string): string => text.replace(/\d+(?:[.,:]\d+)+|(?<!\d)\d\d?(?!\d)/g, '#');
+const blurAges = (text: string): string => blurNumbers(ageless(text, document.documentElement.lang));
 const blurClocks = (text: string): string => text.replace(/\d+:\d\d:\d\d/g, '#');
 const blurDigits = (text: string): string => text.replace(/[\d.,]+/g, '#');
 
@@ -127,7 +129,7 @@ function isSameSection(
   const isTyped = ({ root }: Lead): boolean => options.action?.edited === true && actedIn(root, options);
   // With no heading, the first line is all that names the section, and its numbers count.
   const blurFor = ({ root }: Lead): typeof blurNumbers =>
-    ticks(root) ? blurDigits : headings.length > 0 || actedIn(root, options) ? blurNumbers : blurClocks;
+    ticks(root) ? blurDigits : headings.length > 0 || actedIn(root, options) ? blurAges : blurClocks;
   if (options.replaced && leads.size !== print.leads.length && !leads.values().some(isTyped)) return false;
   return print.leads.every((was) => {
     const lead = leads.get(was.level);
