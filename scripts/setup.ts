@@ -1,6 +1,7 @@
 /** Installs what the tour, the tests and the benchmark need beyond npm's packages. */
 import { existsSync } from 'node:fs';
 import { messageOf } from '../src/base/errors.ts';
+import { installLibraries } from '../src/features/setup/system-libraries.ts';
 import { homeDir } from '../src/ipc/paths.ts';
 import { Task } from '../src/base/task.ts';
 import { findBrowser } from '../src/launch/local/find-browser.ts';
@@ -43,7 +44,8 @@ export async function ensureBrowser(): Promise<string> {
     console.log('Fetching Chrome for Testing');
     using task = new Task(30_000);
     const { downloadChrome } = await import('../src/launch/local/download.ts');
-    const fetched = await downloadChrome(home, env, task, process.getuid?.() === 0);
+    const fetched = await downloadChrome(home, env, task);
+    if (process.getuid?.() === 0) await installLibraries(fetched, env);
     if (Bun.spawnSync([fetched, '--version']).success) return fetched;
   } catch (error) {
     console.log(messageOf(error));

@@ -116,6 +116,7 @@ export const ERROR_CODES = {
   readonly: 'The field is read-only',
   'request-failed': 'The request failed',
   runtime: 'The version of Bun is wrong',
+  sandboxed: "A shell sandbox forbids the daemon's socket",
   'script-error': 'The script threw',
   'session-lost': 'The session had ended',
   stale: "The ref's element has gone, or now stands for something else",

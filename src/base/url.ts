@@ -9,7 +9,7 @@ const HAS_SCHEME = /^(tel|sms):|^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
 export function completeUrl(typed: string): string {
   const text = typed.trim();
   const url = URL.parse(HAS_SCHEME.test(text) ? text : `${LOCAL_HOST.test(text) ? 'http' : 'https'}://${text}`);
-  if (!url || /^[./]/.test(text)) {
+  if (!url || /^([./\\]|[a-z]:[/\\])/i.test(text)) {
     throw usageError(`"${typed}" is not a URL`, 'write it like example.com, localhost:3000/path or file:///path');
   }
   return url.href;

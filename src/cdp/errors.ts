@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../base/error-codes.ts';
-import { PagehandError } from '../base/errors.ts';
+import { hasCode, PagehandError } from '../base/errors.ts';
 
 /** Chrome's message texts are matched here and nowhere else. */
 const CODES: [RegExp, ErrorCode][] = [
@@ -28,6 +28,11 @@ export function protocolError(method: string, error: { message: string; data?: s
 
 /** The codes of a call whose frame, document or node went away under it. */
 export const GONE: ErrorCode[] = ['document-gone', 'target-closed', 'node-gone'];
+
+/** Whether the browser lacks the method, or has it with other parameters. */
+export function isUnknownCall(error: unknown): boolean {
+  return hasCode(error, 'unsupported') || (hasCode(error, 'protocol') && error.message.includes('Invalid parameters'));
+}
 
 /** Whether V8 refused to compile a script only because it has a top-level `return`. */
 export function isTopLevelReturn(description: string): boolean {

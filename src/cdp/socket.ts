@@ -23,6 +23,7 @@ export class HandshakeError extends Error {
 
 export interface SocketOptions {
   headers?: Record<string, string>;
+  proxy?: string;
   /** Gives up a handshake that is still waiting. */
   signal: AbortSignal;
   beatEvery?: number;
@@ -31,10 +32,10 @@ export interface SocketOptions {
 /** A browser's WebSocket, once it is open. */
 export async function socketTransport(
   url: string,
-  { headers, signal, beatEvery = BEAT_INTERVAL_MS }: SocketOptions,
+  { headers, proxy, signal, beatEvery = BEAT_INTERVAL_MS }: SocketOptions,
 ): Promise<Transport> {
   signal.throwIfAborted();
-  const socket = new WebSocket(url, { headers });
+  const socket = new WebSocket(url, { headers, proxy });
   const opening = Promise.withResolvers<unknown>();
   const giveUp = (): void => {
     opening.reject(signal.reason);

@@ -3,15 +3,15 @@ import { resolveSettings } from '../config/settings.ts';
 import { decodeText } from '../store/files.ts';
 import { projectSession, WORKSPACE } from '../config/project.ts';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { delimiter, dirname, extname, join, resolve } from 'node:path';
 import { PagehandError, usageError } from '../base/errors.ts';
-import { WINDOWS } from '../ipc/paths.ts';
-import { PACKAGE_ROOT } from '../ipc/runtime.ts';
+import { bunFlags } from '../ipc/bun-flags.ts';
+
+import { LAUNCHER, PACKAGE_ROOT } from '../ipc/runtime.ts';
 import type { Caller, Frontend } from '../ipc/wire.ts';
 import { findWorkspace } from '../config/workspace.ts';
 
-const BIN = join(PACKAGE_ROOT, 'bin', WINDOWS ? 'pagehand.cmd' : 'pagehand');
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function runScript({ input: { words = [], fromStdin } }: Frontend, caller: Caller): Promise<number> {
@@ -31,8 +31,7 @@ export async function runScript({ input: { words = [], fromStdin } }: Frontend, 
 
   const type = extname(path).toLowerCase();
   if (type === '.py') return start([program(['python3', 'python'], caller), path, ...args]);
-  if (/^\.[cm]?[jt]s$/.test(type))
-    return start([process.execPath, '--no-env-file', '--no-install', `--config=${devNull}`, path, '--', ...args]);
+  if (/^\.[cm]?[jt]s$/.test(type)) return start([process.execPath, ...bunFlags(PACKAGE_ROOT), path, '--', ...args]);
   if (type !== '.sh') throw usageError(`${path} is not a .sh, .py, .js or .ts file`);
   const bytes = readFileSync(path);
   const text = decodeText(bytes, path);
@@ -83,12 +82,12 @@ async function runProgram(cmd: string[], caller: Caller, workspace: string): Pro
     env: {
       ...env,
       PWD: cwd,
-      PAGEHAND_BIN: BIN,
+      PAGEHAND_BIN: LAUNCHER,
       // The script keeps its session wherever it goes.
       PAGEHAND_SESSION: resolveSettings({}, caller).settings.session ?? projectSession(caller),
       PAGEHAND_WORKSPACE: workspace,
       // So that `pagehand` and `import "pagehand"` are found where the script's own project has neither.
-      PATH: appended(env.PATH, dirname(BIN)),
+      PATH: appended(env.PATH, dirname(LAUNCHER)),
       NODE_PATH: appended(env.NODE_PATH, dirname(PACKAGE_ROOT)),
     },
   });

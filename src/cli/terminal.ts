@@ -8,6 +8,11 @@ const CLEAR_LINE = '\r\u001b[K';
 export function currentCaller(): Caller {
   // The launcher has left the caller's folder, so that Bun takes no settings from it.
   const { PAGEHAND_CWD: cwd = process.cwd(), ...env } = process.env;
+  // Windows ignores the case of a name, and writes this one `Path`. A copy does not ignore it.
+  if (process.platform === 'win32') {
+    for (const name of Object.keys(env)) if (name.toUpperCase() === 'PATH') delete env[name];
+    env.PATH = process.env.PATH;
+  }
   // Only a regular file has a size.
   const output = Number.isFinite(Bun.stdout.size) ? 'file' : 'stream';
   const coloured = !env.NO_COLOR && env.TERM !== 'dumb' && Bun.enableANSIColors;

@@ -48,7 +48,8 @@ export class Client {
   async #reach(session: string, argv: string[], caller: Caller, handlers: Handlers): Promise<Cold.Started> {
     const opened =
       this.#kept(session) ??
-      (await DaemonLink.open(sessionPaths(homeDir(caller), session))) ??
+      // The cold path meets a refusal again, and knows whether the command needs a daemon.
+      (await DaemonLink.open(sessionPaths(homeDir(caller), session)).catch(() => undefined)) ??
       (await (await this.cold()).startDaemon(session, argv, caller, handlers));
     // Not `instanceof`: the compiled client and the source each have a class of their own.
     if (!('ask' in opened)) return opened;

@@ -10,6 +10,7 @@ import type { Settings } from '../config/flags.ts';
 import { homeDir, sessionPaths, type SessionPaths } from '../ipc/paths.ts';
 import { DAEMON_ENTRY, liveRecord } from '../ipc/processes.ts';
 import { bunCommand } from '../ipc/runtime.ts';
+import { forbidsSockets, socketForbidden } from '../ipc/sandbox.ts';
 import { sessionName } from '../ipc/session-name.ts';
 import { Task } from '../base/task.ts';
 import type { Caller, Elsewhere, Reply } from '../ipc/wire.ts';
@@ -99,12 +100,15 @@ export async function startDaemon(
   const { scope, autoStart } = invocation.command;
   // To open a page, the daemon starts the browser while it loads its own code.
   const early = autoStart && invocation.input.url ? invocation.settings : undefined;
-  const late = scope === 'daemon' ? await linkToLive(sessionPaths(homeDir(caller), session)) : undefined;
-  if (scope === 'none' || scope === 'daemon') return late ?? runLocally(argv, caller, handlers);
+  if (scope === 'none') return runLocally(argv, caller, handlers);
+  const paths = sessionPaths(homeDir(caller), session);
   try {
+    const link = await DaemonLink.open(paths);
+    if (link) return link;
+    if (scope === 'daemon') return (await linkToLive(paths)) ?? (await runLocally(argv, caller, handlers));
     return await spawnAndConnect(session, caller, early);
   } catch (error) {
-    return errorReply(error, argv, caller);
+    return errorReply(forbidsSockets() ? socketForbidden(paths.socket) : error, argv, caller);
   }
 }
 
@@ -155,7 +159,12 @@ function whyStopped({ log, runDir }: SessionPaths): PagehandError {
 }
 
 function spawnDaemon(paths: SessionPaths, session: string, env: Caller['env']): Bun.Subprocess {
-  const log = openSync(paths.log, 'a', 0o600);
+  let log: number;
+  try {
+    log = openSync(paths.log, 'a', 0o600);
+  } catch (error) {
+    throw unusableFolder(paths.runDir, error);
+  }
   try {
     // It inherits no handle of ours, or a caller that reads our output would wait for the daemon too.
     const daemon = Bun.spawn({

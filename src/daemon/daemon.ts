@@ -6,7 +6,7 @@ import { CATALOG } from '../pipeline/catalog.ts';
 import type { Invocation } from '../command/define.ts';
 import { formatDuration } from '../base/duration.ts';
 import { privateDir } from '../store/files.ts';
-import { WINDOWS, type SessionPaths } from '../ipc/paths.ts';
+import { daemonFiles, WINDOWS, type SessionPaths } from '../ipc/paths.ts';
 import { writeRecord, type SessionRecord } from '../ipc/session-record.ts';
 import { VERSION } from '../base/version.ts';
 import type { Reply, Request } from '../ipc/wire.ts';
@@ -179,16 +179,27 @@ export class Daemon {
       await this.host.stop();
       if (ended) writeRecord(this.paths, { session: this.session, pid: process.pid, ended, activeOverrides: held });
       else rmSync(this.paths.record, { force: true });
-      this.#cleanUp();
     } finally {
+      this.#cleanUp();
       process.exit(0);
     }
   }
 
+  /** Never throws. What it cannot remove, the session's next daemon does. */
   #cleanUp(): void {
-    this.#server?.stop();
-    sweep(this.paths);
-    for (const path of [this.paths.socket, this.paths.log]) rmSync(path, { force: true });
-    this.unlock();
+    const { paths } = this;
+    const steps = [
+      () => this.#server?.stop(),
+      () => sweep(paths),
+      ...daemonFiles(paths).map((path) => () => rmSync(path, { force: true })),
+      this.unlock,
+    ];
+    for (const step of steps) {
+      try {
+        step();
+      } catch (error) {
+        console.error(error);
+      }
+    }
   }
 }

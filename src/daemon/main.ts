@@ -19,7 +19,12 @@ const unlock = takeLock(paths.lock);
 if (!unlock) process.exit(0);
 
 const previous = readRecord(paths.record);
-if (previous) sweep(paths);
+try {
+  if (existsSync(paths.scratch)) sweep(paths);
+} catch (error) {
+  // Only a profile that is left would do harm, and the launch refuses that.
+  console.error(error);
+}
 try {
   // Before the browser starts, so that a full disk leaves nothing to clear away.
   writeRecord(paths, { session, pid: process.pid });

@@ -1,10 +1,13 @@
 /** What keeps a Bun from taking settings from its folder or its caller, and from reporting to anyone. */
 import type { Environment } from './wire.ts';
 
-const NO_CONFIG = process.platform === 'win32' ? '\\\\.\\nul' : '/dev/null';
+/** `root` is the way to the package from the folder that Bun starts in. */
+export function bunFlags(root = '.'): string[] {
+  return ['--no-env-file', '--no-install', `--config=${root}/src/ipc/empty-bunfig.toml`];
+}
 
 export function bunArguments(entry: string, args: string[]): string[] {
-  return ['--no-env-file', '--no-install', `--config=${NO_CONFIG}`, `./${entry}`, '--', ...args];
+  return [...bunFlags(), `./${entry}`, '--', ...args];
 }
 
 export function bunEnvironment({ BUN_OPTIONS: _, ...env }: Environment): Environment {

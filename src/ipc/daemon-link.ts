@@ -64,13 +64,14 @@ export class DaemonLink {
   #lastId = 0;
   #timer?: Timer;
 
-  /** Nothing when no daemon listens. */
+  /** Nothing when no daemon listens. It throws when a sandbox forbids the question. */
   static async open({ socket }: SessionPaths): Promise<DaemonLink | undefined> {
     const link = new DaemonLink();
     try {
       await Bun.connect({ unix: socket, socket: link.#socket.handlers });
       return link;
-    } catch {
+    } catch (error) {
+      if ((error as { code?: string }).code === 'EPERM') throw (await import('./sandbox.ts')).socketForbidden(socket);
       return undefined;
     }
   }

@@ -49,6 +49,11 @@ export function sessionPaths(home: string, session: string): SessionPaths {
   };
 }
 
+/** The files of a running daemon, but for its lock. A named pipe is no file, and cannot be removed. */
+export function daemonFiles({ socket, log }: SessionPaths): string[] {
+  return WINDOWS ? [log] : [socket, log];
+}
+
 function socketPath(preferred: string, id: string): string {
   if (WINDOWS) return `\\\\.\\pipe\\pagehand-${id}`;
   // Not TMPDIR: sandboxes change it between calls.

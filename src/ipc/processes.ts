@@ -1,5 +1,6 @@
 /** A session's processes, by the ids in its record. An id may have passed to another program, so each is checked. */
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { SessionPaths } from './paths.ts';
 import { isAlive, readRecord, type SessionRecord } from './session-record.ts';
 import type { Task } from '../base/task.ts';
@@ -25,7 +26,7 @@ function inspect(pid: number): Process | undefined {
       process.platform === 'win32'
         ? ['powershell', '-NoProfile', '-Command', query]
         : ['ps', '-ww', '-o', 'ppid=,args=', '-p', String(pid)];
-    const [, parent, command] = /(\d+) +(.+)/.exec(Bun.spawnSync(cmd).stdout.toString()) ?? [];
+    const [, parent, command] = /(\d+) +(.+)/.exec(Bun.spawnSync(cmd, { windowsHide: true }).stdout.toString()) ?? [];
     return command ? { parent: Number(parent), command: command.replaceAll('"', '').trim() } : undefined;
   } catch {
     return undefined;
@@ -44,18 +45,24 @@ export async function endProcesses(paths: SessionPaths, task: Task): Promise<boo
   const daemonPid = liveRecord(paths)?.pid;
   const { browserPid } = readRecord(paths.record) ?? {};
   const browser = browserPid === undefined ? undefined : inspect(browserPid);
-  const isOurs = browser && (browser.parent === daemonPid || browser.command.includes(`${paths.scratch}/`));
+  const isOurs = browser && (browser.parent === daemonPid || browser.command.includes(`/${basename(paths.scratch)}/`));
   if (daemonPid) {
     kill(daemonPid);
     await ended(daemonPid, task);
   }
   if (browserPid && isOurs) {
     await ended(browserPid, task, LEAVE_TIMEOUT_MS);
-    // It leads a group, except on Windows.
-    kill(process.platform === 'win32' ? browserPid : -browserPid);
+    killTree(browserPid);
     await ended(browserPid, task);
   }
   return daemonPid !== undefined;
+}
+
+/** Kills a process that was started detached, with all that it started. */
+export function killTree(pid: number): void {
+  if (process.platform !== 'win32') return kill(-pid);
+  const taskkill = `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\taskkill.exe`;
+  if (!Bun.spawnSync([taskkill, '/pid', String(pid), '/T', '/F'], { windowsHide: true }).success) kill(pid);
 }
 
 function kill(pid: number): void {

@@ -4,6 +4,7 @@ import type { Transport } from '../cdp/transport.ts';
 import { messageOf, PagehandError } from '../base/errors.ts';
 import type { Task } from '../base/task.ts';
 import { MASK } from '../base/text.ts';
+import { proxyVariables } from './proxy.ts';
 
 export interface Address {
   url: URL;
@@ -20,6 +21,13 @@ export function isLoopback({ hostname }: URL): boolean {
 /** For `fetch`: a proxy named by the environment cannot reach this machine's own ports. */
 export function proxyFor(url: URL): false | undefined {
   return isLoopback(url) ? false : undefined;
+}
+
+/** Unlike `fetch`, Bun's WebSocket must be told of the proxy. It does follow NO_PROXY. */
+function socketProxy(url: URL): string | undefined {
+  return isLoopback(url)
+    ? undefined
+    : proxyVariables(process.env)[url.protocol === 'wss:' ? 'https_proxy' : 'http_proxy'];
 }
 
 /** For messages. Such an address gives control of a browser, by a token that may be in any part but the host. */
@@ -77,7 +85,7 @@ export async function connect(address: Address, task: Task, remedy: string): Pro
     const url = await socketUrl(address, task.signal);
     if (local) task.waitingFor = `${where} to accept the connection; if Chrome is asking, choose Allow`;
     const headers = url.hostname === address.url.hostname ? address.headers : undefined;
-    return await socketTransport(url.href, { headers, signal: task.signal });
+    return await socketTransport(url.href, { headers, proxy: socketProxy(url), signal: task.signal });
   } catch (error) {
     task.signal.throwIfAborted();
     const status = error instanceof HandshakeError ? error.status : undefined;

@@ -1,6 +1,8 @@
 /** The checks of `doctor`. None of them changes anything or costs money. */
 import { mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { Connection } from '../cdp/connection.ts';
+import { tooOld } from '../cdp/versions.ts';
+import { forbidsSockets, socketForbidden } from '../ipc/sandbox.ts';
 import { askDaemon } from '../ipc/daemon-link.ts';
 import { hasCode, ignore, PagehandError, toPagehandError } from '../base/errors.ts';
 import { privateDir } from '../store/files.ts';
@@ -15,9 +17,10 @@ import { Cloud } from './cloud/cloud.ts';
 import { keptLeases } from './cloud/leases.ts';
 import { askJson, connect, hostOf } from './connect.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
-import { chooseBrowser, OTHER_BROWSER } from './local/find-browser.ts';
+import { chooseBrowser, OTHER_BROWSER, shouldFetch } from './local/find-browser.ts';
 import { checkFlags, sourceOf } from './launch.ts';
 import { launchLocal } from './local/local.ts';
+import { sweep } from './local/sweep.ts';
 
 export interface Finding {
   check: string;
@@ -44,6 +47,7 @@ const CHECKS: Record<string, Check> = {
   },
 
   folders({ paths }) {
+    if (forbidsSockets()) throw socketForbidden(paths.socket);
     [paths.home, paths.runDir].forEach(privateDir);
     rmSync(mkdtempSync(`${paths.runDir}/doctor-`), { recursive: true });
     const { bavail, bsize } = statfsSync(paths.home);
@@ -58,19 +62,22 @@ const CHECKS: Record<string, Check> = {
   async browser(request) {
     const { settings, env, paths, task } = request;
     if (sourceOf(settings)) return 'none is needed on this machine';
-    if (!chooseBrowser(settings, env, paths.home))
-      throw new PagehandError('no-browser', 'no browser was found', OTHER_BROWSER);
+    const executablePath = chooseBrowser(settings, env, paths.home);
+    if (!executablePath) throw new PagehandError('no-browser', 'no browser was found', OTHER_BROWSER);
     const scratch = mkdtempSync(`${privateDir(paths.runDir)}/doctor-`);
     try {
       const endpoint = await launchLocal({
         ...request,
-        settings: { ...settings, profile: undefined },
+        settings: { ...settings, executablePath, profile: undefined },
         paths: { ...paths, scratch },
       });
       const sandbox = process.getuid?.() === 0 ? ', without its sandbox as this is root' : '';
-      return `${await productOf(endpoint, task)} starts from ${endpoint.description}${sandbox}`;
+      const fetches = shouldFetch(settings, env, paths.home)
+        ? '; a session first tries to fetch Chrome for Testing'
+        : '';
+      return `${supported(await productOf(endpoint, task))} starts from ${endpoint.description}${sandbox}${fetches}`;
     } finally {
-      rmSync(scratch, { recursive: true, force: true });
+      sweep({ ...paths, scratch });
     }
   },
 
@@ -101,7 +108,7 @@ const CHECKS: Record<string, Check> = {
     const { product } = await new Connection(transport).root
       .send('Browser.getVersion', {}, task)
       .finally(() => transport.close());
-    return `${product} answers at ${where}`;
+    return `${supported(product)} answers at ${where}`;
   },
 
   async daemon({ settings, paths, task }, caller) {
@@ -130,6 +137,12 @@ const CHECKS: Record<string, Check> = {
     return ids.length > 0 ? `started here and not stopped: ${ids.join(', ')}` : 'no browser was left running from here';
   },
 };
+
+function supported(product: string): string {
+  const problem = tooOld(product);
+  if (problem) throw new PagehandError('unsupported', problem, `update it, or ${OTHER_BROWSER}`);
+  return product;
+}
 
 async function productOf(endpoint: Endpoint, task: Task): Promise<string> {
   try {

@@ -28,6 +28,8 @@ export interface Endpoint {
   saves?: boolean;
   /** It is on another machine, so it cannot see our files. */
   remote?: boolean;
+  /** A folder that it can write to, if it is kept out of ours and of some of the user's, as a snap is. */
+  confinedTo?: string;
   /** The part of the launch that needs the protocol. */
   prepare?(root: CdpSession, task: Task): Promise<void>;
   /** Why the connection ended before the browser's first answer. */

@@ -1,7 +1,7 @@
 import { usageError } from '../base/errors.ts';
 import { kebabCase, type FlagName, type Settings } from '../config/flags.ts';
 import type { Endpoint, LaunchRequest } from './endpoint.ts';
-import { chooseBrowser } from './local/find-browser.ts';
+import { shouldFetch } from './local/find-browser.ts';
 import { launchLocal } from './local/local.ts';
 
 /** Each of these chooses a browser that we do not start. */
@@ -22,9 +22,7 @@ export async function launch(request: LaunchRequest): Promise<Endpoint> {
 /** Starts it before any command has arrived, where that is quick and needs nobody to watch. */
 export function launchEarly(request: LaunchRequest): Promise<Endpoint> | undefined {
   const { settings, env, paths } = request;
-  if (sourceOf(settings) || settings.profile) return undefined;
-  const findable = settings.executablePath ?? settings.channel ?? chooseBrowser({}, env, paths.home);
-  return findable ? launch(request) : undefined;
+  return sourceOf(settings) || settings.profile || shouldFetch(settings, env, paths.home) ? undefined : launch(request);
 }
 
 /** A flag that cannot be honoured is refused. Passing over a proxy, say, would send traffic around it. */

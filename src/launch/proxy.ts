@@ -1,4 +1,5 @@
 import { usageError } from '../base/errors.ts';
+import type { Environment } from '../ipc/wire.ts';
 
 export interface Proxy {
   /** As Chrome takes it, with no credentials. */
@@ -23,4 +24,16 @@ export function parseProxy(text: string): Proxy {
 /** A percent sign that begins no escape is part of the password. */
 function decoded(text: string): string {
   return (require('node:querystring') as typeof import('node:querystring')).unescape(text);
+}
+
+/** The proxy that the environment names for our own connections, as `fetch` reads it. It cannot reach our loopback. */
+export function proxyVariables(env: Environment): { http_proxy?: string; https_proxy?: string; no_proxy: string } {
+  const named = (name: string): string | undefined => env[name] || env[name.toUpperCase()] || undefined;
+  const address = (name: string): string | undefined => named(name)?.replace(/^(?![a-z\d]+:\/\/)/i, 'http://');
+  const direct = named('no_proxy');
+  return {
+    http_proxy: address('http_proxy'),
+    https_proxy: address('https_proxy'),
+    no_proxy: direct === '*' ? direct : ['localhost', '127.0.0.1', '[::1]', ...(direct ? [direct] : [])].join(),
+  };
 }

@@ -1,4 +1,5 @@
 /** The entry point in each document's isolated world. */
+import './dom/built-ins.ts';
 import {
   WORLD,
   type Implementation,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { otherSessionsNote } from '../ipc/session-record.ts';
 import { ignore, PagehandError, toPagehandError } from '../base/errors.ts';
+import { tooOld } from '../cdp/versions.ts';
 import { kebabCase, type Settings } from '../config/flags.ts';
 import type { SessionPaths } from '../ipc/paths.ts';
 import type { Layers } from '../config/settings.ts';
@@ -129,6 +130,8 @@ export class SessionHost {
       this.#keep(paths, flagsToKeep(bindingFlags(wanted.settings), layers.standing));
       const session = await Session.start(early?.endpoint ?? launch(wanted), wanted, this.features);
       this.#keep(paths, flagsToKeep(wanted.settings, layers.standing));
+      const tooOldNote = tooOld(session.browser.version.product);
+      if (tooOldNote) note(`${tooOldNote}, so some commands will fail`);
       if (existsSync(paths.idleState)) note(await this.restore(session, task));
       const names = Object.keys(inherited).map((name) => `--${kebabCase(name)}`);
       if (names.length > 0) note(`still in force until close: ${names.join(', ')}`);

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, expect, test } from 'bun:test';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Browser, detectBrowserPlatform, getDownloadUrl } from '@puppeteer/browsers';
 import { EXECUTABLE, startChromium } from '../support/chromium.ts';
@@ -27,7 +27,7 @@ test('a browser that is missing or stops at once is explained, with its own word
   );
   const remedies = {
     'error while loading shared libraries: libnss3.so': 'install --with-deps',
-    'No usable sandbox! See apparmor': '--channel',
+    'No usable sandbox! See apparmor': '--chrome-arg=--no-sandbox',
     'DevTools remote debugging requires a non-default data directory': '--auto-connect',
     'something else': '--executable-path',
   };
@@ -119,7 +119,7 @@ test('--channel picks that browser, and says where it looked for one that is mis
   expect(await fails('usage', 'find-chrome', '--channel', 'nightly')).toContain('stable, chromium');
 });
 
-test('open fetches Chrome for Testing once when it finds no browser', async () => {
+test('open fetches Chrome for Testing once when it finds no browser, and needs no unzip', async () => {
   const version = '156.0.1.2';
   const { pathname } = getDownloadUrl(Browser.CHROME, detectBrowserPlatform()!, version, site.origin);
   const folder = basename(pathname, '.zip');
@@ -138,8 +138,6 @@ test('open fetches Chrome for Testing once when it finds no browser', async () =
       /no-browser.*404.*\nnext: .*apt-get install chromium/,
     );
     site.route(pathname, () => new Response(readFileSync(`${cwd}/chrome.zip`)));
-    expect((await runWith({ env }, 'open', page)).stderr).toContain('next: install unzip');
-    symlinkSync(Bun.which('unzip') as string, `${cwd}/path/unzip`);
     site.hits.length = 0;
     expect((await runWith({ env }, 'open', page)).stdout).toContain('"Here"');
     expect((await runWith({ env }, 'restart')).exitCode).toBe(0);

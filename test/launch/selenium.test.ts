@@ -35,6 +35,10 @@ test('a Grid is reached through se:cdp, with its login on every call and on the 
   let socket: CdpProxy | undefined;
   const relay = async (request: Request): Promise<Response> => {
     const { method, url } = request;
+    if (method === 'POST' && request.headers.get('content-type') !== 'application/json; charset=utf-8') {
+      const message = 'Content-Type header does not indicate utf-8 encoded json';
+      return Response.json({ value: { error: 'unknown error', message } }, { status: 500 });
+    }
     const body = method === 'POST' ? await request.text() : undefined;
     const reply: any = await (
       await fetch(driverUrl + new URL(url).pathname.replace('/wd/hub', ''), { method, body })

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LOOPBACK_ONLY } from '../../scripts/setup.ts';
 import { systemBrowser } from '../../src/launch/local/find-browser.ts';
-import { removeProfile } from '../../src/launch/local/local.ts';
+import { removeProfile } from '../../src/launch/local/sweep.ts';
 
 export const EXECUTABLE = (process.env.PAGEHAND_EXECUTABLE_PATH ?? systemBrowser(process.env)) as string;
 

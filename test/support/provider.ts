@@ -34,6 +34,7 @@ interface Dialect {
   accepts?(body: any): boolean;
   acceptsStop?(body: any, query: URLSearchParams): boolean;
   acceptsSocket?(query: URLSearchParams): boolean;
+  acceptsName?(name: string, taken: boolean): boolean;
   /** The profile that a create call asks to have saved. */
   profileOf?(body: any): string | undefined;
   describe(session: CloudSession, origin: string): object;
@@ -106,6 +107,7 @@ const DIALECTS = {
     stop: 'POST /v1/sessions/:id',
     list: 'GET /v1/sessions',
     createProfile: 'POST /v1/contexts',
+    acceptsName: (_, taken) => !taken,
     accepts: ({ timeout }) => within(timeout, 60, 21_600),
     acceptsStop: (body) => body?.status === 'REQUEST_RELEASE',
     profileOf: ({ browserSettings }) => (browserSettings?.context?.persist ? browserSettings.context.id : undefined),
@@ -119,6 +121,7 @@ const DIALECTS = {
     list: 'GET /browsers',
     listProfiles: 'GET /profiles',
     createProfile: 'POST /profiles',
+    acceptsName: (name, taken) => !taken && /^[\w.-]{1,255}$/.test(name),
     accepts: ({ timeout_seconds: idle, profile }) => within(idle, 10, 259_200) && typeof profile !== 'string',
     profileOf: ({ profile }) => (profile?.save_changes ? profile.id : undefined),
     describe: ({ id, proxy }) => ({ session_id: id, cdp_ws_url: `${proxy?.wsUrl}?jwt=socket-secret` }),
@@ -209,6 +212,8 @@ export function fakeProvider(name: ProviderName, hooks: ProviderHooks = {}) {
         'profiles',
       );
     if (call === dialect.createProfile) {
+      const taken = profiles.some((each) => each.name?.toLowerCase() === body.name.toLowerCase());
+      if (dialect.acceptsName?.(body.name, taken) === false) return refuse(400, 'bad name');
       profiles.push({ id: `profile-${profiles.length + 1}`, name: body.name, cookies: [] });
       return Response.json(profiles.at(-1));
     }

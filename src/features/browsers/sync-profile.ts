@@ -1,6 +1,6 @@
 /** Copies a local profile's cookies into a cloud profile. The local one is only read. */
 import { Database } from 'bun:sqlite';
-import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { Browser } from '../../browser/tabs/browser.ts';
 import { pageScripts } from '../../browser/frames/page-scripts.ts';
@@ -12,7 +12,8 @@ import { rent } from '../../launch/cloud/rent.ts';
 import type { Endpoint, LaunchRequest } from '../../launch/endpoint.ts';
 import { chooseBrowser } from '../../launch/local/find-browser.ts';
 import { profileText, type LocalProfile } from '../../launch/local/local-profiles.ts';
-import { removeProfile, spawnBrowser } from '../../launch/local/local.ts';
+import { browserFolder, spawnBrowser } from '../../launch/local/local.ts';
+import { sweep } from '../../launch/local/sweep.ts';
 
 const STORES = ['Network/Cookies', 'Cookies'];
 /** Chrome counts microseconds from 1601. */
@@ -82,22 +83,21 @@ async function readLocalCookies(local: LocalProfile, request: LaunchRequest) {
   const { executablePath, chromeArg = [] } = request.settings;
   const executable = chooseBrowser({ executablePath, channel: local.browser }, env, paths.home) as string;
   const scratch = mkdtempSync(`${privateDir(paths.runDir)}/sync-`);
-  const folder = `${scratch}/profile`;
+  const copy = {
+    ...request,
+    settings: { chromeArg: [...chromeArg, `--profile-directory=${local.folder}`] },
+    paths: { ...paths, scratch },
+  };
   try {
+    const folder = `${browserFolder(executable, copy)}/profile`;
     const store = copyCookies(local, folder);
     if (!store) return { stored: [], cookies: [] };
     const stored = storedCookies(store);
     task.waitingFor = `${executable} to read the cookies; it may be asking for the keychain`;
-    const copy = {
-      ...request,
-      settings: { chromeArg: [...chromeArg, `--profile-directory=${local.folder}`] },
-      paths: { ...paths, scratch },
-    };
     const endpoint = spawnBrowser(executable, { folder, usesKeychain: true }, copy);
     return { stored, cookies: await withBrowser(endpoint, (browser) => readCookies(browser, undefined, task)) };
   } finally {
-    removeProfile(folder);
-    rmSync(scratch, { recursive: true, force: true });
+    sweep(copy.paths);
   }
 }
 

@@ -16,6 +16,7 @@ export class Emulation {
   reachable?: Allowlist;
 
   readonly #states: PerScope<EmulationState>;
+  readonly #protocol = { lacksRules: false };
   #notedAgent?: string;
 
   constructor(private readonly host: FeatureHost) {
@@ -139,6 +140,6 @@ export class Emulation {
   }
 
   #wanted(target: Attached): DesiredState {
-    return { ...this.stateOf(placeOfTarget(target)), reachable: this.reachable };
+    return { ...this.stateOf(placeOfTarget(target)), reachable: this.reachable, protocol: this.#protocol };
   }
 }

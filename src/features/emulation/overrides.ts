@@ -2,13 +2,19 @@
 import type { Attached, Tab } from '../../browser/tabs/tab.ts';
 import type { CdpSession } from '../../cdp/session.ts';
 import type { Allowlist } from '../../security/allowlist.ts';
-import { ignore, ignoring } from '../../base/errors.ts';
+import { isUnknownCall } from '../../cdp/errors.ts';
+import { ALLOWLIST_CHROME } from '../../cdp/versions.ts';
+import { ignore, ignoring, PagehandError } from '../../base/errors.ts';
 import { clientHints } from './client-hints.ts';
 import { sendClock } from './clock.ts';
 import { isOffline, NETWORKS, userAgentOf, viewportOf, type EmulationState } from './state.ts';
 
 /** The allowlist is here because it shares Chrome's one table of network conditions with throttling. */
-export type DesiredState = EmulationState & { reachable?: Allowlist };
+export type DesiredState = EmulationState & {
+  reachable?: Allowlist;
+  /** What the browser has shown of its age. */
+  protocol: { lacksRules: boolean };
+};
 
 export interface Override {
   /** It is sent when one of these changes, and to a new target when one is set. */
@@ -100,18 +106,33 @@ export const conditions: Override = {
   keys: ['offline', 'network', 'reachable'],
   kinds: ALL,
   send(cdp, wanted) {
-    const { network, reachable } = wanted;
+    const { network, reachable, protocol } = wanted;
     const offline = isOffline(wanted);
     const speed = { ...(network ? NETWORKS[network] : UNTHROTTLED), offline };
     const patterns = reachable?.urlPatterns ?? (offline || network ? [''] : []);
     const elsewhere = reachable ? [{ ...UNTHROTTLED, offline: true, urlPattern: '' }] : [];
-    return Promise.all([
+    const byRule = Promise.all([
       cdp.request('Network.emulateNetworkConditionsByRule', {
         emulateOfflineServiceWorker: offline,
         matchedNetworkConditions: [...patterns.map((urlPattern) => ({ ...speed, urlPattern })), ...elsewhere],
       }),
       cdp.request('Network.overrideNetworkState', speed),
     ]);
+    const forAllHosts = (): Promise<unknown> => cdp.request('Network.emulateNetworkConditions', speed);
+    // A new target runs before the refusal comes, so once that is known the older call goes at once.
+    const early = protocol.lacksRules && !reachable ? forAllHosts() : undefined;
+    early?.catch(ignore);
+    return byRule.catch((error: unknown) => {
+      if (!isUnknownCall(error)) throw error;
+      protocol.lacksRules = true;
+      if (!reachable) return early ?? forAllHosts();
+      const cause = `--allowed-domains needs Chrome ${ALLOWLIST_CHROME} or later: an older one cannot stop sockets by host`;
+      throw new PagehandError(
+        'unsupported',
+        cause,
+        'pagehand close, then use a newer browser: pagehand install --browser fetches one',
+      );
+    });
   },
 };
 

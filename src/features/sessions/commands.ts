@@ -1,16 +1,19 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { askDaemon } from '../../ipc/daemon-link.ts';
-import { ignore, PagehandError } from '../../base/errors.ts';
-import { IDLE_STATE_SUFFIX, sessionPaths, type SessionPaths } from '../../ipc/paths.ts';
+import { ignore, messageOf, PagehandError, toPagehandError } from '../../base/errors.ts';
+import { daemonFiles, IDLE_STATE_SUFFIX, sessionPaths, type SessionPaths } from '../../ipc/paths.ts';
 import { endProcesses } from '../../ipc/processes.ts';
 import { FLAGS_SUFFIX, flagsFile, listRecords, otherSessionsNote } from '../../ipc/session-record.ts';
 import { Task } from '../../base/task.ts';
 import type { Caller } from '../../ipc/wire.ts';
 import { Downloads } from '../transfers/downloads.ts';
+import type { SessionHost } from '../../session/host.ts';
 import { sweep } from '../../launch/local/sweep.ts';
 import { command, group, type Middleware } from '../../command/define.ts';
 
 const END_TIMEOUT_MS = 10_000;
+/** Longer than a profile may take to save, or a provider to stop a browser. */
+const RELEASE_TIMEOUT_MS = 40_000;
 
 interface Closing {
   session: string;
@@ -32,7 +35,7 @@ async function clearAway(paths: SessionPaths): Promise<boolean> {
   using task = new Task(END_TIMEOUT_MS);
   const wasAlive = await endProcesses(paths, task);
   sweep(paths);
-  for (const path of [paths.socket, paths.log, paths.lock]) rmSync(path, { force: true });
+  for (const path of [...daemonFiles(paths), paths.lock]) rmSync(path, { force: true });
   return wasAlive;
 }
 
@@ -43,6 +46,13 @@ async function closeOther(home: string, session: string, caller: Caller): Promis
   forget(paths);
   const { notes, ...problem } = JSON.parse(reply?.stdout || '{}') as Closing['problem'] & Pick<Closing, 'notes'>;
   return { session, wasRunning, notes, problem: reply?.exitCode ? problem : undefined };
+}
+
+/** Why the session's browser may be there still. A caller that gives up must not cut the saving of a profile short. */
+async function release(host: SessionHost): Promise<PagehandError | undefined> {
+  using task = new Task(RELEASE_TIMEOUT_MS);
+  task.waitingFor = 'the browser to end';
+  return await task.race(host.stop()).catch(toPagehandError);
 }
 
 /** A fresh browser ends the downloads of the last, and gets none of an idle session's cookies. */
@@ -68,10 +78,20 @@ export const lifecycle = group({
       mcpRefusal: ({ all }) => (all ? 'close --all would end sessions that belong to others' : undefined),
       async run(_, { host, paths, sessionName: own, settings, caller, task, note }) {
         const others = settings.all ? listRecords(paths.home).filter(({ session }) => session !== own) : [];
-        const closings = await Promise.all(others.map(({ session }) => closeOther(paths.home, session, caller)));
+        const closings = await Promise.all(
+          others.map(({ session }) =>
+            closeOther(paths.home, session, caller).catch((error: unknown): Closing => ({
+              session,
+              wasRunning: true,
+              problem: { error: messageOf(error) },
+            })),
+          ),
+        );
         for (const { session, notes = [] } of closings) for (const text of notes) note(`session ${session}: ${text}`);
         (await host?.current?.peek(Downloads)?.finish(task).catch(ignore))?.forEach(note);
-        const unreleased = await host?.stop();
+        const unreleased = host && (await release(host));
+        // Before anything that can throw, so that the daemon always leaves.
+        host?.leaving.emit();
         const killed = !host && (await clearAway(paths));
         if (killed) note('the daemon did not answer, so it was killed');
         forget(paths);
@@ -80,7 +100,6 @@ export const lifecycle = group({
           for (const file of readdirSync(paths.runDir))
             if ([FLAGS_SUFFIX, IDLE_STATE_SUFFIX].some((suffix) => file.endsWith(suffix)))
               rmSync(`${paths.runDir}/${file}`, { force: true });
-        host?.leaving.emit();
 
         if (!host && !killed) otherSessionsNote(paths).forEach(note);
         const problem = unreleased && { error: unreleased.message, next: unreleased.next };

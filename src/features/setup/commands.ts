@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+
+import { toPagehandError } from '../../base/errors.ts';
 import { WINDOWS } from '../../ipc/paths.ts';
-import { PACKAGE_ROOT } from '../../ipc/runtime.ts';
-import { findBrowser } from '../../launch/local/find-browser.ts';
+import { LAUNCHER, PACKAGE_ROOT } from '../../ipc/runtime.ts';
+import { chooseBrowser, shouldFetch } from '../../launch/local/find-browser.ts';
 import { arg } from '../../command/args.ts';
 import { command, group } from '../../command/define.ts';
 
@@ -21,21 +23,30 @@ export const install = group({
       scope: 'none',
       inClient: true,
       effect: 'act',
-      timeout: 120_000,
+      timeout: 600_000,
       input: () => ({
         browser: arg.switch().describe('Fetch Chrome for Testing even if there is a browser'),
-        withDeps: arg.switch().describe("Also install Chrome's system libraries (Debian and Ubuntu, as root)"),
+        withDeps: arg.switch().describe("Also install Chrome's system libraries (Debian and Ubuntu; it asks sudo)"),
       }),
       async run({ browser, withDeps }, { caller, paths, settings, task, note }) {
-        const client = await (await import('./compile-client.ts')).compileClient(clientName());
-        const found = settings.executablePath ?? (await findBrowser(caller.env, paths.home));
-        if (found && !browser && !withDeps) return { client, browser: found };
-        const { downloadChrome } = await import('../../launch/local/download.ts');
-        const fetched = await downloadChrome(paths.home, caller.env, task, withDeps).catch((error: unknown) => {
-          note(`the client was compiled: ${client}`);
-          throw error;
+        const { env } = caller;
+        const { compileClient } = await import('./compile-client.ts');
+        // Pagehand works without it, and a user who may not write to the package still needs a browser.
+        const client = await compileClient(clientName()).catch((error: unknown) => {
+          const { message, next } = toPagehandError(error);
+          note(`the client was not compiled: ${message}; for that, ${next}`);
+          return LAUNCHER;
         });
-        return { client, browser: fetched };
+        if (!browser && !withDeps && !shouldFetch(settings, env, paths.home))
+          return { client, browser: chooseBrowser(settings, env, paths.home) as string };
+        try {
+          const fetched = await (await import('../../launch/local/download.ts')).downloadChrome(paths.home, env, task);
+          if (withDeps) await task.race((await import('./system-libraries.ts')).installLibraries(fetched, env));
+          return { client, browser: fetched };
+        } catch (error) {
+          note(`the client is ${client}`);
+          throw error;
+        }
       },
       text: ({ client, browser }) => `client ${client}\nbrowser ${browser}`,
     }),

@@ -89,7 +89,9 @@ export class Downloads {
 
   async #direct(browserContextId?: string): Promise<void> {
     const { root, endpoint } = this.host.browser;
-    this.#staging ??= endpoint.remote ? await this.#remoteStaging() : join(this.host.paths.scratch, 'downloads');
+    this.#staging ??= endpoint.remote
+      ? await this.#remoteStaging()
+      : join(endpoint.confinedTo ?? this.host.paths.scratch, 'downloads');
     const params = { downloadPath: this.#staging, eventsEnabled: true, browserContextId };
     await root.request('Browser.setDownloadBehavior', { behavior: 'allowAndName', ...params });
   }

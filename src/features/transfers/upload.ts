@@ -185,8 +185,8 @@ const sizeOf = ({ size }: FileInfo): number => size;
 
 /** A browser on a local port may be in a container, and a confined one may be kept out of some folders. */
 async function canSee(document: PageDocument, files: LocalFile[], task: Task): Promise<boolean> {
-  const { remote, attached } = document.frame.tab.browser.endpoint;
-  if (remote || !attached) return !remote;
+  const { remote, attached, confinedTo } = document.frame.tab.browser.endpoint;
+  if (remote || !(attached || confinedTo)) return !remote;
   const seen = files.map(async ({ path, size, directory }) => directory || browserSees(document, path, size, task));
   return (await Promise.all(seen)).every(Boolean);
 }

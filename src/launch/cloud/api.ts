@@ -105,12 +105,14 @@ export class Api {
     const url = this.#url(path);
     const keyParameter = this.provider.keyParameter?.api;
     if (keyParameter && this.key) url.searchParams.set(keyParameter, this.key);
+    const sent = new Headers(this.headers);
+    if (body && !sent.has('Content-Type')) sent.set('Content-Type', this.provider.contentType ?? 'application/json');
     let response: Response;
     let text: string;
     try {
       response = await fetch(url, {
         method,
-        headers: body ? { ...this.headers, 'Content-Type': 'application/json' } : this.headers,
+        headers: sent,
         body: JSON.stringify(body),
         // A redirect would take the key elsewhere.
         redirect: 'manual',

@@ -45,11 +45,11 @@ export class Cloud {
 
   async create(order: BrowserRequest): Promise<Lease> {
     const { provider } = this.#api;
-    const lifetime = this.env.PAGEHAND_CLOUD_LIFETIME;
+
     const call = provider.create({
       ...order,
       uuid: crypto.randomUUID(),
-      lifetime: lifetime ? parseDuration(lifetime) : undefined,
+      lifetime: this.#lifetime,
     });
     const body = [jsonVariable(this.env, 'PAGEHAND_CLOUD_OPTIONS'), order.options ?? {}].reduce(merge, call.body ?? {});
     const reply = await this.#createOnce(call.path, body);
@@ -84,6 +84,11 @@ export class Cloud {
     }
   }
 
+  get #lifetime(): number | undefined {
+    const given = this.env.PAGEHAND_CLOUD_LIFETIME;
+    return given ? parseDuration(given) : undefined;
+  }
+
   get #checkList(): string | undefined {
     const { list } = this.#api.provider;
     return list && `see whether a browser was started all the same: pagehand cloud list --provider ${this.name}`;
@@ -110,6 +115,7 @@ export class Cloud {
     const url = new URL(cdpUrl);
     const query = {
       ...(lasting && provider.lastingQuery),
+      ...(provider.lifetimeParameter && this.#lifetime && { [provider.lifetimeParameter]: String(this.#lifetime) }),
       ...(key && provider.keyParameter && { [provider.keyParameter.socket]: key }),
     };
     for (const [name, value] of Object.entries(query))
@@ -172,9 +178,11 @@ export class Cloud {
   }
 
   /** The profile of this name, made if there is none, as `Order.profile` takes it. */
-  async profileNamed(name: string): Promise<string> {
-    const { list, create } = this.#profileCalls;
-    const known = list && (await this.#findProfile(name));
+  async profileNamed(wanted: string): Promise<string> {
+    const calls = this.#profileCalls;
+    const { list, create } = calls;
+    const name = calls.name?.(wanted) ?? wanted;
+    const known = list && (await this.#findProfile(wanted));
     if (known) return known;
     if (create === 'by session') return NEW_PROFILE;
     const { json } = await this.#api.send(
@@ -187,7 +195,12 @@ export class Cloud {
   }
 
   async #findProfile(wanted: string): Promise<string | undefined> {
-    const ids = (await this.profiles()).filter(({ id, name }) => id === wanted || name === wanted).map(({ id }) => id);
+    const calls = this.#profileCalls;
+    const folded = (name?: string): string | undefined => (calls.ignoresCase ? name?.toLowerCase() : name);
+    const names = [wanted, calls.name?.(wanted) ?? wanted].map(folded);
+    const ids = (await this.profiles())
+      .filter(({ id, name }) => id === wanted || names.includes(folded(name)))
+      .map(({ id }) => id);
     if (ids.length > 1)
       throw usageError(`${this.name} has several profiles named "${wanted}": ${ids.join(', ')}`, 'give the id');
     return ids[0];

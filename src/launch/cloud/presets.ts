@@ -22,6 +22,14 @@ const inUnits = (ms: number | undefined, unit: number, least = 1): number | unde
   ms === undefined ? undefined : Math.max(least, Math.ceil(ms / unit));
 const post = (path: string, body: Json) => ({ method: 'POST', path, body });
 
+/** In letters, digits, dots, underscores and hyphens. Names that differ in other letters stay apart. */
+function plainName(name: string): string {
+  return name
+    .replaceAll(' ', '-')
+    .replace(/[^\w.-]+/g, (others) => Buffer.from(others).toHex())
+    .slice(0, 255);
+}
+
 const BROWSER_USE_PAGES = { by: 'page', number: 'pageNumber', size: 'pageSize', total: 'totalItems' } as const;
 const HYPERBROWSER_PAGES = { by: 'page', number: 'page', size: 'limit', total: 'totalCount' } as const;
 
@@ -93,7 +101,8 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     fields: { id: ['id'], cdp: ['connectUrl'] },
     stop: post('/v1/sessions/{id}', { status: 'REQUEST_RELEASE' }),
     list: { path: '/v1/sessions?status=RUNNING' },
-    profiles: { create: { path: '/v1/contexts' } },
+    // Names are unique, and there is no list in which to find the last one.
+    profiles: { create: { path: '/v1/contexts' }, name: (wanted) => `${wanted} ${new Date().toISOString()}` },
     retry: PERSISTENT_RETRY,
   }),
   kernel: (env) => ({
@@ -113,7 +122,12 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     stop: { method: 'DELETE', path: '/browsers/{id}' },
     list: { path: '/browsers', paging: { by: 'offset' } },
     isRunning: (item) => !item.deleted_at,
-    profiles: { list: { path: '/profiles', paging: { by: 'offset' } }, create: { path: '/profiles' } },
+    profiles: {
+      list: { path: '/profiles', paging: { by: 'offset' } },
+      create: { path: '/profiles' },
+      name: plainName,
+      ignoresCase: true,
+    },
     retry: PERSISTENT_RETRY,
   }),
   browserless: () => ({
@@ -122,6 +136,8 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     keyVariable: 'BROWSERLESS_API_KEY',
     headers: () => ({}),
     keyParameter: { api: 'token', socket: 'token' },
+    // `ttl` only keeps the data. This has no default of ours, since a value above the plan's limit is refused.
+    lifetimeParameter: 'timeout',
     create: ({ lifetime = SHORT_LIFETIME }) => post('/session', { ttl: lifetime }),
     fields: { id: ['id'], cdp: ['connect', 'browserWSEndpoint'], stopUrl: ['stop'] },
     stop: { method: 'DELETE', path: '/session/{id}?force=true' },
@@ -132,6 +148,7 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     headers: () =>
       parseHeaders(env.SELENIUM_REMOTE_HEADERS ? [env.SELENIUM_REMOTE_HEADERS] : [], 'SELENIUM_REMOTE_HEADERS'),
     headersOnSocket: true,
+    contentType: 'application/json; charset=utf-8',
     create: () =>
       post('/session', {
         capabilities: { alwaysMatch: { browserName: 'chrome', ...jsonVariable(env, 'SELENIUM_REMOTE_CAPABILITIES') } },

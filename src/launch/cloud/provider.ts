@@ -47,10 +47,14 @@ export interface Provider {
   apiVariables?: string[];
   keyVariable?: string;
   headers(key: string | undefined): Record<string, string | undefined>;
+  /** Of a body, where plain `application/json` will not do. */
+  contentType?: string;
   /** The query parameter that carries the key, to the API or to the browser's socket. */
   keyParameter?: { api?: string; socket: string };
   /** Added to the socket's address so that the browser outlives the socket. */
   lastingQuery?: Record<string, string>;
+  /** The query parameter that gives the socket a lifetime, in milliseconds. */
+  lifetimeParameter?: string;
   /** The socket is the service's own, and needs its headers. */
   headersOnSocket?: true;
   create(wish: BrowserSpec): Call;
@@ -68,6 +72,9 @@ export interface Provider {
     list?: Listing;
     /** `by session`: a browser made with this profile value creates one, and its reply gives the id. */
     create: { path: string } | 'by session';
+    /** The name that a new profile gets, where the service would refuse the one that is wanted. */
+    name?(wanted: string): string;
+    ignoresCase?: true;
   };
   retry: RetryRule;
 }

@@ -25,6 +25,8 @@ const DISABLED_FEATURES = [
   'MediaRouter',
   'AutofillServerCommunication',
   'NetworkTimeServiceQuerying',
+  // On macOS this copies the app at each start, and only a clean exit removes the copy.
+  'MacAppCodeSignClone',
 ];
 
 const ARGS = [
@@ -51,6 +53,11 @@ const ARGS = [
   '--disable-prompt-on-repost',
   '--disable-popup-blocking',
   '--force-color-profile=srgb',
+  // On Windows, an administrator's Chrome and some Edges would start themselves again, without our pipe.
+  '--do-not-de-elevate',
+  '--edge-skip-compat-layer-relaunch',
+  // It crashes Chrome for Testing on Windows.
+  '--disable-stack-profiler',
 ];
 
 const HEADLESS_ARGS = [

@@ -97,7 +97,14 @@ export function programPaths(browser: KnownBrowser, env: Environment, platform =
       root === undefined ? [] : `${root}/Applications/${name}.app/Contents/MacOS/${name}`,
     );
   if (platform !== 'win32') return linux;
-  const roots = ['ProgramFiles', 'ProgramFiles(x86)', 'LOCALAPPDATA'].map((variable) => windowsVariable(env, variable));
+  // Some MCP clients pass on only a few variables.
+  const programs =
+    windowsVariable(env, 'ProgramFiles') ?? `${windowsVariable(env, 'SystemDrive') ?? 'C:'}\\Program Files`;
+  const roots = [
+    programs,
+    windowsVariable(env, 'ProgramFiles(x86)') ?? `${programs} (x86)`,
+    windowsVariable(env, 'LOCALAPPDATA'),
+  ];
   return roots.flatMap((root) => (root ? `${root}\\${windows}` : []));
 }
 

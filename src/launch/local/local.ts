@@ -1,5 +1,5 @@
-import { closeSync, lstatSync, openSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { closeSync, openSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { CdpSession } from '../../cdp/session.ts';
 import { pipeTransport } from '../../cdp/transport.ts';
 import { hasCode, messageOf, PagehandError } from '../../base/errors.ts';
@@ -7,25 +7,11 @@ import { privateDir, writeWhole } from '../../store/files.ts';
 import { Task } from '../../base/task.ts';
 import { chromeArgs, type Profile } from './chrome-args.ts';
 import type { Endpoint, LaunchRequest } from '../endpoint.ts';
-import { chooseBrowser, OTHER_BROWSER } from './find-browser.ts';
+import { killTree } from '../../ipc/processes.ts';
+import { chooseBrowser, OTHER_BROWSER, shouldFetch, systemBrowser } from './find-browser.ts';
+import { snapHome } from './snap.ts';
+import { removeProfile, snapLink } from './sweep.ts';
 
-const REMEDIES: [RegExp, string][] = [
-  [/error while loading shared libraries/, 'pagehand install --with-deps'],
-  [/Missing X server|cannot open display/i, 'leave out --headed, or run under a display such as xvfb-run'],
-  [
-    /No usable sandbox|apparmor/i,
-    "use the system's Chrome or Chromium package, whose sandbox the system allows: --channel stable or --channel chromium",
-  ],
-  [
-    /non-default data directory/,
-    'Chrome cannot be driven on its everyday profile: use --auto-connect, or --profile NAME',
-  ],
-  [
-    /existing browser session|profile appears to be in use/i,
-    'quit the browser that has the profile, or use another --profile',
-  ],
-  [/\bsnap\b/, 'a snap cannot use our folders: pagehand install --browser'],
-];
 /** A page's speculation rules fetch where no protocol call can stop them, but this preference does. */
 const NO_PRELOADING = JSON.stringify({ net: { network_prediction_options: 2 } });
 /** For a browser to write a lasting profile's cookies and storage to disk. */
@@ -33,14 +19,14 @@ const SAVE_TIMEOUT_MS = 10_000;
 
 /** Starts a browser on the profile that the settings name, or on a throwaway one. */
 export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
-  const { settings, env, paths, task } = request;
-  const executable =
-    chooseBrowser(settings, env, paths.home) ??
-    (await (await import('./download.ts')).downloadChrome(paths.home, env, task));
+  const { settings, env } = request;
+  const executable = await browserToStart(request);
   const lasting = settings.profile
-    ? await (await import('./profile.ts')).holdProfile(settings.profile, request)
+    ? await (await import('./profile.ts')).holdProfile(settings.profile, request, snapHome(executable, env))
     : undefined;
-  const profile = lasting ?? { folder: `${privateDir(paths.scratch)}/profile` };
+  const profile = lasting ?? { folder: `${browserFolder(executable, request)}/profile` };
+  // One that could not be removed at the last `close` must not sign this session in.
+  if (!lasting) removeProfile(profile.folder);
   const letGo = (): void => (lasting ? lasting.letGo() : removeProfile(profile.folder));
   try {
     if (settings.allowedDomains && !lasting) writeWhole(`${profile.folder}/Default/Preferences`, NO_PRELOADING);
@@ -52,15 +38,32 @@ export async function launchLocal(request: LaunchRequest): Promise<Endpoint> {
   }
 }
 
+async function browserToStart({ settings, env, paths, task }: LaunchRequest): Promise<string> {
+  if (!shouldFetch(settings, env, paths.home)) return chooseBrowser(settings, env, paths.home) as string;
+  return (await import('./download.ts')).downloadChrome(paths.home, env, task).catch((error: unknown) => {
+    const second = systemBrowser(env);
+    if (!second || task.signal.aborted) throw error;
+    return second;
+  });
+}
+
+/** Where the browser keeps the files that go with the session. */
+export function browserFolder(executable: string, { env, paths }: LaunchRequest): string {
+  const scratch = privateDir(paths.scratch);
+  const home = snapHome(executable, env);
+  if (!home) return scratch;
+  const folder = `${privateDir(home)}/${basename(scratch)}`;
+  rmSync(snapLink(scratch), { force: true });
+  symlinkSync(folder, snapLink(scratch));
+  return privateDir(folder);
+}
+
 /** Starts a browser on a pipe. It exits when the pipe closes, so it cannot outlive this process. */
-export function spawnBrowser(
-  executable: string,
-  profile: Profile,
-  { settings, env, paths }: LaunchRequest,
-  saves = false,
-): Endpoint {
+export function spawnBrowser(executable: string, profile: Profile, request: LaunchRequest, saves = false): Endpoint {
+  const { settings, env, paths } = request;
+  const folder = browserFolder(executable, request);
   const args = chromeArgs(settings, env, profile);
-  const logPath = `${privateDir(paths.scratch)}/browser.log`;
+  const logPath = `${folder}/browser.log`;
   const log = openSync(logPath, 'w');
   let child: Bun.Subprocess;
   try {
@@ -68,7 +71,7 @@ export function spawnBrowser(
       stdio: ['ignore', log, log, 'socket-fd', 'socket-fd'],
       env,
       // Whatever it writes to a relative path goes with the session.
-      cwd: paths.scratch,
+      cwd: folder,
       // A process group of its own, to be ended whole.
       detached: true,
     });
@@ -88,17 +91,25 @@ export function spawnBrowser(
     description: executable,
     pid: child.pid,
     saves,
+    confinedTo: folder === paths.scratch ? undefined : folder,
     async prepare(root, task) {
       for (const path of settings.extension ?? []) await loadExtension(root, path, task);
     },
     async explainFailure() {
       await exitWithin(1000);
-      const output = readFileSync(logPath, 'utf8').trim().split('\n').slice(-8).join('\n').slice(-1500);
+      const said = readFileSync(logPath, 'utf8').trim();
+      // A crash's stack and registers would crowd out its cause.
+      const output = said
+        .replace(/\nReceived signal [^]*/, '')
+        .split('\n')
+        .slice(-8)
+        .join('\n')
+        .slice(-1500);
       const status = child.signalCode ? `signal ${child.signalCode}` : `exit code ${child.exitCode}`;
       return new PagehandError(
         'browser-failed',
         `${executable} stopped while starting (${status})${output && `:\n${output}`}`,
-        REMEDIES.find(([pattern]) => pattern.test(output))?.[1] ?? OTHER_BROWSER,
+        (await import('./remedies.ts')).remedyFor(said, executable),
       );
     },
     async release() {
@@ -106,7 +117,8 @@ export function spawnBrowser(
         transport.send(JSON.stringify({ id: 0, method: 'Browser.close' }));
         await exitWithin(SAVE_TIMEOUT_MS);
       }
-      killGroup(child);
+      // Windows soon gives the id of a process that has ended to another.
+      if (process.platform !== 'win32' || child.exitCode === null) killTree(child.pid);
       await child.exited;
       transport.close();
     },
@@ -122,23 +134,4 @@ async function loadExtension(root: CdpSession, path: string, task: Task): Promis
     const cause = `cannot load the extension in ${path}: ${error.message.replace(/^\S+ /, '')}`;
     throw new PagehandError('bad-extension', cause, 'name the folder that holds its manifest.json');
   }
-}
-
-function killGroup(child: Bun.Subprocess): void {
-  try {
-    process.kill(-child.pid, 'SIGKILL');
-  } catch {
-    // Windows has no groups, and elsewhere this one is gone already.
-    child.kill('SIGKILL');
-  }
-}
-
-/** Also removes the folder that Chrome keeps for its singleton socket in the system's temporary folder. */
-export function removeProfile(profile: string): void {
-  const singleton = lstatSync(`${profile}/SingletonSocket`, { throwIfNoEntry: false });
-  if (singleton?.isSymbolicLink()) {
-    const folder = dirname(readlinkSync(`${profile}/SingletonSocket`));
-    if (/chrom|edge|brave/i.test(basename(folder))) rmSync(folder, { recursive: true, force: true });
-  }
-  rmSync(profile, { recursive: true, force: true, maxRetries: 5, retryDelay: 20 });
 }

@@ -20,8 +20,9 @@ const POLL_INTERVAL_MS = 25;
 export async function holdProfile(
   nameOrFolder: string,
   { paths, task }: LaunchRequest,
+  home = paths.home,
 ): Promise<Profile & { letGo(): void }> {
-  const folder = isAbsolute(nameOrFolder) ? usersFolder(nameOrFolder) : namedFolder(nameOrFolder, paths.home);
+  const folder = isAbsolute(nameOrFolder) ? usersFolder(nameOrFolder) : namedFolder(nameOrFolder, home);
   const claims = new Claims(paths);
   const session = claims.take(folder);
   const instead = 'or use another --profile';

@@ -36,8 +36,10 @@ export interface Written {
 
 /** All of them, HttpOnly ones included. Without `contextId`, those of the default context. */
 export async function readCookies(browser: TabOwner, contextId: string | undefined, task: Task): Promise<Cookie[]> {
-  const { cookies } = await (pageIn(browser, contextId)?.send('Network.getAllCookies', {}, task) ??
-    browser.root.send('Storage.getCookies', { browserContextId: contextId }, task));
+  // The first call is deprecated, and a browser may lack it.
+  const { cookies } =
+    (await pageIn(browser, contextId)?.send('Network.getAllCookies', {}, task).catch(ignoring('unsupported'))) ??
+    (await browser.root.send('Storage.getCookies', { browserContextId: contextId }, task));
   secrets.addCookies(cookies);
   // A cookie with an opaque key belongs to one frame's life.
   return cookies.filter(({ partitionKeyOpaque }) => !partitionKeyOpaque).map(fromProtocol);

@@ -33,7 +33,12 @@ export class ExecutionContexts implements Disposable {
   ): Promise<ExecutionContexts> {
     const frames = tab?.isResponsive ? tab.frames.all.filter(({ url }) => /^https?:/.test(url)) : [];
     const keyed = frames.map(async (frame): Promise<[string, PageDocument]> => {
-      const asking = frame.cdp.send('Storage.getStorageKeyForFrame', { frameId: frame.id }, task);
+      const ask = (method: 'Storage.getStorageKey' | 'Storage.getStorageKeyForFrame') =>
+        frame.cdp.send(method, { frameId: frame.id }, task);
+      // Older browsers have only the second, which is deprecated.
+      const asking = ask('Storage.getStorageKey')
+        .catch(ignoring('unsupported'))
+        .then((key) => key ?? ask('Storage.getStorageKeyForFrame'));
       const [{ storageKey }, document] = await Promise.all([asking, frame.ready(task)]);
       return [storageKey, document];
     });

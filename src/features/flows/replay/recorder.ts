@@ -131,16 +131,25 @@ async function perform(
       return run('set network', [nearestNetwork(step)]);
     case 'click':
     case 'doubleClick': {
+      const button = BUTTONS[step.button ?? 'primary'];
       const [command, ...flags] =
         step.deviceType === 'touch' && step.type === 'click'
           ? ['tap']
-          : ['click', `--button=${BUTTONS[step.button ?? 'primary']}`, `--clicks=${step.type === 'click' ? 1 : 2}`];
+          : ['click', `--button=${button}`, `--clicks=${step.type === 'click' ? 1 : 2}`];
       const chosen = await agreedTarget(page, step.selectors);
       const { target, nth } = chosen;
       const first = page.with({ nth });
-      if (!(await evaluate(first, `el.matches('${SURFACE}')`, [parseTarget(target)])))
-        return act(command as string, chosen, [], ...flags);
+      // The Recorder gives a duration only to a long press.
+      const held = step.type === 'click' && command === 'click' ? step.duration : undefined;
+      const hold = async (ms: number): Promise<void> => {
+        await stage.run(page.tab, 'mouse down', [button], []);
+        await page.task.sleep(ms);
+        await stage.run(page.tab, 'mouse up', [button], []);
+      };
+      const isSurface = await evaluate(first, `el.matches('${SURFACE}')`, [parseTarget(target)]);
+      if (!isSurface && !held) return act(command as string, chosen, [], ...flags);
       await act('hover', chosen);
+      if (!isSurface && held) return hold(held);
       const { x, y, width, height } = await first.onTarget(parseTarget(target), async (document, locator) =>
         rectInTab(document, (await document.call('bounds', [locator], page.task)).rect, page.task),
       );
@@ -149,7 +158,10 @@ async function perform(
           'not-found',
           `the recorded point lies outside ${selectorsText(step.selectors)}, which is smaller now`,
         );
-      return stage.run(page.tab, command as string, [`${x + step.offsetX},${y + step.offsetY}`], flags);
+      const point = [x + step.offsetX, y + step.offsetY].map(String);
+      if (!held) return stage.run(page.tab, command as string, [point.join()], flags);
+      await stage.run(page.tab, 'mouse move', point, []);
+      return hold(held);
     }
     case 'hover':
       return act('hover', await agreedTarget(page, step.selectors));

@@ -22,7 +22,10 @@ export function findFfmpeg(env: Environment): string {
 
 function spawn(ffmpeg: string, input: string[], format: VideoFormat, path: string) {
   const output = [...CODECS[format].split(' '), '-pix_fmt', 'yuv420p', '-r', String(FRAMES_PER_SECOND), '-y', path];
-  const child = Bun.spawn([ffmpeg, '-loglevel', 'error', ...input, ...output], { stdio: ['pipe', 'ignore', 'pipe'] });
+  const child = Bun.spawn([ffmpeg, '-loglevel', 'error', ...input, ...output], {
+    stdio: ['pipe', 'ignore', 'pipe'],
+    windowsHide: true,
+  });
   const failure = Promise.all([child.stderr.text(), child.exited]).then(([stderr, code]) =>
     code === 0
       ? undefined
