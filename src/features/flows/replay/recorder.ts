@@ -131,7 +131,7 @@ async function perform(
       return run('set network', [nearestNetwork(step)]);
     case 'click':
     case 'doubleClick': {
-      const button = BUTTONS[step.button ?? 'primary'];
+      const button = BUTTONS[step.button ?? 'primary'] as string;
       const [command, ...flags] =
         step.deviceType === 'touch' && step.type === 'click'
           ? ['tap']
