@@ -94,3 +94,13 @@ test("a Recorder's click on a canvas goes to its recorded point", async () => {
   expect(site.hits.at(-1)?.path).toBe('/save?at=30,20');
   expect(await fails('step-failed', 'replay', recording(400))).toContain('lies outside');
 });
+
+test("a Recorder's long press is held", async () => {
+  const url = site.page(
+    `<button onpointerdown="this.timer = setTimeout(() => (this.held = true), 1500)"
+      onpointerup="clearTimeout(this.timer); fetch('/save?held=' + this.held)">Hold</button>`,
+  );
+  const press = { type: 'click', selectors: [['button']], offsetX: 5, offsetY: 5, duration: 2000 };
+  await ok('replay', write('press.json', { title: 'Press', steps: [{ type: 'navigate', url }, press] }));
+  expect(site.hits.at(-1)?.path).toBe('/save?held=true');
+});

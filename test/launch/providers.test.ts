@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from 'bun:test';
 import { readdirSync, readFileSync } from 'node:fs';
+import { Cloud } from '../../src/launch/cloud/cloud.ts';
 import { startChromium } from '../support/chromium.ts';
 import { cli } from '../support/cli.ts';
 import { eventually } from '../support/eventually.ts';
@@ -48,6 +49,7 @@ describe.each(PROVIDERS)('%s', (name) => {
     expect(session?.body).toMatchObject(TEN_MINUTES[name]);
     expect(session?.body.projectId).toBe(name === 'browserbase' ? 'project-1' : undefined);
     expect(session?.body.keepAlive).toBeUndefined();
+expect(session?.proxy?.handshakes[0]?.url.searchParams.get('timeout')).toBe(name === 'browserless' ? '600000' : null);
     await cloud.ok('close');
     expect(cloud.running()).toEqual([]);
   });
@@ -211,4 +213,21 @@ test('custom takes its paths, header and field from the variables', async () => 
     'POST /api/boxes k',
     'PUT /api/boxes/a%2Fb/halt k',
   ]);
+});
+
+describe("a local profile's name", () => {
+  const [kernel, browserbase] = [on('kernel'), on('browserbase')];
+
+  test('is made fit for Kernel, and found again in any case', async () => {
+    const cloud = new Cloud('kernel', kernel.env);
+    const ids: string[] = [];
+    for (const name of ['Person 1', 'person 1', '仕事', '個人']) ids.push(await cloud.profileNamed(name));
+    expect(ids).toEqual(['profile-1', 'profile-1', 'profile-2', 'profile-3']);
+    expect(await cloud.profileId('Person 1')).toBe('profile-1');
+  });
+
+  test('can be used twice on Browserbase', async () => {
+    const cloud = new Cloud('browserbase', browserbase.env);
+    expect([await cloud.profileNamed('Work'), await cloud.profileNamed('Work')]).toEqual(['profile-1', 'profile-2']);
+  });
 });

@@ -1,6 +1,6 @@
 /** Pagehand as users get it, outside the checkout. */
-import { expect, test } from 'bun:test';
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'bun:test';
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { cli, ROOT } from '../support/cli.ts';
 import { mcpServers } from '../support/mcp.ts';
 import { lockedRegistry } from '../support/registry.ts';
@@ -39,14 +39,52 @@ async function works(bin, options = {}) {
 
 const tarball = `${cwd}/${(await $`npm pack --silent --pack-destination ${cwd} ${ROOT}`.text()).trim()}`;
 
+const prefix = `${cwd}/with space`;
+await $`npm install --global --ignore-scripts --prefix ${prefix} ${tarball}`;
+const bin = `${prefix}/bin/pagehand`;
+
+// Root can become a user who may not write to the prefix.
+describe.if(process.getuid?.() === 0)('as a user who is not root', () => {
+  const own = `${cwd}/nobody`;
+  const user = { HOME: own, PAGEHAND_HOME: '', PAGEHAND_CHROME_ARG: cliEnv.PAGEHAND_CHROME_ARG };
+  const as = (limits: string[], more: Record<string, string>) => (...argv: string[]) =>
+    runWith({ bin: process.execPath, env: { ...user, ...more } }, `${ROOT}/test/platforms/confine.ts`, 'nobody', ...limits, '--', bin, ...argv);
+  chmodSync(cwd, 0o755);
+  mkdirSync(own);
+  chmodSync(own, 0o777);
+
+  test('install needs no right to the prefix, and Node starts each command', async () => {
+    const { exitCode, stdout, stderr } = await as([], {})('install');
+    expect({ exitCode, stdout }).toEqual({ exitCode: 0, stdout: expect.stringMatching(/\nbrowser \//) });
+    expect(stderr).toContain('the client was not compiled');
+    expect(readlinkSync(bin)).toEndWith('pagehand.mjs');
+  });
+
+  test('with no home to write to and the sandbox refused, as in a container, each remedy leads on', async () => {
+    const noHome = { HOME: prefix };
+    expect((await as(['namespaces'], noHome)('open', url)).stderr).toContain('next: set PAGEHAND_HOME');
+    const run = as(['namespaces'], { ...noHome, PAGEHAND_HOME: `${own}/data` });
+    try {
+      expect((await run('open', url)).stderr).toMatch(/^error browser-failed[^]*\nnext: .*--chrome-arg=--no-sandbox\n/m);
+      expect((await run('open', url, '--chrome-arg=--no-sandbox')).stdout).toContain('"Installed"');
+    } finally {
+      await run('close');
+    }
+  });
+});
+
 test(
-  'from the tarball with install scripts off: by launcher, by Node, and compiled',
+  'from the tarball with install scripts off: by Node, by launcher once it has run, and compiled',
   async () => {
-    const prefix = `${cwd}/with space`;
-    await $`npm install --global --ignore-scripts --prefix ${prefix} ${tarball}`;
-    const bin = `${prefix}/bin/pagehand`;
+    const first = await Promise.all([1, 2, 3].map(() => runWith({ bin }, '--version')));
+    expect(first.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);
+    // The Node of a second command may follow the link only after the first has changed it.
+    expect(await runWith({ bin: 'node' }, bin, '--version')).toEqual(first[0]!);
+    expect(await runWith({ bin, env: { PATH: `${cwd}/nothing` } }, '--version')).toEqual(first[0]!);
     const run = await works(bin);
     await works(`${bin}-node`);
+    const piped = await runWith({ bin: 'bash' }, '-c', '"$0" eval --file /dev/fd/5 5< <(echo 6*7)', `${bin}-node`);
+    expect(piped.stdout).toBe('42\n');
     await run('close');
 
     await run('install');
@@ -69,6 +107,9 @@ test(
     expect((await runWith({ bin }, 'click', 'button')).stderr).toContain('error daemon-lost');
     expect(site.hitsOn('/pressed')).toHaveLength(1);
     await runWith({ bin }, 'close');
+
+    await $`npm uninstall --global --prefix ${prefix} pagehand`;
+    expect(readdirSync(`${prefix}/bin`)).toEqual([]);
   },
   SLOW,
 );

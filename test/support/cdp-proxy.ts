@@ -10,7 +10,9 @@ export interface ProxyHooks {
   latency?: number;
   /** Sees each call, counted from 1. What it returns is answered in the browser's place. */
   onCall?: (call: Call, nth: number) => { error: string } | { result: object } | 'no answer' | undefined;
-  /** May change what the browser says. */
+  /** May change what the browser is told. */
+rewriteCall?: (message: string) => string;
+/** May change what the browser says. */
   rewrite?: (message: string) => string;
   /** Sees each HTTP request, the socket's handshake included. It may answer in the browser's place, or hold it up. */
   onRequest?: (request: Request) => Response | undefined | Promise<Response | undefined>;
@@ -63,7 +65,7 @@ export function cdpProxy(browserUrl: string, hooks: ProxyHooks = {}, hostname = 
         const call: Call = JSON.parse(String(text));
         const nth = calls.push(call);
         const answer = hooks.onCall?.(call, nth);
-        if (!answer) return delayed(() => socket.data.upstream.send(String(text)));
+        if (!answer) return delayed(() => socket.data.upstream.send(hooks.rewriteCall?.(String(text)) ?? String(text)));
         if (answer === 'no answer') return;
         const body = 'error' in answer ? { error: { code: -32000, message: answer.error } } : answer;
         socket.send(JSON.stringify({ id: call.id, sessionId: call.sessionId, ...body }));

@@ -102,7 +102,7 @@ const PRESETS: Record<string, (env: Environment) => Provider> = {
     stop: post('/v1/sessions/{id}', { status: 'REQUEST_RELEASE' }),
     list: { path: '/v1/sessions?status=RUNNING' },
     // Names are unique, and there is no list in which to find the last one.
-    profiles: { create: { path: '/v1/contexts' }, name: (wanted) => `${wanted} ${new Date().toISOString()}` },
+    profiles: { create: { path: '/v1/contexts' }, name: (wanted) => `${wanted} ${crypto.randomUUID().slice(0, 8)}` },
     retry: PERSISTENT_RETRY,
   }),
   kernel: (env) => ({

@@ -25,17 +25,17 @@ const REMEDIES: [RegExp, string][] = [
 const CAP_SYS_ADMIN = 1n << 21n;
 const SETUID = 0o4000;
 
-export function remedyFor(output: string, executable: string): string {
-  if (NO_SANDBOX.test(output)) return sandboxRemedy(output, executable);
+export function remedyFor(output: string, executable: string, canSetuid = setuidWorks()): string {
+  if (NO_SANDBOX.test(output)) return sandboxRemedy(output, executable, canSetuid);
   return REMEDIES.find(([pattern]) => pattern.test(output))?.[1] ?? OTHER_BROWSER;
 }
 
 /** Where user namespaces are refused, as on Ubuntu from 23.10, Chrome uses a setuid `chrome-sandbox` beside itself. */
-function sandboxRemedy(output: string, executable: string): string {
+function sandboxRemedy(output: string, executable: string, canSetuid: boolean): string {
   const folder = dirname(realpathSync(executable));
   const [helper, shipped] = [`${folder}/chrome-sandbox`, `${folder}/chrome_sandbox`];
   const keep = 'give Chrome its sandbox helper, once:';
-  if (setuidWorks()) {
+  if (canSetuid) {
     const present = statSync(helper, { throwIfNoEntry: false });
     if (present && (present.uid !== 0 || !(present.mode & SETUID)))
       return `${keep} sudo chown root ${quote(helper)} && sudo chmod 4755 ${quote(helper)}`;
