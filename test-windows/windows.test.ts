@@ -1,7 +1,8 @@
 /** Pagehand as Windows' users get it, under Wine. The browser is this machine's Chromium. */
 import { afterAll, expect, test } from 'bun:test';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
+import manifest from '../package.json';
 import { WINDOWS_NODE } from '../scripts/wine.ts';
 import { startChromium } from '../test/support/chromium.ts';
 import { ROOT } from '../test/support/cli.ts';
@@ -14,6 +15,7 @@ import { outside, windowsMachine } from './machine.ts';
 const WORK = 'C:\\my work';
 const PREFIX = 'C:\\npm prefix';
 const PACKAGE = `${PREFIX}\\node_modules\\pagehand`;
+const UNPACKED = 'C:\\my tools';
 const HOME = `C:\\home ${process.pid}`;
 const SYSTEM = 'C:\\windows\\system32';
 const NPM = outside(dirname(realpathSync(Bun.which('npm') as string)));
@@ -40,8 +42,16 @@ const inWork = (path: string): string => local(`${WORK}\\${path}`);
 const lastBody = (path: string): string | undefined => site.hitsOn(path).at(-1)?.body;
 const nothingRuns = (): Promise<boolean> => eventually(() => processesWith(HOME).length === 0);
 
+const npmEnv = { ...process.env, npm_config_registry: registry, npm_config_noproxy: '127.0.0.1' };
+const making = Bun.$`npm run --silent archives -- windows-x64 --out ${prefix}/dist --fast`.cwd(ROOT).env(npmEnv);
+const archive = (await making.text()).trim();
+await Bun.$`mkdir ${local(UNPACKED)} && tar -xzf ${archive} -C ${local(UNPACKED)}`;
+
 test('npm installs it, with shims that start Node', async () => {
-  const tarball = (await Bun.$`npm pack --silent --pack-destination ${inWork('')} ${ROOT}`.text()).trim();
+  // Wine takes minutes to unpack thousands of files, so npm finds the dependencies of an older version in place.
+await Bun.write(local(`${PACKAGE}\\package.json`), JSON.stringify({ ...manifest, version: '0.0.1', bin: {} }));
+await Bun.$`env cp -al ${local(`${UNPACKED}\\pagehand\\node_modules`)} ${local(PACKAGE)}`;
+const tarball = (await Bun.$`npm pack --silent --pack-destination ${inWork('')} ${ROOT}`.text()).trim();
   await ok(`node "${NPM}\\npm-cli.js" install --global --no-audit --no-fund ${tarball}`);
   const version = await ok('pagehand --version');
   expect(version).toMatch(/\d+\.\d+\.\d+/);
@@ -99,7 +109,8 @@ test('close ends the daemon, and open starts another that takes the saved state'
 test('an MCP client starts it by name, with no shell', async () => {
   const client = outside(`${import.meta.dir}/mcp-client.mjs`);
   expect(await ok(`node "${client}" ${chromium.port} ${page}`)).toContain('"Shop"');
-  await ok('pagehand close --all', { env: { PAGEHAND_HOME: '' } });
+  // The client did not pass PAGEHAND_HOME on.
+await ok('pagehand close --all', { env: { PAGEHAND_HOME: '' } });
 });
 
 const standIn = {
@@ -120,7 +131,7 @@ test('a browser is started on descriptors 3 and 4, and close ends its whole tree
   );
   // More than a pipe holds, each way.
   const long = `"${'x'.repeat(300_000)}".repeat(2)`;
-  expect((await ok('pagehand eval --from-stdin --all', { stdin: long })).length).toBe(600_000);
+  expect((await ok('pagehand eval - --all', { stdin: long })).length).toBe(600_000);
   await eventually(() => processesWith(HOME).some(({ command }) => command.includes('--type=renderer')));
   expect(await ok('pagehand close')).toBe('closed');
   await nothingRuns();
@@ -137,15 +148,11 @@ test('install compiles pagehand.exe, also over itself while it runs', async () =
 });
 
 test('the archive works with no Node', async () => {
-  const env = { ...process.env, npm_config_registry: registry, npm_config_noproxy: '127.0.0.1' };
-  const making = Bun.$`npm run --silent archives -- windows-x64 --out ${prefix}/dist --fast`.cwd(ROOT).env(env);
-  mkdirSync(local('C:\\my tools'));
-  await Bun.$`tar -xzf ${(await making.text()).trim()} -C ${local('C:\\my tools')}`;
-  const options = { env: { Path: `C:\\my tools\\pagehand\\bin;${SYSTEM}` } };
+  const options = { env: { Path: `${UNPACKED}\\pagehand\\bin;${SYSTEM}` } };
   expect(await ok(`pagehand open ${page} ${ATTACH}`, options)).toContain('"Shop"');
   await ok('pagehand screenshot here.png', options);
   expect(existsSync(inWork('here.png'))).toBe(true);
   expect((await run('pagehand clik', options)).exitCode).toBe(2);
   expect(await ok('pagehand close', options)).toBe('closed');
   await nothingRuns();
-}, 600_000);
+});
