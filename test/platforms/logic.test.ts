@@ -60,8 +60,10 @@ test("on macOS the user's own Chrome is started only when it is asked for, and l
   expect(chromeArgs({}, {}, { folder }).join(' ')).toMatch(/--disable-features=\S*MacAppCodeSignClone/);
 });
 
-test('a snap is the last choice', () => {
-  const snap = file('path/chromium-browser', '#!/bin/sh\nexec /snap/bin/chromium "$@"\n');
+test('a snap is the last choice, and none if only its script is there', () => {
+  const snap = file('path/chromium-browser', `#!/bin/sh\nexec ${folder}/snap/bin/chromium "$@"\n`);
+expect(systemBrowser({ PATH: dirname(snap) })).toBeUndefined();
+file('snap/bin/chromium');
   expect(systemBrowser({ PATH: dirname(snap) })).toBe(snap);
   const brave = file('path/brave-browser');
   expect(systemBrowser({ PATH: dirname(snap) })).toBe(brave);

@@ -4,7 +4,7 @@ import { PagehandError } from '../../base/errors.ts';
 import type { Settings } from '../../config/flags.ts';
 import type { Environment } from '../../ipc/wire.ts';
 import { KNOWN_BROWSERS, knownBrowser, programPaths, type KnownBrowser } from './known-browsers.ts';
-import { snapName } from './snap.ts';
+import { isSnap, lacksItsSnap } from './snap.ts';
 
 export const OTHER_BROWSER = 'name another browser with --executable-path, or run: pagehand install --browser';
 
@@ -48,7 +48,7 @@ export async function findBrowser(env: Environment, home: string): Promise<strin
 export function systemBrowser(env: Environment): string | undefined {
   const found = (): IteratorObject<string> =>
     KNOWN_BROWSERS.values().flatMap((browser) => [installed(browser, env) ?? []].flat());
-  return found().find((program) => !snapName(program)) ?? found().find(Boolean);
+  return found().find((program) => !isSnap(program)) ?? found().find(Boolean);
 }
 
 /**
@@ -64,7 +64,7 @@ export function shouldFetch(settings: Settings, env: Environment, home: string, 
 function installed(browser: KnownBrowser, env: Environment): string | undefined {
   return programPaths(browser, env)
     .map((path) => locate(path, env))
-    .find(Boolean);
+.find((program) => program && !lacksItsSnap(program));
 }
 
 function fetchedBrowser(home: string): string | undefined {
