@@ -60,16 +60,16 @@ test.each([
 });
 
 test('the page is read and worked without the built-ins of Chrome 145', async () => {
-  let stripped = 0;
+  const OLDER = `for (const { prototype: p } of [Map, WeakMap, Blob]) for (const name of ['getOrInsert', 'getOrInsertComputed', 'bytes']) delete p[name];`;
   proxy.hooks.onCall = undefined;
-  proxy.hooks.rewriteCall = (text) =>
-    text.replace('{ const { getComputedStyle', (start) => {
-      stripped++;
-      return `for (const { prototype: p } of [Map, WeakMap]) { delete p.getOrInsert; delete p.getOrInsertComputed } ${start}`;
-    });
-  await ok('open', page, ...ATTACH);
+  proxy.hooks.rewriteCall = (text) => {
+    const call: Call = JSON.parse(text);
+    if (call.method === 'Page.addScriptToEvaluateOnNewDocument') call.params.source = OLDER + call.params.source;
+    return JSON.stringify(call);
+  };
+  expect(await ok('open', page, ...ATTACH)).not.toContain('Error');
   expect(await ok('click', 'Add', '--in', 'Tea')).toContain('Added');
-  expect(stripped).toBeGreaterThan(0);
+  expect(await seen('"bytes" in new Blob()')).toBe(false);
 });
 
 test('a browser older than the oldest fails doctor, and a session says so', async () => {

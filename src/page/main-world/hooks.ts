@@ -19,7 +19,9 @@ export function announceElement(relatedTarget: EventTarget): void {
 type After = (args: unknown[], result: unknown, self: unknown) => void;
 
 export function hook<T extends object>(owner: T, name: keyof T, after: After): void {
-  const announcing = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
+// An older Chrome lacks some, such as a blob's `bytes`.
+if (!owner[name]) return;
+const announcing = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
     apply(target, self, args: unknown[]) {
       const result: unknown = apply(target, self, args);
       after(args, result, self);
