@@ -31,7 +31,7 @@ export async function windowsMachine(cwd: string, defaults: Record<string, strin
     await start(WINESERVER, '--wait');
     rmSync(prefix, { recursive: true, force: true });
   }, 120_000);
-  await start(WINESERVER, '--persistent=900');
+  await start(WINESERVER, '--persistent=600');
   if ((await start(WINE, 'wineboot', '--init')) !== 0) throw new Error(`${WINE} does not start`);
 
   /** Where a path on C: is on this machine. */

@@ -12,4 +12,4 @@ const { status, stdout, stderr, error } = spawnSync(line, {
   input: stdin,
   encoding: 'utf8',
 });
-writeFileSync(file, JSON.stringify({ exitCode: status, stdout, stderr: error ? error.message : stderr }));
+writeFileSync(file, JSON.stringify({ exitCode: status, stdout, stderr: `${stderr}${error?.message ?? ''}` }));

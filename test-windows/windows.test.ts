@@ -2,7 +2,7 @@
 import { afterAll, expect, test } from 'bun:test';
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import manifest from '../package.json';
+
 import { WINDOWS_NODE } from '../scripts/wine.ts';
 import { startChromium } from '../test/support/chromium.ts';
 import { ROOT } from '../test/support/cli.ts';
@@ -43,15 +43,11 @@ const lastBody = (path: string): string | undefined => site.hitsOn(path).at(-1)?
 const nothingRuns = (): Promise<boolean> => eventually(() => processesWith(HOME).length === 0);
 
 const npmEnv = { ...process.env, npm_config_registry: registry, npm_config_noproxy: '127.0.0.1' };
-const making = Bun.$`npm run --silent archives -- windows-x64 --out ${prefix}/dist --fast`.cwd(ROOT).env(npmEnv);
-const archive = (await making.text()).trim();
-await Bun.$`mkdir ${local(UNPACKED)} && tar -xzf ${archive} -C ${local(UNPACKED)}`;
+// It is made while npm installs.
+const archiving = Bun.$`npm run --silent archives -- windows-x64 --out ${prefix}/dist --fast`.cwd(ROOT).env(npmEnv).nothrow().quiet().then((made) => made);
 
 test('npm installs it, with shims that start Node', async () => {
-  // Wine takes minutes to unpack thousands of files, so npm finds the dependencies of an older version in place.
-await Bun.write(local(`${PACKAGE}\\package.json`), JSON.stringify({ ...manifest, version: '0.0.1', bin: {} }));
-await Bun.$`env cp -al ${local(`${UNPACKED}\\pagehand\\node_modules`)} ${local(PACKAGE)}`;
-const tarball = (await Bun.$`npm pack --silent --pack-destination ${inWork('')} ${ROOT}`.text()).trim();
+  const tarball = (await Bun.$`npm pack --silent --pack-destination ${inWork('')} ${ROOT}`.text()).trim();
   await ok(`node "${NPM}\\npm-cli.js" install --global --no-audit --no-fund ${tarball}`);
   const version = await ok('pagehand --version');
   expect(version).toMatch(/\d+\.\d+\.\d+/);
@@ -61,7 +57,7 @@ const tarball = (await Bun.$`npm pack --silent --pack-destination ${inWork('')} 
   for (const shim of ['pagehand.ps1', 'pagehand'])
     expect(readFileSync(local(`${PREFIX}\\${shim}`), 'utf8')).toMatch(/(exec|&) "?node\S* +"\$basedir\/.*pagehand\.mjs"/);
   expect(await run('pagehand clik')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('click') });
-}, 600_000);
+}, 1_200_000);
 
 test('the core loop runs through one daemon, on its named pipe', async () => {
   expect(await ok(`pagehand open ${page} ${ATTACH}`)).toContain('"Shop"');
@@ -148,7 +144,10 @@ test('install compiles pagehand.exe, also over itself while it runs', async () =
 });
 
 test('the archive works with no Node', async () => {
-  const options = { env: { Path: `${UNPACKED}\\pagehand\\bin;${SYSTEM}` } };
+  const { stdout, stderr, exitCode } = await archiving;
+expect(exitCode, String(stderr)).toBe(0);
+await Bun.$`mkdir ${local(UNPACKED)} && tar -xzf ${String(stdout).trim()} -C ${local(UNPACKED)}`;
+const options = { env: { Path: `${UNPACKED}\\pagehand\\bin;${SYSTEM}` } };
   expect(await ok(`pagehand open ${page} ${ATTACH}`, options)).toContain('"Shop"');
   await ok('pagehand screenshot here.png', options);
   expect(existsSync(inWork('here.png'))).toBe(true);
