@@ -127,7 +127,7 @@ test('a browser is started on descriptors 3 and 4, and close ends its whole tree
   );
   // More than a pipe holds, each way.
   const long = `"${'x'.repeat(300_000)}".repeat(2)`;
-  expect((await ok('pagehand eval - --all', { stdin: long })).length).toBe(600_000);
+  expect((await ok('pagehand eval --file - --all', { stdin: long })).length).toBe(600_000);
   await eventually(() => processesWith(HOME).some(({ command }) => command.includes('--type=renderer')));
   expect(await ok('pagehand close')).toBe('closed');
   await nothingRuns();
