@@ -34,6 +34,10 @@ export function isUnknownCall(error: unknown): boolean {
   return hasCode(error, 'unsupported') || (hasCode(error, 'protocol') && error.message.includes('Invalid parameters'));
 }
 
+export function isUndefinedName(description: string | undefined, name: string): boolean {
+  return description?.startsWith(`ReferenceError: ${name} is not defined`) ?? false;
+}
+
 /** Whether V8 refused to compile a script only because it has a top-level `return`. */
 export function isTopLevelReturn(description: string): boolean {
   return description.startsWith('SyntaxError: Illegal return statement');

@@ -22,6 +22,7 @@ const IDLE_TIMEOUT_MS = 3_600_000;
 /** With no browser there is nothing to keep, once those who started the daemon have had time to connect. */
 const EMPTY_TIMEOUT_MS = 3000;
 const SOCKET_CHECK_INTERVAL_MS = 1000;
+const HANG_UP_TIMEOUT_MS = 5000;
 
 /** Serves one session's socket until it is closed or idle. */
 export class Daemon {
@@ -112,7 +113,9 @@ export class Daemon {
     if (this.#leaving && understood.command.endsSession) {
       this.#cleanUp();
       peer.finish({ id, reply, last: true });
-      process.exit(0);
+// A named pipe is written to in the background, and an exit would drop the reply.
+if (WINDOWS) await Promise.race([peer.hangUp(), Bun.sleep(HANG_UP_TIMEOUT_MS)]);
+process.exit(0);
     }
     peer.finish({ id, reply });
     this.#rest();

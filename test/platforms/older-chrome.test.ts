@@ -11,7 +11,10 @@ const page = site.page('<title>Old</title><ul><li>Tea <button onclick="this.afte
 const chromium = await startChromium();
 const proxy = cdpProxy(chromium.wsUrl);
 afterAll(() => (proxy.stop(), chromium.stop()));
-afterEach(() => run('close'));
+afterEach(() => {
+proxy.hooks.rewriteCall = undefined;
+return run('close');
+});
 const ATTACH = ['--cdp', proxy.wsUrl];
 
 const lacking =
@@ -70,6 +73,16 @@ test('the page is read and worked without the built-ins of Chrome 145', async ()
   expect(await ok('open', page, ...ATTACH)).not.toContain('Error');
   expect(await ok('click', 'Add', '--in', 'Tea')).toContain('Added');
   expect(await seen('"bytes" in new Blob()')).toBe(false);
+});
+
+test('a world in which the browser did not run our script gets it', async () => {
+  proxy.hooks.rewriteCall = (text) => {
+    const call: Call = JSON.parse(text);
+    if (call.method === 'Page.addScriptToEvaluateOnNewDocument' && call.params.worldName) call.params.source = '0';
+    return JSON.stringify(call);
+  };
+  await ok('open', page, ...ATTACH);
+  expect(await ok('click', 'Add')).toContain('Added');
 });
 
 test('a browser older than the oldest fails doctor, and a session says so', async () => {

@@ -1,3 +1,4 @@
+import { isUndefinedName } from '../../cdp/errors.ts';
 import type { Described } from '../../protocol/flow-api.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { ignore, PagehandError } from '../../base/errors.ts';
@@ -67,7 +68,12 @@ export class PageDocument {
     return value as ReturnType<PageApi[M]>;
   }
 
-  /** With a ref in place of each id. */
+  /** Runs our script in the world, unless it has run there. */
+install(): void {
+this.cdp.post('Runtime.evaluate', { expression: this.frame.tab.browser.scripts.api, uniqueContextId: this.context.uniqueId });
+}
+
+/** With a ref in place of each id. */
   textOf(segments: Segment[]): string {
     let text = '';
     for (const segment of segments) text += typeof segment === 'string' ? segment : this.refs.get(segment);
@@ -136,7 +142,13 @@ export class PageDocument {
       awaitPromise: returnByValue && !this.frame.tab.paused,
       uniqueContextId: this.context.uniqueId,
     };
-    const { result, exceptionDetails } = await this.frame.tab.send(this.cdp, 'Runtime.callFunctionOn', params, task);
+    const send = () => this.frame.tab.send(this.cdp, 'Runtime.callFunctionOn', params, task);
+let { result, exceptionDetails } = await send();
+// After a change of process, an older Chrome may make our world and not run our script in it.
+if (isUndefinedName(exceptionDetails?.exception?.description, WORLD)) {
+  this.install();
+  ({ result, exceptionDetails } = await send());
+}
     if (!exceptionDetails) return result;
     throw new PagehandError(
       'internal',

@@ -172,10 +172,8 @@ export class FrameTree {
     if (!frameId || (!isDefault && context.name !== WORLD)) return;
     const frame = this.#ensure(frameId, undefined, cdp);
     this.#moveTo(frame, cdp);
-    // In an older Chrome `createIsolatedWorld` makes a second world of our name, which has none of our code.
-const isTwin = frame.document?.context.origin === '' && context.origin === '://';
-if (isDefault) frame.setContext(context);
-else if (!isTwin && frame.document?.context.uniqueId !== context.uniqueId) {
+    if (isDefault) frame.setContext(context);
+    else if (frame.document?.context.uniqueId !== context.uniqueId) {
       frame.dropDocument();
       frame.document = new PageDocument(frame, cdp, context);
     }

@@ -52,11 +52,8 @@ export class Frame {
       if (this.detached) throw new PagehandError('document-gone', 'the frame has left the page', 'pagehand frames');
       return this.document;
     }, task);
-    document.cdp.post('Runtime.evaluate', {
-      expression: tab.browser.scripts.api,
-      uniqueContextId: document.context.uniqueId,
-    });
-    return document;
+    document.install();
+return document;
   }
 
   setContext(context: Protocol.Runtime.ExecutionContextDescription | undefined): void {
