@@ -44,7 +44,12 @@ const nothingRuns = (): Promise<boolean> => eventually(() => processesWith(HOME)
 
 const npmEnv = { ...process.env, npm_config_registry: registry, npm_config_noproxy: '127.0.0.1' };
 // It is made while npm installs.
-const archiving = Bun.$`npm run --silent archives -- windows-x64 --out ${prefix}/dist --fast`.cwd(ROOT).env(npmEnv).nothrow().quiet().then((made) => made);
+const archiving = Bun.$`npm run --silent archives -- windows-x64 --out ${prefix}/dist --fast`
+  .cwd(ROOT)
+  .env(npmEnv)
+  .nothrow()
+  .quiet()
+  .then((made) => made);
 
 test('npm installs it, with shims that start Node', async () => {
   const tarball = (await Bun.$`npm pack --silent --pack-destination ${inWork('')} ${ROOT}`.text()).trim();
@@ -55,7 +60,9 @@ test('npm installs it, with shims that start Node', async () => {
   expect(await ok(`node "${NPM}\\npx-cli.js" --offline pagehand --version`)).toBe(version);
   // PowerShell's and Git Bash's, which there is nothing to run with.
   for (const shim of ['pagehand.ps1', 'pagehand'])
-    expect(readFileSync(local(`${PREFIX}\\${shim}`), 'utf8')).toMatch(/(exec|&) "?node\S* +"\$basedir\/.*pagehand\.mjs"/);
+    expect(readFileSync(local(`${PREFIX}\\${shim}`), 'utf8')).toMatch(
+      /(exec|&) "?node\S* +"\$basedir\/.*pagehand\.mjs"/,
+    );
   expect(await run('pagehand clik')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('click') });
 }, 1_200_000);
 
@@ -106,7 +113,7 @@ test('an MCP client starts it by name, with no shell', async () => {
   const client = outside(`${import.meta.dir}/mcp-client.mjs`);
   expect(await ok(`node "${client}" ${chromium.port} ${page}`)).toContain('"Shop"');
   // The client did not pass PAGEHAND_HOME on.
-await ok('pagehand close --all', { env: { PAGEHAND_HOME: '' } });
+  await ok('pagehand close --all', { env: { PAGEHAND_HOME: '' } });
 });
 
 const standIn = {
@@ -145,9 +152,9 @@ test('install compiles pagehand.exe, also over itself while it runs', async () =
 
 test('the archive works with no Node', async () => {
   const { stdout, stderr, exitCode } = await archiving;
-expect(exitCode, String(stderr)).toBe(0);
-await Bun.$`mkdir ${local(UNPACKED)} && tar -xzf ${String(stdout).trim()} -C ${local(UNPACKED)}`;
-const options = { env: { Path: `${UNPACKED}\\pagehand\\bin;${SYSTEM}` } };
+  expect(exitCode, String(stderr)).toBe(0);
+  await Bun.$`mkdir ${local(UNPACKED)} && tar -xzf ${String(stdout).trim()} -C ${local(UNPACKED)}`;
+  const options = { env: { Path: `${UNPACKED}\\pagehand\\bin;${SYSTEM}` } };
   expect(await ok(`pagehand open ${page} ${ATTACH}`, options)).toContain('"Shop"');
   await ok('pagehand screenshot here.png', options);
   expect(existsSync(inWork('here.png'))).toBe(true);

@@ -113,9 +113,9 @@ export class Daemon {
     if (this.#leaving && understood.command.endsSession) {
       this.#cleanUp();
       peer.finish({ id, reply, last: true });
-// A named pipe is written to in the background, and an exit would drop the reply.
-if (WINDOWS) await Promise.race([peer.hangUp(), Bun.sleep(HANG_UP_TIMEOUT_MS)]);
-process.exit(0);
+      // A named pipe is written to in the background, and an exit would drop the reply.
+      if (WINDOWS) await Promise.race([peer.hangUp(), Bun.sleep(HANG_UP_TIMEOUT_MS)]);
+      process.exit(0);
     }
     peer.finish({ id, reply });
     this.#rest();

@@ -24,15 +24,15 @@ export class Peer {
   readonly socket = new FramedSocket('\n', {
     message: (text) => this.#receive(text),
     close: () => {
-this.#closed.resolve();
-for (const { controller } of this.#requests.values()) controller.abort();
+      this.#closed.resolve();
+      for (const { controller } of this.#requests.values()) controller.abort();
       this.#events.end();
       if (this.#owning) this.#begin({ ...this.#owning, argv: ['close'] });
     },
   });
 
   readonly #closed = Promise.withResolvers<void>();
-readonly #requests = new Map<number, Running>();
+  readonly #requests = new Map<number, Running>();
   readonly #events = new EventStream((event) => this.#send(event));
   /** The last request, if this client owns the session. It is closed in that client's name. */
   #owning?: Request;
@@ -51,12 +51,12 @@ readonly #requests = new Map<number, Running>();
   }
 
   /** Resolves once all that was sent has been delivered. */
-hangUp(): Promise<void> {
-this.socket.end();
-return this.#closed.promise;
-}
+  hangUp(): Promise<void> {
+    this.socket.end();
+    return this.#closed.promise;
+  }
 
-#send(message: DaemonMessage): void {
+  #send(message: DaemonMessage): void {
     this.socket.send(JSON.stringify(message));
   }
 

@@ -49,7 +49,9 @@ describe.each(PROVIDERS)('%s', (name) => {
     expect(session?.body).toMatchObject(TEN_MINUTES[name]);
     expect(session?.body.projectId).toBe(name === 'browserbase' ? 'project-1' : undefined);
     expect(session?.body.keepAlive).toBeUndefined();
-expect(session?.proxy?.handshakes[0]?.url.searchParams.get('timeout')).toBe(name === 'browserless' ? '600000' : null);
+    expect(session?.proxy?.handshakes[0]?.url.searchParams.get('timeout')).toBe(
+      name === 'browserless' ? '600000' : null,
+    );
     await cloud.ok('close');
     expect(cloud.running()).toEqual([]);
   });

@@ -29,7 +29,9 @@ const rules = [
   ...(limits.includes('namespaces') ? [CALLS.clone, CALLS.unshare].flatMap(refuseNewUser) : []),
 ];
 if (rules.length > 0) {
-  const { prctl } = dlopen('libc.so.6', { prctl: { args: ['i32', 'u64', 'u64', 'u64', 'u64'], returns: 'i32' } }).symbols;
+  const { prctl } = dlopen('libc.so.6', {
+    prctl: { args: ['i32', 'u64', 'u64', 'u64', 'u64'], returns: 'i32' },
+  }).symbols;
   const filter = new Uint32Array([...rules, op(RETURN, ALLOW)].flat());
   const program = new BigUint64Array([BigInt(rules.length + 1), BigInt(ptr(filter))]);
   if (prctl(SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(SET_SECCOMP, 2, ptr(program), 0, 0)) throw new Error('no seccomp');

@@ -31,7 +31,8 @@ test("a shell sandbox that forbids sockets is named, and the user's session is l
   const unusable = { PAGEHAND_HOME: `${file('taken', '')}/home` };
   expect((await confined(unusable, 'open', page)).stderr).toMatch(remedy);
   await ok('open', page);
-  for (const argv of [['snapshot'], ['status'], ['close']]) expect((await confined({}, ...argv)).stderr).toMatch(remedy);
+  for (const argv of [['snapshot'], ['status'], ['close']])
+    expect((await confined({}, ...argv)).stderr).toMatch(remedy);
   expect((await confined({}, 'help', 'click')).exitCode).toBe(0);
   expect(await ok('get', 'title')).toBe('Here');
 });

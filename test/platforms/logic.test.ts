@@ -1,11 +1,12 @@
 import { afterAll, expect, test } from 'bun:test';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { join } from 'shlex';
 import { completeUrl } from '../../src/base/url.ts';
 import { splitLine } from '../../src/command/split-line.ts';
+import { installLibraries } from '../../src/features/setup/system-libraries.ts';
 import { chromeArgs } from '../../src/launch/local/chrome-args.ts';
 import { shouldFetch, systemBrowser } from '../../src/launch/local/find-browser.ts';
 import { knownBrowser, programPaths } from '../../src/launch/local/known-browsers.ts';
@@ -23,13 +24,22 @@ function file(path: string, text = ''): string {
 
 test('on Windows a path keeps its backslashes, bare or quoted', () => {
   const path = fc
-    .tuple(fc.constantFrom('C:\\', '\\\\server\\', '.\\', ''), fc.array(fc.stringMatching(/^[\w.-]+$/), { minLength: 1 }))
+    .tuple(
+      fc.constantFrom('C:\\', '\\\\server\\', '.\\', ''),
+      fc.array(fc.stringMatching(/^[\w.-]+$/), { minLength: 1 }),
+    )
     .map(([start, names]) => start + names.join('\\'));
   const kept = fc.property(path, fc.constantFrom('', '"', "'"), (typed, quote) => {
     expect(splitLine(`upload e3 ${quote}${typed}${quote} x`, 'win32')).toEqual(['upload', 'e3', typed, 'x']);
   });
   fc.assert(kept, SEEDED);
-  expect(splitLine(String.raw`eval "a\"b\\c" it\'s shots\ x`, 'win32')).toEqual(['eval', 'a"b\\c', "it's", 'shots\\', 'x']);
+  expect(splitLine(String.raw`eval "a\"b\\c" it\'s shots\ x`, 'win32')).toEqual([
+    'eval',
+    'a"b\\c',
+    "it's",
+    'shots\\',
+    'x',
+  ]);
   expect(splitLine(String.raw`upload my\ file`, 'linux')).toEqual(['upload', 'my file']);
 });
 
@@ -41,7 +51,8 @@ test('on Windows the lines that we write are read back as they were meant', () =
 });
 
 test('a Windows path is no URL', () => {
-  for (const path of ['C:\\site\\index.html', 'c:/site', '\\\\server\\share']) expect(() => completeUrl(path)).toThrow('not a URL');
+  for (const path of ['C:\\site\\index.html', 'c:/site', '\\\\server\\share'])
+    expect(() => completeUrl(path)).toThrow('not a URL');
   expect(completeUrl('a:8080/x')).toBe('https://a:8080/x');
 });
 
@@ -62,8 +73,8 @@ test("on macOS the user's own Chrome is started only when it is asked for, and l
 
 test('a snap is the last choice, and none if only its script is there', () => {
   const snap = file('path/chromium-browser', `#!/bin/sh\nexec ${folder}/snap/bin/chromium "$@"\n`);
-expect(systemBrowser({ PATH: dirname(snap) })).toBeUndefined();
-file('snap/bin/chromium');
+  expect(systemBrowser({ PATH: dirname(snap) })).toBeUndefined();
+  file('snap/bin/chromium');
   expect(systemBrowser({ PATH: dirname(snap) })).toBe(snap);
   const brave = file('path/brave-browser');
   expect(systemBrowser({ PATH: dirname(snap) })).toBe(brave);
@@ -79,4 +90,20 @@ test('a refused sandbox is mended with its helper where that can work, and only 
   expect(remedyFor('The SUID sandbox helper binary was found', chrome, true)).toEndWith(`sudo chmod 4755 ${helper}`);
   const debian = 'No usable sandbox! If this is a Debian system, please install the chromium-sandbox package';
   expect(remedyFor(debian, file('debian/chromium'), true)).toEndWith('apt-get install chromium-sandbox');
+});
+
+test("the system's libraries are installed through sudo, and without that the line for root is given", async () => {
+  const chrome = file('deps/chrome');
+  file('deps/deb.deps', 'libnss3 (>= 2)\nlibgbm1\n');
+  const aptGet = file('tools/apt-get', '#!/bin/sh\necho "E: no room" >&2; exit 100\n');
+  const env = { PATH: dirname(aptGet) };
+  await expect(installLibraries(chrome, env, false)).rejects.toMatchObject({
+    next: expect.stringContaining('as root: apt-get'),
+  });
+  await expect(installLibraries(chrome, env, true)).rejects.toThrow('E: no room');
+  file('tools/sudo', `#!/bin/sh\necho "$@" > ${folder}/asked\n`);
+  await installLibraries(chrome, env, false);
+  expect(readFileSync(`${folder}/asked`, 'utf8')).toBe(
+    `${aptGet} -qq satisfy -y --no-install-recommends libnss3 (>= 2),libgbm1\n`,
+  );
 });

@@ -12,8 +12,8 @@ const chromium = await startChromium();
 const proxy = cdpProxy(chromium.wsUrl);
 afterAll(() => (proxy.stop(), chromium.stop()));
 afterEach(() => {
-proxy.hooks.rewriteCall = undefined;
-return run('close');
+  proxy.hooks.rewriteCall = undefined;
+  return run('close');
 });
 const ATTACH = ['--cdp', proxy.wsUrl];
 

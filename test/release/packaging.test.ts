@@ -1,6 +1,16 @@
 /** Pagehand as users get it, outside the checkout. */
 import { describe, expect, test } from 'bun:test';
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { cli, ROOT } from '../support/cli.ts';
 import { mcpServers } from '../support/mcp.ts';
 import { lockedRegistry } from '../support/registry.ts';
@@ -47,8 +57,18 @@ const bin = `${prefix}/bin/pagehand`;
 describe.if(process.getuid?.() === 0)('as a user who is not root', () => {
   const own = `${cwd}/nobody`;
   const user = { HOME: own, PAGEHAND_HOME: '', PAGEHAND_CHROME_ARG: cliEnv.PAGEHAND_CHROME_ARG };
-  const as = (limits: string[], more: Record<string, string>) => (...argv: string[]) =>
-    runWith({ bin: process.execPath, env: { ...user, ...more } }, `${ROOT}/test/platforms/confine.ts`, 'nobody', ...limits, '--', bin, ...argv);
+  const as =
+    (limits: string[], more: Record<string, string>) =>
+    (...argv: string[]) =>
+      runWith(
+        { bin: process.execPath, env: { ...user, ...more } },
+        `${ROOT}/test/platforms/confine.ts`,
+        'nobody',
+        ...limits,
+        '--',
+        bin,
+        ...argv,
+      );
   chmodSync(cwd, 0o755);
   mkdirSync(own);
   chmodSync(own, 0o777);
@@ -65,7 +85,9 @@ describe.if(process.getuid?.() === 0)('as a user who is not root', () => {
     expect((await as(['namespaces'], noHome)('open', url)).stderr).toContain('next: set PAGEHAND_HOME');
     const run = as(['namespaces'], { ...noHome, PAGEHAND_HOME: `${own}/data` });
     try {
-      expect((await run('open', url)).stderr).toMatch(/^error browser-failed[^]*\nnext: .*--chrome-arg=--no-sandbox\n/m);
+      expect((await run('open', url)).stderr).toMatch(
+        /^error browser-failed[^]*\nnext: .*--chrome-arg=--no-sandbox\n/m,
+      );
       expect((await run('open', url, '--chrome-arg=--no-sandbox')).stdout).toContain('"Installed"');
     } finally {
       await run('close');

@@ -11,8 +11,8 @@ export interface ProxyHooks {
   /** Sees each call, counted from 1. What it returns is answered in the browser's place. */
   onCall?: (call: Call, nth: number) => { error: string } | { result: object } | 'no answer' | undefined;
   /** May change what the browser is told. */
-rewriteCall?: (message: string) => string;
-/** May change what the browser says. */
+  rewriteCall?: (message: string) => string;
+  /** May change what the browser says. */
   rewrite?: (message: string) => string;
   /** Sees each HTTP request, the socket's handshake included. It may answer in the browser's place, or hold it up. */
   onRequest?: (request: Request) => Response | undefined | Promise<Response | undefined>;

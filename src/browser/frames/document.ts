@@ -69,11 +69,14 @@ export class PageDocument {
   }
 
   /** Runs our script in the world, unless it has run there. */
-install(): void {
-this.cdp.post('Runtime.evaluate', { expression: this.frame.tab.browser.scripts.api, uniqueContextId: this.context.uniqueId });
-}
+  install(): void {
+    this.cdp.post('Runtime.evaluate', {
+      expression: this.frame.tab.browser.scripts.api,
+      uniqueContextId: this.context.uniqueId,
+    });
+  }
 
-/** With a ref in place of each id. */
+  /** With a ref in place of each id. */
   textOf(segments: Segment[]): string {
     let text = '';
     for (const segment of segments) text += typeof segment === 'string' ? segment : this.refs.get(segment);
@@ -143,12 +146,12 @@ this.cdp.post('Runtime.evaluate', { expression: this.frame.tab.browser.scripts.a
       uniqueContextId: this.context.uniqueId,
     };
     const send = () => this.frame.tab.send(this.cdp, 'Runtime.callFunctionOn', params, task);
-let { result, exceptionDetails } = await send();
-// After a change of process, an older Chrome may make our world and not run our script in it.
-if (isUndefinedName(exceptionDetails?.exception?.description, WORLD)) {
-  this.install();
-  ({ result, exceptionDetails } = await send());
-}
+    let { result, exceptionDetails } = await send();
+    // After a change of process, an older Chrome may make our world and not run our script in it.
+    if (isUndefinedName(exceptionDetails?.exception?.description, WORLD)) {
+      this.install();
+      ({ result, exceptionDetails } = await send());
+    }
     if (!exceptionDetails) return result;
     throw new PagehandError(
       'internal',

@@ -53,7 +53,7 @@ export class Frame {
       return this.document;
     }, task);
     document.install();
-return document;
+    return document;
   }
 
   setContext(context: Protocol.Runtime.ExecutionContextDescription | undefined): void {

@@ -64,7 +64,7 @@ export function shouldFetch(settings: Settings, env: Environment, home: string, 
 function installed(browser: KnownBrowser, env: Environment): string | undefined {
   return programPaths(browser, env)
     .map((path) => locate(path, env))
-.find((program) => program && !lacksItsSnap(program));
+    .find((program) => program && !lacksItsSnap(program));
 }
 
 function fetchedBrowser(home: string): string | undefined {

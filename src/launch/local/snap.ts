@@ -26,5 +26,5 @@ export function lacksItsSnap(executable: string): boolean {
 /** Where a snap can keep what other browsers keep in our home. */
 export function snapHome(executable: string, env: Environment): string | undefined {
   const link = snapLinkOf(executable);
-return link && `${env.HOME ?? homedir()}/snap/${basename(link)}/common/pagehand`;
+  return link && `${env.HOME ?? homedir()}/snap/${basename(link)}/common/pagehand`;
 }

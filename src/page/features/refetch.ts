@@ -14,7 +14,10 @@ entry = async ({ url, init, base64Body, read, binary }) => {
   }
   const blob = await response.blob();
   if (!response.ok || blob.size > read) return { status: response.status };
-  return { status: response.status, text: binary ? new Uint8Array(await blob.arrayBuffer()).toBase64() : await blob.text() };
+  return {
+    status: response.status,
+    text: binary ? new Uint8Array(await blob.arrayBuffer()).toBase64() : await blob.text(),
+  };
 };
 
 export type Entry = typeof entry;

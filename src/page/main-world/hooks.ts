@@ -18,10 +18,10 @@ export function announceElement(relatedTarget: EventTarget): void {
 
 type After = (args: unknown[], result: unknown, self: unknown) => void;
 
+/** An older Chrome lacks some methods, such as a blob's `bytes`. Those are passed over, here and in `hookPromise`. */
 export function hook<T extends object>(owner: T, name: keyof T, after: After): void {
-// An older Chrome lacks some, such as a blob's `bytes`.
-if (!owner[name]) return;
-const announcing = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
+  if (!owner[name]) return;
+  const announcing = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
     apply(target, self, args: unknown[]) {
       const result: unknown = apply(target, self, args);
       after(args, result, self);
@@ -37,6 +37,7 @@ export function hookPromise<T extends object>(
   name: keyof T,
   begin: (args: unknown[], self: unknown) => ((value?: unknown) => void) | false,
 ): void {
+  if (!owner[name]) return;
   const announcing = new Proxy(owner[name] as (...args: unknown[]) => Promise<unknown>, {
     apply(target, self, args: unknown[]) {
       const result = apply(target, self, args) as Promise<unknown>;
