@@ -44,5 +44,7 @@ export interface PersonApi {
   elementAtPoint(point: Point): { id: number; label: string; rect: Rect; inner?: Point } | undefined;
   /** Nothing once the element is no longer drawn. */
   boxOf(id: number): Rect | undefined;
+  /** Whether a password that the person typed can be read in its field, as after "show password". */
+  showsTypedPassword(): boolean;
   answerPopup(id: number, value: string): void;
 }

@@ -197,6 +197,11 @@ the person took 5 steps:
   );
   expect([stdout, journal, ...told, ...files].filter((text) => text.includes(PASSWORD))).toEqual([]);
 
+  await ok('eval', `password.type = 'text'`);
+  expect(await fails('not-allowed', 'screenshot')).toContain('a password that a person typed');
+  await fails('not-allowed', 'pdf', 'shown.pdf');
+  await ok('eval', `password.type = 'password'`);
+
   const replay = await runWith({ env: { FLOW_PASSWORD: PASSWORD } }, 'replay', 'person.json');
   expect(replay.exitCode, replay.stdout + replay.stderr).toBe(0);
   expect(site.hitsOn('/send').map(({ body }) => body)).toEqual([sent, sent]);

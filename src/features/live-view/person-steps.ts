@@ -45,7 +45,7 @@ function stepText({ command, targets = [], values, button, clicks = 1, dialog }:
   const quoted = values.map((value) => JSON.stringify(value)).join(', ');
   const asked = dialog && dialogText(dialog);
   return {
-    click: `${button ? `${button}-` : ''}clicked ${target}${clicks > 1 ? ` ${clicks} times in a row` : ''}`,
+    click: `${clicks === 2 ? 'double-' : ''}${button ? `${button}-` : ''}clicked ${target}${clicks > 2 ? ` ${clicks} times` : ''}`,
     drag: `dragged ${target} to ${onto}`,
     fill: values[0] ? `filled ${target} with ${MASK}` : `cleared ${target}`,
     type: `typed ${MASK}`,

@@ -7,6 +7,7 @@ import type { Rect } from '../../protocol/page-api.ts';
 import type { Task } from '../../base/task.ts';
 
 import { renewTouch } from '../emulation/overrides.ts';
+import { refusePersonsPassword } from './shown-secrets.ts';
 
 export type Format = 'png' | 'jpeg' | 'webp';
 
@@ -42,6 +43,7 @@ export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}
     captureBeyondViewport: beyondViewport,
     optimizeForSpeed: true,
   };
+  await refusePersonsPassword(tab);
   task.waitingFor = `${tab.id} to draw a frame for Page.captureScreenshot`;
   const ask = (): Promise<{ data: string }> => tab.send(tab.cdp, 'Page.captureScreenshot', params, task);
   const first = ask();

@@ -22,8 +22,11 @@ const MARKED_EVENTS = ['pointermove', 'pointerdown', 'focusin', 'keydown', 'inpu
 const SILENT_KEY = /^(Tab|Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/;
 /** In a field, any other key only edits the text. */
 const FIELD_KEY = /^(Enter|Escape|ArrowUp|ArrowDown)$/;
+/** Secrets too, but their fields always show them. */
+const NO_PASSWORD = /one-time-code|cc-/;
 const ACTIVATED_BY_KEY = 'button,a[href],summary,input:is([type=button],[type=submit],[type=reset],[type=file])';
 
+const typedPasswords = new Map<HTMLInputElement, string>();
 let listening: AbortController | undefined;
 /** Described as the button goes down, since the page may take the element away before it comes up. */
 let pressed: { step: PageStep; at: Point } | undefined;
@@ -107,6 +110,8 @@ function onValue(element: Element | undefined): void {
   }
   if (lastField?.element !== element) lastField = { element, step: stepOn(element, 'fill') };
   const value = 'value' in element ? String(element.value) : (element as HTMLElement).innerText;
+  if (element instanceof HTMLInputElement && isSecret(element) && !NO_PASSWORD.test(element.autocomplete))
+    typedPasswords.set(element, value);
   const { name } = identify(element);
   const secretLabel = isSecret(element) || isSecretField(name, value) ? name || 'password' : undefined;
   tell({ kind: 'step', step: { ...lastField.step, values: [value], secretLabel } });
@@ -196,6 +201,16 @@ export const personApi: Implementation<PersonApi> = {
   boxOf(id) {
     const element = peek(id);
     return element?.getClientRects().length ? rectOf(element) : undefined;
+  },
+
+  showsTypedPassword() {
+    const values = new Set(typedPasswords.values());
+    const isReadable = (field: HTMLInputElement): boolean =>
+      field.type !== 'password' && field.value !== '' && field.checkVisibility();
+    // The page may have put another field in its place.
+    return [...typedPasswords.keys(), ...document.querySelectorAll('input')].some(
+      (field) => values.has(field.value) && isSecret(field) && isReadable(field),
+    );
   },
 
   answerPopup(id, value) {

@@ -12,7 +12,7 @@ export function hasControl({ ask, tabs, shown }: ViewState): boolean {
 function hintOf(state: ViewState): string {
   const { pick, picked, hovered } = state.ask ?? {};
   const usesKeys = document.activeElement === byId('keys');
-  if (!hasControl(state)) return 'This tab is the agent’s, so you can only watch it.';
+  if (!hasControl(state)) return 'You can only watch this tab.';
   if (pick && usesKeys) return `Arrows move, Enter picks. ${hovered?.label ?? ''}`;
   if (pick) return picked ? `You picked ${picked}.` : 'Click it in the page below.';
   if (!usesKeys) return 'Use the page below, then press Done.';

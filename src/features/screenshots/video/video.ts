@@ -9,7 +9,7 @@ import { Task } from '../../../base/task.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { capture } from '../capture.ts';
 import { QUALITY, Screencast } from '../screencast.ts';
-import { showsSecret } from '../shown-secrets.ts';
+import { showsPersonsPassword, showsSecret } from '../shown-secrets.ts';
 import { convert, Encoder, FRAMES_PER_SECOND, type VideoFormat } from './encoder.ts';
 
 const FINISH_TIMEOUT_MS = 10_000;
@@ -39,6 +39,7 @@ class VideoRecording {
   #filmed?: { tab: Tab; cdp: CdpSession; stop(): void };
 
   #written?: Buffer;
+  #wasCensored = false;
   #lastNumber = -1;
   #writing?: Promise<unknown>;
 
@@ -87,10 +88,17 @@ class VideoRecording {
     this.#writing = this.encoder.add(this.latest, number).then(() => (this.#writing = undefined));
   }
 
+  /** The film stands still while a person's password shows, and for one frame more, which may be from before it was hidden. */
+  async #admit(frame: Buffer, tab: Tab): Promise<void> {
+    const isCensored = await showsPersonsPassword(tab);
+    if (!isCensored && !this.#wasCensored) this.latest = frame;
+    this.#wasCensored = isCensored;
+  }
+
   #film(tab: Tab): void {
     const { cdp } = tab;
     this.#filmed?.stop();
-    const stop = Screencast.of(cdp).listen(({ bytes }) => (this.latest = bytes));
+    const stop = Screencast.of(cdp).listen(({ bytes }) => void this.#admit(bytes, tab));
     this.#filmed = { tab, cdp, stop };
   }
 }
