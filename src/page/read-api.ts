@@ -5,7 +5,8 @@ import { hasArea } from '../protocol/rect.ts';
 import { MASK } from '../base/text.ts';
 import { isSecretField } from '../security/secret-keys.ts';
 import { label } from './aria/identify.ts';
-import { chosenIn, toggleFor } from './forms/choose.ts';
+import { chosenIn } from './forms/choose.ts';
+import { tickOf, toggleFor } from './forms/toggles.ts';
 import { disabledPart } from './aria/disabled.ts';
 import { fieldOf } from './forms/edit.ts';
 import { arm, catchUp } from './effects/settle.ts';
@@ -17,7 +18,7 @@ import { found } from './refs/refs.ts';
 import { allRoots } from './dom/roots.ts';
 import { isSecret } from './aria/secret-fields.ts';
 import { snapshot } from './snapshot/snapshot.ts';
-import { checkedState, valueOf } from './aria/state.ts';
+import { valueOf } from './aria/state.ts';
 import { textAndFrames, visibleText } from './text/plain-text.ts';
 import { enclosing, matches, rootsIn } from './dom/tree.ts';
 import { boxesOf } from './visibility/boxes.ts';
@@ -47,7 +48,7 @@ export const readApi: Implementation<ReadApi> = {
       case 'expanded':
         return element.getAttribute('aria-expanded') === 'true';
       case 'checked':
-        return checkedState(toggleFor(element)) === true;
+        return tickOf(toggleFor(element)) === true;
     }
   },
 

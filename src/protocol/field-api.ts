@@ -164,7 +164,7 @@ export interface ChooseApi {
   beginSelect(locator: Locator, wanted: string[]): Found & { labels?: string[] };
   /** Of a list that may since have been named after its choice. */
   listState(id: number): ListState;
-  findOption(list: number, wanted: string): Option;
+  findOption(list: number, wanted: string, afresh?: boolean): Option;
   /** Absent when the list has left the page. */
   showsChoice(list: number, option: number, label: string): boolean | undefined;
   uploadState(locator: Locator): Found & { input?: { id: number; multiple: boolean } };

@@ -43,6 +43,7 @@ export class Action {
   #failure?: unknown;
   #isSettled = false;
   #heldBack = false;
+  #isFinished = false;
 
   constructor(
     private readonly page: TabScope,
@@ -101,7 +102,9 @@ export class Action {
     const { promise, resolve } = Promise.withResolvers<Settled | 'left'>();
     using _ = tab.browser.activity.changed.on(() => leaving() && resolve('left'));
     document.dirty = false;
-    const ask = async (discovered: boolean): Promise<Settled> => {
+    const ask = async (discovered: boolean): Promise<Settled | 'left'> => {
+      // A busy page may answer after the reply, and to ask it again would begin an action that nobody ends.
+      if (this.#isFinished) return 'left';
       const answers = this.#work.flatMap((work) => work.answers?.() ?? []);
       const answer = await document.call('settle', [discovered ? 0 : budget, this.mode, discovered, answers], task);
       return answer === 'discover' ? discover(document, task).then(() => ask(true)) : answer;
@@ -130,6 +133,7 @@ export class Action {
         ...(this.#unanswered ? ['a script that keeps the page busy'] : []),
       ]),
     ];
+    this.#isFinished = true;
     this.#stopWatching[Symbol.dispose]();
     tab.action.runningSince = undefined;
     tab.action.lateSpans = [...(tab.action.lateSpans ?? []), ...settled.flatMap((each) => each.lateSpans)].slice(

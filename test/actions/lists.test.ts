@@ -27,6 +27,8 @@ describe('Ant Design and MUI', () => {
         'it has "',
       );
     }
+    const miss = await fails('no-option', 'select', 'role=combobox:plain', 'Town');
+    expect(miss).toMatch(/no option "Town"; it has "Town 0", .* and 44 more \(the page is idle/);
     expect(await seen('state')).toMatchObject({ plain: 'Ulm', search: 'Town 41', menu: 'Town 41', auto: 'Town 41' });
     expect(await ok('get', 'value', 'role=combobox:auto')).toBe('Town 41');
     expect(await ok('get', 'count', '[role=combobox][aria-expanded=true]')).toBe('0');

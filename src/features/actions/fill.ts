@@ -9,12 +9,12 @@ import { MASK, truncate } from '../../base/text.ts';
 import { select } from './select.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { elementText, pin, pointInTab, type Pinned } from '../../browser/frames/element.ts';
-import { eventsHeardAtFocus } from './focus.ts';
+import { enterForSuggestions, eventsHeardAtFocus } from './focus.ts';
 import { tryCall, watchRequests, whyUnread, type Acted, type ReadBack } from './outcome.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { firstDifference, holdsLines, tagsOf } from './read-back.ts';
 import { copyAll, pasteOver } from './editors.ts';
-import { isSameNumber, stepTo } from './steppers.ts';
+import { isSameName, isSameNumber, stepTo, stepToName } from './steppers.ts';
 import { Mouse } from '../../browser/input/mouse.ts';
 import { setChecked } from './check.ts';
 
@@ -120,7 +120,7 @@ export async function fill(
   const byKeys = typable && field.masked;
   // An editor hears of a new selection a task later.
   if (around) await document.call('nextFrame', [], task);
-  if (kind !== 'picker') await replaceSelection(page, field, byKeys ? '' : text);
+  if (kind !== 'picker') await replaceSelection(page, document, field, byKeys ? '' : text);
   if (byKeys) await tab.use(Keyboard).type(text, task);
   if (field.isShort) {
     await stepTo(page, document, field, Number(wanted));
@@ -137,7 +137,7 @@ export async function fill(
     );
     if (pastable) await pasteOver(page, document, id, text);
     else {
-      await replaceSelection(page, again, '');
+      await replaceSelection(page, document, again, '');
       await tab.use(Keyboard).type(text, task);
     }
     end = await endFill(page, document, field);
@@ -186,13 +186,18 @@ const fillTerminal: FillKind = async (page, document, field, text) => {
 };
 
 const fillStepper: FillKind = async (page, document, field, text) => {
-  await stepTo(page, document, field, Number(text));
+  const isNamed = Number.isNaN(Number(text));
+  await (isNamed ? stepToName(page, document, field, text) : stepTo(page, document, field, Number(text)));
   await endFill(page, document, field);
   return async () => {
     const { number, value = '' } = (await tryCall(page, document, 'fieldValue', field.id)) ?? {};
     if (number === undefined) return { unverified: whyUnread(page) };
-    if (isSameNumber(number, Number(text))) return { value: value === text ? undefined : value };
-    throw mismatch(`the arrow keys do not bring ${elementText(field.element)} to ${text}`, String(number));
+    if (isNamed ? isSameName(value, text) : isSameNumber(number, Number(text)))
+      return { value: value === text ? undefined : value };
+    throw mismatch(
+      `the arrow keys do not bring ${elementText(field.element)} to ${text}`,
+      isNamed ? value : String(number),
+    );
   };
 };
 
@@ -225,16 +230,18 @@ async function hearsOnlyChange(document: PageDocument): Promise<boolean> {
 }
 
 async function replaceSelection(
-  { tab, task }: TabScope,
+  page: TabScope,
+  document: PageDocument,
   { kind, empty, around, suggests }: Field,
   text: string,
 ): Promise<void> {
+  const { tab, task } = page;
   // An editor keeps a selection of its own, and may have drawn only a part of its text.
   const selectsAll = kind === 'editor' && !around;
   const keyboard = tab.use(Keyboard);
   if (selectsAll && !empty) await keyboard.press('mod+a', task);
   if (!empty && (!text || selectsAll)) await keyboard.press('Backspace', task);
-  if (text) await (suggests ? keyboard.insertByKey(text, task) : keyboard.insert(text, task));
+  if (text) await (suggests ? enterForSuggestions(page, document, text) : keyboard.insert(text, task));
 }
 
 /** Whether the page took what the field no longer holds, and shows it elsewhere. */

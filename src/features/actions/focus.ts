@@ -1,8 +1,11 @@
+import { Keyboard } from '../../browser/input/keyboard.ts';
 import { ignore } from '../../base/errors.ts';
 import { frameElement } from '../../browser/frames/discovery.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { injectedFunction } from '../../browser/frames/page-scripts.ts';
 import type { Operation, TabScope } from '../../browser/frames/tab-scope.ts';
+
+const SHORT_LINE = /^[^\n\t]{1,60}$/;
 
 /** Begins an action on the element that keys would go to, in whatever frame that is. */
 export function onFocused<T>(page: TabScope, operation: Operation<T>): Promise<T> {
@@ -46,4 +49,17 @@ export async function eventsHeardAtFocus(
   };
   const heard: unknown = (await cdp.request('Runtime.evaluate', params).catch(ignore))?.result.value;
   return Array.isArray(heard) ? heard : undefined;
+}
+
+/** In one go, unless the field hears only of keys: then it may be counting them to know what was typed. */
+export async function enterForSuggestions(
+  { tab, task }: TabScope,
+  document: PageDocument,
+  text: string,
+): Promise<void> {
+  const heard = (SHORT_LINE.test(text) && (await task.race(eventsHeardAtFocus(document, 'own')))) || [];
+  const keyboard = tab.use(Keyboard);
+  await (heard.includes('keyup') && !heard.includes('input')
+    ? keyboard.type(text, task)
+    : keyboard.insertByKey(text, task));
 }

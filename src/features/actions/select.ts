@@ -9,6 +9,7 @@ import { elementText, pin, type Pinned } from '../../browser/frames/element.ts';
 import { tryCall, whyUnread, type Acted, type ReadBack } from './outcome.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { watchIdleness } from '../../browser/frames/misses.ts';
+import { enterForSuggestions } from './focus.ts';
 import { click } from './pointer.ts';
 import { followReload } from './check.ts';
 
@@ -116,14 +117,23 @@ class Widget {
   async #find(text: string): Promise<Option> {
     const { page, document } = this;
     const state = await this.#look();
-    const find = (waitMs?: number, isInVain?: Parameters<TabScope['retry']>[2]) =>
-      page.retry(() => document.call('findOption', [state.id, text], page.task), waitMs, isInVain);
+    const { activity } = page.tab.browser;
+    let [finished, paging] = [activity.finished, false];
+    const ask = (): Promise<Option> => {
+      // The rows that a search has passed may have been waiting for an answer.
+      const afresh = !paging && finished !== activity.finished;
+      if (afresh) finished = activity.finished;
+      return document.call('findOption', [state.id, text, afresh], page.task);
+    };
+    const find = (waitMs?: number, isInVain?: Parameters<TabScope['retry']>[2]) => page.retry(ask, waitMs, isInVain);
     const findAtLength = (): Promise<Option> => {
       const isIdle = watchIdleness(page.tab, page.task);
       const { wait, timeout } = page.settings;
-      const isInVain = async (error: unknown, leftMs: number): Promise<boolean> =>
-        (await isIdle(error, leftMs)) && !(await this.#look()).paging;
-      return find(undefined, wait === undefined && timeout === undefined ? isInVain : undefined);
+      const isInVain = async (error: unknown, leftMs: number): Promise<boolean> => {
+        ({ paging } = await this.#look());
+        return wait === undefined && timeout === undefined && (await isIdle(error, leftMs)) && !paging;
+      };
+      return find(undefined, isInVain);
     };
     if (!state.open) await open(page, document, pin(document, state), state.editable);
     const option = await find(OPTION_TIMEOUT_MS).catch(ignoring('no-option'));
@@ -140,7 +150,7 @@ class Widget {
     await this.page.onTarget(pin(this.document, await this.#look()), (document, locator) =>
       document.call('focus', [locator, 'all'], task),
     );
-    await (text ? tab.use(Keyboard).insertByKey(text, task) : tab.use(Keyboard).press('Backspace', task));
+    await (text ? enterForSuggestions(this.page, this.document, text) : tab.use(Keyboard).press('Backspace', task));
   }
 
   async click(option: Option): Promise<void> {

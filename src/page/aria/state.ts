@@ -71,6 +71,10 @@ export function checkedState(element: Element): boolean | 'mixed' | undefined {
   return aria === 'mixed' ? aria : aria === 'true' || (declared.get(element)?.states.includes('checked') ?? false);
 }
 
+/** It is ticked and unticked as a checkbox is. */
+export const isOptionOfMany = (element: Element): boolean =>
+  matches(element, '[role=listbox][aria-multiselectable=true] [role=option][aria-selected]');
+
 export function isDisabled(element: Element): boolean {
   const inDisabledControl = closest(element, (each) => each.localName !== 'fieldset' && matches(each, ':disabled'));
   return inDisabledControl !== undefined || matches(element, '[aria-disabled="true"],[aria-disabled="true"] *');

@@ -10,8 +10,6 @@ const ICONS = 'button,[role=button],[role=img],svg,i';
 /** These have a use of their own, whatever they look like. */
 const NO_TAG = 'a,button,label,[aria-haspopup],[aria-expanded]';
 const MAX_LEVELS = 4;
-/** Gaps and headings take the rest of a list that is drawn whole. */
-const MAX_DRAWN_SHARE = 0.85;
 
 /** A listbox of no size is there for screen readers, and has only the options near the active one. */
 export function isMirror(popup: Element): boolean {
@@ -88,23 +86,4 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
     (each): each is Element =>
       each !== null && isVisible(each) && wordsOf(each) !== '' && wordsOf(each) === valueOf(select),
   );
-}
-
-/** A virtual list draws only the options in sight, so each miss turns a page of it, round and round. */
-export function drawNextOptions(options: Element[]): 'turned' | 'wrapped' | undefined {
-  const pane = closest(
-    options[0] ? parentOf(options[0]) : null,
-    (each) => /auto|scroll|hidden/.test(getComputedStyle(each).overflowY) && each.scrollHeight > each.clientHeight + 1,
-  );
-  const drawn = options.reduce((sum, option) => sum + option.getBoundingClientRect().height, 0);
-  if (
-    !pane ||
-    pane === document.documentElement ||
-    pane === document.body ||
-    drawn > pane.scrollHeight * MAX_DRAWN_SHARE
-  )
-    return undefined;
-  const atEnd = pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
-  pane.scrollTo({ top: atEnd ? 0 : pane.scrollTop + pane.clientHeight, behavior: 'instant' });
-  return atEnd ? 'wrapped' : 'turned';
 }

@@ -72,6 +72,8 @@ export function requireInRange(stepper: Element, text: string): void {
       `${label(stepper)} does not say where it stands`,
       message`pagehand focus ${refOf(stepper)}, then press the arrow keys`,
     );
+  // Where the value shows as a word, another word may be one of its stops.
+  if (Number.isNaN(Number(text)) && /^\D+$/.test(stepper.ariaValueText ?? '')) return;
   if (wanted !== undefined && wanted >= (min ?? wanted) && wanted <= (max ?? wanted)) return;
   const range = `${min === undefined ? '' : ` from ${min}`}${max === undefined ? '' : ` up to ${max}`}`;
   fail('invalid-value', `${label(stepper)} takes a number${range}, so it cannot be ${quote(text)}`);

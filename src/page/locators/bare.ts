@@ -19,6 +19,7 @@ const MEANT_AS_CSS = /^[#.]?[a-z][\w.#-]*(\[|::?[a-z])|^\[[\w-]+[=~^$*|]|^[#.][a
 const NAMED = `${MAYBE_CONTROL},[aria-label],[aria-labelledby],[title],img[alt]`;
 /** How far above a text a field may be that the page never tied to it. */
 const MAX_LABEL_LEVELS = 3;
+const MAX_OTHER_TEXT = 500;
 
 export const isLandmark = (word: string): boolean => LANDMARK_ROLES.has(word) || DIALOG_ROLES.has(word);
 
@@ -67,7 +68,7 @@ export function byBareWord(word: string, roots: ParentNode[], area: Area): Eleme
 
   const tiers = isForFields(purpose)
     ? fieldTiers(word, roots, usable, named, area)
-    : tiersOf(word, roots, usable, named);
+    : tiersOf(word, roots, usable, named, purpose === 'click');
   if (!tiers.some((tier) => tier.length > 0)) {
     if (!selected && MEANT_AS_CSS.test(word)) failAsCss(word);
     // A missing "Code" or "Select" is not the element with that tag.
@@ -96,16 +97,24 @@ function namesOf(element: Element): string[] {
 }
 
 /** A whole text comes before a part of a name, so that `Ada` is the cell and not the button "Delete Ada". */
-function tiersOf(word: string, roots: ParentNode[], usable: Element[], named: Element[]): Element[][] {
+function tiersOf(word: string, roots: ParentNode[], usable: Element[], named: Element[], clicks: boolean): Element[][] {
   const controls = ranked(usable, word, namesOf);
-  const texts = ranked(textHolders(word, roots), word, (holder) => [textWithin(holder)]).map((tier) =>
-    tier.map(controlFor),
+  // A click in the middle of a long text is not on the words that were named, nor on what was meant.
+  const holders = textHolders(word, roots).filter(
+    (each) => !clicks || textWithin(each).length <= word.length + MAX_OTHER_TEXT || controlAround(each),
   );
+  const texts = ranked(holders, word, (holder) => [textWithin(holder)]).map((tier) => tier.map(controlFor));
   const others = ranked(named, word, (each) =>
     ['aria-label', 'title', 'alt'].map((name) => attributeOf(each, name) ?? ''),
   ).map((tier) => tier.map(controlFor));
   const begins = (element: Element): boolean =>
     asDrawn(shownName(element)).toLowerCase().startsWith(asDrawn(word).toLowerCase());
+  // A sentence that tells what to click is not the thing itself.
+  const isQuoted = (element: Element): boolean =>
+    clicks &&
+    matches(element, 'p > :is(b,strong,em,i,code,kbd,q)') &&
+    !usable.includes(element) &&
+    textWithin(parentOf(element) as Element).length > textWithin(element).length;
   const at = (tiers: Element[][], index: number): Element[] => tiers[index] ?? [];
   return [0, 3]
     .flatMap((first) => [
@@ -114,8 +123,12 @@ function tiersOf(word: string, roots: ParentNode[], usable: Element[], named: El
         at(controls, whole).filter((each) => !isTextField(each)),
         at(controls, whole),
       ]),
-      ...[texts, others].flatMap((tiers) => [at(tiers, first), at(tiers, first + 1)]),
+      ...[texts, others].flatMap((tiers) =>
+        [first, first + 1].map((whole) => at(tiers, whole).filter((each) => !isQuoted(each))),
+      ),
       at(controls, first + 2).filter(begins),
+      at(texts, first),
+      at(texts, first + 1),
       [...at(controls, first + 2), ...at(texts, first + 2)],
     ])
     .map((tier) => [...new Set(tier)]);

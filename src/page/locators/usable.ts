@@ -2,6 +2,7 @@
 import type { Purpose } from '../../protocol/target.ts';
 import { clickables, identify } from '../aria/identify.ts';
 import { CONTROL_ROLES, FIELD_ROLE, isEditorRoot, roleOf, TOGGLE_ROLES } from '../aria/roles.ts';
+import { isOptionOfMany } from '../aria/state.ts';
 import { hasAttribute, matches } from '../dom/tree.ts';
 import { isNode, type PageNode } from '../snapshot/nodes.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
@@ -16,11 +17,16 @@ export function isUsable(element: Element, purpose: Purpose | undefined): boolea
       return FIELD_ROLE.test(role) || role === 'listbox' || TOGGLE_ROLES.has(role) || isEditorRoot(element);
     case 'select':
       return (
-        /^(combobox|listbox|radiogroup)$/.test(role) ||
+        /^(combobox|listbox|radiogroup|tablist)$/.test(role) ||
         matches(element, '[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded][aria-controls]')
       );
     case 'check':
-      return TOGGLE_ROLES.has(role) || hasAttribute(element, 'aria-checked') || hasAttribute(element, 'aria-pressed');
+      return (
+        TOGGLE_ROLES.has(role) ||
+        hasAttribute(element, 'aria-checked') ||
+        hasAttribute(element, 'aria-pressed') ||
+        isOptionOfMany(element)
+      );
     default:
       return CONTROL_ROLES.has(role) || clickables.has(element);
   }

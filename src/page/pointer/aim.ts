@@ -4,7 +4,7 @@ import type { PointerApi } from '../../protocol/pointer-api.ts';
 import { covers } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
 import { requireEnabled, requireUsable } from './field-checks.ts';
-import { chooseOption } from '../forms/choose.ts';
+import { chooseOption } from '../forms/native-lists.ts';
 import { runningAnimations } from '../dom/animations.ts';
 import { blocksDrop } from './drag.ts';
 import { currentAction } from '../effects/action.ts';
