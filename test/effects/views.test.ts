@@ -122,6 +122,36 @@ describe('a list that is drawn anew', () => {
   });
 });
 
+test.each(['at once', 'after it was emptied'])(
+  'a row that left a list drawn anew %s takes its own lines',
+  async (how) => {
+    await open(`<div id=list></div><script>jobs = [...'ABCDE'];
+    draw = () => (list.innerHTML = jobs.map((name, at) => '<div class=job><div>Remote</div><div>Job ' + name + '</div><div>Full time</div>' +
+      '<button onclick="hide(' + at + ')">Hide</button></div>').join(''));
+    hide = (at) => (jobs.splice(at, 1), ${how === 'at once' ? 'draw()' : 'list.replaceChildren(), setTimeout(draw, 200)'});
+    draw()</script>`);
+    const reply = await ok('click', 'Hide', '--in', 'Job B');
+    expect(reply.split('\n').filter((line) => line.startsWith('- '))).toEqual([
+      expect.stringMatching(/^- \| Remote \| Job B \| Full time/),
+    ]);
+  },
+);
+
+test('a field that changed is told from its new twin, and a row keeps its refs as it gains one', async () => {
+  const row = `<tr><td><input aria-label=Column oninput="grow(this)"><td><select aria-label=Type><option>integer</select><td><input type=radio aria-label=Key>`;
+  const view =
+    await open(`<p><select name=col0 onchange="this.before(Object.assign(this.cloneNode(true), { name: 'col1' }))"><option>any<option>city</select></p>
+    <table><thead><tr><th>Name<th>Type<th>Key<tbody id=rows>${row}</table>
+    <script>const blank = rows.innerHTML; grow = () => rows.insertAdjacentHTML('beforeend', blank)</script>`);
+  await ok('fill', 'Column', 'id');
+  await ok('check', refOf(view, 'radio "Key"'));
+  expect(await seen('[...document.querySelectorAll("[type=radio]")].map((each) => each.checked)')).toEqual([
+    true,
+    false,
+  ]);
+  expect(await ok('select', '[name=col0]', 'city')).toMatch(/^\+ combobox "col1"/m);
+});
+
 describe('a small change', () => {
   test('comes with its record', async () => {
     await open(APP);

@@ -6,7 +6,7 @@ import type { Moment } from './late-work.ts';
 import { nodeFor } from '../refs/fingerprint.ts';
 import { hasRef, lastIdOf, reviewRefs } from '../refs/refs.ts';
 import { type Line, linesOf, MAX_RECORD_LINES, nodesOn } from '../snapshot/lines.ts';
-import { isNode, type PageNode } from '../snapshot/nodes.ts';
+import { ancestry, isNode, type PageNode } from '../snapshot/nodes.ts';
 import { lineText } from '../snapshot/render.ts';
 import { isRendered } from '../visibility/visibility.ts';
 
@@ -24,7 +24,7 @@ interface Keyed extends Line {
   after: string;
   /** The nearest named element around it. */
   list?: Element;
-  /** The key of the last line before it that is there once, both before and after a change. */
+  /** The key of a line that is there only once, and tells which row this one is in. */
   anchor?: string;
 }
 
@@ -169,9 +169,11 @@ export class ChangeLog {
       else if (isElsewhere(shortLived, line)) this.#moved.set(shortLived.node.element, shortLived);
       else if (line.form !== 'node' && this.#gone.size < MAX_GONE) this.#gone.set(line.key, shortLived);
     }
+    // A list may be emptied first, and drawn anew a moment later.
+    const returned = new Map(arrived.map((line) => [line, this.#removed.take(line, true)]));
     for (const line of arrived) {
       this.noteChanged(line.node);
-      const match = this.#removed.take(line);
+      const match = returned.get(line) ?? this.#removed.take(line);
       if (!match) this.#added.add(line);
       else if (isElsewhere(match, line)) this.#moved.set(line.node.element, line);
       else if (!this.#noteTransfer(match, line)) this.#noteRedrawn(match, line);
@@ -224,18 +226,23 @@ export class ChangeLog {
     // A control that was drawn anew after other text is not reported if it has kept its ref.
     const byRef = new Map([...removed].map((line) => [line.form === 'node' && lastIdOf(line.node.target), line]));
     const names = new Set([...byRef].flatMap(([id, { node }]) => (id ? node.name : [])));
+    const sameRef = ({ form, node }: Keyed): Keyed[] => {
+      const isKept = form === 'node' && node.target && names.has(node.name) && hasRef(node.target);
+      const old = isKept && byRef.get(lastIdOf(node.target));
+      return old ? [old] : [];
+    };
+    // A line that only looks like an earlier one must not take it from the line of its own element.
+    const own = new Map(
+      this.#added.lines.values().map((line) => {
+        const kept = takeFirst(sameRef(line));
+        return [line, { isKept: kept?.text === line.text, old: kept ?? takeFirst(byElement.get(line.node.element)) }];
+      }),
+    );
     const entries: Entry[] = [];
-    for (const line of this.#added.lines) {
+    for (const [line, pair] of own) {
+      if (pair.isKept) continue;
       const { form, node } = line;
-      const same =
-        form === 'node' &&
-        node.target &&
-        names.has(node.name) &&
-        hasRef(node.target) &&
-        byRef.get(lastIdOf(node.target));
-      if (same && same.text === line.text && removed.delete(same)) continue;
-      const old =
-        takeFirst(byElement.get(node.element)) ?? (form === 'row' ? undefined : takeFirst(byShape.get(shapeOf(line))));
+      const old = pair.old ?? (form === 'row' ? undefined : takeFirst(byShape.get(shapeOf(line))));
       if (old && (!keep(node.element) || this.#isExpected(old, line))) continue;
       entries.push({
         sign: old ? '~' : '+',
@@ -326,13 +333,23 @@ function showsOnHover({ form, node }: Line): boolean {
   return records.some(({ neighbours }) => neighbours.some((other) => hides(other.node)));
 }
 
+/** The anchor comes from the smallest part around a line that has any: the last before it that stayed, else its first. */
 function setAnchors(before: Keyed[], after: Keyed[]): void {
   const counts = [before, after].map((lines) => Map.groupBy(lines, ({ key }) => key));
-  for (const lines of [before, after]) {
-    let anchor = '';
+  const stayed = ({ key }: Keyed): boolean => counts.every((count) => count.get(key)?.length === 1);
+  for (const [side, lines] of [before, after].entries()) {
+    const unique = new Set(
+      lines.filter(({ form, key }) => form !== 'node' && key && counts[side]?.get(key)?.length === 1),
+    );
+    const anchors = new Map<Element, string>();
+    for (const { node, key } of [...unique.values().filter(stayed), ...unique])
+      for (let each: PageNode | undefined = node; each && !anchors.has(each.element); each = each.parent)
+        anchors.set(each.element, key);
     for (const line of lines) {
-      if (line.form !== 'node' && counts.every((count) => count.get(line.key)?.length === 1)) anchor = line.key;
-      line.anchor = anchor;
+      if (line.form === 'reused') continue;
+      const around = ancestry(line.node);
+      if (unique.has(line) && stayed(line)) for (const { element } of around) anchors.set(element, line.key);
+      line.anchor = anchors.get(around.find(({ element }) => anchors.has(element))?.element as Element);
     }
   }
 }

@@ -4,6 +4,7 @@ import { plural, truncate } from '../../base/text.ts';
 import type { Change, Changes, InPage } from '../../protocol/page-api.ts';
 import { label } from '../aria/identify.ts';
 import { ALERT_ROLES } from '../aria/roles.ts';
+import { memoize } from '../dom/cache.ts';
 import { contextOf, nodeFor } from '../refs/fingerprint.ts';
 import { shorten } from '../snapshot/fold.ts';
 import type { Line } from '../snapshot/lines.ts';
@@ -80,6 +81,9 @@ export function reportChanges(all: Differences, mayShowView: boolean): InPage<Ch
 
 const asChanged = (line: Line): Entry => ({ sign: '~', line });
 
+/** Asked for the choice of a view, and again for the lines. */
+const recordAround = memoize(recordLineAround);
+
 const liveNode = ({ node }: Line): PageNode | undefined => pageTree.nodeOf(node.element) ?? nodeFor(node.element);
 
 /** Nothing for what was in a dialog or lay over the whole page, since what that uncovers is not new. */
@@ -115,7 +119,7 @@ function withRecords(entries: Entry[], always = false): Entry[] {
   const records = new Map(
     listed.map((entry) => {
       const node = liveNode(entry.line);
-      return [entry, node && recordLineAround(node)];
+      return [entry, node && recordAround(node)];
     }),
   );
   return [...Map.groupBy(listed, (entry) => records.get(entry)?.node ?? entry).values()].map((group): Entry => {
@@ -150,9 +154,7 @@ interface Removed extends Pick<Line, 'record'> {
 function foldRemoved(removed: Line[]): Removed[] {
   // A line that had changed before it left has other nodes above it, of the same elements.
   const heads = new Map(removed.filter(({ form }) => form === 'node').map(({ node }) => [node.element, node]));
-  const records = new Map(
-    removed.length > MAX_JOINED ? [] : removed.map((line) => [line, recordLineAround(line.node)]),
-  );
+  const records = new Map(removed.length > MAX_JOINED ? [] : removed.map((line) => [line, recordAround(line.node)]));
   const headOf = (line: Line): PageNode | undefined =>
     ancestry(line.node)
       .map((each) => heads.get(each.element) ?? each)
@@ -176,20 +178,19 @@ function foldRemoved(removed: Line[]): Removed[] {
       },
     ];
   });
-  // A text that many rows have may have been counted against another row than the one that left.
-  const whole = folded.flatMap(({ record }) => record?.content.inOrder ?? []);
-  const rest = folded.filter(({ record, text }) => record ?? !whole.includes(text));
   const [first, second] = removed;
   const partOf = ({ node }: Line): unknown =>
     ancestry(node).findLast(({ element }) => !pageTree.nodeOf(element)?.children.length);
   if (
-    rest.length < MIN_FOLDED_PART ||
-    whole.length > 0 ||
+    folded.length < MIN_FOLDED_PART ||
+    folded.some(({ record }) => record) ||
     !first ||
     !removed.every((line) => partOf(line) === partOf(first))
   )
-    return rest;
-  return [{ text: summary(first, second, removed.length - 1), lines: rest.reduce((sum, { lines }) => sum + lines, 0) }];
+    return folded;
+  return [
+    { text: summary(first, second, removed.length - 1), lines: folded.reduce((sum, { lines }) => sum + lines, 0) },
+  ];
 }
 
 const textOf = (line: Line): string => lineText(shorten(line, MAX_TEXT_LENGTH), { ...STYLE, hints: false });

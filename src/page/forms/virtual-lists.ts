@@ -1,5 +1,5 @@
 /** A virtual list draws only the options in sight, so it is searched page by page. */
-import { clearCaches } from '../dom/cache.ts';
+
 import { closest, parentOf } from '../dom/tree.ts';
 import { nextFrame } from '../effects/work.ts';
 import { failWithOptions, nameOf, optionFor } from './options.ts';
@@ -49,10 +49,8 @@ export async function searchPages(
     if (isAtEnd || performance.now() > deadline)
       return failWithOptions(list, search.wanted, [...search.names], isAtEnd);
     pane.scrollTo({ top: isFirst ? 0 : pane.scrollTop + pane.clientHeight, behavior: 'instant' });
-    for (let frames = 0; frames < MAX_FRAMES_TO_DRAW && drawn().map(nameOf).join() === names.join(); frames++) {
+    for (let frames = 0; frames < MAX_FRAMES_TO_DRAW && drawn().map(nameOf).join() === names.join(); frames++)
       await nextFrame();
-      clearCaches();
-    }
   }
 }
 

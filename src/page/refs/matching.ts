@@ -102,6 +102,8 @@ function isSameRecord(record: DataRecord, was: RecordPrint, isAmbiguous: boolean
     const blur = own ? blurNumbers : ticks(record.holder) ? blurDigits : undefined;
     return inPlace && hasAll(texts, lost, blur) && was.distinct.some((text) => /\p{L}/u.test(text) && isNamed(text));
   }
+  // A form that adds a blank row as its only one is typed into.
+  if (was.count === 1 && own && options.action?.edited && !options.replaced) return true;
   if (was.distinct.length > 0 && was.key.every((text) => list.countOf(text) > 1)) return false;
   // Where the key only numbers the rows, the data moves under it.
   const changed = missing(was.distinct, texts, was.key.some((text) => /\d/.test(text)) ? undefined : blurNumbers);

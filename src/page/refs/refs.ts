@@ -143,7 +143,9 @@ function remember(entry: Entry, print: Fingerprint | undefined, sources: Element
   entry.ended = false;
   const textsIn = (each?: Fingerprint): number => each?.leads.reduce((sum, { first }) => sum + first.length, 0) ?? 0;
   // A panel that is blank between two records must not make the second pass for the first.
-  if (!print || textsIn(print) < textsIn(entry.print)) return;
+  // A row that has come to have others beside it goes by its own text instead.
+  if (!print || (textsIn(print) < textsIn(entry.print) && !(print.isInRow && print.records[0]?.distinct.length)))
+    return;
   const name = indexOf(print);
   if (name !== undefined && name !== indexOf(entry.print)) byName.getOrInsertComputed(name, () => []).push(entry);
   entry.print = print;
