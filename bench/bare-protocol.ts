@@ -6,8 +6,8 @@ import type { Bench } from './harness.ts';
 
 export const LOAD_TIME = `performance.getEntriesByType('navigation')[0].loadEventStart`;
 
-/** The page's load times in a tab that reports its requests to nobody's use, and in one that does not. */
-export async function bareLoads(bench: Bench, url: string, runs: number): Promise<number[][]> {
+/** The page's load times in a tab that reports no requests. */
+export async function bareLoads(bench: Bench, url: string, runs: number): Promise<number[]> {
   const args = chromeArgs({}, {}, { folder: `${bench.dir}/bare-${crypto.randomUUID()}` });
   const chrome = Bun.spawn([bench.browser, ...args], {
     env: bench.env,
@@ -15,25 +15,18 @@ export async function bareLoads(bench: Bench, url: string, runs: number): Promis
   });
   const connection = new Connection(pipeTransport(chrome.stdio[3] as number, chrome.stdio[4] as number));
   const { root } = connection;
-  const tabs = [];
-  for (const reports of [true, false]) {
-    const { targetId } = await root.request('Target.createTarget', { url: 'about:blank', newWindow: true });
-    const cdp = connection.session(
-      (await root.request('Target.attachToTarget', { targetId, flatten: true })).sessionId,
-    );
-    await Promise.all([cdp.request('Page.enable', {}), reports && cdp.request('Network.enable', {})]);
-    tabs.push({ cdp, times: [] as number[] });
-  }
+  const { targetId } = await root.request('Target.createTarget', { url: 'about:blank', newWindow: true });
+  const cdp = connection.session((await root.request('Target.attachToTarget', { targetId, flatten: true })).sessionId);
+  await cdp.request('Page.enable', {});
+  const times: number[] = [];
   for (let run = 0; run < runs; run++) {
-    for (const { cdp, times } of tabs) {
-      const loaded = Promise.withResolvers();
-      const stop = cdp.on('Page.loadEventFired', loaded.resolve);
-      await Promise.all([cdp.request('Page.navigate', { url: `${url}?run=${run}` }), loaded.promise]);
-      stop();
-      times.push((await cdp.request('Runtime.evaluate', { expression: LOAD_TIME })).result.value);
-    }
+    const loaded = Promise.withResolvers();
+    const stop = cdp.on('Page.loadEventFired', loaded.resolve);
+    await Promise.all([cdp.request('Page.navigate', { url: `${url}?run=${run}` }), loaded.promise]);
+    stop();
+    times.push((await cdp.request('Runtime.evaluate', { expression: LOAD_TIME })).result.value);
   }
   root.post('Browser.close', {});
   await chrome.exited;
-  return tabs.map(({ times }) => times);
+  return times;
 }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Bench, Timed, ToolName } from './harness.ts';
 
-export const TOOLS: ToolName[] = ['pagehand', 'launcher', 'agent-browser', 'chrome-devtools', 'playwright-cli'];
+export const TOOLS: ToolName[] = ['pagehand', 'compiled', 'agent-browser', 'chrome-devtools', 'playwright-cli'];
 
 export type Step = 'snapshot' | 'controls' | 'click' | 'fill' | 'press' | 'type' | 'select' | 'eval' | 'screenshot';
 type Dialect = Partial<Record<Step, (...args: string[]) => string[]>>;
@@ -15,7 +15,7 @@ const OURS: Dialect = { ...COMMON, snapshot: () => ['snapshot', '--all'], contro
 
 const DIALECTS: Record<ToolName, Dialect> = {
   pagehand: OURS,
-  launcher: OURS,
+  compiled: OURS,
   'agent-browser': { ...COMMON, snapshot: () => ['snapshot'], controls: () => ['snapshot', '-i'] },
   'chrome-devtools': {
     snapshot: () => ['take_snapshot', '1'],

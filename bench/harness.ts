@@ -8,7 +8,7 @@ import { isolate } from './isolate.ts';
 
 export const ROOT = resolve(import.meta.dir, '..');
 
-export type ToolName = 'pagehand' | 'launcher' | 'agent-browser' | 'chrome-devtools' | 'playwright-cli';
+export type ToolName = 'pagehand' | 'compiled' | 'agent-browser' | 'chrome-devtools' | 'playwright-cli';
 
 export interface Timed {
   ms: number;
@@ -91,8 +91,8 @@ export class Bench implements AsyncDisposable {
     const agentBrowser = `${ROOT}/bench/node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
     chmodSync(agentBrowser, 0o755);
     this.programs = {
-      pagehand: compiledClient,
-      launcher: `${ROOT}/bin/pagehand`,
+      pagehand: `${ROOT}/bin/pagehand`,
+      compiled: compiledClient,
       'agent-browser': agentBrowser,
       'chrome-devtools': `${ROOT}/node_modules/.bin/chrome-devtools`,
       'playwright-cli': `${ROOT}/bench/node_modules/.bin/playwright-cli`,

@@ -47,7 +47,7 @@ console.log(
     '|--:'.repeat(7) +
     '|',
 );
-const sizes: number[] = [];
+const sizes: Record<'daemon' | 'daemon with the browser', number[]> = { daemon: [], 'daemon with the browser': [] };
 const medians: number[] = [];
 const start = performance.now();
 let done = 0;
@@ -68,15 +68,22 @@ for (let slice = 1; slice <= SLICES; slice++) {
       samples.push({ daemon: ownMemoryOf(pid), all: memoryOf(pid) });
   }
   const slow = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] as number;
-  sizes.push(Math.round(median(samples.map(({ all }) => all))));
+  const all = Math.round(median(samples.map((each) => each.all)));
   const daemon = Math.round(median(samples.map((each) => each.daemon)));
+  sizes.daemon.push(daemon);
+  sizes['daemon with the browser'].push(all);
   medians.push(median(times));
-  const figures = [median(times).toFixed(1), slow.toFixed(1), daemon, sizes.at(-1)];
+  const figures = [median(times).toFixed(1), slow.toFixed(1), daemon, all];
   console.log(`| ${[Math.round((performance.now() - start) / 60_000), done, wrong, ...figures].join(' | ')} |`);
 }
 
-const growth = (sizes.at(-1) as number) / (sizes.at(-3) as number) - 1;
-console.log(`\nMemory grew by ${(growth * 100).toFixed(1)}% in the last third; flat is under ${FLAT * 100}%.`);
+for (const [whose, values] of Object.entries(sizes)) {
+  const growth = (values.at(-1) as number) / (values.at(-3) as number) - 1;
+  console.log(
+    `The memory of the ${whose} grew by ${(growth * 100).toFixed(1)}% in the last third; flat is under ${FLAT * 100}%.`,
+  );
+  if (growth > FLAT) process.exitCode = 1;
+}
 const slowing = (medians.at(-1) as number) / (medians[0] as number) - 1;
 console.log(`The median grew by ${(slowing * 100).toFixed(1)}% in all; flat is under ${FLAT_LATENCY * 100}%.`);
-if (growth > FLAT || slowing > FLAT_LATENCY) process.exitCode = 1;
+if (slowing > FLAT_LATENCY) process.exitCode = 1;

@@ -1,7 +1,7 @@
 import type { Row } from './harness.ts';
 
 /** Our own columns. Any other is a peer's. */
-const OURS = /^(pagehand|launcher)/;
+const OURS = /^(pagehand|compiled)/;
 
 function figure(value: number | undefined): string {
   if (value === undefined) return 'wrong';

@@ -34,10 +34,10 @@ export async function openWays(
   stack: AsyncDisposableStack,
 ): Promise<Record<'interactive' | 'MCP' | 'library', Way>> {
   const { dir: cwd, env, programs } = bench;
-  const child = Bun.spawn([programs.launcher, '--interactive'], { cwd, env, stdin: 'pipe' });
+  const child = Bun.spawn([programs.pagehand, '--interactive'], { cwd, env, stdin: 'pipe' });
   stack.defer(async () => void (await child.stdin.end()));
   const lines = createInterface({ input: Readable.fromWeb(child.stdout as never) })[Symbol.asyncIterator]();
-  const mcp = stack.adopt(await connectMcp(bench, [programs.launcher, 'mcp', '--session', 'default']), (client) =>
+  const mcp = stack.adopt(await connectMcp(bench, [programs.pagehand, 'mcp', '--session', 'default']), (client) =>
     client.close(),
   );
   const library = stack.adopt(await connect({ cwd, env: { ...env, PAGEHAND_HOME: undefined } }), (client) =>

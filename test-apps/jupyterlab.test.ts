@@ -1,7 +1,7 @@
 import { beforeAll } from 'bun:test';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromConda } from './support/install.ts';
+import { startJupyterLab } from './support/apps.ts';
 import { jobs, PASSWORD } from './support/jobs.ts';
 import { freePort, servers } from './support/servers.ts';
 
@@ -10,22 +10,7 @@ const port = freePort();
 const url = `http://127.0.0.1:${port}`;
 const work = join(dir, 'work');
 
-beforeAll(async () => {
-  const bin = join(await fromConda('jupyterlab=4.6.4'), 'bin');
-  mkdirSync(work);
-  const settings = join(dir, '.jupyter/lab/user-settings/@jupyterlab/apputils-extension');
-  mkdirSync(settings, { recursive: true });
-  writeFileSync(join(settings, 'notification.jupyterlab-settings'), '{"fetchNews":"false","checkForUpdates":false}');
-  const flags = [
-    '--ip=127.0.0.1',
-    `--port=${port}`,
-    '--no-browser',
-    '--allow-root',
-    '--LabApp.extension_manager=readonly',
-  ];
-  const env = { PATH: `${bin}:${process.env.PATH}`, JUPYTER_TOKEN: PASSWORD, SHELL: '/bin/sh' };
-  await start([join(bin, 'jupyter-lab'), ...flags], { ready: `${url}/api`, cwd: work, env });
-});
+beforeAll(() => startJupyterLab(start, dir, port, PASSWORD));
 
 const api = (path: string, method = 'GET'): Promise<Response> =>
   fetch(`${url}/api/${path}`, { method, headers: { authorization: `token ${PASSWORD}` } });

@@ -1,6 +1,4 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fromNpm } from './support/install.ts';
+import { startNodeRed } from './support/apps.ts';
 import { jobs } from './support/jobs.ts';
 import { freePort, servers } from './support/servers.ts';
 
@@ -13,20 +11,7 @@ let stop: (() => Promise<void>) | undefined;
 /** The editor keeps a user's settings in the server, which has no way to forget them. */
 async function restart(): Promise<void> {
   await stop?.();
-  const red = join(await fromNpm('node-red@4.1.18'), 'node_modules/node-red/red.js');
-  const settings = {
-    uiHost: '127.0.0.1',
-    uiPort: port,
-    flowFile: 'flows.json',
-    telemetry: { enabled: false, updateNotification: false },
-    externalModules: { palette: { allowInstall: false } },
-    editorTheme: { tours: false, palette: { catalogues: [] } },
-  };
-  const data = mkdtempSync(join(dir, 'data-'));
-  writeFileSync(join(data, 'settings.js'), `module.exports = ${JSON.stringify(settings)};`);
-  writeFileSync(join(data, 'flows.json'), JSON.stringify(FLOW));
-  const ready = async (): Promise<boolean> => (await fetch(`${url}/total`)).ok;
-  stop = await start(['node', red, '--userDir', data], { ready });
+  stop = await startNodeRed(start, dir, port, FLOW, '/total');
 }
 
 const FLOW = [

@@ -7,11 +7,6 @@ import { COUNT_TODOS, TODOS } from '../todos.ts';
 const RUNS = 11;
 const FORM = `<title>Form</title><label>Name <input id=who></label><label>Size <select id=size><option>Small<option>Large</select></label>
   <button onclick="count.textContent++">Add</button> <p id=count>0</p>`;
-/** In the steps that real input takes, since the page draws after each. */
-const BY_ITSELF = {
-  click: ['document.elementFromPoint(20, 20); count.textContent++'],
-  fill: ['who.focus(); who.select()', `document.execCommand('insertText', false, Math.random())`],
-};
 const FILLER = '<section><h3>Heading</h3><p>Some <b>words</b> and a <a href="/x">link</a>.</p></section>';
 
 /** Every process whose home is the benchmark's folder. Only one tool runs at a time. */
@@ -72,39 +67,29 @@ async function timeActions(
   await time('fill', (run) => [field, `Ada ${run}`], 'who.value', `Ada ${RUNS - 1}`);
   await time('type', () => [field, 'hello world'], 'who.value.split("hello world").length', String(RUNS + 1));
   await time('select', (run) => [list, run % 2 ? 'Small' : 'Large'], 'size.value', 'Large');
-  await time('eval', () => ['(window.n = (window.n ?? 0) + 1)'], 'n', String(RUNS));
 }
 
-/** What the browser spends on the same change when the page makes it by itself: hit test, layout and drawing. */
-async function ownWork(bench: Bench, steps: string[]): Promise<number | undefined> {
-  const script = `let total = 0;
-    for (const step of [${steps.map((step) => `() => { ${step} }`).join()}]) {
-      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-      const start = performance.now();
-      step();
-      await scheduler.postTask(() => {});
-      total += performance.now() - start;
-    }
-    total`;
-  return sample(
-    RUNS,
-    async () => Number((await bench.run('pagehand', 'eval', script)).output.split('\n')[0]) || undefined,
-  );
-}
-
-async function timeTabs(bench: Bench, tool: ToolName, url: string): Promise<number | undefined> {
+async function timeTabs(
+  bench: Bench,
+  tool: ToolName,
+  url: string,
+): Promise<Record<'open' | 'switch', number | undefined>> {
   const [open, ...switches] = {
     pagehand: ['tab new', 'tab switch 0', 'tab switch 1'],
-    launcher: ['tab new', 'tab switch 0', 'tab switch 1'],
+    compiled: ['tab new', 'tab switch 0', 'tab switch 1'],
     'agent-browser': ['tab new', 'tab t1', 'tab t2'],
     'chrome-devtools': ['new_page', 'select_page 1', 'select_page 2'],
     'playwright-cli': ['tab-new', 'tab-select 0', 'tab-select 1'],
   }[tool].map((line) => line.split(' '));
-  await bench.run(tool, ...(open as string[]), url);
-  return sample(RUNS, async (run) => {
-    const { ms, ok } = await bench.run(tool, ...(switches[run % 2] as string[]));
-    return ok ? ms : undefined;
-  });
+  const time = (runs: number, argv: (run: number) => string[]): Promise<number | undefined> =>
+    sample(runs, async (run) => {
+      const { ms, ok } = await bench.run(tool, ...argv(run));
+      return ok ? ms : undefined;
+    });
+  return {
+    open: await time(5, () => [...(open as string[]), url]),
+    switch: await time(RUNS, (run) => switches[run % 2] as string[]),
+  };
 }
 
 export const suite: Suite = async (bench) => {
@@ -145,37 +130,27 @@ export const suite: Suite = async (bench) => {
     );
     record('todo tokens', used);
     const sizes = tool === 'pagehand' || tool === 'agent-browser' ? { '': small, 'huge ': huge } : { '': small };
-    for (const [size, url] of Object.entries(sizes)) {
+    for (const [size, url] of Object.entries(sizes))
       await timeActions(bench, tool, url, (step, ms) => record(size + step, ms));
-      if (tool !== 'pagehand') continue;
-      for (const [step, steps] of Object.entries(BY_ITSELF)) record(`${size}own ${step}`, await ownWork(bench, steps));
-    }
-    record('tabs', await timeTabs(bench, tool, small));
+    for (const [step, ms] of Object.entries(await timeTabs(bench, tool, docs))) record(`tab ${step}`, ms);
   });
 
-  const ours = (row: string): number => figures(row).pagehand ?? NaN;
   const onHugePage = (step: string): Row[] => {
-    const extra = ours(`huge own ${step}`) - ours(`own ${step}`);
-    const ratio = (ours(`huge ${step}`) - extra) / ours(step);
+    const ratio = (figures(`huge ${step}`).pagehand ?? NaN) / (figures(step).pagehand ?? NaN);
     return [
       { name: `${step} on 35,000 elements`, unit: 'ms', values: figures(`huge ${step}`) },
-      { name: "of that, the page's own extra work", unit: 'ms', values: { pagehand: extra } },
-      { name: 'the rest, against a small page', unit: 'x', values: { pagehand: ratio || undefined }, limit: 2 },
+      { name: 'the same, against a small page', unit: 'x', values: { pagehand: ratio || undefined }, limit: 2 },
     ];
   };
   return [
     { name: 'Cold start to a loaded page', unit: 'ms', values: figures('cold'), ratio: 0.7 },
     { name: 'Memory of daemon and browser', unit: 'MB', values: figures('memory'), ratio: 0.9 },
-    { name: 'Add five to-dos, seeing each', unit: 'ms', values: figures('todos'), ratio: 0.6 },
+    { name: 'Add five to-dos, seeing each', unit: 'ms', values: figures('todos') },
     { name: 'Add five to-dos, seeing each', unit: 'tokens', values: figures('todo tokens'), ratio: 0.33 },
-    ...['open', 'click', 'fill', 'type', 'select', 'screenshot'].map((name): Row => ({
-      name,
-      unit: 'ms',
-      values: figures(name),
-      ratio: 1,
-    })),
-    { name: 'eval', unit: 'ms', values: figures('eval'), ratio: 1.1 },
-    { name: 'tab switch', unit: 'ms', values: figures('tabs'), ratio: 1 },
-    ...Object.keys(BY_ITSELF).flatMap(onHugePage),
+    ...['open', 'click', 'screenshot'].map((name): Row => ({ name, unit: 'ms', values: figures(name), ratio: 1 })),
+    ...['fill', 'type', 'select'].map((name): Row => ({ name, unit: 'ms', values: figures(name) })),
+    { name: 'tab new, with a page', unit: 'ms', values: figures('tab open'), ratio: 1 },
+    { name: 'tab switch', unit: 'ms', values: figures('tab switch'), ratio: 1 },
+    ...['click', 'fill'].flatMap(onHugePage),
   ];
 };

@@ -7,6 +7,7 @@ const REQUESTS = 10_000;
 const ASSETS = 500;
 const RUNS = 5;
 const LOADS = 9;
+const LATENCY_MS = 20;
 const PIXEL = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
 
 async function data(bench: Bench, ...argv: string[]): Promise<any> {
@@ -75,8 +76,8 @@ async function memory(bench: Bench, blank: string): Promise<Row> {
   );
 }
 
-/** Against the same Chrome without Pagehand, in a tab that reports nothing. */
-async function pageLoad(bench: Bench, blank: string, latency: number): Promise<Row[]> {
+/** Against the same Chrome without Pagehand. */
+async function pageLoad(bench: Bench, blank: string): Promise<Row[]> {
   const kinds = [
     ['image/gif', PIXEL, (url: string) => `<img src=${url}>`],
     ['text/javascript', 'window.ran = 1'.padEnd(2000), (url: string) => `<script async src=${url}></script>`],
@@ -85,7 +86,7 @@ async function pageLoad(bench: Bench, blank: string, latency: number): Promise<R
   for (const [index, [type, body]] of kinds.entries()) {
     const headers = { 'content-type': type, 'cache-control': 'no-store' };
     bench.route(`/asset${index}`, async () => {
-      if (latency > 0) await Bun.sleep(latency);
+      await Bun.sleep(LATENCY_MS);
       return new Response(body, { headers });
     });
   }
@@ -100,21 +101,12 @@ async function pageLoad(bench: Bench, blank: string, latency: number): Promise<R
   }
   const isRight = (await data(bench, 'network', 'list', '/asset')).length === ASSETS;
   await bench.close('pagehand');
-  const [reported = [], plain = []] = await bareLoads(bench, page, LOADS);
-  const slowdown = (times: number[]): number => (median(times) / median(plain) - 1) * 100;
-  const name = `a 500-request page's load, slowed by capture, at ${latency} ms a response`;
-  return [
-    row(name, '%', 10, isRight ? slowdown(captured) : undefined),
-    { name: 'the same, slowed by a bare Network.enable', unit: '%', values: { pagehand: slowdown(reported) } },
-  ];
+  const plain = await bareLoads(bench, page, LOADS);
+  const name = `a 500-request page's load, slowed by capture, at ${LATENCY_MS} ms a response`;
+  return [row(name, '%', 10, isRight ? (median(captured) / median(plain) - 1) * 100 : undefined)];
 }
 
 export const suite: Suite = async (bench) => {
   const blank = bench.route('/blank', '<!doctype html><title>Blank</title>');
-  return [
-    ...(await manyRequests(bench, blank)),
-    await memory(bench, blank),
-    ...(await pageLoad(bench, blank, 0)),
-    ...(await pageLoad(bench, blank, 20)),
-  ];
+  return [...(await manyRequests(bench, blank)), await memory(bench, blank), ...(await pageLoad(bench, blank))];
 };

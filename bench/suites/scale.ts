@@ -22,17 +22,18 @@ export const suite: Suite = async (bench) => {
     const url = bench.route(`/big${megabytes}`, () => new Response('x'.repeat(megabytes * 2 ** 20)));
     return `<script>fetch('${url}').then((r) => r.text()).then(() => (window.ready = true))</script>`;
   };
+  // All are within the limits, since work that is refused shows nothing of how it grows.
   const pages: [string, string][] = [
     ...[7000, 70_000].map((count): [string, string] => [
       `${(count * 5).toLocaleString('en-US')} elements`,
       SECTION.repeat(count),
     ]),
-    ...[500, 5000].map((levels): [string, string] => [`${levels.toLocaleString('en-US')} levels`, nested(levels)]),
+    ...[50, 500].map((levels): [string, string] => [`${levels} levels`, nested(levels)]),
     ...[20, 200].map((count): [string, string] => [
       `${count} frames`,
       `<iframe src="${inner}"></iframe>`.repeat(count),
     ]),
-    ...[10, 100].map((megabytes): [string, string] => [`${megabytes} MB response`, download(megabytes)]),
+    ...[1.5, 15].map((megabytes): [string, string] => [`${megabytes} MB response`, download(megabytes)]),
   ];
   const rows: Row[] = [];
   for (const [index, [name, body]] of pages.entries()) {

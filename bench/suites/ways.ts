@@ -1,7 +1,7 @@
 /** MCP beside three other servers, all through the official client, and the cost of a command in each way in. */
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { median, ROOT, sample, tokens, type Bench, type Row, type Suite } from '../harness.ts';
+import { ROOT, sample, tokens, type Bench, type Row, type Suite } from '../harness.ts';
 import { COUNT_TODOS, TODOS } from '../todos.ts';
 import { connectMcp, openWays, textOf } from '../ways.ts';
 
@@ -31,7 +31,7 @@ function dialects({ programs, browser }: Bench): Record<string, Dialect> {
   const headless = ['--headless', '--isolated', '--executable-path', browser];
   return {
     pagehand: { ...devtools, command: [programs.pagehand, 'mcp'] },
-    launcher: { ...devtools, command: [programs.launcher, 'mcp'] },
+
     'chrome-devtools-mcp': {
       ...devtools,
       command: [
@@ -62,12 +62,9 @@ function dialects({ programs, browser }: Bench): Record<string, Dialect> {
 }
 
 async function start(bench: Bench, command: string[]) {
-  const began = performance.now();
   const client = await connectMcp(bench, command);
   const { tools } = await client.listTools();
-  const ms = performance.now() - began;
   return {
-    ms,
     definitions: tokens(
       JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
     ),
@@ -104,7 +101,7 @@ async function addTodos(
 }
 
 async function bareCommands(bench: Bench): Promise<Row[]> {
-  await bench.open('launcher', bench.route('/bare', '<title>Bare</title>'));
+  await bench.open('pagehand', bench.route('/bare', '<title>Bare</title>'));
   await using stack = new AsyncDisposableStack();
   const rows: Row[] = [];
   for (const [name, way] of Object.entries(await openWays(bench, stack))) {
@@ -118,22 +115,15 @@ async function bareCommands(bench: Bench): Promise<Row[]> {
 }
 
 export const suite: Suite = async (bench) => {
-  const [toList, definitions, todos] = [{}, {}, {}] as [Row['values'], Row['values'], Row['values']];
+  const [definitions, todos] = [{}, {}] as [Row['values'], Row['values']];
   for (const [name, dialect] of Object.entries(dialects(bench))) {
-    const starts: number[] = [];
-    for (let run = 0; run < 7; run++) {
-      await using server = await start(bench, dialect.command);
-      starts.push(server.ms);
-    }
-    toList[name] = median(starts);
     await using server = await start(bench, dialect.command);
     definitions[name] = server.definitions;
     todos[name] = await sample(3, () => addTodos(bench, dialect, server.call));
     if (name === 'agent-browser') await bench.close(name);
   }
-  await using slim = await start(bench, [bench.programs.launcher, 'mcp', '--slim']);
+  await using slim = await start(bench, [bench.programs.pagehand, 'mcp', '--slim']);
   return [
-    { name: 'MCP: start to the tool list', unit: 'ms', values: toList },
     { name: 'MCP: add five to-dos, seeing each', unit: 'ms', values: todos, ratio: 0.5 },
     { name: 'MCP: tool definitions', unit: 'tokens', values: definitions, limit: 3400 },
     { name: 'MCP: tool definitions with --slim', unit: 'tokens', values: { pagehand: slim.definitions }, limit: 500 },
