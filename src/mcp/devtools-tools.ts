@@ -43,6 +43,13 @@ export const DEVTOOLS_TOOLS = {
     input: { filePath: param.text },
     steps: (input) => [line('heap snapshot', [input.filePath])],
   }),
+  set_logpoints: pageTool({
+    description: 'Replace the logpoints. Later replies show their hits.',
+    effect: 'act',
+    checksFirst: true,
+    input: { logpoints: z.array(param.text).describe('file:line[:column] [expressions]') },
+    steps: ({ logpoints }) => [line('debug clear'), line('debug', [], { at: logpoints })],
+  }),
   get_css_styles: pageTool({
     description: 'The CSS rules on an element, winners marked, with file and line.',
     effect: 'read',

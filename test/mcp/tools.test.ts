@@ -50,7 +50,7 @@ const KEPT: Record<string, object> = {
 };
 
 describe('in place of chrome-devtools-mcp', () => {
-  test('each of its tools but logpoints takes the same parameters here, and requires no more', async () => {
+  test('each of its tools takes the same parameters here, and requires no more', async () => {
     const [own, peer] = await Promise.all([ours, theirs].map(async ({ client }) => (await client.listTools()).tools));
     const types = ({ properties = {} }: any) =>
       Object.fromEntries(
@@ -59,7 +59,7 @@ describe('in place of chrome-devtools-mcp', () => {
           [type.replace('integer', 'number'), choices, items?.type, items?.required],
         ]),
       );
-    const shared = peer!.filter(({ name }) => name !== 'set_logpoints' && !NEED_DEVTOOLS_WINDOW.includes(name));
+    const shared = peer!.filter(({ name }) => !NEED_DEVTOOLS_WINDOW.includes(name));
     expect(own!.map(({ name }) => name).toSorted()).toEqual(
       [...shared.map(({ name }) => name), 'run', 'script'].toSorted(),
     );

@@ -64,6 +64,7 @@ const PAGE = `<title>Canaries</title><style>#out, #link { white-space: pre }</st
 const url = site.route('/app', () => html(PAGE, { headers: { 'set-cookie': `a=${CANARIES.cookie}; HttpOnly` } }));
 site.route('/socket', (request, _, server) => void server.upgrade(request, { data: undefined }));
 
+const LOGGED_LINE = PAGE.split('\n').findIndex((line) => line.includes('new WebSocket')) + 1;
 const FILL = `fill '#p' '${CANARIES.typed}'; type '#k' ${CANARIES.keyed}; fill '#code' CODE --from-env; click '#go'`;
 /** In order. One that starts with `!` may fail, which is output too. */
 const LINES = `
@@ -71,6 +72,8 @@ const LINES = `
   set headers '{"X-Api-Key":"${CANARIES.setHeader}"}'; credentials ada ${CANARIES.basic}
   open ${url} -i; video start a.webm; profiler start; trace start; ${FILL}
   profiler stop a.cpuprofile; trace stop a.json.gz; !trace insight LCPBreakdown; trace track Own; video stop; heap snapshot a.heapsnapshot
+  heap summary a.heapsnapshot; heap diff a.heapsnapshot a.heapsnapshot; heap why a.heapsnapshot ada:
+  debug --at "/app:${LOGGED_LINE}" --at "/app:${LOGGED_LINE} text, base64"; debug "click '#go'" 'wait error'; debug clear; !leak "hover '#out'" --rounds 3
   changes; snapshot --urls; snapshot --annotate; text; read; read --find ada; !extract main; !extract --out records.csv; get text '#out'; get html main; get value '#code'
   get attr '#out' data-z; get count p; get url; get title; is visible '#out'; is enabled '#go'; is checked '#c'
   boundingbox '#out'; eval 'all()'; eval '({ z: [all()] })'; !eval 'throw new Error(all())'; styles '#out'; why '#link'; inspect '#out'; !renders "click '#out'"

@@ -11,12 +11,15 @@ import type { Contexts } from '../../command/define.ts';
 import { OWN_SCHEME } from '../../protocol/page-api.ts';
 import type { Culprit } from '../../protocol/a11y-api.ts';
 import type { Target } from '../../protocol/target.ts';
+import { elementSources } from '../components/inspect.ts';
 import { nodeText } from '../shared/node-names.ts';
 import { type Stop, walkByTab } from './tab-walk.ts';
 
 const WCAG = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
 const IMPACTS = ['critical', 'serious', 'moderate', 'minor'];
 const MAX_ELEMENTS = 5;
+/** For each rule. */
+const MAX_SOURCES = 20;
 const MAX_ELEMENTS_IN_ALL = 500;
 
 export interface Finding {
@@ -74,16 +77,36 @@ export async function check(
   }
   const keyboard = axeOnly ? undefined : await checkKeyboard(documents, scope, context);
   const byRule = Map.groupBy([...(keyboard?.located ?? []), ...located], ({ rule }) => rule);
-  const findings = [...byRule.values()].map((alike): Finding => ({
+  const merged = [...byRule.values()].map((alike): Located => ({
     ...(alike[0] as Located),
     total: alike.reduce((sum, { total }) => sum + total, 0),
-    elements: alike
-      .flatMap(({ elements }) => elements)
-      .slice(0, most)
-      .map(({ element, detail }) => ({ ...element, detail })),
+    elements: alike.flatMap(({ elements }) => elements).slice(0, most),
+  }));
+  const sources = await sourcesOf(
+    merged.flatMap(({ elements }) => elements.slice(0, MAX_SOURCES)),
+    context,
+  );
+  const findings = merged.map(({ elements, ...rule }): Finding => ({
+    ...rule,
+    elements: elements.map((each) => ({ ...each.element, detail: each.detail, source: sources.get(each) })),
   }));
   findings.sort((a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact));
   return { findings, undecided, documents: documents.length, tabStops: keyboard?.stops };
+}
+
+async function sourcesOf(elements: Located['elements'], { session, task }: Context) {
+  const sources = new Map<Culprit, string | undefined>();
+  task.waitingFor = "the page's source maps";
+  for (const [document, own] of Map.groupBy(elements, (each) => each.document)) {
+    const found = await elementSources(
+      session,
+      document,
+      own.map(({ id }) => id),
+      task,
+    ).catch(ignoring('stale', ...GONE));
+    for (const [index, each] of own.entries()) sources.set(each, found?.[index]);
+  }
+  return sources;
 }
 
 /** The document and the frames that it shows, the outermost first. */

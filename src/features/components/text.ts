@@ -16,7 +16,7 @@ const MAX_CAUSES = 4;
 /** All names are the page's. */
 const word = (name: string): string => truncate(oneLine(name), MAX_NAME_LENGTH);
 
-function valueText(value: unknown): string {
+export function valueText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(valueText).join(', ')}]`;
   if (typeof value === 'object' && value !== null) return `{${fieldsText(value, Infinity)}}`;
   return typeof value === 'string' && STAND_IN.test(value)

@@ -112,7 +112,7 @@ function traceText(data: Awaited<ReturnType<typeof trace>>): string {
 }
 
 /** A profile and a heap snapshot are of one JavaScript engine. */
-function noteOtherProcesses({ browser, tab, note }: Contexts['tab']): void {
+export function noteOtherProcesses({ browser, tab, note }: Pick<Contexts['tab'], 'browser' | 'tab' | 'note'>): void {
   const { length } = [...browser.targets].filter((each) => each.tab === tab && each.kind !== 'page');
   if (length > 0)
     note(`this leaves out the page's workers and its frames of other sites (${length} now); a trace has their time`);

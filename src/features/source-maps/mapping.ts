@@ -80,6 +80,35 @@ export class Mapping {
     return isNear ? { ...position, columnNumber: next.segment[0] } : position;
   }
 
+  get sources(): Pick<Original, 'source' | 'content' | 'ignored'>[] {
+    const { resolvedSources, sourcesContent, ignoreList } = this.#map;
+    return resolvedSources.map((source, index) => ({
+      source,
+      content: sourcesContent?.[index] ?? undefined,
+      ignored: ignoreList?.includes(index) ?? false,
+    }));
+  }
+
+  /** The column at which the token around a place starts, and its name if the map has one. */
+  tokenAt({ lineNumber, columnNumber }: Omit<RawPosition, 'url'>): { column?: number; name?: string } {
+    const segment = traceSegment(this.#map, lineNumber, columnNumber);
+    return { column: segment?.[0], name: segment?.length === 5 ? this.#map.names[segment[4]] : undefined };
+  }
+
+  /** The stretches of generated lines that come from these lines of a source. One with no `end` goes to its line's. */
+  generatedRanges(source: string, first: number, last: number): { line: number; start: number; end?: number }[] {
+    const { resolvedSources } = this.#map;
+    const ranges: { line: number; start: number; end?: number }[] = [];
+    for (const [line, segments] of decodedMappings(this.#map).entries())
+      for (const [index, [start, from = -1, sourceLine = -1]] of segments.entries()) {
+        if (sourceLine + 1 < first || sourceLine + 1 > last || resolvedSources[from] !== source) continue;
+        const [previous, end] = [ranges.at(-1), segments[index + 1]?.[0]];
+        if (previous?.line === line && previous.end === start) previous.end = end;
+        else ranges.push({ line, start, end });
+      }
+    return ranges;
+  }
+
   /** Whether the map was made for this script, as far as the code around `position` shows. */
   fitsScript(position: RawPosition, lines: string[]): boolean {
     return fits(

@@ -23,7 +23,7 @@ const KEY_GAP = 16;
 const LIBRARY =
   /(^|\/)(node_modules|bower_components|vendor)\/|\.min\.js|\/@(vite\/|react-refresh)|\/(node_modules_|turbopack-)[^/]*\.js/;
 /** A script that bundles libraries with the app may have any name, but not these. */
-const ONLY_LIBRARIES = /\/node_modules[/_]|\/@(vite\/|react-refresh)/;
+export const ONLY_LIBRARIES = /\/node_modules[/_]|\/@(vite\/|react-refresh)/;
 /** React stands in for each of the server's frames with an empty script that has the map of the server's file. */
 const SERVER_FRAME = /^(about|rsc):\/\/React\//;
 const MAX_REST_LINES = 300;
@@ -68,7 +68,7 @@ export class SourceMaps {
       column: columnNumber + 1,
       functionName: functionName || undefined,
       mapped: false,
-      thirdParty: LIBRARY.test(url),
+      thirdParty: isLibrary(url),
     };
     if (!(url || position.mapUrl) || !page || lineNumber < 0) return raw;
     if (seenIn.skipsLibraries && ONLY_LIBRARIES.test(url)) return raw;
@@ -84,9 +84,7 @@ export class SourceMaps {
       const original = file.mapping?.original(at.isFunction ? file.mapping.firstMapped(at) : at);
       if (!file.mapping || !original || (!at.mapUrl && !file.mapping.fitsScript(at, generated))) return;
       const { source, line, column, ignored } = original;
-      const path = this.project.of(source, file.mapping.url);
-      const thirdParty = ignored || [source, path, original.url].some((name) => LIBRARY.test(name));
-      best = { ...raw, file: path, line, column, mapped: true, thirdParty };
+      best = { ...raw, ...this.fileOf(source, file.mapping.url, ignored), line, column, mapped: true };
       const lines = await this.#sourceLines(file, original, page);
       // A source that is not in the map comes from the server, and may have been edited since the build.
       if (original.content === undefined && !file.mapping.fitsSource(at, lines)) return;
@@ -108,6 +106,12 @@ export class SourceMaps {
         ?.slice(position.line - 1, position.line + MAX_REST_LINES)
         .join('\n') ?? ''
     );
+  }
+
+  /** What a source of the map at `mapUrl` is called, and whether it is a library's. */
+  fileOf(source: string, mapUrl: string, ignored: boolean): Pick<SourcePosition, 'file' | 'thirdParty'> {
+    const file = this.project.of(source, mapUrl);
+    return { file, thirdParty: ignored || [source, file, URL.parse(source, mapUrl)?.href ?? ''].some(isLibrary) };
   }
 
   get project(): ProjectPaths {
@@ -175,11 +179,11 @@ async function withinLoadWait<T>(load: (task: Task) => Promise<T>): Promise<T | 
   return await task.race(load(task)).catch(ignore);
 }
 
-function linesOf(text: string | undefined): string[] {
+export function linesOf(text: string | undefined): string[] {
   return text?.split(/\r\n?|\n/) ?? [];
 }
 
-function excerpt(line: string | undefined, at: number): string | undefined {
+export function excerpt(line: string | undefined, at: number): string | undefined {
   if (!line?.trim()) return undefined;
   if (line.trim().length <= MAX_CODE_LENGTH) return oneLine(line);
   let start = Math.max(0, at - MAX_CODE_LENGTH / 2);
