@@ -16,6 +16,33 @@ function capFrom({ unit, values }: Row): number {
   return Math.round((values.pagehand ?? 0) * (unit === 'MB' ? MAX_MEMORY : MAX_TIME));
 }
 
+/** Commands that go through the whole page, each with a text that a right reply holds. */
+const WHOLE_PAGE: [string[], string][] = [
+  [['extract'], 'words'],
+  [['read'], 'words'],
+  [['script', 'return page.locator("section").count()'], '00'],
+  [['inspect', '#go'], 'Go'],
+  [['debug', 'click #go'], 'Go'],
+  [['leak', 'hover #go'], 'no leak'],
+  [['a11y'], 'lang'],
+];
+
+async function wholePageCommands(bench: Bench): Promise<Row[]> {
+  const rows = new Map<string, Row[]>();
+  for (const count of [200, 2000]) {
+    await bench.close('pagehand');
+    await bench.open('pagehand', bench.route(`/whole${count}`, BUTTON + SECTION.repeat(count)));
+    for (const [argv, holds] of WHOLE_PAGE) {
+      const { ms, output } = await bench.run('pagehand', '--timeout', '170s', ...argv);
+      const sizes = rows.getOrInsert(argv.join(' '), []);
+      const name = `${(count * 5).toLocaleString('en-US')} elements: ${argv[0]}`;
+      const values = { pagehand: output.includes(holds) ? ms : undefined };
+      sizes.push({ name, unit: 'ms', values, limit: sizes[0] && capFrom(sizes[0]) });
+    }
+  }
+  return [...rows.values()].flat();
+}
+
 export const suite: Suite = async (bench) => {
   const inner = bench.route('/inner', '<button>Inner</button>');
   const download = (megabytes: number): string => {
@@ -53,9 +80,10 @@ export const suite: Suite = async (bench) => {
     const usual = index % 2 === 1 ? rows.slice(-measured.length) : undefined;
     rows.push(...measured.map((row, place) => (usual ? { ...row, limit: capFrom(usual[place] as Row) } : row)));
   }
-  await bench.close('pagehand');
+  rows.push(...(await wholePageCommands(bench)));
+ await bench.close('pagehand');
 
-  const start = performance.now();
+ const start = performance.now();
   const sessions = Array.from({ length: 8 }, async (_, index) => {
     const run = (...argv: string[]) => bench.run('pagehand', '--session', `s${index}`, ...argv);
     await run('open', bench.route(`/own${index}`, `<title>Session ${index}</title>${BUTTON}`));
