@@ -81,9 +81,9 @@ export const suite: Suite = async (bench) => {
     rows.push(...measured.map((row, place) => (usual ? { ...row, limit: capFrom(usual[place] as Row) } : row)));
   }
   rows.push(...(await wholePageCommands(bench)));
- await bench.close('pagehand');
+  await bench.close('pagehand');
 
- const start = performance.now();
+  const start = performance.now();
   const sessions = Array.from({ length: 8 }, async (_, index) => {
     const run = (...argv: string[]) => bench.run('pagehand', '--session', `s${index}`, ...argv);
     await run('open', bench.route(`/own${index}`, `<title>Session ${index}</title>${BUTTON}`));

@@ -24,7 +24,8 @@ const IDLE_BUILD_DELAY_MS = 300;
 /** How far above a change to look for a control that takes its name from it. */
 const MAX_NAMING_LEVELS = 6;
 const MIN_SWEEP_SIZE = 50;
-const OUT_OF_TIME = new Error('out of time');
+/** Made with no stack: to take one here, V8 would parse this whole bundle twice more in each new process. */
+const OUT_OF_TIME = Object.create(Error.prototype) as Error;
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
 /** Attributes that change no line and are seldom styled on. */
 const IDLE_ATTRIBUTE = /^(tabindex|aria-activedescendant|aria-describedby|aria-controls|d|points|transform)$/;
