@@ -42,7 +42,8 @@ export class Withheld {
     const index = { known: new KnownValues(), short: [] as string[] };
     for (const value of this.#values.values())
       if (this.isDistinctive(value)) index.known.add(value, true);
-      else if (value.length >= MIN_SHORT_LENGTH) index.short.push(value, encodeURIComponent(value.toWellFormed()));
+      else if (value.length >= MIN_SHORT_LENGTH)
+        index.short.push(...new Set([value, encodeURIComponent(value.toWellFormed())]));
     return index;
   }
 }
