@@ -42,6 +42,9 @@ try {
   await pagehand('fill', ref(second, 'Quantity'), '500');
   await pagehand('click', ref(second, 'Save'));
 
+  console.log('\n# From an element to its code: the listeners, and in React or Vue the components with their state');
+  await pagehand('inspect', 'Cancel');
+
   console.log("\n# Work out the site's API");
   await pagehand('analyze');
 } finally {

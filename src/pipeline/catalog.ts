@@ -5,6 +5,7 @@ import { browsers } from '../features/browsers/commands.ts';
 import { consoleGroup } from '../features/console/commands.ts';
 import type { Command, Group } from '../command/define.ts';
 import { debugging } from '../features/debugger/commands.ts';
+import { devServer } from '../features/dev-server/commands.ts';
 import { dialog } from '../features/dialogs/commands.ts';
 import { emulationGroup } from '../features/emulation/commands.ts';
 import { flows } from '../features/flows/commands.ts';
@@ -45,6 +46,7 @@ const GROUPS = [
   webmcp,
   wait,
   networkWaits,
+  devServer,
   tabs,
   network,
   intercept,

@@ -60,6 +60,13 @@ export interface Diagnosis extends Found {
   scrolled: boolean;
 }
 
+export interface Overflow {
+  screen: { width: number; height: number };
+  isZoomedOut: boolean;
+  /** `isContent`: its box fits, and its text does not. */
+  culprits: (Found & { parent: number; reach: number; isContent: boolean })[];
+}
+
 export interface FileInput {
   multiple: boolean;
   accept: string;
@@ -82,6 +89,11 @@ export interface InspectApi extends TransferApi {
   styleContext(locator: Locator): Found & StyleContext;
   /** With a target that outlasts its ref, and the values of the document's secret fields. */
   identify(locator: Locator): Found & { locator: string; secretValues: string[] };
+  /** Nothing for a page that fits its screen. */
+  overflow(): Overflow | undefined;
+  /** The text of a dev server's error overlay. */
+  errorOverlay(): { text?: string; isHydrating: boolean };
+  hydrated(): void;
   /** The longhands that each property sets. */
   longhands(properties: string[]): Record<string, string[]>;
   /** With `inner`, the element is the frame of the one asked about, which the pointer would reach at `point`. */

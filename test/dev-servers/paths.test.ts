@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
+import { lineMover } from '../../src/features/source-maps/moved-lines.ts';
 import { ProjectPaths } from '../../src/features/source-maps/paths.ts';
 
 const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'ph-')));
@@ -39,4 +40,13 @@ test('any source has a name on one line, and only files of the project are read'
   );
   expect(await paths.read('index.tsx')).toBe('index.tsx');
   expect(await paths.read(import.meta.path)).toBeUndefined();
+});
+
+test('a line is followed past what was inserted', () => {
+  const lines = fc.uniqueArray(fc.nat().map(String), { minLength: 1 });
+  const property = fc.property(lines, fc.nat(), (before, place) => {
+    const after = before.toSpliced(place % before.length, 0, 'new', 'lines');
+    expect([...before.keys()].map(lineMover(before, after))).toEqual(before.map((line) => after.indexOf(line)));
+  });
+  fc.assert(property, { seed: 1 });
 });

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
 import { cli } from '../support/cli.ts';
 import { viteProject, type Served } from '../support/dev-server.ts';
 
-const { ok, json, cwd } = cli();
+const { ok, fails, json, cwd } = cli();
 const app = viteProject(cwd, `${import.meta.dir}/apps/vue`);
 const CART = 'src/cart/index.vue';
 let dev: Served;
@@ -40,4 +40,18 @@ describe.each(['build', 'dev'])('%s', (mode) => {
 
 test('a scoped rule has its line in the component', async () => {
   expect(await ok('styles', '.totals')).toContain(app.place(CART, '.totals {'));
+});
+
+test("Vue's warning is in the reply", async () => {
+  expect(await ok('click', 'Add a vase')).toContain('[Vue warn]: Invalid prop: type check failed for prop "item"');
+});
+
+test('a hot update mends the renders, and a broken template is placed', async () => {
+  app.edit(CART, ' :look="{ bold: item.count > 1 }"', '');
+  expect(await ok('wait', 'update')).toContain(`hot update of ${CART}`);
+  expect(await ok('renders', 'fill Note b')).toContain('1 render of 1 component:\nCart ×1');
+  app.edit(CART, '{{ currency }}</p>', '{{ currency }}<b></p>');
+  expect(await fails('compile-error', 'wait', 'update')).toMatch(
+    new RegExp(`missing end tag.*\n {2}${app.place(CART, '<b>')}:`),
+  );
 });

@@ -69,6 +69,7 @@ Object.assign(window, { saveOrder });`;
     await openEditor(WAYS[way]!);
     expect((await ok('click', 'button')).replace(/\b([rc])\d+/g, '$1')).toBe(`clicked button "Save"
 r PATCH /refuse 422  from src/editor.ts:2
+  sent 1
   got {"error":"validation"}
 c TypeError: Cannot read properties of undefined (reading 'qty')
   src/editor.ts:4:35 saveOrder │ document.title = refusal.errors.qty;`);
@@ -98,7 +99,7 @@ c TypeError: Cannot read properties of undefined (reading 'qty')
   ])("a map that is %s leaves the bundle's position", async (_, answer) => {
     await openEditor((code, __, path) => new Response(`${code}\n//# sourceMappingURL=${site.route(path, answer)}`));
     expect(await ok('click', 'button')).toMatch(
-      /422 {2}from \/bundle\d+\.js:1\n.*\n.*TypeError.*\n {2}\/bundle\d+\.js:1:\d+ \w+ │ .*errors\.qty/,
+      /422 {2}from \/bundle\d+\.js:1\n.*sent.*\n.*got.*\n.*TypeError.*\n {2}\/bundle\d+\.js:1:\d+ \w+ │ .*errors\.qty/,
     );
   });
 
@@ -187,12 +188,14 @@ describe('what an action waits for and tells', () => {
     await eventually(() => site.hitsOn('/poll').length > before + 4);
     await ok('snapshot');
     for (let round = 0; round < 2; round++) {
-      const { effects, earlier } = await json('click', 'button');
-      expect(effects.map(({ text }: any) => text.replace(/^r\d+ /, '')).toSorted()).toEqual([
+      const { effects, earlier = [] } = await json('click', 'button');
+      // The timer is so short that its loop is named, once.
+      const told = effects.filter(({ rate }: any) => !rate);
+      expect(told.map(({ text }: any) => text.replace(/^r\d+ /, '')).toSorted()).toEqual([
         'GET /poll?mine 200',
         'GET /slow 200',
       ]);
-      expect(earlier).toBeUndefined();
+      expect(earlier.filter(({ rate }: any) => !rate)).toEqual([]);
     }
   });
 

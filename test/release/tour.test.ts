@@ -18,4 +18,5 @@ test("npm start signs in to the shop, and one click shows its bug as the README'
       .toSorted();
   const reply = stdout.slice(stdout.lastIndexOf('$ pagehand click')).split('\n\n')[0];
   expect(linesOf(reply)).toEqual(linesOf(transcript));
+  expect(stdout).toMatch(/\$ pagehand inspect [^$]*click {2}src\/editor\.ts:\d+ │ form\.cancel/);
 });

@@ -84,7 +84,7 @@ const LINES = `
   network list; network get r4; network get r5 --curl; network get r4 --request-file in.txt --response-file out.txt
   network search ada; network resend r4; analyze --openapi api.json; har a.har; console list --stacks; console get c2; errors
   wait 1; wait load; wait element '#out'; wait text ada; wait url q=; wait js 'all()'; wait networkidle
-  click '#go'; wait network /echo; wait console login; wait error; !click '#nothing' --wait 0; !click input --wait 0
+  click '#go'; wait network /echo; wait console login; !wait update 100; wait error; !click '#nothing' --wait 0; !click input --wait 0
   cookies list; cookies get a; storage local; storage local get z; storage session; storage session get z
   state save kept; state list; state load kept; state delete kept; set; status; session list; tab list
   watch; ask Hello --until 'Sign in'; !ask --pick Which --timeout 300ms; watch stop

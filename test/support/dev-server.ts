@@ -8,11 +8,8 @@ export interface Served extends AsyncDisposable {
   origin: string;
 }
 
-/**
- * Makes `folder` a Vite project, for React and Vue alike. `app` is a folder to copy, or files by their paths. Give the
- * `cwd` of `cli()`, so that the paths in replies are the project's. Requests for `/api` go on to `api`, an origin.
- */
-export function viteProject(folder: string, app: string | Record<string, string>, { api = '' } = {}) {
+/** Writes an app into `folder`, and edits it there. `app` is a folder to copy, or files by their paths. */
+export function projectFiles(folder: string, app: string | Record<string, string>) {
   const read = (path: string): string => readFileSync(join(folder, path), 'utf8');
   const write = (path: string, text: string): void => {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -20,6 +17,34 @@ export function viteProject(folder: string, app: string | Record<string, string>
   };
   if (typeof app === 'string') cpSync(app, folder, { recursive: true });
   else for (const [path, text] of Object.entries(app)) write(path, text);
+  return {
+    read,
+    write,
+    /** Replaces the first `from` in a file, which a running dev server sends as a hot update. */
+    edit(path: string, from: string, to: string): void {
+      if (!read(path).includes(from)) throw new Error(`${path} has no ${from}`);
+      write(
+        path,
+        read(path).replace(from, () => to),
+      );
+    },
+    /** `src/cart.ts:17`, for the first line that has `text`. */
+    place(path: string, text: string): string {
+      const index = read(path)
+        .split('\n')
+        .findIndex((line) => line.includes(text));
+      if (index < 0) throw new Error(`${path} has no ${text}`);
+      return `${path}:${index + 1}`;
+    },
+  };
+}
+
+/**
+ * Makes `folder` a Vite project, for React and Vue alike. Give the `cwd` of `cli()`, so that the paths in replies are the
+ * project's. Requests for `/api` go on to `api`, an origin.
+ */
+export function viteProject(folder: string, app: string | Record<string, string>, { api = '' } = {}) {
+  const files = projectFiles(folder, app);
   // A folder of its own, since Vite writes its cache there.
   mkdirSync(join(folder, 'node_modules'), { recursive: true });
   for (const name of PACKAGES) {
@@ -44,24 +69,7 @@ export function viteProject(folder: string, app: string | Record<string, string>
   }
 
   return {
-    read,
-    write,
-    /** Replaces the first `from` in a file, which a running dev server sends as a hot update. */
-    edit(path: string, from: string, to: string): void {
-      if (!read(path).includes(from)) throw new Error(`${path} has no ${from}`);
-      write(
-        path,
-        read(path).replace(from, () => to),
-      );
-    },
-    /** `src/cart.ts:17`, for the first line that has `text`. */
-    place(path: string, text: string): string {
-      const index = read(path)
-        .split('\n')
-        .findIndex((line) => line.includes(text));
-      if (index < 0) throw new Error(`${path} has no ${text}`);
-      return `${path}:${index + 1}`;
-    },
+    ...files,
     /** Starts the dev server. */
     dev: (): Promise<Served> => serve('dev'),
     /** Builds the files as they now are, minified and with maps, and serves that. */

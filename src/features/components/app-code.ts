@@ -7,7 +7,7 @@ import type { Method, Params, Protocol, Result } from '../../cdp/session.ts';
 import type { Definition, Handle, Written } from '../../protocol/component-api.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 
-import { parseStack, type RawPosition, type SourcePosition } from '../source-maps/position.ts';
+import { parseStack, placeText, type RawPosition, type SourcePosition } from '../source-maps/position.ts';
 import { isLibrary, SourceMaps } from '../source-maps/source-maps.ts';
 
 type Remote = Protocol.Runtime.RemoteObject;
@@ -29,8 +29,6 @@ const STATE_VARIABLE = /(?:\[\s*([\w$]+)[^\]=;]*\]\s*=\s*)?(?:React\.)?\buse(?:S
 /** The addresses of a document's scripts, by id. Listing them takes the debugger, so they are kept. */
 const scriptUrls = new WeakMap<PageDocument, Map<string, string>>();
 let lastGroup = 0;
-
-export const placeText = ({ file, line }: SourcePosition): string => `${file}:${line}`;
 
 export class AppCode implements Disposable {
   readonly #objectGroup = `pagehand-components-${++lastGroup}`;
@@ -105,7 +103,10 @@ export class AppCode implements Disposable {
       const frames = parseStack(stack ?? '').slice(1);
       const seenIn = { tab: this.document.frame.tab, skipsLibraries: true };
       const origin = await this.#maps.origin(frames, seenIn, this.task);
-      if (origin && !origin.thirdParty) return { source: placeText(origin), code: origin.code };
+      if (!origin || origin.thirdParty) continue;
+      // A fiber keeps the stack of its first render through every hot update.
+      const now = await this.#maps.afterEdits(origin);
+      return now && { source: placeText(now), code: now.code };
     }
     return undefined;
   }

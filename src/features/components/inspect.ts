@@ -9,9 +9,9 @@ import type { Framework, RawComponent, RawInspection } from '../../protocol/comp
 import type { ElementInfo } from '../../protocol/page-api.ts';
 import type { Target } from '../../protocol/target.ts';
 import type { FeatureHost } from '../../session/feature.ts';
-import type { SourcePosition } from '../source-maps/position.ts';
+import { placeText, type SourcePosition } from '../source-maps/position.ts';
 import { libraryOf } from '../source-maps/stack-lines.ts';
-import { AppCode, placeText } from './app-code.ts';
+import { AppCode } from './app-code.ts';
 
 const MAX_HANDLERS = 12;
 

@@ -5,7 +5,8 @@ import { injectedFunction } from '../../browser/frames/page-scripts.ts';
 import type { Contexts } from '../../command/define.ts';
 import type { RawCause, RawRenders } from '../../protocol/component-api.ts';
 import { WrappedCommands, type WrappedResult } from '../shared/wrapped-commands.ts';
-import { AppCode, placeText } from './app-code.ts';
+import { placeText } from '../source-maps/position.ts';
+import { AppCode } from './app-code.ts';
 
 const STOP = 'function (stop) { return stop() }';
 
@@ -33,6 +34,7 @@ export async function countRenders(lines: string[], context: Contexts['session']
   const { session, task } = context;
   using wrapped = await WrappedCommands.prepare(lines, context);
   const document = await wrapped.page.inDocument(async (ready) => ready);
+  await document.call('hydrated', [], task);
   using app = new AppCode(session, document, task);
   const stop = await app.call(await injectedFunction('main-world/components/renders.ts', 'renders'));
   if (!stop.objectId)

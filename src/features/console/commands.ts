@@ -2,14 +2,13 @@ import { z } from 'zod';
 import { plural } from '../../base/text.ts';
 import { Console } from './console.ts';
 import { levelTest } from './filter.ts';
-import type { ConsoleMessage } from './message.ts';
+import { errorRows, errorsText, errorTest } from './errors.ts';
 import { ErrorReports } from './report.ts';
 import { detailsOf, detailsText, rowsOf, rowsText } from './views.ts';
 import { arg } from '../../command/args.ts';
 import { command, group } from '../../command/define.ts';
 import { kept, LISTS_CAPTURE, paging, preserved, READS_CAPTURE, slice } from '../network/paging.ts';
 
-const isUncaught = ({ uncaught }: ConsoleMessage): boolean => uncaught;
 const stacks = () => arg.switch().describe('With the stack of each');
 
 export const consoleGroup = group({
@@ -60,19 +59,17 @@ export const consoleGroup = group({
     }),
     errors: command({
       ...LISTS_CAPTURE,
-      summary: "This page's uncaught exceptions and rejections, each with its source line.",
+      summary: "This page's uncaught and logged errors, failed scripts and compile errors, each with its source line.",
+      details:
+        "It shows a dev server's error overlay too, and marks the errors that were last seen before the latest hot update.",
       input: () => ({ preserved: preserved(), stacks: stacks() }),
-      run(input, context) {
-        const { session, task } = context;
-        const errors = kept(session.use(Console).history, 'message', input, context).filter(isUncaught);
-        return rowsOf(session, errors, input, task);
-      },
-      text: (rows) => rowsText(rows) || 'no errors',
+      run: (input, context) => errorRows(input, context),
+      text: errorsText,
     }),
     'errors clear': command({
       ...READS_CAPTURE,
-      summary: "Forget this tab's uncaught errors.",
-      run: (_, { session, tab }) => ({ cleared: session.use(Console).history.clear(tab, isUncaught) }),
+      summary: "Forget this tab's errors.",
+      run: (_, { session, tab }) => ({ cleared: session.use(Console).history.clear(tab, errorTest(session)) }),
       text: ({ cleared }) => `cleared ${plural(cleared, 'error')}`,
     }),
   },

@@ -7,15 +7,16 @@ import { truncate } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { History } from '../shared/history.ts';
 import { purposeOf } from '../network/resend/page-fetch.ts';
-import { Pages, type PageScope } from '../shared/pages.ts';
-import { stackOf, type RawPosition, type Stack } from '../source-maps/position.ts';
+import { Pages, type PageLoad, type PageScope } from '../shared/pages.ts';
+import { MAX_PART_FRAMES, stackOf, type RawPosition, type Stack } from '../source-maps/position.ts';
 import { errorStack, formatted, isAbridged, valueText } from './format.ts';
 import { describeIssue } from './issues.ts';
 import type { ConsoleMessage, Level } from './message.ts';
 import { ObjectReader } from './objects.ts';
 
 type Value = Protocol.Runtime.RemoteObject;
-type Written = Pick<ConsoleMessage, 'level' | 'type' | 'stack'> & { time?: number };
+type Written = Pick<ConsoleMessage, 'level' | 'type' | 'stack' | 'source' | 'requestId'> & { time?: number };
+type Words = Pick<ConsoleMessage, 'text' | 'args'>;
 
 const BOUNDS = { count: 10_000, bytes: 8e6 };
 const MAX_TEXT_LENGTH = 20_000;
@@ -40,6 +41,7 @@ export class Console {
   readonly #pages: Pages;
   readonly #recurring = new Map<string, ConsoleMessage>();
   #last?: ConsoleMessage;
+  #lastCompileError?: ConsoleMessage;
 
   constructor(host: FeatureHost) {
     this.#pages = host.use(Pages);
@@ -57,6 +59,21 @@ export class Console {
     if (message) return message;
     const cause = `there is no console message ${id}: it was never logged, or has been cleared or dropped`;
     throw new PagehandError('no-message', cause, 'pagehand console list --preserved');
+  }
+
+  addCompileError(page: PageLoad, headline: string, whole: string, source?: string): ConsoleMessage {
+    const written = { level: 'error', type: 'compile', stack: [], source } as const;
+    const message = newMessage(page, written, { text: headline, args: [headline, whole] });
+    // Next's client logs it too, as an error of its own, which may come first or second.
+    this.history.clear(page.tab, ({ text }) => text === whole);
+    this.#add((this.#lastCompileError = message));
+    return message;
+  }
+
+  #add(message: ConsoleMessage): void {
+    this.#last = message;
+    this.history.add(message);
+    this.logged.emit(message);
   }
 
   #follow(target: Attached): void {
@@ -87,7 +104,12 @@ export class Console {
       if (type === 'worker' || url?.endsWith('/favicon.ico') || purposeOf(stackTrace) === 'own') return;
       const about = networkRequestId && url && !text.includes(url) ? ` ${url}` : '';
       const stack = stackTrace ? stackOf(stackTrace) : stackAt(entry);
-      this.#write(target, reader, [textValue(text + about)], { level: LEVELS[level] ?? 'log', type, stack });
+      this.#write(target, reader, [textValue(text + about)], {
+        level: LEVELS[level] ?? 'log',
+        type,
+        stack,
+        requestId: networkRequestId,
+      });
     });
     cdp.on('Audits.issueAdded', ({ issue }) => {
       const { text, position = {} } = describeIssue(issue);
@@ -99,6 +121,8 @@ export class Console {
       queueMicrotask(() => cdp.post('Runtime.setAsyncCallStackDepth', { maxDepth: ASYNC_DEPTH }));
     // It is refused before the runtime is enabled, which comes later in the set-up. The debugger's end undoes it.
     recordAsyncStacks();
+    // Otherwise each `new Error` captures 200 frames, and React's dev build makes one for every element.
+    queueMicrotask(() => cdp.post('Runtime.setMaxCallStackSizeToCapture', { size: MAX_PART_FRAMES }));
     cdp.anyCall.on(({ method }) => method === 'Debugger.disable' && recordAsyncStacks());
   }
 
@@ -107,6 +131,8 @@ export class Console {
     const texts = values.map(valueText);
     const words = wording(texts);
     const deeper = reader.read(values);
+
+    if (words.text === this.#lastCompileError?.args?.[1] && page === this.#lastCompileError.page) return;
     const key = `${tab?.id} ${page?.number} ${written.type} ${words.text.slice(0, 200)}`;
     const foldsAnywhere = written.level === 'error' || written.type === 'issue';
     const candidate = foldsAnywhere ? this.#recurring.get(key) : this.#last;
@@ -119,17 +145,9 @@ export class Console {
       return this.logged.emit(earlier);
     }
     const message: ConsoleMessage = {
-      id: `c${nextId('c')}`,
-      tab,
-      page,
-      ...written,
-      ...words,
-      uncaught: written.type === 'exception',
+      ...newMessage(page, written, words),
       worker: kind.endsWith('worker') ? kind.replace('_', ' ') : undefined,
       shallow: !deeper && values.some(isAbridged),
-      count: 1,
-      at: performance.now(),
-      time: written.time ?? Date.now(),
     };
     message.reading = deeper?.then((whole) => {
       Object.assign(message, wording(texts.map((text, index) => whole[index] ?? text)), { reading: undefined });
@@ -137,10 +155,21 @@ export class Console {
     });
     if (this.#recurring.size >= MAX_FOLDED) this.#recurring.clear();
     if (foldsAnywhere) this.#recurring.set(key, message);
-    this.#last = message;
-    this.history.add(message);
-    this.logged.emit(message);
+    this.#add(message);
   }
+}
+
+function newMessage(page: PageLoad | undefined, written: Written, words: Words): ConsoleMessage {
+  const when = { count: 1, at: performance.now(), time: written.time ?? Date.now() };
+  return {
+    id: `c${nextId('c')}`,
+    tab: page?.tab,
+    page,
+    ...written,
+    ...words,
+    uncaught: written.type === 'exception',
+    ...when,
+  };
 }
 
 /** A page that is restored says again all that it had logged, with the times of then. */
@@ -154,7 +183,7 @@ function replayTest(cdp: CdpSession): (timestamp: number) => boolean {
   };
 }
 
-function wording(texts: string[]): Pick<ConsoleMessage, 'text' | 'args'> {
+function wording(texts: string[]): Words {
   const args = texts.slice(0, MAX_ARGUMENTS).map(shortened);
   return { text: shortened(formatted(args)), args: args.length > 1 ? args : undefined };
 }

@@ -11,7 +11,7 @@ export interface ConsoleMessage {
   tab?: Tab;
   page?: PageLoad;
   level: Level;
-  /** The console method, or `exception`, `issue`, or the part of the browser that spoke, such as `network`. */
+  /** The console method, or `exception`, `issue`, `compile`, or the part of the browser that spoke, such as `network`. */
   type: string;
   /** An exception or a rejection that nothing handled. */
   uncaught: boolean;
@@ -19,6 +19,10 @@ export interface ConsoleMessage {
   /** Each argument as text, where that says more than `text`. */
   args?: string[];
   stack: Stack;
+  /** A compile error's place and source line, for which there is no stack. */
+  source?: string;
+  /** The browser's id of the request that it is about. */
+  requestId?: string;
   /** Its objects came too fast to be read in depth. */
   shallow?: boolean;
   /** The kind of worker that wrote it. */

@@ -12,6 +12,7 @@ import { messageLine } from './lines.ts';
 import type { ConsoleMessage } from './message.ts';
 
 const READING_TIMEOUT_MS = 300;
+const MAX_WARNING_LENGTH = 160;
 
 /** Has replies report errors. */
 export class ErrorReports {
@@ -31,8 +32,9 @@ export class ErrorReports {
     });
   }
 
-  /** Only those of an action, and only as a number. */
-  #countWarning({ tab }: ConsoleMessage): void {
+  /** Only those of an action, and only the first in words. */
+  #countWarning(first: ConsoleMessage): void {
+    const { tab } = first;
     if (tab?.action.runningSince === undefined) return;
     const count = this.#warnings.get(tab) ?? 0;
     this.#warnings.set(tab, count + 1);
@@ -40,7 +42,9 @@ export class ErrorReports {
     this.host.browser.activity.report(tab, (): Effect => {
       const warnings = this.#warnings.get(tab) ?? 0;
       this.#warnings.delete(tab);
-      return { kind: 'note', text: `${plural(warnings, 'new warning')}; see: console list`, warnings };
+      const words = messageLine(first, 1, MAX_WARNING_LENGTH);
+      const text = warnings > 1 ? `${plural(warnings, 'new warning')}, the first: ${words}; see: console list` : words;
+      return { kind: 'note', text, warnings };
     });
   }
 
@@ -53,9 +57,10 @@ export class ErrorReports {
       mayDetail(task, 'error') ? this.host.use(SourceMaps).origin(stack, message, task) : undefined,
       reading && task.within(READING_TIMEOUT_MS, reading),
     ]);
-    const text = messageLine(message, count) + (origin ? `\n  ${frameLine(origin)}` : '');
+    const place = origin ? frameLine(origin) : message.source;
+    const text = messageLine(message, count) + (place ? `\n  ${place}` : '');
+    const source = origin ? positionText(origin) : place?.split(' │ ')[0];
     const began = message.count === 1 ? message.time : undefined;
-    const source = origin && positionText(origin);
     return { kind: 'error', text, id, message: message.text, uncaught, failed: uncaught, source, [BEGAN]: began };
   }
 }

@@ -32,7 +32,8 @@ export async function rowsOf(
   await task.within(READING_TIMEOUT_MS, Promise.all(messages.flatMap(({ reading }) => reading ?? [])));
   const located = new Set(messages.filter(({ level }) => stacks || level === 'error').slice(-MAX_LOCATED));
   const locate = async (message: ConsoleMessage, row: MessageRow): Promise<void> => {
-    if (stacks) row.stack = await describeStack(host, message.stack, message, task);
+    if (message.source) row.source = message.source;
+    else if (stacks) row.stack = await describeStack(host, message.stack, message, task);
     else {
       const origin = await host.use(SourceMaps).origin(message.stack, message, task);
       row.source = origin && frameLine(origin);
@@ -51,12 +52,12 @@ export async function rowsOf(
   return rows;
 }
 
-/** A list has a line for each message. Only an uncaught error earns a second, with its code. */
-export function rowsText(rows: MessageRow[]): string {
+/** A list has a line for each message. Unless all are to, only an uncaught error earns a second, with its code. */
+export function rowsText(rows: MessageRow[], withCode = false): string {
   const rowText = ({ line, source, stack, uncaught }: MessageRow): string => {
     if (stack) return [line, ...stackLines(stack)].join('\n  ');
     if (!source) return line;
-    return uncaught ? `${line}\n  ${source}` : `${line}  at ${source.split(' ', 1)[0]}`;
+    return uncaught || withCode ? `${line}\n  ${source}` : `${line}  at ${source.split(' ', 1)[0]}`;
   };
   return rows.map(rowText).join('\n');
 }
@@ -72,8 +73,8 @@ export async function detailsOf(
   return { ...row, line, args: message.args ?? [message.text], time: new Date(message.time).toISOString() };
 }
 
-export function detailsText({ line, args, stack = [] }: MessageDetails): string {
+export function detailsText({ line, args, source, stack = [] }: MessageDetails): string {
   const listed =
     args.length > 1 ? args.map((arg, index) => `argument ${index + 1}: ${arg.replaceAll('\n', '\n    ')}`) : [];
-  return [line, ...listed, ...stackLines(stack)].join('\n  ');
+  return [line, ...(source ? [source] : []), ...listed, ...stackLines(stack)].join('\n  ');
 }

@@ -72,7 +72,7 @@ export class RequestLog implements Disposable {
   }
 
   #keep(request: CapturedRequest): void {
-    if (request.resent || BROWSERS_OWN.test(request.url) || this.#inStep > MAX_IN_STEP) return;
+    if (request.resent || request.isDevServer || BROWSERS_OWN.test(request.url) || this.#inStep > MAX_IN_STEP) return;
     if (request.ambient) {
       const count = this.#polls.get(addressOf(request)) ?? 0;
       if (count === MAX_POLLS_IN_STEP) return;

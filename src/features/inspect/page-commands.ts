@@ -3,13 +3,17 @@ import { dialogText, type Dialog } from '../../browser/tabs/dialogs.ts';
 import type { Frame } from '../../browser/frames/frame.ts';
 import type { Viewport } from '../../protocol/page-api.ts';
 import { oneLine, plural, truncate } from '../../base/text.ts';
+import { elementText } from '../../browser/frames/element.ts';
+import { SourceMaps } from '../source-maps/source-maps.ts';
+import type { TooWide } from '../styles/overflow.ts';
+import { ruleLine } from '../styles/rules-text.ts';
 import { arg } from '../../command/args.ts';
 import { command } from '../../command/define.ts';
 
 const RECENT_EVENTS = 40;
 const MAX_URL_LENGTH = 300;
 
-type PageInfo = { url: string; title: string; readyState: string } & Viewport;
+type PageInfo = { url: string; title: string; readyState: string; tooWide?: TooWide[] } & Viewport;
 
 interface FrameInfo {
   url: string;
@@ -28,7 +32,11 @@ function pageInfoText(info: PageInfo | { url: string; dialog: Dialog }): string 
     `ready: ${info.readyState}`,
     `viewport: ${info.width}x${info.height}${info.pixelRatio === 1 ? '' : ` at ${info.pixelRatio}x`}`,
     `scroll: ${Math.round(info.scrollX)},${Math.round(info.scrollY)}`,
-    `page: ${info.pageWidth}x${info.pageHeight}`,
+    `page: ${info.pageWidth}x${info.pageHeight}${info.tooWide ? `, wider than the screen` : ''}`,
+    ...(info.tooWide ?? []).flatMap(({ element, reach, rules }) => [
+      `  ${elementText(element)} [ref=${element.ref}] reaches ${reach} px`,
+      ...rules.map((rule) => `    ${ruleLine(rule)}`),
+    ]),
   ].join('\n');
 }
 
@@ -52,12 +60,22 @@ function frameLines({ url, name, crossSite, frames }: FrameInfo): string[] {
 
 export const overview = {
   'page-info': command({
-    summary: 'The URL, title, ready state, viewport, scroll position and page size, or the open dialog.',
+    summary:
+      'The URL, title, ready state, viewport, scroll position and page size, with what makes it too wide; or the open dialog.',
     scope: 'tab',
     effect: 'read',
-    async run(_, { page, tab, task }) {
+    async run(_, { page, tab, task, session }): Promise<PageInfo | { url: string; dialog: Dialog }> {
       if (tab.dialogs.open) return { url: tab.url, dialog: tab.dialogs.open };
-      const info = await page.inDocument((document) => document.call('pageInfo', [], task));
+      const info = await page.inDocument(async (document) => {
+        const [own, overflow] = await Promise.all([
+          document.call('pageInfo', [], task),
+          document.call('overflow', [], task),
+        ]);
+        if (!overflow) return own;
+        const { tooWide } = await import('../styles/overflow.ts');
+        const culprits = await tooWide(document, overflow, session.use(SourceMaps), task);
+        return { ...own, ...(overflow.isZoomedOut && overflow.screen), tooWide: culprits };
+      });
       // An error page has an address of its own.
       return { ...info, url: page.frame.url, title: oneLine(info.title) };
     },

@@ -1,31 +1,20 @@
-/** Reports what has no line of its own: messages that an action sent on a socket, and a request that never rests. */
-import { AT_ONCE_MS } from './capture/polling.ts';
+/** Reports  the messages that an action sent on a socket. */
+
 import type { Effect } from '../../base/effect.ts';
 import { plural } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { isLoading } from '../shared/pages.ts';
 import type { CapturedRequest } from './capture/request.ts';
-import { shortAddress } from './lines.ts';
-import { Network } from './network.ts';
 
-const MIN_TURNS = 20;
-/** A loop that goes on is named again after this long. */
-const REMINDER_MS = 30_000;
+import { Network } from './network.ts';
 
 /** What comes later is no answer to the message. */
 const ANSWER_TIMEOUT_MS = 5000;
 /** An answer may come in parts, the first of which only says that work has begun. */
 const NEXT_PART_MS = 1500;
 
-interface Loop {
-  startedAt: number;
-  turns: number;
-  reportedAt: number;
-}
-
 export class BackgroundReports {
-  readonly #loops = new WeakMap<CapturedRequest, Loop>();
   /** For each socket, what it has sent since the last report. */
   readonly #sent = new WeakMap<CapturedRequest, { count: number; isAnswered: boolean }>();
 
@@ -37,22 +26,9 @@ export class BackgroundReports {
 
   constructor(private readonly host: FeatureHost) {
     const network = host.use(Network);
-    network.started.on((request) => this.#followLoop(request));
-    network.messaged.on(({ socket, sent }) => this.#followSocket(socket, sent));
-    network.finished.on((request) => this.#awaited.get(request)?.());
-  }
 
-  #followLoop(request: CapturedRequest): void {
-    const { tab, url, method, startedAt } = request;
-    const previous = request.previous?.deref();
-    if (!tab || previous?.url !== url || startedAt - (previous.endedAt ?? -Infinity) > AT_ONCE_MS) return;
-    const loop = this.#loops.get(previous) ?? { startedAt, turns: 0, reportedAt: -Infinity };
-    this.#loops.set(request, loop);
-    if (++loop.turns < MIN_TURNS || startedAt - loop.reportedAt < REMINDER_MS) return;
-    loop.reportedAt = startedAt;
-    const rate = Number(((loop.turns * 1000) / (startedAt - loop.startedAt)).toPrecision(2));
-    const text = `${request.id} ${method} ${shortAddress(request)} repeats without pause, ${rate} a second`;
-    if (rate >= 1) this.host.browser.activity.report(tab, { kind: 'note', text, id: request.id, url, rate });
+    network.messaged.on(({ socket, sent }) => socket.isDevServer || this.#followSocket(socket, sent));
+    network.finished.on((request) => this.#awaited.get(request)?.());
   }
 
   /** For an action's first message only: what the page sends after the answer may be a mere receipt. */

@@ -1,3 +1,4 @@
+import { Loops } from './loops.ts';
 import { BackgroundReports } from './background.ts';
 import { Network } from './network.ts';
 import { RequestReports } from './report.ts';
@@ -7,6 +8,6 @@ import { requestCommands } from './request-commands.ts';
 
 export const network = group({
   title: 'Network',
-  features: [Network, RequestReports, BackgroundReports],
+  features: [Network, RequestReports, BackgroundReports, Loops],
   commands: { ...requestCommands, ...exportCommands },
 });

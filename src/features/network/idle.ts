@@ -1,15 +1,26 @@
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { PagehandError } from '../../base/errors.ts';
 import { requestLine } from './lines.ts';
-import type { Network } from './network.ts';
+import { Task } from '../../base/task.ts';
+import type { FeatureHost } from '../../session/feature.ts';
+import { Loops } from './loops.ts';
+import { Network } from './network.ts';
 import { Traffic } from './capture/traffic.ts';
 
 const MAX_NAMED = 5;
+const DESCRIBE_TIMEOUT_MS = 3000;
 
-/** Returns the long polls that it did not wait for. */
-export async function waitForIdle(network: Network, page: TabScope): Promise<string[]> {
-  using traffic = new Traffic(network, page.tab);
-  if (await traffic.quiet(page.task, page.remainingMs)) return traffic.held.map((request) => requestLine(request));
+/** Says what it did not wait for. */
+export async function waitForIdle(host: FeatureHost, page: TabScope): Promise<string> {
+  const since = performance.now();
+  using traffic = new Traffic(host.use(Network), page.tab);
+  const isQuiet = await traffic.quiet(page.task, page.remainingMs);
+  // The command's own time may be up.
+  using describing = new Task(DESCRIBE_TIMEOUT_MS);
+  const loops = (await host.use(Loops).running(page.tab, since, describing)).join('; ');
+  const polls = traffic.held.map((request) => requestLine(request)).join(', ');
+  if (isQuiet && loops) return `the network will not rest, though nothing else is loading: ${loops}`;
+  if (isQuiet) return `the network is idle${polls && `, but for long polling by ${polls}`}`;
   const { latest } = traffic;
   const pending = traffic.pending.map((request) => requestLine(request));
   const rest = pending.length > MAX_NAMED ? ` and ${pending.length - MAX_NAMED} more` : '';
@@ -21,7 +32,7 @@ export async function waitForIdle(network: Network, page: TabScope): Promise<str
         : '';
   throw new PagehandError(
     'timeout',
-    `timed out waiting for the network to be idle${why}`,
+    `timed out waiting for the network to be idle${loops ? `; ${loops}` : why}`,
     'pagehand wait text or wait network, for the one thing that you need',
   );
 }

@@ -23,7 +23,7 @@ export class Network implements AsyncDisposable {
   /** Once for each request. A socket or a stream ends when it closes. */
   readonly finished = new Signal<CapturedRequest>();
   /** For each message on a WebSocket. */
-  readonly messaged = new Signal<{ socket: CapturedRequest; sent: boolean }>();
+  readonly messaged = new Signal<{ socket: CapturedRequest; sent: boolean; data: string }>();
   readonly inFlight = new Set<CapturedRequest>();
   readonly history: History<CapturedRequest>;
   readonly bodies: Bodies;

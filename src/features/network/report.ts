@@ -4,7 +4,7 @@ import type { Resumption } from '../../protocol/page-api.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { isLoading } from '../shared/pages.ts';
 import { mayDetail, RateLimit } from '../shared/rate-limit.ts';
-import { SourceMaps } from '../source-maps/source-maps.ts';
+import { callersOf } from './callers.ts';
 import { publicAddress } from '../performance/trace/field-data.ts';
 import { jsonOf } from './capture/bodies.ts';
 import { bodyStart, outcomeOf, requestLine } from './lines.ts';
@@ -61,7 +61,8 @@ export class RequestReports {
 
   #await(request: CapturedRequest): void {
     const { tab, page, type, repeat, redirectedFrom } = request;
-    if (!tab || (repeat && (repeat === 'paced' || !isLoading(page))) || !AWAITED.test(type)) return;
+    if (!tab || request.isDevServer || (repeat && (repeat === 'paced' || !isLoading(page))) || !AWAITED.test(type))
+      return;
     const first = redirectedFrom && this.#network.history.get(redirectedFrom);
     if (first && first.startedAt < (tab.action.runningSince ?? 0)) return;
     const end = this.host.browser.activity.begin(
@@ -83,7 +84,7 @@ export class RequestReports {
 
   #isReportable(request: CapturedRequest): boolean {
     const { tab, page, type, method, failed, ambient, resent, abandoned, status, isApi, isStream } = request;
-    if (!tab || resent) return false;
+    if (!tab || resent || request.isDevServer) return false;
     if (type === 'Document') return method !== 'GET';
     if (!isApi && !isStream) return failed && AWAITED.test(type);
     if (!failed && !isStream && isLoading(page) && STATIC_FILE.test(addressOf(request))) return false;
@@ -125,13 +126,19 @@ export class RequestReports {
     if (count === 1) effect[BEGAN] = request.time;
     if (!failed || !mayDetail(task, 'request')) return effect;
 
-    const [origin, response] = await Promise.all([
-      this.host.use(SourceMaps).origin(request.stack, request, task),
+    const [{ text: callers, ...places }, response, payload] = await Promise.all([
+      callersOf(this.host, request, task),
       status === undefined || !(request.isApi || request.type === 'Document') ? undefined : (answer ?? read()),
+      request.hasRequestBody && request.isApi && !operation
+        ? task.within(BODY_TIMEOUT_MS, this.#network.bodies.read(request, 'request', task))
+        : undefined,
     ]);
     const shown = response && errors.length > 0 ? { ...response, text: JSON.stringify({ errors }) } : response;
-    const from = origin && `${origin.file}:${origin.line}`;
+    // A form in parts would show little but its boundary.
+    const isLegible = payload && 'bytes' in payload && !payload.mimeType.startsWith('multipart/');
+    const sent = (isLegible && bodyStart(payload, BODY_START)) || undefined;
     const body = (shown && bodyStart(shown, BODY_START)) || undefined;
-    return { ...effect, text: `${line}${from ? `  from ${from}` : ''}${body ? `\n  got ${body}` : ''}`, from, body };
+    const lines = [line + callers, sent && `sent ${sent}`, body && `got ${body}`];
+    return { ...effect, text: lines.filter(Boolean).join('\n  '), ...places, sent, body };
   }
 }

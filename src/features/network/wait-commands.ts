@@ -58,10 +58,7 @@ export const networkWaits = group({
       input: () => ({ seconds: arg.duration('s').optional() }),
       positional: ['seconds'],
       timeout: ({ seconds }) => seconds,
-      async run(_, { session, page }) {
-        const polls = await waitForIdle(session.use(Network), page);
-        return `the network is idle${polls.length > 0 ? `, but for long polling by ${polls.join(', ')}` : ''}`;
-      },
+      run: (_, { session, page }) => waitForIdle(session, page),
     }),
     'wait network': command({
       ...READS_CAPTURE,

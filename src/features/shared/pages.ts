@@ -13,6 +13,8 @@ export interface PageLoad {
   loaderId?: string;
   /** It is the answer to a form that was posted, so its address alone does not load it. */
   isPostResult?: boolean;
+  /** When each hot update came, after which an address may stand for other code. */
+  updates?: number[];
   /** By `performance.now()`. */
   startedAt: number;
 }

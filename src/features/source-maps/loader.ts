@@ -32,12 +32,12 @@ export class SourceLoader {
     return { text, mapUrl: absolute(sourcemap ?? older ?? mapComment(text), url) };
   }
 
-  /** Whether the server has other code at this address than the page got, and so the map of another build. */
-  async isRebuilt(url: string, page: PageLoad, task: Task): Promise<boolean> {
+  /** The server's code at this address, if that is not what the page got. Its map is then that of the new code. */
+  async rebuilt(url: string, page: PageLoad, task: Task): Promise<string | undefined> {
     const { request, text } = await this.#received(url, page, task);
-    if (text === undefined || request?.type === 'Document') return false;
+    if (text === undefined || request?.type === 'Document') return undefined;
     const now = await this.fetch(url, url, page, task).catch(ignore);
-    return now !== undefined && now !== text && inAnyCharset(now) !== inAnyCharset(text);
+    return now !== undefined && now !== text && inAnyCharset(now) !== inAnyCharset(text) ? now : undefined;
   }
 
   async #received(url: string, page: PageLoad, task: Task) {

@@ -36,6 +36,8 @@ interface StackFrame extends RawPosition {
 export type Stack = readonly StackFrame[];
 
 const STACK_LINE = /^ {4}at (?:async )?(?:(.*?) \()?(\S+?):(\d+):(\d+)\)?$/gm;
+/** A deep part of a stack must leave room for those that scheduled it. */
+export const MAX_PART_FRAMES = 16;
 const MAX_FRAMES = 32;
 const MAX_URL_LENGTH = 2000;
 const MAX_SHARED = 1000;
@@ -45,8 +47,7 @@ export function stackOf(trace: Protocol.Runtime.StackTrace | undefined): Stack {
   const frames: StackFrame[] = [];
   for (let part = trace; part && frames.length < MAX_FRAMES; part = part.parent) {
     let async = part === trace ? undefined : (part.description ?? 'async');
-    // A deep part must leave room for those that scheduled it.
-    for (const { url, lineNumber, columnNumber, functionName } of part.callFrames.slice(0, MAX_FRAMES / 2)) {
+    for (const { url, lineNumber, columnNumber, functionName } of part.callFrames.slice(0, MAX_PART_FRAMES)) {
       if (url.startsWith(OWN_SCHEME)) continue;
       frames.push({ url: url.slice(0, MAX_URL_LENGTH), lineNumber, columnNumber, functionName, async });
       async = undefined;
@@ -74,4 +75,9 @@ export function parseStack(text: string): Stack {
 /** `src/editor.ts:22:38` */
 export function positionText({ file, line, column }: SourcePosition): string {
   return `${file}:${line}:${column}`;
+}
+
+/** `src/editor.ts:22` */
+export function placeText({ file, line }: SourcePosition): string {
+  return `${file}:${line}`;
 }

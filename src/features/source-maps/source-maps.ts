@@ -34,6 +34,8 @@ export const isLibrary = (path: string): boolean => LIBRARY.test(path);
 export interface PositionOrigin {
   tab?: Tab;
   page?: PageLoad;
+  /** By `performance.now()`. */
+  at?: number;
   /** A library's position is wanted only to be passed over, which is not worth reading its map. */
   skipsLibraries?: boolean;
 }
@@ -43,6 +45,8 @@ interface SourceFile {
   hasInlineMaps?: boolean;
   mapUrl?: string;
   mapping?: Mapping;
+  /** The lines that `mapping` is for, where the server has built the script again. */
+  rebuilt?: { lines: string[]; moveLine: (line: number) => number | undefined };
   /** The lines of its sources, by URL. */
   sources: Map<string, Promise<string[]>>;
 }
@@ -74,15 +78,24 @@ export class SourceMaps {
     if (seenIn.skipsLibraries && ONLY_LIBRARIES.test(url)) return raw;
     let best = raw;
     const refine = async (): Promise<void> => {
-      const { lines: generated, hasInlineMaps, mapUrl } = await this.#file(position, page).text;
+      const { lines: generated, hasInlineMaps, mapUrl } = await this.#file(position, page, seenIn.at).text;
       const isServer = SERVER_FRAME.test(url);
       if (!isServer) best = { ...raw, code: excerpt(generated[lineNumber], columnNumber) };
       const inScript = hasInlineMaps ? withinInlineScript(generated, position) : undefined;
-      const at = isServer ? { ...position, url: url.replace(/\?\d+$/, ''), mapUrl } : (inScript?.position ?? position);
-      const { text, mapped } = this.#file(at, page);
+      const wanted = isServer
+        ? { ...position, url: url.replace(/\?\d+$/, ''), mapUrl }
+        : (inScript?.position ?? position);
+      const { text, mapped } = this.#file(wanted, page, seenIn.at);
       const [file] = await Promise.all([text, mapped]);
+      // A hot update builds a whole chunk again, in which most lines only move.
+      const at = {
+        ...wanted,
+        lineNumber: file.rebuilt ? (file.rebuilt.moveLine(lineNumber) ?? -1) : wanted.lineNumber,
+      };
+      if (file.rebuilt && file.rebuilt.lines[at.lineNumber] !== generated[lineNumber]) return;
       const original = file.mapping?.original(at.isFunction ? file.mapping.firstMapped(at) : at);
-      if (!file.mapping || !original || (!at.mapUrl && !file.mapping.fitsScript(at, generated))) return;
+      if (!file.mapping || !original || (!at.mapUrl && !file.mapping.fitsScript(at, file.rebuilt?.lines ?? generated)))
+        return;
       const { source, line, column, ignored } = original;
       best = { ...raw, ...this.fileOf(source, file.mapping.url, ignored), line, column, mapped: true };
       const lines = await this.#sourceLines(file, original, page);
@@ -114,6 +127,18 @@ export class SourceMaps {
     return { file, thirdParty: ignored || [source, file, URL.parse(source, mapUrl)?.href ?? ''].some(isLibrary) };
   }
 
+  /** The same place in the project's file as it is now. Nothing if an edit has removed it. */
+  async afterEdits(position: SourcePosition): Promise<SourcePosition | undefined> {
+    const before = this.#sources.get(position);
+    const text = before && (await this.project.read(position.file));
+    const after = linesOf(text);
+    if (!before || text === undefined || Bun.deepEquals(before, after)) return position;
+    const line = (await import('./moved-lines.ts')).lineMover(before, after)(position.line - 1);
+    return line === undefined
+      ? undefined
+      : { ...position, line: line + 1, code: excerpt(after[line], position.column - 1) };
+  }
+
   get project(): ProjectPaths {
     const { cwd, env } = this.host;
     if (this.#project?.cwd !== cwd) this.#project = { cwd, paths: new ProjectPaths({ cwd, env }) };
@@ -123,7 +148,7 @@ export class SourceMaps {
   /** The innermost frame that is the page's own code, or else the innermost. */
   async origin(stack: Stack, seenIn: PositionOrigin, task: Task): Promise<SourcePosition | undefined> {
     const frames = stack.filter(({ url }) => url !== '');
-    const search = { tab: seenIn.tab, page: seenIn.page, skipsLibraries: true };
+    const search = { tab: seenIn.tab, page: seenIn.page, at: seenIn.at, skipsLibraries: true };
     const positions = frames.slice(0, 1).map((frame) => this.resolve(frame, search, task));
     if ((await positions[0])?.thirdParty)
       positions.push(...frames.slice(1).map((at) => this.resolve(at, search, task)));
@@ -131,8 +156,9 @@ export class SourceMaps {
     return own ?? (frames[0] && this.resolve(frames[0], seenIn, task));
   }
 
-  #file({ url, mapUrl }: RawPosition, page: PageLoad) {
-    const key = `${page.tab.id} ${page.number} ${url} ${mapUrl && Bun.hash(mapUrl)}`;
+  #file({ url, mapUrl }: RawPosition, page: PageLoad, seenAt = Infinity) {
+    const version = ONLY_LIBRARIES.test(url) ? -1 : (page.updates?.findLastIndex((at) => at < seenAt) ?? -1);
+    const key = `${page.tab.id} ${page.number} ${version} ${url} ${mapUrl && Bun.hash(mapUrl)}`;
     const file = this.#files.get(key) ?? this.#load(url || page.url, mapUrl, page);
     this.#files.delete(key);
     this.#files.set(key, file);
@@ -153,12 +179,19 @@ export class SourceMaps {
     const mapped = withinLoadWait(async (task) => {
       const mapUrl = (await script)?.mapUrl;
       if (!mapUrl || (!knownMap && SERVER_FRAME.test(url))) return;
-      const [json, isRebuilt, { Mapping }] = await Promise.all([
+      const [json, rebuilt, { Mapping }] = await Promise.all([
         this.#loader.fetch(mapUrl, url, page, task),
-        !mapUrl.startsWith('data:') && this.#loader.isRebuilt(url, page, task),
+        mapUrl.startsWith('data:') ? undefined : this.#loader.rebuilt(url, page, task),
         import('./mapping.ts'),
       ]);
-      if (json && !isRebuilt) (await text).mapping = new Mapping(json, mapUrl.startsWith('data:') ? url : mapUrl);
+      if (!json) return;
+      const mapping = new Mapping(json, mapUrl.startsWith('data:') ? url : mapUrl);
+      const file = await text;
+      if (rebuilt !== undefined) {
+        const lines = linesOf(rebuilt);
+        file.rebuilt = { lines, moveLine: (await import('./moved-lines.ts')).lineMover(file.lines, lines) };
+      }
+      file.mapping = mapping;
     });
     return { text, mapped };
   }

@@ -2,6 +2,8 @@
 import type { Protocol } from '../../cdp/session.ts';
 import { isInherited } from './properties.ts';
 
+export const BROWSER_DEFAULT = 'browser default';
+
 export interface Declared {
   name: string;
   value: string;
@@ -83,7 +85,7 @@ function rulesOf(
     ...rules.filter((each) => !isDefault(each)),
     applied('HTML attributes', attributesStyle),
     {
-      ...applied('browser default', undefined, defaults[0]?.rule),
+      ...applied(BROWSER_DEFAULT, undefined, defaults[0]?.rule),
       declarations: defaults.flatMap((each) => each.declarations),
     },
   ];

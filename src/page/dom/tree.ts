@@ -156,3 +156,8 @@ export function placeFinder(element: Element): () => Element | undefined {
     return element.isConnected ? element : now?.childElementCount === count ? now?.children[index ?? 0] : undefined;
   };
 }
+
+/** Next mounts its error overlay in a `<script>` that it has made visible. */
+export function isScriptWithElements(element: Element): boolean {
+  return element instanceof HTMLScriptElement && element.firstElementChild !== null;
+}

@@ -1,5 +1,6 @@
 /** Whether the page may yet change by itself, whoever started the work. A miss on a page that will not is final. */
 import { runningAnimations } from '../dom/animations.ts';
+import { isHydrating } from '../features/dev-server.ts';
 import { TIMER_EVENT } from '../main-world/timer-event.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { currentAction } from './action.ts';
@@ -74,7 +75,8 @@ export function hasWorkDue(withinMs: number): boolean {
   const now = performance.now();
   if (pageTree.isBuilt) unprompted.observedSince = Math.min(unprompted.observedSince, now);
   if (document.readyState !== 'complete' || (window === top && watched !== document.documentElement)) return true;
-  if (now - activity.lastMotion < SLACK_MS || runningAnimations('showing', [document]).length > 0) return true;
+  if (isHydrating() || now - activity.lastMotion < SLACK_MS || runningAnimations('showing', [document]).length > 0)
+    return true;
   return timers
     .values()
     .filter((timer) => !isClock(timer, now))

@@ -1,6 +1,8 @@
 import type { InspectApi } from '../../protocol/inspect-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { diagnose } from './diagnosis.ts';
+import { errorOverlay, hydrated, isHydrating, requireHydrated } from './dev-server.ts';
+import { overflow } from './overflow.ts';
 import { list } from '../locators/list-matches.ts';
 import { isSecret } from '../aria/secret-fields.ts';
 import { allRoots } from '../dom/roots.ts';
@@ -17,6 +19,9 @@ export const inspectApi: Implementation<InspectApi> = {
   content,
   sourceRecord,
   diagnose,
+  overflow,
+  hydrated,
+  errorOverlay: () => ({ text: errorOverlay(), isHydrating: isHydrating() }),
   ...transferApi,
 
   computedStyle(locator, property) {
@@ -36,6 +41,7 @@ export const inspectApi: Implementation<InspectApi> = {
 
   identify(locator) {
     const element = locate(locator);
+    requireHydrated();
     const fields = allRoots().flatMap((root) => [...root.querySelectorAll('input')]);
     const secretValues = fields.flatMap((field) => (field.value && isSecret(field) ? field.value : []));
     return { ...found(element), locator: lastingTarget(element), secretValues };

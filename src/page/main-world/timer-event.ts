@@ -4,3 +4,6 @@ export const TIMER_EVENT = 'pagehand:timer';
 export const LISTENER_EVENT = 'pagehand:listener';
 /** From the isolated world to the page's own: decline the passkey prompt. */
 export const DISMISS_EVENT = `${TIMER_EVENT}-dismiss`;
+
+/** From the isolated world, and cancelled if the page has yet to hydrate. */
+export const HYDRATION_EVENT = 'pagehand:hydration';

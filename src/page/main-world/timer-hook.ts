@@ -3,7 +3,10 @@
  * action started, so this announces each one to the isolated world. The page's calls pass through unchanged.
  */
 import { announce, hook, hookAccessor, hookPromise } from './hooks.ts';
+import { answerHydration } from './hydration.ts';
+import { DEV_SERVER_URL, VITE_PROTOCOL } from '../../protocol/dev-server.ts';
 import { hookClickListeners } from './listener-hook.ts';
+import { rationReactTasks } from './react-tasks.ts';
 import { hookPrompts } from './prompt-hook.ts';
 
 /** A message may have no answer, so the wait for one is announced as a timer of this length. */
@@ -119,7 +122,10 @@ for (const name of ['text', 'arrayBuffer', 'bytes'] as const) hookPromise(Blob.p
 hookPromise(window, 'createImageBitmap', (args) => args[0] instanceof Blob && expectJob());
 hookFileStreams();
 if ('ServiceWorkerContainer' in window) hookPromise(ServiceWorkerContainer.prototype, 'register', expectRegistration);
-hook(WebSocket.prototype, 'send', (_args, _result, socket) => awaitAnswer(socket, 'message', 'close'));
+hook(WebSocket.prototype, 'send', (_args, _result, socket) => {
+  const { url, protocol } = socket as WebSocket;
+  if (protocol !== VITE_PROTOCOL && !DEV_SERVER_URL.test(url)) awaitAnswer(socket, 'message', 'close');
+});
 hook(Worker.prototype, 'postMessage', (_args, _result, worker) => awaitAnswer(worker, 'message', 'error'));
 hookPrompts(expectAnswer);
 hook(IDBFactory.prototype, 'open', (_args, request) => awaitAnswer(request, 'success', 'error'));
@@ -130,3 +136,6 @@ hook(Document.prototype, 'startViewTransition', (_args, transition) => {
   (transition as ViewTransition).ready.then(answered, answered);
 });
 hookClickListeners();
+
+answerHydration();
+rationReactTasks();

@@ -4,6 +4,7 @@ import type { PointerApi } from '../../protocol/pointer-api.ts';
 import { covers } from '../../protocol/rect.ts';
 import { label } from '../aria/identify.ts';
 import { requireEnabled, requireUsable } from './field-checks.ts';
+import { requireHydrated } from '../features/dev-server.ts';
 import { chooseOption } from '../forms/native-lists.ts';
 import { runningAnimations } from '../dom/animations.ts';
 import { blocksDrop } from './drag.ts';
@@ -36,6 +37,7 @@ export const pointerApi: Implementation<PointerApi> = {
     const target = found(element);
     const nowhere = { ...target, point: { x: 0, y: 0 } };
     const presses = gesture !== 'hover' && gesture !== 'drop';
+    if (!force) requireHydrated();
     if (presses && (!force || matches(element, ':disabled'))) requireEnabled(element);
     if (presses && element instanceof HTMLOptionElement && chooseOption(element)) return { ...nowhere, done: 'chosen' };
 

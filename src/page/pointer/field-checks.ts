@@ -6,6 +6,7 @@ import { coverOf, fadedOut, failHidden, failUnreachable, reach } from './hit-tes
 import { refOf } from '../refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';
 import { closest, contains, focusedElement, hasAttribute, matches, parentOf } from '../dom/tree.ts';
+import { requireHydrated } from '../features/dev-server.ts';
 import { editorAround } from '../forms/editors.ts';
 import { hiddenFromPointer, isRendered, wrapsOnly } from '../visibility/visibility.ts';
 
@@ -22,6 +23,7 @@ export function requireNotInert(element: Element): void {
 
 /** Visible, enabled, and not behind a layer. A widget may draw its own label or placeholder over its field. */
 export function requireUsable(element: Element): void {
+  requireHydrated();
   const drawing = editorAround(element) ?? thumbOf(element);
   if (drawing) {
     requireEnabled(element);

@@ -21,7 +21,17 @@ import * as roles from '../aria/roles.ts';
 import { isSecret } from '../aria/secret-fields.ts';
 import { isNativeToggle, statesOf, valueOf } from '../aria/state.ts';
 import { generatedWords, isStruck, mayFuse, mayHaveSign, separatorBetween, signOf } from '../text/separators.ts';
-import { builtIn, childrenOf, hasAttribute, isLeaf, matches, MAX_DEPTH, parentOf, shadowOf } from '../dom/tree.ts';
+import {
+  isScriptWithElements,
+  builtIn,
+  childrenOf,
+  hasAttribute,
+  isLeaf,
+  matches,
+  MAX_DEPTH,
+  parentOf,
+  shadowOf,
+} from '../dom/tree.ts';
 import { boxesOf } from '../visibility/boxes.ts';
 import { hiddenState, isOpaque, isRendered, showsAllOfItself } from '../visibility/visibility.ts';
 import { ARIA_HIDDEN, isOrnament, markHidden } from './hidden-nodes.ts';
@@ -82,7 +92,7 @@ export class TreeBuilder {
   /** Adds what `element` shows to `parent.children`. */
   element(element: Element, parent: PageNode): void {
     const tag = builtIn.localName(element);
-    if (SKIPPED.has(tag)) return;
+    if (SKIPPED.has(tag) && !isScriptWithElements(element)) return;
     const reused = this.options.reuse?.(element, parent);
     if (reused) {
       reused.parent = parent;

@@ -25,7 +25,10 @@ function device(name) {
 function row(scope, tag, ...texts) {
   const showing = texts.map((text) => {
     const exact = ':text-is(' + JSON.stringify(text) + ')';
-    return scope.locator(tag + exact + ', ' + tag + ':has(' + exact + ')');
+    // JSX makes a text node of each value, and :text-is joins those that are neighbours.
+    const quoted = 'concat("' + text.replaceAll('"', '", \\'"\\', "') + '", "")';
+    const byNode = scope.locator('xpath=.//' + tag + '[.//text()[normalize-space() = ' + quoted + ']]');
+    return scope.locator(tag + exact + ', ' + tag + ':has(' + exact + ')').or(byNode);
   });
   return showing.reduce((all, some) => all.and(some));
 }`,

@@ -2,6 +2,7 @@ import { secrets } from '../../../security/secrets.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import type { CdpSession, Protocol } from '../../../cdp/session.ts';
 import { nextId } from '../../../base/ids.ts';
+import { DEV_SERVER_URL } from '../../../protocol/dev-server.ts';
 import { shared } from './shared-text.ts';
 import type { PageLoad } from '../../shared/pages.ts';
 import type { Stack } from '../../source-maps/position.ts';
@@ -98,6 +99,8 @@ export class CapturedRequest {
   shown = false;
   /** Made by `network resend`. */
   resent = false;
+  /** It is between the page and its dev server, and no part of the app. */
+  readonly isDevServer: boolean;
   /** `query Orders`, for a GraphQL call. */
   operation?: string;
 
@@ -120,6 +123,8 @@ export class CapturedRequest {
     this.url = url;
     this.type = type;
     this.stack = stack;
+    const isVites = type === 'WebSocket' && stack[0]?.url.endsWith('/@vite/client') === true;
+    this.isDevServer = isVites || DEV_SERVER_URL.test(url);
   }
 
   /** Absent for the requests of workers that serve many tabs. */

@@ -17,7 +17,7 @@ export function followStreams(target: Attached, capture: Capture, network: Netwo
     if (!request) return;
     network.bodies.keepMessage(request, message, Buffer.from(data, message.binary ? 'base64' : 'utf8'));
     network.history.reweigh(request);
-    if (request.type === 'WebSocket') network.messaged.emit({ socket: request, sent: message.sent });
+    if (request.type === 'WebSocket') network.messaged.emit({ socket: request, sent: message.sent, data });
   };
   const frame =
     (sent: boolean) =>

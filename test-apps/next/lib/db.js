@@ -1,0 +1,3 @@
+export async function saveOrder(order) {
+  if (!order.customer) throw new Error('An order needs a customer');
+}
