@@ -52,7 +52,7 @@ export const workspaceCommands = {
   }),
   skills: command({
     summary: 'Print the agent skill, or one of its guides.',
-    details: 'The guides are connecting, stale-refs, evidence, debugging and commands.',
+    details: 'The guides are connecting, stale-refs, evidence, debugging, dev-servers and commands.',
     scope: 'none',
     effect: 'read',
     mcpRefusal: allowedOverMcp,
