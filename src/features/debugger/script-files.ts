@@ -80,7 +80,7 @@ export class ScriptFiles {
       const isInline = mapUrl.startsWith('data:');
       const [json, isRebuilt] = await Promise.all([
         loader.fetch(mapUrl, url, page, task),
-        !isInline && loader.isRebuilt(url, page, task),
+        !isInline && loader.rebuilt(url, page, task),
       ]);
       return json && !isRebuilt ? new Mapping(json, isInline ? base : mapUrl) : undefined;
     };
