@@ -52,11 +52,10 @@ describe.each(['build', 'dev'])('%s', (mode) => {
 });
 
 describe('as the source is edited', () => {
-  test("Vue's state is read through its proxy, and a finding of a11y has its line", async () => {
+  test("Vue's state is read through its proxy", async () => {
     const reply = await ok('debug', '--at', app.place('src/Panel.vue', 'stock.count +='), 'click Take');
     expect(reply).toContain('amount = 2; stock = {count: 3}');
-    expect(await ok('a11y', '--axe-only')).toContain(`at ${app.place('src/Cart.jsx', '>Like<')}`);
-  });
+    });
 
   test('a standing place follows a hot update and a reload, until it is cleared', async () => {
     expect(await ok('debug', '--at', `${RETURN} subtotal`)).toContain(`logging subtotal at ${RETURN}`);
@@ -70,6 +69,25 @@ describe('as the source is edited', () => {
     expect(await ok('debug', 'clear')).toBe('removed 1 place');
     expect(await ok('click', 'Add')).not.toContain('subtotal');
     expect(await ok('debug', 'click Coupon')).toContain('nothing was thrown');
+  });
+
+  test('each fault of a form has its ref and its line, and none is left once they are fixed', async () => {
+    const FORM = 'src/Signup.jsx';
+    await ok('open', `${servers.dev!.origin}/signup`);
+    type Finding = { rule: string; elements: { ref: string; source: string }[] };
+    const findings: Finding[] = (await json('a11y')).data.findings;
+    const at = (text: string) => [{ ref: expect.stringMatching(/^e\d+$/), source: app.place(FORM, text) }];
+    expect(findings).toMatchObject([
+      { rule: 'focus-trap', elements: at('onKeyDown') },
+      { rule: 'label', elements: at('"email"') },
+      { rule: 'unreachable', elements: at('>Join<') },
+      { rule: 'color-contrast', elements: at('#bbb') },
+    ]);
+    const fixed = app.read(FORM).replace('name=', 'aria-label=').replace('#bbb', '#333').replace(' onKeyDown={keep}', '');
+    app.write(FORM, fixed.replaceAll('div', 'button'));
+    await ok('wait', 'element', 'role=button[name="Join"]');
+    expect(await ok('a11y')).toMatch(/^no findings/m);
+    await ok('click', 'Home');
   });
 
   test('each leak has its growth, its retaining path and its line, and none is left once they are fixed', async () => {

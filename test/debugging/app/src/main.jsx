@@ -3,6 +3,7 @@ import { BrowserRouter, Link, Route, Routes } from 'react-router';
 import { createApp } from 'vue';
 import { Cart } from './Cart.jsx';
 import { Chart } from './Chart.jsx';
+import { Signup } from './Signup.jsx';
 import Panel from './Panel.vue';
 
 createRoot(document.querySelector('#react')).render(
@@ -11,7 +12,8 @@ createRoot(document.querySelector('#react')).render(
     <Routes>
       <Route path="/" element={<Cart />} />
       <Route path="/chart" element={<Chart />} />
-    </Routes>
+    <Route path="/signup" element={<Signup />} />
+</Routes>
   </BrowserRouter>,
 );
 createApp(Panel).mount('#vue');
