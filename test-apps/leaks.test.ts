@@ -1,17 +1,23 @@
 /** `leak` on a minified build and after a hot update, and its false alarms on clean pages. */
 import { expect, test } from 'bun:test';
-import { compareLeaks, fixLeaks, ROUND } from '../test/debugging/leaks.ts';
+import { compareLeaks, fixLeaks, ROUND } from './support/planted-leaks.ts';
 import { cli, ROOT } from '../test/support/cli.ts';
 import { viteProject } from '../test/support/dev-server.ts';
 
 const { ok, json, run, cwd } = cli();
 const app = viteProject(cwd, `${ROOT}/test/debugging/app`);
-const leaks = async () => compareLeaks(app, (await json('leak', ...ROUND)).data.verdict.leaks);
+
+async function expectPlantedLeaks(): Promise<void> {
+  const { code, data } = await json('leak', ...ROUND);
+  expect(code).toBe('leak');
+  expect(compareLeaks(app, data.verdict.leaks)).toEqual({ missed: [], wrong: [] });
+  expect(data.verdict.growth).toEqual({ bytes: expect.closeTo(300_000, -5), nodes: 61, listeners: 2 });
+}
 
 test('a minified build has the names and the lines of the source', async () => {
   await using build = await app.build();
   await ok('open', build.origin);
-  expect(await leaks()).toEqual({ missed: [], wrong: [] });
+  await expectPlantedLeaks();
 });
 
 test('so has code that came by a hot update', async () => {
@@ -19,7 +25,7 @@ test('so has code that came by a hot update', async () => {
   await ok('open', dev.origin);
   app.edit('src/Chart.jsx', 'const seriesCache', '// Two more lines.\n\nconst seriesCache');
   await ok('wait', 'network', 'Chart.jsx?t=');
-  expect(await leaks()).toEqual({ missed: [], wrong: [] });
+  await expectPlantedLeaks();
 });
 
 test('clean pages have no leak, 20 times of 20', async () => {

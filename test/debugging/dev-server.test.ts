@@ -1,7 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
 import { cli } from '../support/cli.ts';
 import { type Served, viteProject } from '../support/dev-server.ts';
-import { compareLeaks, fixLeaks, ROUND } from './leaks.ts';
 
 const { ok, fails, json, cwd } = cli();
 const app = viteProject(cwd, `${import.meta.dir}/app`);
@@ -55,7 +54,7 @@ describe('as the source is edited', () => {
   test("Vue's state is read through its proxy", async () => {
     const reply = await ok('debug', '--at', app.place('src/Panel.vue', 'stock.count +='), 'click Take');
     expect(reply).toContain('amount = 2; stock = {count: 3}');
-    });
+  });
 
   test('a standing place follows a hot update and a reload, until it is cleared', async () => {
     expect(await ok('debug', '--at', `${RETURN} subtotal`)).toContain(`logging subtotal at ${RETURN}`);
@@ -83,20 +82,13 @@ describe('as the source is edited', () => {
       { rule: 'unreachable', elements: at('>Join<') },
       { rule: 'color-contrast', elements: at('#bbb') },
     ]);
-    const fixed = app.read(FORM).replace('name=', 'aria-label=').replace('#bbb', '#333').replace(' onKeyDown={keep}', '');
+    const fixed = app
+      .read(FORM)
+      .replace('name=', 'aria-label=')
+      .replace('#bbb', '#333')
+      .replace(' onKeyDown={keep}', '');
     app.write(FORM, fixed.replaceAll('div', 'button'));
     await ok('wait', 'element', 'role=button[name="Join"]');
     expect(await ok('a11y')).toMatch(/^no findings/m);
-    await ok('click', 'Home');
   });
-
-  test('each leak has its growth, its retaining path and its line, and none is left once they are fixed', async () => {
-    const { code, data } = await json('leak', ...ROUND, '--rounds', '3');
-    expect(code).toBe('leak');
-    expect(compareLeaks(app, data.verdict.leaks)).toEqual({ missed: [], wrong: [] });
-    expect(data.verdict.growth).toEqual({ bytes: expect.closeTo(300_000, -5), nodes: 61, listeners: 2 });
-    fixLeaks(app);
-    await ok('reload');
-    expect(await ok('leak', ...ROUND, '--rounds', '3')).toMatch(/^no leak \(3 rounds/m);
-  }, 240_000);
 });

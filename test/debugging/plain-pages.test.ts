@@ -19,13 +19,17 @@ function stop() {
   debugger;
   window.wentOn = true;
 }
-class Session { password = 'correct-horse-9' }`;
+class Session { password = 'correct-horse-9' }
+function mount() {
+  const rows = Array.from({ length: 500 }, (_, id) => ({ id }));
+  addEventListener('resize', function onResize() { rows.reverse() });
+}`;
 site.route('/app.js', () => new Response(SCRIPT, { headers: { 'content-type': 'text/javascript' } }));
 const frame = site.other(site.page('<script src=/app.js></script><button onclick="add(1)">Inner</button>'));
 const url = site.route('/shop', () =>
   html(`<script src=/app.js></script><button onclick="add(1000)">Many</button><button onclick="add(1e6)">Flood</button>
     <button onclick="stop()">Stop</button><button onclick="greet('Ada')">Greet</button><iframe src="${frame}"></iframe>
-    <button onclick="for (let n = 0; n < 2e5; n++) readings.push(n / 3); list.insertAdjacentHTML('beforeend', '<li>x')">Grow</button>
+    <button onclick="for (let n = 0; n < 2e5; n++) readings.push(n / 3); list.insertAdjacentHTML('beforeend', '<li>x'); mount()">Grow</button>
     <ul id=list></ul><script>
     function greet(name) {
       document.title = name;
@@ -91,11 +95,17 @@ describe('debug', () => {
 });
 
 describe('memory', () => {
-  test('growth that makes no new object is a leak too, and a new document is refused', async () => {
+  test('a listener leaks, and so does growth that makes no new object, and a new document is refused', async () => {
     await ok('open', url);
     const { leaks } = (await json('leak', 'click Grow', '--rounds', '3')).data.verdict;
     expect(leaks).toMatchObject([
       { kind: 'objects', path: expect.stringContaining('readings (Array)') },
+      {
+        kind: 'listener',
+        listeners: 1,
+        path: 'Window → EventListener → onResize() → rows (Array)',
+        position: { file: '/app.js', line: 15 },
+      },
       { kind: 'attached nodes', nodes: 1 },
     ]);
     expect(await fails('navigated', 'leak', 'reload')).toContain('a new document');

@@ -121,7 +121,8 @@ describe('the other tools', () => {
     <div style="height: 5000px"></div><script>var log = [window.early]; for (const n of [1, 2, 3]) console.log('line', n)</script>`);
 
   test('set_logpoints replaces the logpoints, and replies show their hits', async () => {
-    const script = '<button onclick="add(2)">Add</button><script>\nfunction add(count) {\n  document.title = count;\n}</script>';
+    const script =
+      '<button onclick="add(2)">Add</button><script>\nfunction add(count) {\n  document.title = count;\n}</script>';
     await ours.ok('navigate_page', { url: site.route('/logged', () => html(script)) });
     await ours.ok('set_logpoints', { logpoints: ['/logged:3 count * 21'] });
     expect(await ours.ok('click', { uid: 'Add' })).toContain('count * 21 = 42');

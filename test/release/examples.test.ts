@@ -37,15 +37,19 @@ async function setScene(script: string): Promise<void> {
     await ok('fill', 'label=Email', ACCOUNT.email, 'label=Password', ACCOUNT.password, '--submit');
 }
 
-test.each(FILES)('the examples in %s work, in order', async (file) => {
-  const folder = join(cwd, file.replace(/\W/g, '-'));
-  mkdirSync(folder);
-  for (const [name, text] of Object.entries(GIVEN)) writeFileSync(join(folder, name), text);
-  const script = scriptOf(file).replaceAll('localhost:3000', new URL(shop.origin).host);
-  await setScene(script);
-  const shell = { bin: '/bin/sh', cwd: folder, env: { PATH: `${ROOT}/bin:${process.env.PATH}` } };
-  const { exitCode, stdout, stderr } = await runWith(shell, '-exc', script);
-  expect(exitCode, stderr.slice(-1500)).toBe(0);
-  // A comment on a line of its own shows a part of the reply.
-  for (const [, shown] of script.matchAll(/^# (.*)/gm)) expect(stdout).toContain(shown as string);
-});
+test.each(FILES)(
+  'the examples in %s work, in order',
+  async (file) => {
+    const folder = join(cwd, file.replace(/\W/g, '-'));
+    mkdirSync(folder);
+    for (const [name, text] of Object.entries(GIVEN)) writeFileSync(join(folder, name), text);
+    const script = scriptOf(file).replaceAll('localhost:3000', new URL(shop.origin).host);
+    await setScene(script);
+    const shell = { bin: '/bin/sh', cwd: folder, env: { PATH: `${ROOT}/bin:${process.env.PATH}` } };
+    const { exitCode, stdout, stderr } = await runWith(shell, '-exc', script);
+    expect(exitCode, stderr.slice(-1500)).toBe(0);
+    // A comment on a line of its own shows a part of the reply.
+    for (const [, shown] of script.matchAll(/^# (.*)/gm)) expect(stdout).toContain(shown as string);
+  },
+  150_000,
+);

@@ -12,8 +12,8 @@ createRoot(document.querySelector('#react')).render(
     <Routes>
       <Route path="/" element={<Cart />} />
       <Route path="/chart" element={<Chart />} />
-    <Route path="/signup" element={<Signup />} />
-</Routes>
+      <Route path="/signup" element={<Signup />} />
+    </Routes>
   </BrowserRouter>,
 );
 createApp(Panel).mount('#vue');

@@ -1,12 +1,12 @@
-/** The leaks of the app in `app/`, and their fixes. */
-import type { viteProject } from '../support/dev-server.ts';
+/** The leaks of the app in `test/debugging/app/`, and their fixes. */
+import type { viteProject } from '../../test/support/dev-server.ts';
 
 type App = ReturnType<typeof viteProject>;
 
 export const ROUND = ['click Chart', 'click Toggle', 'click Home', 'click Toggle'];
 
 /** Each cause as its kind, what its path must name, and the lines that may be given for it. */
-export const plantedLeaks = (app: App): [kind: string, path: RegExp, places: string[]][] => [
+const plantedLeaks = (app: App): [kind: string, path: RegExp, places: string[]][] => [
   ['objects', /seriesCache \(Map\)/, [app.place('src/Chart.jsx', 'seriesCache.set')]],
   [
     'listener',
