@@ -17,7 +17,7 @@ const startMcp = mcpServers();
 const person = (...argv: string[]) => ok('--session', 'person', ...argv);
 const personSees = (js: string) => seen(js, '--session', 'person');
 
-const AT = { name: 20, password: 60, size: 100, agree: 140, file: 180, ask: 220, popup: 260, send: 300, frame: 400 };
+const AT = { name: 20, password: 60, size: 100, agree: 140, file: 180, ask: 220, popup: 260, send: 300, key: 340, frame: 400 };
 const STYLE = `<style>body > * { position: absolute; left: 0; width: 200px; height: 30px; margin: 0; border: 0 }
   ${Object.entries(AT)
     .map(([id, y]) => `#${id} { top: ${y - 15}px }`)
@@ -36,6 +36,7 @@ const form = site.route('/form', () =>
   <select id=size aria-label=Size><option>Small<option>Large</select><input id=agree type=checkbox aria-label=Agree>
   <input id=file type=file aria-label=Photo><button id=ask onclick="window.said = prompt('Town?')">Ask</button>
   <button id=popup onclick="window.open('${popup}', '', 'width=400,height=300')">Connect</button>
+  <button id=key onclick="navigator.credentials.get({ publicKey: { challenge: new Uint8Array(8) } }).catch(() => {})">Passkey</button>
   <button id=send onclick="submit()">Send</button><iframe id=frame src="${frame}"></iframe>
   <button id=paint style="left: 300px" onclick="document.body.style.background = 'red'; fetch('/broken'); throw new Error('${MARKUP}')">Paint</button>
   <p id=out style="left: 600px"></p>
@@ -215,7 +216,11 @@ test('dialogs, file choosers and popups are offered, and a Done between calls is
   await viewShows('Town?');
   expect(await person('a11y')).toContain('no findings');
   await person('fill', 'Your answer', 'Leeds', '--submit');
-  await personClicks(AT.file);
+  // Until it is declined, Chrome would drop the next click.
+ await personClicks(AT.key);
+ await viewShows('asks for a passkey');
+ await person('click', 'OK');
+ await personClicks(AT.file);
   await person('upload', '#offer input', 'photo.txt');
   await person('click', 'Upload');
   await personClicks(AT.popup);

@@ -25,7 +25,7 @@ export class Prompts {
     const { tab } = this;
     const { activity } = tab.browser;
     if (prompt === 'save' || prompt === 'open' || prompt === 'folder') this.picker = prompt;
-    else if (prompt === 'passkey-ended') this.#asking = undefined;
+    else if (prompt === 'passkey-ended') this.#end();
     else if (prompt === 'print') {
       const text =
         document?.frame === tab.frames.main
@@ -44,8 +44,13 @@ export class Prompts {
   /** The page is told that its user declined. */
   async dismiss(task: Task): Promise<void> {
     await this.passkey?.call('dismissPrompt', [], task);
-    this.#asking = undefined;
-  }
+ this.#end();
+ }
+
+ #end(): void {
+ if (this.#asking) this.tab.browser.activity.log('dialog', this.tab, 'passkey prompt closed');
+ this.#asking = undefined;
+ }
 
   /** Chrome drops all input to the tab meanwhile, and answers for it as for any other. */
   requireNone(): void {

@@ -6,6 +6,7 @@ import type { PageDocument } from '../../browser/frames/document.ts';
 import type { Dialog } from '../../browser/tabs/dialogs.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import type { Offer, PersonInput } from '../../protocol/live-view.ts';
+import { Prompts } from '../../browser/tabs/prompts.ts';
 import { privateDir } from '../../store/files.ts';
 import { scratchPath } from '../../store/scratch.ts';
 import { Choosers, inputOf, type Chooser } from '../transfers/choosers.ts';
@@ -17,10 +18,13 @@ import type { PersonSteps } from './person-steps.ts';
 const CHOOSER_TIMEOUT_MS = 5000;
 
 let lastId = 0;
-const dialogIds = new WeakMap<Dialog, number>();
+const dialogIds = new WeakMap<object, number>();
+const NO_PASSKEY: Dialog = { type: 'alert', message: 'It asks for a passkey, which this view cannot give. OK declines.' };
 
-export function dialogOffer({ dialogs: { open } }: Tab): Offer | undefined {
-  return open && { kind: 'dialog', id: dialogIds.getOrInsertComputed(open, () => ++lastId), ...open };
+export function dialogOffer(tab: Tab): Offer | undefined {
+ const { open } = tab.dialogs;
+ const asking = open ?? tab.use(Prompts).passkey;
+ return asking && { kind: 'dialog', id: dialogIds.getOrInsertComputed(asking, () => ++lastId), ...(open ?? NO_PASSKEY) };
 }
 
 export class Offers implements Disposable {
@@ -60,8 +64,9 @@ export class Offers implements Disposable {
       this.steps.addDialog(blocked, blocked.dialogs.open, accept, value);
       return blocked.dialogs.answer(accept, value, task);
     }
-    const open = this.#take(id);
-    if (open && accept && value !== undefined)
+    if (blocked) return blocked.use(Prompts).dismiss(task);
+ const open = this.#take(id);
+ if (open && accept && value !== undefined)
       await open.document.call('answerPopup', [open.element, value], task).catch(ignoring('dialog'));
   }
 
