@@ -8,6 +8,7 @@ import { param, tool, type Tool } from './tool.ts';
 const run = tool({
   description: `Run Pagehand browser commands in order, until one fails. Each action replies with the requests, errors and page changes it caused, with refs: read that before asking for a snapshot.
 open <url> -i (lists controls); snapshot; read; click <target>; fill <target> <text> [--submit]; select <target> <label>; press <key>; wait text <t>; get text <target>; eval <js>; screenshot; network list|get|search; console list; analyze (the site's API); why <target>; intercept mock <pattern> <body>; tab list|new|switch; cookies; perf; record|replay <name>; watch; ask <question> (a person signs in or helps).
+inspect <target> (its component); a11y; debug [--at file:line]|renders|leak "<command>"; heap summary|diff|why; webmcp list|call.
 A target is a ref (e3), CSS, text=Save or label=Email. Quote as in a shell. "help" lists all, "help <command>" explains one.`,
   effect: 'act',
   input: { commands: z.array(z.string()).min(1) },

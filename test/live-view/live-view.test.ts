@@ -17,7 +17,18 @@ const startMcp = mcpServers();
 const person = (...argv: string[]) => ok('--session', 'person', ...argv);
 const personSees = (js: string) => seen(js, '--session', 'person');
 
-const AT = { name: 20, password: 60, size: 100, agree: 140, file: 180, ask: 220, popup: 260, send: 300, key: 340, frame: 400 };
+const AT = {
+  name: 20,
+  password: 60,
+  size: 100,
+  agree: 140,
+  file: 180,
+  ask: 220,
+  popup: 260,
+  send: 300,
+  key: 340,
+  frame: 400,
+};
 const STYLE = `<style>body > * { position: absolute; left: 0; width: 200px; height: 30px; margin: 0; border: 0 }
   ${Object.entries(AT)
     .map(([id, y]) => `#${id} { top: ${y - 15}px }`)
@@ -217,10 +228,10 @@ test('dialogs, file choosers and popups are offered, and a Done between calls is
   expect(await person('a11y')).toContain('no findings');
   await person('fill', 'Your answer', 'Leeds', '--submit');
   // Until it is declined, Chrome would drop the next click.
- await personClicks(AT.key);
- await viewShows('asks for a passkey');
- await person('click', 'OK');
- await personClicks(AT.file);
+  await personClicks(AT.key);
+  await viewShows('asks for a passkey');
+  await person('click', 'OK');
+  await personClicks(AT.file);
   await person('upload', '#offer input', 'photo.txt');
   await person('click', 'Upload');
   await personClicks(AT.popup);

@@ -200,7 +200,7 @@ describe('a shared session', () => {
     client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
     await client.connect(new OldTransport(server(...SHARED)));
     try {
-      expect((await client.listTools()).tools).toHaveLength(35);
+      expect((await client.listTools()).tools).toHaveLength(36);
       const calls = toolCalls((name, input) => client.callTool({ name, arguments: input }));
       await keepsToFolders(calls, 'old.png');
       roots = [];

@@ -284,4 +284,14 @@ describe('the other tools', () => {
       /accessibility/i,
     );
   });
+
+  test('run reaches the commands that have no tool', async () => {
+    const run = (command: string) => ours.ok('run', { commands: [command] });
+    expect(await run('inspect "#ask"')).toContain('Ask');
+    expect(await run('a11y --axe-only')).toContain('label');
+    expect(await run(`debug "hover '#from'"`)).toMatch(/1 function of the app ran:\n.*:3$/);
+    expect(await run(`leak "hover '#to'" --rounds 3`)).toMatch(/round/);
+    expect(await run('heap summary a.heapsnapshot')).toContain('Window ×');
+    expect(await ours.fails('run', { commands: [`renders "hover '#to'"`] })).toMatch(/React|Vue/);
+  });
 });

@@ -1,8 +1,10 @@
 import { expect, test } from 'bun:test';
-import { cli } from '../support/cli.ts';
+import { BIN, cli } from '../support/cli.ts';
+import { mcpServers } from '../support/mcp.ts';
 import { serve } from '../support/site.ts';
 
-const { ok, run, runWith, fails, cwd } = cli();
+const { ok, run, runWith, fails, cwd, env } = cli();
+const startMcp = mcpServers();
 const site = serve();
 const page = site.page(
   `<button onclick="fetch('/api').then((r) => r.json()).then((j) => (this.textContent = j.name))">Load</button>`,
@@ -40,6 +42,11 @@ test('no way to give a script reaches the page, though the flag is not repeated'
     ['intercept', 'mock', '/app.js', '--file', 'code.js'],
     ['intercept', 'mock', '/app.js', '--status', '302', '--header', `Location: ${site.otherOrigin}/code.js`],
     ['intercept', 'har', 'any.har'],
+    ['intercept', 'redirect', '/app.js', site.otherOrigin],
+    ['init-script', 'add', 'code.js'],
+    ['debug', '--at', `app.js:1 ${JS}`],
+    ['debug', `eval "${JS}"`],
+    ['leak', `eval "${JS}"`],
     ['restart', '--extension', '.'],
   ])
     await fails('blocked-script', ...argv);
@@ -48,6 +55,17 @@ test('no way to give a script reaches the page, though the flag is not repeated'
     expect(stdout + stderr).toContain('--no-eval forbids');
     expect(exitCode).toBe(1);
   }
+  expect(site.hitsOn('/ran')).toHaveLength(1);
+});
+
+test('an MCP client is bound, and cannot take the guard off', async () => {
+  const server = await startMcp({ command: BIN, args: ['mcp', '--no-eval'], cwd, env: env as Record<string, string> });
+  expect(await server.fails('evaluate_script', { function: JS })).toContain('blocked-script');
+  await server.ok('run', { commands: ['close'] });
+  expect(await server.fails('navigate_page', { url: page, initScript: JS })).toContain('blocked-script');
+  expect(await server.fails('set_logpoints', { logpoints: [`app.js:1 ${JS}`] })).toContain('blocked-script');
+  expect(await server.fails('run', { commands: ['eval 1 --no-eval=false'] })).toContain('not-allowed');
+  await server.client.close();
   expect(site.hitsOn('/ran')).toHaveLength(1);
 });
 

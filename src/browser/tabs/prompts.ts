@@ -44,13 +44,13 @@ export class Prompts {
   /** The page is told that its user declined. */
   async dismiss(task: Task): Promise<void> {
     await this.passkey?.call('dismissPrompt', [], task);
- this.#end();
- }
+    this.#end();
+  }
 
- #end(): void {
- if (this.#asking) this.tab.browser.activity.log('dialog', this.tab, 'passkey prompt closed');
- this.#asking = undefined;
- }
+  #end(): void {
+    if (this.#asking) this.tab.browser.activity.log('dialog', this.tab, 'passkey prompt closed');
+    this.#asking = undefined;
+  }
 
   /** Chrome drops all input to the tab meanwhile, and answers for it as for any other. */
   requireNone(): void {

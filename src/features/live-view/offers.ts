@@ -19,12 +19,17 @@ const CHOOSER_TIMEOUT_MS = 5000;
 
 let lastId = 0;
 const dialogIds = new WeakMap<object, number>();
-const NO_PASSKEY: Dialog = { type: 'alert', message: 'It asks for a passkey, which this view cannot give. OK declines.' };
+const NO_PASSKEY: Dialog = {
+  type: 'alert',
+  message: 'It asks for a passkey, which this view cannot give. OK declines.',
+};
 
 export function dialogOffer(tab: Tab): Offer | undefined {
- const { open } = tab.dialogs;
- const asking = open ?? tab.use(Prompts).passkey;
- return asking && { kind: 'dialog', id: dialogIds.getOrInsertComputed(asking, () => ++lastId), ...(open ?? NO_PASSKEY) };
+  const { open } = tab.dialogs;
+  const asking = open ?? tab.use(Prompts).passkey;
+  return (
+    asking && { kind: 'dialog', id: dialogIds.getOrInsertComputed(asking, () => ++lastId), ...(open ?? NO_PASSKEY) }
+  );
 }
 
 export class Offers implements Disposable {
@@ -65,8 +70,8 @@ export class Offers implements Disposable {
       return blocked.dialogs.answer(accept, value, task);
     }
     if (blocked) return blocked.use(Prompts).dismiss(task);
- const open = this.#take(id);
- if (open && accept && value !== undefined)
+    const open = this.#take(id);
+    if (open && accept && value !== undefined)
       await open.document.call('answerPopup', [open.element, value], task).catch(ignoring('dialog'));
   }
 
