@@ -18,6 +18,7 @@ const WIDGETS = `<label>City <input id=city role=combobox aria-expanded=false ar
       <p role=menuitemradio aria-checked=false>Center</p></div></div>
   <div role=radiogroup aria-label=Rating><svg height=30><rect id=star role=radio aria-checked=false aria-label="one star" width=20 height=20 onclick="this.ariaChecked = true" /></svg></div>
   <div id=month role=spinbutton tabindex=0 aria-label=Month aria-valuenow=1 aria-valuetext=Feb>Feb</div>
+  <div id=caption onclick="fruit.focus()">Fruit</div><div id=fruit role=combobox tabindex=0 aria-labelledby=caption onclick="this.ariaExpanded = true">Any</div>
   <pre>${'source of the page '.repeat(40)} Lübeck</pre>
   <p>You may add it with <b>Create page</b> at the side.</p><button title="Create page [e]" onclick="created = true" style="padding:9px"></button>
   <script>
@@ -73,4 +74,9 @@ test('a click by name is not for words that only stand in a text', async () => {
   await fails('not-found', 'click', 'Lübeck', '--wait', '0');
   await ok('click', 'Create page');
   expect(await seen('created')).toBe(true);
+});
+
+test('a label with a listener is not a rival of its control', async () => {
+  await ok('click', 'Fruit');
+  expect(await seen('fruit.ariaExpanded')).toBe('true');
 });

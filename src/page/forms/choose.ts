@@ -6,7 +6,7 @@ import { searchPages, type Search } from './virtual-lists.ts';
 import { MAX_DEBOUNCE_MS, type ChooseApi } from '../../protocol/field-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import { oneLine } from '../../base/text.ts';
-import { clickables, label } from '../aria/identify.ts';
+import { label } from '../aria/identify.ts';
 import { requireEnabled, requireNotInert } from '../pointer/field-checks.ts';
 import { isMirror, rowsBeside, standInFor, tagsBefore, textHolders, wrappersOf } from './drawn-lists.ts';
 import { fieldOf } from './edit.ts';
@@ -16,7 +16,7 @@ import { nextFrame } from '../effects/work.ts';
 import { wordsOf } from '../aria/names.ts';
 import { fail, failForNow } from '../rpc/problem.ts';
 import { locate, locateAll } from '../locators/query.ts';
-import { isUsable } from '../locators/usable.ts';
+import { mayOpenList } from '../locators/usable.ts';
 import { found, idOf, peek } from '../refs/refs.ts';
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';
 import { checkedState, isDisabled, isReadOnly, isTextField, valueOf } from '../aria/state.ts';
@@ -65,8 +65,7 @@ export const chooseApi: Implementation<ChooseApi> = {
     if (list instanceof HTMLSelectElement || suggestionsOf(list))
       return { ...found(list), labels: chooseNative(list as HTMLSelectElement | HTMLInputElement, wanted) };
     const open = isOpen(list);
-    const opens = clickables.has(list) || isUsable(list, 'select') || /^(button|textbox|searchbox)$/.test(roleOf(list));
-    if (!open && !standIn && !opens)
+    if (!open && !standIn && !mayOpenList(list))
       fail('not-a-list', `${label(list)} is not a list to choose from`, 'pagehand snapshot -i, to find the combobox');
     const foreignOptions = new Set(open ? [] : optionsIn(document));
     arm().list = {

@@ -6,7 +6,7 @@ import { clickables } from '../aria/identify.ts';
 import { hasAuthoredName, labelText } from '../aria/names.ts';
 import { controlAround, DIALOG_ROLES, LANDMARK_ROLES, MAYBE_CONTROL, roleOf, selectorFor } from '../aria/roles.ts';
 import { isTextField } from '../aria/state.ts';
-import { attributeOf, contains, enclosing, inPageOrder, matches, parentOf, queryAll } from '../dom/tree.ts';
+import { attributeOf, contains, enclosing, inPageOrder, matches, parentOf, queryAll, referenced } from '../dom/tree.ts';
 import { isShown } from '../refs/find-described.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { failAsCss, selectIn } from './css.ts';
@@ -98,7 +98,7 @@ function namesOf(element: Element): string[] {
 
 /** A whole text comes before a part of a name, so that `Ada` is the cell and not the button "Delete Ada". */
 function tiersOf(word: string, roots: ParentNode[], usable: Element[], named: Element[], clicks: boolean): Element[][] {
-  const controls = ranked(usable, word, namesOf);
+  const controls = ranked(usable, word, namesOf).map(withoutLabels);
   // A click in the middle of a long text is not on the words that were named, nor on what was meant.
   const holders = textHolders(word, roots).filter(
     (each) => !clicks || textWithin(each).length <= word.length + MAX_OTHER_TEXT || controlAround(each),
@@ -132,6 +132,14 @@ function tiersOf(word: string, roots: ParentNode[], usable: Element[], named: El
       [...at(controls, first + 2), ...at(texts, first + 2)],
     ])
     .map((tier) => [...new Set(tier)]);
+}
+
+/** A label that passes its clicks on by script is no second control. */
+function withoutLabels(controls: Element[]): Element[] {
+  const labels = new Set(
+    controls.flatMap((each) => referenced(each, 'aria-labelledby').filter((label) => label !== each)),
+  );
+  return controls.filter((each) => !labels.has(each) || !clickables.has(each));
 }
 
 /** The words of a button or a label stand for the control. */

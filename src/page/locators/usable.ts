@@ -32,6 +32,10 @@ export function isUsable(element: Element, purpose: Purpose | undefined): boolea
   }
 }
 
+/** Whether `select` would click it to see its options. */
+export const mayOpenList = (element: Element): boolean =>
+  clickables.has(element) || isUsable(element, 'select') || /^(button|textbox|searchbox)$/.test(roleOf(element));
+
 /** The name that a snapshot gives it. The tree must be up to date. */
 export function shownName(element: Element): string {
   const node = pageTree.nodeOf(element);

@@ -1,4 +1,5 @@
 /** Where on the screen an element can really be reached, and what is in the way when it cannot. */
+import { mayOpenList } from '../locators/usable.ts';
 import type { Point, Rect } from '../../protocol/page-api.ts';
 import { covers, hasArea, intersect } from '../../protocol/rect.ts';
 import { clickables, isLarge, label } from '../aria/identify.ts';
@@ -64,7 +65,8 @@ export function failHidden(element: Element, hidden = hiddenState(element), more
   // A closed dropdown or menu follows the control that opens it.
   const opener = culprit === element ? null : culprit.previousElementSibling;
   const opens = opener && isVisible(opener) && (clickables.has(opener) || controlAround(opener) === opener);
-  if (opens) hints.unrendered = message`open it first: ${labelWithRef(opener)}; select does both`;
+  if (opens)
+    hints.unrendered = message`open it first: ${labelWithRef(opener)}${mayOpenList(opener) ? '; select does both' : ''}`;
   const next = (hidden && hints[hidden.reason]) ?? message`pagehand why ${ref}`;
   return failForNow('hidden', `${label(element)} is not visible: ${subject} ${clause}${more}`, next);
 }
