@@ -10,7 +10,7 @@ import {
 } from '../protocol/page-api.ts';
 import { a11yApi } from './a11y/focus-walk.ts';
 import { holdBackAppLinks } from './features/app-links.ts';
-import { listenForClickListeners } from './features/click-listeners.ts';
+import { listenForClickListeners } from './aria/click-listeners.ts';
 import { chooseApi } from './forms/choose.ts';
 import * as clipboard from './forms/clipboard.ts';
 import { clearCaches } from './dom/cache.ts';

@@ -11,7 +11,7 @@ import { emulationGroup } from '../features/emulation/commands.ts';
 import { flows } from '../features/flows/commands.ts';
 import { gestures } from '../features/actions/gesture-commands.ts';
 import { help } from '../features/help/commands.ts';
-import { inspect } from '../features/inspect/commands.ts';
+import { look } from '../features/look/commands.ts';
 import { lifecycle } from '../features/sessions/commands.ts';
 import { status } from '../features/sessions/status-commands.ts';
 import { snapshotGroup } from '../features/snapshot/commands.ts';
@@ -38,7 +38,7 @@ const GROUPS = [
   snapshotGroup,
   getters,
   evaluation,
-  inspect,
+  look,
   actions,
   gestures,
   transfers,

@@ -4,7 +4,7 @@ import type { Invocation, Middleware, Outcome } from '../command/define.ts';
 import { maskedLine } from '../command/signature.ts';
 import { liveView } from '../features/live-view/commands.ts';
 import { aimedTab, Watching } from '../features/live-view/watching.ts';
-import type { TimelineEntry } from '../protocol/live-view.ts';
+import type { TimelineEntry } from '../protocol/features/live-view.ts';
 import type { Redactor } from '../security/redactor.ts';
 import { redactOutcome } from './redact.ts';
 import { failed } from './render.ts';

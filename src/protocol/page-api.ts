@@ -1,13 +1,13 @@
 /** The contract between the daemon and the code that runs in each document's isolated world. */
 import type { ErrorCode } from '../base/error-codes.ts';
-import type { A11yApi } from './a11y-api.ts';
+import type { A11yApi } from './features/a11y-api.ts';
 import type { ExtractApi } from './extract-api.ts';
 import type { Content, InspectApi } from './inspect-api.ts';
-import type { ScreenshotApi } from './screenshot-api.ts';
+import type { ScreenshotApi } from './features/screenshot-api.ts';
 import type { Described, FlowApi } from './flow-api.ts';
 import type { ChooseApi, EditApi } from './field-api.ts';
 import type { DragApi, PointerApi, ScrollApi, PointerVerdict } from './pointer-api.ts';
-import type { InputNews, PersonApi } from './person-api.ts';
+import type { InputNews, PersonApi } from './features/person-api.ts';
 import type { Purpose, Query } from './target.ts';
 
 /** The name of the world, and of its global that holds the API. */

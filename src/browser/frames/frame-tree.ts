@@ -1,6 +1,6 @@
 import { Prompts } from '../tabs/prompts.ts';
 import { Signal } from '../../base/signal.ts';
-import type { InputNews } from '../../protocol/person-api.ts';
+import type { InputNews } from '../../protocol/features/person-api.ts';
 import { secrets } from '../../security/secrets.ts';
 import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { hasCode, ignore } from '../../base/errors.ts';

@@ -2,7 +2,7 @@
  * Addresses that are for another program, such as `tel:` and `zoommtg:`. Chrome asks before it opens one, in a prompt
  * that the protocol cannot answer, and drops all input to the tab meanwhile.
  */
-import { APP_LINK_BINDING, FOR_BROWSER } from '../../protocol/app-links.ts';
+import { APP_LINK_BINDING, FOR_BROWSER } from '../../protocol/features/app-links.ts';
 import { ignore, PagehandError } from '../../base/errors.ts';
 import { WORLD } from '../../protocol/page-api.ts';
 import type { Task } from '../../base/task.ts';

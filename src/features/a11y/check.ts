@@ -9,7 +9,7 @@ import { noteSilence } from '../../browser/frames/unresponsive-frames.ts';
 import { GONE } from '../../cdp/errors.ts';
 import type { Contexts } from '../../command/define.ts';
 import { OWN_SCHEME } from '../../protocol/page-api.ts';
-import type { Culprit } from '../../protocol/a11y-api.ts';
+import type { Culprit } from '../../protocol/features/a11y-api.ts';
 import type { Target } from '../../protocol/target.ts';
 import { elementSources } from '../components/inspect.ts';
 import { nodeText } from '../shared/node-names.ts';

@@ -5,7 +5,7 @@ import type { PageDocument } from '../../browser/frames/document.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { Keyboard } from '../../browser/input/keyboard.ts';
 import { GONE } from '../../cdp/errors.ts';
-import type { FocusStop, KeyboardFindings, WalkEnding } from '../../protocol/a11y-api.ts';
+import type { FocusStop, KeyboardFindings, WalkEnding } from '../../protocol/features/a11y-api.ts';
 
 const MAX_STOPS = 400;
 /** Of a date field, a player, or a frame that we cannot look into. */

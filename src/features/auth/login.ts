@@ -11,7 +11,7 @@ import { type } from '../actions/type.ts';
 import { waitUntil } from '../wait/wait.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { hasCode, ignore, ignoring, PagehandError } from '../../base/errors.ts';
-import { SIGN_IN_API, type SignInApi, type SignInForm, type SignInView } from '../../protocol/sign-in-api.ts';
+import { SIGN_IN_API, type SignInApi, type SignInForm, type SignInView } from '../../protocol/features/sign-in-api.ts';
 import type { Target } from '../../protocol/target.ts';
 import { truncate } from '../../base/text.ts';
 import type { Network } from '../network/network.ts';

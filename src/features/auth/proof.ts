@@ -1,6 +1,6 @@
 /** Proofs of a sign-in that need no language: the server grants something that it refuses to a stranger. */
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
-import type { PageFetch } from '../../protocol/page-fetch.ts';
+import type { PageFetch } from '../../protocol/features/page-fetch.ts';
 import type { Bodies } from '../network/capture/bodies.ts';
 import { fetchInPage } from '../network/resend/page-fetch.ts';
 import type { CapturedRequest } from '../network/capture/request.ts';

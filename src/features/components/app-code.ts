@@ -4,7 +4,7 @@ import type { Task } from '../../base/task.ts';
 import type { PageDocument } from '../../browser/frames/document.ts';
 import { holdDebugger, type DebuggerHold } from '../../cdp/debugger.ts';
 import type { Method, Params, Protocol, Result } from '../../cdp/session.ts';
-import type { Definition, Handle, Written } from '../../protocol/component-api.ts';
+import type { Definition, Handle, Written } from '../../protocol/features/component-api.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 
 import { parseStack, placeText, type RawPosition, type SourcePosition } from '../source-maps/position.ts';

@@ -5,7 +5,7 @@ import type { PageDocument } from '../../browser/frames/document.ts';
 import type { Pinned } from '../../browser/frames/element.ts';
 import { injectedFunction } from '../../browser/frames/page-scripts.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
-import type { Framework, RawComponent, RawInspection } from '../../protocol/component-api.ts';
+import type { Framework, RawComponent, RawInspection } from '../../protocol/features/component-api.ts';
 import type { ElementInfo } from '../../protocol/page-api.ts';
 import type { Target } from '../../protocol/target.ts';
 import type { FeatureHost } from '../../session/feature.ts';

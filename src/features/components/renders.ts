@@ -3,7 +3,7 @@ import { GONE } from '../../cdp/errors.ts';
 import { ignoring, PagehandError } from '../../base/errors.ts';
 import { injectedFunction } from '../../browser/frames/page-scripts.ts';
 import type { Contexts } from '../../command/define.ts';
-import type { RawCause, RawRenders } from '../../protocol/component-api.ts';
+import type { RawCause, RawRenders } from '../../protocol/features/component-api.ts';
 import { WrappedCommands, type WrappedResult } from '../shared/wrapped-commands.ts';
 import { placeText } from '../source-maps/position.ts';
 import { AppCode } from './app-code.ts';

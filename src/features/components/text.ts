@@ -1,7 +1,7 @@
 /** Inspections and render counts as people read them. */
 import { oneLine, plural, truncate } from '../../base/text.ts';
 import { elementText } from '../../browser/frames/element.ts';
-import { STAND_IN } from '../../protocol/component-api.ts';
+import { STAND_IN } from '../../protocol/features/component-api.ts';
 import type { Component, Inspection } from './inspect.ts';
 import type { Cause, Rendered, RendersResult } from './renders.ts';
 

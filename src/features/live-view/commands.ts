@@ -1,7 +1,7 @@
 import { usageError } from '../../base/errors.ts';
 import { arg } from '../../command/args.ts';
 import { command, group } from '../../command/define.ts';
-import { answerText, unmetUntil } from './answer.ts';
+import { answerText, unmetUntil } from './ask/answer.ts';
 import { Watching } from './watching.ts';
 
 /** Agents' shells commonly end a command after two minutes. */
@@ -56,7 +56,7 @@ export const liveView = group({
       async run({ message, pick = false }, context) {
         const { until } = context.settings;
         if (pick && until !== undefined) throw usageError('--pick and --until do not go together', 'give one of them');
-        return (await import('./ask.ts')).ask({ message, pick, until }, context);
+        return (await import('./ask/ask.ts')).ask({ message, pick, until }, context);
       },
       text: answerText,
       unverified: unmetUntil,

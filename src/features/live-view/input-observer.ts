@@ -6,7 +6,7 @@ import type { PageDocument } from '../../browser/frames/document.ts';
 import type { Frame } from '../../browser/frames/frame.ts';
 import type { Browser } from '../../browser/tabs/browser.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
-import type { InputMode, InputNews } from '../../protocol/person-api.ts';
+import type { InputMode, InputNews } from '../../protocol/features/person-api.ts';
 
 /** One frame that is busy must not hold up the person's input. */
 const ANSWER_TIMEOUT_MS = 500;

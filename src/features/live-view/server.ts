@@ -3,7 +3,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { messageOf } from '../../base/errors.ts';
 import { bundleInjected } from '../../browser/frames/page-scripts.ts';
 import { PACKAGE_ROOT } from '../../ipc/runtime.ts';
-import { MAX_UPLOAD_BYTES } from '../../protocol/live-view.ts';
+import { MAX_UPLOAD_BYTES } from '../../protocol/features/live-view.ts';
 import { Viewer } from './viewer.ts';
 
 const MAX_VIEWERS = 16;

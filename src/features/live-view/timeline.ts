@@ -1,5 +1,5 @@
 import { truncate } from '../../base/text.ts';
-import { MAX_TIMELINE_ENTRIES, type TimelineEntry } from '../../protocol/live-view.ts';
+import { MAX_TIMELINE_ENTRIES, type TimelineEntry } from '../../protocol/features/live-view.ts';
 import type { Spot } from './spotlight.ts';
 
 const MAX_REPLY_LENGTH = 3000;

@@ -1,5 +1,5 @@
 import type { ServerWebSocket } from 'bun';
-import type { EndReason, TimelineEntry, ViewMessage, ViewState } from '../../protocol/live-view.ts';
+import type { EndReason, TimelineEntry, ViewMessage, ViewState } from '../../protocol/features/live-view.ts';
 
 /** One open page of the view. It is sent only what it has asked for, so a slow one skips frames and nothing queues up. */
 export class Viewer {

@@ -3,7 +3,7 @@ import { PagehandError } from '../../base/errors.ts';
 import { requestLine } from './lines.ts';
 import { Task } from '../../base/task.ts';
 import type { FeatureHost } from '../../session/feature.ts';
-import { Loops } from './loops.ts';
+import { Loops } from './reports/loops.ts';
 import { Network } from './network.ts';
 import { Traffic } from './capture/traffic.ts';
 

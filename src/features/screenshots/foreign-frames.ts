@@ -5,7 +5,7 @@ import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { ignoring } from '../../base/errors.ts';
 import type { Rect } from '../../protocol/page-api.ts';
-import type { Patch } from '../../protocol/screenshot-api.ts';
+import type { Patch } from '../../protocol/features/screenshot-api.ts';
 import { covers, hasArea, intersect } from '../../protocol/rect.ts';
 import { screenPart, type Area } from './area.ts';
 import { capture } from './capture.ts';

@@ -6,7 +6,7 @@ import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { GONE } from '../../cdp/errors.ts';
 import { ignoring } from '../../base/errors.ts';
 import type { Rect } from '../../protocol/page-api.ts';
-import type { Tag } from '../../protocol/screenshot-api.ts';
+import type { Tag } from '../../protocol/features/screenshot-api.ts';
 import { holdersOf, type Area } from './area.ts';
 
 interface Labelled {

@@ -1,7 +1,7 @@
 import type { PageDocument } from '../../browser/frames/document.ts';
 import type { TabScope } from '../../browser/frames/tab-scope.ts';
 import { ignore } from '../../base/errors.ts';
-import type { Posed } from '../../protocol/screenshot-api.ts';
+import type { Posed } from '../../protocol/features/screenshot-api.ts';
 import { Task } from '../../base/task.ts';
 
 /** A page that is busy gets the call anyway, and acts on it when it can. */

@@ -1,7 +1,7 @@
 /** Runs axe-core, which the daemon has loaded into this world, in this one document. */
 import type Axe from 'axe-core';
 import { oneLine } from '../../base/text.ts';
-import type { AxeOutcome } from '../../protocol/a11y-api.ts';
+import type { AxeOutcome } from '../../protocol/features/a11y-api.ts';
 import type { InPage } from '../../protocol/page-api.ts';
 import { culprit } from './culprit.ts';
 

@@ -1,4 +1,4 @@
-import type { Culprit } from '../../protocol/a11y-api.ts';
+import type { Culprit } from '../../protocol/features/a11y-api.ts';
 import type { InPage } from '../../protocol/page-api.ts';
 import { givenName } from '../aria/identify.ts';
 import { isControl, roleOf } from '../aria/roles.ts';

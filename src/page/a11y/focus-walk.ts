@@ -1,5 +1,5 @@
 /** One document's side of a walk by Tab. The daemon presses the key, and asks after each press where the focus is. */
-import type { A11yApi, FocusStop, KeyboardFindings, WalkEnding } from '../../protocol/a11y-api.ts';
+import type { A11yApi, FocusStop, KeyboardFindings, WalkEnding } from '../../protocol/features/a11y-api.ts';
 import type { Implementation, InPage } from '../../protocol/page-api.ts';
 import { clickables } from '../aria/identify.ts';
 import { DIALOG_ROLES, roleOf } from '../aria/roles.ts';

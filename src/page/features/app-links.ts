@@ -1,5 +1,5 @@
 /** Stops a navigation to an address that is for another program, before Chrome asks whether to open it. */
-import { APP_LINK_BINDING, FOR_BROWSER } from '../../protocol/app-links.ts';
+import { APP_LINK_BINDING, FOR_BROWSER } from '../../protocol/features/app-links.ts';
 
 export function holdBackAppLinks(): void {
   globalThis.navigation?.addEventListener('navigate', (event) => {

@@ -1,5 +1,5 @@
 /** Runs only in documents that load under a trace, so that the trace can last until their late content has come. */
-import { LOAD_TIMERS } from '../../protocol/screenshot-api.ts';
+import { LOAD_TIMERS } from '../../protocol/features/screenshot-api.ts';
 import { TIMER_EVENT } from '../main-world/timer-event.ts';
 
 /** Longer timers hide toasts and end sessions. */

@@ -1,7 +1,7 @@
 /** Tells the daemon where input lands, and during `ask` what the person did. Nothing listens until it is asked to. */
 import type { Description } from '../../protocol/flow-api.ts';
 import type { Implementation, Point, Rect } from '../../protocol/page-api.ts';
-import type { InputMode, InputNews, PageStep, PersonApi, Popup } from '../../protocol/person-api.ts';
+import type { InputMode, InputNews, PageStep, PersonApi, Popup } from '../../protocol/features/person-api.ts';
 import { isSecretField } from '../../security/secret-keys.ts';
 import { identify, label } from '../aria/identify.ts';
 import { controlAround } from '../aria/roles.ts';

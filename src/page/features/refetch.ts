@@ -1,5 +1,5 @@
 /** Runs in the isolated world, so that a request has the page's origin and cookies, and passes none of its wrappers. */
-import type { PageFetch, PageResponse } from '../../protocol/page-fetch.ts';
+import type { PageFetch, PageResponse } from '../../protocol/features/page-fetch.ts';
 
 /** Declared by the function that this script is pasted into. */
 declare let entry: (request: PageFetch) => Promise<PageResponse | undefined>;

@@ -1,5 +1,5 @@
 import type { Implementation, Rect } from '../../protocol/page-api.ts';
-import type { ScreenshotApi, Tag } from '../../protocol/screenshot-api.ts';
+import type { ScreenshotApi, Tag } from '../../protocol/features/screenshot-api.ts';
 import { covers, hasArea, intersect } from '../../protocol/rect.ts';
 import { loadLazyImages } from './lazy-images.ts';
 import { locate } from '../locators/query.ts';

@@ -1,6 +1,6 @@
 /** The entry point of the code that finds a sign-in form, by its structure alone. */
 import { WORLD } from '../../protocol/page-api.ts';
-import { SIGN_IN_API, type SignInApi, type SignInForm } from '../../protocol/sign-in-api.ts';
+import { SIGN_IN_API, type SignInApi, type SignInForm } from '../../protocol/features/sign-in-api.ts';
 import { expose } from '../rpc/expose.ts';
 import type { adopt } from '../locators/api.ts';
 import { allRoots } from '../dom/roots.ts';

@@ -1,5 +1,5 @@
 /** Text goes into the view only through these, as text. */
-import type { Size } from '../../protocol/live-view.ts';
+import type { Size } from '../../protocol/features/live-view.ts';
 import type { Rect } from '../../protocol/page-api.ts';
 
 export const byId = <E extends HTMLElement = HTMLElement>(id: string): E => document.getElementById(id) as E;

@@ -1,5 +1,5 @@
 /** The person's keys. They go to a field that cannot be seen, so that phones, input methods and pasting work too. */
-import type { ModifierName, PersonInput, ViewState } from '../../protocol/live-view.ts';
+import type { ModifierName, PersonInput, ViewState } from '../../protocol/features/live-view.ts';
 import type { Point } from '../../protocol/page-api.ts';
 import { byId } from './dom.ts';
 import { send } from './outbox.ts';

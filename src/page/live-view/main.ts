@@ -1,5 +1,5 @@
 /** The live view's page. Unlike the rest of `page/`, it runs in the person's browser, which may be any. */
-import type { ViewState } from '../../protocol/live-view.ts';
+import type { ViewState } from '../../protocol/features/live-view.ts';
 import { connect } from './connection.ts';
 import { byId, setText } from './dom.ts';
 import { showPhase, type Phase } from './header.ts';

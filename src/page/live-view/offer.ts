@@ -1,6 +1,6 @@
 /** Stands in for a dialog, a list or a chooser that the browser would draw outside the page. */
 import { formatBytes } from '../../base/text.ts';
-import { MAX_UPLOAD_BYTES, type Offer, type ViewState } from '../../protocol/live-view.ts';
+import { MAX_UPLOAD_BYTES, type Offer, type ViewState } from '../../protocol/features/live-view.ts';
 import { byId, create } from './dom.ts';
 import { showNotice } from './header.ts';
 import { takeKeys } from './keys.ts';

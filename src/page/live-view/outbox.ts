@@ -1,5 +1,5 @@
 /** Input goes by requests, one at a time, so that it arrives in order and the driven browser can be kept from sending any. */
-import type { InputBatch, PersonInput, ViewState } from '../../protocol/live-view.ts';
+import type { InputBatch, PersonInput, ViewState } from '../../protocol/features/live-view.ts';
 import { showNotice } from './header.ts';
 
 const waiting: InputBatch[] = [];

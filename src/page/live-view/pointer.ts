@@ -1,5 +1,5 @@
 /** The person's mouse and fingers on the picture. */
-import type { PersonInput, ViewState } from '../../protocol/live-view.ts';
+import type { PersonInput, ViewState } from '../../protocol/features/live-view.ts';
 import type { Point } from '../../protocol/page-api.ts';
 import { byId } from './dom.ts';
 import { modifiersOf, takeKeys } from './keys.ts';

@@ -1,5 +1,5 @@
 /** The agent's question, and the person's answer. */
-import type { ViewState } from '../../protocol/live-view.ts';
+import type { ViewState } from '../../protocol/features/live-view.ts';
 import { byId, setText } from './dom.ts';
 import { send } from './outbox.ts';
 

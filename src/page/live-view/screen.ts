@@ -1,5 +1,5 @@
 /** The picture, and the marks on it. */
-import type { ViewState } from '../../protocol/live-view.ts';
+import type { ViewState } from '../../protocol/features/live-view.ts';
 
 import { byId, place } from './dom.ts';
 

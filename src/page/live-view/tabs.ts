@@ -1,4 +1,4 @@
-import type { ViewState } from '../../protocol/live-view.ts';
+import type { ViewState } from '../../protocol/features/live-view.ts';
 import { byId, create, setText } from './dom.ts';
 import { isLive } from './header.ts';
 import { post } from './outbox.ts';

@@ -1,6 +1,6 @@
 import { formatDuration } from '../../base/duration.ts';
 import { plural } from '../../base/text.ts';
-import { MAX_TIMELINE_ENTRIES, type TimelineEntry } from '../../protocol/live-view.ts';
+import { MAX_TIMELINE_ENTRIES, type TimelineEntry } from '../../protocol/features/live-view.ts';
 import { byId, create, place } from './dom.ts';
 import { isLive } from './header.ts';
 import { post } from './outbox.ts';

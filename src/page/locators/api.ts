@@ -1,7 +1,7 @@
 /** Finding elements, and taking in what the browser found for us. */
 import type { Discovery, DomProperty, Locator, LocatorApi, Implementation } from '../../protocol/page-api.ts';
 import { failForNow, type Message } from '../rpc/problem.ts';
-import { knowsListeners, noteListener } from '../features/click-listeners.ts';
+import { knowsListeners, noteListener } from '../aria/click-listeners.ts';
 import { hasWorkDue } from '../effects/due-work.ts';
 import { alternatives } from './candidates.ts';
 import { locate, locateAll } from './query.ts';

@@ -4,7 +4,7 @@
  */
 import { announce, hook, hookAccessor, hookPromise } from './hooks.ts';
 import { answerHydration } from './hydration.ts';
-import { DEV_SERVER_URL, VITE_PROTOCOL } from '../../protocol/dev-server.ts';
+import { DEV_SERVER_URL, VITE_PROTOCOL } from '../../protocol/features/dev-server.ts';
 import { hookClickListeners } from './listener-hook.ts';
 import { rationReactTasks } from './react-tasks.ts';
 import { hookPrompts } from './prompt-hook.ts';

@@ -1,5 +1,5 @@
 /** IndexedDB databases as JSON, and back. */
-import type { Database, KeyPath, Store, StoredRecord } from '../../protocol/storage-api.ts';
+import type { Database, KeyPath, Store, StoredRecord } from '../../protocol/features/storage-api.ts';
 import { decode, encode, isPlainJson, Unsaveable } from './values.ts';
 
 /** How long a page has to close its connection once it is asked to. */

@@ -1,6 +1,6 @@
 /** The entry point of the code that reads and writes an origin's storage. */
 import type { Implementation } from '../../protocol/page-api.ts';
-import { STORAGE_API, type Area, type Item, type StorageApi } from '../../protocol/storage-api.ts';
+import { STORAGE_API, type Area, type Item, type StorageApi } from '../../protocol/features/storage-api.ts';
 import { expose } from '../rpc/expose.ts';
 import { readDatabase, restoreDatabase } from './databases.ts';
 

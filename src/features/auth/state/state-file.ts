@@ -1,7 +1,7 @@
 /** The state file: Playwright's `storageState`, with a version, session storage and partitioned storage added. */
 import { parseVersioned } from '../../../store/json-file.ts';
 import { z } from 'zod';
-import type { OriginStorage } from '../../../protocol/storage-api.ts';
+import type { OriginStorage } from '../../../protocol/features/storage-api.ts';
 import { storedPasskey, type StoredPasskey } from '../passkeys/stored.ts';
 import { jsonCookie, placeCookie } from '../cookies/cookie-json.ts';
 import type { Cookie } from '../cookies/cookies.ts';

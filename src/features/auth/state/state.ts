@@ -5,7 +5,7 @@ import type { Tab } from '../../../browser/tabs/tab.ts';
 import { hasCode, PagehandError } from '../../../base/errors.ts';
 import { requireAllowedPath } from '../../../security/folder-guard.ts';
 import type { SessionPaths } from '../../../ipc/paths.ts';
-import type { Item, OriginStorage } from '../../../protocol/storage-api.ts';
+import type { Item, OriginStorage } from '../../../protocol/features/storage-api.ts';
 import { namesFile } from '../../../store/stored-names.ts';
 import { NamedStore } from '../../../store/named-store.ts';
 import type { Task } from '../../../base/task.ts';

@@ -1,7 +1,7 @@
 import { isSecretField } from '../../../security/secret-keys.ts';
 import type { TabScope } from '../../../browser/frames/tab-scope.ts';
 import { hasCode, PagehandError } from '../../../base/errors.ts';
-import type { Area, StorageApi } from '../../../protocol/storage-api.ts';
+import type { Area, StorageApi } from '../../../protocol/features/storage-api.ts';
 import { oneLine, plural, truncate } from '../../../base/text.ts';
 import { arg } from '../../../command/args.ts';
 import { command, type Contexts } from '../../../command/define.ts';

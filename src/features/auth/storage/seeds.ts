@@ -1,7 +1,7 @@
 import { FRAME_TIMEOUT_MS } from '../../../browser/frames/tab-scope.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import { ignore } from '../../../base/errors.ts';
-import type { Item } from '../../../protocol/storage-api.ts';
+import type { Item } from '../../../protocol/features/storage-api.ts';
 import type { Task } from '../../../base/task.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { Pages } from '../../shared/pages.ts';

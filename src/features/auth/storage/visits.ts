@@ -1,6 +1,6 @@
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import type { CdpSession, Protocol } from '../../../cdp/session.ts';
-import type { Item } from '../../../protocol/storage-api.ts';
+import type { Item } from '../../../protocol/features/storage-api.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 
 /** Where storage is kept: an origin, or that origin inside frames on another site. */

@@ -2,7 +2,7 @@ import { secrets } from '../../../security/secrets.ts';
 import type { Tab } from '../../../browser/tabs/tab.ts';
 import type { CdpSession, Protocol } from '../../../cdp/session.ts';
 import { nextId } from '../../../base/ids.ts';
-import { DEV_SERVER_URL } from '../../../protocol/dev-server.ts';
+import { DEV_SERVER_URL } from '../../../protocol/features/dev-server.ts';
 import { shared } from './shared-text.ts';
 import type { PageLoad } from '../../shared/pages.ts';
 import type { Stack } from '../../source-maps/position.ts';

@@ -1,6 +1,6 @@
 import type { PageDocument } from '../../../browser/frames/document.ts';
 import type { Protocol } from '../../../cdp/session.ts';
-import type { PageFetch, PageResponse } from '../../../protocol/page-fetch.ts';
+import type { PageFetch, PageResponse } from '../../../protocol/features/page-fetch.ts';
 import type { Task } from '../../../base/task.ts';
 import { injectedFunction } from '../../../browser/frames/page-scripts.ts';
 import { OWN_SCHEME } from '../../../protocol/page-api.ts';

@@ -3,7 +3,7 @@ import type { Redactor } from '../../../security/redactor.ts';
 import { quote } from 'shlex';
 import type { TabScope } from '../../../browser/frames/tab-scope.ts';
 import { PagehandError, usageError } from '../../../base/errors.ts';
-import type { PageFetch } from '../../../protocol/page-fetch.ts';
+import type { PageFetch } from '../../../protocol/features/page-fetch.ts';
 import { printable } from '../../../base/text.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { DomainGuard } from '../../guards/domain-guard.ts';

@@ -3,7 +3,7 @@ import { bundleInjected } from '../../../browser/frames/page-scripts.ts';
 import { GONE } from '../../../cdp/errors.ts';
 import { ignore, ignoring } from '../../../base/errors.ts';
 import { WORLD } from '../../../protocol/page-api.ts';
-import { LOAD_TIMERS } from '../../../protocol/screenshot-api.ts';
+import { LOAD_TIMERS } from '../../../protocol/features/screenshot-api.ts';
 import { plural } from '../../../base/text.ts';
 import type { FeatureHost } from '../../../session/feature.ts';
 import { Interceptor } from '../../intercept/interceptor.ts';

@@ -1,5 +1,5 @@
 /** Runs in the page's own world: what a framework knows of an element. */
-import type { Packed, RawInspection } from '../../../protocol/component-api.ts';
+import type { Packed, RawInspection } from '../../../protocol/features/component-api.ts';
 import { inspectReact } from './react.ts';
 import { Handles } from './values.ts';
 import { inspectVue } from './vue.ts';

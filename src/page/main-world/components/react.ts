@@ -1,5 +1,5 @@
 /** Reads React's fibers, which every build hangs on its elements. */
-import type { Definition, RawComponent, RawInspection, Written } from '../../../protocol/component-api.ts';
+import type { Definition, RawComponent, RawInspection, Written } from '../../../protocol/features/component-api.ts';
 import { copyFields, isObject, typeName, type Fields, type Handles } from './values.ts';
 
 interface Hook {

@@ -1,5 +1,5 @@
 /** Runs in the page's own world: starts counting renders, and returns the function that ends it and answers. */
-import type { Packed } from '../../../protocol/component-api.ts';
+import type { Packed } from '../../../protocol/features/component-api.ts';
 import { watchReact } from './react-renders.ts';
 import { Tally } from './tally.ts';
 import { watchVue } from './vue-renders.ts';

@@ -1,5 +1,5 @@
 /** Counts renders and their causes, by component. */
-import type { Definition, RawCause, RawRenders } from '../../../protocol/component-api.ts';
+import type { Definition, RawCause, RawRenders } from '../../../protocol/features/component-api.ts';
 import { Handles, isAlike, type Fields } from './values.ts';
 
 export type Cause = Omit<RawCause, 'count' | 'code'> & { value?: unknown };

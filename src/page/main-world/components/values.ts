@@ -1,5 +1,5 @@
 /** Copies and compares an app's values. No getter is called, and a large value is cut short. */
-import type { Handle, Packed } from '../../../protocol/component-api.ts';
+import type { Handle, Packed } from '../../../protocol/features/component-api.ts';
 
 const MAX_DEPTH = 4;
 const MAX_ITEMS = 20;

@@ -1,5 +1,5 @@
 /** Reads Vue 3's tree from the element that the app is mounted on, since only a dev build marks the others. */
-import type { Definition, RawInspection } from '../../../protocol/component-api.ts';
+import type { Definition, RawInspection } from '../../../protocol/features/component-api.ts';
 import { copyFields, isObject, typeName, unwrapped, type Fields, type Handles } from './values.ts';
 
 export interface VNode {

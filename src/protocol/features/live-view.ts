@@ -1,5 +1,5 @@
 /** What the daemon and the live view's page say to each other. */
-import type { Point, Rect } from './page-api.ts';
+import type { Point, Rect } from '../page-api.ts';
 import type { Popup } from './person-api.ts';
 
 export const MAX_TIMELINE_ENTRIES = 200;

@@ -1,17 +1,17 @@
 /** What the person did, for the agent, the timeline and the journal. */
 import { resolve } from 'node:path';
-import { MASK } from '../../base/text.ts';
-import { describedIn } from '../../browser/frames/document.ts';
-import type { Frame } from '../../browser/frames/frame.ts';
-import { dialogText, type Dialog } from '../../browser/tabs/dialogs.ts';
-import type { Tab } from '../../browser/tabs/tab.ts';
-import { descriptionText, type Description } from '../../protocol/flow-api.ts';
-import type { PageStep } from '../../protocol/person-api.ts';
-import { isSecretField } from '../../security/secret-keys.ts';
-import { secrets } from '../../security/secrets.ts';
-import { Journal, type Entry, type Word } from '../flows/journal.ts';
+import { MASK } from '../../../base/text.ts';
+import { describedIn } from '../../../browser/frames/document.ts';
+import type { Frame } from '../../../browser/frames/frame.ts';
+import { dialogText, type Dialog } from '../../../browser/tabs/dialogs.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import { descriptionText, type Description } from '../../../protocol/flow-api.ts';
+import type { PageStep } from '../../../protocol/features/person-api.ts';
+import { isSecretField } from '../../../security/secret-keys.ts';
+import { secrets } from '../../../security/secrets.ts';
+import { Journal, type Entry, type Word } from '../../flows/journal.ts';
 import type { AnsweredStep } from './answer.ts';
-import type { LiveView } from './live-view.ts';
+import type { LiveView } from '../live-view.ts';
 
 const MAX_STEPS = 500;
 /** What comes later than this after a step is not its doing. */

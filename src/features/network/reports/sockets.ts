@@ -1,20 +1,20 @@
-/** Reports  the messages that an action sent on a socket. */
+/** Reports the messages that an action sent on a socket. */
 
-import type { Effect } from '../../base/effect.ts';
-import { plural } from '../../base/text.ts';
-import type { FeatureHost } from '../../session/feature.ts';
-import type { Tab } from '../../browser/tabs/tab.ts';
-import { isLoading } from '../shared/pages.ts';
-import type { CapturedRequest } from './capture/request.ts';
+import type { Effect } from '../../../base/effect.ts';
+import { plural } from '../../../base/text.ts';
+import type { FeatureHost } from '../../../session/feature.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import { isLoading } from '../../shared/pages.ts';
+import type { CapturedRequest } from '../capture/request.ts';
 
-import { Network } from './network.ts';
+import { Network } from '../network.ts';
 
 /** What comes later is no answer to the message. */
 const ANSWER_TIMEOUT_MS = 5000;
 /** An answer may come in parts, the first of which only says that work has begun. */
 const NEXT_PART_MS = 1500;
 
-export class BackgroundReports {
+export class SocketReports {
   /** For each socket, what it has sent since the last report. */
   readonly #sent = new WeakMap<CapturedRequest, { count: number; isAnswered: boolean }>();
 

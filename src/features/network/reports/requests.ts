@@ -1,16 +1,16 @@
-import type { ReportOptions } from '../../browser/tabs/activity.ts';
-import { BEGAN, type Effect } from '../../base/effect.ts';
-import type { Resumption } from '../../protocol/page-api.ts';
-import type { FeatureHost } from '../../session/feature.ts';
-import { isLoading } from '../shared/pages.ts';
-import { mayDetail, RateLimit } from '../shared/rate-limit.ts';
+import type { ReportOptions } from '../../../browser/tabs/activity.ts';
+import { BEGAN, type Effect } from '../../../base/effect.ts';
+import type { Resumption } from '../../../protocol/page-api.ts';
+import type { FeatureHost } from '../../../session/feature.ts';
+import { isLoading } from '../../shared/pages.ts';
+import { mayDetail, RateLimit } from '../../shared/rate-limit.ts';
 import { callersOf } from './callers.ts';
-import { publicAddress } from '../performance/trace/field-data.ts';
-import { jsonOf } from './capture/bodies.ts';
-import { bodyStart, outcomeOf, requestLine } from './lines.ts';
-import { Network } from './network.ts';
-import { addressOf } from './capture/polling.ts';
-import type { CapturedRequest } from './capture/request.ts';
+import { publicAddress } from '../../performance/trace/field-data.ts';
+import { jsonOf } from '../capture/bodies.ts';
+import { bodyStart, outcomeOf, requestLine } from '../lines.ts';
+import { Network } from '../network.ts';
+import { addressOf } from '../capture/polling.ts';
+import type { CapturedRequest } from '../capture/request.ts';
 
 /** What an action's result may depend on. Of a socket, that is its handshake. */
 const AWAITED = /^(XHR|Fetch|Script|Stylesheet|WebSocket)$/;

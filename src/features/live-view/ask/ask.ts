@@ -1,21 +1,21 @@
 /** One call of `ask`. The handover that it begins lasts through any number of them. */
-import { formatDuration } from '../../base/duration.ts';
-import { hasCode, ignore, messageOf, PagehandError } from '../../base/errors.ts';
-import { elementText } from '../../browser/frames/element.ts';
-import { parsed } from '../../browser/navigation/navigate.ts';
-import { takeTurn } from '../../browser/tabs/queue.ts';
-import type { Contexts } from '../../command/define.ts';
-import { parseTarget } from '../../protocol/target.ts';
-import { lateChanges, newDocumentViews, shownLandmarks } from '../../session/changes.ts';
-import { renderReports } from '../../session/effects.ts';
-import { inspectElement } from '../components/inspect.ts';
-import { inlineScreenshot } from '../screenshots/capture.ts';
-import { screenshot } from '../screenshots/screenshot.ts';
-import { shownSecretNote, showsSecret } from '../screenshots/shown-secrets.ts';
+import { formatDuration } from '../../../base/duration.ts';
+import { hasCode, ignore, messageOf, PagehandError } from '../../../base/errors.ts';
+import { elementText } from '../../../browser/frames/element.ts';
+import { parsed } from '../../../browser/navigation/navigate.ts';
+import { takeTurn } from '../../../browser/tabs/queue.ts';
+import type { Contexts } from '../../../command/define.ts';
+import { parseTarget } from '../../../protocol/target.ts';
+import { lateChanges, newDocumentViews, shownLandmarks } from '../../../session/changes.ts';
+import { renderReports } from '../../../session/effects.ts';
+import { inspectElement } from '../../components/inspect.ts';
+import { inlineScreenshot } from '../../screenshots/capture.ts';
+import { screenshot } from '../../screenshots/screenshot.ts';
+import { shownSecretNote, showsSecret } from '../../screenshots/shown-secrets.ts';
 import { commentText, stepsText, type Answer } from './answer.ts';
 import { Handover, isShown, type Ending, type Question } from './handover.ts';
-import { LiveView } from './live-view.ts';
-import type { Spot } from './spotlight.ts';
+import { LiveView } from '../live-view.ts';
+import type { Spot } from '../spotlight.ts';
 
 type Context = Contexts['tab'];
 

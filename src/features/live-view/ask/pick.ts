@@ -1,13 +1,13 @@
 /** `ask --pick`: the element under the person's pointer, in whichever frame. No input reaches the page. */
 
-import type { Task } from '../../base/task.ts';
-import { frameElement } from '../../browser/frames/discovery.ts';
-import type { PageDocument } from '../../browser/frames/document.ts';
-import { rectInTab } from '../../browser/frames/element.ts';
-import type { Tab } from '../../browser/tabs/tab.ts';
-import type { Pointed } from '../../protocol/live-view.ts';
-import type { Point } from '../../protocol/page-api.ts';
-import type { Spot, Spotlight } from './spotlight.ts';
+import type { Task } from '../../../base/task.ts';
+import { frameElement } from '../../../browser/frames/discovery.ts';
+import type { PageDocument } from '../../../browser/frames/document.ts';
+import { rectInTab } from '../../../browser/frames/element.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import type { Pointed } from '../../../protocol/features/live-view.ts';
+import type { Point } from '../../../protocol/page-api.ts';
+import type { Spot, Spotlight } from '../spotlight.ts';
 
 type Picked = Pointed & Spot;
 

@@ -1,6 +1,6 @@
 /** What the live view and `ask` need of a page: where input lands, and what a person does there. */
-import type { Description } from './flow-api.ts';
-import type { Point, Rect } from './page-api.ts';
+import type { Description } from '../flow-api.ts';
+import type { Point, Rect } from '../page-api.ts';
 
 /** `marks` tells where input lands and `steps` what it did. `offers` also holds back the popups that no screencast shows. */
 export type InputMode = 'off' | 'marks' | 'steps' | 'offers';

@@ -1,5 +1,5 @@
 /** What screenshots and measurements need from a document. */
-import type { Found, Locator, Point, Rect } from './page-api.ts';
+import type { Found, Locator, Point, Rect } from '../page-api.ts';
 
 /** A box to draw on a picture, in the picture's pixels. */
 export interface Tag extends Rect {

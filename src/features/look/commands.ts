@@ -5,7 +5,7 @@ import { overview } from './page-commands.ts';
 import { reading } from '../reading/commands.ts';
 import { styling } from '../styles/commands.ts';
 
-export const inspect = group({
+export const look = group({
   title: 'Look',
   commands: { ...reading, ...extracting, ...finding, ...styling, ...overview },
 });

@@ -1,9 +1,9 @@
 /** Which of the app's lines made a request. */
-import type { Task } from '../../base/task.ts';
-import type { FeatureHost } from '../../session/feature.ts';
-import { placeText } from '../source-maps/position.ts';
-import { SourceMaps } from '../source-maps/source-maps.ts';
-import type { CapturedRequest } from './capture/request.ts';
+import type { Task } from '../../../base/task.ts';
+import type { FeatureHost } from '../../../session/feature.ts';
+import { placeText } from '../../source-maps/position.ts';
+import { SourceMaps } from '../../source-maps/source-maps.ts';
+import type { CapturedRequest } from '../capture/request.ts';
 
 /** Across these the caller is still waiting. Across a timer or a framework's task, it only set something going. */
 const CONTINUATION = /^(await|Promise\.\w+)$/;

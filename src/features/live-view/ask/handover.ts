@@ -1,15 +1,15 @@
 /** A tab in a person's hands, with the popups that it opens. */
-import { ignore, ignoring, PagehandError } from '../../base/errors.ts';
-import { subscription } from '../../base/signal.ts';
-import { Task } from '../../base/task.ts';
-import { TabScope } from '../../browser/frames/tab-scope.ts';
-import { Mouse } from '../../browser/input/mouse.ts';
-import type { Tab } from '../../browser/tabs/tab.ts';
-import type { PersonInput, ViewState } from '../../protocol/live-view.ts';
-import type { InputMode } from '../../protocol/person-api.ts';
-import { waitUntil } from '../wait/wait.ts';
+import { ignore, ignoring, PagehandError } from '../../../base/errors.ts';
+import { subscription } from '../../../base/signal.ts';
+import { Task } from '../../../base/task.ts';
+import { TabScope } from '../../../browser/frames/tab-scope.ts';
+import { Mouse } from '../../../browser/input/mouse.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import type { PersonInput, ViewState } from '../../../protocol/features/live-view.ts';
+import type { InputMode } from '../../../protocol/features/person-api.ts';
+import { waitUntil } from '../../wait/wait.ts';
 import { commentText, stepsText } from './answer.ts';
-import type { LiveView } from './live-view.ts';
+import type { LiveView } from '../live-view.ts';
 import { Offers } from './offers.ts';
 import { sendToPage } from './person-input.ts';
 import { PersonSteps } from './person-steps.ts';

@@ -1,5 +1,5 @@
 /** The part of the page's contract that serves `a11y`. */
-import type { ElementInfo } from './page-api.ts';
+import type { ElementInfo } from '../page-api.ts';
 
 export interface Culprit {
   id: number;

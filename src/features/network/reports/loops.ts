@@ -1,14 +1,14 @@
 /** Names a request that the page makes again as soon as it has the answer, without end. */
-import type { Effect } from '../../base/effect.ts';
-import type { Task } from '../../base/task.ts';
-import type { Tab } from '../../browser/tabs/tab.ts';
-import type { FeatureHost } from '../../session/feature.ts';
-import { Pages, type PageLoad } from '../shared/pages.ts';
+import type { Effect } from '../../../base/effect.ts';
+import type { Task } from '../../../base/task.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import type { FeatureHost } from '../../../session/feature.ts';
+import { Pages, type PageLoad } from '../../shared/pages.ts';
 import { callersOf } from './callers.ts';
-import { AT_ONCE_MS, isOnLoop, isOnTimer } from './capture/polling.ts';
-import type { CapturedRequest } from './capture/request.ts';
-import { shortAddress } from './lines.ts';
-import { Network } from './network.ts';
+import { AT_ONCE_MS, isOnLoop, isOnTimer } from '../capture/polling.ts';
+import type { CapturedRequest } from '../capture/request.ts';
+import { shortAddress } from '../lines.ts';
+import { Network } from '../network.ts';
 
 const MIN_TURNS = 12;
 /** A request and its repeat are often just two parts of a page that want the same thing. */

@@ -1,7 +1,7 @@
 /** What `ask` replies. */
-import { plural } from '../../base/text.ts';
-import type { Inspection } from '../components/inspect.ts';
-import { inspectionText } from '../components/text.ts';
+import { plural } from '../../../base/text.ts';
+import type { Inspection } from '../../components/inspect.ts';
+import { inspectionText } from '../../components/text.ts';
 
 export interface AnsweredStep {
   command: string;

@@ -1,5 +1,5 @@
 /** Learns which elements hear clicks: from the page's own world as they are added, or else from the browser. */
-import { drawingsWithListeners, learnedListeners, listeners } from '../aria/listeners.ts';
+import { drawingsWithListeners, learnedListeners, listeners } from './listeners.ts';
 import { LISTENER_EVENT } from '../main-world/timer-event.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 

@@ -1,11 +1,11 @@
 /** A person's input, from the view's page to the driven one. */
 import { z } from 'zod';
-import type { Task } from '../../base/task.ts';
-import { Keyboard } from '../../browser/input/keyboard.ts';
-import { parseModifiers } from '../../browser/input/keys.ts';
-import { Mouse } from '../../browser/input/mouse.ts';
-import type { Tab } from '../../browser/tabs/tab.ts';
-import type { InputBatch, PersonInput } from '../../protocol/live-view.ts';
+import type { Task } from '../../../base/task.ts';
+import { Keyboard } from '../../../browser/input/keyboard.ts';
+import { parseModifiers } from '../../../browser/input/keys.ts';
+import { Mouse } from '../../../browser/input/mouse.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import type { InputBatch, PersonInput } from '../../../protocol/features/live-view.ts';
 
 const MAX_TEXT_LENGTH = 100_000;
 const MAX_COMMENT_LENGTH = 2000;

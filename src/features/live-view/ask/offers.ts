@@ -1,18 +1,18 @@
 /** Dialogs, native lists and file choosers are not in a screencast, so the view offers them itself. */
 import { join } from 'node:path';
-import { ignore, ignoring, PagehandError } from '../../base/errors.ts';
-import { Task } from '../../base/task.ts';
-import type { PageDocument } from '../../browser/frames/document.ts';
-import type { Dialog } from '../../browser/tabs/dialogs.ts';
-import type { Tab } from '../../browser/tabs/tab.ts';
-import type { Offer, PersonInput } from '../../protocol/live-view.ts';
-import { Prompts } from '../../browser/tabs/prompts.ts';
-import { privateDir } from '../../store/files.ts';
-import { scratchPath } from '../../store/scratch.ts';
-import { Choosers, inputOf, type Chooser } from '../transfers/choosers.ts';
-import { safeName } from '../transfers/file-names.ts';
-import { giveFiles, localFile } from '../transfers/upload.ts';
-import type { LiveView } from './live-view.ts';
+import { ignore, ignoring, PagehandError } from '../../../base/errors.ts';
+import { Task } from '../../../base/task.ts';
+import type { PageDocument } from '../../../browser/frames/document.ts';
+import type { Dialog } from '../../../browser/tabs/dialogs.ts';
+import type { Tab } from '../../../browser/tabs/tab.ts';
+import type { Offer, PersonInput } from '../../../protocol/features/live-view.ts';
+import { Prompts } from '../../../browser/tabs/prompts.ts';
+import { privateDir } from '../../../store/files.ts';
+import { scratchPath } from '../../../store/scratch.ts';
+import { Choosers, inputOf, type Chooser } from '../../transfers/choosers.ts';
+import { safeName } from '../../transfers/file-names.ts';
+import { giveFiles, localFile } from '../../transfers/upload.ts';
+import type { LiveView } from '../live-view.ts';
 import type { PersonSteps } from './person-steps.ts';
 
 const CHOOSER_TIMEOUT_MS = 5000;
