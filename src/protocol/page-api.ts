@@ -16,7 +16,7 @@ export const WORLD = 'pagehand';
 export const BINDING = 'pagehandNotify';
 /** The scheme of the scripts that Pagehand itself runs in a page, to be left out of stack traces. */
 export const OWN_SCHEME = 'pagehand:';
-export const HOOK_URL = `${OWN_SCHEME}//timers`;
+export const HOOK_URL = `${OWN_SCHEME}//hooks`;
 /** A listener for one of these makes an element clickable. */
 export const CLICK_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'] as const;
 

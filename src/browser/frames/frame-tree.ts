@@ -89,7 +89,7 @@ export class FrameTree {
     if (root !== this.main) cdp.on('Inspector.targetCrashed', () => root.cdp === cdp && this.#crash(root));
     followNavigations(cdp, this);
 
-    const { api, timerHook } = this.tab.browser.scripts;
+    const { api, hooks } = this.tab.browser.scripts;
     const essential: Promise<unknown>[] = [cdp.request('Page.enable', {})];
     this.#readTree(cdp);
     essential.push(cdp.request('Runtime.enable', {}));
@@ -97,7 +97,7 @@ export class FrameTree {
     essential.push(
       cdp.request('Page.addScriptToEvaluateOnNewDocument', { source: api, worldName: WORLD, runImmediately: true }),
     );
-    cdp.post('Page.addScriptToEvaluateOnNewDocument', { source: timerHook, runImmediately: true });
+    cdp.post('Page.addScriptToEvaluateOnNewDocument', { source: hooks, runImmediately: true });
     return new Promise(
       (_, reject) => void Promise.all(essential).catch((error: unknown) => hasCode(error, 'protocol') && reject(error)),
     );

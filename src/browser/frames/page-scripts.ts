@@ -5,7 +5,7 @@ export interface PageScripts {
   /** Runs in each document's isolated world. */
   api: string;
   /** Runs in the page's own world. */
-  timerHook: string;
+  hooks: string;
 }
 
 /** An entry point under `src` as one script. */
@@ -40,10 +40,10 @@ const HOT_GLOBALS = `getComputedStyle, Node, Element, Text, ShadowRoot, HTMLElem
 let bundling: Promise<PageScripts> | undefined;
 
 export function pageScripts(): Promise<PageScripts> {
-  return (bundling ??= Promise.all([bundleInjected('main.ts'), bundleInjected('main-world/timer-hook.ts')]).then(
-    ([api, hook]) => ({
+  return (bundling ??= Promise.all([bundleInjected('main.ts'), bundleInjected('main-world/main.ts')]).then(
+    ([api, hooks]) => ({
       api: `{ const { ${HOT_GLOBALS} } = globalThis; ${api} }\n//# sourceURL=${OWN_SCHEME}//api`,
-      timerHook: `${hook}\n//# sourceURL=${HOOK_URL}`,
+      hooks: `${hooks}\n//# sourceURL=${HOOK_URL}`,
     }),
   ));
 }

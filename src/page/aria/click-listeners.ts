@@ -1,6 +1,6 @@
 /** Learns which elements hear clicks: from the page's own world as they are added, or else from the browser. */
 import { drawingsWithListeners, learnedListeners, listeners } from './listeners.ts';
-import { LISTENER_EVENT } from '../main-world/timer-event.ts';
+import { LISTENER_EVENT } from '../main-world/events.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 
 /** In a tab that was attached to later, and in a blank frame, scripts may have run before us. */

@@ -2,7 +2,7 @@
  * The document and all its shadow roots. To find them takes a look at every element, so they are kept until the page
  * gains an element.
  */
-import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { HOOK_EVENT } from '../main-world/events.ts';
 import { rootsIn } from './tree.ts';
 
 let kept: ParentNode[] | undefined;
@@ -13,7 +13,7 @@ const observer = new MutationObserver(note);
 /** Known only if we came before the parser ended. `document.open()`, which drops our listeners, replaces it. */
 let topElement: Element | undefined;
 
-addEventListener(TIMER_EVENT, (event) => (attachesRoots ||= (event as CustomEvent).detail === 'shadow'), true);
+addEventListener(HOOK_EVENT, (event) => (attachesRoots ||= (event as CustomEvent).detail === 'shadow'), true);
 addEventListener('DOMContentLoaded', () => (topElement = document.documentElement), true);
 
 function note(records: MutationRecord[]): void {

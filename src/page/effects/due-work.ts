@@ -1,7 +1,7 @@
 /** Whether the page may yet change by itself, whoever started the work. A miss on a page that will not is final. */
 import { runningAnimations } from '../dom/animations.ts';
 import { isHydrating } from '../features/dev-server.ts';
-import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { HOOK_EVENT } from '../main-world/events.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { currentAction } from './action.ts';
 import { unwatchTimer, watchInterval, watchTimer } from './late-work.ts';
@@ -38,7 +38,7 @@ let sweepAt = MIN_SWEEP_SIZE;
 let watched: Element | undefined;
 
 addEventListener('DOMContentLoaded', () => (watched = document.documentElement), true);
-addEventListener(TIMER_EVENT, onTimer, true);
+addEventListener(HOOK_EVENT, onTimer, true);
 
 function onTimer(event: Event): void {
   const [kind, written, length, size] = String((event as CustomEvent).detail).split(' ');

@@ -1,5 +1,5 @@
 /** The timers, frames and file reads that an action started, told apart from those that the page runs anyway. */
-import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { HOOK_EVENT } from '../main-world/events.ts';
 import { currentAction } from './action.ts';
 import { endWhenIdle, timerText } from './late-work.ts';
 
@@ -130,7 +130,7 @@ export class PendingWork {
 
 /** `document.open()` drops listeners, so this is called again for each action. */
 export function listenForWork(): void {
-  addEventListener(TIMER_EVENT, onTimer, true);
+  addEventListener(HOOK_EVENT, onTimer, true);
   addEventListener('scroll', onScroll, { capture: true, passive: true });
   for (const type of INPUT_EVENTS) addEventListener(type, onInput, true);
 }

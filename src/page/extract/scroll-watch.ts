@@ -1,6 +1,6 @@
 /** What a page does about a scroll. An action would tell too, but it keeps a diff of every row that comes and goes. */
 import { nextFrame, nextTask } from '../effects/work.ts';
-import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { HOOK_EVENT } from '../main-world/events.ts';
 import { isVisible } from '../visibility/visibility.ts';
 
 const MAX_FRAMES = 12;
@@ -23,7 +23,7 @@ export class ScrollWatch {
       this.#hasMutated = true;
       for (const { target } of records) onMutation(target);
     });
-    addEventListener(TIMER_EVENT, (event) => this.#onTimer(event), { capture: true, signal: this.#ended.signal });
+    addEventListener(HOOK_EVENT, (event) => this.#onTimer(event), { capture: true, signal: this.#ended.signal });
   }
 
   observe(root: Element): void {

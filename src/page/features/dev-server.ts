@@ -1,6 +1,6 @@
 /** What a framework does to a page while it starts, or when it fails. */
 import { oneLine } from '../../base/text.ts';
-import { HYDRATION_EVENT } from '../main-world/timer-event.ts';
+import { HYDRATION_EVENT } from '../main-world/events.ts';
 import { failForNow } from '../rpc/problem.ts';
 
 const POLL_MS = 25;

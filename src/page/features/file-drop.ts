@@ -2,7 +2,7 @@
 import type { FileInfo } from '../../protocol/inspect-api.ts';
 import type { Implementation } from '../../protocol/page-api.ts';
 import type { FileDropApi } from '../../protocol/pointer-api.ts';
-import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { HOOK_EVENT } from '../main-world/events.ts';
 
 let watching: { stop: AbortController; over?: DragEvent; files?: FileInfo[]; read: boolean } | undefined;
 
@@ -14,7 +14,7 @@ export const fileDropApi: Implementation<FileDropApi> = {
     const onDrop = (event: DragEvent): void => {
       state.files = [...(event.dataTransfer?.files ?? [])].map(({ name, size }) => ({ name, size }));
       const onPageEvent = (news: Event): void => void (state.read ||= (news as CustomEvent).detail === 'files');
-      addEventListener(TIMER_EVENT, onPageEvent, { capture: true, signal });
+      addEventListener(HOOK_EVENT, onPageEvent, { capture: true, signal });
       // After the page's own listeners. The browser would open a file that none of them claimed.
       for (const target of event.composedPath())
         target.addEventListener('drop', () => (event.cancelBubble || target === window) && event.preventDefault(), {

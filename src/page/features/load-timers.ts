@@ -1,6 +1,6 @@
 /** Runs only in documents that load under a trace, so that the trace can last until their late content has come. */
 import { LOAD_TIMERS } from '../../protocol/features/screenshot-api.ts';
-import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { HOOK_EVENT } from '../main-world/events.ts';
 
 /** Longer timers hide toasts and end sessions. */
 const MAX_TIMER_MS = 4000;
@@ -16,7 +16,7 @@ function finish(id: string): void {
 }
 
 addEventListener(
-  TIMER_EVENT,
+  HOOK_EVENT,
   (event) => {
     const [kind, id = '', delay, size] = String((event as CustomEvent).detail).split(' ');
     const key = `${delay} ${size}`;

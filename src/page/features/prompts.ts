@@ -1,6 +1,6 @@
 /** Passes on what `main-world/prompt-hook.ts` announces. */
 import type { Prompt } from '../../protocol/page-api.ts';
-import { DISMISS_EVENT, TIMER_EVENT } from '../main-world/timer-event.ts';
+import { DISMISS_EVENT, HOOK_EVENT } from '../main-world/events.ts';
 import { notify } from '../rpc/notify.ts';
 
 function onAnnouncement(event: Event): void {
@@ -9,7 +9,7 @@ function onAnnouncement(event: Event): void {
 }
 
 export function listenForPrompts(): void {
-  addEventListener(TIMER_EVENT, onAnnouncement, true);
+  addEventListener(HOOK_EVENT, onAnnouncement, true);
 }
 
 export function dismissPrompt(): void {

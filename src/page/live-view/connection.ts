@@ -1,4 +1,10 @@
-import type { EndReason, TimelineEntry, ViewerSignal, ViewMessage, ViewState } from '../../protocol/features/live-view.ts';
+import type {
+  EndReason,
+  TimelineEntry,
+  ViewerSignal,
+  ViewMessage,
+  ViewState,
+} from '../../protocol/features/live-view.ts';
 
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 3000;

@@ -1,5 +1,5 @@
 /** For code in the page's own world: wraps a built-in so that the isolated world hears of its use. */
-import { LISTENER_EVENT, TIMER_EVENT } from './timer-event.ts';
+import { LISTENER_EVENT, HOOK_EVENT } from './events.ts';
 
 const { apply } = Reflect;
 const { then } = Promise.prototype;
@@ -8,7 +8,7 @@ const ElementAnnouncement = FocusEvent;
 const { dispatchEvent: dispatch } = EventTarget.prototype;
 
 export function announce(detail: string): void {
-  apply(dispatch, window, [new Announcement(TIMER_EVENT, { detail })]);
+  apply(dispatch, window, [new Announcement(HOOK_EVENT, { detail })]);
 }
 
 /** A `detail` cannot carry a node to another world. `relatedTarget` can, and an event at the window does not retarget it. */

@@ -2,7 +2,7 @@
  * Tells the isolated world whether a page that the server drew is still waiting for its framework. Input that comes
  * before that reaches no handler. Only a framework's own data says that one is coming.
  */
-import { HYDRATION_EVENT } from './timer-event.ts';
+import { HYDRATION_EVENT } from './events.ts';
 
 const REACT_DATA = ['__next_f', '__NEXT_DATA__', '__remixContext', '__reactRouterContext', '$_TSR'];
 /** Its scripts may have failed, and then the page is all there will be. */

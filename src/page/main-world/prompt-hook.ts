@@ -1,6 +1,6 @@
 /** Announces the browser's own prompts as the page asks for them, and lets a passkey prompt be dismissed. */
 import { announce } from './hooks.ts';
-import { DISMISS_EVENT } from './timer-event.ts';
+import { DISMISS_EVENT } from './events.ts';
 
 const { apply } = Reflect;
 const { addEventListener: listen } = EventTarget.prototype;

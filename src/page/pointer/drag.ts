@@ -13,7 +13,7 @@ import { isModal } from './hit-test.ts';
 import { peek } from '../refs/refs.ts';
 import { valueOf } from '../aria/state.ts';
 import { isTicker } from '../effects/tickers.ts';
-import { TIMER_EVENT } from '../main-world/timer-event.ts';
+import { HOOK_EVENT } from '../main-world/events.ts';
 import { attributeOf, builtIn, closest, contains, elementAt, parentOf, shadowOf } from '../dom/tree.ts';
 
 /** A longer timer is no wait before a drag may begin. */
@@ -81,7 +81,7 @@ export class DragObserver {
     if (event.type === 'pointerdown') this.#onPress(event);
     if (phase !== 'release') return;
     let isScheduled = false;
-    addEventListener(TIMER_EVENT, () => (isScheduled ||= event.eventPhase > 0), { signal: this.signal });
+    addEventListener(HOOK_EVENT, () => (isScheduled ||= event.eventPhase > 0), { signal: this.signal });
     // Set before the page's own, so it runs just before them.
     const open = (): void => {
       if (!isScheduled) return;

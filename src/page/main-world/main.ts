@@ -1,6 +1,6 @@
 /**
- * Runs in the page's own world, before its scripts. No protocol event reports a timer, and a debounce is work that an
- * action started, so this announces each one to the isolated world. The page's calls pass through unchanged.
+ * The entry point in the page's own world, which runs before the page's scripts. No protocol event reports a timer, a
+ * file's read or a new listener, so the hooks announce each to the isolated world. The page's calls pass through.
  */
 import { announce, hook, hookAccessor, hookPromise } from './hooks.ts';
 import { answerHydration } from './hydration.ts';
@@ -136,6 +136,5 @@ hook(Document.prototype, 'startViewTransition', (_args, transition) => {
   (transition as ViewTransition).ready.then(answered, answered);
 });
 hookClickListeners();
-
 answerHydration();
 rationReactTasks();
