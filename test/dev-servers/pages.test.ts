@@ -53,6 +53,11 @@ test('input waits until the page has hydrated', async () => {
   expect(await seen('got')).toBe('Ada');
 });
 
+test('a page whose framework never comes takes input all the same', async () => {
+  await ok('open', site.page('<input aria-label=Name><script>window.__NUXT__ = {}</script>'));
+  expect(await ok('fill', 'Name', 'Ada')).toContain('filled');
+});
+
 test('a loop through a timer is named by the click that starts it, and by the wait', async () => {
   site.route('/data.json', () => Response.json({}));
   await ok(

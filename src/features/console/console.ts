@@ -3,7 +3,7 @@ import type { CdpSession, Protocol } from '../../cdp/session.ts';
 import { PagehandError } from '../../base/errors.ts';
 import { nextId } from '../../base/ids.ts';
 import { Signal } from '../../base/signal.ts';
-import { truncate } from '../../base/text.ts';
+import { oneLine, truncate } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { History } from '../shared/history.ts';
 import { purposeOf } from '../network/resend/page-fetch.ts';
@@ -23,6 +23,7 @@ const MAX_TEXT_LENGTH = 20_000;
 const ASYNC_DEPTH = 8;
 const MAX_ARGUMENTS = 50;
 const MAX_FOLDED = 500;
+const ECHO_LENGTH = 100;
 const LEVELS: Record<string, Level> = {
   debug: 'debug',
   verbose: 'debug',
@@ -64,8 +65,8 @@ export class Console {
   addCompileError(page: PageLoad, headline: string, whole: string, source?: string): ConsoleMessage {
     const written = { level: 'error', type: 'compile', stack: [], source } as const;
     const message = newMessage(page, written, { text: headline, args: [headline, whole] });
-    // Next's client logs it too, as an error of its own, which may come first or second.
-    this.history.clear(page.tab, ({ text }) => text === whole);
+
+    this.history.clear(page.tab, ({ type, text }) => type !== 'compile' && isEcho(text, message));
     this.#add((this.#lastCompileError = message));
     return message;
   }
@@ -132,7 +133,7 @@ export class Console {
     const words = wording(texts);
     const deeper = reader.read(values);
 
-    if (words.text === this.#lastCompileError?.args?.[1] && page === this.#lastCompileError.page) return;
+    if (page && page === this.#lastCompileError?.page && isEcho(words.text, this.#lastCompileError)) return;
     const key = `${tab?.id} ${page?.number} ${written.type} ${words.text.slice(0, 200)}`;
     const foldsAnywhere = written.level === 'error' || written.type === 'issue';
     const candidate = foldsAnywhere ? this.#recurring.get(key) : this.#last;
@@ -157,6 +158,12 @@ export class Console {
     if (foldsAnywhere) this.#recurring.set(key, message);
     this.#add(message);
   }
+}
+
+/** Next's client logs a compile error too, before or after we hear of it, and words its end anew. */
+function isEcho(text: string, { args = [] }: ConsoleMessage): boolean {
+  const start = (each = ''): string => oneLine(Bun.stripANSI(each.slice(0, 2000))).slice(0, ECHO_LENGTH);
+  return start(text) === start(args[1]);
 }
 
 function newMessage(page: PageLoad | undefined, written: Written, words: Words): ConsoleMessage {
