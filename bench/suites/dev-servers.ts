@@ -30,7 +30,7 @@ export const suite: Suite = async (bench) => {
   await bench.open('pagehand', `${dev.origin}/rows`);
   await bench.run('pagehand', 'focus', 'Note', '--wait', '30');
   const viaPagehand = async (method: string, params: object) =>
-    JSON.parse((await bench.run('pagehand', 'cdp', method, JSON.stringify(params))).output);
+    JSON.parse((await bench.run('pagehand', 'cdp', method, JSON.stringify(params), '--json')).output).data;
   const browsers = [bare.request.bind(bare) as typeof viaPagehand, viaPagehand].map((send) => ({
     send,
     times: [] as number[],
