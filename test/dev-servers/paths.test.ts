@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
+import { newsIn } from '../../src/features/dev-server/messages.ts';
 import { lineMover } from '../../src/features/source-maps/moved-lines.ts';
 import { ProjectPaths } from '../../src/features/source-maps/paths.ts';
 
@@ -49,4 +50,12 @@ test('a line is followed past what was inserted', () => {
     expect([...before.keys()].map(lineMover(before, after))).toEqual(before.map((line) => after.indexOf(line)));
   });
   fc.assert(property, { seed: 1 });
+});
+
+test('a compile error is read however deep its lines are indented', () => {
+  const indent = ' '.repeat(4000);
+  const err = { message: `${indent}Unexpected token at a.ts:2:1`, frame: `${indent}the code\n${indent}2 |  f(` };
+  expect(newsIn(JSON.stringify({ type: 'error', err }))).toMatchObject({
+    errors: [{ headline: expect.stringMatching(/^Unexpected token/), file: 'a.ts', line: 2, code: 'f(' }],
+  });
 });

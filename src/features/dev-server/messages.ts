@@ -1,5 +1,6 @@
 /** What Vite and Next tell a page on their sockets. */
 import { z } from 'zod';
+import { oneLine } from '../../base/text.ts';
 import { maybeJson } from '../../base/maybe-json.ts';
 
 export interface CompileError {
@@ -20,7 +21,7 @@ const MAX_TEXT_LENGTH = 10_000;
 const MAX_HEADLINES = 2;
 const PLACE = /((?:\b[a-z]:)?[^\s:'"`]{1,500}\.\w+)[:(](\d+):(\d+)/i;
 /** A line of a code frame, or one that only says where. */
-const FRAME_LINE = /^\s*(>?\s*\d*\s*[|│:]|[╭,─-]+[─[╯]|\S+\.\w+(:\d+:\d+)?$|Transform failed with)/;
+const FRAME_LINE = /^(>? ?\d* ?[|│:]|[╭,─-]+[─[╯]|\S+\.\w+(:\d+:\d+)?$|Transform failed with)/;
 
 const problem = z.object({
   message: z.string(),
@@ -72,13 +73,13 @@ export function newsIn(frame: string): News | undefined {
 
 function compileError({ message: said, id, frame = '', loc }: z.output<typeof problem>): CompileError {
   const text = Bun.stripANSI(said).slice(0, MAX_TEXT_LENGTH);
-  const lines = `${text}\n${Bun.stripANSI(frame)}`.split('\n').filter((each) => each.trim());
+  const lines = `${text}\n${Bun.stripANSI(frame).slice(0, MAX_TEXT_LENGTH)}`.split('\n').map(oneLine).filter(Boolean);
   const [, named, ...numbers] = PLACE.exec(text) ?? [];
   const [line, column] = named ? numbers.map(Number) : [loc?.line, loc?.column];
-  const code = lines.map((each) => new RegExp(`^\\s*>?\\s*${line}\\s*[|│](.*)`).exec(each)?.[1]?.trim()).find(Boolean);
+  const code = lines.map((each) => new RegExp(`^>? ?${line} ?[|│](.*)`).exec(each)?.[1]?.trim()).find(Boolean);
   const first = lines.findIndex((each) => !FRAME_LINE.test(each));
   const end = lines.findIndex((each, index) => index > first && FRAME_LINE.test(each));
   const words = lines.slice(first, end < 0 ? undefined : end).slice(0, MAX_HEADLINES);
   const file = loc?.file ?? id ?? named ?? /^\S+\.\w+$/.exec(lines[0] ?? '')?.[0];
-  return { headline: words.map((each) => each.trim()).join(' '), text, file, line, column, code };
+  return { headline: words.join(' '), text, file, line, column, code };
 }
