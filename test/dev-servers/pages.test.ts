@@ -1,9 +1,10 @@
 import { expect, test } from 'bun:test';
+import { writeFileSync } from 'node:fs';
 import { cli } from '../support/cli.ts';
 import { serve } from '../support/site.ts';
 
 const site = serve();
-const { ok, fails, seen } = cli();
+const { ok, fails, seen, cwd } = cli();
 
 test('an overlay inside a script element comes first in a snapshot, and is an error', async () => {
   await ok(
@@ -33,6 +34,19 @@ test('errors has a script that failed and a logged error with its diff, but no f
   expect(errors).toMatch(/404.*\/gone\.js\n/);
   expect(errors).toContain('error Hydration failed. … + browser - server\n');
   expect(errors).not.toMatch(/\/gone$/m);
+});
+
+test("inspect shows no file of the project that a site's map names, and no line that the page wrote", async () => {
+  writeFileSync(`${cwd}/notes.js`, 'my own notes');
+  const code = `const jsx = () => new Error(); buy.__reactFiber$x = { tag: 5, _debugStack: jsx() };`;
+  const map = { version: 3, sources: ['notes.js'], sourcesContent: [code], mappings: 'AAAA' };
+  const script = `${code}\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`;
+  site.route('/theirs.js', () => new Response(script, { headers: { 'content-type': 'text/javascript' } }));
+  await ok('open', site.page('<button id=buy>Buy</button><script src=/theirs.js></script>'));
+  expect(await ok('inspect', 'Buy')).toContain('written at notes.js:1 │ const jsx');
+
+  await seen(`void (buy.__reactFiber$x._debugSource = { fileName: 'a.js', lineNumber: '1\\nforged' })`);
+  expect(await ok('inspect', 'Buy')).not.toContain('\nforged');
 });
 
 test('input waits until the page has hydrated', async () => {

@@ -98,14 +98,14 @@ export class AppCode implements Disposable {
   async writtenAt(places: Written[]): Promise<{ source: string; code?: string } | undefined> {
     for (const { stack, file, line } of places) {
       const path = file && this.#maps.project.of(file, 'file:///');
-      if (path && !isLibrary(path)) return { source: `${path}:${line}` };
+      if (path && !isLibrary(path)) return { source: `${path}:${Number(line)}` };
       // The first frame is React's own function that makes an element.
       const frames = parseStack(stack ?? '').slice(1);
       const seenIn = { tab: this.document.frame.tab, skipsLibraries: true };
       const origin = await this.#maps.origin(frames, seenIn, this.task);
       if (!origin || origin.thirdParty) continue;
       // A fiber keeps the stack of its first render through every hot update.
-      const now = await this.#maps.afterEdits(origin);
+      const now = await this.#maps.afterEdits(origin, seenIn.tab);
       return now && { source: placeText(now), code: now.code };
     }
     return undefined;

@@ -16,6 +16,9 @@ const MAX_CAUSES = 4;
 /** All names are the page's. */
 const word = (name: string): string => truncate(oneLine(name), MAX_NAME_LENGTH);
 
+/** The readers run in the page's own world, where even a count can be made a text with a line break. */
+const joined = (lines: string[]): string => lines.map((line) => line.replace(/[\r\n]+/g, ' ')).join('\n');
+
 export function valueText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(valueText).join(', ')}]`;
   if (typeof value === 'object' && value !== null) return `{${fieldsText(value, Infinity)}}`;
@@ -43,8 +46,8 @@ export function inspectionText(inspection: Inspection): string {
   const { element, locator, framework, production, source, code, components, libraryComponents, handlers } = inspection;
   const withCode = (place: string, line?: string): string => (line ? `${place} │ ${line}` : place);
   const build = production ? `a production build of ${framework}` : framework;
-  return [
-    `${elementText(element)} [ref=${element.ref}]`,
+  return joined([
+`${elementText(element)} [ref=${element.ref}]`,
     `locator: ${locator}`,
     ...(source ? [`written at ${withCode(source, code)}`] : []),
     ...handlers.map(({ event, on, library, source: place = library ? `in ${library}` : '', code: line }) =>
@@ -55,7 +58,7 @@ export function inspectionText(inspection: Inspection): string {
     framework
       ? `drawn by ${build}${libraryComponents > 0 ? `; ${plural(libraryComponents, 'component')} of libraries left out` : ''}`
       : 'no React or Vue component drew it',
-  ].join('\n');
+]);
 }
 
 function causeText({ kind, name = '', sameAs, source, count }: Cause, total: number): string {
@@ -83,12 +86,12 @@ export function rendersText({ steps, components, libraryRenders }: RendersResult
   const total = components.reduce((sum, { count }) => sum + count, 0);
   const libraries = libraryRenders > 0 ? `, and ${libraryRenders} in libraries` : '';
   const rest = components.length - MAX_LISTED;
-  return [
-    ...steps,
-    total > 0
+  const counts = joined([
+ total > 0
       ? `${plural(total, 'render')} of ${plural(components.length, 'component')}${libraries}:`
       : `no render of the app's components${libraries}`,
     ...components.slice(0, MAX_LISTED).flatMap(renderedLines),
     ...(rest > 0 ? [`… and ${plural(rest, 'more component')}; --json has all`] : []),
-  ].join('\n');
+]);
+return [...steps, counts].join('\n');
 }

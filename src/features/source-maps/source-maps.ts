@@ -4,6 +4,7 @@ import { ignore } from '../../base/errors.ts';
 import { Task } from '../../base/task.ts';
 import { oneLine } from '../../base/text.ts';
 import type { FeatureHost } from '../../session/feature.ts';
+import { isLoopback } from '../../launch/connect.ts';
 import { Pages, type PageLoad } from '../shared/pages.ts';
 import { withinInlineScript } from './map-address.ts';
 import type { Mapping, Original } from './mapping.ts';
@@ -127,16 +128,20 @@ export class SourceMaps {
     return { file, thirdParty: ignored || [source, file, URL.parse(source, mapUrl)?.href ?? ''].some(isLibrary) };
   }
 
-  /** The same place in the project's file as it is now. Nothing if an edit has removed it. */
-  async afterEdits(position: SourcePosition): Promise<SourcePosition | undefined> {
-    const before = this.#sources.get(position);
+  /**
+   * The same place in the project's file after the page's hot updates. Nothing if an edit has removed it. A map may
+   * name any file, so the text on disk is shown only for a page that this machine serves.
+   */
+  async afterEdits(position: SourcePosition, tab: Tab): Promise<SourcePosition | undefined> {
+    const { updates, url } = this.host.use(Pages).of(tab);
+    const before = updates && this.#sources.get(position);
     const text = before && (await this.project.read(position.file));
     const after = linesOf(text);
     if (!before || text === undefined || Bun.deepEquals(before, after)) return position;
     const line = (await import('./moved-lines.ts')).lineMover(before, after)(position.line - 1);
-    return line === undefined
-      ? undefined
-      : { ...position, line: line + 1, code: excerpt(after[line], position.column - 1) };
+    if (line === undefined) return undefined;
+    const mayShow = isLoopback(new URL(url)) || after[line] === before[position.line - 1];
+    return { ...position, line: line + 1, code: mayShow ? excerpt(after[line], position.column - 1) : undefined };
   }
 
   get project(): ProjectPaths {
