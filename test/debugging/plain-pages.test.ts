@@ -68,11 +68,19 @@ describe('debug', () => {
     await ok('wait', 'js', `ticks > ${before ?? 0}`);
   });
 
+  test('variables that cannot be read are not said to be none', async () => {
+    // Chrome runs an assignment to a call, which our parser refuses.
+    const odd = 'function odd(size) { try { size.a.b } catch {} }\nfunction unused() { odd() = 1 }';
+    await ok('open', site.page(`<script>${odd}</script><button onclick="odd(1)">Odd</button>`));
+    expect(await ok('debug', 'click Odd')).toContain('the variables: could not be read');
+  });
+
   test('bad input is refused before anything runs', async () => {
     expect(await fails('usage', 'debug', '--at', 'app.js')).toContain('a file and a line');
     await fails('usage', 'debug', '--at', `${LOOP} index +`);
     expect(await fails('usage', 'debug', 'click Greet', 'click')).toContain('in one pair of quotes');
     await fails('not-allowed', 'leak', 'debug reload');
+    await fails('usage', 'leak');
     expect((await run('--no-eval', '--session', 'guarded', 'debug', '--at', `${LOOP} index`)).stderr).toContain(
       'an expression in --at',
     );

@@ -34,6 +34,8 @@ export interface DebugReport extends WrappedResult {
 
 class Debugging {
   readonly #tabs = new WeakMap<Tab, { logpoints: Logpoints; standing: Map<string, Logpoint> }>();
+  /** The tabs whose throws and functions a `debug` is counting. */
+  readonly watched = new WeakSet<Tab>();
 
   constructor(private readonly host: FeatureHost) {}
 
@@ -98,10 +100,11 @@ async function logAt(places: Place[], wrapped: WrappedCommands, context: Context
   };
 }
 
-const watched = new WeakSet<Tab>();
+
 
 async function watchAll(wrapped: WrappedCommands, { session, note }: Context): Promise<DebugReport> {
   const { tab, task } = wrapped.page;
+  const { watched } = session.use(Debugging);
   if (watched.has(tab)) throw new PagehandError('already-recording', `another debug is watching ${tab.id}`);
   const throws = new Throws(task);
   let functions: FunctionRun[] | undefined;

@@ -13,7 +13,9 @@ const MAX_FRAMES = 20;
 /** To learn a component's place for a stack, React calls it without props, and so makes it throw. */
 const STAGED_BY_REACT = /DetermineComponentFrameRoot|describeNativeComponentFrame/;
 
-export interface Throw extends Values {
+const UNREAD: Values = { values: {}, missing: [{ of: 'the variables', why: 'could not be read' }] };
+
+export interface Throw  extends Values {
   error: string;
   caught: boolean;
   count: number;
@@ -64,7 +66,7 @@ export class Throws implements Probe {
       });
     if (this.found.length >= MAX_THROWS || (inLibrary && thrown.subtype !== 'error')) return;
 
-    const found: Throw = { error, caught: !thrown.uncaught, count: 1, inLibrary, position, values: {}, missing: [] };
+    const found: Throw = { error, caught: !thrown.uncaught, count: 1, inLibrary, position, ...UNREAD };
     this.found.push(found);
     this.#byDescription.set(description, found);
     const scope = await file.scopeAt({ offset }, this.task);
