@@ -212,6 +212,12 @@ the person took 5 steps:
   await ok('eval', `password.type = 'text'`);
   expect(await fails('not-allowed', 'screenshot')).toContain('a password that a person typed');
   await fails('not-allowed', 'pdf', 'shown.pdf');
+  await ok('eval', 'void setTimeout(() => { for (const end = Date.now() + 2000; Date.now() < end; ); }, 20)');
+  await fails('not-allowed', 'pdf', 'busy.pdf');
+  await ok('trace', 'start');
+  await ok('eval', `document.body.style.background = 'ivory'; await new Promise(requestAnimationFrame)`);
+  await ok('trace', 'stop', 'shown.json');
+  expect(readFileSync(join(cwd, 'shown.json'), 'utf8')).not.toContain('"name":"Screenshot"');
   await ok('eval', `password.type = 'password'`);
 
   const replay = await runWith({ env: { FLOW_PASSWORD: PASSWORD } }, 'replay', 'person.json');

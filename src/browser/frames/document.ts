@@ -44,6 +44,8 @@ export class PageDocument {
   dirty = false;
   /** It holds back the changes of brief actions. */
   deferred = false;
+  /** A person has typed a secret into it, during `ask`. */
+  hasPersonsSecret = false;
   verdict?: PointerVerdict;
   gone = false;
 

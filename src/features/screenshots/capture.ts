@@ -43,7 +43,7 @@ export async function capture(tab: Tab, task: Task, options: CaptureOptions = {}
     captureBeyondViewport: beyondViewport,
     optimizeForSpeed: true,
   };
-  await refusePersonsPassword(tab);
+  await refusePersonsPassword(tab, task);
   task.waitingFor = `${tab.id} to draw a frame for Page.captureScreenshot`;
   const ask = (): Promise<{ data: string }> => tab.send(tab.cdp, 'Page.captureScreenshot', params, task);
   const first = ask();

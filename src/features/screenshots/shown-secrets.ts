@@ -1,6 +1,7 @@
 /** A picture cannot be masked, so its reply says when the page showed a secret. */
 import type { Tab } from '../../browser/tabs/tab.ts';
-import { ignore, PagehandError } from '../../base/errors.ts';
+import { GONE } from '../../cdp/errors.ts';
+import { ignore, ignoring, PagehandError } from '../../base/errors.ts';
 import { Task } from '../../base/task.ts';
 import { secrets } from '../../security/secrets.ts';
 
@@ -19,18 +20,16 @@ export async function showsSecret(tab: Tab): Promise<boolean> {
   return (await Promise.all(checks)).includes(true);
 }
 
-/** Such a password is not the caller's, so no picture is taken of it. */
-export async function showsPersonsPassword(tab: Tab): Promise<boolean> {
-  if (secrets.withheld.isEmpty) return false;
-  using task = new Task(TIMEOUT_MS);
-  const checks = tab.frames.all.map(async ({ document }) =>
-    document?.call('showsTypedPassword', [], task).catch(ignore),
+/** Such a password is not the caller's, so no picture is taken of it. Throws if the page cannot say. */
+export async function showsPersonsPassword(tab: Tab, task: Task): Promise<boolean> {
+  const checks = tab.frames.all.flatMap(({ document }) =>
+    document?.hasPersonsSecret ? document.call('showsTypedPassword', [], task).catch(ignoring(...GONE)) : [],
   );
   return (await Promise.all(checks)).includes(true);
 }
 
-export async function refusePersonsPassword(tab: Tab): Promise<void> {
-  if (!(await showsPersonsPassword(tab))) return;
+export async function refusePersonsPassword(tab: Tab, task: Task): Promise<void> {
+  if (!(await showsPersonsPassword(tab, task))) return;
   const cause = 'the page shows a password that a person typed, so no picture is taken';
   throw new PagehandError('not-allowed', cause, 'hide it again or send the form first; pagehand snapshot');
 }

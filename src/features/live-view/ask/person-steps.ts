@@ -154,7 +154,10 @@ export class PersonSteps {
     const { command, secretLabel, values, frame } = step;
     open.step = step;
     frame.tab.action.lastBeganAt = performance.now();
-    if (secretLabel !== undefined) secrets.withheld.set(open.answered, values[0] ?? '');
+    if (secretLabel !== undefined) {
+      secrets.withheld.set(open.answered, values[0] ?? '');
+      if (frame.document) frame.document.hasPersonsSecret = true;
+    }
     const text = stepText(step);
     Object.assign(open.answered, { command, text });
     this.view.timeline.update(open.entryId, { title: text });

@@ -71,10 +71,13 @@ export class TraceRecording {
   }
 
   async start({ selectors, buffer = DEFAULT_BUFFER }: RecordingOptions, task: Task): Promise<void> {
+    // A person's password could come to show in a picture.
+    const mayFilm = !this.tab.frames.all.some(({ document }) => document?.hasPersonsSecret);
+    const categories = CATEGORIES.filter((name) => mayFilm || !name.endsWith('.screenshot'));
     const traceConfig = {
       recordMode: 'recordUntilFull' as const,
       traceBufferSizeInKb: Math.ceil(buffer * 1000),
-      includedCategories: selectors ? [...CATEGORIES, SELECTOR_CATEGORY] : CATEGORIES,
+      includedCategories: selectors ? [...categories, SELECTOR_CATEGORY] : categories,
       excludedCategories: ['*'],
     };
     const delivery = {

@@ -12,6 +12,7 @@ import { QUALITY, Screencast } from '../screencast.ts';
 import { showsPersonsPassword, showsSecret } from '../shown-secrets.ts';
 import { convert, Encoder, FRAMES_PER_SECOND, type VideoFormat } from './encoder.ts';
 
+const CHECK_TIMEOUT_MS = 1000;
 const FINISH_TIMEOUT_MS = 10_000;
 
 interface SavedVideo {
@@ -90,7 +91,8 @@ class VideoRecording {
 
   /** The film stands still while a person's password shows, and for one frame more, which may be from before it was hidden. */
   async #admit(frame: Buffer, tab: Tab): Promise<void> {
-    const isCensored = await showsPersonsPassword(tab);
+    using task = new Task(CHECK_TIMEOUT_MS);
+    const isCensored = await showsPersonsPassword(tab, task).catch(() => true);
     if (!isCensored && !this.#wasCensored) this.latest = frame;
     this.#wasCensored = isCensored;
   }
