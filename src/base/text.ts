@@ -20,6 +20,11 @@ export function oneLine(text: string): string {
   return (UNTIDY.test(text) ? printable(text.replace(/\s+/g, ' ')).replace(/ {2,}/g, ' ') : text).trim();
 }
 
+/** Page text in quotes, on one line. */
+export function quoted(text: string, length = 100): string {
+  return JSON.stringify(truncate(oneLine(text), length));
+}
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -3,7 +3,7 @@ import { toPagehandError } from '../base/errors.ts';
 import type { Invocation, Middleware, Outcome } from '../command/define.ts';
 import { maskedLine } from '../command/signature.ts';
 import { liveView } from '../features/live-view/commands.ts';
-import { aimedTab, Watching } from '../features/live-view/watching.ts';
+import { tabOfCommand, Watching } from '../features/live-view/watching.ts';
 import type { TimelineEntry } from '../protocol/features/live-view.ts';
 import type { Redactor } from '../security/redactor.ts';
 import { redactOutcome } from './redact.ts';
@@ -14,7 +14,7 @@ export const feedTimeline: Middleware = async (invocation, { host, redactor }, n
   const view = session?.peek(Watching)?.view;
   const { name, command, settings } = invocation;
   if (!session || !view || name in liveView.commands || command.endsSession || command.restarts) return next();
-  const tab = aimedTab(invocation, session.browser);
+  const tab = tabOfCommand(invocation, session.browser);
   if (command.scope === 'tab' || command.effect === 'act') view.named = settings.tab === undefined ? undefined : tab;
   // It is for reading, so a quote in a word needs no shell's escape.
   const title = maskedLine(invocation, redactor.strict).replaceAll(`'"'"'`, `'`);

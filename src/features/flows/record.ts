@@ -8,7 +8,7 @@ import type { CapturedRequest } from '../network/capture/request.ts';
 import { requestTest } from '../network/filter.ts';
 import { Addresses } from './addresses.ts';
 import { READS } from './replay/compare.ts';
-import { isLoading } from './replay/verdict.ts';
+import { isAnyTabLoading } from './replay/verdict.ts';
 import { lasting, stepText, type Flow, type Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
@@ -50,7 +50,7 @@ export async function record(
   if (entries.every(isSetting)) throw nothingDone();
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
 
-  const isDone = (): boolean => journal.requestLog.isAnswered && !isLoading(session);
+  const isDone = (): boolean => journal.requestLog.isAnswered && !isAnyTabLoading(session);
   await session.browser.activity.changed.until(isDone, task, ANSWER_TIMEOUT_MS);
   const partial = cutShort(entries, !isDone());
   const originOf = ({ from, startedAt }: Entry): string | undefined =>

@@ -4,6 +4,7 @@
  */
 import type { Protocol } from '../../cdp/session.ts';
 import { usageError } from '../../base/errors.ts';
+import { isLoopback } from '../../launch/connect.ts';
 import { formatBytes } from '../../base/text.ts';
 import { postedBytes } from '../network/capture/capture.ts';
 import type { Answer } from './interceptor.ts';
@@ -20,7 +21,6 @@ const TIMEOUT_MS = 30_000;
 /** Any other header may hold a token, under whatever name the site likes. */
 export const PLAIN_HEADER = /^(accept|accept-language|content-type|origin|range|user-agent)$/i;
 const PER_CONNECTION = /^(host|connection|keep-alive|(accept|content|transfer)-encoding|content-length)$/i;
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 export function checkRedirect(pattern: string, url: string): void {
   if (!/^https?:/.test(url))
@@ -60,7 +60,7 @@ export async function fetchAnswer(
     ),
     body,
     redirect: 'manual',
-    proxy: LOOPBACK.test(new URL(url).hostname) ? false : proxy?.replace(/^(?!\w+:\/\/)/, 'http://'),
+    proxy: isLoopback(new URL(url)) ? false : proxy?.replace(/^(?!\w+:\/\/)/, 'http://'),
     tls: { rejectUnauthorized: !trustsAll },
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });

@@ -14,7 +14,7 @@ export class Watching implements AsyncDisposable {
   }
 }
 
-export function aimedTab({ command, input, settings }: Invocation, browser: Browser): Tab | undefined {
+export function tabOfCommand({ command, input, settings }: Invocation, browser: Browser): Tab | undefined {
   if (settings.tab !== undefined) return tabNamed(browser, settings.tab);
   return (command.step && command.step.tab?.(input, browser)) || browser.selected;
 }
@@ -29,7 +29,7 @@ function touchesTab({ command }: Invocation): boolean {
 export const waitForPerson: Middleware = async (invocation, { host, task }, next) => {
   const session = host?.current;
   const view = session?.peek(Watching)?.view;
-  const tab = session && view?.handover && touchesTab(invocation) ? aimedTab(invocation, session.browser) : undefined;
+  const tab = session && view?.handover && touchesTab(invocation) ? tabOfCommand(invocation, session.browser) : undefined;
   if (!view || !tab) return next();
   const { waitingFor, remedy } = task;
   task.waitingFor = `the person who has ${tab.id}; nothing was done`;

@@ -6,7 +6,7 @@ import { ignore, messageOf } from '../../base/errors.ts';
 import { privateDir } from '../../store/files.ts';
 import { Signal } from '../../base/signal.ts';
 import type { Task } from '../../base/task.ts';
-import { formatBytes, oneLine, truncate } from '../../base/text.ts';
+import { formatBytes, oneLine, quoted, truncate } from '../../base/text.ts';
 import { Contexts } from '../shared/contexts.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { awaitComingDownloads, ownerOf } from './pending-downloads.ts';
@@ -42,7 +42,7 @@ export function downloadData({ guid, state, name, url, tab, path, bytes, error }
 }
 
 export function downloadText({ state, name, path, bytes, totalBytes, error }: Download): string {
-  const subject = `download of ${JSON.stringify(truncate(oneLine(name), 100))}`;
+  const subject = `download of ${quoted(name)}`;
   const progress = formatBytes(bytes) + (totalBytes > bytes ? ` of ${formatBytes(totalBytes)}` : '');
   if (state === 'inProgress') return `${subject} (${progress} so far; see: wait download)`;
   if (state === 'canceled') return `${subject} failed or was cancelled after ${progress}; no file was saved`;

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { shortUrl } from '../../browser/navigation/navigation.ts';
 import { PagehandError } from '../../base/errors.ts';
-import { oneLine, truncate } from '../../base/text.ts';
+import { quoted } from '../../base/text.ts';
 import { arg } from '../../command/args.ts';
 import { command, group, type Contexts } from '../../command/define.ts';
 import { PageTools, type PageTool } from './page-tools.ts';
 
 const MAX_NAMES = 30;
-const quoted = (text: string, length: number): string => JSON.stringify(truncate(oneLine(text), length));
 
 function toolsOf({ session, tab, page, settings }: Contexts['tab']): PageTool[] {
   const all = session.use(PageTools).of(tab);

@@ -20,7 +20,7 @@ export interface TimelineEntry {
   status: 'running' | 'done' | 'unverified' | 'failed';
   reply?: string;
   effects?: { kind: string; text: string; failed?: boolean }[];
-  /** Where its target was, in a viewport of that size.  */
+  /** Where its target was, in a viewport of that size. */
   mark?: { rect: Rect; viewport: Size };
 }
 

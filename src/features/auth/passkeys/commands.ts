@@ -1,5 +1,5 @@
 import { Prompts } from '../../../browser/tabs/prompts.ts';
-import { oneLine, plural, truncate } from '../../../base/text.ts';
+import { plural, quoted } from '../../../base/text.ts';
 import { command, type Contexts } from '../../../command/define.ts';
 import { aimedTab, placeOf } from '../../emulation/tab-target.ts';
 import { Passkeys } from './passkeys.ts';
@@ -49,7 +49,7 @@ export const passkeyCommands = {
     run: (_, context) => passkeysOf(context),
     text: (all) =>
       all
-        .map(({ site, user }) => `${site}${user ? ` ${JSON.stringify(truncate(oneLine(user), 100))}` : ''}`)
+        .map(({ site, user }) => `${site}${user ? ` ${quoted(user)}` : ''}`)
         .join('\n') || 'no passkeys',
   }),
 };

@@ -24,7 +24,7 @@ export interface Run {
   observe(): Promise<Observation>;
 }
 
-export function isLoading({ browser }: FeatureHost, tabs = browser.tabs): boolean {
+export function isAnyTabLoading({ browser }: FeatureHost, tabs = browser.tabs): boolean {
   return tabs.some(({ closed, frames }) => !closed && frames.main.navigation.current.state !== 'loaded');
 }
 
@@ -47,8 +47,8 @@ export async function judge(
     if (!differences.some(mayPass)) return { observed, differences };
     const hasMoved = (): boolean => progress() !== before;
     const loadLeft = began + LOAD_MS - performance.now();
-    if (loadLeft > 0 && isLoading(session, tabs)) {
-      await changed.until(() => hasMoved() || !isLoading(session, tabs), task, loadLeft);
+    if (loadLeft > 0 && isAnyTabLoading(session, tabs)) {
+      await changed.until(() => hasMoved() || !isAnyTabLoading(session, tabs), task, loadLeft);
       deadline = performance.now() + LINGER_MS;
     } else if (left() === 0) return { observed, differences };
     else await changed.until(hasMoved, task, left());

@@ -1,6 +1,6 @@
 /** The tracks that a page or its framework adds to a trace, with `performance.measure` or `console.timeStamp`. */
 import { PagehandError } from '../../../base/errors.ts';
-import { oneLine, plural, truncate } from '../../../base/text.ts';
+import { plural, quoted } from '../../../base/text.ts';
 import type { Findings, Track } from './findings.ts';
 
 export interface TrackQuery {
@@ -26,7 +26,6 @@ export interface TrackReport {
 
 const MAX_TOTALS = 10;
 const MAX_NAMED_TRACKS = 12;
-const quoted = (text: string): string => JSON.stringify(truncate(oneLine(text), 100));
 const toMs = (microseconds: number): number => Math.round(microseconds / 100) / 10;
 
 export function trackNames(tracks: Pick<Track, 'name' | 'group'>[]): string {
