@@ -47,7 +47,7 @@ export function inspectionText(inspection: Inspection): string {
   const withCode = (place: string, line?: string): string => (line ? `${place} │ ${line}` : place);
   const build = production ? `a production build of ${framework}` : framework;
   return joined([
-`${elementText(element)} [ref=${element.ref}]`,
+    `${elementText(element)} [ref=${element.ref}]`,
     `locator: ${locator}`,
     ...(source ? [`written at ${withCode(source, code)}`] : []),
     ...handlers.map(({ event, on, library, source: place = library ? `in ${library}` : '', code: line }) =>
@@ -58,7 +58,7 @@ export function inspectionText(inspection: Inspection): string {
     framework
       ? `drawn by ${build}${libraryComponents > 0 ? `; ${plural(libraryComponents, 'component')} of libraries left out` : ''}`
       : 'no React or Vue component drew it',
-]);
+  ]);
 }
 
 function causeText({ kind, name = '', sameAs, source, count }: Cause, total: number): string {
@@ -87,11 +87,11 @@ export function rendersText({ steps, components, libraryRenders }: RendersResult
   const libraries = libraryRenders > 0 ? `, and ${libraryRenders} in libraries` : '';
   const rest = components.length - MAX_LISTED;
   const counts = joined([
- total > 0
+    total > 0
       ? `${plural(total, 'render')} of ${plural(components.length, 'component')}${libraries}:`
       : `no render of the app's components${libraries}`,
     ...components.slice(0, MAX_LISTED).flatMap(renderedLines),
     ...(rest > 0 ? [`… and ${plural(rest, 'more component')}; --json has all`] : []),
-]);
-return [...steps, counts].join('\n');
+  ]);
+  return [...steps, counts].join('\n');
 }

@@ -100,8 +100,6 @@ async function logAt(places: Place[], wrapped: WrappedCommands, context: Context
   };
 }
 
-
-
 async function watchAll(wrapped: WrappedCommands, { session, note }: Context): Promise<DebugReport> {
   const { tab, task } = wrapped.page;
   const { watched } = session.use(Debugging);

@@ -15,7 +15,7 @@ const STAGED_BY_REACT = /DetermineComponentFrameRoot|describeNativeComponentFram
 
 const UNREAD: Values = { values: {}, missing: [{ of: 'the variables', why: 'could not be read' }] };
 
-export interface Throw  extends Values {
+export interface Throw extends Values {
   error: string;
   caught: boolean;
   count: number;

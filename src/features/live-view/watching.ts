@@ -29,7 +29,8 @@ function touchesTab({ command }: Invocation): boolean {
 export const waitForPerson: Middleware = async (invocation, { host, task }, next) => {
   const session = host?.current;
   const view = session?.peek(Watching)?.view;
-  const tab = session && view?.handover && touchesTab(invocation) ? tabOfCommand(invocation, session.browser) : undefined;
+  const tab =
+    session && view?.handover && touchesTab(invocation) ? tabOfCommand(invocation, session.browser) : undefined;
   if (!view || !tab) return next();
   const { waitingFor, remedy } = task;
   task.waitingFor = `the person who has ${tab.id}; nothing was done`;

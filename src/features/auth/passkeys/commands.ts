@@ -47,9 +47,6 @@ export const passkeyCommands = {
     scope: 'session',
     effect: 'read',
     run: (_, context) => passkeysOf(context),
-    text: (all) =>
-      all
-        .map(({ site, user }) => `${site}${user ? ` ${quoted(user)}` : ''}`)
-        .join('\n') || 'no passkeys',
+    text: (all) => all.map(({ site, user }) => `${site}${user ? ` ${quoted(user)}` : ''}`).join('\n') || 'no passkeys',
   }),
 };
