@@ -119,6 +119,12 @@ describe('memory', () => {
     expect(await fails('navigated', 'leak', 'reload')).toContain('a new document');
   });
 
+  test("what the browser keeps for itself, as the fields that it could undo in, is no leak of the page's", async () => {
+    const draw = "box.innerHTML = '<label>Note <input></label>'; box.firstChild.dataset.drawn = 1";
+    await ok('open', site.page(`<button onclick="${draw}">New</button><div id=box></div>`));
+    expect(await ok('leak', 'click New', 'type Note hi', '--rounds', '3')).toMatch(/^no leak/m);
+  });
+
   test('saved snapshots tell what is large, what grew and what keeps it, without their secrets', async () => {
     await ok('heap', 'snapshot', 'a.heapsnapshot');
     await seen('for (let n = 0; n < 5000; n++) kept.push(new Session())');

@@ -142,7 +142,7 @@ export class HeapGraph {
     const { edgeTypeOffset, edgeNameOffset, edgeToNodeOffset, edgeInternalType, edgeWeakType } = snapshot;
     /** A WeakMap's value lives only while both its key and the map do. */
     const halfReached = new Set<string>();
-    /** The roots' hold on single objects, as through a stale word on the stack, must not hide the page's own way to them. */
+    /** A root's hold on a single object, and the browser's on a detached node, must not hide the page's own way to it. */
     const later: [from: number, edge: number, to: number][] = [];
     let next = 0;
     const reach = (from: number, edge: number, to: number): void => {
@@ -154,7 +154,8 @@ export class HeapGraph {
       for (; next < order.length; next++) {
         const from = order[next] as number;
         const isRoot = this.node(from).isSynthetic();
-        const end = firstEdgeIndexes[from + 1] as number;
+        const isBrowsers = this.node(from).isNative() && this.node(from).detachedness() !== DETACHED;
+const end = firstEdgeIndexes[from + 1] as number;
         for (let edge = firstEdgeIndexes[from] as number; edge < end; edge += edgeFieldsCount) {
           const to = edges.getValue(edge + edgeToNodeOffset) / nodeFieldCount;
           const type = edges.getValue(edge + edgeTypeOffset);
@@ -166,7 +167,8 @@ export class HeapGraph {
             const pair = snapshot.tryParseWeakMapEdgeName(name)?.duplicatedPart;
             if (pair && halfReached.size < halfReached.add(pair).size) continue;
           }
-          if (isRoot && !this.node(to).isSynthetic() && !this.#isWorld(to)) later.push([from, edge, to]);
+          const isAside = isRoot ? !this.node(to).isSynthetic() && !this.#isWorld(to) : isBrowsers && this.isDetached(to);
+if (isAside) later.push([from, edge, to]);
           else reach(from, edge, to);
         }
       }

@@ -140,6 +140,7 @@ class Analysis {
     // Our hooks in the page's own world make a few plain objects too.
     if (graph.isOwnCode(madeIn[0]) && !graph.placeOf(kept) && !graph.isDomNode(kept)) return undefined;
     const chain = chainTo(graph, kept);
+if (this.#isHeldByBrowser(chain)) return undefined;
     const growth = (field: keyof Growth): number =>
       median(rounds.filter(({ objects }) => objects).map((round) => round[field]));
     const nodes = growth('nodes');
@@ -152,6 +153,14 @@ class Analysis {
       holds: stepsOf(graph, this.#mainPart(kept)).slice(0, MAX_HELD_STEPS),
       madeIn,
     };
+  }
+
+  /** Chrome keeps detached nodes for a while, to undo typing or to time paints. No script is on the way to those. */
+  #isHeldByBrowser(chain: number[]): boolean {
+    const { graph } = this;
+    const node = chain.findIndex((each) => graph.isDetached(each));
+    if (node < 1 || graph.edgeTo(chain[node] as number).type === 'property') return false;
+    return !chain.slice(0, node).some((each) => graph.isValue(each) && graph.classOf(each) !== 'Window');
   }
 
   #kindOf(chain: number[], nodes: number): LeakCause['kind'] {
