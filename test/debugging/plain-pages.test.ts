@@ -119,10 +119,15 @@ describe('memory', () => {
     expect(await fails('navigated', 'leak', 'reload')).toContain('a new document');
   });
 
-  test("what the browser keeps for itself, as the fields that it could undo in, is no leak of the page's", async () => {
-    const draw = "box.innerHTML = '<label>Note <input></label>'; box.firstChild.dataset.drawn = 1";
-    await ok('open', site.page(`<button onclick="${draw}">New</button><div id=box></div>`));
-    expect(await ok('leak', 'click New', 'type Note hi', '--rounds', '3')).toMatch(/^no leak/m);
+  test("what the browser keeps for itself, to undo edits, is no leak of the page's", async () => {
+    const draw = "box.insertAdjacentHTML('beforeend', '<p>Line</p>'); box.lastChild.dataset.drawn = 1";
+    const erase =
+      "box.focus(); document.execCommand('selectAll'); document.execCommand('delete'); box.replaceChildren()";
+    await ok(
+      'open',
+      site.page(`<button onclick="${draw}; ${draw}; ${erase}">Redo</button><div id=box contenteditable></div>`),
+    );
+    expect(await ok('leak', 'click Redo', '--rounds', '3')).toMatch(/^no leak/m);
   });
 
   test('saved snapshots tell what is large, what grew and what keeps it, without their secrets', async () => {

@@ -155,7 +155,7 @@ export class HeapGraph {
         const from = order[next] as number;
         const isRoot = this.node(from).isSynthetic();
         const isBrowsers = this.node(from).isNative() && this.node(from).detachedness() !== DETACHED;
-const end = firstEdgeIndexes[from + 1] as number;
+        const end = firstEdgeIndexes[from + 1] as number;
         for (let edge = firstEdgeIndexes[from] as number; edge < end; edge += edgeFieldsCount) {
           const to = edges.getValue(edge + edgeToNodeOffset) / nodeFieldCount;
           const type = edges.getValue(edge + edgeTypeOffset);
@@ -167,8 +167,10 @@ const end = firstEdgeIndexes[from + 1] as number;
             const pair = snapshot.tryParseWeakMapEdgeName(name)?.duplicatedPart;
             if (pair && halfReached.size < halfReached.add(pair).size) continue;
           }
-          const isAside = isRoot ? !this.node(to).isSynthetic() && !this.#isWorld(to) : isBrowsers && this.isDetached(to);
-if (isAside) later.push([from, edge, to]);
+          const isAside = isRoot
+            ? !this.node(to).isSynthetic() && !this.#isWorld(to)
+            : isBrowsers && this.isDetached(to);
+          if (isAside) later.push([from, edge, to]);
           else reach(from, edge, to);
         }
       }

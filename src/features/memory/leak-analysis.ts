@@ -12,6 +12,7 @@ const OLD = -1;
 /** A path goes on to what the kept object holds, while one part is this much of it. */
 const MAIN_SHARE = 0.6;
 const MAX_HELD_STEPS = 2;
+const MAX_HOOK_BYTES = 2000;
 /** Less growth than this a round may be compiled code, where no new object accounts for it. */
 const MIN_STORE_GROWTH_BYTES = 200_000;
 
@@ -137,12 +138,13 @@ class Analysis {
       .filter((each) => this.#rounds[each] === this.#count - 1);
     const latest = [...ofRound(this.#count - 1).filter((each) => this.#shapeOf(each) === shape), ...beside];
     const madeIn = latest.map((each) => this.#madeIn(each)).find((stack) => stack.length > 0) ?? [];
-    // Our hooks in the page's own world make a few plain objects too.
-    if (graph.isOwnCode(madeIn[0]) && !graph.placeOf(kept) && !graph.isDomNode(kept)) return undefined;
     const chain = chainTo(graph, kept);
-if (this.#isHeldByBrowser(chain)) return undefined;
+    if (this.#isHeldByBrowser(chain)) return undefined;
     const growth = (field: keyof Growth): number =>
       median(rounds.filter(({ objects }) => objects).map((round) => round[field]));
+    // Our hooks in the page's own world make a few small objects too. One stack alone must not clear more than that.
+    const isSlight = growth('bytes') < MAX_HOOK_BYTES && !graph.placeOf(kept) && !graph.isDomNode(kept);
+    if (isSlight && graph.isOwnCode(madeIn[0])) return undefined;
     const nodes = growth('nodes');
     return {
       kind: this.#kindOf(chain, nodes),
