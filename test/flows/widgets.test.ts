@@ -103,3 +103,11 @@ test('a shape is saved by the label that is drawn over it', async () => {
   await ok('replay', 'shape.json');
   expect(saved()).toEqual(['Add up', 'Add up']);
 });
+
+test('record waits for the page that the last step has set out for', async () => {
+  let delay = 3000;
+  const done = site.route('/done', () => Bun.sleep(delay).then(() => html('Done')));
+  await ok('batch', `open ${site.page(`<a href="${done}">Go</a>`)}`, 'click Go', 'record end.json --last 2');
+  delay = 0;
+  expect(await ok('replay', 'end.json')).toContain('no differences');
+});

@@ -28,13 +28,15 @@ export class Miss extends PageError {
 
 /** Returns what tells, after each failed try, whether more waiting would be in vain. */
 export function watchIdleness(tab: Tab, task: Task): (error: unknown, leftMs: number) => Promise<boolean> {
-  let quietSince = performance.now();
+  // From the first look that found no work: on a slow machine, the time between two looks proves nothing.
+  let quietSince = Infinity;
   return async (error, leftMs) => {
     if (
       !hasCode(error, 'not-found', 'no-such-match', 'no-option', 'covered', 'hidden') ||
       (await hasWork(tab, leftMs, task))
     )
-      quietSince = performance.now();
+      quietSince = Infinity;
+    else quietSince = Math.min(quietSince, performance.now());
     return performance.now() - quietSince >= QUIET_MS;
   };
 }

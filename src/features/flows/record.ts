@@ -8,7 +8,7 @@ import type { CapturedRequest } from '../network/capture/request.ts';
 import { requestTest } from '../network/filter.ts';
 import { Addresses } from './addresses.ts';
 import { READS } from './replay/compare.ts';
-import { isAnyTabLoading } from './replay/verdict.ts';
+import { isAnyTabLoading, LOAD_MS } from './replay/verdict.ts';
 import { lasting, stepText, type Flow, type Step } from './flow.ts';
 import { inForce, Journal, nothingDone, type Entry } from './journal.ts';
 import { observe, type Span } from './observe.ts';
@@ -51,7 +51,10 @@ export async function record(
   const settings = inForce([...journal.forgottenSettings, ...done.slice(0, -entries.length)]);
 
   const isDone = (): boolean => journal.requestLog.isAnswered && !isAnyTabLoading(session);
-  await session.browser.activity.changed.until(isDone, task, ANSWER_TIMEOUT_MS);
+  const { changed } = session.browser.activity;
+  await changed.until(isDone, task, ANSWER_TIMEOUT_MS);
+  // The flow ends where its last step leads.
+  await changed.until(() => session.browser.tabs.every(({ frames }) => !frames.main.navigation.pending), task, LOAD_MS);
   const partial = cutShort(entries, !isDone());
   const originOf = ({ from, startedAt }: Entry): string | undefined =>
     originAmong([from]) ?? baseOf(done.filter((later) => later.startedAt > startedAt));

@@ -8,7 +8,7 @@ import type { RequestLog } from '../request-log.ts';
 /** For a lacking request or redirect to come after all, or for a new request to show itself a poll. */
 export const LINGER_MS = 2000;
 /** That time begins when the pages have loaded, which may take this long. */
-const LOAD_MS = 20_000;
+export const LOAD_MS = 20_000;
 
 export interface ReplayVerdict {
   observed: Observation;
@@ -25,7 +25,7 @@ export interface Run {
 }
 
 export function isAnyTabLoading({ browser }: FeatureHost, tabs = browser.tabs): boolean {
-  return tabs.some(({ closed, frames }) => !closed && frames.main.navigation.current.state !== 'loaded');
+  return tabs.some(({ closed, frames }) => !closed && (frames.main.navigation.pending !== undefined || frames.main.navigation.current.state !== 'loaded'));
 }
 
 /** `mayPass` picks the differences that are worth waiting over. */

@@ -28,6 +28,8 @@ export class SocketReports {
     const network = host.use(Network);
 
     network.messaged.on(({ socket, sent }) => socket.isDevServer || this.#followSocket(socket, sent));
+    // A socket that has just opened is about to be used.
+    network.responded.on(({ tab, type }) => tab && type === 'WebSocket' && host.browser.activity.expect(tab, NEXT_PART_MS));
     network.finished.on((request) => this.#awaited.get(request)?.());
   }
 
