@@ -95,7 +95,7 @@ job('Gitea: commit a file from its editor', {
     'click "Add File"',
     'click "New File"',
     ['fill', 'Name your file', 'total.py', 'Editor content', CODE],
-    'click "Commit Changes"',
+    'click "Commit Changes" --until Permalink',
   ],
   result: async () => (await api(`${REPO}/raw/total.py`)).text(),
   expected: CODE,

@@ -25,7 +25,10 @@ export interface Run {
 }
 
 export function isAnyTabLoading({ browser }: FeatureHost, tabs = browser.tabs): boolean {
-  return tabs.some(({ closed, frames }) => !closed && (frames.main.navigation.pending !== undefined || frames.main.navigation.current.state !== 'loaded'));
+  return tabs.some(
+    ({ closed, frames }) =>
+      !closed && (frames.main.navigation.pending !== undefined || frames.main.navigation.current.state !== 'loaded'),
+  );
 }
 
 /** `mayPass` picks the differences that are worth waiting over. */

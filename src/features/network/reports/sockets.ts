@@ -20,7 +20,7 @@ export class SocketReports {
 
   /** Ends the wait for a socket's answer. */
   readonly #awaited = new WeakMap<CapturedRequest, () => void>();
-  readonly #askedAt = new WeakMap<CapturedRequest, number>();
+  readonly #asked = new WeakMap<CapturedRequest, { at: number; firstAt: number }>();
   /** The sockets that left the last action's message unanswered. */
   readonly #silent = new WeakSet<CapturedRequest>();
 
@@ -29,7 +29,10 @@ export class SocketReports {
 
     network.messaged.on(({ socket, sent }) => socket.isDevServer || this.#followSocket(socket, sent));
     // A socket that has just opened is about to be used.
-    network.responded.on(({ tab, type }) => tab && type === 'WebSocket' && host.browser.activity.expect(tab, NEXT_PART_MS));
+    network.responded.on(
+      ({ tab, type, isDevServer }) =>
+        tab && type === 'WebSocket' && !isDevServer && host.browser.activity.expect(tab, NEXT_PART_MS),
+    );
     network.finished.on((request) => this.#awaited.get(request)?.());
   }
 
@@ -51,10 +54,13 @@ export class SocketReports {
   /** A page that a server draws gets all its content so. Messages that nobody asked for are a feed, and do not count. */
   #expectMore(socket: CapturedRequest, tab: Tab, sent: boolean): void {
     const now = performance.now();
-    if (sent) this.#askedAt.set(socket, now);
-    const left = (this.#askedAt.get(socket) ?? -Infinity) + ANSWER_TIMEOUT_MS - now;
+    const asked = this.#asked.get(socket) ?? { at: -Infinity, firstAt: Infinity };
+    if (sent) this.#asked.set(socket, Object.assign(asked, { at: now, firstAt: Math.min(asked.firstAt, now) }));
+    const left = asked.at + ANSWER_TIMEOUT_MS - now;
+    // For a page's first drawing, the server may have a program to start.
+    const isFirst = now - asked.firstAt < ANSWER_TIMEOUT_MS;
     if (left > 0 && !this.#silent.has(socket))
-      this.host.browser.activity.expect(tab, sent ? left : Math.min(left, NEXT_PART_MS));
+      this.host.browser.activity.expect(tab, sent || isFirst ? left : Math.min(left, NEXT_PART_MS));
   }
 
   #followSocket(socket: CapturedRequest, sent: boolean): void {
