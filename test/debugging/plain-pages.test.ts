@@ -128,6 +128,7 @@ describe('memory', () => {
       site.page(`<button onclick="${draw}; ${draw}; ${erase}">Redo</button><div id=box contenteditable></div>`),
     );
     expect(await ok('leak', 'click Redo', '--rounds', '3')).toMatch(/^no leak/m);
+    await fails('not-recording', 'leak', 'cdp HeapProfiler.disable');
   });
 
   test('saved snapshots tell what is large, what grew and what keeps it, without their secrets', async () => {

@@ -16,8 +16,7 @@ const tracked = new WeakSet<CdpSession>();
 
 export class HeapTracker implements Disposable {
   readonly #cdp: CdpSession;
-  readonly #stopListening: () => void;
-  #wasReset = false;
+  #documentId?: string;
 
   constructor(
     private readonly page: TabScope,
@@ -27,7 +26,6 @@ export class HeapTracker implements Disposable {
     if (tracked.has(this.#cdp))
       throw new PagehandError('already-recording', `another leak is being looked for in ${page.tab.id}`);
     tracked.add(this.#cdp);
-    this.#stopListening = this.#cdp.anyCall.on(({ method }) => (this.#wasReset ||= method === 'HeapProfiler.disable'));
   }
 
   /** Noting the stack of each allocation slows a page several times, so it is for the last round only. */
@@ -40,6 +38,7 @@ export class HeapTracker implements Disposable {
     const { task } = this.page;
     this.requireSameHeap();
     task.waitingFor = 'the page to collect its garbage';
+    await this.#requireSameIds();
     const elements = await this.document.call('count', [{ by: 'css', value: '*' }], task);
     const { promise, resolve } = Promise.withResolvers<number>();
     using _ = this.#cdp.on('HeapProfiler.lastSeenObjectId', ({ lastSeenObjectId }) => resolve(lastSeenObjectId));
@@ -49,16 +48,24 @@ export class HeapTracker implements Disposable {
   }
 
   requireSameHeap(): void {
-    if (this.#wasReset)
-      throw new PagehandError('not-recording', 'a heap snapshot was taken meanwhile, which ended the count');
     if (!this.document.gone) return;
     const cause = 'the commands loaded a new document, which frees all that the old one held';
     throw new PagehandError('navigated', cause, "open the page first, and go there and back by the app's own links");
   }
 
+  /** The engine forgets its ids after a heap snapshot, and whenever any other session on the page ends. */
+  async #requireSameIds(): Promise<void> {
+    const objectId = (await this.document.frame.documentHandle) ?? '';
+    const { heapSnapshotObjectId: id } = await this.#send('HeapProfiler.getHeapObjectId', { objectId });
+    if (id === (this.#documentId ??= id)) return;
+    const cause = 'the count of objects was ended meanwhile, as a heap snapshot or another debugger ends it';
+    throw new PagehandError('not-recording', cause, 'run leak again');
+  }
+
   /** The file is ours alone, and has the page's secrets. */
   async save(path: string): Promise<void> {
     this.requireSameHeap();
+    await this.#requireSameIds();
     this.page.task.waitingFor = 'the heap snapshot';
     const file = openSync(path, 'wx', 0o600);
     const { promise: failed, reject } = Promise.withResolvers<never>();
@@ -78,7 +85,6 @@ export class HeapTracker implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#stopListening();
     tracked.delete(this.#cdp);
     this.#cdp.post('HeapProfiler.disable', {});
   }
