@@ -8,11 +8,13 @@ import { Console } from '../console/console.ts';
 import type { ConsoleMessage } from '../console/message.ts';
 import type { CapturedRequest } from '../network/capture/request.ts';
 import { Network } from '../network/network.ts';
-import { isLoading, type PageLoad } from '../shared/pages.ts';
+import { isLoading, Pages, type PageLoad } from '../shared/pages.ts';
+import { MAX_PART_FRAMES } from '../source-maps/position.ts';
 import { SourceMaps } from '../source-maps/source-maps.ts';
 import type { CompileError, News } from './messages.ts';
 
 const MAX_NAMED = 3;
+const ERROR_FRAMES = 10;
 const MAX_CODE_LENGTH = 140;
 const HYDRATION_TIMEOUT_MS = 10_000;
 
@@ -45,7 +47,10 @@ export class DevServer {
     let reading: ReturnType<typeof reader> | undefined;
     network.started.on((request) => {
       if (!request.isDevServer || !request.page) return;
-      if (request.type === 'WebSocket') this.#awaitHydration(request.page);
+      if (request.type === 'WebSocket') {
+        this.#awaitHydration(request.page);
+        this.#shortenStacks(request);
+      }
       // Webpack's updates come as scripts, whichever server announces them.
       else if (/\.hot-update\.js\b/.test(request.url)) this.#update(request.page, []);
     });
@@ -57,6 +62,16 @@ export class DevServer {
 
   latest(tab: Tab): Update | undefined {
     return this.#latest.get(tab);
+  }
+
+  /** A dev build of React makes an error for each element, and frames past an error's own ten cost a second walk. */
+  #shortenStacks({ cdp, tab }: CapturedRequest): void {
+    cdp.post('Runtime.setMaxCallStackSizeToCapture', { size: ERROR_FRAMES });
+    const stop = this.host.use(Pages).committed.on((page) => {
+      if (page.tab !== tab) return;
+      stop();
+      cdp.post('Runtime.setMaxCallStackSizeToCapture', { size: MAX_PART_FRAMES });
+    });
   }
 
   /** A dev build hydrates well after it has loaded, and only then shows its mismatches. */

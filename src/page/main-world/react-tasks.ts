@@ -12,12 +12,23 @@ interface ConsoleTask {
 const UNRECORDED: ConsoleTask = { run: (callback) => callback() };
 const { apply } = Reflect;
 const now = performance.now.bind(performance);
+const defer = queueMicrotask.bind(window);
 let [since, count] = [-Infinity, 0];
+/** Worked out once for each run of script, since the browser's getters are slow too. */
+let limit: number | undefined;
+
+function currentLimit(): number {
+  defer(() => (limit = undefined));
+  if (now() - since > 1000) [since, count] = [now(), 0];
+  if (TYPING.test(window.event?.type ?? '')) return 0;
+  return MAX_PER_SECOND[navigator.userActivation.hasBeenActive ? 'inUse' : 'loading'];
+}
 
 function isAffordable(): boolean {
-  if (TYPING.test(window.event?.type ?? '')) return false;
-  if (now() - since > 1000) [since, count] = [now(), 0];
-  return ++count <= MAX_PER_SECOND[navigator.userActivation.hasBeenActive ? 'inUse' : 'loading'];
+  limit ??= currentLimit();
+  if (count >= limit) return false;
+  count++;
+  return true;
 }
 
 export function rationReactTasks(): void {
