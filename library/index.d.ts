@@ -1022,7 +1022,7 @@ export interface Pagehand extends Connection {
     from?: number;
     /** Only the last N steps */
     last?: number;
-    /** Leave requests that match this pattern out of the comparison; may be repeated */
+    /** Leave out of the comparison the requests that match this pattern, and the errors that have this text; may be repeated */
     ignore?: string | number | Array<string | number>;
     /** Replace a file that is an input, or of another kind */
     force?: boolean;

@@ -45,11 +45,14 @@ function api(path: string, method = 'GET', body?: object): Promise<Response> {
 const REPO = '/repos/ada/engine';
 const get = async (path: string): Promise<any> => (await api(REPO + path)).json();
 
-const { job } = jobs(async () => {
+async function reset(): Promise<void> {
   await api(REPO, 'DELETE');
   await api('/user/repos', 'POST', { name: 'engine', auto_init: true, readme: 'Default', issue_labels: 'Default' });
   await api(`${REPO}/milestones`, 'POST', { title: 'First run' });
-});
+}
+
+// Gitea logs an error when its start takes over half a second, as it does on a busy machine.
+const { job } = jobs(reset, ['--ignore', 'slow init functions']);
 
 const signIn = (path: string): string[] => [
   `open ${url}/user/login?redirect_to=${path}`,

@@ -18,7 +18,7 @@ interface Job {
 }
 
 /** `reset` puts the app's data back as it was before any job. */
-export function jobs(reset: () => unknown) {
+export function jobs(reset: () => unknown, recordFlags: string[] = []) {
   const { cwd, run, ok } = cli({ env: { FLOW_PASSWORD: PASSWORD, FLOW_PASSWORD_OR_TOKEN: PASSWORD } });
   mkdirSync(KEPT, { recursive: true });
 
@@ -45,7 +45,7 @@ export function jobs(reset: () => unknown) {
         await fromScratch(async () => {
           for (const step of steps) await logged(...(typeof step === 'string' ? splitLine(step) : step));
         });
-        await logged('record', flow);
+        await logged('record', flow, ...recordFlags);
         // A page left open would write its own state over the reset.
         await ok('close');
         for (let replay = 0; replay < REPLAYS; replay++)

@@ -75,6 +75,15 @@ describe('debug', () => {
     expect(await ok('debug', 'click Odd')).toContain('the variables: could not be read');
   });
 
+  test('a throw in code that is not the app’s is counted, and not said to be none', async () => {
+    const code = 'addEventListener("click", () => { try { null.a } catch {} })';
+    const library = site.route('/node_modules/lib/index.js', () => new Response(code));
+    await ok('open', site.page(`<script src="${library}"></script><button>Go</button>`));
+    const reply = await ok('debug', 'click Go');
+    expect(reply).toContain('not listed: 1 throw in libraries');
+    expect(reply).not.toContain('nothing was thrown');
+  });
+
   test('bad input is refused before anything runs', async () => {
     expect(await fails('usage', 'debug', '--at', 'app.js')).toContain('a file and a line');
     await fails('usage', 'debug', '--at', `${LOOP} index +`);

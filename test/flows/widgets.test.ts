@@ -46,14 +46,14 @@ test('an editor, sliders and a block that is replaced on focus do the same in Pl
   expect(saved().slice(0, 3)).toEqual(Array(3).fill([code, '53', '125', '2029', 'Hello']));
 }, 300_000);
 
-test('a console.error that gives a measured time is no difference, and any other is', async () => {
+test('a new console.error is a difference, unless the recording said to ignore it', async () => {
   let script = '';
   await ok(
     'open',
     site.route('/start', () => html(`<script>${script}</script>`)),
   );
-  await ok('record', 'start.json', '--last', '1');
-  script = `console.error('slow start: 574.900ms'); console.error('no answer in 500 ms')`;
+  await ok('record', 'start.json', '--last', '1', '--ignore', 'slow start');
+  script = `console.error('slow start: 574.900ms'); console.error('no answer in 500.2 ms')`;
   expect(await fails('different', 'replay', 'start.json')).toMatch(/ 1 difference\n.*\n.*new error: no answer/);
 });
 

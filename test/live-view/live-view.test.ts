@@ -212,9 +212,11 @@ the person took 5 steps:
   await ok('eval', `password.type = 'text'`);
   expect(await fails('not-allowed', 'screenshot')).toContain('a password that a person typed');
   await fails('not-allowed', 'pdf', 'shown.pdf');
+  await fails('not-allowed', 'cdp', 'Page.captureScreenshot');
   await ok('eval', 'void setTimeout(() => { for (const end = Date.now() + 2000; Date.now() < end; ); }, 20)');
   await fails('not-allowed', 'pdf', 'busy.pdf');
   await ok('trace', 'start');
+  await fails('already-recording', 'ask', 'Once more, please');
   await ok('eval', `document.body.style.background = 'ivory'; await new Promise(requestAnimationFrame)`);
   await ok('trace', 'stop', 'shown.json');
   expect(readFileSync(join(cwd, 'shown.json'), 'utf8')).not.toContain('"name":"Screenshot"');

@@ -50,7 +50,7 @@ test('--ignore leaves requests out of replay and diff, on another origin too', a
     '--ignore',
     '/typo',
   );
-  expect(stderr).toBe('note: --ignore /typo matches no request so far\n');
+  expect(stderr).toBe('note: --ignore /typo matches no request or error so far\n');
   expect(flowIn('quiet.json').steps[2].expect.requests).toMatchObject([{ request: 'POST /save' }]);
   trackerStatus = 500;
   expect(await fails('different', 'replay', 'from.json')).toContain('POST /track: status 500');

@@ -30,6 +30,7 @@ export interface DebugReport extends WrappedResult {
   standing?: StandingPlace[];
   functions?: FunctionRun[];
   throws?: Throw[];
+  unlistedThrows?: number;
 }
 
 class Debugging {
@@ -121,7 +122,7 @@ async function watchAll(wrapped: WrappedCommands, { session, note }: Context): P
   }
   if (!functions) note('the page could not say which functions ran');
   if (throws.pauses >= MAX_PAUSES) note(`the page threw ${MAX_PAUSES} times, and later throws were not looked at`);
-  return { ...(await wrapped.finish()), functions, throws: throws.found };
+  return { ...(await wrapped.finish()), functions, throws: throws.found, unlistedThrows: throws.unlisted };
 }
 
 /** Nothing from a page that a dialog has stopped, or once a profiler has ended the count. */

@@ -58,7 +58,7 @@ function functionLines(functions: FunctionRun[]): string[] {
   const lines = files.slice(0, MAX_FILES).map(([file, runs]) => {
     const each = runs
       .slice(0, MAX_FUNCTIONS)
-      .map(({ functionName = '', line, count }) => `${short(functionName)}:${line}${timesText(count)}`);
+      .map(({ functionName, line, count }) => `${short(functionName || '(anonymous)')}:${line}${timesText(count)}`);
     return `  ${file}  ${each.join(', ')}${runs.length > MAX_FUNCTIONS ? `, and ${runs.length - MAX_FUNCTIONS} more` : ''}`;
   });
   const rest =
@@ -71,7 +71,14 @@ function standingLine({ at, expressions, code, isSet }: StandingPlace): string {
   return isSet ? `${what}${code ? ` │ ${code}` : ''}` : `${what}, once a script has that line`;
 }
 
-export function debugText({ steps, places = [], standing, functions, throws }: DebugReport): string {
+export function debugText({
+  steps,
+  places = [],
+  standing,
+  functions,
+  throws,
+  unlistedThrows = 0,
+}: DebugReport): string {
   if (standing) return standing.map(standingLine).join('\n') || 'no places are set; debug --at src/cart.ts:17 sets one';
   // The app's own throws come first.
   const thrown = throws?.toSorted((a, b) => Number(a.inLibrary) - Number(b.inLibrary)) ?? [];
@@ -82,7 +89,10 @@ export function debugText({ steps, places = [], standing, functions, throws }: D
     ...(thrown.length > MAX_THROWS
       ? [`… and ${plural(thrown.length - MAX_THROWS, 'more throw')}; --json has them`]
       : []),
-    ...(throws?.length === 0 ? ['nothing was thrown'] : []),
+    ...(unlistedThrows > 0
+      ? [`not listed: ${plural(unlistedThrows, 'throw')} in libraries or minified code with no map, or past the limit`]
+      : []),
+    ...(throws?.length === 0 && unlistedThrows === 0 ? ['nothing was thrown'] : []),
     ...(functions ? functionLines(functions) : []),
   ].join('\n');
 }

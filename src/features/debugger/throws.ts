@@ -29,6 +29,8 @@ type Thrown = Protocol.Runtime.RemoteObject & { uncaught?: boolean };
 export class Throws implements Probe {
   readonly found: Throw[] = [];
   pauses = 0;
+  /** Throws that are not in `found`: with no frame of the app's, or past the most that are kept. */
+  unlisted = 0;
   /** By what was thrown, with its stack. */
   readonly #byDescription = new Map<string, Throw>();
 
@@ -50,7 +52,7 @@ export class Throws implements Probe {
     if (thrown.subtype === 'promise' || callFrames.some(({ functionName }) => STAGED_BY_REACT.test(functionName)))
       return;
     const own = await this.#firstOwnFrame(target, callFrames);
-    if (!own) return;
+    if (!own) return void this.unlisted++;
     const { file, frame, offset, position } = own;
     const inLibrary = frame !== callFrames[0];
     const description = thrown.description ?? JSON.stringify(thrown.value) ?? 'undefined';
@@ -64,7 +66,7 @@ export class Throws implements Probe {
         count: known.count + Number(known === same),
         caught: known.caught && !thrown.uncaught,
       });
-    if (this.found.length >= MAX_THROWS || (inLibrary && thrown.subtype !== 'error')) return;
+    if (this.found.length >= MAX_THROWS || (inLibrary && thrown.subtype !== 'error')) return void this.unlisted++;
 
     const found: Throw = { error, caught: !thrown.uncaught, count: 1, inLibrary, position, ...UNREAD };
     this.found.push(found);

@@ -88,7 +88,9 @@ export const flows = group({
           .min(1, 'is empty')
           .array()
           .optional()
-          .describe('Leave requests that match this pattern out of the comparison; may be repeated'),
+          .describe(
+            'Leave out of the comparison the requests that match this pattern, and the errors that have this text; may be repeated',
+          ),
       }),
       positional: ['flow'],
       usage: '<name|file>',
@@ -108,7 +110,7 @@ export const flows = group({
         await file.write(output, flow);
         if (forgotten > 0)
           context.note(`the journal is bounded, and has let go of the first ${plural(forgotten, 'step')}`);
-        for (const pattern of unmatched) context.note(`--ignore ${pattern} matches no request so far`);
+        for (const pattern of unmatched) context.note(`--ignore ${pattern} matches no request or error so far`);
         if (needsState)
           context.note(
             'it starts with cookies or a token from before its first step; state save NAME, and replay with --state NAME',

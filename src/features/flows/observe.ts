@@ -71,7 +71,10 @@ export async function observe(
       .map(mergeExchanges)
       .toSorted((a, b) => (a.request < b.request ? -1 : 1));
   };
-  const errors = Map.groupBy(requestLog.errors, (error) => spanOf(error)?.step);
+  const errors = Map.groupBy(
+    requestLog.errors.filter(({ text }) => !ignored.some((pattern) => text.includes(pattern))),
+    (error) => spanOf(error)?.step,
+  );
 
   let lastUrl: string | undefined;
   const steps = Array.from({ length: stepCount }, (_, step): Expectation => {

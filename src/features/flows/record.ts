@@ -105,7 +105,11 @@ export async function record(
     flow: { baseUrl, ignore, steps, background: seen.background },
     doubts: doubts.toSorted((a, b) => a.step - b.step),
     forgotten: from === undefined && entries.length < (last ?? Infinity) ? journal.forgotten : 0,
-    unmatched: (ignore ?? []).filter((pattern) => !journal.requestLog.requests.some(requestTest({ pattern }))),
+    unmatched: (ignore ?? []).filter(
+      (pattern) =>
+        !journal.requestLog.requests.some(requestTest({ pattern })) &&
+        !journal.requestLog.errors.some(({ text }) => text.includes(pattern)),
+    ),
     needsState:
       hasPast && journal.requestLog.requests.some((request) => request.at >= startedAt && isSignedIn(request)),
   };

@@ -20,8 +20,6 @@ const LONG_POLL = 6000;
 const COMPARED_TYPE = /^(Document|Fetch|XHR|Ping|EventSource|WebSocket)$/;
 /** The browser has lines of its own about failed requests, which would report each twice. */
 const PAGES_OWN_ERROR = /^(exception|error|assert)$/;
-/** Only a stopwatch gives fractions of a millisecond. Such a line tells how slow the machine was. */
-const MEASURED_TIME = /\d\.\d+ ?ms\b/;
 const BROWSERS_OWN = /^(?!https?:|wss?:)|\/favicon\.ico$/;
 
 interface SeenError {
@@ -84,7 +82,7 @@ export class RequestLog implements Disposable {
 
   #keepError({ level, type, text, at, tab, time, count }: ConsoleMessage): void {
     if (level !== 'error' || !PAGES_OWN_ERROR.test(type) || this.#messages.size >= MAX_ERRORS_IN_STEP) return;
-    if (this.#messages.has(text) || (type === 'error' && MEASURED_TIME.test(text))) return;
+    if (this.#messages.has(text)) return;
     this.#messages.add(text);
     this.#push(this.errors, { at, tab, time: count === 1 ? time : NaN, text: text.slice(0, MAX_ERROR_LENGTH) });
   }

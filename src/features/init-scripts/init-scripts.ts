@@ -14,11 +14,11 @@ export interface InitScript {
 export class InitScripts {
   readonly #scripts: PerScope<InitScript[]>;
   /** Chrome's ids for what each target has been given. */
-  readonly #added = new WeakMap<Attached, Promise<({ identifier: string } | undefined)[]>>();
+  readonly #added = new WeakMap<Attached, Promise<{ identifier: string }[]>>();
 
   constructor(private readonly host: FeatureHost) {
     this.#scripts = new PerScope(host, () => []);
-    host.browser.eachTarget((target) => void this.#send(target));
+    host.browser.eachTarget((target) => void this.#send(target).catch(ignore));
   }
 
   /** In the order in which they run. */
@@ -40,12 +40,15 @@ export class InitScripts {
     const before = this.#added.get(target);
     const adding = Promise.all(
       this.list(placeOfTarget(target)).map(({ source }) =>
-        cdp.request('Page.addScriptToEvaluateOnNewDocument', { source }).catch(ignore),
+        cdp.request('Page.addScriptToEvaluateOnNewDocument', { source }),
       ),
     );
-    this.#added.set(target, adding);
-    const removing = ((await before) ?? []).flatMap((script) =>
-      script ? cdp.request('Page.removeScriptToEvaluateOnNewDocument', script).catch(ignore) : [],
+    this.#added.set(
+      target,
+      adding.catch(() => []),
+    );
+    const removing = ((await before) ?? []).map((script) =>
+      cdp.request('Page.removeScriptToEvaluateOnNewDocument', script).catch(ignore),
     );
     await Promise.all([adding, ...removing]);
   }

@@ -20,7 +20,8 @@ export function tabOfCommand({ command, input, settings }: Invocation, browser: 
 }
 
 function touchesTab({ command }: Invocation): boolean {
-  if (command.scope === 'tab' && (command.effect === 'act' || command.sideEffects)) return true;
+  if (command.scope === 'tab' && (command.effect === 'act' || command.sideEffects || command.runsScript === true))
+    return true;
   const traits = stepTraitsOf(command);
   return (traits?.kind === 'action' && !traits.opensTab) || traits?.kind === 'load';
 }

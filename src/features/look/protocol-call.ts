@@ -4,6 +4,7 @@ import type { Method } from '../../cdp/session.ts';
 import { hasCode, usageError } from '../../base/errors.ts';
 import type { FeatureHost } from '../../session/feature.ts';
 import { Interceptor } from '../intercept/interceptor.ts';
+import { refusePersonsPassword } from '../screenshots/shown-secrets.ts';
 
 /** A page has these domains too, and refuses most of them. */
 const FOR_THE_BROWSER = /^(Target\.(?!getTargetInfo$)|SystemInfo\.|Storage\.(get|set|clear)Cookies$)/;
@@ -11,6 +12,8 @@ const FOR_THE_BROWSER = /^(Target\.(?!getTargetInfo$)|SystemInfo\.|Storage\.(get
 const STOPPED_PAGE_TIMEOUT_MS = 1000;
 /** Without these domains Pagehand would go blind, and report that an action caused nothing. */
 const BLINDING = /^(Page|Runtime|Network|Log|Audits|Inspector|DOMStorage)\.disable$/;
+
+const TAKES_PICTURE = /^Page\.(captureScreenshot|printToPDF)$/;
 
 interface Calling {
   page: TabScope;
@@ -27,6 +30,7 @@ export async function callProtocol(name: string, params: object, context: Callin
     context.note(`the call was not sent: ${needed} stays enabled, since Pagehand relies on it`);
     return {};
   }
+  if (TAKES_PICTURE.test(name)) await refusePersonsPassword(page.tab, page.task);
   const result = await send(page, name, params);
   if (name === 'Fetch.disable') await session.use(Interceptor).restore(page.frame.cdp, page.task);
   return result;

@@ -6,12 +6,15 @@ import { pageTree } from '../snapshot/page-tree.ts';
 /** In a tab that was attached to later, and in a blank frame, scripts may have run before us. */
 const cameFirst = !document.documentElement;
 const PROBE = 'pagehand:probe';
+/** A page that adds more between two commands is drawing them anew, and they are built with their listeners then. */
+const MAX_LEARNED = 5000;
 let heardProbes = 0;
 
 export function noteListener(element: Element): void {
   listeners.add(element);
   if (element instanceof SVGElement && element.ownerSVGElement) drawingsWithListeners.add(element.ownerSVGElement);
-  if (pageTree.isBuilt && element.isConnected) learnedListeners.push(new WeakRef(element));
+  if (pageTree.isBuilt && element.isConnected && learnedListeners.length < MAX_LEARNED)
+    learnedListeners.push(new WeakRef(element));
 }
 
 export function listenForClickListeners(): void {

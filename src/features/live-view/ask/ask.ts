@@ -14,6 +14,7 @@ import { screenshot } from '../../screenshots/screenshot.ts';
 import { shownSecretNote, showsSecret } from '../../screenshots/shown-secrets.ts';
 import { commentText, stepsText, type Answer } from './answer.ts';
 import { Handover, isShown, type Ending, type Question } from './handover.ts';
+import { Tracer } from '../../performance/trace/tracer.ts';
 import { LiveView } from '../live-view.ts';
 import type { Spot } from '../spotlight.ts';
 
@@ -31,6 +32,8 @@ export async function ask(question: Question, context: Context): Promise<Answer>
   const { session, sessionName, tab, task, caller, page } = context;
   const deadline = performance.now() + task.remaining;
   task.restart(task.remaining + OWN_WORK_TIMEOUT_MS);
+  // Its filmstrip would keep a password that the person makes visible.
+  session.peek(Tracer)?.requireIdle();
   const view = await LiveView.open(session, sessionName, task);
   const wasShown = question.until !== undefined && (await isShown(page, question.until));
   const earlier = view.handover;
