@@ -47,7 +47,8 @@ writeFileSync(join(cwd, 'note.txt'), 'Fragile');
 job('Streamlit: place an order', {
   steps: [
     `open ${url}`,
-    'fill Customer Ada Quantity 3',
+    // While its widgets are still being drawn, a slow machine can pass for an idle page.
+    'fill Customer Ada Quantity 3 --wait 20',
     'select Product Lamp',
     'select Extras Insurance Engraving',
     'fill Discount 15',
