@@ -141,6 +141,7 @@ describe('memory', () => {
   });
 
   test('saved snapshots tell what is large, what grew and what keeps it, without their secrets', async () => {
+    await ok('open', url);
     await ok('heap', 'snapshot', 'a.heapsnapshot');
     await seen('for (let n = 0; n < 5000; n++) kept.push(new Session())');
     await ok('heap', 'snapshot', 'b.heapsnapshot', '--reveal');
