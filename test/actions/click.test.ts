@@ -210,3 +210,15 @@ describe('refs', () => {
     await ok('tab', 'close');
   });
 });
+
+test('what our own scrolling moved out of a pane with no scroll bar can still be clicked', async () => {
+  await ok(
+    'open',
+    site.page(`<script>got = []</script><div style="height:2000px"></div>
+      <div style="height:300px;overflow:hidden" onclick="got.push(event.target.textContent)">
+      <button>Design</button><div style="height:250px"></div><button>Remove</button><div style="height:600px"></div></div>`),
+  );
+  await ok('click', 'Remove');
+  await ok('click', 'Design');
+  expect(await seen('got')).toEqual(['Remove', 'Design']);
+});

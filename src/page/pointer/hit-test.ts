@@ -16,13 +16,14 @@ import { closest, contains, elementAt, enclosing, hasAttribute, matches, parentO
 import { boxesOf, clippersOf, imageOf, textBoxes } from '../visibility/boxes.ts';
 import { explainHidden } from '../visibility/explain.ts';
 import {
+  displacedPanes,
+  type Hidden,
   hiddenFromPointer,
+  type HiddenReason,
   hiddenState,
   isRendered,
   isVisible,
   wrapsOnly,
-  type Hidden,
-  type HiddenReason,
 } from '../visibility/visibility.ts';
 
 /** Fractions of a box, from its middle outwards. */
@@ -158,7 +159,15 @@ export function reach(element: Element, surfaces: Element[]): Reach {
   const inPlace = look(element, surfaces, false);
   if (inPlace.point || (inPlace.cover && isModal(coverOf(inPlace.cover, element)))) return inPlace;
   const first = imageOf(element) ?? (surfaces[0] as Element);
-  // All that follows scrolls.
+  const offsets = clippersOf(first)
+    .map((pane) => [pane, pane.scrollTop] as const)
+    .toArray();
+  const way = scrollToReach(element, surfaces, first);
+  for (const [pane, top] of offsets) if (pane.scrollTop !== top) displacedPanes.add(pane);
+  return way;
+}
+
+function scrollToReach(element: Element, surfaces: Element[], first: Element): Reach {
   clearCaches();
   let cover: Element | undefined;
   for (const block of ALIGNMENTS) {

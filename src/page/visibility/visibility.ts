@@ -38,6 +38,9 @@ const EVERYWHERE: Rect = { x: -FAR, y: -FAR, width: 2 * FAR, height: 2 * FAR };
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
 const { checkVisibility, getBoundingClientRect } = Element.prototype;
 
+/** Panes that we scrolled up or down to reach something, though a person cannot. What that moved out of sight is still to be had. */
+export const displacedPanes = new WeakSet<Element>();
+
 /** Why the element cannot be seen, if it cannot. */
 export function hiddenState(element: Element, style?: CSSStyleDeclaration): Hidden | undefined {
   const opaque = isOpaque(element);
@@ -150,7 +153,7 @@ const boundsInside = memoize((container: Element): Bounds => {
   const { overflow, overflowX, overflowY } = style;
   if (/auto|scroll/.test(overflow)) return { ...outer, rect: EVERYWHERE };
   const { x, width } = overflowX === 'visible' ? EVERYWHERE : box;
-  const { y, height } = overflowY === 'visible' ? EVERYWHERE : box;
+  const { y, height } = overflowY === 'visible' || displacedPanes.has(container) ? EVERYWHERE : box;
   return { rect: intersect({ x, y, width, height }, outer.rect), reason: 'clipped', culprit: container };
 });
 
