@@ -96,3 +96,21 @@ test('the wait for a target goes on while a starting page makes headway', async 
   await ok('click', 'Late');
   expect(await seen('hit')).toBe(1);
 });
+
+test('a page that renders in slices is not idle, so its target is waited for', async () => {
+  await ok(
+    'open',
+    site.page(`<script>render = () => {
+      const { port1, port2 } = new MessageChannel();
+      const end = Date.now() + 1500;
+      port1.onmessage = () => {
+        for (const stop = Date.now() + 5; Date.now() < stop; );
+        if (Date.now() < end) port2.postMessage(0);
+        else document.body.innerHTML = '<button onclick="document.title = 1">Late</button>';
+      };
+      port2.postMessage(0);
+    }</script><p>Starting</p>`),
+  );
+  await ok('batch', `cdp Runtime.evaluate '{"expression":"render()"}'`, 'click Late');
+  expect(await ok('get', 'title')).toBe('1');
+});

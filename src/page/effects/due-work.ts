@@ -5,6 +5,7 @@ import { HOOK_EVENT } from '../main-world/events.ts';
 import { pageTree } from '../snapshot/page-tree.ts';
 import { currentAction } from './action.ts';
 import { unwatchTimer, watchInterval, watchTimer } from './late-work.ts';
+import { isBusyFor } from './tasks.ts';
 import { unprompted } from './tickers.ts';
 import { activity } from './work.ts';
 
@@ -75,6 +76,7 @@ export function hasWorkDue(withinMs: number): boolean {
   const now = performance.now();
   if (pageTree.isBuilt) unprompted.observedSince = Math.min(unprompted.observedSince, now);
   if (document.readyState !== 'complete' || (window === top && watched !== document.documentElement)) return true;
+  if (isBusyFor(SLACK_MS)) return true;
   if (isHydrating() || now - activity.lastMotion < SLACK_MS || runningAnimations('showing', [document]).length > 0)
     return true;
   return timers

@@ -47,3 +47,13 @@ export async function awaitTasks(began: number, deadline: number): Promise<boole
   }
   return backlog !== undefined && since >= began && performance.now() - since >= MIN_NAMED_MS;
 }
+
+/** When the probe that has yet to get its turn was posted. */
+let probedAt: number | undefined;
+
+/** Whether the page's tasks have left it no idle moment for so long, as when it renders in slices. Ask repeatedly. */
+export function isBusyFor(ms: number): boolean {
+  if (SCRIPTLESS) return false;
+  if (probedAt === undefined) void scheduler.postTask(() => (probedAt = undefined), { priority: 'background' });
+  return performance.now() - (probedAt ??= performance.now()) > ms;
+}
