@@ -103,7 +103,7 @@ export const chooseApi: Implementation<ChooseApi> = {
     if (afresh || choice.search?.wanted !== wanted || drawn().length === 0) choice.search = undefined;
     if (drawn().length === 0)
       failForNow('no-option', `${label(list)} shows no options`, 'pagehand snapshot, then click the choice');
-    const search = (choice.search ??= { wanted, names: new Set() });
+    const search = (choice.search ??= { wanted, names: new Set(), seenTo: 0 });
     const { option, options } = await searchPages(list, drawn, search);
     choice.search = undefined;
     choice.foundText = option.textContent;

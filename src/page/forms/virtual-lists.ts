@@ -9,11 +9,15 @@ const MAX_DRAWN_SHARE = 0.85;
 /** Then the daemon has its turn, and asks again. */
 const SLICE_MS = 1000;
 const MAX_FRAMES_TO_DRAW = 10;
+/** A list that snaps to its rows may stop this much of a page further on. */
+const SNAP_SHARE = 0.25;
 
 export interface Search {
   wanted: string;
   /** Of all options seen so far. */
   names: Set<string>;
+  /** How far from the top the list has been seen with no gap, in pixels. */
+  seenTo: number;
   /** Absent until a page is turned. */
   isOver?: boolean;
 }
@@ -42,13 +46,18 @@ export async function searchPages(
       search.isOver = undefined;
       return failWithOptions(list, search.wanted, names);
     }
-    const isFirst = search.isOver === undefined && pane.scrollTop > 0;
-    if (!isFirst) for (const name of names) search.names.add(name);
-    const isAtEnd = !isFirst && pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
+    const { scrollTop, clientHeight, scrollHeight } = pane;
+    // A list that has just opened scrolls to its choice, and may do so after we have scrolled.
+    const leavesNoGap = scrollTop <= search.seenTo + (search.seenTo > 0 ? clientHeight * SNAP_SHARE : 1);
+    if (leavesNoGap) {
+      for (const name of names) search.names.add(name);
+      search.seenTo = Math.max(search.seenTo, scrollTop + clientHeight);
+    }
+    const isAtEnd = search.seenTo >= scrollHeight - 1;
     search.isOver = isAtEnd;
     if (isAtEnd || performance.now() > deadline)
       return failWithOptions(list, search.wanted, [...search.names], isAtEnd);
-    pane.scrollTo({ top: isFirst ? 0 : pane.scrollTop + pane.clientHeight, behavior: 'instant' });
+    pane.scrollTo({ top: search.seenTo, behavior: 'instant' });
     for (let frames = 0; frames < MAX_FRAMES_TO_DRAW && drawn().map(nameOf).join() === names.join(); frames++)
       await nextFrame();
   }
