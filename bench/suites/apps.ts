@@ -9,7 +9,7 @@ const RUNS = 3;
 const TOKEN = 'benchmark';
 /** For the app's own work after it shows its content, such as starting a kernel. */
 const REST_MS = 1500;
-const READY_TIMEOUT_MS = 60_000;
+const READY_TIMEOUT_MS = 15_000;
 
 const steps = Array.from({ length: 12 }, (_, step) => step);
 const NOTEBOOK = {
@@ -38,8 +38,9 @@ const FLOW = [
 ];
 
 async function openAndRest(bench: Bench, tool: ToolName, url: string, text: string): Promise<void> {
-  await bench.open(tool, `${bench.origin}/start`);
-  await bench.open(tool, url);
+  // An app may ask before it is left.
+  await bench.close(tool);
+  await bench.open(tool, url, true);
   const shows = async (): Promise<boolean> =>
     (await perform(bench, tool, 'eval', `"is" + document.body.textContent.includes("${text}")`)).output.includes(
       'istrue',
