@@ -38,7 +38,8 @@ export async function ensureWine(): Promise<void> {
 /** With lists of its own, so that the system's apt learns nothing of the newer suite. */
 async function fetchDebs(work: string): Promise<void> {
   const mirrors = await Bun.$`apt-get indextargets --format ${'$(REPO_URI)'} ${'Label: Debian'}`.text();
-  const mirror = mirrors.split('\n')[0] || 'http://deb.debian.org/debian';
+  const [mirror] = mirrors.split('\n');
+  if (!mirror) throw new Error('apt knows no Debian mirror: run apt-get update, then try again');
   writeFileSync(`${work}/sources.list`, `deb [signed-by=${KEYRING}] ${mirror} ${SUITE} main\n`);
   const options = [
     `Dir::Etc::SourceList=${work}/sources.list`,
