@@ -7,6 +7,8 @@ import { MAX_AWAITED_TIMER_MS, SCRIPTLESS } from './work.ts';
 
 /** A probe that took longer stood behind other work. */
 const PROMPT_MS = 1;
+/** Frames of one process probe at the same time, and each stands behind the others' probes too. */
+const PROBE_MS = 0.1;
 /** One may slip in between two tasks of its own priority. */
 const PROMPT_PROBES = 2;
 /** A wait that was cut short sooner has shown nothing. */
@@ -18,10 +20,11 @@ export const TASKS = 'scheduled tasks';
 let backlog: { since: number; drained: Promise<void> } | undefined;
 
 async function drain(since: number): Promise<void> {
+  const promptMs = PROMPT_MS + PROBE_MS * (top?.length ?? 0);
   for (let prompt = 0; prompt < PROMPT_PROBES;) {
     const posted = performance.now();
     await scheduler.postTask(() => {}, { priority: 'background' });
-    prompt = performance.now() - posted < PROMPT_MS ? prompt + 1 : 0;
+    prompt = performance.now() - posted < promptMs ? prompt + 1 : 0;
   }
   backlog = undefined;
   const work = currentAction()?.work;
