@@ -94,10 +94,12 @@ test('what an app read between two commands takes one line, and its writes and f
   site.route('/api/write', () => Response.json({}));
   const { promise, resolve } = Promise.withResolvers();
   site.route('/go', () => promise.then(() => new Response('')));
-  await look(`<script>start = () => fetch('/go').then(async () => {
-    for (const name of ['users', 'files', 'tags', 'jobs', 'notes']) await fetch('/api/' + name);
-    await fetch('/api/write', { method: 'PUT' });
-    await (await fetch('/api/missing')).text();
+  // Chrome is late to end a request whose body is not read, which would change their order.
+  await look(`<script>read = (...args) => fetch(...args).then((response) => response.text());
+  start = () => read('/go').then(async () => {
+    for (const name of ['users', 'files', 'tags', 'jobs', 'notes']) await read('/api/' + name);
+    await read('/api/write', { method: 'PUT' });
+    await read('/api/missing');
     new Image().src = '/done';
   })</script>`);
   await ok('cdp', 'Runtime.evaluate', '{"expression":"void start()"}');
