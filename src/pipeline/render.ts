@@ -136,12 +136,11 @@ export function envelope(
 
 /** An app that loads or polls between two commands makes many requests that change nothing. */
 function withReadsFolded(effects: Effect[]): Effect[] {
-  const reads = effects.filter(({ kind, method, failed }) => kind === 'request' && method === 'GET' && !failed);
+  const isRead = ({ kind, method, failed }: Effect): boolean => kind === 'request' && method === 'GET' && !failed;
+  const reads = effects.filter(isRead);
   if (reads.length <= MAX_EARLIER_READS) return effects;
   const text = `${reads.length} GET requests succeeded; see: network list`;
-  return effects.flatMap((effect) =>
-    effect === reads[0] ? { kind: 'request', text } : reads.includes(effect) ? [] : effect,
-  );
+  return effects.flatMap((effect) => (effect === reads[0] ? { kind: 'request', text } : isRead(effect) ? [] : effect));
 }
 
 /** The page bounds its own changes, and never cuts a line through its controls. */

@@ -33,10 +33,12 @@ export function foldRepeats(lines: Line[]): Line[] {
       ? `${depth} ${node.hidden} ${node.name}`
       : '';
   const runs: Line[][] = [];
+  let lastKey = '';
   for (const line of lines) {
-    const run = runs.at(-1);
-    if (run && keyOf(line) && keyOf(line) === keyOf(run[0] as Line)) run.push(line);
+    const key = keyOf(line);
+    if (key && key === lastKey) runs.at(-1)?.push(line);
     else runs.push([line]);
+    lastKey = key;
   }
   return runs.flatMap((run) => {
     if (run.length < MIN_REPEATS) return run;
